@@ -1,0 +1,23 @@
+export const ExitCode = { failed: 1, usage: 2, noAdapter: 3, interrupted: 130 } as const;
+
+/** A problem that the user can put right. Its message gives the cause and the fix, and is shown without a stack. */
+export class PrimbenchError extends Error {
+  constructor(
+    message: string,
+    readonly exitCode: number,
+  ) {
+    super(message);
+    this.name = new.target.name;
+  }
+}
+
+/** Bad usage or bad input. */
+export class UsageError extends PrimbenchError {
+  constructor(message: string) {
+    super(message, ExitCode.usage);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
