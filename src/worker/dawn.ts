@@ -1,0 +1,32 @@
+// Dawn aborts the process if one of these is garbage-collected.
+const instances: GPU[] = [];
+
+/** Starts Dawn, with exact timestamps. `adapterName` is a name as Dawn lists it. */
+export async function startDawn(adapterName?: string): Promise<GPU> {
+  const { create, globals } = await import('webgpu');
+  Object.assign(globalThis, globals);
+  const gpu = create([
+    'disable-dawn-features=timestamp_quantization',
+    ...(adapterName === undefined ? [] : [`adapter=${adapterName}`]),
+  ]);
+  instances.push(gpu);
+  return gpu;
+}
+
+export function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {
+  const values: Record<string, number> = {};
+  // The limits are getters on the prototype, which only for-in sees.
+  for (const name in limits) {
+    const value = limits[name as keyof GPUSupportedLimits];
+    if (typeof value === 'number') values[name] = value;
+  }
+  return values;
+}
+
+/** A device with all of the adapter's features and limits. */
+export function requestFullDevice(adapter: GPUAdapter): Promise<GPUDevice> {
+  return adapter.requestDevice({
+    requiredFeatures: [...adapter.features] as GPUFeatureName[],
+    requiredLimits: limitsOf(adapter),
+  });
+}
