@@ -1,0 +1,60 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { UsageError } from '../errors.js';
+import { installedPlugins } from './installed.js';
+
+/** Where a plugin is loaded from. Plain data, so that the worker can load the same list again. */
+export interface PluginSource {
+  readonly kind: 'built-in' | 'package' | 'file';
+  /** What messages call it until it has loaded: a folder's name, a package's name, or the path as typed. */
+  readonly label: string;
+  /** The module or, for a package, its folder. */
+  readonly path: string;
+}
+
+const builtInFolder = fileURLToPath(new URL('../../plugins', import.meta.url));
+const moduleExtensions = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
+
+/** The given files alone or, without any, the built-in and the installed plugins. */
+export function findSources(dataDir: string, files: readonly string[] = []): PluginSource[] {
+  if (files.length > 0) {
+    return [...new Map(files.map(fileSource).map((source) => [source.path, source])).values()];
+  }
+  const packages = installedPlugins(dataDir).map(({ name, root }): PluginSource => ({
+    kind: 'package',
+    label: name,
+    path: root,
+  }));
+  return [...builtInSources(), ...packages];
+}
+
+function builtInSources(): PluginSource[] {
+  if (!isFolder(builtInFolder)) return [];
+  return readdirSync(builtInFolder)
+    .sort()
+    .map((name) => ({ kind: 'built-in', label: name, path: join(builtInFolder, name, 'index.js') }));
+}
+
+function fileSource(label: string): PluginSource {
+  const path = resolve(label);
+  if (isFile(join(path, 'package.json'))) return { kind: 'package', label, path };
+  if (isFolder(path)) {
+    throw new UsageError(`${label} is a folder without a package.json. Name the plugin files in it.`);
+  }
+  if (!isFile(path)) {
+    throw new UsageError(`There is no file ${label}. Name a plugin file, or choose rows with --algo or --filter.`);
+  }
+  if (!moduleExtensions.includes(extname(path))) {
+    throw new UsageError(`${label} is not a plugin file. Its name must end in one of ${moduleExtensions.join(', ')}.`);
+  }
+  return { kind: 'file', label, path };
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && !isFolder(path);
+}

@@ -1,0 +1,1 @@
+export { softwareDriverEnvironment } from './environment.js';
