@@ -1,7 +1,21 @@
+import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
 
 const source = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+// A driver is chosen as a process starts, and the projects depend on it, so this cannot wait for a set-up file.
+const { adapter, environment } = JSON.parse(
+  execFileSync(process.execPath, [source('bin/run.js'), 'setup', '--json'], {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  }),
+);
+
+// A subgroup of lavapipe is one SIMD vector of 32-bit lanes, and its width can be chosen.
+const isLavapipe = adapter.name.includes('llvmpipe');
+const subgroupsOf = (lanes) => (isLavapipe ? { LP_NATIVE_VECTOR_WIDTH: String(32 * lanes) } : {});
+const project = (name, test) => ({ extends: true, test: { name, ...test } });
 
 export default defineConfig({
   plugins: [
@@ -16,5 +30,23 @@ export default defineConfig({
       { find: /^primbench\/primitives$/, replacement: source('src/primitives/index.ts') },
     ],
   },
-  test: { include: ['test/**/*.test.ts'], testTimeout: 300_000, hookTimeout: 300_000 },
+  test: {
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    // An empty data folder keeps the developer's own plugins out of the tests.
+    env: { ...environment, PRIMBENCH_DATA_DIR: source('node_modules/.cache/empty-data') },
+    projects: [
+      project('main', {
+        include: ['test/**/*.test.ts'],
+        exclude: [...configDefaults.exclude, 'test/fixtures/**'],
+        env: subgroupsOf(8),
+      }),
+      ...(isLavapipe ? [4, 16] : []).map((lanes) =>
+        project(`subgroups-${lanes}`, {
+          include: ['test/primitives/select*.test.ts', 'test/drivers/subgroups.test.ts'],
+          env: subgroupsOf(lanes),
+        }),
+      ),
+    ],
+  },
 });

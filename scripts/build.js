@@ -1,4 +1,9 @@
-import { rm } from 'node:fs/promises';
+// Builds dist/ and oclif's manifest. With --types also the declarations, which take longer.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { Plugin } from '@oclif/core';
 import { build } from 'esbuild';
 
 // dist/ mirrors the source file for file. Only WGSL is inlined, so that the library needs no loader.
@@ -11,9 +16,11 @@ const inlineOnlyWgsl = {
   },
 };
 
-await rm('dist', { recursive: true, force: true });
+const remove = (...paths) => Promise.all(paths.map((path) => rm(path, { recursive: true, force: true })));
+
+await remove('oclif.manifest.json', 'dist/src', 'dist/plugins');
 await build({
-  entryPoints: ['src/**/*.ts', 'plugins/**/*.ts'],
+  entryPoints: ['src', 'plugins'].filter(existsSync).map((folder) => `${folder}/**/*.ts`),
   outbase: '.',
   outdir: 'dist',
   bundle: true,
@@ -24,3 +31,14 @@ await build({
   plugins: [inlineOnlyWgsl],
   logLevel: 'error',
 });
+
+if (process.argv.includes('--types')) {
+  await remove('dist/types');
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '--project', 'tsconfig.types.json'], { stdio: 'inherit' });
+}
+
+// Without the manifest, every start would import every command. It comes last, and so marks a finished build.
+const cli = new Plugin({ root: process.cwd(), errorOnManifestCreate: true, respectNoCacheDefault: true });
+await cli.load();
+await writeFile('oclif.manifest.json', JSON.stringify(cli.manifest));

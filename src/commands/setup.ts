@@ -1,0 +1,36 @@
+import { Flags } from '@oclif/core';
+import { BaseCommand } from '../base-command.js';
+import { driverNames } from '../worker/drivers/sources.js';
+
+export default class Setup extends BaseCommand {
+  static override summary = 'Install a software Vulkan driver, if there is no usable adapter.';
+  static override description =
+    'For Linux. The driver goes into the data folder (PRIMBENCH_DATA_DIR) and needs no root. ' +
+    'A hardware adapter always wins over it, unless a run says --adapter software.';
+  static override examples = [
+    '<%= config.bin %> setup',
+    '<%= config.bin %> setup --force',
+    '<%= config.bin %> setup --driver swiftshader',
+  ];
+  static override flags = {
+    force: Flags.boolean({ summary: 'Install even where an adapter works.' }),
+    driver: Flags.option({ options: driverNames })({ summary: 'Install this driver. Implies --force.' }),
+    json: Flags.boolean({ summary: 'Print the adapter, and the variables that select it, as JSON.' }),
+  };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(Setup);
+    const { setUp } = await import('../worker/drivers/setup.js');
+    const interrupt = new AbortController();
+    for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
+    const result = await setUp(this.config.dataDir, {
+      ...flags,
+      signal: interrupt.signal,
+      progress: (message) => this.logToStderr(message),
+    });
+    const { name, is_software } = result.adapter;
+    const adapter = `the ${is_software ? 'software' : 'hardware'} adapter ${name}`;
+    if (flags.json) this.log(JSON.stringify(result, null, 2));
+    else this.log(result.installed ? `Installed ${adapter}.` : `Nothing to install: ${adapter} works.`);
+  }
+}
