@@ -1,0 +1,61 @@
+/** What stands in for a value of any type. A struct takes it in every field. */
+export type Scalar = number | bigint | boolean;
+
+export interface Field {
+  readonly name: string;
+  readonly type: ElementType;
+  /** Bytes from the start of the element. */
+  readonly offset: number;
+}
+
+export type Layout =
+  | { readonly kind: 'integer'; readonly signed: boolean }
+  | { readonly kind: 'float' }
+  | { readonly kind: 'struct' | 'tuple'; readonly fields: readonly Field[] };
+
+/** The names by which WGSL code refers to a type and its operations. */
+export interface ElementWgsl {
+  /** The WGSL type that carries a value: `i32` for an i8, `vec2u` for an f64. */
+  readonly type: string;
+  /** Functions of two values. */
+  readonly equal: string;
+  readonly less: string;
+  readonly add: string;
+  /** The function from an assigned value to the stored one, if they differ. */
+  readonly assign?: string;
+  /** The module-scope code behind these names. Types share pieces, so join them with `declareTypes`. */
+  readonly declarations: readonly string[];
+  /** An expression that converts `value`, a WGSL expression of the type `from`, as `ElementType.convert` does. */
+  convert(from: ElementType, value: string): string;
+}
+
+/** A type of array element: its bytes in a buffer, and the same operations on the host and in WGSL. */
+export interface ElementType<T = unknown> {
+  readonly name: string;
+  readonly size: number;
+  readonly alignment: number;
+  readonly layout: Layout;
+  readonly wgsl: ElementWgsl;
+  /** Takes a value that the type can hold, rounding a float to the nearest, and throws on any other. */
+  from(value: T | Scalar): T;
+  /** Converts as a C cast does: integers wrap around, fractions are cut off, NaN and infinities give the integer 0. */
+  convert(value: unknown): T;
+  read(view: DataView, byteOffset: number): T;
+  write(view: DataView, byteOffset: number, value: T): void;
+  equal(a: T, b: T): boolean;
+  less(a: T, b: T): boolean;
+  add(a: T, b: T): T;
+  /** What an algorithm stores when it assigns `value`. */
+  assign(value: T): T;
+}
+
+export type ValueOf<Type> = Type extends ElementType<infer T> ? T : never;
+
+/** The module-scope WGSL that these types need, each piece once. */
+export function declareTypes(...types: readonly ElementType[]): string {
+  return [...new Set(types.flatMap((type) => type.wgsl.declarations))].join('\n');
+}
+
+export function fieldsOf(type: ElementType): readonly Field[] | undefined {
+  return 'fields' in type.layout ? type.layout.fields : undefined;
+}

@@ -1,0 +1,101 @@
+import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
+import type { ElementType, ElementWgsl } from './element-type.js';
+import { numeric, scalarWgsl } from './scalar.js';
+
+const exactSum = (name: string): string =>
+  `return pb_${name}_from_exact(pb_exact_add(pb_${name}_to_exact(a), pb_${name}_to_exact(b)));`;
+
+/** Compares by bits, since WGSL's own comparisons may assume that there is no NaN. */
+function oneWordWgsl(name: string, carrier: string, exponentBits: number, fractionBits: number, add = ''): ElementWgsl {
+  const sign = 2 ** (exponentBits + fractionBits);
+  const infinity = `${sign - 2 ** fractionBits}u`;
+  const split = `let bits = vec2u(bitcast<u32>(a), bitcast<u32>(b)); let size = bits & vec2u(${sign - 1}u);`;
+  return scalarWgsl(name, {
+    carrier,
+    equal: `${split} return ((bits.x == bits.y) & (size.x <= ${infinity})) | ((size.x | size.y) == 0u);`,
+    less: `${split}
+      let rank = select(vec2i(size), -vec2i(size), bits != size);
+      return (rank.x < rank.y) & all(size <= vec2u(${infinity}));`,
+    add: add + exactSum(name),
+    toExact: `return pb_exact_from_float(vec2u(bitcast<u32>(x), 0u), ${exponentBits}u, ${fractionBits}u);`,
+    fromExact: `return bitcast<${carrier}>(pb_exact_to_float(x, ${exponentBits}u, ${fractionBits}u).x);`,
+  });
+}
+
+// Between these exponents a sum is never subnormal or infinite, so the hardware's is exact.
+const nativeSum = `
+  let exponents = (vec2u(bitcast<u32>(a), bitcast<u32>(b)) >> vec2u(23u)) & vec2u(255u);
+  if (all(exponents > vec2u(24u)) && all(exponents < vec2u(253u))) { return a + b; }`;
+
+const f64Sizes = `
+  let size_a = vec4u(a.x, a.y & 0x7fffffffu, 0u, 0u);
+  let size_b = vec4u(b.x, b.y & 0x7fffffffu, 0u, 0u);
+  let zeros = (size_a.x | size_a.y | size_b.x | size_b.y) == 0u;
+  let nan_a = (size_a.y | u32(a.x != 0u)) > 0x7ff00000u;
+  let nan_b = (size_b.y | u32(b.x != 0u)) > 0x7ff00000u;`;
+
+const f64Wgsl = scalarWgsl('f64', {
+  carrier: 'vec2u',
+  equal: `${f64Sizes} return (all(a == b) & !nan_a) | zeros;`,
+  less: `${f64Sizes}
+    let rank_a = a ^ (vec2u(pb_sign_word(a.y)) | vec2u(0u, 0x80000000u));
+    let rank_b = b ^ (vec2u(pb_sign_word(b.y)) | vec2u(0u, 0x80000000u));
+    return pb_wide_less(vec4u(rank_a, 0u, 0u), vec4u(rank_b, 0u, 0u)) & !(nan_a | nan_b | zeros);`,
+  add: exactSum('f64'),
+  toExact: 'return pb_exact_from_float(x, 11u, 52u);',
+  fromExact: 'return pb_exact_to_float(x, 11u, 52u);',
+});
+
+/** Keeps a trace of the bits that a double has no room for, so that a narrower float is rounded only once. */
+function roundedToOdd(value: bigint): number {
+  const excess = BigInt(Math.max(0, value.toString(2).length - 52));
+  const kept = value >> excess;
+  return Number((kept << excess === value ? kept : kept | 1n) << excess);
+}
+
+function float(
+  name: string,
+  size: number,
+  round: (value: number) => number,
+  parts: Pick<ElementType<number>, 'wgsl' | 'read' | 'write'>,
+): ElementType<number> {
+  const convert = (value: unknown): number => {
+    const given = numeric(value, name);
+    return round(typeof given === 'bigint' && size < 8 ? roundedToOdd(given) : Number(given));
+  };
+  return {
+    name,
+    size,
+    alignment: size,
+    layout: { kind: 'float' },
+    ...parts,
+    convert,
+    from(value) {
+      const held = convert(value);
+      if (Number.isFinite(held) || Object.is(held, value)) return held;
+      throw new RangeError(`${value} is too large for ${name}. To get an infinity, use ${name}.convert(value).`);
+    },
+    equal: (a, b) => a === b,
+    less: (a, b) => a < b,
+    add: (a, b) => round(a + b),
+    assign: (value) => value,
+  };
+}
+
+export const half = float('half', 2, f16round, {
+  wgsl: oneWordWgsl('half', 'u32', 5, 10),
+  read: (view, at) => getFloat16(view, at, true),
+  write: (view, at, value) => setFloat16(view, at, value, true),
+});
+
+export const f32 = float('f32', 4, Math.fround, {
+  wgsl: oneWordWgsl('f32', 'f32', 8, 23, nativeSum),
+  read: (view, at) => view.getFloat32(at, true),
+  write: (view, at, value) => view.setFloat32(at, value, true),
+});
+
+export const f64 = float('f64', 8, Number, {
+  wgsl: f64Wgsl,
+  read: (view, at) => view.getFloat64(at, true),
+  write: (view, at, value) => view.setFloat64(at, value, true),
+});

@@ -1,0 +1,53 @@
+// WGSL expressions between values and the 32-bit words that hold them in a buffer.
+import { type ElementType, fieldsOf } from './element-type.js';
+
+/** The WGSL for a word by its number. Only the words that hold a field are asked for. */
+export type Words = (index: number) => string;
+
+export interface ScalarPart {
+  readonly type: ElementType;
+  /** The member access that reaches it: `.a.x`. */
+  readonly path: string;
+  readonly offset: number;
+}
+
+export function scalarParts(type: ElementType, offset = 0, path = ''): ScalarPart[] {
+  const fields = fieldsOf(type);
+  if (!fields) return [{ type, path, offset }];
+  return fields.flatMap((field) => scalarParts(field.type, offset + field.offset, `${path}.${field.name}`));
+}
+
+/** The value that starts `offset` bytes into `words`. */
+export function unpack(type: ElementType, words: Words, offset = 0): string {
+  const carrier = type.wgsl.type;
+  const fields = fieldsOf(type);
+  if (fields) return `${carrier}(${fields.map((field) => unpack(field.type, words, offset + field.offset))})`;
+  const first = offset >> 2;
+  if (type.size > 4) return `${carrier}(${Array.from({ length: type.size / 4 }, (_, i) => words(first + i))})`;
+  const word = `bitcast<${carrier}>(${words(first)})`;
+  if (type.size === 4) return word;
+  const spare = 32 - 8 * type.size;
+  return `((${word} << ${spare - 8 * (offset & 3)}u) >> ${spare}u)`;
+}
+
+/** The words that hold `values` one after the other. Padding is zero. */
+export function pack(type: ElementType, values: readonly string[]): Words {
+  const terms = new Map<number, string[]>();
+  const put = (index: number, term: string): unknown => terms.set(index, [...(terms.get(index) ?? []), term]);
+  values.forEach((value, item) => {
+    for (const { type: scalar, path, offset } of scalarParts(type, item * type.size)) {
+      const bits = `bitcast<u32>(${value}${path})`;
+      if (scalar.size < 4) put(offset >> 2, `((${bits} & ${256 ** scalar.size - 1}u) << ${8 * (offset & 3)}u)`);
+      else if (scalar.size === 4) put(offset >> 2, bits);
+      else for (let i = 0; i < scalar.size / 4; i++) put((offset >> 2) + i, `${value}${path}[${i}]`);
+    }
+  });
+  return (index) => `(${terms.get(index)?.join(' | ') ?? '0u'})`;
+}
+
+/** A value's bytes as the host writes them, in whole words. */
+export function encodeWords<T>(type: ElementType<T>, value: T): Uint32Array {
+  const words = new Uint32Array(Math.ceil(type.size / 4));
+  type.write(new DataView(words.buffer), 0, value);
+  return words;
+}
