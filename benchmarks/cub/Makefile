@@ -1,0 +1,22 @@
+# make -j [ARCH=sm_90] gives build/cub-bench, which needs only the NVIDIA driver to run.
+ARCH ?= native
+NVCC ?= nvcc
+FLAGS := -std=c++17 -O2 -arch=$(ARCH) -DNDEBUG -DCCCL_DISABLE_NVTX --extended-lambda -Xfatbin -compress-all
+
+ELEMENTS := i8 i16 i32 i64 i128 half f32 f64
+UNITS := $(ELEMENTS:%=select_%) predicate_iterator fill device measure results main
+
+build/cub-bench: $(UNITS:%=build/%.o)
+	$(NVCC) -arch=$(ARCH) -cudart static -Xlinker -s -o $@ $^
+
+build/select_%.o: select.cu device.cuh benchmark.hpp | build
+	$(NVCC) $(FLAGS) -DELEMENT=$* -c -o $@ $<
+
+build/%.o: %.cu device.cuh benchmark.hpp | build
+	$(NVCC) $(FLAGS) -c -o $@ $<
+
+build/%.o: %.cpp benchmark.hpp | build
+	$(NVCC) $(FLAGS) -c -o $@ $<
+
+build:
+	mkdir -p $@

@@ -1,0 +1,120 @@
+#include "benchmark.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+#include <optional>
+#include <regex>
+#include <set>
+
+std::vector<Benchmark> &benchmarks() {
+  static std::vector<Benchmark> all;
+  return all;
+}
+
+namespace {
+
+const char *const usage = R"(usage: cub-bench [options] > results.json
+  --filter RE   only ids that match; repeatable
+  --stdin       only the ids on standard input, one a line
+  --list        print the ids and stop; needs no GPU
+  --size BYTES  of the input (default: 128 MiB for select, 512 MiB for predicate_iterator)
+  --seed N      of the input (default: 42)
+  --row-ms MS   how long to measure a row (default: 40)
+  --hot         do not flush the cache before each call
+)";
+
+struct Options {
+  Settings settings;
+  std::vector<std::regex> filters;
+  std::optional<std::set<std::string>> ids;
+  bool list = false;
+
+  bool wants(const std::string &id) const {
+    const auto matches = [&](const std::regex &filter) { return std::regex_search(id, filter); };
+    return std::all_of(filters.begin(), filters.end(), matches) && (!ids || ids->count(id));
+  }
+};
+
+std::set<std::string> read_lines() {
+  std::set<std::string> lines;
+  for (std::string line; std::getline(std::cin, line);) lines.insert(line);
+  return lines;
+}
+
+Options parse(const std::vector<std::string> &args) {
+  Options options;
+  for (size_t i = 0; i < args.size(); i++) {
+    const std::string &flag = args[i];
+    const auto value = [&] {
+      if (++i == args.size()) throw std::invalid_argument(flag + " needs a value");
+      return args[i];
+    };
+    const auto whole_number = [&] {
+      const std::string digits = value();
+      if (!std::regex_match(digits, std::regex("[0-9]{1,15}")))
+        throw std::invalid_argument(flag + " takes a whole number");
+      return std::stoull(digits);
+    };
+    if (flag == "--filter") options.filters.emplace_back(value());
+    else if (flag == "--stdin") options.ids = read_lines();
+    else if (flag == "--list") options.list = true;
+    else if (flag == "--size") options.settings.size = whole_number();
+    else if (flag == "--seed") options.settings.seed = whole_number();
+    else if (flag == "--row-ms") options.settings.row_ms = whole_number();
+    else if (flag == "--hot") options.settings.hot = true;
+    else throw std::invalid_argument("unknown option " + flag);
+  }
+  return options;
+}
+
+// A row that fails costs that row alone, and makes the exit code 1.
+int run(const std::map<std::string, const Benchmark *> &chosen, const Machine &machine, const Settings &settings) {
+  std::vector<Row> rows;
+  int failures = 0;
+  for (const auto &[id, benchmark] : chosen) {
+    try {
+      rows.push_back({benchmark, benchmark->run(settings)});
+      std::fprintf(stderr, "%10.1f us  %s\n", 1000 * median(rows.back().measurement.samples_ms), id.c_str());
+    } catch (const Skip &skip) {
+      std::fprintf(stderr, "      skipped  %s: %s\n", id.c_str(), skip.what());
+    } catch (const std::exception &error) {
+      std::fprintf(stderr, "       FAILED  %s: %s\n", id.c_str(), error.what());
+      failures++;
+    }
+  }
+  std::fprintf(stderr, "CUB %s on %s: %zu rows verified, %zu skipped, %d failed\n", machine.cub.c_str(),
+               machine.gpu.c_str(), rows.size(), chosen.size() - rows.size() - failures, failures);
+  std::cout << to_json(machine, settings, rows) << std::endl;
+  return failures > 0 || !std::cout;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  Options options;
+  std::map<std::string, const Benchmark *> chosen;
+  try {
+    options = parse({argv + 1, argv + argc});
+    for (const Benchmark &benchmark : benchmarks())
+      if (options.wants(benchmark.id())) chosen[benchmark.id()] = &benchmark;
+    if (chosen.empty()) throw std::invalid_argument("no row matches; --list prints them all");
+  } catch (const std::exception &error) {
+    std::cerr << error.what() << "\n" << usage;
+    return 2;
+  }
+
+  if (options.list) {
+    for (const auto &entry : chosen) std::cout << entry.first << "\n";
+    return 0;
+  }
+
+  Machine machine;
+  try {
+    machine = open_gpu();
+  } catch (const std::exception &error) {
+    std::cerr << "no CUDA device: " << error.what() << "\n";
+    return 3;
+  }
+  return run(chosen, machine, options.settings);
+}

@@ -1,0 +1,108 @@
+// primbench's method with CUDA events: flush the cache, time one call, and take the median over batches of calls.
+#include "device.cuh"
+
+#include <algorithm>
+#include <chrono>
+
+namespace {
+
+constexpr int max_calls_per_batch = 32, trial_calls = 5;
+constexpr size_t min_batches = 10, flush_bytes = 256 * MiB, flush_threads = 256;
+
+__global__ void flush_kernel(uint4 *words) { words[blockIdx.x * flush_threads + threadIdx.x] = make_uint4(0, 0, 0, 0); }
+
+__global__ void hold_kernel(long long cycles) {
+  const long long start = clock64();
+  while (clock64() - start < cycles) {}
+}
+
+using Clock = std::chrono::steady_clock;
+
+double ms_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+class Timer {
+public:
+  Timer() {
+    ok(cudaEventCreate(&released));
+    for (auto &event : starts) ok(cudaEventCreate(&event));
+    for (auto &event : stops) ok(cudaEventCreate(&event));
+    // An idle GPU needs a moment to raise its clocks.
+    for (const auto start = Clock::now(); ms_since(start) < 300; ok(cudaDeviceSynchronize())) flush();
+  }
+
+  // The time of each call. A kernel holds the GPU while the batch is queued, so that the GPU never waits for the
+  // host between two events. A batch that took longer to queue than the hold lasted is run again.
+  std::vector<double> batch(const EntryPoint &entry, int calls, bool hot) {
+    for (long long cycles = 100'000LL * (calls + 1); cycles < 2'000'000'000; cycles *= 2) {
+      hold_kernel<<<1, 1>>>(cycles);
+      ok(cudaEventRecord(released));
+      for (int i = 0; i < calls; i++) {
+        if (!hot) flush();
+        ok(cudaEventRecord(starts[i]));
+        entry.call();
+        ok(cudaEventRecord(stops[i]));
+      }
+      ok(cudaGetLastError());
+      const bool queued_ahead = cudaEventQuery(released) == cudaErrorNotReady;
+      cudaGetLastError(); // "not ready" is no error
+      ok(cudaDeviceSynchronize());
+      if (queued_ahead) return read(calls);
+    }
+    throw std::runtime_error(entry.name + " waits for the GPU, so it cannot be queued ahead");
+  }
+
+private:
+  void flush() { flush_kernel<<<flushed.length / flush_threads, flush_threads>>>(flushed.data); }
+
+  std::vector<double> read(int calls) {
+    std::vector<double> times;
+    for (int i = 0; i < calls; i++) {
+      float ms;
+      ok(cudaEventElapsedTime(&ms, starts[i], stops[i]));
+      times.push_back(ms);
+    }
+    return times;
+  }
+
+  Buffer<uint4> flushed{flush_bytes / sizeof(uint4)};
+  cudaEvent_t released, starts[max_calls_per_batch], stops[max_calls_per_batch];
+};
+
+void verify(const Job &job, const EntryPoint &entry) {
+  job.poison();
+  entry.call();
+  job.check();
+}
+
+} // namespace
+
+Measurement measure(const Job &job, const Settings &settings) {
+  static Timer timer;
+  Measurement result{job.items, job.bytes};
+
+  // A short trial picks the entry point, and the winner is measured afresh: its luck in the trial does not count.
+  const EntryPoint *best = nullptr;
+  double wall_ms_per_call = 0;
+  for (const EntryPoint &entry : job.entry_points) {
+    verify(job, entry); // also loads its kernels and warms it up
+    const auto start = Clock::now();
+    const double ms = result.trial_ms[entry.name] = median(timer.batch(entry, trial_calls, settings.hot));
+    if (best && ms >= result.trial_ms[best->name]) continue;
+    best = &entry;
+    wall_ms_per_call = ms_since(start) / trial_calls;
+  }
+  result.entry_point = best->name;
+  result.calls_per_batch = std::clamp<double>(settings.row_ms / min_batches / wall_ms_per_call, 1, max_calls_per_batch);
+
+  const auto start = Clock::now();
+  while (result.samples_ms.size() < min_batches || ms_since(start) < settings.row_ms) {
+    double sum = 0;
+    for (const double ms : timer.batch(*best, result.calls_per_batch, settings.hot)) sum += ms;
+    result.samples_ms.push_back(sum / result.calls_per_batch);
+  }
+  result.host_secs = ms_since(start) / 1000;
+  verify(job, *best);
+  return result;
+}
