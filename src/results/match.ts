@@ -1,0 +1,74 @@
+import type { Context, MeasuringSettings } from './model.js';
+
+/** One way in which two runs do not match. */
+export interface Difference {
+  readonly what: string;
+  readonly a: unknown;
+  readonly b: unknown;
+}
+
+const MEASURING = [
+  'size',
+  'sizes',
+  'hot',
+  'seed',
+  'stream',
+  'min_gpu_ms_per_batch',
+  'max_calls_per_batch',
+  'min_secs',
+  'noise_timeout_secs',
+  'batch_window_size',
+  'noise_tolerance_percent',
+  'cache_flush_bytes',
+  'temperature_gate',
+  'min_gpu_temp',
+  'max_gpu_temp',
+] as const satisfies (keyof MeasuringSettings)[];
+
+const differs = ({ a, b }: Difference): boolean => JSON.stringify(a) !== JSON.stringify(b);
+
+function settingDifferences(a: MeasuringSettings, b: MeasuringSettings): Difference[] {
+  return MEASURING.map((what) => ({ what, a: a[what], b: b[what] })).filter(differs);
+}
+
+/** Only the plugins and options that both runs have can differ: a new one changes no shared row. */
+function pluginDifferences(a: Context, b: Context, reported: readonly Difference[]): Difference[] {
+  return a.plugins.flatMap((plugin) => {
+    const other = b.plugins.find(({ name }) => name === plugin.name);
+    if (!other) return [];
+    const settings = settingDifferences({ ...a.settings, ...plugin.settings }, { ...b.settings, ...other.settings })
+      .filter(({ what }) => !reported.some((difference) => difference.what === what))
+      .map((difference) => ({ ...difference, what: `${difference.what} of the plugin ${plugin.name}` }));
+    const options = Object.entries(plugin.options)
+      .filter(([name]) => Object.hasOwn(other.options, name))
+      .map(([name, value]) => ({ what: `option ${plugin.name}.${name}`, a: value, b: other.options[name] }));
+    return [...settings, ...options.filter(differs)];
+  });
+}
+
+/**
+ * How two runs differ in adapter model and measuring settings; empty if they match.
+ * Paths, formatting, host, date, driver version, selection, shard and tuned parameters do not count.
+ */
+export function differences(a: Context, b: Context): Difference[] {
+  const settings = settingDifferences(a.settings, b.settings);
+  return [
+    { what: 'adapter', a: a.general.gpu.name, b: b.general.gpu.name },
+    { what: 'backend', a: a.general.backend.name, b: b.general.backend.name },
+    { what: 'dry', a: a.settings.dry, b: b.settings.dry },
+    ...settings,
+    ...pluginDifferences(a, b, settings),
+  ].filter(differs);
+}
+
+/** How two parts that are to share one file differ: `differences`, and whether they used tuned parameters. */
+export function partDifferences(a: Context, b: Context): Difference[] {
+  const tuned = { what: 'the use of --tuned', a: Boolean(a.settings.tuned), b: Boolean(b.settings.tuned) };
+  return [...differences(a, b), tuned].filter(differs);
+}
+
+/** `hot is false in a.json but true in b.json` */
+export function describeDifference({ what, a, b }: Difference, labelA: string, labelB: string): string {
+  const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
+  return `${what} is ${show(a)} in ${labelA} but ${show(b)} in ${labelB}`;
+}

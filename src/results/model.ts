@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import type { Context, Result, Row, Summary, Unmeasured } from './generated/result.js';
+import { compareText } from './names.js';
+
+export type * from './generated/result.js';
+
+export const SCHEMA_VERSION = 1;
+export const RESULTS_VERSION = '4.0.0';
+
+/** What became of one specialization. */
+export type Outcome = ({ kind: 'row' } & Row) | ({ kind: 'skipped' } & Unmeasured) | ({ kind: 'failed' } & Unmeasured);
+
+/** One line of NDJSON. */
+export type Line = ({ kind: 'context' } & Context) | Outcome | ({ kind: 'summary'; complete: boolean } & Summary);
+
+/** A result, and what to call it in messages and reports. */
+export interface Run {
+  readonly label: string;
+  readonly result: Result;
+}
+
+export function byId(a: { id: string }, b: { id: string }): number {
+  return compareText(a.id, b.id);
+}
+
+/** `shard.selection_hash`, from the ids of the whole selection in any order. */
+export function selectionHash(ids: readonly string[]): string {
+  return createHash('sha256')
+    .update(JSON.stringify(ids.toSorted(compareText)))
+    .digest('hex')
+    .slice(0, 16);
+}
+
+/** A line without its `kind`: the value as a result file holds it. */
+export function withoutKind<T extends { kind: string }>(line: T): Omit<T, 'kind'> {
+  const value: Omit<T, 'kind'> & { kind?: string } = { ...line };
+  delete value.kind;
+  return value;
+}
+
+/** Sorts outcomes into a result file, and adds up its summary. */
+export function buildResult(context: Context, outcomes: readonly Outcome[], hostSecs: number): Result {
+  const sorted = outcomes.toSorted(byId);
+  const rows = sorted.filter((outcome) => outcome.kind === 'row').map(withoutKind);
+  return {
+    context,
+    specializations: rows,
+    skipped: sorted.filter((outcome) => outcome.kind === 'skipped').map(withoutKind),
+    failed: sorted.filter((outcome) => outcome.kind === 'failed').map(withoutKind),
+    summary: {
+      noise_timeouts: rows.filter((row) => row.noise_timeout).length,
+      elapsed_secs: { host: hostSecs, gpu: rows.reduce((sum, row) => sum + row.elapsed_secs.gpu, 0) },
+    },
+  };
+}
+
+/** The measured, skipped and failed rows of a result together, sorted by id. */
+export function outcomesOf(result: Result): Outcome[] {
+  return [
+    ...result.specializations.map((row): Outcome => ({ kind: 'row', ...row })),
+    ...result.skipped.map((entry): Outcome => ({ kind: 'skipped', ...entry })),
+    ...result.failed.map((entry): Outcome => ({ kind: 'failed', ...entry })),
+  ].sort(byId);
+}
+
+export function summaryLine({ context, summary }: Result): Line {
+  return { kind: 'summary', complete: context.complete, ...summary };
+}

@@ -1,0 +1,88 @@
+import { messageOf, UsageError } from '../errors.js';
+import { buildResult, type Line, type Result, SCHEMA_VERSION, withoutKind } from './model.js';
+import { lineProblem, resultProblem } from './validate.js';
+
+export type Layout = 'json' | 'ndjson' | 'amd';
+
+/** The keys that tell the layouts apart, in a value that is not yet checked. */
+type Probe = { kind?: unknown; context?: { schema_version?: unknown; results_version?: unknown } } | null | undefined;
+
+function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function parseJson(text: string, label: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const message = messageOf(error);
+    const position = Number(/position (\d+)/.exec(message)?.[1]);
+    if (/end of JSON/.test(message) || position >= text.trimEnd().length) {
+      throw new UsageError(`${label} is truncated: its JSON stops before the end. Copy or produce it again.`);
+    }
+    if (!text.trimStart().startsWith('{')) {
+      const start = JSON.stringify(text.slice(0, 30));
+      throw new UsageError(`${label} is not a result in JSON or NDJSON: it starts with ${start}.`);
+    }
+    throw new UsageError(`${label} is not valid JSON: ${message}.`);
+  }
+}
+
+function refuseNewer(version: unknown, path: string, label: string): void {
+  if (typeof version !== 'number' || version <= SCHEMA_VERSION) return;
+  throw new UsageError(
+    `${label} has a newer schema version: ${path} is ${version}, and this primbench reads ${SCHEMA_VERSION}. Update primbench.`,
+  );
+}
+
+function refuse(problem: string | undefined, label: string): void {
+  if (problem) throw new UsageError(`${label} is not a valid result: ${problem}.`);
+}
+
+function parseLine(text: string, label: string): Line {
+  const value = parseJson(text, label);
+  refuseNewer((value as { schema_version?: unknown } | null)?.schema_version, '.schema_version', label);
+  refuse(lineProblem(value), label);
+  return value as Line;
+}
+
+/** NDJSON without its summary line is the result of an incomplete run. */
+function parseLines(text: string, label: string): Result {
+  const [context, ...rest] = text
+    .split('\n')
+    .flatMap((line, at) => (line.trim() ? [parseLine(line, `Line ${at + 1} of ${label}`)] : []));
+  if (context?.kind !== 'context') throw new UsageError(`${label} must start with the line whose kind is "context".`);
+  const summaries = rest.filter((line) => line.kind === 'summary');
+  if (summaries.length > 1 || rest.some((line) => line.kind === 'context')) {
+    throw new UsageError(`${label} holds more than one run. Keep a file for each, and join them with primbench merge.`);
+  }
+  const [summary] = summaries;
+  const outcomes = rest.filter((line) => line.kind !== 'context' && line.kind !== 'summary');
+  const complete = summary?.complete ?? false;
+  return buildResult({ ...withoutKind(context), complete }, outcomes, summary?.elapsed_secs.host ?? 0);
+}
+
+function parseDocument(text: string, label: string): { layout: Layout; value: unknown } {
+  const value = parseJson(text, label) as Probe;
+  const context = value?.context;
+  if (context?.schema_version === undefined && context?.results_version === undefined) {
+    throw new UsageError(`${label} is JSON, but not a primbench result: .context.results_version is missing.`);
+  }
+  refuseNewer(context.schema_version, '.context.schema_version', label);
+  return { layout: 'json', value };
+}
+
+/** Reads our JSON, our NDJSON or AMD primbench's JSON. Anything else is a `UsageError` that names the cause. */
+export function parseResult(text: string, label: string): { layout: Layout; result: Result } {
+  const firstLine = /\S[^\n]*/.exec(text)?.[0];
+  if (!firstLine) throw new UsageError(`${label} is empty.`);
+  const { layout, value } = (tryJson(firstLine) as Probe)?.kind
+    ? { layout: 'ndjson' as const, value: parseLines(text, label) }
+    : parseDocument(text, label);
+  refuse(resultProblem(value), label);
+  return { layout, result: value as Result };
+}
