@@ -1,25 +1,44 @@
-import { register } from 'node:module';
+import { readFileSync } from 'node:fs';
+import Module, { createRequire, register } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import type { Jiti } from 'jiti';
+import { isShared } from './shared-packages.js';
+
+type ResolveFilename = (request: string, ...rest: unknown[]) => string;
 
 let hooked = false;
 let loader: Promise<Jiti> | undefined;
 
 /** From here on, any module that imports `primbench` gets this copy, and a `.wgsl` file imports as its text. */
 export function hookImports(): void {
-  if (!hooked) register('./hooks.js', import.meta.url);
+  if (hooked) return;
   hooked = true;
+  register('./hooks.js', import.meta.url);
+
+  // `require` passes those hooks by.
+  const commonJs = Module as unknown as { _resolveFilename: ResolveFilename };
+  const resolveFilename = commonJs._resolveFilename.bind(Module);
+  commonJs._resolveFilename = (request, ...rest) =>
+    resolveFilename(isShared(request) ? fileURLToPath(import.meta.resolve(request)) : request, ...rest);
+  createRequire(import.meta.url).extensions['.wgsl'] = (module, path) => {
+    module.exports = new TextDecoder().decode(readFileSync(path));
+  };
 }
 
-// jiti hands plain ES modules to Node, so the hooks are needed beside its own table of modules.
-async function createLoader(): Promise<Jiti> {
+// jiti hands plain JavaScript to Node, so the hooks are needed beside its own table of modules.
+async function createLoader(cache?: string): Promise<Jiti> {
   hookImports();
   const { createJiti } = await import('jiti');
   const entries = ['primbench', 'primbench/primitives'].map(async (name) => [name, await import(name)]);
-  return createJiti(import.meta.url, { virtualModules: Object.fromEntries(await Promise.all(entries)) });
+  return createJiti(import.meta.url, {
+    virtualModules: Object.fromEntries(await Promise.all(entries)),
+    alias: { webgpu: fileURLToPath(import.meta.resolve('webgpu')) },
+    fsCache: cache ?? false,
+  });
 }
 
-/** Imports someone else's TypeScript or JavaScript, from any folder, with no build step. */
-export async function importModule(path: string): Promise<unknown> {
-  loader ??= createLoader();
+/** Imports someone else's TypeScript or JavaScript, from any folder, with no build step, and gives its default export. */
+export async function importModule(path: string, cache?: string): Promise<unknown> {
+  loader ??= createLoader(cache);
   return (await loader).import(path, { default: true });
 }

@@ -1,27 +1,33 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readManifest } from './manifest.js';
+import { type Manifest, readManifest } from './manifest.js';
 
 /** An entry of the list that oclif keeps in the data folder's package.json. */
-export interface PluginRecord {
+export interface InstalledPlugin {
   readonly name: string;
   readonly type: 'user' | 'link';
-  /** A linked plugin's folder. */
-  readonly root?: string;
-  /** The version range or tag that was asked of the npm registry. */
-  readonly tag?: string;
-  /** The folder, tarball or URL that the plugin was installed from. */
+  /** The package's folder. */
+  readonly root: string;
+  /** The npm name, URL or path that it was installed from. A linked plugin has none. */
   readonly url?: string;
 }
 
-export function pluginRecords(dataDir: string): PluginRecord[] {
+/** The installed and the linked plugins, by name. */
+export function installedPlugins(dataDir: string): InstalledPlugin[] {
   if (!existsSync(join(dataDir, 'package.json'))) return [];
-  return [...((readManifest(dataDir).oclif?.plugins ?? []) as PluginRecord[])];
+  const plugins = (readManifest(dataDir).oclif?.plugins ?? []) as readonly InstalledPlugin[];
+  return plugins.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** The installed and the linked plugins, by name, each with its folder. */
-export function installedPlugins(dataDir: string): (PluginRecord & { readonly root: string })[] {
-  return pluginRecords(dataDir)
-    .map((record) => ({ ...record, root: record.root ?? join(dataDir, 'node_modules', record.name) }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+/** The plugin's package.json, or nothing if its folder is gone or damaged. Loading the plugin says which. */
+export function manifestOf({ root }: InstalledPlugin): Manifest | undefined {
+  try {
+    return readManifest(root);
+  } catch {
+    return undefined;
+  }
+}
+
+export function titleOf(plugin: InstalledPlugin): string {
+  return `${plugin.name} ${manifestOf(plugin)?.version ?? ''}`.trim();
 }

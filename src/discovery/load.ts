@@ -1,10 +1,13 @@
+import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../core/plugin.js';
 import { messageOf } from '../errors.js';
 import { importModule } from './import-module.js';
-import { benchmarkModule, readManifest } from './manifest.js';
+import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
 import type { PluginSource } from './sources.js';
 import { defineWebGpuConstants } from './webgpu-constants.js';
+
+const build = join(packageRoot, 'dist');
 
 export interface LoadedPlugin {
   readonly source: PluginSource;
@@ -30,26 +33,45 @@ export async function loadPlugins(
       const found = await importSource(source);
       if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version });
     } catch (error) {
-      failures.push({ source, reason: messageOf(error) });
+      failures.push({ source, reason: reasonOf(error, source) });
     }
   }
   return { loaded, failures };
 }
 
-async function importSource({ kind, path }: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
-  if (kind === 'file') return { exported: await importModule(path), version: '' };
+async function importSource({
+  kind,
+  path,
+  cache,
+}: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
+  if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
   if (kind === 'built-in') {
     const module = (await import(pathToFileURL(path).href)) as { default: unknown };
-    const { version = '' } = readManifest(fileURLToPath(new URL('../../..', import.meta.url)));
+    const { version = '' } = readManifest(packageRoot);
     return { exported: module.default, version };
   }
   const manifest = readManifest(path);
   const module = benchmarkModule(path, manifest);
-  return module ? { exported: await importModule(module), version: manifest.version ?? '' } : undefined;
+  return module ? { exported: await importModule(module, cache), version: manifest.version ?? '' } : undefined;
 }
 
 function asPlugin(exported: unknown): Plugin {
   const { name, register } = (exported ?? {}) as Partial<Plugin>;
   if (typeof name === 'string' && name !== '' && typeof register === 'function') return exported as Plugin;
   throw new Error('Its default export is not a plugin. Write: export default definePlugin({ name, register }).');
+}
+
+/** The message, with the innermost place in the plugin's own files that the stack names. */
+function reasonOf(error: unknown, { kind, path }: PluginSource): string {
+  const message = messageOf(error)
+    .replace(/\nRequire stack:[^]*/, '')
+    .trim();
+  const folder = kind === 'package' ? path : dirname(path);
+  const frames = error instanceof Error ? (error.stack ?? '').matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm) : [];
+  for (const [, place = '', line] of frames) {
+    const file = place.startsWith('file:') ? fileURLToPath(place) : place;
+    const isOwn = file.startsWith(folder) && !file.includes('node_modules', folder.length) && !file.startsWith(build);
+    if (isOwn) return `${message} (${file}:${line})`;
+  }
+  return message;
 }

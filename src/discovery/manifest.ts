@@ -1,6 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { messageOf, UsageError } from '../errors.js';
+
+/** The folder of the running copy of primbench. */
+export const packageRoot = fileURLToPath(new URL('../../..', import.meta.url));
 
 /** The keys of a package.json that matter here. */
 export interface Manifest {

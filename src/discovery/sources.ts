@@ -11,6 +11,8 @@ export interface PluginSource {
   readonly label: string;
   /** The module or, for a package, its folder. */
   readonly path: string;
+  /** Where its compiled TypeScript may be kept. */
+  readonly cache?: string;
 }
 
 const builtInFolder = fileURLToPath(new URL('../../plugins', import.meta.url));
@@ -18,13 +20,15 @@ const moduleExtensions = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
 
 /** The given files alone or, without any, the built-in and the installed plugins. */
 export function findSources(dataDir: string, files: readonly string[] = []): PluginSource[] {
+  const cache = join(dataDir, 'cache');
   if (files.length > 0) {
-    return [...new Map(files.map(fileSource).map((source) => [source.path, source])).values()];
+    return [...new Map(files.map(fileSource).map((source) => [source.path, { ...source, cache }])).values()];
   }
   const packages = installedPlugins(dataDir).map(({ name, root }): PluginSource => ({
     kind: 'package',
     label: name,
     path: root,
+    cache,
   }));
   return [...builtInSources(), ...packages];
 }

@@ -1,0 +1,16 @@
+import { Args } from '@oclif/core';
+import { BaseCommand } from '../../base-command.js';
+import { titleOf } from '../../discovery/installed.js';
+
+export default class Link extends BaseCommand {
+  static override summary = 'Use a plugin from its folder, so that edits count at once.';
+  static override description = 'Nothing is copied or installed. If it has dependencies, run npm install there first.';
+  static override examples = ['<%= config.bin %> plugins link ./my-plugin'];
+  static override args = { folder: Args.string({ description: "The package's folder.", default: '.' }) };
+
+  async run(): Promise<void> {
+    const { args } = await this.parse(Link);
+    const { PluginManager } = await import('../../discovery/manage/manager.js');
+    this.log(`Linked ${titleOf(await new PluginManager(this.config).link(args.folder))}.`);
+  }
+}

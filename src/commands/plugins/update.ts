@@ -1,0 +1,30 @@
+import { Args } from '@oclif/core';
+import { BaseCommand } from '../../base-command.js';
+import { installedPlugins, titleOf } from '../../discovery/installed.js';
+import { ExitCode, messageOf } from '../../errors.js';
+
+export default class Update extends BaseCommand {
+  static override summary = 'Install plugins again from where they came from.';
+  static override description = 'One that cannot be updated stays as it is, and the exit code is 1.';
+  static override examples = ['<%= config.bin %> plugins update', '<%= config.bin %> plugins update my-plugin'];
+  static override args = {
+    plugin: Args.string({ description: "The package's name. Default: all.", multiple: true }),
+  };
+
+  async run(): Promise<void> {
+    const { args } = await this.parse(Update);
+    const { PluginManager } = await import('../../discovery/manage/manager.js');
+    const manager = new PluginManager(this.config);
+    const plugins = args.plugin?.map((typed) => manager.find(typed)) ?? installedPlugins(this.config.dataDir);
+    if (plugins.length === 0) this.logToStderr('No plugins are installed.');
+    for (const plugin of plugins) {
+      try {
+        if (plugin.type === 'link') this.log(`${plugin.name} is linked, and so always current.`);
+        else this.log(`Updated to ${titleOf(await manager.update(plugin))}.`);
+      } catch (error) {
+        this.warn(messageOf(error));
+        process.exitCode = ExitCode.failed;
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Config } from '@oclif/core';
+import type { commands } from '@oclif/plugin-plugins';
+import { messageOf, UsageError } from '../../errors.js';
+import { divertStdout } from '../divert-stdout.js';
+import { type InstalledPlugin, installedPlugins } from '../installed.js';
+import { loadPlugins } from '../load.js';
+import { readManifest } from '../manifest.js';
+import { sharedPackages } from '../shared-packages.js';
+import { npmInstall } from './npm.js';
+import { resolveSpec } from './spec.js';
+
+type Store = Parameters<InstanceType<(typeof commands)['plugins:install']>['parsePlugin']>[0];
+
+// The package exports only its commands, whose install wants an `oclif` key and confuses local sources with each
+// other. So the list behind them is used directly, which is why the package's version is pinned.
+const storeUrl = new URL('plugins.js', import.meta.resolve('@oclif/plugin-plugins'));
+const { default: Store } = (await import(storeUrl.href)) as { default: new (options: { config: Config }) => Store };
+
+/**
+ * Changes the list of plugins. Each installed one has an npm project of its own, and is listed only once it has
+ * loaded, so a failed install or update leaves every plugin as it was.
+ */
+export class PluginManager {
+  private readonly store: Store;
+  private readonly projects: string;
+
+  constructor(private readonly config: Config) {
+    this.store = new Store({ config });
+    this.projects = resolve(config.dataDir, 'plugins');
+  }
+
+  async install(typed: string): Promise<InstalledPlugin> {
+    return this.installFrom(resolveSpec(typed));
+  }
+
+  /** Installs the plugin again from where it came from. */
+  async update({ name, url = name }: InstalledPlugin): Promise<InstalledPlugin> {
+    if (isAbsolute(url) && !existsSync(url)) throw new UsageError(`${name} stays as it is: ${url} is gone.`);
+    return this.installFrom(url);
+  }
+
+  async link(folder: string): Promise<InstalledPlugin> {
+    const root = resolve(folder);
+    try {
+      return await this.enter({ name: await checkedName(root), type: 'link', root });
+    } catch (error) {
+      throw new UsageError(`${root} was not linked. ${messageOf(error)}`);
+    }
+  }
+
+  async uninstall(plugin: InstalledPlugin): Promise<void> {
+    await this.store.remove(plugin.name);
+    if (plugin.type === 'link') return;
+    const [project] = relative(this.projects, plugin.root).split(sep);
+    if (project?.startsWith('plugin-')) await rm(join(this.projects, project), { recursive: true, force: true });
+  }
+
+  /** Finds a plugin by its package's name, or by what it was installed or linked from. */
+  find(typed: string): InstalledPlugin {
+    const plugins = installedPlugins(this.config.dataDir);
+    const plugin =
+      plugins.find(({ name }) => name === typed) ??
+      plugins.find(({ url, root }) => [typed, resolve(typed)].includes(url ?? root));
+    if (plugin) return plugin;
+    const names = plugins.map(({ name }) => name).join(', ');
+    throw new UsageError(`${typed} is not installed. ${names ? `These are: ${names}.` : 'No plugin is.'}`);
+  }
+
+  private async installFrom(url: string): Promise<InstalledPlugin> {
+    let project: string | undefined;
+    try {
+      await mkdir(this.projects, { recursive: true });
+      project = await mkdtemp(join(this.projects, 'plugin-'));
+      const root = await npmInstall(url, project, this.config.npmRegistry);
+      return await this.enter({ name: await checkedName(root), type: 'user', root, url });
+    } catch (error) {
+      if (project) await rm(project, { recursive: true, force: true });
+      throw new UsageError(`${url} was not installed. ${messageOf(error)}`);
+    }
+  }
+
+  private async enter(plugin: InstalledPlugin): Promise<InstalledPlugin> {
+    const previous = installedPlugins(this.config.dataDir).find(({ name }) => name === plugin.name);
+    if (previous) await this.uninstall(previous);
+    await this.store.add(plugin);
+    return plugin;
+  }
+}
+
+/** The name of the package in the folder. Throws unless it is a plugin that loads. */
+async function checkedName(root: string): Promise<string> {
+  const { name } = readManifest(root);
+  if (typeof name !== 'string' || name === '') throw new Error('Its package.json needs a "name".');
+  if (sharedPackages.includes(name)) throw new Error(`${name} is not a plugin.`);
+  const { failures } = await divertStdout(() => loadPlugins([{ kind: 'package', label: name, path: root }]));
+  if (failures[0]) throw new Error(failures[0].reason);
+  return name;
+}

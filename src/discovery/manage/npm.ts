@@ -1,0 +1,46 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { isAbsolute, join } from 'node:path';
+import { execaNode } from 'execa';
+import { UsageError } from '../../errors.js';
+import { readManifest } from '../manifest.js';
+import { sharedPackages } from '../shared-packages.js';
+
+// oclif's plugin manager brings its own npm, so none is needed on PATH.
+const npm = join(createRequire(import.meta.resolve('@oclif/plugin-plugins')).resolve('npm/package.json'), '..');
+
+/** Installs one package with its dependencies into an empty folder, and gives the package's own folder. */
+export async function npmInstall(spec: string, folder: string, registry?: string): Promise<string> {
+  await writeProject(folder);
+  const options = [
+    ...['--prefix', folder, '--global=false', '--save', '--install-links', '--omit=dev', '--prefer-online'],
+    ...['--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error'],
+    ...(registry ? ['--registry', registry] : []),
+  ];
+  // npm reads a bare path with an @ in it as a name and a version.
+  const args = ['install', ...options, '--', isAbsolute(spec) ? `file:${spec}` : spec];
+  const result = await execaNode(join(npm, 'bin/npm-cli.js'), args, { cwd: folder, stdin: 'ignore', reject: false });
+  if (result.failed) throw new UsageError(causeOf(result.stderr) || String(result.shortMessage));
+  const [name = ''] = Object.keys(readManifest(folder).dependencies ?? {});
+  return join(folder, 'node_modules', name);
+}
+
+/** However a plugin depends on the shared packages, npm is given an empty stand-in, and downloads nothing. */
+async function writeProject(folder: string): Promise<void> {
+  const overrides: Record<string, string> = {};
+  for (const name of sharedPackages) {
+    const standIn = join(folder, 'stand-ins', name);
+    await mkdir(standIn, { recursive: true });
+    await writeFile(join(standIn, 'package.json'), JSON.stringify({ name, version: '0.0.0' }));
+    overrides[name] = `file:${standIn}`;
+  }
+  await writeFile(join(folder, 'package.json'), JSON.stringify({ private: true, overrides }));
+}
+
+function causeOf(stderr: string): string {
+  return stderr
+    .split('\n')
+    .map((line) => line.replace(/^npm error ?/, ''))
+    .filter((line) => line.trim() !== '' && !line.startsWith('A complete log'))
+    .join('\n');
+}
