@@ -1,3 +1,5 @@
+import { limitsOf } from '../core/machine.js';
+
 // Dawn aborts the process if one of these is garbage-collected.
 const instances: GPU[] = [];
 
@@ -11,16 +13,6 @@ export async function startDawn(adapterName?: string): Promise<GPU> {
   ]);
   instances.push(gpu);
   return gpu;
-}
-
-export function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {
-  const values: Record<string, number> = {};
-  // The limits are getters on the prototype, which only for-in sees.
-  for (const name in limits) {
-    const value = limits[name as keyof GPUSupportedLimits];
-    if (typeof value === 'number') values[name] = value;
-  }
-  return values;
 }
 
 /** A device with all of the adapter's features and limits. */

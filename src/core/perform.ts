@@ -1,0 +1,84 @@
+import { BatchRunner } from '../gpu/batch.js';
+import type { CacheFlush } from '../gpu/cache-flush.js';
+import { Skip } from '../gpu/errors.js';
+import heatSource from '../gpu/heat.wgsl';
+import type { Thermometer } from '../gpu/sensors.js';
+import type { Timestamps } from '../gpu/timestamps.js';
+import type { Workspace } from '../gpu/workspace.js';
+import { messageOf } from '../errors.js';
+import { CheckFailure } from './attempt.js';
+import type { Measurement } from './figures.js';
+import { measure, type Progress } from './measure.js';
+import type { Job } from './row-state.js';
+import type { Settings } from './settings.js';
+import { holdTemperature } from './temperature.js';
+
+export interface Instruments {
+  readonly workspace: Workspace;
+  readonly flush: CacheFlush;
+  readonly timestamps?: Timestamps;
+  readonly thermometer?: Thermometer;
+  readonly report?: (progress: Progress) => void;
+}
+
+/** What `state.run` does: check, measure, and check again. */
+export async function perform(job: Job, settings: Settings, instruments: Instruments): Promise<Measurement> {
+  const { workspace, flush, timestamps, thermometer, report } = instruments;
+  const mode = job.sync ? 'sync' : settings.stream;
+  if (mode === 'packed' && job.before) {
+    throw new Skip('--stream packed leaves no room for runBeforeEveryIteration between its calls.');
+  }
+  workspace.stream.submitEarly();
+  await workspace.errors.check();
+
+  const runner = new BatchRunner(workspace, flush, timestamps, { ...job, mode, cold: !settings.hot && mode !== 'packed' });
+  const test = settings.verify ? job.test : undefined;
+  const gate = temperatureGate(instruments, settings);
+  await gate?.();
+  // Either way one call comes first and is not counted: it pays for compiling and for zeroing new buffers.
+  await (test ? verify(workspace, runner, test, 'before') : runner.run(1));
+
+  const start = thermometer?.read();
+  const timing = await measure({ batch: (calls) => runner.run(calls), now: () => performance.now(), gate, report }, settings);
+  const end = thermometer?.read();
+  if (test) await verify(workspace, runner, test, 'after');
+  return {
+    ...timing,
+    stream: mode,
+    timer: runner.timer,
+    verified: test !== undefined,
+    ...(start !== undefined && end !== undefined && { gpu_temp_celsius: { start, end } }),
+  };
+}
+
+async function verify(
+  { stream, errors }: Workspace,
+  runner: BatchRunner,
+  { check, reset }: NonNullable<Job['test']>,
+  when: 'before' | 'after',
+): Promise<void> {
+  await reset?.(stream);
+  await runner.run(1);
+  try {
+    if ((await check()) === false) throw new Error('it returned false');
+  } catch (error) {
+    if (error instanceof Skip) throw error;
+    const subject = when === 'before' ? 'The check failed' : 'The check passed at first, but failed after measuring';
+    throw new CheckFailure(`${subject}: ${messageOf(error)}`);
+  } finally {
+    // A check whose own work was rejected proves nothing, and the rejection is the better explanation.
+    stream.submitEarly();
+    await errors.check();
+  }
+}
+
+function temperatureGate({ workspace, thermometer }: Instruments, settings: Settings): (() => Promise<void>) | undefined {
+  if (!settings.temperatureGate || !thermometer) return undefined;
+  const heat = async (): Promise<void> => {
+    const sink = workspace.createOwnBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+    workspace.stream.dispatch(workspace.kernels.get(heatSource), [sink], 8192);
+    await workspace.finish();
+    sink.destroy();
+  };
+  return () => holdTemperature({ read: thermometer.read, heat }, settings);
+}

@@ -1,0 +1,38 @@
+import { DeviceError, OutOfMemory } from './errors.js';
+
+// Running out of memory causes validation errors too, so it comes first.
+const FILTERS: readonly GPUErrorFilter[] = ['out-of-memory', 'validation', 'internal'];
+
+/** Turns WebGPU's silent errors into exceptions. Rejected work leaves old timestamps behind, so ask before reading any. */
+export class ErrorScopes {
+  #loss: string | undefined;
+
+  constructor(private readonly device: GPUDevice) {
+    void device.lost.then(({ message }) => this.noteLoss(message));
+  }
+
+  noteLoss(reason: string): void {
+    this.#loss ??= reason;
+  }
+
+  open(): void {
+    for (const filter of FILTERS.toReversed()) this.device.pushErrorScope(filter);
+  }
+
+  /** Ends the scopes, and gives the first error in them. */
+  async close(): Promise<DeviceError | undefined> {
+    const [memory, ...others] = await Promise.all(FILTERS.map(() => this.device.popErrorScope().catch(() => null)));
+    if (this.#loss !== undefined) return new DeviceError(`The device was lost: ${this.#loss.trim()}`);
+    if (memory) return new OutOfMemory(`The device ran out of memory: ${memory.message.trim().split('\n')[0]}`);
+    const error = others.find(Boolean);
+    return error ? new DeviceError(`WebGPU error: ${error.message.trim().replace(/\n{2,}/g, '\n')}`) : undefined;
+  }
+
+  /** Throws the first error since the last call, and goes on watching. */
+  async check(): Promise<void> {
+    const closing = this.close();
+    this.open();
+    const error = await closing;
+    if (error) throw error;
+  }
+}
