@@ -9,3 +9,4 @@ export type { PluginSettings } from './core/settings.js';
 export type { State } from './core/state.js';
 export { GiB, KiB, MiB } from './core/units.js';
 export type { Kernel, Stream } from './gpu/types.js';
+export * from './elements/index.js';
