@@ -1,10 +1,13 @@
-import { readFileSync } from 'node:fs';
 import Module, { createRequire, register } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Jiti } from 'jiti';
+import { load, readShader, resolve } from './hooks.js';
 import { isShared } from './shared-packages.js';
 
-type ResolveFilename = (request: string, ...rest: unknown[]) => string;
+interface ModuleInternals {
+  registerHooks(hooks: object): void;
+  _resolveFilename(request: string, ...rest: unknown[]): string;
+}
 
 let hooked = false;
 let loader: Promise<Jiti> | undefined;
@@ -13,15 +16,17 @@ let loader: Promise<Jiti> | undefined;
 export function hookImports(): void {
   if (hooked) return;
   hooked = true;
-  register('./hooks.js', import.meta.url);
+  const internals = Module as unknown as ModuleInternals;
+  // Node 26 deprecates `register`.
+  if (parseInt(process.versions.node) >= 26) internals.registerHooks({ resolve, load });
+  else register('./hooks.js', import.meta.url);
 
   // `require` passes those hooks by.
-  const commonJs = Module as unknown as { _resolveFilename: ResolveFilename };
-  const resolveFilename = commonJs._resolveFilename.bind(Module);
-  commonJs._resolveFilename = (request, ...rest) =>
+  const resolveFilename = internals._resolveFilename.bind(Module);
+  internals._resolveFilename = (request, ...rest) =>
     resolveFilename(isShared(request) ? fileURLToPath(import.meta.resolve(request)) : request, ...rest);
   createRequire(import.meta.url).extensions['.wgsl'] = (module, path) => {
-    module.exports = new TextDecoder().decode(readFileSync(path));
+    module.exports = readShader(path);
   };
 }
 
