@@ -8,6 +8,7 @@ const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url)
 /** The file of types that each schema gives. */
 export const TARGETS = {
   'schemas/result.schema.json': 'src/results/generated/result.ts',
+  'schemas/comparison.schema.json': 'src/results/generated/comparison.ts',
 };
 
 // The generator would make a second type of a reference that has keys beside it.

@@ -72,3 +72,8 @@ export function describeDifference({ what, a, b }: Difference, labelA: string, l
   const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
   return `${what} is ${show(a)} in ${labelA} but ${show(b)} in ${labelB}`;
 }
+
+/** Each way in which two runs differ, as an indented line of a message. */
+export function listDifferences(found: readonly Difference[], labelA: string, labelB: string): string {
+  return found.map((difference) => `\n  ${describeDifference(difference, labelA, labelB)}`).join('');
+}

@@ -1,11 +1,14 @@
 import { messageOf, UsageError } from '../errors.js';
-import { buildResult, type Line, type Result, SCHEMA_VERSION, withoutKind } from './model.js';
+import { type AmdResult, fromAmd } from './amd.js';
+import { buildResult, type Line, type Result, RESULTS_VERSION, SCHEMA_VERSION, withoutKind } from './model.js';
+import { schemaProblem } from './schema.js';
 import { lineProblem, resultProblem } from './validate.js';
 
 export type Layout = 'json' | 'ndjson' | 'amd';
 
 /** The keys that tell the layouts apart, in a value that is not yet checked. */
-type Probe = { kind?: unknown; context?: { schema_version?: unknown; results_version?: unknown } } | null | undefined;
+type Probe = { kind?: unknown; context?: Versions & { general?: { backend?: { name?: unknown } } } } | null | undefined;
+type Versions = { schema_version?: unknown; results_version?: unknown };
 
 function tryJson(text: string): unknown {
   try {
@@ -32,11 +35,14 @@ function parseJson(text: string, label: string): unknown {
   }
 }
 
-function refuseNewer(version: unknown, path: string, label: string): void {
-  if (typeof version !== 'number' || version <= SCHEMA_VERSION) return;
-  throw new UsageError(
-    `${label} has a newer schema version: ${path} is ${version}, and this primbench reads ${SCHEMA_VERSION}. Update primbench.`,
-  );
+function refuseNewer(versions: Versions | null, path: string, label: string): void {
+  const known = { schema_version: SCHEMA_VERSION, results_version: RESULTS_VERSION };
+  const major = (version: unknown): number => Number.parseInt(JSON.stringify(version ?? 0).replace('"', ''));
+  for (const key of ['schema_version', 'results_version'] as const) {
+    if (!(major(versions?.[key]) > major(known[key]))) continue;
+    const cause = `${path}.${key} is ${versions?.[key]}, and this primbench reads ${known[key]}`;
+    throw new UsageError(`${label} has a newer schema version: ${cause}. Update primbench.`);
+  }
 }
 
 function refuse(problem: string | undefined, label: string): void {
@@ -45,7 +51,7 @@ function refuse(problem: string | undefined, label: string): void {
 
 function parseLine(text: string, label: string): Line {
   const value = parseJson(text, label);
-  refuseNewer((value as { schema_version?: unknown } | null)?.schema_version, '.schema_version', label);
+  refuseNewer(value as Versions | null, '', label);
   refuse(lineProblem(value), label);
   return value as Line;
 }
@@ -72,8 +78,12 @@ function parseDocument(text: string, label: string): { layout: Layout; value: un
   if (context?.schema_version === undefined && context?.results_version === undefined) {
     throw new UsageError(`${label} is JSON, but not a primbench result: .context.results_version is missing.`);
   }
-  refuseNewer(context.schema_version, '.context.schema_version', label);
-  return { layout: 'json', value };
+  refuseNewer(context, '.context', label);
+  if (context.schema_version !== undefined || context.general?.backend?.name === 'webgpu') {
+    return { layout: 'json', value };
+  }
+  refuse(schemaProblem('amd-result.schema.json', value), label);
+  return { layout: 'amd', value: fromAmd(value as AmdResult) };
 }
 
 /** Reads our JSON, our NDJSON or AMD primbench's JSON. Anything else is a `UsageError` that names the cause. */

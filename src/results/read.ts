@@ -1,3 +1,6 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { UsageError } from '../errors.js';
 import type { Run } from './model.js';
 import { type Layout, parseResult } from './parse.js';
 import { labelOf, readText } from './read-text.js';
@@ -6,4 +9,26 @@ import { labelOf, readText } from './read-text.js';
 export async function readRun(path: string): Promise<Run & { layout: Layout }> {
   const label = labelOf(path);
   return { label, ...parseResult(await readText(path), label) };
+}
+
+export function refuseStdinTwice(paths: readonly string[]): void {
+  if (paths.indexOf('-') !== paths.lastIndexOf('-')) {
+    throw new UsageError('Only one of the files can be "-": stdin can be read just once.');
+  }
+}
+
+export async function readRuns(paths: readonly string[]): Promise<Run[]> {
+  refuseStdinTwice(paths);
+  const runs: Run[] = [];
+  for (const path of paths) runs.push(await readRun(path));
+  return runs;
+}
+
+/** One file, or every `.json` and `.ndjson` file in a folder. */
+export async function readRepeats(path: string): Promise<Run[]> {
+  const isFolder = path !== '-' && (await stat(path).catch(() => undefined))?.isDirectory();
+  if (!isFolder) return readRuns([path]);
+  const names = (await readdir(path)).filter((name) => /^[^.].*\.(nd)?json$/i.test(name)).sort();
+  if (names.length === 0) throw new UsageError(`The folder ${path} has no .json or .ndjson file.`);
+  return readRuns(names.map((name) => join(path, name)));
 }

@@ -1,0 +1,45 @@
+import { UsageError } from '../../errors.js';
+import { describeDifference, differences } from '../match.js';
+import type { Run } from '../model.js';
+import type { Pair } from './pair.js';
+
+/** Refuses what no flag can make comparable. */
+export function refuseUnusable(repeats: readonly Run[]): void {
+  for (const { label, result } of repeats) {
+    if (result.context.settings.dry)
+      throw new UsageError(`${label} is a dry run, with no times. Run it without --dry.`);
+    const empty = result.specializations.findIndex((row) => row.items_per_second === 0 || row.items === 0);
+    if (empty >= 0) throw new UsageError(`${label} has a row without a time per item: .specializations[${empty}].`);
+  }
+  if (new Set(repeats.map(({ result: { context } }) => `${context.shard.index}/${context.shard.count}`)).size > 1) {
+    const labels = repeats.slice(0, 2).map(({ label }) => label);
+    throw new UsageError(
+      `${labels.join(', ')}: this folder holds shards, not repeats. Join them with primbench merge.`,
+    );
+  }
+}
+
+/** The reasons not to trust a comparison of these runs. */
+export function runObjections(runs: readonly Run[]): string[] {
+  const [first] = runs;
+  const incomplete = runs.filter(({ result }) => !result.context.complete).map(({ label }) => `${label} is incomplete`);
+  const mismatches = runs.flatMap(({ label, result }) =>
+    first ? differences(first.result.context, result.context).map((found) => ({ found, label })) : [],
+  );
+  // A folder of repeats would give the same difference for each of its files.
+  const distinct = new Map(mismatches.toReversed().map((entry) => [JSON.stringify(entry.found), entry]));
+  const described = [...distinct.values()]
+    .reverse()
+    .map(({ found, label }) => describeDifference(found, first?.label ?? '', label));
+  return [...incomplete, ...described];
+}
+
+/** A benchmark can choose its own stream mode, and with it its clock, so rows differ where their runs match. */
+export function rowObjections(pairs: readonly Pair[]): string[] {
+  return (['timer', 'stream'] as const).flatMap((what) => {
+    const pair = pairs.find(({ base, next }) => base[0][what] !== next[0][what]);
+    if (!pair) return [];
+    const [base, next] = [pair.base[0], pair.next[0]];
+    return [describeDifference({ what: `the ${what} of "${next.id}"`, a: base[what], b: next[what] }, 'BASE', 'NEW')];
+  });
+}

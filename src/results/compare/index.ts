@@ -1,0 +1,148 @@
+import { geometricMean, mean } from 'simple-statistics';
+import { UsageError } from '../../errors.js';
+import type { ComparedFigures, ComparedRow, ComparedSide, Comparison, Verdict } from '../generated/comparison.js';
+import { byId, type Run } from '../model.js';
+import { refuseUnusable, rowObjections, runObjections } from './checks.js';
+import { type Keep, type Pair, pairById, pairByKey, type Pairing } from './pair.js';
+import { type Change, changesOf, CONFIDENCE, levelOf } from './statistics.js';
+
+export type * from '../generated/comparison.js';
+
+/** Changes in the time of a call that are smaller than this are the timer's, not the kernel's. */
+const FLOOR_NS = 500;
+const WORST_FIRST: readonly Verdict[] = ['slower', 'unsure', 'same', 'faster'];
+
+/** A file, or the repeats in a folder. */
+export interface Side {
+  readonly label: string;
+  readonly runs: readonly Run[];
+}
+
+export interface CompareOptions {
+  readonly thresholdPercent: number;
+  readonly allowMissing?: boolean;
+  readonly force?: boolean;
+  readonly filters?: readonly RegExp[];
+  readonly excludes?: readonly RegExp[];
+}
+
+const percent = (logRatio: number): number => Math.expm1(Math.min(logRatio, 100)) * 100;
+
+function figuresOf(rows: Pair['base']): ComparedFigures {
+  return {
+    time_ns: geometricMean(rows.map((row) => (row.items / row.items_per_second) * 1e9)),
+    ns_per_item: Math.exp(levelOf(rows)) * 1e9,
+    verified: rows.every((row) => row.verified),
+    noise_timeout: rows.some((row) => row.noise_timeout),
+    timer: rows[0].timer,
+  };
+}
+
+function verdictOf(change: number, interval: ComparedRow['interval_percent'], least: number): Verdict {
+  if (!interval) return 'unsure';
+  if (interval.low > 0 && change > least) return 'slower';
+  if (interval.high < 0 && change < -least) return 'faster';
+  return interval.low >= -least && interval.high <= least ? 'same' : 'unsure';
+}
+
+function judge(pair: Pair, { difference, margin }: Change, thresholdPercent: number): ComparedRow {
+  const [base, next] = [figuresOf(pair.base), figuresOf(pair.next)];
+  const change = percent(difference);
+  const interval =
+    margin === undefined ? undefined : { low: percent(difference - margin), high: percent(difference + margin) };
+  const floorPercent = (100 * FLOOR_NS) / (base.ns_per_item * Math.max(pair.base[0].items, pair.next[0].items));
+  return {
+    id: pair.next[0].id,
+    base_id: pair.base[0].id,
+    verdict: verdictOf(change, interval, Math.max(thresholdPercent, floorPercent)),
+    change_percent: change,
+    ...(interval && { interval_percent: interval }),
+    base,
+    new: next,
+  };
+}
+
+function keeper({ filters = [], excludes = [] }: CompareOptions): Keep {
+  return (...rows) => {
+    const matches = (pattern: RegExp): boolean => rows.some(({ id, name }) => pattern.test(name) || pattern.test(id));
+    return filters.every(matches) && !excludes.some(matches);
+  };
+}
+
+function refuseEmpty({ pairs, lost, added }: Pairing, { filters = [], excludes = [] }: CompareOptions): void {
+  if (pairs.length > 0) return;
+  const [loss] = lost;
+  const hints = [
+    ...(loss ? [`"${loss.id}" is measured in BASE, but ${loss.state} in NEW${loss.reason && `: ${loss.reason}`}`] : []),
+    ...(added[0] ? [`"${added[0]}" is measured only in NEW`] : []),
+  ];
+  const otherwise =
+    filters.length + excludes.length > 0 ? 'No measured row passes --filter and --exclude' : 'No row was measured';
+  throw new UsageError(`No rows pair, so there is nothing to compare. ${hints.join('; ') || otherwise}.`);
+}
+
+function describeSide({ label, runs }: Side): ComparedSide {
+  const gpu = runs[0]?.result.context.general.gpu;
+  return { label, runs: runs.length, adapter: gpu?.name ?? '', is_software: gpu?.is_software ?? false };
+}
+
+function refuseObjections(objections: readonly string[], { force }: CompareOptions): void {
+  if (objections.length === 0 || force) return;
+  const list = objections.map((objection) => `\n  ${objection}`).join('');
+  throw new UsageError(`These results cannot be compared as they are:${list}\nAdd --force to compare them anyway.`);
+}
+
+function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options: CompareOptions): Comparison {
+  for (const side of [base, next]) refuseUnusable(side.runs);
+  const objections = runObjections([...new Set([...base.runs, ...next.runs])]);
+  refuseObjections(objections, options);
+  const pairing = pair(keeper(options));
+  refuseEmpty(pairing, options);
+
+  const changes = changesOf(pairing.pairs);
+  objections.push(...rowObjections(pairing.pairs));
+  const blind = changes.filter(({ margin }) => margin === undefined).length;
+  if (blind > 0) objections.push(`${blind} of the rows have a single batch, so no change in them can be significant`);
+  refuseObjections(objections, options);
+
+  const rank = ({ verdict }: ComparedRow): number => WORST_FIRST.indexOf(verdict);
+  const rows = pairing.pairs
+    .map((each, at) => judge(each, changes[at] as Change, options.thresholdPercent))
+    .sort((a, b) => rank(a) - rank(b) || b.change_percent - a.change_percent || byId(a, b));
+  const tally = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
+  const broken = next.runs.flatMap(({ result }) => result.context.failed_plugins ?? []);
+  return {
+    schema_version: 1,
+    passed: tally('slower') === 0 && (pairing.lost.length === 0 || Boolean(options.allowMissing)),
+    threshold_percent: options.thresholdPercent,
+    floor_ns: FLOOR_NS,
+    confidence: CONFIDENCE,
+    base: describeSide(base),
+    new: describeSide(next),
+    geometric_mean_percent: percent(mean(changes.map(({ difference }) => difference))),
+    counts: { slower: tally('slower'), faster: tally('faster'), same: tally('same'), unsure: tally('unsure') },
+    rows,
+    lost: pairing.lost.sort(byId),
+    added: pairing.added,
+    notes: [
+      ...objections.map((objection) => `Forced: ${objection}.`),
+      ...new Set(broken.map(({ name, reason }) => `The plugin ${name} gave no rows in NEW: ${reason}`)),
+    ],
+  };
+}
+
+/** Which rows of `next` got faster or slower than the rows of `base` with the same id. */
+export function compare(base: Side, next: Side, options: CompareOptions): Comparison {
+  return conclude(base, next, (keep) => pairById(base.runs, next.runs, keep), options);
+}
+
+/** Compares within one side: the rows whose meta has `key: value` are the base of those with another value. */
+export function compareBy({ runs }: Side, key: string, value: string, options: CompareOptions): Comparison {
+  const base = { label: `${key}=${value}`, runs };
+  return conclude(
+    base,
+    { label: `other values of ${key}`, runs },
+    (keep) => pairByKey(runs, key, value, keep),
+    options,
+  );
+}

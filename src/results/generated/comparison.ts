@@ -1,0 +1,99 @@
+// Generated from schemas/comparison.schema.json by `node scripts/schema-types.js`. Edit the schema, not this file.
+
+/** `slower` and `faster` are significant, and above the threshold and the floor. `same` has all of its interval below them. The rest is `unsure`. */
+export type Verdict = 'slower' | 'faster' | 'same' | 'unsure';
+
+/** The output of `primbench compare --json`. */
+export interface Comparison {
+  /** Version of this schema. */
+  schema_version: 1;
+  /** Whether the exit code is 0: no row is slower, and none is lost unless that was allowed. */
+  passed: boolean;
+  /** The least change that earns a verdict. */
+  threshold_percent: number;
+  /** The least change in the time of a call that earns a verdict. */
+  floor_ns: number;
+  /** The chance that all of the intervals hold together. */
+  confidence: number;
+  base: ComparedSide;
+  new: ComparedSide;
+  /** Geometric mean of the changes in time per item. */
+  geometric_mean_percent: number;
+  /** The number of rows with each verdict. */
+  counts: {
+    /** Rows that got slower. */
+    slower: number;
+    /** Rows that got faster. */
+    faster: number;
+    /** Rows that did not change. */
+    same: number;
+    /** Rows too noisy to tell. */
+    unsure: number;
+  };
+
+  /** The paired rows, worst first. */
+  rows: ComparedRow[];
+  /** The measured rows of BASE that NEW does not hold in good order. */
+  lost: LostRow[];
+  /** Ids of the measured rows of NEW that pair with none. */
+  added: string[];
+  /** What a reader should know, such as the differences that `--force` passed over. */
+  notes: string[];
+}
+
+/** One side of the comparison. */
+export interface ComparedSide {
+  /** Its path, or its value of the `--by` key. */
+  label: string;
+  /** The number of repeats. */
+  runs: number;
+  /** Model of the adapter. */
+  adapter: string;
+  /** Whether the figures are a CPU's. */
+  is_software: boolean;
+}
+
+/** A row of NEW beside its row of BASE. */
+export interface ComparedRow {
+  /** Id of the row of NEW. */
+  id: string;
+  /** Id of the row of BASE. It differs only under `--by`. */
+  base_id: string;
+  verdict: Verdict;
+  /** Change in time per item. Above zero is slower. */
+  change_percent: number;
+  /** Where the true change lies. Absent if the rows have too few samples to tell. */
+  interval_percent?: {
+    /** The lower end. */
+    low: number;
+    /** The upper end. */
+    high: number;
+  };
+
+  base: ComparedFigures;
+  new: ComparedFigures;
+}
+
+/** One side's figures for a row, over its repeats. */
+export interface ComparedFigures {
+  /** Time per call. */
+  time_ns: number;
+  /** Time per item. */
+  ns_per_item: number;
+  /** Whether every repeat passed a check of its output. */
+  verified: boolean;
+  /** Whether a repeat ended noisy. */
+  noise_timeout: boolean;
+  /** The clock that timed it. */
+  timer: 'timestamp' | 'wall_clock' | 'none';
+}
+
+/** A row of BASE that cannot be trusted or found in NEW. */
+export interface LostRow {
+  /** Its id. */
+  id: string;
+  /** What it is now. */
+  state: 'failed' | 'skipped' | 'missing' | 'unverified';
+  /** The reason that NEW gives, or empty. */
+  reason: string;
+}
