@@ -1,0 +1,17 @@
+import type { Params } from '../core/benchmark.js';
+import type { Fault } from './generated/tuned.js';
+
+/** What came of running one row with one set of parameters. A time is given only for a checked output. */
+export type Trial = { status: 'measured'; ns: number } | { status: Fault; reason: string };
+
+/** All that a search knows of the GPU and of time. */
+export interface Meter {
+  /** Throws `Stopped` if the user interrupts it or the whole budget ends. */
+  measure(id: string, params: Params, timeoutSecs?: number): Promise<Trial>;
+  /** Seconds since the budget began. */
+  now(): number;
+  stopped(): boolean;
+}
+
+/** Ends the search of a group, which keeps what it has found. */
+export class Stopped extends Error {}
