@@ -6,6 +6,7 @@ import ts from 'typescript-eslint';
 const layers = [
   ['commands'],
   ['tune'],
+  ['run'],
   ['worker'],
   ['discovery'],
   ['core', 'primitives', 'report'],

@@ -1,9 +1,14 @@
 import { Command, Errors } from '@oclif/core';
-import { PrimbenchError } from './errors.js';
+import { ClosedPipe, ExitCode, PrimbenchError } from './errors.js';
+import { safeLines } from './report/text.js';
 
-/** Turns the product's own errors into oclif's: a message on stderr, an exit code, and no stack. */
+/** Shows the product's own errors as a message on stderr and an exit code, with no stack. */
 export abstract class BaseCommand extends Command {
   protected override async catch(error: Error): Promise<unknown> {
-    throw error instanceof PrimbenchError ? new Errors.CLIError(error.message, { exit: error.exitCode }) : error;
+    if (error instanceof ClosedPipe) return;
+    if (!(error instanceof PrimbenchError)) throw error;
+    // oclif would wrap the message, and so break the commands and source lines in it.
+    this.logToStderr(`${error.exitCode === ExitCode.interrupted ? '' : 'Error: '}${safeLines(error.message)}`);
+    throw new Errors.ExitError(error.exitCode);
   }
 }

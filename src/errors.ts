@@ -21,3 +21,12 @@ export class UsageError extends PrimbenchError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export class Interrupted extends PrimbenchError {
+  constructor(message = 'Interrupted.') {
+    super(message, ExitCode.interrupted);
+  }
+}
+
+/** The reader of stdout has gone, as `head` does. That ends a command quietly. */
+export class ClosedPipe extends Error {}

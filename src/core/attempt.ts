@@ -1,5 +1,5 @@
 import type { Outcome, Row } from '../results/model.js';
-import type { Specialization } from './specialization.js';
+import type { Planned } from './plan.js';
 
 /** The part of a row that measuring gives. */
 export type Figures = Omit<Row, 'index' | 'name' | 'meta' | 'id' | 'plugin' | 'percent_of_copy'>;
@@ -20,7 +20,7 @@ export class CheckFailure extends Error {}
 export class Misuse extends Error {}
 
 /** The attempt as a result holds it, with the keys in upstream's order. */
-export function outcomeOf(specialization: Specialization & { index: number }, attempt: Attempt, ceiling: number): Outcome {
+export function outcomeOf(specialization: Planned, attempt: Attempt, ceiling: number): Outcome {
   const { index, id, name, meta, plugin } = specialization;
   if (attempt.status !== 'measured') return { kind: attempt.status, id, name, meta, reason: attempt.reason };
   const { bytes_per_second, items_per_second, bytes_per_item, items, noise_timeout, noise_percent, ...rest } =
@@ -53,4 +53,8 @@ export function dryAttempt({ size, stream }: Pick<Figures, 'size' | 'stream'>): 
     samples_ns: [],
   };
   return { status: 'measured', figures };
+}
+
+export function bytesPerSecondOf(attempt: Attempt): number {
+  return attempt.status === 'measured' ? attempt.figures.bytes_per_second : 0;
 }

@@ -6,8 +6,13 @@ import { API_VERSION, type Plugin } from './plugin.js';
 import { MAX_SPECIALIZATIONS, Registration } from './registration.js';
 import { checkAlgos, noMatch, type Selection, selector, type Shard } from './selection.js';
 import { checkSettings, PLUGIN_RULES } from './setting-rules.js';
-import { checkConsistency, type PluginSettings } from './settings.js';
+import { type Capacity, checkConsistency, type GivenSettings, type PluginSettings, resolveSettings, type Settings } from './settings.js';
 import { type Specialization, specialize } from './specialization.js';
+
+export interface Planned extends Specialization {
+  /** Its place in the whole sorted selection, before sharding. */
+  readonly index: number;
+}
 
 export interface PlannedPlugin {
   readonly name: string;
@@ -24,8 +29,8 @@ export interface PluginFailure {
 /** What a run will measure, known without a GPU. */
 export interface Plan {
   readonly selection: Selection;
-  /** This shard's part, sorted by id. `index` is the place in the whole selection. */
-  readonly specializations: readonly (Specialization & { readonly index: number })[];
+  /** This shard's part, sorted by id. */
+  readonly specializations: readonly Planned[];
   /** The plugins that have rows in the whole selection. */
   readonly plugins: readonly PlannedPlugin[];
   readonly failures: readonly PluginFailure[];
@@ -79,9 +84,10 @@ export async function makePlan(
   };
 }
 
-/** The defaults that a specialization's plugin gives. */
-export function pluginSettingsOf(plan: Plan, { plugin }: Specialization): PluginSettings {
-  return plan.plugins.find(({ name }) => name === plugin)?.settings ?? {};
+/** What a specialization is measured with. */
+export function settingsOf(plan: Plan, row: Specialization, given: GivenSettings, capacity: Capacity): Settings {
+  const plugin = plan.plugins.find(({ name }) => name === row.plugin);
+  return resolveSettings({ ...given, size: row.size ?? given.size }, plugin?.settings ?? {}, capacity);
 }
 
 async function registerAll(

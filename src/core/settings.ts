@@ -1,5 +1,5 @@
-import { GiB, KiB, MiB } from './units.js';
 import { UsageError } from '../errors.js';
+import { KiB, MiB } from './units.js';
 
 export const STREAM_MODES = ['queued', 'sync', 'packed'] as const;
 export type StreamMode = (typeof STREAM_MODES)[number];
@@ -68,8 +68,6 @@ export const DEFAULTS = {
 const QUICK = { minGpuMsPerBatch: 1, maxCallsPerBatch: 32, batchWindowSize: 5, minSecs: 0, noiseTimeoutSecs: 0.25 };
 const SOFTWARE_CAPS = { size: 256 * KiB, minGpuMsPerBatch: 2, minSecs: 0.1, noiseTimeoutSecs: 0.5 } as const;
 const OPEN_GATE = { minGpuTemp: 0, maxGpuTemp: 255 };
-
-export const ANY_HARDWARE: Capacity = { isSoftware: false, usableMemory: GiB };
 
 export function usableMemory(isSoftware: boolean, deviceBytes: number | undefined, hostBytes: number): number {
   if (isSoftware) return 256 * MiB;

@@ -37,7 +37,7 @@ export function specialize(plugin: string, queued: readonly Queued[], sizes: rea
 }
 
 /** The same row as it is named under tuned parameters. Its id stays. */
-export function withParams(specialization: Specialization, params: Params | undefined): Specialization {
+export function withParams<T extends Specialization>(specialization: T, params: Params | undefined): T {
   if (!params || Object.keys(params).length === 0) return specialization;
   const meta = checkMeta({ ...specialization.meta, cfg: { ...params } });
   return { ...specialization, meta, name: nameOf(meta) };

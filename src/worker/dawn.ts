@@ -1,5 +1,7 @@
 import { limitsOf } from '../core/machine.js';
 
+export const DISABLED_TOGGLES = ['timestamp_quantization'];
+
 // Dawn aborts the process if one of these is garbage-collected.
 const instances: GPU[] = [];
 
@@ -8,7 +10,7 @@ export async function startDawn(adapterName?: string): Promise<GPU> {
   const { create, globals } = await import('webgpu');
   Object.assign(globalThis, globals);
   const gpu = create([
-    'disable-dawn-features=timestamp_quantization',
+    `disable-dawn-features=${DISABLED_TOGGLES.join()}`,
     ...(adapterName === undefined ? [] : [`adapter=${adapterName}`]),
   ]);
   instances.push(gpu);

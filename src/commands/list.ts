@@ -1,0 +1,32 @@
+import { Flags } from '@oclif/core';
+import { toJson } from '../report/json.js';
+import { safeText } from '../report/text.js';
+import { writeStdout } from '../results/destination.js';
+import { selectionFlags, shardFlag } from '../run/flags.js';
+import { PlanCommand } from '../run/plan-command.js';
+
+export default class List extends PlanCommand {
+  static override summary = 'Print the ids of the rows that "run" would measure. It needs no GPU.';
+  static override examples = [
+    '<%= config.bin %> list --algo fill',
+    "<%= config.bin %> list my.bench.ts -a 'type=[u32,f32]' --json",
+    '<%= config.bin %> list --options',
+  ];
+  static override flags = {
+    ...selectionFlags,
+    shard: shardFlag,
+    json: Flags.boolean({ summary: 'Print [{id, name, meta}].', exclusive: ['options'] }),
+    options: Flags.boolean({ summary: "Print each plugin's axes, options and default settings instead." }),
+  };
+
+  async run(): Promise<void> {
+    const parsed = await this.parse(List);
+    const plan = await this.plan(parsed);
+    if (parsed.flags.options) {
+      const { describeOptions } = await import('../run/describe.js');
+      return writeStdout(describeOptions(plan));
+    }
+    const rows = plan.specializations.map(({ id, name, meta }) => ({ id, name, meta }));
+    await writeStdout(parsed.flags.json ? toJson(rows, 2) : rows.map(({ id }) => `${safeText(id)}\n`).join(''));
+  }
+}

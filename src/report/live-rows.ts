@@ -1,0 +1,115 @@
+import type { ChalkInstance } from 'chalk';
+import type { Context, Outcome, Result, Row } from '../results/model.js';
+import { formatByteRate, formatDuration, formatItemRate, formatPercent, formatSize, formatTime } from './numbers.js';
+import { count, safeLines, safeText } from './text.js';
+import { wrapParts } from './wrap.js';
+
+export interface Style {
+  readonly chalk: ChalkInstance;
+  /** The terminal's width. Without one, each row is a single line that names its algorithm. */
+  readonly columns?: number;
+}
+
+interface Column {
+  readonly header: string;
+  readonly width: number;
+  /** The narrowest terminal that shows it. */
+  readonly from?: number;
+  cell(row: Row): string;
+}
+
+const COLUMNS: readonly Column[] = [
+  { header: 'Time', width: 8, cell: (row) => formatTime(row.time_ns.median) },
+  { header: 'Bytes', width: 9, cell: (row) => (row.bytes_per_second ? formatByteRate(row.bytes_per_second) : '') },
+  { header: 'Items', width: 8, from: 110, cell: (row) => formatItemRate(row.items_per_second) },
+  { header: 'Copy', width: 4, cell: (row) => (row.percent_of_copy ? `${row.percent_of_copy.toFixed(0)}%` : '') },
+  { header: 'Noise', width: 5, cell: (row) => formatPercent(row.noise_percent) },
+  { header: '°C', width: 3, from: 120, cell: (row) => String(row.gpu_temp_celsius?.end ?? '') },
+];
+
+const GAP = '  ';
+
+/** The text of the table that a run prints row by row. The figures come first, so that long names cannot move them. */
+export class RowFormatter {
+  readonly #columns: readonly Column[];
+  readonly #indent: number;
+  #algo: string | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly style: Style,
+  ) {
+    this.#columns = COLUMNS.filter(({ from = 0 }) => from <= (style.columns ?? Infinity)).filter(
+      ({ header }) => header !== '°C' || context.general.monitoring,
+    );
+    this.#indent = this.#columns.reduce((sum, { width }) => sum + width + GAP.length, 0);
+  }
+
+  header(): string {
+    const { chalk, columns } = this.style;
+    const { general, settings } = this.context;
+    const ceiling = general.gpu.copy_bytes_per_second;
+    const sizes = new Set(this.context.plugins.flatMap((plugin) => plugin.settings.sizes ?? plugin.settings.size ?? []));
+    const facts = [
+      count(general.specialization_count, 'row'),
+      sizes.size === 1 && `size ${formatSize([...sizes][0] ?? 0)}`,
+      settings.stream !== 'queued' && settings.stream,
+      settings.hot && 'hot cache',
+      settings.quick && 'quick',
+      ceiling > 0 && `copy ceiling ${formatByteRate(ceiling)}`,
+    ];
+    const headers = `${this.#columns.map(({ header, width }) => header.padStart(width) + GAP).join('')}Specialization`;
+    const rule = columns ? [chalk.dim('─'.repeat(Math.min(columns, 120)))] : [];
+    return [chalk.bold(safeText(general.gpu.name)), facts.filter(Boolean).join(', '), '', chalk.bold(headers), ...rule, ''].join('\n');
+  }
+
+  row(outcome: Outcome): string {
+    const { chalk, columns } = this.style;
+    const isNewAlgo = columns !== undefined && outcome.meta.algo !== this.#algo;
+    this.#algo = outcome.meta.algo;
+    const heading = isNewAlgo ? [chalk.cyan.bold(safeText(outcome.meta.algo))] : [];
+
+    const name = safeText(columns ? outcome.name || outcome.meta.algo : `${outcome.meta.algo}/${outcome.name}`);
+    const marks = outcome.kind === 'row' ? marksOf(outcome) : [];
+    const marked = marks.length > 0 ? `${name} [${marks.join('; ')}]` : name;
+    const parts = columns ? wrapParts(marked, Math.max(20, columns - this.#indent)) : [marked];
+    const lines = parts.map((part, at) => (at === 0 ? this.#figures(outcome) : ' '.repeat(this.#indent)) + part);
+    return [...heading, ...lines, ...(outcome.kind === 'row' ? [] : this.#reason(outcome)), ''].join('\n');
+  }
+
+  #figures(outcome: Outcome): string {
+    const { chalk } = this.style;
+    const word = (text: string): string => text.padStart(8).padEnd(this.#indent);
+    if (outcome.kind === 'failed') return chalk.red.bold(word('FAILED'));
+    if (outcome.kind === 'skipped') return chalk.yellow(word('skipped'));
+    if (outcome.timer === 'none') return word('dry');
+    const paints: Record<string, ChalkInstance> = { Time: chalk.bold, Noise: outcome.noise_timeout ? chalk.red : chalk.green };
+    return this.#columns.map(({ header, width, cell }) => (paints[header] ?? String)(cell(outcome).padStart(width)) + GAP).join('');
+  }
+
+  #reason({ kind, reason }: Exclude<Outcome, { kind: 'row' }>): string[] {
+    const { chalk, columns } = this.style;
+    const lines = safeLines(reason).split('\n');
+    // Only the first line is prose. The others may be source code, with a caret under it.
+    const [first = '', ...rest] = lines;
+    const wrapped = [...(columns ? wrapParts(first, columns - 10) : [first]), ...rest];
+    return wrapped.map((line) => ' '.repeat(10) + (kind === 'failed' ? chalk.red : chalk.dim)(line));
+  }
+}
+
+function marksOf(row: Row): string[] {
+  if (row.timer === 'none') return [];
+  const marks = [!row.verified && 'unverified', row.noise_timeout && 'noisy', row.timer === 'wall_clock' && 'wall clock'];
+  return marks.filter((mark) => mark !== false);
+}
+
+/** `12 rows measured, 1 skipped, 2 failed in 8.1 s.` */
+export function summaryOf({ context, specializations, skipped, failed, summary }: Result, chalk: ChalkInstance): string {
+  const parts = [
+    `${count(specializations.length, 'row')} ${context.settings.dry ? 'listed' : 'measured'}`,
+    summary.noise_timeouts > 0 && `${summary.noise_timeouts} of them noisy`,
+    skipped.length > 0 && chalk.yellow(`${skipped.length} skipped`),
+    failed.length > 0 && chalk.red.bold(`${failed.length} failed`),
+  ];
+  return `${parts.filter(Boolean).join(', ')} in ${formatDuration(summary.elapsed_secs.host)}.`;
+}

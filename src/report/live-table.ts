@@ -1,0 +1,98 @@
+import { Chalk, type ChalkInstance } from 'chalk';
+import { createLogUpdate } from 'log-update';
+import { writeStdout } from '../results/destination.js';
+import type { Context, Outcome, Result } from '../results/model.js';
+import { RowFormatter, summaryOf } from './live-rows.js';
+import { type Status, statusOf } from './live-status.js';
+import { safeLines, safeText } from './text.js';
+
+const REDRAW_MS = 100;
+
+function chalkFor({ isTTY }: NodeJS.WriteStream): ChalkInstance {
+  const { NO_COLOR, CLICOLOR_FORCE, FORCE_COLOR, TERM } = process.env;
+  const isForced = [CLICOLOR_FORCE, FORCE_COLOR].some((value) => value && value !== '0');
+  return new Chalk({ level: !NO_COLOR && (isForced || (isTTY && TERM !== 'dumb')) ? 1 : 0 });
+}
+
+/** What a run shows while it goes on. Rows go to stdout unless that carries other data, and all else to stderr. */
+export class LiveTable {
+  readonly #chalk = chalkFor(process.stderr);
+  readonly #live = process.stderr.isTTY && this.#chalk.level > 0 ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  #formatter: RowFormatter | undefined;
+  #status: Status = { name: '', done: 0, total: 0 };
+  #first = { done: 0, at: 0 };
+  #redraw: NodeJS.Timeout | undefined;
+
+  constructor(private readonly options: { readonly onStdout: boolean; readonly skipHeader: boolean }) {
+    // Nobody may be reading stderr, and that is no reason to lose a run.
+    process.stderr.on('error', () => {});
+  }
+
+  /** `done` rows were kept from an earlier run. */
+  async start(context: Context, done: number): Promise<void> {
+    const stream = this.options.onStdout ? process.stdout : process.stderr;
+    this.#formatter = new RowFormatter(context, { chalk: chalkFor(stream), columns: stream.isTTY ? stream.columns || 80 : undefined });
+    this.#status = { name: '', done, total: context.general.specialization_count };
+    this.#first = { done, at: performance.now() };
+    if (context.general.gpu.is_software) {
+      const notice = "This is a software adapter: the figures are a CPU's, not a GPU's.";
+      if (this.options.skipHeader) this.note(notice);
+      else await this.#print(`${chalkFor(stream).yellow(notice)}\n`);
+    }
+    if (done > 0) this.note(`Resuming after ${done} of ${this.#status.total} rows.`);
+    if (!this.options.skipHeader) await this.#print(this.#formatter.header());
+    const live = this.#live;
+    if (live) this.#redraw = setInterval(() => live(statusOf(this.#status, this.#chalk, process.stderr.columns || 80)), REDRAW_MS);
+  }
+
+  begin(name: string): void {
+    this.#status = { ...this.#status, name, progress: undefined };
+  }
+
+  update(progress: Status['progress']): void {
+    this.#status = { ...this.#status, progress };
+  }
+
+  async add(outcome: Outcome): Promise<void> {
+    const done = this.#status.done + 1;
+    const secsPerRow = (performance.now() - this.#first.at) / 1000 / (done - this.#first.done);
+    this.#status = { ...this.#status, done, secsLeft: secsPerRow * (this.#status.total - done) };
+    await this.#print(this.#formatter?.row(outcome) ?? '');
+    // With the table sent to a file, a failure would go unseen.
+    if (outcome.kind === 'failed' && this.options.onStdout && !process.stdout.isTTY) {
+      this.note(`Failed: ${safeText(outcome.id)}: ${outcome.reason.split('\n')[0]}`);
+    }
+  }
+
+  /** A line that a plugin or a driver printed. */
+  relay(line: string): void {
+    this.#live?.clear();
+    process.stderr.write(`${line}\n`);
+  }
+
+  note(message: string): void {
+    this.relay(safeLines(message));
+  }
+
+  warn(message: string): void {
+    this.relay(this.#chalk.yellow(`Warning: ${safeLines(message)}`));
+  }
+
+  summarise(result: Result, saved: readonly string[], untouched: readonly string[]): void {
+    this.close();
+    const files = saved.length > 0 ? ` Saved to ${safeText(saved.join(' and '))}.` : '';
+    this.relay(`${process.stderr.isTTY ? '\n' : ''}${summaryOf(result, this.#chalk)}${files}`);
+    for (const path of untouched) this.warn(`Nothing was measured, so ${path} still holds an earlier run.`);
+  }
+
+  close(): void {
+    clearInterval(this.#redraw);
+    this.#live?.clear();
+  }
+
+  async #print(text: string): Promise<void> {
+    this.#live?.clear();
+    if (this.options.onStdout) await writeStdout(text);
+    else process.stderr.write(text);
+  }
+}

@@ -1,0 +1,54 @@
+import type { OutputSettings } from '../core/context.js';
+import { UsageError } from '../errors.js';
+import { formatCsv } from '../report/csv.js';
+import { formatJson } from '../report/json.js';
+import { type Destination, openDestination } from '../results/destination.js';
+import type { Result } from '../results/model.js';
+import type { RunFlags } from './read-flags.js';
+
+export interface Output {
+  readonly destination: Destination;
+  readonly format: (result: Result) => string;
+}
+
+export interface Outputs {
+  /** Those that take a whole result. */
+  readonly documents: readonly Output[];
+  /** The JSON output, if it is a file: what has a journal, and can be resumed. */
+  readonly resultFile?: Destination;
+  readonly ndjson: boolean;
+  /** Whether stdout carries data, so that the table must go to stderr. */
+  readonly usesStdout: boolean;
+}
+
+const asCsv = (result: Result): string => formatCsv([{ label: '', result }]);
+
+/** Tries every output before anything is measured. */
+export async function openOutputs(flags: RunFlags, settings: OutputSettings): Promise<Outputs> {
+  const open = async (flag: string, path: string | undefined): Promise<Destination | undefined> =>
+    path === undefined ? undefined : openDestination(path, flag);
+  const json = await open('--json-out', flags['json-out'] ?? (settings.json_out || undefined));
+  const csv = await open('--csv-out', flags['csv-out']);
+  const printed = await open('--json', flags.json && json?.kind !== 'stdout' ? '-' : undefined);
+
+  const onStdout = [
+    printed && '--json',
+    flags.ndjson && '--ndjson',
+    json?.kind === 'stdout' && '--json-out',
+    csv?.kind === 'stdout' && '--csv-out',
+  ].filter(Boolean);
+  if (onStdout.length > 1) throw new UsageError(`${onStdout.join(' and ')} both write to stdout. Choose one.`);
+  const resultFile = json?.kind === 'file' ? json : undefined;
+  if (resultFile && resultFile.target === csv?.target) {
+    throw new UsageError(`--json-out and --csv-out both name ${resultFile.path}. Give each its own file.`);
+  }
+  if (flags.resume && settings.dry) throw new UsageError('--resume contradicts --dry. Give only one of them.');
+  if (flags.resume && !resultFile) throw new UsageError('--resume needs a result file. Name one with --json-out.');
+
+  const documents = [
+    json && { destination: json, format: formatJson },
+    csv && { destination: csv, format: asCsv },
+    printed && { destination: printed, format: formatJson },
+  ].filter((output) => output !== undefined);
+  return { documents, resultFile, ndjson: flags.ndjson ?? false, usesStdout: onStdout.length > 0 };
+}
