@@ -6,6 +6,8 @@ import { safeLines } from './report/text.js';
 export abstract class BaseCommand extends Command {
   protected override async catch(error: Error): Promise<unknown> {
     if (error instanceof ClosedPipe) return;
+    // After a mistyped flag, oclif would bury its message under the whole help.
+    if ('showHelp' in error) error.showHelp = false;
     if (!(error instanceof PrimbenchError)) throw error;
     // oclif would wrap the message, and so break the commands and source lines in it.
     this.logToStderr(`${error.exitCode === ExitCode.interrupted ? '' : 'Error: '}${safeLines(error.message)}`);

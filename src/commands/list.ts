@@ -3,7 +3,7 @@ import { toJson } from '../report/json.js';
 import { safeText } from '../report/text.js';
 import { writeStdout } from '../results/destination.js';
 import { selectionFlags, shardFlag } from '../run/flags.js';
-import { PlanCommand } from '../run/plan-command.js';
+import { fileArgs, PlanCommand } from '../run/plan-command.js';
 
 export default class List extends PlanCommand {
   static override summary = 'Print the ids of the rows that "run" would measure. It needs no GPU.';
@@ -12,6 +12,7 @@ export default class List extends PlanCommand {
     "<%= config.bin %> list my.bench.ts -a 'type=[u32,f32]' --json",
     '<%= config.bin %> list --options',
   ];
+  static override args = fileArgs;
   static override flags = {
     ...selectionFlags,
     shard: shardFlag,

@@ -1,5 +1,5 @@
 import { runFlags } from '../run/flags.js';
-import { PlanCommand } from '../run/plan-command.js';
+import { fileArgs, PlanCommand } from '../run/plan-command.js';
 import { readOutputSettings, readSettings } from '../run/read-flags.js';
 
 export default class Run extends PlanCommand {
@@ -13,6 +13,7 @@ export default class Run extends PlanCommand {
     "<%= config.bin %> run my.bench.ts --size '[1MiB,16MiB,256MiB]' --csv-out sizes.csv",
     '<%= config.bin %> run --shard 2/8 --json-out part-2.json --resume',
   ];
+  static override args = fileArgs;
   static override flags = runFlags;
 
   async run(): Promise<void> {

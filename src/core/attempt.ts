@@ -45,7 +45,14 @@ export function rounded(value: number): number {
 /** Upstream's row of zeros. */
 export function dryAttempt({ size, stream }: Pick<Figures, 'size' | 'stream'>): Attempt {
   const figures: Figures = {
-    ...{ bytes_per_second: 0, items_per_second: 0, bytes_per_item: 0, items: 0, noise_timeout: false, noise_percent: 0 },
+    ...{
+      bytes_per_second: 0,
+      items_per_second: 0,
+      bytes_per_item: 0,
+      items: 0,
+      noise_timeout: false,
+      noise_percent: 0,
+    },
     elapsed_secs: { host: 0, gpu: 0 },
     calls: { kernel_calls_per_batch: 0, ms_per_batch: 0, batches: 0, kernel_calls: 0 },
     ...{ size, stream, timer: 'none', verified: false, bytes_read: 0, bytes_written: 0 },

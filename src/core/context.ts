@@ -43,7 +43,13 @@ export function contextOf(parts: ContextParts): Context {
     settings: {
       ...measuringSettings(settings, sizes),
       ...output,
-      ...{ filter: filters[0] ?? '', filters: [...filters], excludes: [...excludes], axes: [...axes], algos: [...algos] },
+      ...{
+        filter: filters[0] ?? '',
+        filters: [...filters],
+        excludes: [...excludes],
+        axes: [...axes],
+        algos: [...algos],
+      },
       ...{ output_batches: settings.outputBatches, quick: settings.quick, verify: settings.verify },
       ...{ max_memory: settings.maxMemory, timeout_secs: settings.timeout },
     },

@@ -64,7 +64,15 @@ export async function measure(rig: Rig, settings: Settings): Promise<Timing> {
     rig.report?.({ batches: batches.length, window, callNs: (ms * 1e6) / calls, noisePercent });
     const isQuiet = noisePercent < settings.noiseTolerancePercent;
     if (batches.length >= window && (isQuiet ? wallSecs >= settings.minSecs : wallSecs > settings.noiseTimeoutSecs)) {
-      return { callsPerBatch: calls, calibrationMs, batches, noisePercent, noiseTimeout: !isQuiet, wallSecs, discarded };
+      return {
+        callsPerBatch: calls,
+        calibrationMs,
+        batches,
+        noisePercent,
+        noiseTimeout: !isQuiet,
+        wallSecs,
+        discarded,
+      };
     }
   }
 }
@@ -86,7 +94,7 @@ async function calibrate(rig: Rig, settings: Settings): Promise<{ calls: number;
   const warmUpEnd = rig.now() + (settings.noiseTimeoutSecs * 1000) / 2;
   let calls = 1;
   let previousMs = Infinity;
-  for (let repeats = 0; ; ) {
+  for (let repeats = 0; ;) {
     const start = rig.now();
     const { ms } = await runBatch(rig, calls);
     rig.report?.({ batches: 0, window: settings.batchWindowSize, callNs: (ms * 1e6) / calls, noisePercent: 0 });

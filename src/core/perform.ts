@@ -31,7 +31,11 @@ export async function perform(job: Job, settings: Settings, instruments: Instrum
   workspace.stream.submitEarly();
   await workspace.errors.check();
 
-  const runner = new BatchRunner(workspace, flush, timestamps, { ...job, mode, cold: !settings.hot && mode !== 'packed' });
+  const runner = new BatchRunner(workspace, flush, timestamps, {
+    ...job,
+    mode,
+    cold: !settings.hot && mode !== 'packed',
+  });
   const test = settings.verify ? job.test : undefined;
   const gate = temperatureGate(instruments, settings);
   await gate?.();
@@ -39,7 +43,10 @@ export async function perform(job: Job, settings: Settings, instruments: Instrum
   await (test ? verify(workspace, runner, test, 'before') : runner.run(1));
 
   const start = thermometer?.read();
-  const timing = await measure({ batch: (calls) => runner.run(calls), now: () => performance.now(), gate, report }, settings);
+  const timing = await measure(
+    { batch: (calls) => runner.run(calls), now: () => performance.now(), gate, report },
+    settings,
+  );
   const end = thermometer?.read();
   if (test) await verify(workspace, runner, test, 'after');
   return {
@@ -72,7 +79,10 @@ async function verify(
   }
 }
 
-function temperatureGate({ workspace, thermometer }: Instruments, settings: Settings): (() => Promise<void>) | undefined {
+function temperatureGate(
+  { workspace, thermometer }: Instruments,
+  settings: Settings,
+): (() => Promise<void>) | undefined {
   if (!settings.temperatureGate || !thermometer) return undefined;
   const heat = async (): Promise<void> => {
     const sink = workspace.createOwnBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });

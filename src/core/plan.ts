@@ -6,7 +6,14 @@ import { API_VERSION, type Plugin } from './plugin.js';
 import { MAX_SPECIALIZATIONS, Registration } from './registration.js';
 import { checkAlgos, noMatch, type Selection, selector, type Shard } from './selection.js';
 import { checkSettings, PLUGIN_RULES } from './setting-rules.js';
-import { type Capacity, checkConsistency, type GivenSettings, type PluginSettings, resolveSettings, type Settings } from './settings.js';
+import {
+  type Capacity,
+  checkConsistency,
+  type GivenSettings,
+  type PluginSettings,
+  resolveSettings,
+  type Settings,
+} from './settings.js';
 import { type Specialization, specialize } from './specialization.js';
 
 export interface Planned extends Specialization {
@@ -103,7 +110,13 @@ async function registerAll(
     try {
       checkPlugin(plugin, registered);
       await plugin.register(registration.registry);
-      registered.push({ name, version: plugin.version ?? version, settings, options: registration.options, registration });
+      registered.push({
+        name,
+        version: plugin.version ?? version,
+        settings,
+        options: registration.options,
+        registration,
+      });
     } catch (error) {
       failures.push({ name, reason: messageOf(error) });
     }

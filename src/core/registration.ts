@@ -84,6 +84,6 @@ function countUpTo(product: Product, enough: number): number {
   const unfiltered = product.axes.reduce((count, { values }) => count * values.length, 1);
   if (product.filters.length === 0 || unfiltered > MAX_POINTS_TO_FILTER) return unfiltered;
   let count = 0;
-  for (const points = pointsOf(product); count < enough && !points.next().done; ) count++;
+  for (const points = pointsOf(product); count < enough && !points.next().done;) count++;
   return count;
 }

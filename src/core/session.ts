@@ -38,7 +38,10 @@ export class Session {
     const workspace = new Workspace(device);
     workspace.errors.open();
     try {
-      const [sensors, timer] = await Promise.all([findSensors(isFallbackAdapter ? '' : vendor, name), probeTimer(workspace)]);
+      const [sensors, timer] = await Promise.all([
+        findSensors(isFallbackAdapter ? '' : vendor, name),
+        probeTimer(workspace),
+      ]);
       const machine = describeMachine(device, name, timer.info, sensors);
       return new Session(machine, workspace, timer.timestamps, sensors.thermometer);
     } catch (error) {
@@ -50,7 +53,11 @@ export class Session {
   }
 
   /** Never throws: whatever the benchmark does becomes the attempt. */
-  async attempt(benchmark: Benchmark, settings: Settings, { params = {}, report }: AttemptOptions = {}): Promise<Attempt> {
+  async attempt(
+    benchmark: Benchmark,
+    settings: Settings,
+    { params = {}, report }: AttemptOptions = {},
+  ): Promise<Attempt> {
     const { workspace, timestamps, thermometer } = this;
     const performJob = async (job: Job): ReturnType<typeof perform> =>
       perform(job, settings, { workspace, flush: this.#flushOf(settings.flushBytes), timestamps, thermometer, report });

@@ -50,7 +50,8 @@ export const RULES: Readonly<Record<keyof GivenSettings, Rule>> = {
 export function checkSettings(settings: object, rules: Readonly<Record<string, Rule>>): void {
   for (const [name, value] of Object.entries(settings)) {
     const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
-    if (!rule) throw new UsageError(`There is no setting "${name}". The settings are ${Object.keys(rules).join(', ')}.`);
+    if (!rule)
+      throw new UsageError(`There is no setting "${name}". The settings are ${Object.keys(rules).join(', ')}.`);
     if (value !== undefined && !rule.test(value)) {
       throw new UsageError(`The setting "${name}" takes ${rule.accepts}, not ${inspect(value)}.`);
     }

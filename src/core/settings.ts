@@ -89,7 +89,8 @@ export function resolveSettings(given: GivenSettings, plugin: PluginSettings, ca
 
   // Of these two, the one that was asked for moves the one that was not.
   if (merged.minSecs > merged.noiseTimeoutSecs) {
-    const timeoutWins = given.minSecs === undefined && (given.noiseTimeoutSecs ?? plugin.noiseTimeoutSecs) !== undefined;
+    const timeoutWins =
+      given.minSecs === undefined && (given.noiseTimeoutSecs ?? plugin.noiseTimeoutSecs) !== undefined;
     merged.minSecs = merged.noiseTimeoutSecs = timeoutWins ? merged.noiseTimeoutSecs : merged.minSecs;
   }
   const windowSecs = (merged.batchWindowSize * merged.minGpuMsPerBatch) / 1000;

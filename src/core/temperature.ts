@@ -25,5 +25,10 @@ export async function holdTemperature(thermostat: Thermostat, settings: Settings
   const warming = `Lower --min-gpu-temp (${minGpuTemp}), or raise --max-warming-secs.`;
   const cooling = `Raise --max-gpu-temp (${maxGpuTemp}) or --max-cooling-secs.`;
   await until((celsius) => celsius >= minGpuTemp, thermostat.heat, maxWarmingSecs, warming);
-  await until((celsius) => celsius <= maxGpuTemp, () => sleep(100), maxCoolingSecs, cooling);
+  await until(
+    (celsius) => celsius <= maxGpuTemp,
+    () => sleep(100),
+    maxCoolingSecs,
+    cooling,
+  );
 }

@@ -43,7 +43,11 @@ export function bindingsOf(device: GPUDevice, buffer: GPUBuffer, bytes: number):
   });
 }
 
-export function bindGroup(device: GPUDevice, { pipeline }: Kernel, bindings: readonly GPUBufferBinding[]): GPUBindGroup {
+export function bindGroup(
+  device: GPUDevice,
+  { pipeline }: Kernel,
+  bindings: readonly GPUBufferBinding[],
+): GPUBindGroup {
   const entries = bindings.map((resource, binding) => ({ binding, resource }));
   return device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
 }

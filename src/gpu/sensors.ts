@@ -56,7 +56,9 @@ async function nvidiaSensors(name: string): Promise<Sensors | undefined> {
   return {
     memoryBytes,
     pciBusId: pciBusId.toLowerCase().replace(/^0000(?=\w{4}:)/, ''),
-    ...(first !== undefined && { thermometer: { name: 'nvidia-smi', version, type: 'gpu', ...follow(pciBusId, first) } }),
+    ...(first !== undefined && {
+      thermometer: { name: 'nvidia-smi', version, type: 'gpu', ...follow(pciBusId, first) },
+    }),
   };
 }
 

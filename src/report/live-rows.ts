@@ -22,7 +22,7 @@ const COLUMNS: readonly Column[] = [
   { header: 'Time', width: 8, cell: (row) => formatTime(row.time_ns.median) },
   { header: 'Bytes', width: 9, cell: (row) => (row.bytes_per_second ? formatByteRate(row.bytes_per_second) : '') },
   { header: 'Items', width: 8, from: 110, cell: (row) => formatItemRate(row.items_per_second) },
-  { header: 'Copy', width: 4, cell: (row) => (row.percent_of_copy ? `${row.percent_of_copy.toFixed(0)}%` : '') },
+  { header: 'Copy', width: 5, cell: (row) => (row.percent_of_copy ? `${row.percent_of_copy.toFixed(0)}%` : '') },
   { header: 'Noise', width: 5, cell: (row) => formatPercent(row.noise_percent) },
   { header: '°C', width: 3, from: 120, cell: (row) => String(row.gpu_temp_celsius?.end ?? '') },
 ];
@@ -49,7 +49,9 @@ export class RowFormatter {
     const { chalk, columns } = this.style;
     const { general, settings } = this.context;
     const ceiling = general.gpu.copy_bytes_per_second;
-    const sizes = new Set(this.context.plugins.flatMap((plugin) => plugin.settings.sizes ?? plugin.settings.size ?? []));
+    const sizes = new Set(
+      this.context.plugins.flatMap((plugin) => plugin.settings.sizes ?? plugin.settings.size ?? []),
+    );
     const facts = [
       count(general.specialization_count, 'row'),
       sizes.size === 1 && `size ${formatSize([...sizes][0] ?? 0)}`,
@@ -60,7 +62,14 @@ export class RowFormatter {
     ];
     const headers = `${this.#columns.map(({ header, width }) => header.padStart(width) + GAP).join('')}Specialization`;
     const rule = columns ? [chalk.dim('─'.repeat(Math.min(columns, 120)))] : [];
-    return [chalk.bold(safeText(general.gpu.name)), facts.filter(Boolean).join(', '), '', chalk.bold(headers), ...rule, ''].join('\n');
+    return [
+      chalk.bold(safeText(general.gpu.name)),
+      facts.filter(Boolean).join(', '),
+      '',
+      chalk.bold(headers),
+      ...rule,
+      '',
+    ].join('\n');
   }
 
   row(outcome: Outcome): string {
@@ -83,8 +92,13 @@ export class RowFormatter {
     if (outcome.kind === 'failed') return chalk.red.bold(word('FAILED'));
     if (outcome.kind === 'skipped') return chalk.yellow(word('skipped'));
     if (outcome.timer === 'none') return word('dry');
-    const paints: Record<string, ChalkInstance> = { Time: chalk.bold, Noise: outcome.noise_timeout ? chalk.red : chalk.green };
-    return this.#columns.map(({ header, width, cell }) => (paints[header] ?? String)(cell(outcome).padStart(width)) + GAP).join('');
+    const paints: Record<string, ChalkInstance> = {
+      Time: chalk.bold,
+      Noise: outcome.noise_timeout ? chalk.red : chalk.green,
+    };
+    return this.#columns
+      .map(({ header, width, cell }) => (paints[header] ?? String)(cell(outcome).padStart(width)) + GAP)
+      .join('');
   }
 
   #reason({ kind, reason }: Exclude<Outcome, { kind: 'row' }>): string[] {
@@ -99,12 +113,19 @@ export class RowFormatter {
 
 function marksOf(row: Row): string[] {
   if (row.timer === 'none') return [];
-  const marks = [!row.verified && 'unverified', row.noise_timeout && 'noisy', row.timer === 'wall_clock' && 'wall clock'];
+  const marks = [
+    !row.verified && 'unverified',
+    row.noise_timeout && 'noisy',
+    row.timer === 'wall_clock' && 'wall clock',
+  ];
   return marks.filter((mark) => mark !== false);
 }
 
 /** `12 rows measured, 1 skipped, 2 failed in 8.1 s.` */
-export function summaryOf({ context, specializations, skipped, failed, summary }: Result, chalk: ChalkInstance): string {
+export function summaryOf(
+  { context, specializations, skipped, failed, summary }: Result,
+  chalk: ChalkInstance,
+): string {
   const parts = [
     `${count(specializations.length, 'row')} ${context.settings.dry ? 'listed' : 'measured'}`,
     summary.noise_timeouts > 0 && `${summary.noise_timeouts} of them noisy`,

@@ -14,7 +14,11 @@ export interface Status {
 const BAR_WIDTH = 16;
 
 /** The lines under the table while a row is being measured. */
-export function statusOf({ name, done, total, secsLeft, progress }: Status, chalk: ChalkInstance, columns: number): string {
+export function statusOf(
+  { name, done, total, secsLeft, progress }: Status,
+  chalk: ChalkInstance,
+  columns: number,
+): string {
   const filled = Math.round((BAR_WIDTH * done) / total);
   const bar = chalk.cyan('█'.repeat(filled)) + chalk.dim('░'.repeat(BAR_WIDTH - filled));
   const left = secsLeft === undefined ? '' : `, ${formatDuration(secsLeft)} left`;

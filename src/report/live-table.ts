@@ -17,7 +17,8 @@ function chalkFor({ isTTY }: NodeJS.WriteStream): ChalkInstance {
 /** What a run shows while it goes on. Rows go to stdout unless that carries other data, and all else to stderr. */
 export class LiveTable {
   readonly #chalk = chalkFor(process.stderr);
-  readonly #live = process.stderr.isTTY && this.#chalk.level > 0 ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  readonly #live =
+    process.stderr.isTTY && this.#chalk.level > 0 ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
   #formatter: RowFormatter | undefined;
   #status: Status = { name: '', done: 0, total: 0 };
   #first = { done: 0, at: 0 };
@@ -31,7 +32,10 @@ export class LiveTable {
   /** `done` rows were kept from an earlier run. */
   async start(context: Context, done: number): Promise<void> {
     const stream = this.options.onStdout ? process.stdout : process.stderr;
-    this.#formatter = new RowFormatter(context, { chalk: chalkFor(stream), columns: stream.isTTY ? stream.columns || 80 : undefined });
+    this.#formatter = new RowFormatter(context, {
+      chalk: chalkFor(stream),
+      columns: stream.isTTY ? stream.columns || 80 : undefined,
+    });
     this.#status = { name: '', done, total: context.general.specialization_count };
     this.#first = { done, at: performance.now() };
     if (context.general.gpu.is_software) {
@@ -42,7 +46,11 @@ export class LiveTable {
     if (done > 0) this.note(`Resuming after ${done} of ${this.#status.total} rows.`);
     if (!this.options.skipHeader) await this.#print(this.#formatter.header());
     const live = this.#live;
-    if (live) this.#redraw = setInterval(() => live(statusOf(this.#status, this.#chalk, process.stderr.columns || 80)), REDRAW_MS);
+    if (live)
+      this.#redraw = setInterval(
+        () => live(statusOf(this.#status, this.#chalk, process.stderr.columns || 80)),
+        REDRAW_MS,
+      );
   }
 
   begin(name: string): void {

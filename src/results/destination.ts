@@ -72,7 +72,9 @@ export async function openDestination(path: string, flag: string): Promise<Desti
 
 async function locate(path: string): Promise<Pick<Destination, 'kind' | 'target'>> {
   if (path === '/dev/null') return { kind: 'stream', target: devNull };
-  const found = await stat(path).catch((error: unknown) => (codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error)));
+  const found = await stat(path).catch((error: unknown) =>
+    codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error),
+  );
   if (found?.isDirectory() || /[/\\]$/.test(path)) throw new Error('it is a folder; name a file in it');
   if (found) await access(path, constants.W_OK);
   if (found && (!found.isFile() || /^\/dev\/(fd\/|stderr$)/.test(path))) return { kind: 'stream', target: path };

@@ -12,7 +12,9 @@ const MAX_AXIS_VALUES = 24;
 function section(heading: string, entries: readonly (readonly [label: string, text: string])[]): string {
   const width = Math.max(LABEL_WIDTH, ...entries.map(([label]) => label.length + 4));
   const lines = entries.flatMap(([label, text]) =>
-    wrapParts(safeText(text), 80 - width).map((part, at) => (at === 0 ? `  ${safeText(label)}` : '').padEnd(width) + part),
+    wrapParts(safeText(text), 80 - width).map(
+      (part, at) => (at === 0 ? `  ${safeText(label)}` : '').padEnd(width) + part,
+    ),
   );
   return `${[safeText(heading), ...lines].join('\n')}\n`;
 }
@@ -27,11 +29,14 @@ export function describeOptions({ plugins, specializations }: Plan): string {
     }
     const shortened = (values: string[]): string[] =>
       values.length > MAX_AXIS_VALUES ? [...values.slice(0, 3), '…', ...values.slice(-1)] : values;
-    const defaults = Object.entries(settings).map(([key, value]) => `${key} ${key === 'size' ? formatSize(value) : value}`);
+    const defaults = Object.entries(settings).map(
+      ([key, value]) => `${key} ${key === 'size' ? formatSize(value) : value}`,
+    );
     return section(`${`${name} ${version}`.trim()}: ${count(rows.length, 'row')}`, [
       ...[...axes].map(([axis, values]) => [`-a ${axis}`, shortened([...values]).join(', ')] as const),
       ...options.map(
-        (option) => [`--set ${option.name}`, `${option.description} Default: ${JSON.stringify(option.defaultValue)}.`] as const,
+        (option) =>
+          [`--set ${option.name}`, `${option.description} Default: ${JSON.stringify(option.defaultValue)}.`] as const,
       ),
       ...(defaults.length > 0 ? [['defaults', defaults.join(', ')] as const] : []),
     ]);
@@ -49,7 +54,10 @@ export function describeMachine(machine: Machine): string {
     ['Driver', [machine.vendor, machine.architecture, machine.driver].filter(Boolean).join(', ')],
     ['Timer', timer.note ? `${clock}. ${timer.note}` : clock],
     ['Temperature', thermometer ? `from ${thermometer.name}` : 'no sensor'],
-    ['Memory', `${memoryBytes ? formatSize(memoryBytes) : 'unknown'}; a row may use ${formatSize(machine.usableMemory)}`],
+    [
+      'Memory',
+      `${memoryBytes ? formatSize(memoryBytes) : 'unknown'}; a row may use ${formatSize(machine.usableMemory)}`,
+    ],
     ['Buffers', `up to ${size('maxBufferSize')}, bindings up to ${size('maxStorageBufferBindingSize')}`],
     ['Workgroups', `${limits.maxComputeInvocationsPerWorkgroup} threads, ${size('maxComputeWorkgroupStorageSize')}`],
     ['Subgroups', machine.features.includes('subgroups') ? [...new Set(machine.subgroupSizes)].join(' to ') : 'none'],

@@ -9,16 +9,16 @@ import { readSelection, type RunFlags } from './read-flags.js';
 
 type Parsed = Pick<Interfaces.ParserOutput, 'argv' | 'raw'> & { readonly flags: RunFlags };
 
-/** A command that takes plugin files and the selecting flags. */
-export abstract class PlanCommand extends BaseCommand {
-  static override strict = false;
-  static override args = {
-    file: Args.string({
-      description: 'Plugin files (.ts, .js, .mjs) or package folders. Without any: the built-in and installed plugins.',
-      ignoreStdin: true,
-    }),
-  };
+export const fileArgs = {
+  file: Args.string({
+    description: 'Plugin files (.ts, .js, .mjs) or package folders. Without any: the built-in and installed plugins.',
+    multiple: true,
+    ignoreStdin: true,
+  }),
+};
 
+/** A command that takes `fileArgs` and the selecting flags. */
+export abstract class PlanCommand extends BaseCommand {
   /** Loads the plugins and selects. Plugins that fail are named on stderr, and make the exit code 1. */
   protected async plan({ argv, raw, flags }: Parsed): Promise<LoadedPlan> {
     refuseStrayWords(raw);

@@ -64,7 +64,9 @@ export class Recorder {
     const result = this.#result(complete);
     const isTooSlow = !complete && this.#saveMsPerRow * this.outcomes.length > MAX_HASTY_SAVE_MS;
     const hasRows = result.specializations.length > 0;
-    const files = this.#outputs(true).filter(({ destination }) => hasRows || (complete && !existsSync(destination.target)));
+    const files = this.#outputs(true).filter(
+      ({ destination }) => hasRows || (complete && !existsSync(destination.target)),
+    );
     const errors: unknown[] = [];
     for (const output of [...(isTooSlow && this.#journal ? [] : files), ...this.#outputs(false)]) {
       try {

@@ -16,12 +16,7 @@ export async function readEarlier(file: Destination): Promise<Result | undefined
 }
 
 /** The earlier rows, for a run that can continue them. Skipped and failed ones are tried again. */
-export function keptRows(
-  earlier: Result,
-  label: string,
-  context: Context,
-  rows: readonly Planned[],
-): Outcome[] {
+export function keptRows(earlier: Result, label: string, context: Context, rows: readonly Planned[]): Outcome[] {
   const refuse = (cause: string): never => {
     throw new UsageError(`Cannot resume ${label}: ${cause}. Use the flags of that run, or another --json-out.`);
   };

@@ -70,7 +70,10 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
       table.begin(row.name);
       const attempt = output.dry
         ? dryAttempt(settingsOf(plan, row, given, supervisor.machine))
-        : await supervisor.measure(row, given, { params: row.params, onProgress: (progress) => table.update(progress) });
+        : await supervisor.measure(row, given, {
+            params: row.params,
+            onProgress: (progress) => table.update(progress),
+          });
       const outcome = outcomeOf(row, attempt, ceiling);
       await recorder.add(outcome);
       await table.add(outcome);
@@ -96,7 +99,10 @@ async function startRecording(options: SweepOptions, parts: Parts, rows: readonl
   const kept = earlier ? keptRows(earlier, outputs.resultFile?.path ?? '', context, rows) : [];
 
   const lacksSensor = context.settings.temperature_gate && !machine.thermometer;
-  const warnings = [machine.timer.note, lacksSensor && 'No temperature sensor was found, so the limits have no effect.'];
+  const warnings = [
+    machine.timer.note,
+    lacksSensor && 'No temperature sensor was found, so the limits have no effect.',
+  ];
   for (const warning of [...warnings, ...(warningsFor?.(machine) ?? [])]) if (warning) table.warn(warning);
 
   // A resumed run keeps its ceiling, so that all rows of a file are shares of the same one.

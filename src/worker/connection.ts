@@ -42,10 +42,16 @@ export class Connection {
     this.onOutput = onOutput;
     // Detached, it does not get the terminal's Ctrl-C, which is for the parent to act on.
     const child = execaNode(fileURLToPath(new URL('child.js', import.meta.url)), [String(process.pid)], {
-      env, nodeOptions: ['--expose-gc'], detached: HAS_GROUPS, stdin: 'ignore', buffer: false, reject: false,
+      env,
+      nodeOptions: ['--expose-gc'],
+      detached: HAS_GROUPS,
+      stdin: 'ignore',
+      buffer: false,
+      reject: false,
     });
     this.#child = child;
-    for (const input of [child.stdout, child.stderr]) createInterface({ input }).on('line', (line) => this.#print(line));
+    for (const input of [child.stdout, child.stderr])
+      createInterface({ input }).on('line', (line) => this.#print(line));
     this.#closed = child.then(() => {});
     child.on('error', (error) => this.#lose(new WorkerLost(`The worker did not start: ${error.message}`, 'crash')));
     child.on('message', (message: Message) => {
