@@ -23,9 +23,12 @@ export default class Run extends PlanCommand {
     const [given, output] = [readSettings(flags), readOutputSettings(flags)];
     if (plan.plugins.length === 0) return;
     const [{ openOutputs }, { sweep }] = await Promise.all([import('../run/outputs.js'), import('../run/sweep.js')]);
+    const tuned =
+      flags.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(flags.tuned, plan);
     const outputs = await openOutputs(flags, output);
     const { dataDir } = this.config;
-    const result = await sweep({ plan, given, output, outputs, dataDir, adapter: flags.adapter, resume: flags.resume });
+    const { adapter, resume } = flags;
+    const result = await sweep({ plan, given, output, outputs, dataDir, adapter, resume, ...tuned });
     if (result.failed.length > 0) process.exitCode = 1;
   }
 }

@@ -52,6 +52,7 @@ export const runFlags = {
   ...selectionFlags,
   shard: shardFlag,
   ...measuringFlags,
+  tuned: measuring.value('<path>', 'Use the kernel parameters of a file that "tune" wrote.'),
   verify: measuring.toggle('Check the output of each row before and after measuring. On by default.'),
   dry: measuring.toggle('Run nothing, and write rows of zeros to the outputs that are named.'),
   'stream-blocking-timeout-secs': measuring.value('<secs>', 'Recorded only, for the scripts of AMD primbench.'),

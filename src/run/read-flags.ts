@@ -75,5 +75,6 @@ export function readOutputSettings(flags: RunFlags): OutputSettings {
     stream_blocking_timeout_secs:
       number('stream-blocking-timeout-secs', positiveNumber) ?? OUTPUT_DEFAULTS.stream_blocking_timeout_secs,
     skip_header: flags['skip-header'] ?? false,
+    ...(flags.tuned !== undefined && { tuned: flags.tuned }),
   };
 }

@@ -1,4 +1,5 @@
 import { messageOf, UsageError } from '../errors.js';
+import { toJson } from '../report/json.js';
 import { labelOf, readText } from '../results/read-text.js';
 import { schemaProblem } from '../results/schema.js';
 import type { TunedFile } from './generated/tuned.js';
@@ -33,5 +34,5 @@ export async function readTuned(path: string): Promise<TunedFile> {
 export function formatTuned(file: TunedFile): string {
   const problem = problemOf(file);
   if (problem) throw new Error(`The tuned file breaks its schema: ${problem}.`);
-  return `${JSON.stringify(file, null, 2)}\n`;
+  return toJson(file, 2);
 }

@@ -1,12 +1,13 @@
+import jStat from 'jstat';
 import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { DefaultFailed, type Search, type Times, type Variant } from './search.js';
 
 export const FINALISTS = 3;
 export const ROUNDS = 3;
+const MAX_ROUNDS = 7;
 
-// Student's t by the number of rounds, up to the most that are run. It is for 99%, because several finalists each get
-// a chance to win after every round.
-const T_99 = [NaN, Infinity, 63.66, 9.92, 5.84, 4.6, 4.03, 3.71];
+// High, because several finalists each get a chance to win after every round.
+const CONFIDENCE = 0.99;
 // Rounds that agree closely by chance must not make a winner of a gain that nobody could measure again.
 const NOISE_FLOOR = 0.005;
 
@@ -34,7 +35,7 @@ function judge(search: Search, rounds: Round[], variant: Variant, base: Variant)
   const speedup = search.speedup(times, defaultTimes);
   const error = sampleStandardDeviation(scores) / Math.sqrt(rounds.length) / mean(scores);
   // Relative to the default's score of 1, which is where the question "is it any faster?" is asked.
-  const noise = Math.max(NOISE_FLOOR, (T_99[rounds.length] as number) * error);
+  const noise = Math.max(NOISE_FLOOR, jStat.studentt.inv((1 + CONFIDENCE) / 2, rounds.length - 1) * error);
   return { rounds: rounds.length, speedup, noise, times, defaultTimes };
 }
 
@@ -66,13 +67,14 @@ export async function runFinals(search: Search, onRound: () => unknown): Promise
 
   const base: Variant = { params: search.baseline, times: search.defaultTimes, status: 'ranked' };
   const rounds: Round[] = [];
-  while (rounds.length < T_99.length - 1) {
+  while (rounds.length < MAX_ROUNDS) {
     rounds.push(await runRound(search, [base, ...finalists], rounds.length));
     if (base.status !== 'ranked') throw new DefaultFailed(base.reason);
     const sound = finalists.filter(({ status }) => status === 'ranked');
     if (sound.length === 0) return runFinals(search, onRound);
     if (rounds.length > 1) for (const variant of sound) variant.final = judge(search, rounds, variant, base);
     await onRound();
-    if (rounds.length >= ROUNDS && (winner(search) || !sound.some(promising))) return;
+    const hasTime = secsLeft() > (sound.length + 1) * search.cost();
+    if (rounds.length >= ROUNDS && (winner(search) || !sound.some(promising) || !hasTime)) return;
   }
 }

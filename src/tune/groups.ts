@@ -1,17 +1,19 @@
 import type { Params, Tuning } from '../core/benchmark.js';
 import type { Axis } from '../core/matrix.js';
 import type { Specialization } from '../core/specialization.js';
-import { UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../errors.js';
 import { byId } from '../results/model.js';
 import { idOf } from '../results/names.js';
 import { type Ranges, readRanges } from './ranges.js';
 import { importance } from './score.js';
 import type { WeightedRow } from './search.js';
+import { paramsText } from './space.js';
 
 /** The rows that share one winner. */
 export interface Group {
   readonly id: string;
-  readonly members: readonly Specialization[];
+  /** One of its rows, for what they have in common. */
+  readonly example: Specialization;
   readonly rows: readonly WeightedRow[];
   readonly ranges: Ranges;
   allows(params: Params, limits?: GPUSupportedLimits): boolean;
@@ -41,10 +43,17 @@ function makeGroup(id: string, members: Specialization[]): Group {
   }
   return {
     id,
-    members,
+    example: members[0] as Specialization,
     rows: members.map((member) => ({ id: member.id, weight: weightOf(member) })),
     ranges,
-    allows: (params, limits) => tunings.every((tuning) => !tuning.allow || tuning.allow(params, limits)),
+    allows: (params, limits) => {
+      try {
+        return tunings.every((tuning) => !tuning.allow || tuning.allow(params, limits));
+      } catch (error) {
+        const hint = limits ? '' : ' Without a GPU, it is given no limits.';
+        throw new UsageError(`tuning.allow of ${id} threw for ${paramsText(params)}: ${messageOf(error)}.${hint}`);
+      }
+    },
   };
 }
 

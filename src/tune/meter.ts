@@ -6,10 +6,11 @@ export type Trial = { status: 'measured'; ns: number } | { status: Fault; reason
 
 /** All that a search knows of the GPU and of time. */
 export interface Meter {
-  /** Throws `Stopped` if the user interrupts it or the whole budget ends. */
+  /** Throws `Stopped` if it is stopped meanwhile. */
   measure(id: string, params: Params, timeoutSecs?: number): Promise<Trial>;
   /** Seconds since the budget began. */
   now(): number;
+  /** Whether the user has interrupted, or the whole budget has ended. */
   stopped(): boolean;
 }
 

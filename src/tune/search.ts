@@ -42,6 +42,7 @@ export class Search {
   constructor(
     readonly meter: Meter,
     readonly baseline: Params,
+    /** When the group's share of the budget ends. It may pass this to try one variant and reach a verdict. */
     readonly deadline: number,
   ) {}
 
@@ -98,7 +99,7 @@ export class Search {
 
   private async trial(id: string, params: Params, timeoutSecs?: number): ReturnType<Meter['measure']> {
     const start = this.meter.now();
-    if (start >= this.deadline) throw new Stopped();
+    if (this.meter.stopped()) throw new Stopped();
     const trial = await this.meter.measure(id, params, timeoutSecs);
     const secs = this.meter.now() - start;
     if (trial.status === 'measured') this.costs.set(id, Math.min(secs, this.costs.get(id) ?? Infinity));

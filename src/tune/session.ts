@@ -66,7 +66,7 @@ export async function tuneAll(tasks: readonly Task[], options: SessionOptions): 
 
   const todo = pending(tasks, groups);
   for (const [at, task] of todo.entries()) {
-    if (meter.stopped() || meter.now() >= budgetSecs) break;
+    if (meter.stopped()) break;
     const before = groups.get(task.id);
     const onProgress = (stage: Progress['stage'], group: TunedGroup): unknown => {
       // A default that fails today must not wipe out an earlier search.

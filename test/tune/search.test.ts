@@ -152,6 +152,13 @@ describe('the search of a large space', () => {
   });
 });
 
+test('a budget that is too short for all groups gives verdicts on the first ones', async () => {
+  const tasks = range(1, 9).map((id) => task(small, { id: `${id}` }));
+  const meter = scriptedMeter((params) => (isDefault(params) ? 200 : 100), { stopAfter: 20 });
+  const { groups } = await tune(tasks, meter, { budgetSecs: 2 });
+  expect(groups.map(({ verdict }) => verdict)).toEqual(['tuned', 'tuned', 'unfinished']);
+});
+
 describe('an interrupted search', () => {
   const tasks = ['a', 'b', 'c'].map((id) => task(small, { id, rows: [id], settings: { size: 1 } }));
   const interrupted = () => tune(tasks, scriptedMeter(bowl, { stopAfter: 36 }));

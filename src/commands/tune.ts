@@ -1,0 +1,66 @@
+import { Flags } from '@oclif/core';
+import type { Rule } from '../core/setting-rules.js';
+import { toJson } from '../report/json.js';
+import { openDestination, writeStdout } from '../results/destination.js';
+import { measuringFlags, selectionFlags } from '../run/flags.js';
+import { fileArgs, PlanCommand } from '../run/plan-command.js';
+import { readNumber, readSettings } from '../run/read-flags.js';
+
+const BUDGET: Rule = {
+  accepts: 'seconds, from 1 to 1000000',
+  test: (value) => typeof value === 'number' && value >= 1 && value <= 1e6,
+};
+
+export default class Tune extends PlanCommand {
+  static override summary = "Search a kernel's parameters on this GPU.";
+  static override description =
+    'Every variant is checked before it is ranked, and a winner must beat the default by more than the noise. ' +
+    'Rows are measured as with --quick, but with a noise timeout of 0.05 s. "run --tuned FILE" uses the winners.';
+  static override examples = [
+    '<%= config.bin %> tune --algo fill --dry',
+    '<%= config.bin %> tune --algo fill -a type=i32 --budget 60 --out tuned.json',
+    "<%= config.bin %> tune my.bench.ts -p 'bs=[128,256]' -p 'ipt=[4:16:4]' --baseline bs=64,ipt=1 --json",
+  ];
+  static override args = fileArgs;
+  static override flags = {
+    ...selectionFlags,
+    ...measuringFlags,
+    budget: Flags.string({ helpValue: '<secs>', summary: 'The most time that the command takes. Default: 60.' }),
+    param: Flags.string({
+      char: 'p',
+      helpValue: '<label>=<values>',
+      summary: 'Replace the values of a parameter: bs=256, bs=[128,512], ipt=[4:16:4], bs[pow2]=[6:10].',
+      multiple: true,
+      multipleNonGreedy: true,
+    }),
+    baseline: Flags.string({
+      helpValue: '<label>=<value>,…',
+      summary: "The parameters to beat, in place of the kernel's default.",
+    }),
+    out: Flags.string({ helpValue: '<path>', summary: 'The tuned file; - is stdout. Default: tuned.json.' }),
+    json: Flags.boolean({ summary: 'Print JSON, and write no file unless --out names one.' }),
+    resume: Flags.boolean({ summary: 'Go on with the search that the tuned file holds.' }),
+    dry: Flags.boolean({ summary: 'Print the size of each search, without a GPU.' }),
+  };
+
+  async run(): Promise<void> {
+    const parsed = await this.parse(Tune);
+    const { flags } = parsed;
+    const [given, budgetSecs = 60] = [readSettings(flags), readNumber('budget', flags.budget, BUDGET)];
+    const plan = await this.plan(parsed);
+    if (plan.plugins.length === 0) return;
+    const { countSpaces, requestOf } = await import('../tune/tasks.js');
+    const request = requestOf(plan, flags);
+    if (flags.dry) {
+      const { formatCounts } = await import('../tune/format.js');
+      return writeStdout(flags.json ? toJson(countSpaces(request), 2) : formatCounts(countSpaces(request)));
+    }
+
+    const paths = new Set([flags.out ?? (flags.json ? '-' : 'tuned.json'), ...(flags.json ? ['-'] : [])]);
+    const outputs = await Promise.all([...paths].map((path) => openDestination(path, '--out')));
+    const { tune } = await import('../tune/run.js');
+    const { adapter, resume } = flags;
+    const options = { plan, request, given, budgetSecs, outputs, resume, adapter, dataDir: this.config.dataDir };
+    if (!(await tune(options))) process.exitCode = 1;
+  }
+}

@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import type { GivenSettings } from '../core/settings.js';
+import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../errors.js';
+import { count, safeLines } from '../report/text.js';
+import { type Destination, writeStdout } from '../results/destination.js';
+import { interruptible } from '../run/interrupt.js';
+import type { LoadedPlan } from '../worker/load-plan.js';
+import { Supervisor } from '../worker/supervisor.js';
+import { formatTuned, readTuned } from './file.js';
+import { formatGroup } from './format.js';
+import type { TunedFile } from './generated/tuned.js';
+import { gpuMeter, searchSettings } from './gpu-meter.js';
+import { ProgressView } from './progress.js';
+import { type Progress, tuneAll } from './session.js';
+import { type Request, tasksOf } from './tasks.js';
+
+export interface TuneOptions {
+  readonly plan: LoadedPlan;
+  readonly request: Request;
+  readonly given: GivenSettings;
+  readonly budgetSecs: number;
+  readonly outputs: readonly Destination[];
+  readonly resume: boolean;
+  readonly dataDir: string;
+  readonly adapter?: string;
+}
+
+const SAVE_INTERVAL_SECS = 2;
+// Kept back from the budget, to stop the worker and write the file.
+const WIND_UP_SECS = 0.3;
+
+async function readEarlier(target: Destination | undefined, view: ProgressView): Promise<TunedFile | undefined> {
+  if (!target) throw new UsageError('--resume needs a file to go on from. Name it with --out.');
+  if (existsSync(target.target)) return readTuned(target.path);
+  view.note(safeLines(`There is no ${target.path} to resume, so the search starts afresh.`));
+  return undefined;
+}
+
+/** Saves the search as it goes, so that even a kill loses little, and prints each group when it ends. */
+function reporter(outputs: readonly Destination[], view: ProgressView): (progress: Progress) => Promise<void> {
+  let lastSaved = process.uptime();
+  return async (progress) => {
+    if (progress.group.search && (progress.stage === 'done' || process.uptime() - lastSaved >= SAVE_INTERVAL_SECS)) {
+      await outputs.find(({ kind }) => kind === 'file')?.write(formatTuned(progress.file));
+      lastSaved = process.uptime();
+    }
+    if (progress.stage !== 'done') return view.show(progress);
+    view.clear();
+    if (outputs.some(({ kind }) => kind === 'stdout')) view.note(formatGroup(progress.group));
+    else await writeStdout(`${formatGroup(progress.group)}\n`);
+  };
+}
+
+async function search(options: TuneOptions, view: ProgressView, interrupt: AbortSignal): Promise<TunedFile> {
+  const { plan, request, outputs, dataDir } = options;
+  const target = outputs.find(({ kind }) => kind === 'file');
+  const earlier = options.resume ? await readEarlier(target, view) : undefined;
+  const log = (line: string): void => view.note(safeLines(line));
+  const supervisor = await Supervisor.start(plan, { dataDir, adapter: options.adapter, log, signal: interrupt });
+
+  const budgetSecs = options.budgetSecs - WIND_UP_SECS;
+  const timeUp = new AbortController();
+  const timer = setTimeout(() => timeUp.abort(), Math.max(0, budgetSecs - process.uptime()) * 1000);
+  try {
+    const { machine } = supervisor;
+    if (machine.isSoftware) log(`Warning: ${machine.name} is a software adapter. These figures are a CPU's.`);
+    if (machine.timer.note) log(`Warning: ${machine.timer.note}`);
+    const given = searchSettings(options.given);
+    const meter = gpuMeter(supervisor, plan.specializations, given, AbortSignal.any([interrupt, timeUp.signal]));
+    const onProgress = reporter(outputs, view);
+    return await tuneAll(tasksOf(request, plan, given, machine), {
+      meter,
+      adapter: machine.name,
+      budgetSecs,
+      earlier,
+      onProgress,
+    });
+  } finally {
+    clearTimeout(timer);
+    view.clear();
+    await supervisor.stop();
+  }
+}
+
+/** `primbench tune`. Says whether every default could be measured. */
+export function tune(options: TuneOptions): Promise<boolean> {
+  const { request, outputs, budgetSecs } = options;
+  const view = new ProgressView(budgetSecs);
+  return interruptible(async (signal) => {
+    const file = await search(options, view, signal);
+    const verdicts = request.groups.map(({ id }) => file.groups.find((group) => group.id === id)?.verdict);
+    // A search that measured nothing must not replace an earlier file.
+    const measured = file.groups.some(({ search }) => search);
+    const written = outputs.filter(({ kind }) => measured || kind === 'stdout');
+    for (const output of written) await output.write(formatTuned(file));
+
+    const saved = written.find(({ kind }) => kind === 'file');
+    if (saved) view.note(safeLines(`Saved to ${saved.path}. Use it with: primbench run --tuned ${saved.path}`));
+    const open = verdicts.filter((verdict) => verdict === undefined || verdict === 'unfinished').length;
+    const state = `${open} of ${count(verdicts.length, 'group')} ${open === 1 ? 'is' : 'are'} unfinished.`;
+    const advice = saved ? ' To go on, repeat the command with --resume.' : '';
+    if (signal.aborted) throw new Interrupted(`Interrupted. ${state}${advice}`);
+    if (open > 0 && !measured) {
+      throw new PrimbenchError(
+        `--budget ${budgetSecs} is too short to measure a default. Raise it, or select fewer rows.`,
+        ExitCode.failed,
+      );
+    }
+    if (open > 0) view.note(`Warning: the budget ran out, and ${state}${advice}`);
+    return !verdicts.includes('failed');
+  });
+}
