@@ -1,0 +1,42 @@
+import { type Benchmark, definePlugin } from 'primbench';
+import { selectTuning } from 'primbench/primitives';
+import { type Case, otherCases, tunedCases } from './matrices.js';
+import { problemOf } from './problem.js';
+
+/** At least two decimals, and never rounded. */
+function probabilityText(probability: number): string {
+  return Number(probability.toFixed(2)) === probability ? probability.toFixed(2) : String(probability);
+}
+
+function benchmarkOf({ subalgo, probability, ...types }: Case): Benchmark {
+  if (!(probability >= 0 && probability <= 1)) throw new RangeError(`probability is from 0 to 1, not ${probability}.`);
+  const [first, second = first] =
+    'key_type' in types ? [types.key_type, types.value_type] : [types.data_type, types.flag_type];
+  const moved = subalgo.role === 'values' ? [first, second] : [first];
+  const flagBytes = subalgo.role === 'flags' ? second.size : 0;
+  return {
+    meta: () => ({
+      lvl: 'device',
+      algo: 'device_select',
+      subalgo: subalgo.name,
+      probability: probabilityText(probability),
+      cfg: 'default',
+      ...Object.fromEntries(Object.entries(types).map(([key, type]) => [key, type.name])),
+    }),
+    tuning: selectTuning(subalgo.role === 'flags' ? { flags: second, moved } : { moved }),
+    async run(state) {
+      const items = Math.floor(state.size / first.size);
+      state.setItems(items);
+      state.requireMemory(items * moved.reduce((bytes, { size }) => bytes + 2 * size, flagBytes));
+      await state.run(await subalgo.prepare(problemOf(state, items, probability), first, second));
+    },
+  };
+}
+
+export default definePlugin({
+  name: 'device-select',
+  register(executor) {
+    const tunedOnly = executor.option('tuned-types-only', false, 'Leave out the unsigned and the struct types');
+    executor.queueEach(tunedOnly ? tunedCases : tunedCases.concat(otherCases), benchmarkOf);
+  },
+});

@@ -1,0 +1,94 @@
+// Writes or checks one word a thread. Every element is a row of a table, picked by a function of its index.
+
+struct Job {
+  checks: u32,
+  // The bytes of the chunk to cover, the index of the chunk's first element, and the chunk's place in `first_wrong`.
+  begin: u32,
+  end: u32,
+  first: u32,
+  slot: u32,
+  element_size: u32,
+  rows: u32,
+  pick: u32,
+  salt: u32,
+  compacted: u32,
+}
+
+const BY_FLAG = 1u;
+const BY_RUN = 2u;
+
+@group(0) @binding(0) var<storage, read_write> chunk: array<u32>;
+@group(0) @binding(1) var<storage, read_write> first_wrong: array<atomic<u32>>;
+@group(0) @binding(2) var<storage> table: array<u32>;
+@group(0) @binding(3) var<storage> masks: array<u32>;
+@group(0) @binding(4) var<storage> starts: array<u32>;
+@group(0) @binding(5) var<storage> job: Job;
+
+// The index of the item that is kept as number `rank`.
+fn kept_item(rank: u32) -> u32 {
+  var block = 0u;
+  var end = arrayLength(&starts);
+  while (end - block > 1u) {
+    let middle = (block + end) / 2u;
+    if (starts[middle] <= rank) {
+      block = middle;
+    } else {
+      end = middle;
+    }
+  }
+  var mask = masks[block];
+  for (var passed = starts[block]; passed < rank; passed++) {
+    mask &= mask - 1u;
+  }
+  return block * 32u + firstTrailingBit(mask);
+}
+
+fn row_of(index: u32) -> u32 {
+  if (job.rows == 1u) {
+    return 0u;
+  }
+  var item = index;
+  if (job.compacted != 0u) {
+    item = kept_item(index);
+  }
+  if (job.pick == BY_FLAG) {
+    return (masks[item / 32u] >> (item % 32u)) & 1u;
+  }
+  let draws_per_row = (1u << 24u) / job.rows;
+  if (job.pick == BY_RUN) {
+    // Runs take even and odd rows in turn, and those differ.
+    let run = starts[item / 32u] + countOneBits(masks[item / 32u] << (31u - item % 32u));
+    return ((draw(run, job.salt) / draws_per_row) & ~1u) | (run & 1u);
+  }
+  return draw(item, job.salt) / draws_per_row;
+}
+
+@compute @workgroup_size(256)
+fn main(
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(num_workgroups) grid: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  let word = job.begin / 4u + thread_number(workgroup, grid, thread);
+  var expected = 0u;
+  var covered = 0u;
+  let step = min(job.element_size, 4u);
+  for (var byte = max(job.begin, word * 4u); byte < min(job.end, word * 4u + 4u); byte += step) {
+    let from_byte = row_of(job.first + byte / job.element_size) * job.element_size + byte % job.element_size;
+    let mask = (0xffffffffu >> (32u - step * 8u)) << (byte % 4u * 8u);
+    expected |= ((table[from_byte / 4u] >> (from_byte % 4u * 8u)) << (byte % 4u * 8u)) & mask;
+    covered |= mask;
+  }
+  if (covered == 0u) {
+    return;
+  }
+
+  if (job.checks == 0u) {
+    chunk[word] = (chunk[word] & ~covered) | expected;
+    return;
+  }
+  let wrong = (chunk[word] & covered) ^ expected;
+  if (wrong != 0u && word * 4u < atomicLoad(&first_wrong[job.slot])) {
+    atomicMin(&first_wrong[job.slot], word * 4u + firstTrailingBit(wrong) / 8u);
+  }
+}

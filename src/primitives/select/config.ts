@@ -1,0 +1,98 @@
+import type { ElementType } from '../../elements/element-type.js';
+import { checkConfig, type Config, type ConfigSpace, mostThreads, withDefaults } from '../config.js';
+import { isDecider, isStaged, type Job } from './job.js';
+import kernel from './select.wgsl';
+import { tables, type Tuned } from './tables.js';
+
+export type SelectConfig = {
+  /** Threads in a workgroup, and items for each. */
+  bs: number;
+  ipt: number;
+  /** The words that a thread loads before it uses the first. */
+  wif: number;
+  /** The tiles that one round of the look-back polls. */
+  lb: number;
+  /** 1 keeps items that decide for themselves in registers; 0 reads them again, from the cache. */
+  hold: number;
+  /** 0 takes the portable path on any device. */
+  subgroups: number;
+  /** For tests of the fallback: every so-manieth tile tells the others nothing. */
+  silent: number;
+};
+
+/** The most words that a thread holds. Beyond it, registers spill. */
+export const MOST_HELD_WORDS = 64;
+const PORTABLE_LANES = 32;
+
+/** The least and the most threads in a group. */
+export function lanesOf(device: GPUDevice, { subgroups }: SelectConfig): [number, number] {
+  const { subgroupMinSize = 4, subgroupMaxSize = 128 } = device.adapterInfo;
+  return subgroups ? [subgroupMinSize, subgroupMaxSize] : [PORTABLE_LANES, PORTABLE_LANES];
+}
+
+/** An upper bound: marks and ranks, the staged items, and up to two words a thread for the scan. */
+function workgroupBytes(bs: number, ipt: number, stagedBytes: number): number {
+  return bs * ipt * (12 / 32 + stagedBytes) + bs * 5 + 256;
+}
+
+function problemWith(device: GPUDevice, job: Job, config: SelectConfig): string | undefined {
+  const { bs, ipt, wif, lb, subgroups } = config;
+  const step = Math.max(32, lanesOf(device, config)[1]);
+  const staged = job.columns.reduce((sum, column) => sum + (isStaged(column, ipt) ? column.output.type.size : 0), 0);
+  const bytes = workgroupBytes(bs, ipt, staged);
+  const mostBytes = device.limits.maxComputeWorkgroupStorageSize;
+  if (subgroups && !device.features.has('subgroups')) return 'the device has no subgroups';
+  if (bs === 0 || bs % step !== 0 || bs > mostThreads(device.limits)) {
+    return `bs is a multiple of ${step}, up to ${mostThreads(device.limits)}`;
+  }
+  if (ipt < 1 || wif < 1 || lb < 1) return 'ipt, wif and lb are at least 1';
+  return bytes > mostBytes ? `it needs ${bytes} bytes of workgroup memory, and the device has ${mostBytes}` : undefined;
+}
+
+/** The key of the tuned tables: how items are decided, then the widths of the decider and of the other columns. */
+export function shapeOf(job: Job): string {
+  const others = job.columns.filter((column) => !isDecider(job, column));
+  const kind = job.compares ? 'unique' : others.length < job.columns.length ? 'predicate' : 'flag';
+  return [kind, job.decider.type.size, ...others.map(({ output }) => output.type.size)].join(' ');
+}
+
+/** For a GPU without a table: about 64 bytes of the widest column for each thread, and whole packs of small items. */
+function generic(job: Job): Tuned {
+  const sizes = [job.decider.type.size, ...job.columns.map(({ output }) => output.type.size)];
+  const widest = Math.max(...sizes);
+  const least = widest > 64 ? 1 : Math.min(...sizes) <= 2 ? 16 : 4;
+  return [256, Math.max(least, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest)))), 16, 32, 1];
+}
+
+export function resolveConfig(device: GPUDevice, job: Job, given: Config = {}): SelectConfig {
+  const { vendor, architecture } = device.adapterInfo;
+  const subgroups = Number(device.features.has('subgroups'));
+  const complete = ([bs, ipt, wif, lb, hold]: Tuned): SelectConfig =>
+    withDefaults('select', { bs, ipt, wif, lb, hold, subgroups, silent: 0 }, given);
+  const tuned = tables[`${vendor} ${architecture}`]?.[shapeOf(job)];
+  if (tuned && !problemWith(device, job, complete(tuned))) return complete(tuned);
+
+  const config = complete(generic(job));
+  while (given.ipt === undefined && config.ipt > 1 && problemWith(device, job, config)) config.ipt >>= 1;
+  checkConfig('select', config, problemWith(device, job, config));
+  return config;
+}
+
+/** What a select can be tuned over, given the types that it moves. The first decides, unless there are flags. */
+export function selectTuning({ moved, flags }: { moved: readonly ElementType[]; flags?: ElementType }): ConfigSpace {
+  const sizes = moved.map(({ size }) => size);
+  const [firstSize = 0] = sizes;
+  const staged = sizes.reduce((sum, size) => sum + (size <= 2 ? size : 0), 0);
+  const narrowest = Math.min(...sizes);
+  // Small items come in packs of 16 bytes.
+  const step = Math.max(...sizes) > 64 ? 1 : narrowest <= 2 ? 16 / narrowest : narrowest <= 8 ? 4 : 2;
+  return {
+    ranges: kernel,
+    allow({ bs = 256, ipt = step, hold = 0 }, limits) {
+      if (ipt % step !== 0 || ipt > 16 * step) return false;
+      if (hold && (flags || ipt * firstSize > 4 * MOST_HELD_WORDS)) return false;
+      if (!limits) return true;
+      return bs <= mostThreads(limits) && workgroupBytes(bs, ipt, staged) <= limits.maxComputeWorkgroupStorageSize;
+    },
+  };
+}

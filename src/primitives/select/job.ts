@@ -1,0 +1,50 @@
+import type { Operator } from '../operators.js';
+import { isAdvanced, type Sequence } from '../sequence.js';
+
+/** An array whose kept items are moved. */
+export interface Column {
+  readonly input: Sequence;
+  readonly output: Sequence;
+}
+
+/** What all five algorithms come down to. */
+export interface Job {
+  readonly count: number;
+  /** An item stays if `operator` holds for the decider's, or with `compares`, fails for that and the one before. */
+  readonly decider: Sequence;
+  readonly operator: Operator;
+  readonly compares: boolean;
+  readonly columns: readonly Column[];
+  readonly keptCount: Sequence;
+}
+
+/** Takes zips apart and leaves discarded outputs out, so that each vector is moved in the way that suits it. */
+export function columnsOf(input: Sequence, output: Sequence): Column[] {
+  if (output.kind === 'discard') return [];
+  if (input.kind !== 'zip' || output.kind !== 'zip' || input.inputs.length !== output.inputs.length) {
+    return [{ input, output }];
+  }
+  return input.inputs.flatMap((part, index) => columnsOf(part, output.inputs[index] as Sequence));
+}
+
+export function isDecider(job: Job, column: Column): boolean {
+  return isAdvanced(job.decider, column.input, 0);
+}
+
+/** The items of 1 or 2 bytes that one load takes: up to 16 bytes, and a divisor of the items per thread. */
+export function packOf(itemSize: number, itemsPerThread: number): number {
+  return itemSize > 2 ? 1 : Math.min(16 / itemSize, itemsPerThread & -itemsPerThread);
+}
+
+/** Whether the column goes through workgroup memory. That needs packs of whole words. */
+export function isStaged({ output }: Column, itemsPerThread: number): boolean {
+  const { size } = output.type;
+  return output.kind === 'device' && size <= 2 && packOf(size, itemsPerThread) * size >= 4;
+}
+
+/** The most rounds that divide `rounds` and whose loads fit `budget` words. */
+export function batchOf(rounds: number, wordsPerRound: number, budget: number): number {
+  let batch = Math.max(1, Math.min(rounds, Math.floor(budget / Math.max(1, wordsPerRound))));
+  while (rounds % batch !== 0) batch--;
+  return batch;
+}

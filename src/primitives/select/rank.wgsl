@@ -1,0 +1,50 @@
+// For each 32 items: their marks, and the number kept before them in the tile. Read-only after rank returns.
+var<workgroup> ranks: array<vec2u, TILE / 32u>;
+
+// The number kept before each group's share of the marks. The entry after the last group's is the tile's total.
+var<workgroup> group_starts: array<atomic<u32>, THREADS / LEAST_LANES + 1u>;
+
+// Fills `ranks`, posts the number that the tile keeps as early as it is known, and returns it.
+fn rank(tile: u32) -> u32 {
+  workgroupBarrier();
+  let remaining = parameters.count - tile * TILE;
+  var masks: array<u32, MARK_WORDS>;
+  var count = 0u;
+  for (var k = 0u; k < MARK_WORDS; k++) { // unrolled
+    let word = thread * MARK_WORDS + k;
+    if (word < TILE / 32u) {
+      let forced = u32(KEEPS_FIRST && tile == 0u && word == 0u);
+      masks[k] = (atomicLoad(&marks[word]) | forced) & pb_low_bits(remaining - min(remaining, word * 32u));
+      count += countOneBits(masks[k]);
+    }
+  }
+
+  let sums = scan_group(count);
+  let groups = THREADS / lanes;
+  for (var later = group + 1u + lane; later <= groups; later += lanes) {
+    atomicAdd(&group_starts[later], sums.y);
+  }
+  workgroupBarrier();
+
+  let kept = atomicLoad(&group_starts[groups]);
+  if (thread == 0u) {
+    post_own(tile, COUNTED, kept);
+  }
+  var before = atomicLoad(&group_starts[group]) + sums.x;
+  for (var k = 0u; k < MARK_WORDS; k++) { // unrolled
+    let word = thread * MARK_WORDS + k;
+    if (word < TILE / 32u) {
+      ranks[word] = vec2u(masks[k], before);
+      before += countOneBits(masks[k]);
+    }
+  }
+  workgroupBarrier();
+  return kept;
+}
+
+// The marks from `item` on, in the low bits, and the number kept before it.
+fn rank_of(item: u32) -> vec2u {
+  let entry = ranks[item / 32u];
+  let bit = item % 32u;
+  return vec2u(entry.x >> bit, entry.y + countOneBits(entry.x & ((1u << bit) - 1u)));
+}

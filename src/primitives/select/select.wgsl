@@ -1,0 +1,54 @@
+// Stream compaction in one pass. A workgroup takes a tile of THREADS * ITEMS items through four parts:
+//   mark       decides which items stay, as a bit mask            (mark.wgsl)
+//   rank       numbers them within the tile                        (rank.wgsl)
+//   look_back  learns how many stay in the tiles before it         (look-back.wgsl)
+//   columns    move each array's kept items to its output          (scatter.wgsl, stage.wgsl)
+// The mask stands between deciding and moving, so that each array is read in the shape that suits its width.
+//
+// %RANGE% THREADS bs 128:1024:128
+// %RANGE% ITEMS ipt 1:128:1
+// %RANGE% WORDS_IN_FLIGHT wif 8:32:8
+// %RANGE% WINDOW lb 32:128:32
+// %RANGE% HOLD hold 0:1:1
+
+const TILE = THREADS * ITEMS;
+
+// Threads work in groups of `lanes`: the subgroups, where the device has them.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+var<private> lanes: u32;
+
+var<workgroup> shared_carry: u32;
+
+// The pack that this thread has in `round`. A group owns `rounds * lanes` consecutive packs of the tile.
+fn pack_in_tile(rounds: u32, round: u32) -> u32 {
+  return (group * rounds + round) * lanes + lane;
+}
+
+fn select_tile(tile: u32) {
+  // Long inputs run as several partitions. Each leaves the number kept so far in the header of the next.
+  var carry = 0u;
+  if (CONTINUES) {
+    carry = atomicLoad(&states[parameters.header]);
+  }
+  // The host cannot know which chunks of a long output the carry points into, so it tries each pair that it may.
+  if (TRIES_CHUNKS) {
+    if (thread == 0u) {
+      shared_carry = carry;
+    }
+    let carried = workgroupUniformLoad(&shared_carry);
+    if (carried < parameters.least_carry || carried > parameters.most_carry) {
+      return;
+    }
+  }
+
+  mark(tile);
+  let kept = rank(tile);
+  columns_begin(tile);
+  let before = carry + look_back(tile, kept);
+  if (thread == 0u && tile == (parameters.count - 1u) / TILE) {
+    finish_partition(before + kept);
+  }
+  columns_finish(tile, before - parameters.least_carry, kept);
+}

@@ -1,0 +1,91 @@
+// What an iterator stands for: a tree whose leaves are places in vectors, or generators.
+import type { ElementType } from '../elements/element-type.js';
+import type { DeviceVector } from './device-vector.js';
+import type { HostVector } from './host-vector.js';
+import type { Operator } from './operators.js';
+
+interface Node<Kind extends string, Inputs extends readonly Sequence[] = readonly []> {
+  readonly kind: Kind;
+  readonly type: ElementType;
+  /** The position: in the vector, or that of the first input. */
+  readonly index: number;
+  readonly inputs: Inputs;
+}
+
+export type HostLeaf = Node<'host'> & { readonly vector: HostVector<unknown> };
+export type DeviceLeaf = Node<'device'> & { readonly vector: DeviceVector<unknown> };
+interface Zip extends Node<'zip', readonly Sequence[]> {
+  readonly kind: 'zip';
+}
+interface Transformed extends Node<'transform', readonly [input: Sequence]> {
+  readonly operator: Operator;
+}
+interface Predicated extends Node<'predicate', readonly [data: Sequence, test: Sequence]> {
+  readonly operator: Operator;
+}
+
+export type Sequence =
+  | HostLeaf
+  | DeviceLeaf
+  | Node<'discard'>
+  | Node<'counting'>
+  | (Node<'constant'> & { readonly value: unknown })
+  | Zip
+  | Transformed
+  | Predicated;
+
+export function advance(sequence: Sequence, steps: number): Sequence {
+  const inputs = sequence.inputs.map((input) => advance(input, steps));
+  return { ...sequence, index: sequence.index + steps, inputs } as Sequence;
+}
+
+/** Whether `b` is `a` moved on by `steps`. */
+export function isAdvanced(a: Sequence, b: Sequence, steps: number): boolean {
+  const identity = (node: Sequence): unknown => {
+    if ('vector' in node) return node.vector;
+    return 'operator' in node ? (node.operator.constants ? node.operator : node.operator.wgsl) : undefined;
+  };
+  return (
+    a.kind === b.kind &&
+    a.type.wgsl.add === b.type.wgsl.add &&
+    a.index + steps === b.index &&
+    identity(a) === identity(b) &&
+    (a.kind !== 'constant' || b.kind !== 'constant' || Object.is(a.value, b.value) || a.type.equal(a.value, b.value)) &&
+    a.inputs.every((input, i) => b.inputs[i] !== undefined && isAdvanced(input, b.inputs[i], steps))
+  );
+}
+
+export interface Access {
+  readonly leaf: HostLeaf | DeviceLeaf;
+  readonly writes: boolean;
+}
+
+export function readAccesses(sequence: Sequence): Access[] {
+  if (sequence.kind === 'discard') throw new TypeError('A discard iterator cannot be read.');
+  return 'vector' in sequence ? [{ leaf: sequence, writes: false }] : sequence.inputs.flatMap(readAccesses);
+}
+
+export function writeAccesses(sequence: Sequence): Access[] {
+  switch (sequence.kind) {
+    case 'host':
+    case 'device':
+      return [{ leaf: sequence, writes: true }];
+    case 'discard':
+    case 'zip':
+      return sequence.inputs.flatMap(writeAccesses);
+    case 'predicate':
+      return [...writeAccesses(sequence.inputs[0]), ...readAccesses(sequence.inputs[1])];
+    default:
+      throw new TypeError(`A ${sequence.kind} iterator cannot be written to.`);
+  }
+}
+
+export function deviceLeaves(accesses: readonly Access[]): DeviceLeaf[] {
+  return accesses.flatMap(({ leaf }) => (leaf.kind === 'device' ? [leaf] : []));
+}
+
+/** Whether assigning from `input` to `output` is a plain copy of bytes, padding included. */
+export function copiesBitwise(input: Sequence, output: Sequence): boolean {
+  const { wgsl } = output.type;
+  return 'vector' in input && input.type.wgsl.add === wgsl.add && wgsl.assign === undefined;
+}
