@@ -10,14 +10,16 @@ export type System = { readonly [Name in AlgorithmName]?: (...args: never[]) => 
 /** An algorithm's arguments, optionally after a stream to record into or a system to run on. */
 export type On<Args extends unknown[]> = Args | [target: Recorder | System, ...Args];
 
+type WithoutTarget<Given> = Extract<Given, [{ readonly index: number }, ...unknown[]]>;
+
 /** Calls the version of an algorithm that the target or a retagged iterator names, or else `builtIn`. */
-export function dispatch<Args extends unknown[], Result>(
+export function dispatch<Given extends unknown[], Result>(
   name: AlgorithmName,
-  given: On<Args>,
-  builtIn: (recorder: Recorder | undefined, ...args: NoInfer<Args>) => Result,
+  given: Given,
+  builtIn: (recorder: Recorder | undefined, ...args: WithoutTarget<Given>) => Result,
 ): Result {
   const target = given[0] instanceof ElementIterator ? undefined : (given[0] as Recorder | System);
-  const args = (target ? given.slice(1) : given) as Args;
+  const args = (target ? given.slice(1) : given) as WithoutTarget<Given>;
   if (!(args[0] instanceof ElementIterator)) {
     throw new TypeError(`${name} takes iterators, such as vector.begin(), optionally after a stream or a system.`);
   }

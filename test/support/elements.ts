@@ -1,0 +1,77 @@
+import {
+  DeviceVector,
+  f32,
+  f64,
+  half,
+  HostVector,
+  huge,
+  i8,
+  i16,
+  i32,
+  i64,
+  i128,
+  struct,
+  tuple,
+  u8,
+  u16,
+  u32,
+  u64,
+  u128,
+} from 'primbench/primitives';
+import { expect } from 'vitest';
+import { scalarParts } from '../../src/elements/words.js';
+
+export const integers = [i8, u8, i16, u16, i32, u32, i64, u64, i128, u128];
+export const floats = [half, f32, f64];
+export const scalars = [...integers, ...floats];
+
+export const padded = struct({ x: i32, y: f64 });
+export const threeBytes = struct({ r: u8, g: i8, b: u8 });
+export const sixBytes = tuple(i16, half, u8);
+export const twelveBytes = struct({ x: i32, y: f32, z: u32 });
+export const kibibyte = huge(1024, { x: f32, y: f32 });
+export const allTypes = [...scalars, padded, threeBytes, sixBytes, twelveBytes, kibibyte];
+
+/** A seeded source of whole numbers below a limit. */
+export function seeded(seed) {
+  let state = BigInt(seed) + 1n;
+  return (limit) => {
+    state = (state * 6364136223846793005n + 1442695040888963407n) & 0xffffffffffffffffn;
+    return Number(state >> 32n) % limit;
+  };
+}
+
+/** Random bytes, padding included. Extreme bytes are frequent, so carries, NaNs, zeros and subnormals are too. */
+export function randomVector(type, length, random) {
+  const vector = new HostVector(type, length);
+  const extremes = [0, 0, 0, 0xff, 0xff, 0x80, 0x7f, 1];
+  let state = random(2 ** 31) + 1;
+  for (let index = 0; index < vector.bytes.length; index++) {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    vector.bytes[index] = state & 0x100 ? extremes[state & 7] : state;
+  }
+  return vector;
+}
+
+/** A device copy whose chunks hold about `chunkLength` elements. */
+export function onDevice(device, host, chunkLength = Infinity) {
+  return new DeviceVector(device, host.type, host, { maxBindingSize: chunkLength * host.type.size });
+}
+
+/** Values must be identical, but any NaN stands for any other. With `bitwise`, every byte must be. */
+export function expectSame(actual, expected, { bitwise = true, label = '' } = {}) {
+  expect(actual.length, label).toBe(expected.length);
+  if (Buffer.compare(actual.bytes, expected.bytes) === 0) return;
+  const { type } = expected;
+  const bytesOf = (vector, index) => [...vector.bytes.subarray(index * type.size, (index + 1) * type.size)];
+  const hasFloats = scalarParts(type).some((part) => part.type.layout.kind === 'float');
+  for (let index = 0; index < expected.length; index++) {
+    const [got, wanted] = [bytesOf(actual, index), bytesOf(expected, index)];
+    if (String(got) === String(wanted)) continue;
+    const where = `${label} ${type.name}[${index}] of ${expected.length}`;
+    expect(actual.at(index), where).toEqual(expected.at(index));
+    if (bitwise || !hasFloats) expect(got, where).toEqual(wanted);
+  }
+}

@@ -1,0 +1,100 @@
+import {
+  DeviceVector,
+  HostVector,
+  lessThan,
+  selectFlagged,
+  selectFlaggedIf,
+  selectIf,
+  u32,
+  unique,
+  uniqueByKey,
+} from 'primbench/primitives';
+import { expect } from 'vitest';
+import { expectSame, onDevice, randomVector } from './elements.js';
+
+const copyElement = (from, index, to, place) =>
+  to.bytes.set(from.bytes.subarray(index * from.type.size, (index + 1) * from.type.size), place * from.type.size);
+
+/** Flags that are set with the chance `share`, by one bit anywhere in them. */
+function flagsOf(type, length, share, random) {
+  const flags = new HostVector(type, length);
+  for (let i = 0; i < length; i++)
+    if (random(1e6) < share * 1e6) flags.bytes[i * type.size + random(type.size)] = 1 << random(8);
+  return flags;
+}
+
+/** Keys that change with the chance `share`, often in one bit only. */
+function keysOf(type, length, share, random) {
+  const keys = randomVector(type, length, random);
+  for (let i = 1; i < length; i++) {
+    const changes = random(1e6) < share * 1e6;
+    if (!changes || random(2)) copyElement(keys, i - 1, keys, i);
+    if (changes) keys.bytes[i * type.size + random(Math.min(16, type.size))] ^= 1 << random(8);
+  }
+  return keys;
+}
+
+const startsRun = (keys) => (i) => i === 0 || !keys.type.equal(keys.at(i - 1), keys.at(i));
+
+/** Each gives its host inputs, of which the first `moved` have outputs, the plain rule, and the call. */
+export const algorithms = {
+  flag(type, flagType, length, share, random) {
+    const flags = flagsOf(flagType, length, share, random);
+    const inputs = [randomVector(type, length, random), flags];
+    const call = ([data, marks], [out], ...rest) => selectFlagged(data, data.plus(length), marks, out, ...rest);
+    return { inputs, moved: 1, keeps: (i) => Number(flags.at(i)) !== 0, call };
+  },
+  predicatedFlag(type, flagType, length, share, random) {
+    const flags = flagsOf(flagType, length, 1 - share, random);
+    const inputs = [randomVector(type, length, random), flags];
+    const call = ([data, marks], [out], count, options) =>
+      selectFlaggedIf(data, data.plus(length), marks, out, count, lessThan(flagType, 1), options);
+    return { inputs, moved: 1, keeps: (i) => flags.at(i) < 1, call };
+  },
+  predicate(type, _, length, share, random) {
+    const data = randomVector(type, length, random);
+    const limit = type.from(100);
+    if (share === 0 || share === 1) for (let i = 0; i < length; i++) data.set(i, share ? i % 100 : 100 + (i % 20));
+    const call = ([first], [out], count, options) =>
+      selectIf(first, first.plus(length), out, count, lessThan(type, limit), options);
+    return { inputs: [data], moved: 1, keeps: (i) => type.less(data.at(i), limit), call };
+  },
+  unique(type, _, length, share, random) {
+    const keys = keysOf(type, length, share, random);
+    const call = ([first], [out], ...rest) => unique(first, first.plus(length), out, ...rest);
+    return { inputs: [keys], moved: 1, keeps: startsRun(keys), call };
+  },
+  uniqueByKey(type, valueType, length, share, random) {
+    const keys = keysOf(type, length, share, random);
+    const call = ([first, values], outs, ...rest) => uniqueByKey(first, first.plus(length), values, ...outs, ...rest);
+    return { inputs: [keys, randomVector(valueType, length, random)], moved: 2, keeps: startsRun(keys), call };
+  },
+};
+
+/** Runs a select on the device, and holds every byte of its outputs against a plain loop. Returns the count. */
+export async function expectSelect(device, problem, random, { config, chunkLength, shift = 0 } = {}) {
+  const { inputs, moved, keeps, call } = problem;
+  const { length } = inputs[0];
+  const shifted = inputs.map((input) => {
+    const host = new HostVector(input.type, shift + length);
+    host.bytes.set(input.bytes, shift * input.type.size);
+    return onDevice(device, host, chunkLength);
+  });
+  const expected = inputs.slice(0, moved).map(({ type }) => randomVector(type, 2 * shift + length + 1, random));
+  const outputs = expected.map((host) => onDevice(device, host, chunkLength));
+  const count = new DeviceVector(device, u32, [7, 7, 7]);
+  const starts = (vectors, index) => vectors.map((vector) => vector.begin().plus(index));
+  call(starts(shifted, shift), starts(outputs, 2 * shift), count.begin().plus(1), { config });
+
+  let kept = 0;
+  for (let i = 0; i < length; i++) {
+    if (!keeps(i)) continue;
+    expected.forEach((output, column) => copyElement(inputs[column], i, output, 2 * shift + kept));
+    kept++;
+  }
+  const label = `${length} items, ${JSON.stringify({ config, chunkLength, shift })}:`;
+  expect(await count.toArray(), label).toEqual([7, kept, 7]);
+  for (const [column, output] of outputs.entries()) expectSame(await output.read(), expected[column], { label });
+  for (const vector of [...shifted, ...outputs, count]) vector.destroy();
+  return kept;
+}
