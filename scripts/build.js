@@ -1,6 +1,5 @@
 // Builds dist/ and oclif's manifest. With --types also the declarations, which take longer.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Plugin } from '@oclif/core';
@@ -20,7 +19,7 @@ const remove = (...paths) => Promise.all(paths.map((path) => rm(path, { recursiv
 
 await remove('oclif.manifest.json', 'dist/src', 'dist/plugins');
 await build({
-  entryPoints: ['src', 'plugins'].filter(existsSync).map((folder) => `${folder}/**/*.ts`),
+  entryPoints: ['src/**/*.ts', 'plugins/**/*.ts'],
   outbase: '.',
   outdir: 'dist',
   bundle: true,

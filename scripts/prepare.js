@@ -22,9 +22,10 @@ function isInstalled() {
 
 function isBuilt() {
   if (!['oclif.manifest.json', 'dist/src', 'dist/types'].every(existsSync)) return false;
-  const inputs = ['src', 'plugins', 'schemas', 'scripts']
-    .filter(existsSync)
-    .flatMap((folder) => [folder, ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name))]);
+  const inputs = ['src', 'plugins', 'schemas', 'scripts'].flatMap((folder) => [
+    folder,
+    ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+  ]);
   // A plain build renews the manifest and leaves the declarations as they were.
   const built = Math.min(statSync('oclif.manifest.json').mtimeMs, statSync('dist/types').mtimeMs);
   return ['package.json', ...inputs].every((path) => statSync(path).mtimeMs <= built);

@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
 import { BaseCommand } from '../base-command.js';
+import { interruptible } from '../run/interrupt.js';
 import { driverNames } from '../worker/drivers/sources.js';
 
 export default class Setup extends BaseCommand {
@@ -21,13 +22,8 @@ export default class Setup extends BaseCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Setup);
     const { setUp } = await import('../worker/drivers/setup.js');
-    const interrupt = new AbortController();
-    for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interrupt.abort());
-    const result = await setUp(this.config.dataDir, {
-      ...flags,
-      signal: interrupt.signal,
-      progress: (message) => this.logToStderr(message),
-    });
+    const progress = (message: string): void => this.logToStderr(message);
+    const result = await interruptible((signal) => setUp(this.config.dataDir, { ...flags, signal, progress }));
     const { name, is_software } = result.adapter;
     const adapter = `the ${is_software ? 'software' : 'hardware'} adapter ${name}`;
     if (flags.json) this.log(JSON.stringify(result, null, 2));

@@ -34,10 +34,10 @@ export function findSources(dataDir: string, files: readonly string[] = []): Plu
 }
 
 function builtInSources(): PluginSource[] {
-  if (!isFolder(builtInFolder)) return [];
   return readdirSync(builtInFolder)
     .sort()
-    .map((name) => ({ kind: 'built-in', label: name, path: join(builtInFolder, name, 'index.js') }));
+    .map((name): PluginSource => ({ kind: 'built-in', label: name, path: join(builtInFolder, name, 'index.js') }))
+    .filter(({ path }) => existsSync(path));
 }
 
 function fileSource(label: string): PluginSource {

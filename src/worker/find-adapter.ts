@@ -1,7 +1,7 @@
 import type { Machine } from '../core/machine.js';
 import { ExitCode, PrimbenchError } from '../errors.js';
 import { Connection, WorkerLost } from './connection.js';
-import { softwareDriverEnvironment } from './drivers/index.js';
+import { softwareDriverEnvironment } from './drivers/environment.js';
 
 export type Environment = Readonly<Record<string, string>>;
 

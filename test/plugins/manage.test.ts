@@ -136,6 +136,6 @@ test.each([
   writePackage(join(user.cwd, 'unbuilt'), 'unbuilt', { primbench: './dist/index.js' });
   const { exitCode, stderr } = await user.run('plugins', 'install', spec);
   expect(exitCode).toBe(2);
-  expect(stderr.replace(/\s*›\s*/g, ' ')).toMatch(cause);
+  expect(stderr).toMatch(cause);
   expect(await namesOf(user)).toEqual([]);
 });

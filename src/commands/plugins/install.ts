@@ -1,6 +1,7 @@
 import { Args } from '@oclif/core';
 import { BaseCommand } from '../../base-command.js';
 import { titleOf } from '../../discovery/installed.js';
+import { interruptible } from '../../run/interrupt.js';
 
 export default class Install extends BaseCommand {
   static override summary = 'Install plugins from npm, git, a folder or a tarball.';
@@ -28,7 +29,8 @@ export default class Install extends BaseCommand {
     const manager = new PluginManager(this.config);
     for (const typed of args.plugin) {
       this.logToStderr(`Installing ${typed}`);
-      this.log(`Installed ${titleOf(await manager.install(typed))}.`);
+      const plugin = await interruptible((signal) => manager.install(typed, signal));
+      this.log(`Installed ${titleOf(plugin)}.`);
     }
   }
 }

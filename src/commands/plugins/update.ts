@@ -1,7 +1,9 @@
 import { Args } from '@oclif/core';
 import { BaseCommand } from '../../base-command.js';
 import { installedPlugins, titleOf } from '../../discovery/installed.js';
-import { ExitCode, messageOf } from '../../errors.js';
+import { ExitCode, UsageError } from '../../errors.js';
+import { safeLines } from '../../report/text.js';
+import { interruptible } from '../../run/interrupt.js';
 
 export default class Update extends BaseCommand {
   static override summary = 'Install plugins again from where they came from.';
@@ -20,9 +22,10 @@ export default class Update extends BaseCommand {
     for (const plugin of plugins) {
       try {
         if (plugin.type === 'link') this.log(`${plugin.name} is linked, and so always current.`);
-        else this.log(`Updated to ${titleOf(await manager.update(plugin))}.`);
+        else this.log(`Updated to ${titleOf(await interruptible((signal) => manager.update(plugin, signal)))}.`);
       } catch (error) {
-        this.warn(messageOf(error));
+        if (!(error instanceof UsageError)) throw error;
+        this.logToStderr(`Error: ${safeLines(error.message)}`);
         process.exitCode = ExitCode.failed;
       }
     }

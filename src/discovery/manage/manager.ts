@@ -32,14 +32,14 @@ export class PluginManager {
     this.projects = resolve(config.dataDir, 'plugins');
   }
 
-  async install(typed: string): Promise<InstalledPlugin> {
-    return this.installFrom(resolveSpec(typed));
+  async install(typed: string, signal?: AbortSignal): Promise<InstalledPlugin> {
+    return this.installFrom(resolveSpec(typed), signal);
   }
 
   /** Installs the plugin again from where it came from. */
-  async update({ name, url = name }: InstalledPlugin): Promise<InstalledPlugin> {
+  async update({ name, url = name }: InstalledPlugin, signal?: AbortSignal): Promise<InstalledPlugin> {
     if (isAbsolute(url) && !existsSync(url)) throw new UsageError(`${name} stays as it is: ${url} is gone.`);
-    return this.installFrom(url);
+    return this.installFrom(url, signal);
   }
 
   async link(folder: string): Promise<InstalledPlugin> {
@@ -69,15 +69,16 @@ export class PluginManager {
     throw new UsageError(`${typed} is not installed. ${names ? `These are: ${names}.` : 'No plugin is.'}`);
   }
 
-  private async installFrom(url: string): Promise<InstalledPlugin> {
+  private async installFrom(url: string, signal?: AbortSignal): Promise<InstalledPlugin> {
     let project: string | undefined;
     try {
       await mkdir(this.projects, { recursive: true });
       project = await mkdtemp(join(this.projects, 'plugin-'));
-      const root = await npmInstall(url, project, this.config.npmRegistry);
+      const root = await npmInstall(url, project, { registry: this.config.npmRegistry, signal });
       return await this.enter({ name: await checkedName(root), type: 'user', root, url });
     } catch (error) {
       if (project) await rm(project, { recursive: true, force: true });
+      signal?.throwIfAborted();
       throw new UsageError(`${url} was not installed. ${messageOf(error)}`);
     }
   }

@@ -10,7 +10,11 @@ import { sharedPackages } from '../shared-packages.js';
 const npm = join(createRequire(import.meta.resolve('@oclif/plugin-plugins')).resolve('npm/package.json'), '..');
 
 /** Installs one package with its dependencies into an empty folder, and gives the package's own folder. */
-export async function npmInstall(spec: string, folder: string, registry?: string): Promise<string> {
+export async function npmInstall(
+  spec: string,
+  folder: string,
+  { registry, signal }: { registry?: string; signal?: AbortSignal },
+): Promise<string> {
   await writeProject(folder);
   const options = [
     ...['--prefix', folder, '--global=false', '--save', '--install-links', '--omit=dev', '--prefer-online'],
@@ -19,7 +23,13 @@ export async function npmInstall(spec: string, folder: string, registry?: string
   ];
   // npm reads a bare path with an @ in it as a name and a version.
   const args = ['install', ...options, '--', isAbsolute(spec) ? `file:${spec}` : spec];
-  const result = await execaNode(join(npm, 'bin/npm-cli.js'), args, { cwd: folder, stdin: 'ignore', reject: false });
+  const result = await execaNode(join(npm, 'bin/npm-cli.js'), args, {
+    cwd: folder,
+    stdin: 'ignore',
+    cancelSignal: signal,
+    forceKillAfterDelay: 500,
+    reject: false,
+  });
   if (result.failed) throw new UsageError(causeOf(result.stderr) || String(result.shortMessage));
   const [name = ''] = Object.keys(readManifest(folder).dependencies ?? {});
   return join(folder, 'node_modules', name);

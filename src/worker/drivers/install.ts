@@ -10,11 +10,11 @@ export async function installDriver(source: DriverSource, folder: string, signal
   const staging = await mkdtemp(`${folder}-`);
   try {
     await assemble(source, staging, signal);
-    const probe = await probeAdapter(environmentOf(staging));
-    if ('problem' in probe) throw new Error(`It does not work here. ${probe.problem}`);
+    const found = await probeAdapter(environmentOf(staging), signal);
+    if (typeof found === 'string') throw new Error(`It does not work here. ${found}`);
     await rm(folder, { recursive: true, force: true });
     await rename(staging, folder);
-    return probe.adapter;
+    return found;
   } finally {
     await rm(staging, { recursive: true, force: true });
   }

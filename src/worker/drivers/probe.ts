@@ -1,20 +1,14 @@
-import { fileURLToPath } from 'node:url';
-import { execaNode } from 'execa';
+import { type Environment, tryAdapter } from '../find-adapter.js';
 
 export interface FoundAdapter {
   readonly name: string;
   readonly is_software: boolean;
 }
 
-export type Probe =
-  | { readonly adapter: FoundAdapter }
-  /** `fatal`: WebGPU itself did not load, so no driver can help. */
-  | { readonly problem: string; readonly fatal?: boolean };
-
-/** The adapter on which a new process with these added variables gets a device, or why it gets none. */
-export async function probeAdapter(env: Record<string, string>): Promise<Probe> {
-  const child = fileURLToPath(new URL('probe-child.js', import.meta.url));
-  const options = { env, ipc: true, nodeOptions: [], reject: false, timeout: 60_000, killSignal: 'SIGKILL' } as const;
-  const { ipcOutput, stderr, timedOut } = await execaNode(child, options);
-  return (ipcOutput[0] as Probe | undefined) ?? { problem: `The driver ${timedOut ? 'hung' : 'crashed'}. ${stderr}` };
+/** The adapter that a worker with these added variables opens, or what its driver said instead. */
+export async function probeAdapter(env: Environment, signal?: AbortSignal): Promise<FoundAdapter | string> {
+  const result = await tryAdapter(env, undefined, signal);
+  if (!result.connection) return result.output.slice(0, 4).join('\n');
+  await result.connection.close();
+  return { name: result.machine.name, is_software: result.machine.isSoftware };
 }

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { ExitCode, messageOf, PrimbenchError } from '../../errors.js';
-import { driverFolder, environmentOf, softwareDriverEnvironment } from './environment.js';
+import { type Environment, environments } from '../find-adapter.js';
+import { driverFolder, environmentOf } from './environment.js';
 import { installDriver } from './install.js';
 import { type FoundAdapter, probeAdapter } from './probe.js';
 import { type DriverName, driverSources } from './sources.js';
@@ -19,7 +20,7 @@ export interface SetupResult {
   /** Whether this call installed it. */
   readonly installed: boolean;
   /** The variables that a process needs at its start to see the adapter. */
-  readonly environment: Record<string, string>;
+  readonly environment: Environment;
 }
 
 const howToGetOne = `To get an adapter, do one of these:
@@ -29,14 +30,9 @@ const howToGetOne = `To get an adapter, do one of these:
 
 /** Finds a working adapter, the system's before our own, and installs a software driver if there is none. */
 export async function setUp(dataDir: string, options: SetupOptions): Promise<SetupResult> {
-  const own = softwareDriverEnvironment(dataDir);
-  const reinstall = options.force || options.driver;
-  for (const environment of own ? [{}, own] : [{}]) {
-    const probe = await probeAdapter(environment);
-    if ('adapter' in probe && !reinstall) return { adapter: probe.adapter, installed: false, environment };
-    if ('fatal' in probe) {
-      throw noAdapter(`The webgpu package did not load; it needs glibc 2.34, macOS 26 or Windows. ${probe.problem}`);
-    }
+  for (const environment of options.force || options.driver ? [] : environments(dataDir)) {
+    const adapter = await probeAdapter(environment, options.signal);
+    if (typeof adapter !== 'string') return { adapter, installed: false, environment };
   }
   if (process.platform !== 'linux') {
     throw noAdapter("Software drivers are installed on Linux only. Here, install or update the GPU's own driver.");
@@ -59,7 +55,9 @@ async function install(dataDir: string, { driver, signal, progress }: SetupOptio
         environment: environmentOf(folder),
       };
     } catch (error) {
-      if (signal?.aborted) throw new PrimbenchError('Interrupted.', ExitCode.interrupted);
+      signal?.throwIfAborted();
+      // WebGPU itself did not load, so no other driver can help.
+      if (error instanceof PrimbenchError) throw error;
       progress(`That failed: ${messageOf(error)}`);
     }
   }

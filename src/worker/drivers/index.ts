@@ -1,1 +1,0 @@
-export { softwareDriverEnvironment } from './environment.js';
