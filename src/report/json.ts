@@ -1,6 +1,8 @@
 import { UsageError } from '../errors.js';
+import type { Comparison } from '../results/compare/index.js';
 import { type Line, outcomesOf, type Result, summaryLine } from '../results/model.js';
 import { MAX_FILE_BYTES } from '../results/read-text.js';
+import { schemaProblem } from '../results/schema.js';
 import { assertLine, assertResult } from '../results/validate.js';
 import { unicodeEscape } from './text.js';
 
@@ -36,4 +38,10 @@ export function formatLine(line: Line): string {
 export function formatNdjson(result: Result): string {
   const lines: Line[] = [{ kind: 'context', ...result.context }, ...outcomesOf(result), summaryLine(result)];
   return lines.map(formatLine).join('');
+}
+
+export function formatComparisonJson(comparison: Comparison): string {
+  const problem = schemaProblem('comparison.schema.json', comparison);
+  if (problem) throw new Error(`The comparison breaks its schema: ${problem}.`);
+  return toJson(comparison, 2);
 }

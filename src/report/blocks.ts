@@ -1,0 +1,32 @@
+// A report for people, before it is drawn as a terminal's text or as Markdown.
+
+export type Tone = 'good' | 'bad' | 'warning';
+
+/** Plain strings are our own words. Text that came from a file goes in `literal`, which each format keeps inert. */
+export type Span = string | { readonly literal: string } | { readonly text: string; readonly tone: Tone };
+
+export interface Table {
+  readonly kind: 'table';
+  readonly columns: readonly { readonly title: string; readonly isNumeric?: boolean }[];
+  readonly rows: readonly (readonly Span[])[];
+  /** Folds the table away under this caption, where the format can. */
+  readonly folded?: string;
+}
+
+export type Block = Table | { readonly kind: 'heading' | 'paragraph'; readonly spans: readonly Span[] };
+
+export const heading = (...spans: Span[]): Block => ({ kind: 'heading', spans });
+export const paragraph = (...spans: Span[]): Block => ({ kind: 'paragraph', spans });
+export const literal = (text: string): Span => ({ literal: text });
+export const toned = (tone: Tone, text: string): Span => ({ text, tone });
+
+const isBlank = (span: Span | undefined): boolean =>
+  !span || (typeof span === 'object' && ('literal' in span ? span.literal : span.text) === '');
+
+/** A table without its empty columns. A title that starts with `>` marks a column of numbers. */
+export function table(titles: readonly string[], rows: Table['rows']): Table {
+  const isUsed = titles.map((_, column) => rows.some((row) => !isBlank(row[column])));
+  const used = <T>(cells: readonly T[]): T[] => cells.filter((_, column) => isUsed[column]);
+  const columns = used(titles).map((title) => ({ title: title.replace(/^>/, ''), isNumeric: title.startsWith('>') }));
+  return { kind: 'table', columns, rows: rows.map(used) };
+}

@@ -1,0 +1,87 @@
+import type { ComparedRow, ComparedSide, Comparison, Verdict } from '../results/compare/index.js';
+import { type Block, heading, literal, paragraph, type Span, type Table, table, toned } from './blocks.js';
+import { marksOf, SOFTWARE_CAVEAT } from './describe.js';
+import { formatChange, formatTime } from './numbers.js';
+import { count } from './text.js';
+
+const VERDICTS: Readonly<Record<Verdict, Span>> = {
+  slower: toned('bad', 'slower'),
+  faster: toned('good', 'faster'),
+  unsure: toned('warning', 'unsure'),
+  same: 'same',
+};
+
+function rowCells(row: ComparedRow): Span[] {
+  const { base, new: next, interval_percent: interval } = row;
+  const marks = new Set([...marksOf(base), ...marksOf(next)]);
+  // The change is per item, so it is not the ratio of the two times shown where the counts differ.
+  const itemRatio = next.time_ns / next.ns_per_item / (base.time_ns / base.ns_per_item);
+  if (Math.abs(itemRatio - 1) > 1e-3) marks.add('item counts differ');
+  return [
+    VERDICTS[row.verdict],
+    formatChange(row.change_percent),
+    interval ? `${formatChange(interval.low)} to ${formatChange(interval.high)}` : 'unknown',
+    formatTime(base.time_ns),
+    formatTime(next.time_ns),
+    toned('warning', [...marks].join(', ')),
+    literal(row.id),
+  ];
+}
+
+const rowTable = (rows: readonly ComparedRow[]): Table =>
+  table(['Verdict', '>Change', '>Interval', '>Base', '>New', 'Note', 'Row'], rows.map(rowCells));
+
+const lostTable = ({ lost }: Comparison): Table =>
+  table(['Now', 'Row', 'Reason'], lost.map(({ id, state, reason }) => [toned('bad', state), literal(id), literal(reason)]));
+
+function sideSpans({ label, runs, adapter }: ComparedSide): Span[] {
+  return [literal(label), ` (${count(runs, 'run')} on `, literal(adapter), ')'];
+}
+
+function sides(comparison: Comparison): Block {
+  const rule = `Change in time per item; threshold ${comparison.threshold_percent}%.`;
+  return paragraph('Base ', ...sideSpans(comparison.base), ', new ', ...sideSpans(comparison.new), `. ${rule}`);
+}
+
+function notes(comparison: Comparison): Block[] {
+  const { base, new: next, rows, threshold_percent: threshold } = comparison;
+  const suspects = rows.filter((row) => row.verdict === 'unsure' && row.change_percent > threshold).length;
+  const advice = `The samples cannot confirm a slowdown of over ${threshold}% in ${count(suspects, 'unsure row')}. Compare folders of repeats to settle it.`;
+  const all = [
+    ...(base.is_software || next.is_software ? [SOFTWARE_CAVEAT] : []),
+    ...comparison.notes.map(literal),
+    ...(suspects > 0 ? [advice] : []),
+  ];
+  return all.map((note) => paragraph(toned('warning', 'Note: '), note));
+}
+
+function outcome({ passed, counts, lost, added, geometric_mean_percent: mean }: Comparison): Span[] {
+  const tally = Object.entries({ ...counts, lost: lost.length, added: added.length })
+    .filter(([name, amount]) => amount > 0 || name in counts)
+    .map(([name, amount]) => `${amount} ${name}`);
+  const verdict = passed ? toned('good', 'Passed') : toned('bad', 'Failed');
+  return [verdict, `: ${tally.join(', ')}. Geometric mean ${formatChange(mean)}.`];
+}
+
+/** Every row, worst first, and the outcome last, where a terminal leaves it in sight. */
+export function comparisonBlocks(comparison: Comparison): Block[] {
+  const tables = [lostTable(comparison), rowTable(comparison.rows)].filter(({ rows }) => rows.length > 0);
+  return [sides(comparison), ...tables, ...notes(comparison), paragraph(...outcome(comparison))];
+}
+
+/** The outcome first, then what changed. GitHub cuts a comment at 65,536 characters, so each table has a limit. */
+export function pullRequestBlocks(comparison: Comparison): Block[] {
+  const limit = 60;
+  const withVerdict = (verdict: Verdict): ComparedRow[] => comparison.rows.filter((row) => row.verdict === verdict);
+  const folded = (verdict: Verdict): Table => ({
+    ...rowTable(withVerdict(verdict)),
+    folded: `${verdict === 'same' ? 'Same' : 'Unsure'}: ${count(withVerdict(verdict).length, 'row')}`,
+  });
+  const tables = [lostTable(comparison), rowTable(withVerdict('slower')), rowTable(withVerdict('faster').reverse()), folded('unsure'), folded('same')];
+  const cut = (full: Table): Table => {
+    const more = full.columns.map((_, at) => (at === 0 ? `${full.rows.length - limit} more` : ''));
+    return full.rows.length > limit ? { ...full, rows: [...full.rows.slice(0, limit), more] } : full;
+  };
+  const shown = tables.filter(({ rows }) => rows.length > 0).map(cut);
+  return [heading(...outcome(comparison)), sides(comparison), ...notes(comparison), ...shown];
+}

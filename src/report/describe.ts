@@ -1,0 +1,89 @@
+import { type Context, type Outcome, outcomesOf, type Result, type Row } from '../results/model.js';
+import { namedEntries, valueText } from '../results/names.js';
+import { formatByteRate, formatDuration, formatSize } from './numbers.js';
+import { compareLists } from './order.js';
+import { count } from './text.js';
+
+// What every report says about a run, in the same words.
+
+export const SOFTWARE_CAVEAT = "This is a software adapter: the figures are a CPU's, not a GPU's.";
+
+/** The axes of a row, as its name shows them. */
+export function axesOf({ meta }: Outcome): [key: string, value: string][] {
+  return namedEntries(meta).map(([key, value]) => [key, valueText(value)]);
+}
+
+/** All rows by algorithm and `subalgo`, with numeric axes in numeric order. */
+export function inReadingOrder(result: Result): Outcome[] {
+  const keyOf = (outcome: Outcome): string[] => {
+    const axes = axesOf(outcome).filter(([key]) => key !== 'cfg');
+    return [outcome.meta.algo, valueText(outcome.meta.subalgo ?? ''), ...axes.flat()];
+  };
+  return outcomesOf(result)
+    .map((outcome) => ({ outcome, key: keyOf(outcome) }))
+    .sort((a, b) => compareLists(a.key, b.key))
+    .map(({ outcome }) => outcome);
+}
+
+/** The reasons to read a row's figures with care. */
+export function marksOf(row: Pick<Row, 'verified' | 'noise_timeout' | 'timer'>): string[] {
+  if (row.timer === 'none') return ['dry'];
+  return [
+    ...(row.verified ? [] : ['unverified']),
+    ...(row.noise_timeout ? ['noisy'] : []),
+    ...(row.timer === 'wall_clock' ? ['wall clock'] : []),
+  ];
+}
+
+/** The reasons to read a whole run with care. */
+export function caveatsOf({ context, specializations, skipped, failed }: Result): string[] {
+  const held = specializations.length + skipped.length + failed.length;
+  const { general, shard } = context;
+  return [
+    ...(general.gpu.is_software ? [SOFTWARE_CAVEAT] : []),
+    ...(context.settings.dry ? ['This is a dry run: nothing was measured.'] : []),
+    ...(context.complete ? [] : [`This run is incomplete: it has ${held} of ${count(general.specialization_count, 'row')}.`]),
+    ...(shard.count > 1 ? [`This is shard ${shard.index} of ${shard.count}.`] : []),
+    ...(context.failed_plugins ?? []).map(({ name, reason }) => `The plugin ${name} gave no rows: ${reason}`),
+  ];
+}
+
+/** `657 measured (3 noisy), 2 skipped, 0 failed` */
+export function tallyOf({ context, specializations: rows, skipped, failed }: Result): string {
+  const marks = rows.flatMap(marksOf);
+  const marked = ['unverified', 'noisy']
+    .filter((mark) => marks.includes(mark))
+    .map((mark) => `${marks.filter((each) => each === mark).length} ${mark}`);
+  const measured = `${rows.length} ${context.settings.dry ? 'listed' : 'measured'}`;
+  return `${measured}${marked.length > 0 ? ` (${marked.join(', ')})` : ''}, ${skipped.length} skipped, ${failed.length} failed`;
+}
+
+function sizesOf({ settings, plugins }: Context): string {
+  const own = plugins.flatMap(({ name, settings: { size } }) =>
+    size === undefined || size === settings.size ? [] : [`${formatSize(size)} for ${name}`],
+  );
+  const isShared = own.length === 0 || own.length < plugins.length;
+  return [...(isShared ? (settings.sizes ?? [settings.size]).map(formatSize) : []), ...own].join(', ');
+}
+
+/** The machine and the main settings, as labelled text. */
+export function factsOf({ context, summary }: Result): [label: string, value: string][] {
+  const { general, settings } = context;
+  const { gpu, backend } = general;
+  const method = [
+    settings.hot || settings.stream === 'packed' ? 'warm cache' : 'cold cache',
+    settings.stream,
+    settings.quick && 'quick',
+    settings.tuned && 'tuned',
+  ];
+  const facts: [string, string][] = [
+    ['Adapter', gpu.name],
+    ['Backend', [`${backend.name} ${backend.runtime_version}`.trim(), backend.driver_version].filter(Boolean).join(', driver ')],
+    ['Copy ceiling', gpu.copy_bytes_per_second > 0 ? formatByteRate(gpu.copy_bytes_per_second) : ''],
+    ['Size', sizesOf(context)],
+    ['Method', method.filter(Boolean).join(', ')],
+    ['Run', `${general.date.replace('T', ' ')} on ${general.host_name}, ${formatDuration(summary.elapsed_secs.host)}`],
+    ['Commit', [general.branch_name, general.commit_hash].filter(Boolean).join(' ')],
+  ];
+  return facts.filter(([, value]) => value !== '');
+}

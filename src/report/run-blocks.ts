@@ -1,0 +1,45 @@
+import type { Outcome, Row, Run } from '../results/model.js';
+import { type Block, heading, literal, paragraph, type Span, table, toned } from './blocks.js';
+import { caveatsOf, factsOf, inReadingOrder, marksOf, tallyOf } from './describe.js';
+import { formatByteRate, formatItemRate, formatPercent, formatTime } from './numbers.js';
+
+const FIGURES: Readonly<Record<string, (row: Row) => string>> = {
+  '>Time': (row) => formatTime(row.time_ns.median),
+  '>Throughput': (row) => formatByteRate(row.bytes_per_second),
+  '>Of copy': (row) => (row.percent_of_copy > 0 ? formatPercent(row.percent_of_copy) : ''),
+  '>Items': (row) => formatItemRate(row.items_per_second),
+  '>Noise': (row) => formatPercent(row.noise_percent),
+};
+
+function rowCells(row: Row): Span[] {
+  const figures = Object.values(FIGURES).map((figure) => (row.timer === 'none' ? '' : figure(row)));
+  return [...figures, toned('warning', marksOf(row).join(', ')), literal(row.name || row.id)];
+}
+
+function algorithmBlocks(algo: string, outcomes: readonly Outcome[]): Block[] {
+  const rows = outcomes.filter((outcome) => outcome.kind === 'row').map(rowCells);
+  const unmeasured = outcomes
+    .filter((outcome) => outcome.kind !== 'row')
+    .map(({ kind, name, id, reason }) => [toned(kind === 'failed' ? 'bad' : 'warning', kind), literal(name || id), literal(reason)]);
+  const tables = [
+    table([...Object.keys(FIGURES), 'Note', 'Specialization'], rows),
+    table(['Status', 'Specialization', 'Reason'], unmeasured),
+  ];
+  return [heading(literal(algo)), ...tables.filter((each) => each.rows.length > 0)];
+}
+
+/** The report of a run: the machine, then a table for each algorithm. */
+export function runBlocks({ label, result }: Run): Block[] {
+  const byAlgorithm = new Map<string, Outcome[]>();
+  for (const outcome of inReadingOrder(result)) {
+    const group = byAlgorithm.get(outcome.meta.algo) ?? [];
+    byAlgorithm.set(outcome.meta.algo, group);
+    group.push(outcome);
+  }
+  const facts = factsOf(result).map(([name, value]) => [name, literal(value)]);
+  return [
+    table(['', ''], [['File', literal(label)], ...facts, ['Rows', tallyOf(result)]]),
+    ...caveatsOf(result).map((caveat) => paragraph(toned('warning', 'Note: '), literal(caveat))),
+    ...[...byAlgorithm].flatMap(([algo, outcomes]) => algorithmBlocks(algo, outcomes)),
+  ];
+}
