@@ -4,6 +4,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { Plugin } from '@oclif/core';
 import { build } from 'esbuild';
+import { buildPage } from './build-page.js';
 
 // dist/ mirrors the source file for file. Only WGSL is inlined, so that the library needs no loader.
 const inlineOnlyWgsl = {
@@ -30,6 +31,7 @@ await build({
   plugins: [inlineOnlyWgsl],
   logLevel: 'error',
 });
+await buildPage();
 
 if (process.argv.includes('--types')) {
   await remove('dist/types');

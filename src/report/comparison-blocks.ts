@@ -32,7 +32,10 @@ const rowTable = (rows: readonly ComparedRow[]): Table =>
   table(['Verdict', '>Change', '>Interval', '>Base', '>New', 'Note', 'Row'], rows.map(rowCells));
 
 const lostTable = ({ lost }: Comparison): Table =>
-  table(['Now', 'Row', 'Reason'], lost.map(({ id, state, reason }) => [toned('bad', state), literal(id), literal(reason)]));
+  table(
+    ['Now', 'Row', 'Reason'],
+    lost.map(({ id, state, reason }) => [toned('bad', state), literal(id), literal(reason)]),
+  );
 
 function sideSpans({ label, runs, adapter }: ComparedSide): Span[] {
   return [literal(label), ` (${count(runs, 'run')} on `, literal(adapter), ')'];
@@ -77,7 +80,13 @@ export function pullRequestBlocks(comparison: Comparison): Block[] {
     ...rowTable(withVerdict(verdict)),
     folded: `${verdict === 'same' ? 'Same' : 'Unsure'}: ${count(withVerdict(verdict).length, 'row')}`,
   });
-  const tables = [lostTable(comparison), rowTable(withVerdict('slower')), rowTable(withVerdict('faster').reverse()), folded('unsure'), folded('same')];
+  const tables = [
+    lostTable(comparison),
+    rowTable(withVerdict('slower')),
+    rowTable(withVerdict('faster').reverse()),
+    folded('unsure'),
+    folded('same'),
+  ];
   const cut = (full: Table): Table => {
     const more = full.columns.map((_, at) => (at === 0 ? `${full.rows.length - limit} more` : ''));
     return full.rows.length > limit ? { ...full, rows: [...full.rows.slice(0, limit), more] } : full;

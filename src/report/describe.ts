@@ -42,7 +42,9 @@ export function caveatsOf({ context, specializations, skipped, failed }: Result)
   return [
     ...(general.gpu.is_software ? [SOFTWARE_CAVEAT] : []),
     ...(context.settings.dry ? ['This is a dry run: nothing was measured.'] : []),
-    ...(context.complete ? [] : [`This run is incomplete: it has ${held} of ${count(general.specialization_count, 'row')}.`]),
+    ...(context.complete
+      ? []
+      : [`This run is incomplete: it has ${held} of ${count(general.specialization_count, 'row')}.`]),
     ...(shard.count > 1 ? [`This is shard ${shard.index} of ${shard.count}.`] : []),
     ...(context.failed_plugins ?? []).map(({ name, reason }) => `The plugin ${name} gave no rows: ${reason}`),
   ];
@@ -78,7 +80,10 @@ export function factsOf({ context, summary }: Result): [label: string, value: st
   ];
   const facts: [string, string][] = [
     ['Adapter', gpu.name],
-    ['Backend', [`${backend.name} ${backend.runtime_version}`.trim(), backend.driver_version].filter(Boolean).join(', driver ')],
+    [
+      'Backend',
+      [`${backend.name} ${backend.runtime_version}`.trim(), backend.driver_version].filter(Boolean).join(', driver '),
+    ],
     ['Copy ceiling', gpu.copy_bytes_per_second > 0 ? formatByteRate(gpu.copy_bytes_per_second) : ''],
     ['Size', sizesOf(context)],
     ['Method', method.filter(Boolean).join(', ')],

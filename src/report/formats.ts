@@ -13,7 +13,9 @@ const BY_EXTENSION: Readonly<Record<string, ReportFormat>> = { md: 'markdown', c
 
 /** The format that the name of an output file asks for. */
 export function formatForPath(path: string): ReportFormat {
-  return Object.entries(BY_EXTENSION).find(([extension]) => path.toLowerCase().endsWith(`.${extension}`))?.[1] ?? 'table';
+  return (
+    Object.entries(BY_EXTENSION).find(([extension]) => path.toLowerCase().endsWith(`.${extension}`))?.[1] ?? 'table'
+  );
 }
 
 async function drawBlocks(blocks: readonly Block[], format: 'table' | 'markdown', inColour: boolean): Promise<string> {
@@ -29,7 +31,11 @@ export async function formatReport(runs: readonly Run[], format: ReportFormat, i
   return drawBlocks(runs.flatMap((await import('./run-blocks.js')).runBlocks), format, inColour);
 }
 
-export async function formatComparison(comparison: Comparison, format: (typeof COMPARISON_FORMATS)[number], inColour = false): Promise<string> {
+export async function formatComparison(
+  comparison: Comparison,
+  format: (typeof COMPARISON_FORMATS)[number],
+  inColour = false,
+): Promise<string> {
   if (format === 'json') return (await import('./json.js')).formatComparisonJson(comparison);
   const { comparisonBlocks, pullRequestBlocks } = await import('./comparison-blocks.js');
   return drawBlocks((format === 'markdown' ? pullRequestBlocks : comparisonBlocks)(comparison), format, inColour);

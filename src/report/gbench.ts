@@ -26,10 +26,13 @@ function benchmarkOf(row: Row, isSoftware: boolean): object {
 function refuseUnfit(runs: readonly Run[]): void {
   const owners = new Map<string, string>();
   for (const { label, result } of runs) {
-    if (result.context.settings.dry) throw new UsageError(`${label} is a dry run, and gbench has no place for zero times.`);
+    if (result.context.settings.dry)
+      throw new UsageError(`${label} is a dry run, and gbench has no place for zero times.`);
     for (const { id } of result.specializations) {
       if (owners.has(id)) {
-        throw new UsageError(`${owners.get(id)} and ${label} both hold "${id}", but gbench takes a name once. Export each by itself.`);
+        throw new UsageError(
+          `${owners.get(id)} and ${label} both hold "${id}", but gbench takes a name once. Export each by itself.`,
+        );
       }
       owners.set(id, label);
     }

@@ -34,7 +34,10 @@ function pageRun({ label, result }: Run, at: number, runs: readonly Run[]): Page
     adapter: safeText(general.gpu.name),
     ceiling: general.gpu.copy_bytes_per_second,
     facts: factsOf(result).map(([name, value]) => [name, safeText(value)]),
-    settings: [...Object.entries(settings), ...pluginEntries].map(([key, value]) => [safeText(key), safeText(JSON.stringify(value))]),
+    settings: [...Object.entries(settings), ...pluginEntries].map(([key, value]) => [
+      safeText(key),
+      safeText(JSON.stringify(value)),
+    ]),
     caveats: caveatsOf(result).map(safeLines),
   };
 }
@@ -42,7 +45,9 @@ function pageRun({ label, result }: Run, at: number, runs: readonly Run[]): Page
 function pageData(runs: readonly Run[]): PageData {
   const [first, ...others] = runs;
   const mismatches = others.flatMap(({ label, result }) =>
-    first ? differences(first.result.context, result.context).map((found) => describeDifference(found, first.label, label)) : [],
+    first
+      ? differences(first.result.context, result.context).map((found) => describeDifference(found, first.label, label))
+      : [],
   );
   return {
     runs: runs.map(pageRun),

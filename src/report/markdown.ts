@@ -29,6 +29,8 @@ function drawTable({ columns, rows, folded }: Table): string {
 
 export function formatMarkdown(blocks: readonly Block[]): string {
   const draw = (block: Block): string =>
-    block.kind === 'table' ? drawTable(block) : (block.kind === 'heading' ? '### ' : '') + block.spans.map(drawSpan).join('');
+    block.kind === 'table'
+      ? drawTable(block)
+      : (block.kind === 'heading' ? '### ' : '') + block.spans.map(drawSpan).join('');
   return `${blocks.map(draw).join('\n\n')}\n`;
 }

@@ -20,7 +20,11 @@ function algorithmBlocks(algo: string, outcomes: readonly Outcome[]): Block[] {
   const rows = outcomes.filter((outcome) => outcome.kind === 'row').map(rowCells);
   const unmeasured = outcomes
     .filter((outcome) => outcome.kind !== 'row')
-    .map(({ kind, name, id, reason }) => [toned(kind === 'failed' ? 'bad' : 'warning', kind), literal(name || id), literal(reason)]);
+    .map(({ kind, name, id, reason }) => [
+      toned(kind === 'failed' ? 'bad' : 'warning', kind),
+      literal(name || id),
+      literal(reason),
+    ]);
   const tables = [
     table([...Object.keys(FIGURES), 'Note', 'Specialization'], rows),
     table(['Status', 'Specialization', 'Reason'], unmeasured),

@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '../errors.js';
 import type { Run } from './model.js';
@@ -31,4 +31,13 @@ export async function readRepeats(path: string): Promise<Run[]> {
   const names = (await readdir(path)).filter((name) => /^[^.].*\.(nd)?json$/i.test(name)).sort();
   if (names.length === 0) throw new UsageError(`The folder ${path} has no .json or .ndjson file.`);
   return readRuns(names.map((name) => join(path, name)));
+}
+
+/** A report cannot be turned back into the result that it came from. */
+export async function refuseToReplace(inputs: readonly string[], out: string): Promise<void> {
+  const resolve = (path: string): Promise<string | undefined> => realpath(path).catch(() => undefined);
+  const target = await resolve(out);
+  if (target && (await Promise.all(inputs.map(resolve))).includes(target)) {
+    throw new UsageError(`--out ${out} would replace the result that is being read. Name another file.`);
+  }
 }

@@ -28,12 +28,15 @@ export function rolesOf(rows: readonly PageRow[]): Roles {
   const values = new Map(keys.map((key) => [key, distinct(rows.map((row) => valueOf(row, key)))]));
   const varies = (key: string): boolean => (values.get(key)?.length ?? 0) > 1;
   const isNumeric = (key: string): boolean => values.get(key)?.every((value) => numberIn(value) !== undefined) ?? false;
-  const typeKeys = [...MAIN_TYPE_KEYS, ...keys.filter((key) => /type$/i.test(key) || key === 'T')].filter((key) => values.has(key));
+  const typeKeys = [...MAIN_TYPE_KEYS, ...keys.filter((key) => /type$/i.test(key) || key === 'T')].filter((key) =>
+    values.has(key),
+  );
   const others = keys.filter((key) => !typeKeys.includes(key) && !isNumeric(key) && varies(key));
   const variant = others.find((key) => key === 'subalgo') ?? others[0];
   const standIn = others.find((key) => key !== variant);
   return {
-    typeOf: (row) => [...typeKeys, standIn].map((key) => valueOf(row, key)).find((value) => value !== undefined) ?? row.algo,
+    typeOf: (row) =>
+      [...typeKeys, standIn].map((key) => valueOf(row, key)).find((value) => value !== undefined) ?? row.algo,
     variant,
     numeric: keys.filter((key) => isNumeric(key) && varies(key)),
   };

@@ -1,13 +1,32 @@
 import * as Plot from '@observablehq/plot';
 import { distinct, inTypeOrder, type Measured, type Roles, valueOf } from './axes.js';
-import { ceilingsOf, columnsFor, commonLegend, extent, figure, GAP, GRID, isDoubtful, legendEntry, METRICS, STYLE, tooltip, valueScale, type View } from './chart.js';
+import {
+  ceilingsOf,
+  columnsFor,
+  commonLegend,
+  extent,
+  figure,
+  GAP,
+  GRID,
+  isDoubtful,
+  legendEntry,
+  METRICS,
+  STYLE,
+  tooltip,
+  valueScale,
+  type View,
+} from './chart.js';
 import { axisText } from './curves.js';
 import { groupBy, h, seriesColour } from './dom.js';
 
 const MOST_TYPES = 60;
 
 /** Dots take the colour of their file or, in a single file, of their place on the first numeric axis. */
-function colouring(rows: readonly Measured[], roles: Roles, { runs }: View): { of(row: Measured): string; legend: HTMLElement[] } {
+function colouring(
+  rows: readonly Measured[],
+  roles: Roles,
+  { runs }: View,
+): { of(row: Measured): string; legend: HTMLElement[] } {
   const [key] = roles.numeric;
   if (runs.length > 1 || key === undefined) {
     const legend = runs.length > 1 ? runs.map(({ label }, at) => legendEntry(seriesColour(at), label)) : [];
@@ -15,7 +34,9 @@ function colouring(rows: readonly Measured[], roles: Roles, { runs }: View): { o
   }
   const values = distinct(rows.map((row) => valueOf(row, key)));
   const shade = (at: number): string =>
-    at < 0 ? 'var(--muted)' : `color-mix(in oklch, var(--ramp-to) ${(100 * at) / (values.length - 1)}%, var(--ramp-from))`;
+    at < 0
+      ? 'var(--muted)'
+      : `color-mix(in oklch, var(--ramp-to) ${(100 * at) / (values.length - 1)}%, var(--ramp-from))`;
   const shades = new Map(values.map((value, at) => [value, shade(at)]));
   const shown = values.filter((_, at) => at % Math.ceil(values.length / 8) === 0 || at === values.length - 1);
   const text = axisText(values.map(Number));
@@ -52,14 +73,34 @@ export function byTypeChart(all: readonly Measured[], roles: Roles, view: View):
       marginRight: 14,
       marginLeft: 14 + 6 * extent(labels.map((label) => label.length))[1],
       x: scale,
-      y: { domain: [types.length - 0.5, -0.5], ticks: [...types.keys()], tickFormat: (at: number) => labels[at], tickSize: 0, label: null },
+      y: {
+        domain: [types.length - 0.5, -0.5],
+        ticks: [...types.keys()],
+        tickFormat: (at: number) => labels[at],
+        tickSize: 0,
+        label: null,
+      },
       color: { type: 'identity' },
       marks: [
         Plot.gridX({ ...GRID, ticks: scale.ticks }),
         Plot.ruleY([...types.keys()], { ...GRID, strokeOpacity: 0.5 }),
-        Plot.ruleY(spans, { y: 'at', x1: (span) => span.range[0], x2: (span) => span.range[1], stroke: 'var(--span)', strokeWidth: 7, strokeLinecap: 'round' }),
+        Plot.ruleY(spans, {
+          y: 'at',
+          x1: (span) => span.range[0],
+          x2: (span) => span.range[1],
+          stroke: 'var(--span)',
+          strokeWidth: 7,
+          strokeLinecap: 'round',
+        }),
         Plot.ruleX(ceilingsOf(view), { x: 'value', stroke: 'colour', strokeDasharray: '4 3', strokeWidth: 1.25 }),
-        Plot.dot(dots, { x, y, r: 3, stroke: colours.of, strokeWidth: 1.25, fill: (row) => (isDoubtful(row) ? 'var(--card)' : colours.of(row)) }),
+        Plot.dot(dots, {
+          x,
+          y,
+          r: 3,
+          stroke: colours.of,
+          strokeWidth: 1.25,
+          fill: (row) => (isDoubtful(row) ? 'var(--card)' : colours.of(row)),
+        }),
         Plot.tip(dots, Plot.pointer({ x, y, title: (row) => tooltip(row, view), lineWidth: 32 })),
       ],
     });

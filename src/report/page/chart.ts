@@ -27,8 +27,10 @@ export const GAP = 20;
 const MOST_PANELS = 36;
 
 /** `2.00 TB/s` is `2 TB/s` on an axis. */
-export const tickFormat = (metric: Metric) => (value: number): string =>
-  value === 0 ? '0' : METRICS[metric].format(value).replace(/^[\d.]+/, (digits) => String(Number(digits)));
+export const tickFormat =
+  (metric: Metric) =>
+  (value: number): string =>
+    value === 0 ? '0' : METRICS[metric].format(value).replace(/^[\d.]+/, (digits) => String(Number(digits)));
 
 export function extent(values: readonly number[]): [number, number] {
   return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
@@ -36,12 +38,17 @@ export function extent(values: readonly number[]): [number, number] {
 
 export function ceilingsOf({ runs, metric }: View): { value: number; colour: string }[] {
   const colour = (at: number): string => (runs.length > 1 ? seriesColour(at) : 'var(--ceiling)');
-  return metric === 'bytes' ? runs.map((run, at) => ({ value: run.ceiling, colour: colour(at) })).filter(({ value }) => value > 0) : [];
+  return metric === 'bytes'
+    ? runs.map((run, at) => ({ value: run.ceiling, colour: colour(at) })).filter(({ value }) => value > 0)
+    : [];
 }
 
 /** A scale from zero, or a logarithmic one where the values span so much that the small ones would vanish. */
 export function valueScale(rows: readonly Measured[], view: View, logFrom: number): Plot.ScaleOptions {
-  const [low, high] = extent([...rows.map((row) => row.figures[view.metric]), ...ceilingsOf(view).map(({ value }) => value)]);
+  const [low, high] = extent([
+    ...rows.map((row) => row.figures[view.metric]),
+    ...ceilingsOf(view).map(({ value }) => value),
+  ]);
   const common = { label: null, tickFormat: tickFormat(view.metric), tickSize: 0 };
   if (low <= 0 || high / low < logFrom) return { ...common, domain: [0, high * 1.04 || 1], ticks: 3 };
   const [first, last] = [Math.ceil(Math.log10(low / 1.3)), Math.floor(Math.log10(high * 1.3))];

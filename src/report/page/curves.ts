@@ -1,7 +1,22 @@
 import * as Plot from '@observablehq/plot';
 import { median } from 'simple-statistics';
 import { distinct, inTypeOrder, type Measured, type Roles, valueOf } from './axes.js';
-import { ceilingsOf, columnsFor, commonLegend, extent, figure, GAP, GRID, isDoubtful, legendEntry, METRICS, STYLE, tooltip, valueScale, type View } from './chart.js';
+import {
+  ceilingsOf,
+  columnsFor,
+  commonLegend,
+  extent,
+  figure,
+  GAP,
+  GRID,
+  isDoubtful,
+  legendEntry,
+  METRICS,
+  STYLE,
+  tooltip,
+  valueScale,
+  type View,
+} from './chart.js';
 import { groupBy, h, seriesColour } from './dom.js';
 
 const DASHES = ['none', '5 3', '1.5 3', '8 3 1.5 3'];
@@ -16,10 +31,12 @@ interface Point {
 
 /** Large powers of two print as powers, where the whole axis is made of them. */
 export function axisText(values: readonly number[]): (value: number) => string {
-  const arePowers = values.every((value) => Number.isInteger(Math.log2(value)) && value >= 1) && values.some((value) => value > 4096);
+  const arePowers =
+    values.every((value) => Number.isInteger(Math.log2(value)) && value >= 1) && values.some((value) => value > 4096);
   const raised = (digits: string): string => digits.replace(/\d/g, (digit) => '⁰¹²³⁴⁵⁶⁷⁸⁹'.charAt(Number(digit)));
   const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-  return (value) => (arePowers ? `2${raised(String(Math.log2(value)))}` : value >= 1e4 ? compact.format(value) : String(value));
+  return (value) =>
+    arePowers ? `2${raised(String(Math.log2(value)))}` : value >= 1e4 ? compact.format(value) : String(value);
 }
 
 function axisScale(values: readonly number[]): Plot.ScaleOptions {
@@ -27,7 +44,15 @@ function axisScale(values: readonly number[]): Plot.ScaleOptions {
   const ticks = values.filter((_, at) => at % Math.ceil(values.length / 6) === 0);
   // Values that grow by factors have their middle one far below the middle of their range.
   const isGeometric = low > 0 && high / low >= 8 && median([...values]) - low < (high - low) / 3;
-  return { type: isGeometric ? 'log' : 'linear', domain: [low, high], inset: 8, ticks, tickFormat: axisText(values), tickSize: 0, label: null };
+  return {
+    type: isGeometric ? 'log' : 'linear',
+    domain: [low, high],
+    inset: 8,
+    ticks,
+    tickFormat: axisText(values),
+    tickSize: 0,
+    label: null,
+  };
 }
 
 /** A panel for each type, and in it a curve along one numeric axis for each variant and file. */
@@ -80,24 +105,59 @@ export function curvesChart(all: readonly Measured[], key: string, roles: Roles,
       color: { type: 'identity' },
       marks: [
         Plot.gridY({ ...GRID, ticks: y.ticks }),
-        Plot.ruleY(ceilingsOf(view), { y: 'value', stroke: 'var(--ceiling)', strokeDasharray: '4 3', strokeWidth: 1.25 }),
-        ...curves.map(({ points, colour: fill }) => Plot.areaY(points, { x: 'x', y1: (point) => point.range[0], y2: (point) => point.range[1], fill, fillOpacity: 0.1 })),
-        ...curves.map(({ points, colour: stroke, dash }) => Plot.line(points, { x: 'x', y: 'y', stroke, strokeDasharray: dash, strokeWidth: 1.6 })),
-        Plot.dot(all, { x: 'x', y: 'y', r: 2.2, stroke: colour, strokeWidth: 1.25, fill: (point: Point) => (point.rows.some(isDoubtful) ? 'var(--card)' : colour(point)) }),
+        Plot.ruleY(ceilingsOf(view), {
+          y: 'value',
+          stroke: 'var(--ceiling)',
+          strokeDasharray: '4 3',
+          strokeWidth: 1.25,
+        }),
+        ...curves.map(({ points, colour: fill }) =>
+          Plot.areaY(points, {
+            x: 'x',
+            y1: (point) => point.range[0],
+            y2: (point) => point.range[1],
+            fill,
+            fillOpacity: 0.1,
+          }),
+        ),
+        ...curves.map(({ points, colour: stroke, dash }) =>
+          Plot.line(points, { x: 'x', y: 'y', stroke, strokeDasharray: dash, strokeWidth: 1.6 }),
+        ),
+        Plot.dot(all, {
+          x: 'x',
+          y: 'y',
+          r: 2.2,
+          stroke: colour,
+          strokeWidth: 1.25,
+          fill: (point: Point) => (point.rows.some(isDoubtful) ? 'var(--card)' : colour(point)),
+        }),
         Plot.tip(all, Plot.pointer({ x: 'x', y: 'y', title: describe, lineWidth: 32 })),
       ],
     });
     return [h('h4', type), plot];
   };
 
-  const fileKey = (run: number): HTMLElement | string => (byVariant ? h(`span.stroke.stroke-${run % DASHES.length}`) : seriesColour(run));
+  const fileKey = (run: number): HTMLElement | string =>
+    byVariant ? h(`span.stroke.stroke-${run % DASHES.length}`) : seriesColour(run);
   const isPooled = groupBy(rows, (row) => `${xOf(row)} ${curveKey(row)} ${roles.typeOf(row)}`).size < rows.length;
-  const logs = x.type === 'log' && y.type === 'log' ? ' Both scales are logarithmic.' : x.type === 'log' || y.type === 'log' ? ' One scale is logarithmic.' : '';
+  const logs =
+    x.type === 'log' && y.type === 'log'
+      ? ' Both scales are logarithmic.'
+      : x.type === 'log' || y.type === 'log'
+        ? ' One scale is logarithmic.'
+        : '';
   return figure({
     title: `${METRICS[view.metric].title} over ${key}`,
-    hint: (isPooled ? 'Where other axes vary, the line is their median and the band their range.' : 'A dot for each row.') + logs,
+    hint:
+      (isPooled ? 'Where other axes vary, the line is their median and the band their range.' : 'A dot for each row.') +
+      logs,
     legend: [
-      ...(byVariant ? [h('span.key', roles.variant), ...variants.slice(0, 16).map((variant, at) => legendEntry(seriesColour(at), variant))] : []),
+      ...(byVariant
+        ? [
+            h('span.key', roles.variant),
+            ...variants.slice(0, 16).map((variant, at) => legendEntry(seriesColour(at), variant)),
+          ]
+        : []),
       ...(view.runs.length > 1 ? view.runs.map(({ label }, run) => legendEntry(fileKey(run), label)) : []),
       ...commonLegend(rows, view),
     ],

@@ -1,7 +1,10 @@
 type Child = Node | string | false | undefined;
 
 /** An element, as `h('p.note', 'text')`. Strings become text nodes, never markup. */
-export function h<K extends keyof HTMLElementTagNameMap>(selector: K | `${K}.${string}`, ...children: Child[]): HTMLElementTagNameMap[K] {
+export function h<K extends keyof HTMLElementTagNameMap>(
+  selector: K | `${K}.${string}`,
+  ...children: Child[]
+): HTMLElementTagNameMap[K] {
   const [tag, ...classes] = selector.split('.');
   const element = document.createElement(tag as K);
   if (classes.length > 0) element.classList.add(...classes);

@@ -16,7 +16,8 @@ function counts(rows: readonly PageRow[], setFilter: (text: string) => void): HT
     button.onclick = () => setFilter(filter);
     return button;
   };
-  const marked = (mark: string): HTMLElement => tile(mark, rows.filter((row) => row.marks.includes(mark)).length, `is:${mark}`);
+  const marked = (mark: string): HTMLElement =>
+    tile(mark, rows.filter((row) => row.marks.includes(mark)).length, `is:${mark}`);
   const measured = tile('measured', rows.filter((row) => row.figures).length, '');
   return h('div.counts', measured, ...['unverified', 'noisy', 'skipped', 'failed'].map(marked));
 }
@@ -36,7 +37,14 @@ export function header(data: PageData, setFilter: (text: string) => void): HTMLE
   const card = (run: PageRun, at: number): HTMLElement =>
     h(
       'div.card.run',
-      h('div.top', h('h3', runs.length > 1 && swatch(seriesColour(at)), run.label), counts(rows.filter((row) => row.run === at), setFilter)),
+      h(
+        'div.top',
+        h('h3', runs.length > 1 && swatch(seriesColour(at)), run.label),
+        counts(
+          rows.filter((row) => row.run === at),
+          setFilter,
+        ),
+      ),
       ...run.caveats.map((caveat) => h('p.caveat', caveat)),
       definitions(run.facts),
       h('details', h('summary', 'All settings'), definitions(run.settings)),

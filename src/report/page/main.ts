@@ -24,14 +24,30 @@ function matcher(filter: string): (row: PageRow) => boolean {
 function algorithmSection(algo: string, rows: readonly PageRow[], view: View): HTMLElement {
   const measured = rows.filter((row): row is Measured => row.figures !== undefined);
   const roles = rolesOf(measured);
-  const absent = [...groupBy(rows.filter((row) => !row.figures), (row) => row.marks[0] ?? 'skipped')];
+  const absent = [
+    ...groupBy(
+      rows.filter((row) => !row.figures),
+      (row) => row.marks[0] ?? 'skipped',
+    ),
+  ];
   const tally = absent.map(([mark, group]) => Object.assign(badge(mark), { textContent: `${group.length} ${mark}` }));
-  const charts = measured.length > 0 ? [byTypeChart(measured, roles, view), ...roles.numeric.map((key) => curvesChart(measured, key, roles, view))] : [];
-  return h('section', h('h2', algo, h('small', count(rows.length, 'row')), ...tally), charts.length > 0 && h('div.card', ...charts));
+  const charts =
+    measured.length > 0
+      ? [byTypeChart(measured, roles, view), ...roles.numeric.map((key) => curvesChart(measured, key, roles, view))]
+      : [];
+  return h(
+    'section',
+    h('h2', algo, h('small', count(rows.length, 'row')), ...tally),
+    charts.length > 0 && h('div.card', ...charts),
+  );
 }
 
 const data = JSON.parse(document.getElementById('data')?.textContent ?? '') as PageData;
-const filter = Object.assign(h('input'), { type: 'search', ariaLabel: 'Filter', placeholder: 'Filter, as in: i32 subalgo:flag is:noisy' });
+const filter = Object.assign(h('input'), {
+  type: 'search',
+  ariaLabel: 'Filter',
+  placeholder: 'Filter, as in: i32 subalgo:flag is:noisy',
+});
 const metric = Object.assign(h('select'), { ariaLabel: 'What the charts show' });
 metric.append(...Object.entries(METRICS).map(([value, { title }]) => new Option(title, value)));
 // A benchmark need not declare its bytes.
@@ -47,7 +63,9 @@ function draw(): void {
   const view = { runs: data.runs, metric: metric.value as Metric, width: charts.clientWidth - CARD_PADDING };
   shown.textContent = `${rows.length} of ${count(data.rows.length, 'row')}`;
   table.show(rows);
-  charts.replaceChildren(...[...groupBy(rows, (row) => row.algo)].map(([algo, group]) => algorithmSection(algo, group, view)));
+  charts.replaceChildren(
+    ...[...groupBy(rows, (row) => row.algo)].map(([algo, group]) => algorithmSection(algo, group, view)),
+  );
 }
 
 let pending: number | undefined;

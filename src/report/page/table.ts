@@ -13,7 +13,11 @@ interface Column {
   cell(row: PageRow): (Node | string)[];
 }
 
-function numberColumn(title: string, key: (row: PageRow) => number | undefined, format: (value: number) => Node | string): Column {
+function numberColumn(
+  title: string,
+  key: (row: PageRow) => number | undefined,
+  format: (value: number) => Node | string,
+): Column {
   const cell = (row: PageRow): (Node | string)[] => [key(row)].filter((value) => value !== undefined).map(format);
   return { title, isNumeric: true, key, cell };
 }
@@ -26,7 +30,10 @@ function meter(percent: number): HTMLElement {
 
 export const badge = (mark: string): HTMLElement => h(`span.badge.${mark.replace(' ', '-')}`, mark);
 
-const figure = (name: keyof Figures) => (row: PageRow): number | undefined => row.figures?.[name];
+const figure =
+  (name: keyof Figures) =>
+  (row: PageRow): number | undefined =>
+    row.figures?.[name];
 const readingKey = (row: PageRow): string[] => [row.algo, ...row.axes.flat()];
 
 function columnsOf({ runs, rows }: PageData): Column[] {
@@ -35,7 +42,11 @@ function columnsOf({ runs, rows }: PageData): Column[] {
     const base = baseline.get(id);
     return run > 0 && base && figures ? 100 * (base.items / figures.items - 1) : undefined;
   };
-  const file: Column = { title: 'File', key: (row) => row.run, cell: ({ run }) => [swatch(seriesColour(run)), runs[run]?.label ?? ''] };
+  const file: Column = {
+    title: 'File',
+    key: (row) => row.run,
+    cell: ({ run }) => [swatch(seriesColour(run)), runs[run]?.label ?? ''],
+  };
   const name: Column = {
     title: 'Specialization',
     key: readingKey,
@@ -49,7 +60,11 @@ function columnsOf({ runs, rows }: PageData): Column[] {
     numberColumn('Of copy', (row) => row.figures?.ofCopy || undefined, meter),
     numberColumn('Items', figure('items'), formatItemRate),
     numberColumn('Noise', figure('noise'), formatPercent),
-    { title: 'Status', key: (row) => (row.marks.length > 0 ? row.marks : undefined), cell: (row) => row.marks.map(badge) },
+    {
+      title: 'Status',
+      key: (row) => (row.marks.length > 0 ? row.marks : undefined),
+      cell: (row) => row.marks.map(badge),
+    },
   ];
 }
 
@@ -73,7 +88,8 @@ export function rowTable(data: PageData): { element: HTMLElement; show(rows: rea
   const more = h('button.more');
 
   const draw = (limit = ROWS_AT_ONCE): void => {
-    const line = (row: PageRow): HTMLElement => h('tr', ...columns.map((column) => h(column.isNumeric ? 'td.number' : 'td', ...column.cell(row))));
+    const line = (row: PageRow): HTMLElement =>
+      h('tr', ...columns.map((column) => h(column.isNumeric ? 'td.number' : 'td', ...column.cell(row))));
     body.replaceChildren(...sorted(rows, order.column, order.direction).slice(0, limit).map(line));
     more.hidden = rows.length <= limit;
     more.textContent = `Show more (${rows.length - limit} left)`;

@@ -22,8 +22,7 @@ export interface CompareOptions {
   readonly thresholdPercent: number;
   readonly allowMissing?: boolean;
   readonly force?: boolean;
-  readonly filters?: readonly RegExp[];
-  readonly excludes?: readonly RegExp[];
+  readonly keep?: Keep;
 }
 
 const percent = (logRatio: number): number => Math.expm1(Math.min(logRatio, 100)) * 100;
@@ -62,22 +61,14 @@ function judge(pair: Pair, { difference, margin }: Change, thresholdPercent: num
   };
 }
 
-function keeper({ filters = [], excludes = [] }: CompareOptions): Keep {
-  return (...rows) => {
-    const matches = (pattern: RegExp): boolean => rows.some(({ id, name }) => pattern.test(name) || pattern.test(id));
-    return filters.every(matches) && !excludes.some(matches);
-  };
-}
-
-function refuseEmpty({ pairs, lost, added }: Pairing, { filters = [], excludes = [] }: CompareOptions): void {
+function refuseEmpty({ pairs, lost, added }: Pairing): void {
   if (pairs.length > 0) return;
   const [loss] = lost;
   const hints = [
     ...(loss ? [`"${loss.id}" is measured in BASE, but ${loss.state} in NEW${loss.reason && `: ${loss.reason}`}`] : []),
     ...(added[0] ? [`"${added[0]}" is measured only in NEW`] : []),
   ];
-  const otherwise =
-    filters.length + excludes.length > 0 ? 'No measured row passes --filter and --exclude' : 'No row was measured';
+  const otherwise = 'No row was measured, or none passes the filters';
   throw new UsageError(`No rows pair, so there is nothing to compare. ${hints.join('; ') || otherwise}.`);
 }
 
@@ -96,8 +87,8 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
   for (const side of [base, next]) refuseUnusable(side.runs);
   const objections = runObjections([...new Set([...base.runs, ...next.runs])]);
   refuseObjections(objections, options);
-  const pairing = pair(keeper(options));
-  refuseEmpty(pairing, options);
+  const pairing = pair(options.keep ?? (() => true));
+  refuseEmpty(pairing);
 
   const changes = changesOf(pairing.pairs);
   objections.push(...rowObjections(pairing.pairs));

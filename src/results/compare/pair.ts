@@ -18,8 +18,8 @@ export interface Pairing {
 /** The outcomes of one id over the repeats of a side. */
 type History = [Outcome, ...Outcome[]];
 
-/** Whether the user's filters keep a pair, or a row that has no partner. */
-export type Keep = (...rows: readonly { id: string; name: string }[]) => boolean;
+/** The user's filters. A pair goes by its row of NEW. */
+export type Keep = (row: Outcome) => boolean;
 
 function historiesOf(runs: readonly Run[]): Map<string, History> {
   const histories = new Map<string, History>();
@@ -46,7 +46,8 @@ function lossOf(base: readonly Row[], next: readonly Outcome[], repeats: number)
 function settle(couples: readonly [base?: History, next?: History][], repeats: number, keep: Keep): Pairing {
   const pairing: Pairing = { pairs: [], lost: [], added: [] };
   for (const [baseHistory = [], nextHistory = []] of couples) {
-    if (!keep(...baseHistory, ...nextHistory)) continue;
+    const subject = nextHistory[0] ?? baseHistory[0];
+    if (!subject || !keep(subject)) continue;
     const [base, ...moreBase] = measured(baseHistory);
     const [next, ...moreNext] = measured(nextHistory);
     if (!base) {
@@ -55,7 +56,7 @@ function settle(couples: readonly [base?: History, next?: History][], repeats: n
     }
     if (next) pairing.pairs.push({ base: [base, ...moreBase], next: [next, ...moreNext] });
     const loss = lossOf([base, ...moreBase], nextHistory, repeats);
-    if (loss) pairing.lost.push({ id: (nextHistory[0] ?? base).id, ...loss });
+    if (loss) pairing.lost.push({ id: subject.id, ...loss });
   }
   return pairing;
 }

@@ -1,0 +1,66 @@
+import { Args, Flags } from '@oclif/core';
+import { BaseCommand } from '../base-command.js';
+import { selector } from '../core/selection.js';
+import { ClosedPipe, ExitCode, UsageError } from '../errors.js';
+import { COMPARISON_FORMATS, formatComparison } from '../report/formats.js';
+import { compareFiles } from '../results/compare/files.js';
+import { writeStdout } from '../results/destination.js';
+
+const patterns = { multiple: true, multipleNonGreedy: true, helpValue: 'RE' } as const;
+
+function parseThreshold(text: string): number {
+  if (/^(\d+\.?\d*|\.\d+)\s*%?$/.test(text.trim())) return Number.parseFloat(text);
+  throw new UsageError(`--threshold takes a percentage of 0 or more, such as 2 or 0.5, not ${JSON.stringify(text)}.`);
+}
+
+export default class Compare extends BaseCommand {
+  static override summary = 'Show which rows got faster or slower, and fail on a regression.';
+  static override description =
+    'It pairs rows by id and compares their time per item. Exit 1: a row is slower, or a row of BASE is now ' +
+    'missing, skipped, failed or unverified. Exit 2: nothing pairs, a file is dry or incomplete, or the runs differ ' +
+    'in adapter or settings.';
+  static override examples = [
+    '<%= config.bin %> compare before.json after.json',
+    '<%= config.bin %> compare main-runs/ branch-runs/ --threshold 1 --format markdown',
+    '<%= config.bin %> compare results.json --by impl=luma',
+  ];
+  static override args = {
+    base: Args.string({
+      description: 'A result file, a folder of repeats, or - for stdin.',
+      required: true,
+      ignoreStdin: true,
+    }),
+    new: Args.string({ description: 'The same. Leave it out with --by.', ignoreStdin: true }),
+  };
+  static override flags = {
+    by: Flags.string({
+      summary: 'Compare within BASE: rows with this meta value against those with another.',
+      helpValue: 'KEY=VALUE',
+    }),
+    threshold: Flags.string({ summary: 'The least change that counts.', default: '2', helpValue: 'PERCENT' }),
+    filter: Flags.string({ ...patterns, summary: 'Only rows whose name or id matches every one of these.' }),
+    exclude: Flags.string({ ...patterns, summary: 'No rows whose name or id matches one of these.' }),
+    'allow-missing': Flags.boolean({ summary: 'Pass although rows are now missing, skipped, failed or unverified.' }),
+    force: Flags.boolean({ summary: 'Compare runs that do not match or are incomplete, as across two GPUs.' }),
+    format: Flags.option({ options: COMPARISON_FORMATS })({
+      summary: 'The default is table; markdown suits a pull request.',
+    }),
+    json: Flags.boolean({ summary: 'The same as --format json.', exclusive: ['format'] }),
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Compare);
+    const comparison = await compareFiles(args.base, args.new, flags.by, {
+      thresholdPercent: parseThreshold(flags.threshold),
+      allowMissing: flags['allow-missing'],
+      force: flags.force,
+      keep: selector({ filters: flags.filter, excludes: flags.exclude }),
+    });
+    const text = await formatComparison(comparison, flags.json ? 'json' : (flags.format ?? 'table'), true);
+    // A reader that stops early, such as head, must not turn a regression into a pass.
+    await writeStdout(text).catch((error: unknown) =>
+      error instanceof ClosedPipe ? undefined : Promise.reject(error),
+    );
+    if (!comparison.passed) process.exitCode = ExitCode.failed;
+  }
+}

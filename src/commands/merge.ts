@@ -1,0 +1,36 @@
+import { Args, Flags } from '@oclif/core';
+import { BaseCommand } from '../base-command.js';
+import { formatJson } from '../report/json.js';
+import { safeText } from '../report/text.js';
+import { openDestination } from '../results/destination.js';
+import { merge } from '../results/merge.js';
+import { readRuns } from '../results/read.js';
+
+export default class Merge extends BaseCommand {
+  static override summary = 'Join the shards of a run into one result file.';
+  static override description =
+    'It also joins whole runs over different rows. It refuses parts that overlap or that were measured differently, ' +
+    'and names the shards that are missing.';
+  static override examples = [
+    '<%= config.bin %> merge shards/*.json --out results.json',
+    '<%= config.bin %> merge shards/*.json --allow-missing | <%= config.bin %> report -',
+  ];
+  static override strict = false;
+  static override args = {
+    file: Args.string({ description: 'Result files; - is stdin.', required: true, ignoreStdin: true }),
+  };
+  static override flags = {
+    out: Flags.string({ summary: 'Write to this file, not to stdout.', helpValue: 'FILE' }),
+    'allow-missing': Flags.boolean({
+      summary: 'Accept missing and unfinished shards, and mark the result incomplete.',
+    }),
+  };
+
+  async run(): Promise<void> {
+    const { argv, flags } = await this.parse(Merge);
+    const { result, gaps } = merge(await readRuns(argv as string[]), flags['allow-missing']);
+    for (const gap of gaps) this.logToStderr(`Warning: ${safeText(gap)}`);
+    const destination = await openDestination(flags.out ?? '-', '--out');
+    await destination.write(formatJson(result));
+  }
+}
