@@ -106,3 +106,53 @@ export function result(outcomes: Outcome[], edit?: (context: Context) => unknown
 export function run(label: string, ...rest: Parameters<typeof result>) {
   return { label, result: result(...rest) };
 }
+
+/** A result in the layout of AMD's primbench, with a row for each `[meta, items per second, noise]`. */
+export function amdFile(rows: [object, number, number?][]) {
+  const added = ['stream', 'filters', 'excludes', 'axes', 'skip_header'];
+  return {
+    context: {
+      results_version: '4.0.0',
+      general: {
+        algorithm: 'scan',
+        specialization_count: rows.length,
+        library_build_type: 'release',
+        gpu: { name: 'Some Radeon', arch: 'gfx1100', pci_bus_id: '0000:03:00.0' },
+        backend: {
+          name: 'hip',
+          runtime_version: '7.0',
+          driver_version: '7.0',
+          compiler: { name: 'clang', version: '20' },
+        },
+        host_name: 'lab',
+        date: '2026-03-04T05:06:07-08:00',
+      },
+      settings: Object.fromEntries(Object.entries(context().settings).filter(([key]) => !added.includes(key))),
+      flags: { sync: false },
+    },
+    specializations: rows.map(([meta, rate, noise = 0.05], index) => ({
+      index,
+      name: identity(meta).name,
+      bytes_per_second: rate * 4,
+      items_per_second: rate,
+      bytes_per_item: 4,
+      items: 1e8,
+      noise_timeout: false,
+      noise_percent: noise,
+      meta: { algo: 'scan', lvl: 'device', cfg: 'default', ...meta },
+      elapsed_secs: { host: 1, gpu: 0.5 },
+      calls: { kernel_calls_per_batch: 16, ms_per_batch: 12, batches: 40, kernel_calls: 640 },
+    })),
+    summary: { noise_timeouts: 0, elapsed_secs: { host: 3, gpu: 1 } },
+  };
+}
+
+/** Text that is markup, code or a command somewhere. */
+export const HOSTILE = [
+  '</script><script>window.hacked = 1</script>',
+  '<img src=x onerror="window.hacked = 1"><!--',
+  '=HYPERLINK("x","y"), "quoted"',
+  'a | b \\| `c` **d** @someone',
+  'line\nbreak \u001b[31m \u009b2J \u202e',
+  '日本語 עברית $& ${x}',
+];

@@ -1,19 +1,20 @@
 import * as Plot from '@observablehq/plot';
+import { median } from 'simple-statistics';
 import { distinct, inTypeOrder, type Measured, type Roles, valueOf } from './axes.js';
 import {
   ceilingsOf,
-  columnsFor,
   commonLegend,
   extent,
   figure,
-  GAP,
+  type Frame,
   GRID,
   isDoubtful,
   legendEntry,
   METRICS,
   STYLE,
   tooltip,
-  valueScale,
+  TIP,
+  valueAxis,
   type View,
 } from './chart.js';
 import { axisText } from './curves.js';
@@ -52,45 +53,38 @@ export function byTypeChart(all: readonly Measured[], roles: Roles, view: View):
   const types = allTypes.slice(0, MOST_TYPES);
   const rows = all.filter((row) => types.includes(roles.typeOf(row)));
   const panels = groupBy(rows, (row) => valueOf(row, roles.variant) ?? '');
-  const columns = columnsFor(panels.size, view.width, 340);
   const colours = colouring(rows, roles, view);
-  const scale = valueScale(rows, view, view.metric === 'bytes' ? 2000 : 100);
+  const axis = valueAxis(rows, view, view.metric === 'bytes' ? 2000 : 100);
   const x = (row: Measured): number => row.figures[view.metric];
   const lane = (run: number): number => ((run + 0.5) / view.runs.length - 0.5) * 0.72;
   const y = (row: Measured): number => types.indexOf(roles.typeOf(row)) + lane(row.run);
   const labels = types.map((type) => (type.length > 22 ? `${type.slice(0, 21)}…` : type));
 
-  const draw = (panel: string): Element[] => {
+  const draw = (panel: string, { width, hasLabels }: Frame): Element[] => {
     const dots = panels.get(panel) ?? [];
-    const spans = [...groupBy(dots, y)].map(([at, group]) => ({ at, range: extent(group.map(x)) }));
+    const bars = [...groupBy(dots, y)].map(([at, group]) => ({ at, end: median(group.map(x)) }));
     const plot = Plot.plot({
       ariaLabel: `${METRICS[view.metric].title} by type ${panel}`,
       style: STYLE,
-      width: (view.width - GAP * (columns - 1)) / columns,
+      width,
       height: 30 + types.length * (12 + 7 * Math.min(view.runs.length, 5)),
       marginTop: 4,
       marginBottom: 24,
-      marginRight: 14,
-      marginLeft: 14 + 6 * extent(labels.map((label) => label.length))[1],
-      x: scale,
-      y: {
-        domain: [types.length - 0.5, -0.5],
-        ticks: [...types.keys()],
-        tickFormat: (at: number) => labels[at],
-        tickSize: 0,
-        label: null,
-      },
+      marginRight: 0,
+      marginLeft: 0,
+      x: axis.scale,
+      y: { domain: [types.length - 0.5, -0.5], axis: null },
       color: { type: 'identity' },
       marks: [
-        Plot.gridX({ ...GRID, ticks: scale.ticks }),
-        Plot.ruleY([...types.keys()], { ...GRID, strokeOpacity: 0.5 }),
-        Plot.ruleY(spans, {
+        Plot.axisX(axis.ticks, { text: axis.text, tickSize: 0 }),
+        hasLabels ? Plot.axisY([...types.keys()], { text: labels, tickSize: 0, fill: 'var(--text)' }) : null,
+        Plot.ruleX(axis.ticks, GRID),
+        Plot.ruleY(bars, {
           y: 'at',
-          x1: (span) => span.range[0],
-          x2: (span) => span.range[1],
-          stroke: 'var(--span)',
-          strokeWidth: 7,
-          strokeLinecap: 'round',
+          x2: 'end',
+          x1: axis.scale.domain[0],
+          stroke: 'var(--bar)',
+          strokeWidth: view.runs.length > 1 ? 7 : 13,
         }),
         Plot.ruleX(ceilingsOf(view), { x: 'value', stroke: 'colour', strokeDasharray: '4 3', strokeWidth: 1.25 }),
         Plot.dot(dots, {
@@ -101,19 +95,23 @@ export function byTypeChart(all: readonly Measured[], roles: Roles, view: View):
           strokeWidth: 1.25,
           fill: (row) => (isDoubtful(row) ? 'var(--card)' : colours.of(row)),
         }),
-        Plot.tip(dots, Plot.pointer({ x, y, title: (row) => tooltip(row, view), lineWidth: 32 })),
+        Plot.tip(dots, Plot.pointer({ x, y, title: (row) => tooltip(row, view), ...TIP })),
       ],
     });
     return panel === '' ? [plot] : [h('h4', roles.variant === 'subalgo' ? panel : `${roles.variant}: ${panel}`), plot];
   };
 
   const cut = allTypes.length > types.length ? ` Only the first ${MOST_TYPES} types are drawn.` : '';
-  return figure({
-    title: `${METRICS[view.metric].title} by type`,
-    hint: `A dot for each row${scale.type === 'log' ? ', on a log scale' : ''}.${cut}`,
-    legend: [...colours.legend, ...commonLegend(rows, view)],
-    columns,
-    panels: distinct([...panels.keys()]),
-    draw,
-  });
+  return figure(
+    {
+      title: `${METRICS[view.metric].title} by type`,
+      hint: `A dot for each row and a bar to their median${axis.scale.type === 'log' ? ', on a log scale' : ''}.${cut}`,
+      legend: [...colours.legend, ...commonLegend(rows, view)],
+      least: 195,
+      gutter: 10 + 6.2 * extent(labels.map((label) => label.length))[1],
+      panels: distinct([...panels.keys()]),
+      draw,
+    },
+    view,
+  );
 }

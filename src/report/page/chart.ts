@@ -23,11 +23,12 @@ export interface View {
 
 export const STYLE = { fontFamily: 'inherit', fontSize: '11px', overflow: 'visible' };
 export const GRID = { stroke: 'var(--line)', strokeOpacity: 1 };
-export const GAP = 20;
+export const TIP = { lineWidth: 32, lineHeight: 1.35 };
+const GAP = 24;
 const MOST_PANELS = 36;
 
 /** `2.00 TB/s` is `2 TB/s` on an axis. */
-export const tickFormat =
+const tickFormat =
   (metric: Metric) =>
   (value: number): string =>
     value === 0 ? '0' : METRICS[metric].format(value).replace(/^[\d.]+/, (digits) => String(Number(digits)));
@@ -43,18 +44,31 @@ export function ceilingsOf({ runs, metric }: View): { value: number; colour: str
     : [];
 }
 
-/** A scale from zero, or a logarithmic one where the values span so much that the small ones would vanish. */
-export function valueScale(rows: readonly Measured[], view: View, logFrom: number): Plot.ScaleOptions {
+/** A scale and its ticks. They are given as data, because Plot would leave some labels of a log scale out. */
+export interface Axis {
+  readonly scale: Plot.ScaleOptions & { domain: [number, number] };
+  readonly ticks: number[];
+  readonly text: (value: number) => string;
+}
+
+/** An axis from zero, or a logarithmic one where the values span so much that the small ones would vanish. */
+export function valueAxis(rows: readonly Measured[], view: View, logFrom: number): Axis {
   const [low, high] = extent([
     ...rows.map((row) => row.figures[view.metric]),
     ...ceilingsOf(view).map(({ value }) => value),
   ]);
-  const common = { label: null, tickFormat: tickFormat(view.metric), tickSize: 0 };
-  if (low <= 0 || high / low < logFrom) return { ...common, domain: [0, high * 1.04 || 1], ticks: 3 };
-  const [first, last] = [Math.ceil(Math.log10(low / 1.3)), Math.floor(Math.log10(high * 1.3))];
-  const stride = Math.ceil((last - first + 1) / 4);
-  const ticks = Array.from({ length: Math.floor((last - first) / stride) + 1 }, (_, at) => 10 ** (first + at * stride));
-  return { ...common, type: 'log', domain: [low / 1.3, high * 1.3], ticks };
+  const text = tickFormat(view.metric);
+  const multiples = (step: number, first: number, last: number): number[] =>
+    Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, at) => first + at * step);
+  if (low > 0 && high / low >= logFrom) {
+    const [first, last] = [Math.ceil(Math.log10(low / 1.3)), Math.floor(Math.log10(high * 1.3))];
+    const ticks = multiples(Math.ceil((last - first + 1) / 4), first, last).map((power) => 10 ** power);
+    return { scale: { type: 'log', domain: [low / 1.3, high * 1.3], axis: null }, ticks, text };
+  }
+  const top = high * 1.04 || 1;
+  const unit = 10 ** Math.floor(Math.log10(top / 4));
+  const step = unit * ([1, 2, 5].find((factor) => top / (factor * unit) < 4) ?? 10);
+  return { scale: { domain: [0, top], axis: null }, ticks: multiples(step, 0, top), text };
 }
 
 export function tooltip(row: Measured, { runs }: View): string {
@@ -83,24 +97,41 @@ export function commonLegend(rows: readonly Measured[], view: View): HTMLElement
 }
 
 /** Columns of at least `least` pixels, balanced so that the last line is not nearly empty. */
-export function columnsFor(panels: number, width: number, least: number): number {
+function columnsFor(panels: number, width: number, least: number): number {
   const lines = Math.ceil(Math.min(panels, MOST_PANELS) / Math.max(1, Math.floor(width / least)));
   return Math.ceil(Math.min(panels, MOST_PANELS) / lines);
+}
+
+/** A panel's width, and whether it is the one that labels its line. */
+export interface Frame {
+  readonly width: number;
+  readonly hasLabels: boolean;
 }
 
 export interface Figure {
   readonly title: string;
   readonly hint: string;
   readonly legend: readonly HTMLElement[];
-  readonly columns: number;
+  /** The least width of a panel. */
+  readonly least: number;
   readonly panels: readonly string[];
-  draw(panel: string): Element[];
+  /** Pixels at the left of each line of panels, for the labels that they share. */
+  readonly gutter: number;
+  draw(panel: string, frame: Frame): Element[];
 }
 
 /** Small charts on common scales, under one title and legend. */
-export function figure({ title, hint, legend, columns, panels, draw }: Figure): HTMLElement {
-  const grid = h('div.panels', ...panels.slice(0, MOST_PANELS).map((panel) => h('div.panel', ...draw(panel))));
-  grid.style.gridTemplateColumns = `repeat(${columns}, minmax(0, 1fr))`;
+export function figure({ title, hint, legend, least, gutter, panels, draw }: Figure, view: View): HTMLElement {
+  const columns = columnsFor(panels.length, view.width - gutter, least);
+  const width = (view.width - gutter - GAP * (columns - 1)) / columns;
+  const cell = (panel: string, at: number): HTMLElement =>
+    h('div.panel', ...draw(panel, { width, hasLabels: at % columns === 0 }));
+  const grid = h('div.panels', ...panels.slice(0, MOST_PANELS).map(cell));
+  Object.assign(grid.style, {
+    gridTemplateColumns: `repeat(${columns}, ${width}px)`,
+    columnGap: `${GAP}px`,
+    marginLeft: `${gutter}px`,
+  });
   const left = panels.length - MOST_PANELS;
   return h(
     'figure',

@@ -3,18 +3,19 @@ import { median } from 'simple-statistics';
 import { distinct, inTypeOrder, type Measured, type Roles, valueOf } from './axes.js';
 import {
   ceilingsOf,
-  columnsFor,
+  type Axis,
   commonLegend,
   extent,
   figure,
-  GAP,
+  type Frame,
   GRID,
   isDoubtful,
   legendEntry,
   METRICS,
   STYLE,
   tooltip,
-  valueScale,
+  TIP,
+  valueAxis,
   type View,
 } from './chart.js';
 import { groupBy, h, seriesColour } from './dom.js';
@@ -39,20 +40,13 @@ export function axisText(values: readonly number[]): (value: number) => string {
     arePowers ? `2${raised(String(Math.log2(value)))}` : value >= 1e4 ? compact.format(value) : String(value);
 }
 
-function axisScale(values: readonly number[]): Plot.ScaleOptions {
+function numericAxis(values: readonly number[]): Axis {
   const [low, high] = extent(values);
   const ticks = values.filter((_, at) => at % Math.ceil(values.length / 6) === 0);
   // Values that grow by factors have their middle one far below the middle of their range.
   const isGeometric = low > 0 && high / low >= 8 && median([...values]) - low < (high - low) / 3;
-  return {
-    type: isGeometric ? 'log' : 'linear',
-    domain: [low, high],
-    inset: 8,
-    ticks,
-    tickFormat: axisText(values),
-    tickSize: 0,
-    label: null,
-  };
+  const type = isGeometric ? 'log' : 'linear';
+  return { scale: { type, domain: [low, high], inset: 10, axis: null }, ticks, text: axisText(values) };
 }
 
 /** A panel for each type, and in it a curve along one numeric axis for each variant and file. */
@@ -62,10 +56,8 @@ export function curvesChart(all: readonly Measured[], key: string, roles: Roles,
   const variantOf = (row: Measured): string => valueOf(row, roles.variant) ?? '';
   const variants = distinct(rows.map(variantOf));
   const panels = groupBy(rows, roles.typeOf);
-  const columns = columnsFor(panels.size, view.width, 260);
-  const width = (view.width - GAP * (columns - 1)) / columns;
-  const x = axisScale([...new Set(rows.map(xOf))].sort((a, b) => a - b));
-  const y = valueScale(rows, view, x.type === 'log' || view.metric !== 'bytes' ? 30 : 2000);
+  const x = numericAxis([...new Set(rows.map(xOf))].sort((a, b) => a - b));
+  const y = valueAxis(rows, view, x.scale.type === 'log' || view.metric !== 'bytes' ? 30 : 2000);
   const byVariant = variants.length > 1;
   const colourOf = (row: Measured): string => seriesColour(byVariant ? variants.indexOf(variantOf(row)) : row.run);
   const dashOf = (run: number): string | undefined => DASHES[byVariant ? run % DASHES.length : 0];
@@ -83,7 +75,7 @@ export function curvesChart(all: readonly Measured[], key: string, roles: Roles,
     return [view.runs[first.run]?.label, ...shared.map((axis) => axis.join(': ')), spread].join('\n');
   };
 
-  const draw = (type: string): Element[] => {
+  const draw = (type: string, { width, hasLabels }: Frame): Element[] => {
     const curves = [...groupBy(panels.get(type) ?? [], curveKey).values()].map((curve) => ({
       colour: colourOf(curve[0] as Measured),
       dash: dashOf((curve[0] as Measured).run),
@@ -95,16 +87,18 @@ export function curvesChart(all: readonly Measured[], key: string, roles: Roles,
       ariaLabel: `${METRICS[view.metric].title} over ${key} for ${type}`,
       style: STYLE,
       width,
-      height: Math.min(280, Math.max(150, width * 0.58)),
+      height: Math.min(280, Math.max(160, width * 0.62)),
       marginTop: 6,
       marginBottom: 22,
-      marginLeft: 58,
-      marginRight: 6,
-      x,
-      y,
+      marginLeft: 0,
+      marginRight: 0,
+      x: x.scale,
+      y: y.scale,
       color: { type: 'identity' },
       marks: [
-        Plot.gridY({ ...GRID, ticks: y.ticks }),
+        Plot.axisX(x.ticks, { text: x.text, tickSize: 0 }),
+        hasLabels ? Plot.axisY(y.ticks, { text: y.text, tickSize: 0 }) : null,
+        Plot.ruleY(y.ticks, GRID),
         Plot.ruleY(ceilingsOf(view), {
           y: 'value',
           stroke: 'var(--ceiling)',
@@ -131,7 +125,7 @@ export function curvesChart(all: readonly Measured[], key: string, roles: Roles,
           strokeWidth: 1.25,
           fill: (point: Point) => (point.rows.some(isDoubtful) ? 'var(--card)' : colour(point)),
         }),
-        Plot.tip(all, Plot.pointer({ x: 'x', y: 'y', title: describe, lineWidth: 32 })),
+        Plot.tip(all, Plot.pointer({ x: 'x', y: 'y', title: describe, ...TIP })),
       ],
     });
     return [h('h4', type), plot];
@@ -141,28 +135,33 @@ export function curvesChart(all: readonly Measured[], key: string, roles: Roles,
     byVariant ? h(`span.stroke.stroke-${run % DASHES.length}`) : seriesColour(run);
   const isPooled = groupBy(rows, (row) => `${xOf(row)} ${curveKey(row)} ${roles.typeOf(row)}`).size < rows.length;
   const logs =
-    x.type === 'log' && y.type === 'log'
+    x.scale.type === 'log' && y.scale.type === 'log'
       ? ' Both scales are logarithmic.'
-      : x.type === 'log' || y.type === 'log'
+      : x.scale.type === 'log' || y.scale.type === 'log'
         ? ' One scale is logarithmic.'
         : '';
-  return figure({
-    title: `${METRICS[view.metric].title} over ${key}`,
-    hint:
-      (isPooled ? 'Where other axes vary, the line is their median and the band their range.' : 'A dot for each row.') +
-      logs,
-    legend: [
-      ...(byVariant
-        ? [
-            h('span.key', roles.variant),
-            ...variants.slice(0, 16).map((variant, at) => legendEntry(seriesColour(at), variant)),
-          ]
-        : []),
-      ...(view.runs.length > 1 ? view.runs.map(({ label }, run) => legendEntry(fileKey(run), label)) : []),
-      ...commonLegend(rows, view),
-    ],
-    columns,
-    panels: inTypeOrder([...panels.keys()]),
-    draw,
-  });
+  return figure(
+    {
+      title: `${METRICS[view.metric].title} over ${key}`,
+      hint:
+        (isPooled
+          ? 'Where other axes vary, the line is their median and the band their range.'
+          : 'A dot for each row.') + logs,
+      legend: [
+        ...(byVariant
+          ? [
+              h('span.key', roles.variant),
+              ...variants.slice(0, 16).map((variant, at) => legendEntry(seriesColour(at), variant)),
+            ]
+          : []),
+        ...(view.runs.length > 1 ? view.runs.map(({ label }, run) => legendEntry(fileKey(run), label)) : []),
+        ...commonLegend(rows, view),
+      ],
+      least: 220,
+      gutter: 56,
+      panels: inTypeOrder([...panels.keys()]),
+      draw,
+    },
+    view,
+  );
 }

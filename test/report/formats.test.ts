@@ -1,0 +1,117 @@
+import { describe, expect, test } from 'vitest';
+import { formatComparison, formatReport } from '../../src/report/formats.js';
+import { formatJson } from '../../src/report/json.js';
+import { formatByteRate, formatChange, formatDuration, formatSize, formatTime } from '../../src/report/numbers.js';
+import { compare } from '../../src/results/compare/index.js';
+import { failed, HOSTILE, row, run, skipped } from '../support/results.js';
+
+const mixed = run('mixed.json', [
+  row({ percent: 100 }, 200e3, { noise_timeout: true, noise_percent: 3 }),
+  row({ percent: 25 }, 100e3, { verified: false, timer: 'wall_clock' }),
+  skipped({ percent: 5 }),
+  failed({ percent: -1 }),
+]);
+const hostile = run(
+  'hostile.json',
+  HOSTILE.flatMap((text) => [row({ text }), failed({ algo: text }, text)]),
+);
+const comparisonOf = (base, next) =>
+  compare({ label: 'base', runs: [base] }, { label: 'new', runs: [next] }, { thresholdPercent: 2 });
+
+test('the table orders numbers numerically, and marks every row that needs care', async () => {
+  expect(await formatReport([mixed], 'table')).toMatchInlineSnapshot();
+});
+
+test.each(['table', 'markdown', 'csv', 'gbench'] as const)("%s says when the figures are a CPU's", async (format) => {
+  const software = run('cpu.json', [row({})], (context) => (context.general.gpu.is_software = true));
+  const sign = format === 'csv' ? /is_software.*\n.*"Test GPU",1,/ : /figures are a CPU's/;
+  expect(await formatReport([software], format)).toMatch(sign);
+  expect(await formatReport([run('gpu.json', [row({})])], format)).not.toMatch(sign);
+});
+
+test('no format lets a name or a reason steer the terminal', async () => {
+  const comparison = comparisonOf(hostile, hostile);
+  const outputs = await Promise.all([
+    formatJson(hostile.result),
+    ...(['table', 'markdown', 'csv', 'gbench'] as const).map((format) => formatReport([hostile], format)),
+    ...(['table', 'markdown', 'json'] as const).map((format) => formatComparison(comparison, format)),
+  ]);
+  for (const output of outputs) {
+    expect(output).toContain('\\u001b[31m \\u009b2J');
+    expect(output.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
+  }
+});
+
+describe('CSV', () => {
+  test("starts with AMD's seven columns, and has a line for every outcome", async () => {
+    expect(await formatReport([mixed], 'csv')).toMatchInlineSnapshot();
+  });
+
+  test('quotes text and disarms formulas', async () => {
+    const csv = await formatReport([hostile], 'csv');
+    expect(csv).toContain(`"'=HYPERLINK(""x"",""y""), ""quoted"""`);
+    expect(csv).not.toMatch(/(^|,)"?=/m);
+  });
+
+  test('names the file where there are several', async () => {
+    expect(await formatReport([mixed, hostile], 'csv')).toMatch(/,file,[^]*"mixed.json"[^]*"hostile.json"/);
+  });
+});
+
+describe('Markdown', () => {
+  test("keeps users' text in code spans that it cannot leave", async () => {
+    const markdown = await formatReport([hostile], 'markdown');
+    expect(markdown).toContain('| `` text: a \\| b \\\\\\| `c` **d** @someone `` |');
+    expect(markdown.replace(/(`+).+?\1/g, '')).not.toMatch(/[<@]/);
+  });
+
+  test('of a comparison leads with the outcome, and fits a pull request comment', async () => {
+    const rows = (time) => Array.from({ length: 900 }, (_, n) => row({ n, pad: 'x'.repeat(90) }, time(n)));
+    const [base, next] = [
+      run(
+        'a',
+        rows(() => 100e3),
+      ),
+      run(
+        'b',
+        rows((n) => [50e3, 100e3, 200e3][n % 3]),
+      ),
+    ];
+    const markdown = await formatComparison(comparisonOf(base, next), 'markdown');
+    expect(markdown).toMatch(/^### \*\*Failed\*\*: 300 slower, 300 faster, 300 same, 0 unsure/);
+    expect(markdown).toContain('| 240 more |');
+    expect(markdown.length).toBeLessThan(65_536);
+  });
+});
+
+describe('Google Benchmark JSON', () => {
+  test('has what its readers need, for the measured rows only', async () => {
+    expect(JSON.parse(await formatReport([mixed], 'gbench'))).toMatchObject({
+      context: { caches: [] },
+      benchmarks: [
+        { name: 'scan/percent: 100', real_time: 200e3, cpu_time: 200e3, time_unit: 'ns', iterations: 80, threads: 1 },
+        { name: 'scan/percent: 25', label: 'unverified, wall clock' },
+      ],
+    });
+  });
+
+  test('refuses a dry run, and a name that comes twice', async () => {
+    const dry = run('dry.json', [], (context) => (context.settings.dry = true));
+    await expect(formatReport([dry], 'gbench')).rejects.toThrow('dry run');
+    await expect(formatReport([mixed, mixed], 'gbench')).rejects.toThrow('takes a name once');
+  });
+});
+
+test('numbers take the unit that their rounded value fits', () => {
+  expect([0, 0.25, 91_240, 999_990, 12e12].map(formatTime)).toEqual([
+    '0 ns',
+    '0.2500 ns',
+    '91.24 µs',
+    '1.000 ms',
+    '12000 s',
+  ]);
+  expect([999.6e9, 2.214e12].map(formatByteRate)).toEqual(['1.00 TB/s', '2.21 TB/s']);
+  expect([0, 1.5 * 2 ** 30].map(formatSize)).toEqual(['0 B', '1.5 GiB']);
+  expect([-0.01, 5.25, -99.99].map(formatChange)).toEqual(['0.0%', '+5.3%', '-100%']);
+  expect([4.24, 59.7, 7800].map(formatDuration)).toEqual(['4.2 s', '1 min 0 s', '2 h 10 min']);
+});

@@ -1,0 +1,159 @@
+import { describe, expect, test } from 'vitest';
+import { compare, compareBy } from '../../src/results/compare/index.js';
+import { parseResult } from '../../src/results/parse.js';
+import { amdFile, failed, row, run, skipped } from '../support/results.js';
+
+const side = (...runs) => ({ label: runs[0].label, runs });
+const defaults = { thresholdPercent: 2 };
+const between = (base, next, options = {}, edit?) =>
+  compare(side(run('base', base)), side(run('new', next, edit)), { ...defaults, ...options });
+const verdicts = ({ rows }) => rows.map(({ id, verdict }) => `${id} ${verdict}`);
+
+describe('verdicts', () => {
+  test('rows come worst first, with the geometric mean of their changes', () => {
+    const times = [50e3, 100e3, 110e3, 200e3];
+    const comparison = between(
+      times.map((_, n) => row({ n })),
+      times.map((time, n) => row({ n }, time)),
+    );
+    expect(verdicts(comparison)).toEqual([
+      'scan/n: 3 slower',
+      'scan/n: 2 slower',
+      'scan/n: 1 same',
+      'scan/n: 0 faster',
+    ]);
+    expect(comparison.rows[1]!.change_percent).toBeCloseTo(10);
+    expect(comparison.geometric_mean_percent).toBeCloseTo((1.1 ** 0.25 - 1) * 100);
+    expect(comparison.passed).toBe(false);
+  });
+
+  test('the change is per item', () => {
+    expect(between([row({})], [row({}, 200e3, { items: 2 ** 25 })]).rows[0]!.change_percent).toBeCloseTo(0);
+  });
+
+  test("a change under the threshold or under the timer's floor is none", () => {
+    expect(between([row({})], [row({}, 110e3)], { thresholdPercent: 15 }).counts.same).toBe(1);
+    expect(between([row({}, 2000)], [row({}, 2400)]).counts.same).toBe(1);
+    expect(between([row({}, 2000)], [row({}, 2600)]).counts.slower).toBe(1);
+  });
+
+  test('a change inside the noise is unsure, but one stray batch hides nothing', () => {
+    const noisy = [80e3, 90e3, 105e3, 120e3, 130e3];
+    expect(between([row({})], [row({}, noisy)])).toMatchObject({ passed: true, counts: { unsure: 1 } });
+    expect(between([row({})], [row({}, [110.1e3, 110e3, 900e3, 109.9e3, 110e3])]).counts.slower).toBe(1);
+  });
+
+  test("AMD's rows go by items per second and their noise", () => {
+    const read = (rows) => side({ label: 'amd', ...parseResult(JSON.stringify(amdFile(rows)), 'amd') });
+    const base = read([
+      [{ n: 0 }, 1.1e11],
+      [{ n: 1 }, 1.1e11],
+    ]);
+    const comparison = compare(
+      base,
+      read([
+        [{ n: 0 }, 1e11],
+        [{ n: 1 }, 1e11, 8],
+      ]),
+      defaults,
+    );
+    expect(verdicts(comparison)).toEqual(['scan/n: 0 slower', 'scan/n: 1 unsure']);
+    expect(comparison.rows[0]!.change_percent).toBeCloseTo(10);
+    expect(compare(base, base, defaults).passed).toBe(true);
+  });
+
+  test('a tuned row pairs with its default one', () => {
+    const tuned = [row({ n: 0, cfg: { bs: 64 } }, 80e3)];
+    const comparison = between([row({ n: 0, cfg: 'default' })], tuned, {}, (c) => (c.settings.tuned = 'tuned.json'));
+    expect(verdicts(comparison)).toEqual(['scan/n: 0 faster']);
+  });
+});
+
+describe('the gate', () => {
+  const base = [row({ n: 0 }), row({ n: 1 })];
+
+  test.each([
+    ['missing', []],
+    ['skipped', [skipped({ n: 1 })]],
+    ['failed', [failed({ n: 1 })]],
+    ['unverified', [row({ n: 1 }, 100e3, { verified: false })]],
+  ])('fails on a row that is now %s, unless that is allowed or filtered out', (state, now) => {
+    const next = [row({ n: 0 }), ...now];
+    expect(between(base, next)).toMatchObject({ passed: false, lost: [{ id: 'scan/n: 1', state }] });
+    expect(between(base, next, { allowMissing: true }).passed).toBe(true);
+    expect(between(base, next, { keep: ({ name }) => name === 'n: 0' }).passed).toBe(true);
+  });
+
+  test('fails on a row that fails in just one repeat', () => {
+    const next = side(run('1', base), run('2', [row({ n: 0 }), failed({ n: 1 })]));
+    expect(compare(side(run('base', base)), next, defaults)).toMatchObject({
+      passed: false,
+      lost: [{ state: 'failed' }],
+    });
+  });
+
+  test('passes with new rows, and with rows that were skipped before too', () => {
+    const comparison = between([...base, skipped({ n: 2 })], [...base, skipped({ n: 2 }), row({ n: 3 })]);
+    expect(comparison).toMatchObject({ passed: true, lost: [], added: ['scan/n: 3'] });
+  });
+
+  test.each([
+    [(c) => (c.complete = false), 'new is incomplete'],
+    [(c) => (c.general.gpu.name = 'Other'), 'adapter is "Test GPU" in base but "Other" in new'],
+    [(c) => (c.settings.seed = 1), 'seed is 42 in base but 1 in new'],
+  ])('refuses runs that do not match, and says so when forced (%#)', (edit, message) => {
+    expect(() => between(base, base, {}, edit)).toThrow(message);
+    expect(between(base, base, { force: true }, edit).notes).toEqual([`Forced: ${message}.`]);
+  });
+
+  test('pays no heed to paths, formatting, host and date', () => {
+    const edit = ({ settings, general }) => {
+      Object.assign(settings, { json_out: 'other.json', spaces_per_indent: 0, filters: ['n'] });
+      Object.assign(general, { host_name: 'other', date: '2030-01-01T00:00:00Z' });
+    };
+    expect(between(base, base, {}, edit).passed).toBe(true);
+  });
+
+  test('refuses rows from different clocks, and rows with a single batch', () => {
+    expect(() => between([row({})], [row({}, 1e5, { timer: 'wall_clock' })])).toThrow('the timer of "scan/"');
+    expect(() => between([row({})], [row({}, [900e3])])).toThrow('a single batch');
+  });
+
+  test('refuses a dry run, a folder of shards and runs without a common row, even when forced', () => {
+    const force = { ...defaults, force: true };
+    const shards = [1, 2].map((index) => run(`${index}`, base, (c) => Object.assign(c.shard, { index, count: 2 })));
+    expect(() => between(base, base, force, (c) => (c.settings.dry = true))).toThrow('new is a dry run');
+    expect(() => compare(side(...shards), side(...shards), force)).toThrow('shards, not repeats');
+    expect(() => between(base, [row({ n: 9 })], force)).toThrow('No rows pair');
+  });
+});
+
+describe('comparing by a meta key', () => {
+  const rows = [
+    row({ impl: 'luma', n: 0 }, 700e3),
+    row({ impl: 'ours', n: 0 }),
+    row({ impl: 'naive', n: 0 }, 900e3),
+    row({ n: 0 }),
+  ];
+  const by = (outcomes, key, value) => compareBy(side(run('file', outcomes)), key, value, defaults);
+
+  test('holds every other value against the given one', () => {
+    const comparison = by(rows, 'impl', 'luma');
+    expect(verdicts(comparison)).toEqual(['scan/impl: naive, n: 0 slower', 'scan/impl: ours, n: 0 faster']);
+    expect(comparison.rows.map(({ base_id }) => base_id)).toEqual(Array(2).fill('scan/impl: luma, n: 0'));
+  });
+
+  test('works on algo, and finds a number however it is spelled', () => {
+    expect(verdicts(by([row({}), row({ algo: 'other' }, 50e3)], 'algo', 'scan'))).toEqual(['other/ faster']);
+    expect(verdicts(by([row({ p: '0.50' }), row({ p: '0.75' })], 'p', '0.5'))).toEqual(['scan/p: 0.75 same']);
+  });
+
+  test('counts a base row without a partner as lost', () => {
+    expect(by([...rows, row({ impl: 'luma', n: 1 })], 'impl', 'luma').lost).toMatchObject([{ state: 'missing' }]);
+  });
+
+  test('lists the choices when the key or the value is unknown', () => {
+    expect(() => by(rows, 'impl', 'cub')).toThrow('values of impl are: luma, naive, ours');
+    expect(() => by(rows, 'kind', 'luma')).toThrow('meta keys are: algo, impl, n');
+  });
+});

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { merge } from '../../src/results/merge.js';
+import { resultProblem } from '../../src/results/validate.js';
+import { failed, result, row, run, skipped } from '../support/results.js';
+
+const outcomes = [
+  row({ n: 0 }),
+  skipped({ n: 1 }),
+  row({ n: 2 }, 5, { index: 2, noise_timeout: true }),
+  failed({ n: 3 }),
+];
+const whole = result(outcomes);
+
+const shard = (index: number, edit?) =>
+  run(
+    `${index}.json`,
+    outcomes.filter((_, at) => at % 3 === index - 1),
+    (context) => {
+      context.shard = { ...whole.context.shard, index, count: 3 };
+      context.general.host_name = `node${index % 2}`;
+      context.settings.json_out = `${index}.json`;
+      edit?.(context);
+    },
+  );
+
+test('shards in any order merge into the whole run', () => {
+  const { result: merged } = merge([shard(3), shard(1), shard(2)]);
+  expect(resultProblem(merged)).toBeUndefined();
+  expect(merged).toEqual({
+    ...whole,
+    context: {
+      ...whole.context,
+      general: { ...whole.context.general, host_name: 'node0+node1' },
+      settings: { ...whole.context.settings, json_out: '' },
+    },
+    summary: { noise_timeouts: 1, elapsed_secs: { host: 6, gpu: 1 } },
+  });
+});
+
+test('missing and unfinished shards are named, and can be let through as an incomplete result', () => {
+  const parts = [shard(2, (context) => (context.complete = false))];
+  expect(() => merge(parts)).toThrow('Missing shards: 1/3, 3/3.\n2.json is incomplete.');
+  expect(merge(parts, true).result).toMatchObject({ context: { complete: false }, skipped: whole.skipped });
+});
+
+test.each([
+  [(c) => (c.settings.hot = true), 'hot is false in 1.json but true in 3.json'],
+  [(c) => (c.general.gpu.name = 'Other'), 'adapter is "Test GPU" in 1.json but "Other" in 3.json'],
+  [(c) => (c.plugins[0].settings.size = 1), 'size of the plugin test is 134217728 in 1.json but 1 in 3.json'],
+  [(c) => (c.settings.tuned = 'tuned.json'), 'the use of --tuned is false'],
+  [(c) => (c.shard.selection_hash = 'other'), 'shards of different selections'],
+  [(c) => (c.shard.count = 4), '1.json is one of 3 shards, but 3.json is one of 4'],
+  [(c) => (c.shard.index = 2), '2.json and 3.json overlap: both hold shard 2/3'],
+])('a part that does not belong is refused (%#)', (edit, message) => {
+  expect(() => merge([shard(1), shard(2), shard(3, edit)], true)).toThrow(message);
+});
+
+test('two parts must agree on a plugin that the first part lacks', () => {
+  const withOption = (mode) => (c) => c.plugins.push({ name: 'late', version: '', settings: {}, options: { mode } });
+  expect(() => merge([shard(1), shard(2, withOption('a')), shard(3, withOption('b'))])).toThrow('option late.mode');
+});
+
+test('whole runs merge unless they share a row', () => {
+  const [scan, fill] = [run('scan.json', [row({})]), run('fill.json', [row({ algo: 'fill' })])];
+  const { context, specializations } = merge([scan, fill]).result;
+  expect(context.general).toMatchObject({ algorithm: 'fill+scan', specialization_count: 2 });
+  expect(specializations.map(({ index, id }) => [index, id])).toEqual([
+    [0, 'fill/'],
+    [1, 'scan/'],
+  ]);
+  expect(() => merge([scan, run('again.json', [failed({})])])).toThrow('both hold the row "scan/"');
+});
