@@ -19,7 +19,27 @@ const comparisonOf = (base, next) =>
   compare({ label: 'base', runs: [base] }, { label: 'new', runs: [next] }, { thresholdPercent: 2 });
 
 test('the table orders numbers numerically, and marks every row that needs care', async () => {
-  expect(await formatReport([mixed], 'table')).toMatchInlineSnapshot();
+  expect(await formatReport([mixed], 'table')).toMatchInlineSnapshot(`
+    "File          mixed.json
+    Adapter       Test GPU
+    Backend       webgpu, driver 1.0
+    Copy ceiling  2.50 TB/s
+    Size          128 MiB
+    Method        cold cache, queued
+    Run           2026-01-02 03:04:05+00:00 on bench, 2.0 s
+    Rows          2 measured (1 unverified, 1 noisy), 1 skipped, 1 failed
+
+    scan
+
+        Time  Throughput  Of copy     Items  Noise  Note                    Specialization
+    100.0 µs   1.34 TB/s    53.7%   168 G/s   0.1%  unverified, wall clock  percent: 25
+    200.0 µs    671 GB/s    26.8%  83.9 G/s   3.0%  noisy                   percent: 100
+
+    Status   Specialization  Reason
+    failed   percent: -1     wrong at index 3
+    skipped  percent: 5      needs 32 GiB
+    "
+  `);
 });
 
 test.each(['table', 'markdown', 'csv', 'gbench'] as const)("%s says when the figures are a CPU's", async (format) => {
@@ -44,7 +64,14 @@ test('no format lets a name or a reason steer the terminal', async () => {
 
 describe('CSV', () => {
   test("starts with AMD's seven columns, and has a line for every outcome", async () => {
-    expect(await formatReport([mixed], 'csv')).toMatchInlineSnapshot();
+    expect(await formatReport([mixed], 'csv')).toMatchInlineSnapshot(`
+      "index,name,bytes_per_second,gib_per_second,items_per_second,noise_timeout,noise_percent,id,status,verified,time_ns,percent_of_copy,items,bytes_read,bytes_written,size,stream,timer,reason,adapter,is_software,meta.algo,meta.percent
+      ,"percent: -1",,,,,,"scan/percent: -1","failed",,,,,,,,,,"wrong at index 3","Test GPU",0,"scan",-1
+      0,"percent: 100",671088640000,625,83886080000,1,3,"scan/percent: 100","measured",1,200000,26.8435456,16777216,67108864,67108864,134217728,"queued","timestamp",,"Test GPU",0,"scan",100
+      0,"percent: 25",1342177280000,1250,167772160000,0,0.1,"scan/percent: 25","measured",0,100000,53.6870912,16777216,67108864,67108864,134217728,"queued","wall_clock",,"Test GPU",0,"scan",25
+      ,"percent: 5",,,,,,"scan/percent: 5","skipped",,,,,,,,,,"needs 32 GiB","Test GPU",0,"scan",5
+      "
+    `);
   });
 
   test('quotes text and disarms formulas', async () => {

@@ -37,24 +37,24 @@ function figuresOf(rows: Pair['base']): ComparedFigures {
   };
 }
 
-function verdictOf(change: number, interval: ComparedRow['interval_percent'], least: number): Verdict {
-  if (!interval) return 'unsure';
-  if (interval.low > 0 && change > least) return 'slower';
-  if (interval.high < 0 && change < -least) return 'faster';
-  return interval.low >= -least && interval.high <= least ? 'same' : 'unsure';
+function verdictOf({ difference, margin }: Change, leastPercent: number): Verdict {
+  if (!margin) return 'unsure';
+  const isLarge = (logRatio: number): boolean => Math.abs(percent(logRatio)) > leastPercent;
+  if (isLarge(difference) && Math.abs(difference) > margin.joint) return difference > 0 ? 'slower' : 'faster';
+  // `same` raises no alarm, so it needs no allowance for the number of rows.
+  return isLarge(difference - margin.own) || isLarge(difference + margin.own) ? 'unsure' : 'same';
 }
 
-function judge(pair: Pair, { difference, margin }: Change, thresholdPercent: number): ComparedRow {
+function judge(pair: Pair, change: Change, thresholdPercent: number): ComparedRow {
   const [base, next] = [figuresOf(pair.base), figuresOf(pair.next)];
-  const change = percent(difference);
-  const interval =
-    margin === undefined ? undefined : { low: percent(difference - margin), high: percent(difference + margin) };
+  const { difference, margin } = change;
+  const interval = margin && { low: percent(difference - margin.joint), high: percent(difference + margin.joint) };
   const floorPercent = (100 * FLOOR_NS) / (base.ns_per_item * Math.max(pair.base[0].items, pair.next[0].items));
   return {
     id: pair.next[0].id,
     base_id: pair.base[0].id,
-    verdict: verdictOf(change, interval, Math.max(thresholdPercent, floorPercent)),
-    change_percent: change,
+    verdict: verdictOf(change, Math.max(thresholdPercent, floorPercent)),
+    change_percent: percent(difference),
     ...(interval && { interval_percent: interval }),
     base,
     new: next,

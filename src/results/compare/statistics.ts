@@ -20,8 +20,13 @@ interface Variance {
 
 export interface Change {
   readonly difference: number;
-  /** Half the width of the interval, if the samples allow one. */
-  readonly margin?: number;
+  /** Absent where the samples allow no interval. */
+  readonly margin?: {
+    /** Half the width of an interval that holds together with those of all other rows. */
+    readonly joint: number;
+    /** The one-sided margin of this row alone. */
+    readonly own: number;
+  };
 }
 
 const logTime = (row: Row): number => -Math.log(row.items_per_second);
@@ -90,6 +95,7 @@ export function changesOf(pairs: readonly Pair[]): Change[] {
     if (between.freedom === 0 && within.length < 2) return { difference };
     const drift = scale(pool(prior, between), 1 / base.length + 1 / next.length);
     const { value, freedom } = add([drift, ...within]);
-    return { difference, margin: jStat.studentt.inv(1 - tail, freedom) * Math.sqrt(value) };
+    const marginAt = (level: number): number => jStat.studentt.inv(level, freedom) * Math.sqrt(value);
+    return { difference, margin: { joint: marginAt(1 - tail), own: marginAt(CONFIDENCE) } };
   });
 }

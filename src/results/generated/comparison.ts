@@ -1,6 +1,6 @@
 // Generated from schemas/comparison.schema.json by `node scripts/schema-types.js`. Edit the schema, not this file.
 
-/** `slower` and `faster` are significant, and above the threshold and the floor. `same` has all of its interval below them. The rest is `unsure`. */
+/** `slower` and `faster` are significant, and above the threshold and the floor. `same` is shown to be below them. The rest is `unsure`. */
 export type Verdict = 'slower' | 'faster' | 'same' | 'unsure';
 
 /** The output of `primbench compare --json`. */
