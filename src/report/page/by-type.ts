@@ -73,7 +73,7 @@ export function byTypeChart(all: readonly Measured[], roles: Roles, view: View):
       marginRight: 0,
       marginLeft: 0,
       x: axis.scale,
-      y: { domain: [types.length - 0.5, -0.5], axis: null },
+      y: { domain: [types.length - 0.5, -0.5], label: null, axis: null },
       color: { type: 'identity' },
       marks: [
         Plot.axisX(axis.ticks, { text: axis.text, tickSize: 0 }),

@@ -63,12 +63,12 @@ export function valueAxis(rows: readonly Measured[], view: View, logFrom: number
   if (low > 0 && high / low >= logFrom) {
     const [first, last] = [Math.ceil(Math.log10(low / 1.3)), Math.floor(Math.log10(high * 1.3))];
     const ticks = multiples(Math.ceil((last - first + 1) / 4), first, last).map((power) => 10 ** power);
-    return { scale: { type: 'log', domain: [low / 1.3, high * 1.3], axis: null }, ticks, text };
+    return { scale: { type: 'log', domain: [low / 1.3, high * 1.3], label: null, axis: null }, ticks, text };
   }
   const top = high * 1.04 || 1;
   const unit = 10 ** Math.floor(Math.log10(top / 4));
   const step = unit * ([1, 2, 5].find((factor) => top / (factor * unit) < 4) ?? 10);
-  return { scale: { domain: [0, top], axis: null }, ticks: multiples(step, 0, top), text };
+  return { scale: { domain: [0, top], label: null, axis: null }, ticks: multiples(step, 0, top), text };
 }
 
 export function tooltip(row: Measured, { runs }: View): string {

@@ -46,7 +46,7 @@ function numericAxis(values: readonly number[]): Axis {
   // Values that grow by factors have their middle one far below the middle of their range.
   const isGeometric = low > 0 && high / low >= 8 && median([...values]) - low < (high - low) / 3;
   const type = isGeometric ? 'log' : 'linear';
-  return { scale: { type, domain: [low, high], inset: 10, axis: null }, ticks, text: axisText(values) };
+  return { scale: { type, domain: [low, high], inset: 10, label: null, axis: null }, ticks, text: axisText(values) };
 }
 
 /** A panel for each type, and in it a curve along one numeric axis for each variant and file. */
