@@ -28,7 +28,7 @@ const layerRules = layers.flatMap((layer, depth) =>
 );
 
 export default defineConfig(
-  { ignores: ['dist', '.*/', 'test/fixtures'] },
+  { ignores: ['dist', '.*/', 'test/fixtures', 'benchmarks/*/build'] },
   js.configs.recommended,
   ts.configs.strict,
   { rules: { 'no-undef': 'off' } },

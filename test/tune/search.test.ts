@@ -129,6 +129,12 @@ describe('the search of a large space', () => {
     },
   );
 
+  test('refines a good baseline in a few tries', async () => {
+    const baseline = { a: 5, b: 11, c: 8 };
+    const [group] = (await tune(task(large, { baseline }), scriptedMeter(hill), { budgetSecs: 3 })).groups;
+    expect(group.params).toEqual({ a: 5, b: 11, c: 9 });
+  });
+
   test('drops most variants before their costly row', async () => {
     const { variants } = (await run(1)).group.search;
     const dropped = variants.filter(({ status, times_ns }) => status === 'dropped' && times_ns[1] === null);

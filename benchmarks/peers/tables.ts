@@ -1,0 +1,62 @@
+import { type Block, heading, literal, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
+import { formatTime } from '../../src/report/numbers.js';
+import { compareValues } from '../../src/report/order.js';
+import type { Goal } from './goals.js';
+import { isSelect, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
+
+const WORST_SHOWN = 10;
+
+const distinct = (values: readonly string[]): string[] => [...new Set(values)];
+
+export function rowTable(pairs: readonly Pair[], peer: string): Block {
+  const cells = ({ ours, peer: theirs, ratio }: Pair): Span[] => [
+    formatTime(ours.time_ns.median),
+    formatTime(theirs.time_ns.median),
+    ratio < 1 ? toned('warning', ratio.toFixed(2)) : ratio.toFixed(2),
+    literal(ours.id),
+  ];
+  return table(['>ours', `>${peer}`, '>ratio', 'row'], pairs.map(cells));
+}
+
+/** The geometric mean of the ratio, by kind of work and by the type of the data or keys. */
+function typeTable(pairs: readonly Pair[]): Block {
+  const types = distinct(pairs.map(typeOf)).sort(compareValues);
+  const mean = (some: readonly Pair[]): string => (some.length > 0 ? meanRatio(some).toFixed(2) : '');
+  const cells = (work: string): Span[] => {
+    const own = pairs.filter((pair) => workOf(pair) === work);
+    return [literal(work), ...types.map((type) => mean(own.filter((pair) => typeOf(pair) === type))), mean(own)];
+  };
+  // In Markdown, a title with angle brackets would be taken for a tag.
+  const titles = types.map((type) => `>${type.replace(/<.*/, '')}`);
+  return table(['work', ...titles, '>all'], distinct(pairs.map(workOf)).sort().map(cells));
+}
+
+function goalCells({ work, value, unit, target, least, rows, allRows }: Goal): Span[] {
+  const show = (figure: number): string => `${figure.toFixed(unit === '%' ? 1 : 2)}${unit}`;
+  const standing = (figure: number): Span => {
+    if (figure >= target) return toned('good', 'target met');
+    return figure >= least ? toned('warning', 'above the least') : toned('bad', 'below the least');
+  };
+  const measured = value === undefined ? ['', 'not measured'] : [show(value), standing(value)];
+  return [work, `${rows} of ${allRows}`, show(target), show(least), ...measured];
+}
+
+export function summaryBlocks(goals: readonly Goal[], cub: readonly Pair[], luma: readonly Pair[]): Block[] {
+  const section = (title: string, pairs: readonly Pair[], make: (pairs: readonly Pair[]) => Block): Block[] =>
+    pairs.length > 0 ? [heading(title), make(pairs)] : [];
+  const lost = cub.filter(({ ratio }) => ratio < 1).sort((a, b) => a.ratio - b.ratio);
+  const worstTitle = `CUB is faster in ${lost.length} of ${cub.length} rows, and most in these`;
+  return [
+    paragraph("A ratio is the peer's time over ours: above 1, ours is faster."),
+    ...section('select against CUB, geometric means', cub.filter(isSelect), typeTable),
+    ...section(
+      'fill and predicate_iterator against CUB, geometric means',
+      cub.filter((pair) => !isSelect(pair)),
+      typeTable,
+    ),
+    ...section(worstTitle, lost.slice(0, WORST_SHOWN), (pairs) => rowTable(pairs, 'CUB')),
+    ...section('select by flag against luma.gl', luma, (pairs) => rowTable(pairs, 'luma.gl')),
+    heading('Targets'),
+    table(['work', '>rows', '>target', '>least', '>measured', ''], goals.map(goalCells)),
+  ];
+}

@@ -1,0 +1,99 @@
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { execaNode } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { scratchFolder } from '../support/cli.js';
+import { amdFile, result, row } from '../support/results.js';
+
+const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const peers = (cwd, ...args) =>
+  execaNode(inProject('benchmarks/peers.js'), ['--dir', '.', ...args], { cwd, reject: false, env: { NO_COLOR: '1' } });
+
+const select = (data_type) => ({ algo: 'device_select', subalgo: 'unique', data_type, probability: '0.50' });
+const fill = (elements) => ({ algo: 'fill', aligned: 'yes', elements, type: 'i32' });
+
+/** A result of the CUDA program, from `[meta, nanoseconds]`. */
+function cubFile(rows, items = 2 ** 24) {
+  const file = amdFile(rows.map(([meta, ns]) => [meta, (items / ns) * 1e9]));
+  for (const each of file.specializations) Object.assign(each, { items, verified: true });
+  return JSON.stringify(file);
+}
+
+function saved(ours, cub) {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'primbench.json'), JSON.stringify(result(ours)));
+  writeFileSync(join(cwd, 'cub.json'), cub);
+  return cwd;
+}
+
+describe('the comparison with the peers', () => {
+  test('gives ratios, targets, Markdown and a chart from saved files', async () => {
+    const huge = { ...select('huge<1024,f32,f32>'), subalgo: 'flag', flag_type: 'u8' };
+    const cwd = saved(
+      [
+        row(select('i8'), 100_000),
+        row(select('i32'), 100_000),
+        row(huge, 100_000, { percent_of_copy: 70 }),
+        row(fill(2 ** 28), 100_000, { bytes_written: 2 ** 30 }),
+        row(fill(2 ** 16), 100_000, { bytes_written: 2 ** 18 }),
+        row({ algo: 'compaction', impl: 'luma', probability: 0.5 }, 700_000),
+        row({ algo: 'compaction', impl: 'primbench', probability: 0.5 }, 100_000),
+      ],
+      cubFile([
+        [select('i8'), 320_000],
+        [select('i32'), 45_000],
+        [fill(2 ** 28), 97_000],
+        [fill(2 ** 16), 10_000],
+      ]),
+    );
+    const { stdout, stderr, exitCode } = await peers(cwd, '--saved', '--markdown', 'out.md', '--chart', 'out.svg');
+    expect(exitCode, stderr).toBe(0);
+    expect(stdout).toMatch(/100\.0 µs +320\.0 µs +3\.20 +device_select\/data_type: i8/);
+    expect(
+      stdout
+        .split('\n')
+        .slice(-5)
+        .map((line) => line.split(/ {2,}/).slice(1)),
+    ).toEqual([
+      ['2 of 416', '1.15×', '1.00×', '1.20×', 'target met'],
+      ['2 of 416', '0.95×', '0.75×', '0.45×', 'below the least'],
+      ['1 of 121', '1.00×', '0.95×', '0.97×', 'above the least'],
+      ['1 of 4', '6.00×', '4.50×', '7.00×', 'target met'],
+      ['1 of 1', '85.0%', '65.0%', '70.0%', 'above the least'],
+    ]);
+    expect(readFileSync(join(cwd, 'out.md'), 'utf8')).toContain('| `unique` | 3.20 | 0.45 | 1.20 |');
+    expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(4);
+  });
+
+  test.each([
+    [{ verified: false }, 'was not verified'],
+    [{ items: 1000 }, 'has 1000 items, but its peer has 16777216'],
+  ])('refuses a row with %j', async (changes, message) => {
+    const cwd = saved([row(select('i8'), 100_000, changes)], cubFile([[select('i8'), 100_000]]));
+    const { stderr, exitCode } = await peers(cwd, '--saved');
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
+  test('passes its flags to our run, and asks the CUDA program for the same rows, size and seed', async () => {
+    const cwd = scratchFolder();
+    const id = 'fill/aligned: yes, elements: 65536, type: i32';
+    const standIn = `#!/usr/bin/env node
+      const fs = require('node:fs');
+      const args = process.argv.slice(2);
+      if (args[0] !== '--list') fs.writeFileSync('asked', JSON.stringify([args, fs.readFileSync(0, 'utf8')]));
+      console.log(args[0] === '--list' ? '${id}' : ${JSON.stringify(cubFile([[fill(65536), 5000]], 65536))});`;
+    writeFileSync(join(cwd, 'cub'), standIn);
+    chmodSync(join(cwd, 'cub'), 0o755);
+    const programs = ['--cub', './cub', '--luma', inProject('examples/clear.bench.ts')];
+    const flags = ['--quick', '--filter', 'elements: 65536, type: i32', '--size=1MiB', '--seed', '7'];
+    const { stdout, stderr, exitCode } = await peers(cwd, ...flags, ...programs);
+    expect(exitCode, stderr).toBe(0);
+    expect(JSON.parse(readFileSync(join(cwd, 'asked'), 'utf8'))).toEqual([
+      ['--stdin', '--seed', '7', '--size', '1048576'],
+      id,
+    ]);
+    expect(stdout).toMatch(/5\.000 µs +\d+\.\d\d +fill\/aligned: yes/);
+    expect(stdout).toContain('2 rows measured');
+  });
+});
