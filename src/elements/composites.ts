@@ -76,7 +76,12 @@ function composite<T>(
       return first !== undefined && first.type.less(...pair(a, b, first, index));
     },
     add: (a, b) => build((field, i) => field.type.add(...pair(a, b, field, i))),
-    assign: (value) => assign?.host(value) ?? build((field, i) => field.type.assign(pick(value, field, i))),
+    assign(value) {
+      const custom = assign?.host(value);
+      return build((field, i) =>
+        custom ? field.type.convert(pick(custom, field, i)) : field.type.assign(pick(value, field, i)),
+      );
+    },
   };
 }
 
