@@ -38,7 +38,7 @@ export default defineConfig({
     projects: [
       project('main', {
         include: ['test/**/*.test.ts'],
-        exclude: [...configDefaults.exclude, 'test/install/**', 'test/browser/**'],
+        exclude: [...configDefaults.exclude, 'test/install/**', 'test/tools/**'],
         env: subgroupsOf(8),
       }),
       ...(isLavapipe ? [4, 16] : []).map((lanes) =>

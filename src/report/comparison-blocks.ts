@@ -55,7 +55,14 @@ function notes(comparison: Comparison): Block[] {
     ...comparison.notes.map(literal),
     ...(suspects > 0 ? [advice] : []),
   ];
-  return all.map((note) => paragraph(toned('warning', 'Note: '), note));
+  return all.length > 0
+    ? [
+        table(
+          ['Notes'],
+          all.map((note) => [note]),
+        ),
+      ]
+    : [];
 }
 
 function outcome({ passed, counts, lost, added, geometric_mean_percent: mean }: Comparison): Span[] {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
+import { pageOf, PAGES } from '../../scripts/schema-docs.js';
 import { TARGETS, typesOf } from '../../scripts/schema-types.js';
 import { formatJson, formatLine, formatNdjson } from '../../src/report/json.js';
 import { resultProblem } from '../../src/results/validate.js';
@@ -11,6 +12,10 @@ const sample = () => result([row({ n: 1 }), skipped({ n: 2 }), failed({ n: 3 })]
 
 test.each(Object.entries(TARGETS))('the types generated from %s are current', async (source, target) => {
   expect(readFileSync(target, 'utf8')).toBe(await typesOf(source));
+});
+
+test.each(Object.entries(PAGES))('the reference of the keys of %s is current', async (source, page) => {
+  expect(readFileSync(page, 'utf8')).toBe(await pageOf(source));
 });
 
 test('a stock validator takes the published schemas, and what we write', () => {

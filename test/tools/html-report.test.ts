@@ -8,7 +8,7 @@ import { primbench, scratchFolder } from '../support/cli.js';
 import { amdFile, failed, HOSTILE, result, row, skipped } from '../support/results.js';
 
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execaSync('which', ['chromium']).stdout,
+  executablePath: execaSync('which', ['chromium']).stdout,
 });
 afterAll(() => browser.close());
 
