@@ -1,5 +1,6 @@
 import jStat from 'jstat';
 import { mean, sampleStandardDeviation } from 'simple-statistics';
+import type { Speedup } from './generated/tuned.js';
 import { DefaultFailed, type Search, type Times, type Variant } from './search.js';
 
 export const FINALISTS = 3;
@@ -39,11 +40,14 @@ function judge(search: Search, rounds: Round[], variant: Variant, base: Variant)
   return { rounds: rounds.length, speedup, noise, times, defaultTimes };
 }
 
+export const beatsNoise = ({ speedup, noise }: { speedup: Speedup; noise: number }): boolean =>
+  speedup.score > 1 + noise;
+
 /** The best finalist that beats the default by more than the noise. */
 export function winner(search: Search): Variant | undefined {
   const score = (variant: Variant): number => variant.final?.speedup.score ?? 0;
   return [...search.variants.values()]
-    .filter((variant) => variant.final && score(variant) > 1 + variant.final.noise)
+    .filter(({ final }) => final && beatsNoise(final))
     .sort((a, b) => score(b) - score(a))[0];
 }
 

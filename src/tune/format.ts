@@ -36,7 +36,10 @@ export function verdictText({ verdict, params, reason, search }: TunedGroup): st
   if (!search) return `failed: ${reason}`;
   const base = Object.keys(search.baseline).length > 0 ? 'the baseline' : 'the default';
   const chosen = search.variants.find((variant) => paramsText(variant.params) === paramsText(params));
-  if (!chosen) return verdict === 'default' ? `nothing beat ${base}` : `unfinished: nothing beat ${base} so far`;
+  if (!chosen)
+    return verdict === 'default'
+      ? `nothing beat ${base} by more than the noise`
+      : `unfinished: nothing beat ${base} so far`;
   return `${verdict}: ${paramsText(params)} is ${scoreOf(chosen).toFixed(3)}× as fast as ${base}`;
 }
 

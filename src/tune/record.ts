@@ -1,8 +1,13 @@
 import { sum } from 'simple-statistics';
+import { beatsNoise } from './finals.js';
 import type { RowTimes, SearchRecord, VariantRecord } from './generated/tuned.js';
 import type { Search, Times, Variant, WeightedRow } from './search.js';
 
-const standing = ({ final, status }: VariantRecord): number => (final ? 3 : ['dropped', 'ranked'].indexOf(status) + 1);
+/** Winners, the other finalists, ranked variants, dropped ones, faulty ones. */
+function standing({ final, status }: VariantRecord): number {
+  if (final) return beatsNoise(final) ? 4 : 3;
+  return ['dropped', 'ranked'].indexOf(status) + 1;
+}
 
 export const scoreOf = ({ final, speedup }: VariantRecord): number => (final?.speedup ?? speedup)?.score ?? 0;
 

@@ -2,7 +2,7 @@ import type { Params } from '../core/benchmark.js';
 import { UsageError } from '../errors.js';
 import type { Ranges } from './ranges.js';
 
-export const MAX_POINTS = 10_000_000;
+const MAX_POINTS = 10_000_000;
 
 /** The product of the parameters' values. Points are made from their index on demand, and never listed. */
 export class Space {
