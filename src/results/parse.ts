@@ -22,7 +22,7 @@ function parseJson(text: string, label: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const message = messageOf(error);
+    const message = messageOf(error).replace(/\s+/g, ' ');
     const position = Number(/position (\d+)/.exec(message)?.[1]);
     if (/end of JSON/.test(message) || position >= text.trimEnd().length) {
       throw new UsageError(`${label} is truncated: its JSON stops before the end. Copy or produce it again.`);

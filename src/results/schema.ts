@@ -31,12 +31,14 @@ function pathOf(pointer: string, child?: string): string {
   return steps.map(spell).join('') || 'the top level';
 }
 
-function explain({ instancePath, params, message, data }: ErrorObject): string {
+function explain({ instancePath, params, message, data, parentSchema }: ErrorObject): string {
   const unknownKey = params.additionalProperty ?? params.unevaluatedProperty;
   if (unknownKey !== undefined) return `${pathOf(instancePath, unknownKey)} is not a known key`;
   if (params.missingProperty) return `${pathOf(instancePath, params.missingProperty)} is missing`;
   const allowed: unknown[] | undefined = 'allowedValue' in params ? [params.allowedValue] : params.allowedValues;
-  const rule = allowed ? `must be ${allowed.map((value) => JSON.stringify(value)).join(' or ')}` : message;
+  const plain =
+    params.pattern && parentSchema?.description ? `must have its form (${parentSchema.description})` : message;
+  const rule = allowed ? `must be ${allowed.map((value) => JSON.stringify(value)).join(' or ')}` : plain;
   const found = typeof data === 'number' ? String(data) : (JSON.stringify(data) ?? 'undefined');
   return `${pathOf(instancePath)} ${rule}, but is ${found.length > 60 ? `${found.slice(0, 59)}…` : found}`;
 }

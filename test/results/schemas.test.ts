@@ -33,6 +33,7 @@ test.each([
   [(r) => (r.context.settings.stream = 'fast'), '.context.settings.stream must be "queued" or "sync" or "packed"'],
   [(r) => (r.context.plugins[0].settings.json_out = ''), '.context.plugins[0].settings.json_out is not a known key'],
   [(r) => (r.context.shard.index = 2), '.context.shard.index is 2, of only 1'],
+  [(r) => (r.context.general.date = 'today'), 'YYYY-MM-DD'],
   [(r) => delete r.context.settings.hot, '.context.settings.hot is missing'],
   [(r) => (r.failed[0].id = r.skipped[0].id), '.failed[0] has the same id as .skipped[0]'],
 ])('a broken result is named by its JSON path, and is never written (%#)', (damage, message) => {
