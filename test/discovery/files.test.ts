@@ -28,13 +28,14 @@ test.each([
     'c.js': `\uFEFF${esm('c').replaceAll('\n', '\r\n')}`,
     'd.mjs': esm('d'),
     'e.cjs': cjs('e'),
-    'f #%.ts': esm('f', 'library'),
+    'C# %41/f.ts': esm('f', 'library'),
     'g.ts': esm('g', './helper.js'),
   };
   writeFiles(user.cwd, {
     ...files,
     ...manifest,
     'k.wgsl': '\uFEFFwgsl',
+    'C# %41/k.wgsl': 'wgsl',
     'helper.ts': "export { matrix } from 'primbench';",
     'node_modules/library/package.json': { name: 'library', type: 'module', main: 'index.js' },
     'node_modules/library/index.js': "export { matrix } from 'primbench';",
