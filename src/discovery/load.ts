@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../core/plugin.js';
 import { messageOf } from '../errors.js';
+import { contain } from './contain.js';
 import { importModule } from './import-module.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
 import type { PluginSource } from './sources.js';
@@ -30,7 +31,7 @@ export async function loadPlugins(
   const failures: LoadFailure[] = [];
   for (const source of sources) {
     try {
-      const found = await importSource(source);
+      const found = await contain(() => importSource(source));
       if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version });
     } catch (error) {
       failures.push({ source, reason: reasonOf(error, source) });

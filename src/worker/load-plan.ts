@@ -12,6 +12,6 @@ export function loadPlan(sources: readonly PluginSource[], selection: Selection)
   return divertStdout(async () => {
     const { loaded, failures } = await loadPlugins(sources);
     const loadFailures = failures.map(({ source, reason }) => ({ name: source.label, reason }));
-    return { ...(await makePlan(loaded, selection, loadFailures)), sources };
+    return { ...(await makePlan(loaded, selection, loadFailures)), sources: loaded.map(({ source }) => source) };
   });
 }
