@@ -14,3 +14,12 @@ export abstract class BaseCommand extends Command {
     throw new Errors.ExitError(error.exitCode);
   }
 }
+
+/** A command that loads plugins into its own process. */
+export abstract class PluginHostCommand extends BaseCommand {
+  protected override async finally(error: Error | undefined): Promise<unknown> {
+    // A timer or a socket that a plugin left open must not keep the command from ending.
+    if (!error) setTimeout(() => process.exit(), 200).unref();
+    return super.finally(error);
+  }
+}

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Args, type Interfaces } from '@oclif/core';
-import { BaseCommand } from '../base-command.js';
+import { PluginHostCommand } from '../base-command.js';
 import { findSources } from '../discovery/index.js';
 import { UsageError } from '../errors.js';
 import { safeLines } from '../report/text.js';
@@ -18,7 +18,7 @@ export const fileArgs = {
 };
 
 /** A command that takes `fileArgs` and the selecting flags. */
-export abstract class PlanCommand extends BaseCommand {
+export abstract class PlanCommand extends PluginHostCommand {
   /** Loads the plugins and selects. Plugins that fail are named on stderr, and make the exit code 1. */
   protected async plan({ argv, raw, flags }: Parsed): Promise<LoadedPlan> {
     refuseStrayWords(raw);
@@ -29,12 +29,6 @@ export abstract class PlanCommand extends BaseCommand {
       process.exitCode = 1;
     }
     return plan;
-  }
-
-  protected override async finally(error: Error | undefined): Promise<unknown> {
-    // A timer or a socket that a plugin left open must not keep the command from ending.
-    if (!error) setTimeout(() => process.exit(), 200).unref();
-    return super.finally(error);
   }
 }
 

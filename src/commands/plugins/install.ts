@@ -1,9 +1,9 @@
 import { Args } from '@oclif/core';
-import { BaseCommand } from '../../base-command.js';
+import { PluginHostCommand } from '../../base-command.js';
 import { titleOf } from '../../discovery/installed.js';
 import { interruptible } from '../../run/interrupt.js';
 
-export default class Install extends BaseCommand {
+export default class Install extends PluginHostCommand {
   static override summary = 'Install plugins from npm, git, a folder or a tarball.';
   static override description =
     'A plugin is code that runs with your rights, from the moment it is installed. Install only what you trust. ' +

@@ -1,8 +1,8 @@
 import { Args } from '@oclif/core';
-import { BaseCommand } from '../../base-command.js';
+import { PluginHostCommand } from '../../base-command.js';
 import { titleOf } from '../../discovery/installed.js';
 
-export default class Link extends BaseCommand {
+export default class Link extends PluginHostCommand {
   static override summary = 'Use a plugin from its folder, so that edits count at once.';
   static override description = 'Nothing is copied or installed. If it has dependencies, run npm install there first.';
   static override examples = ['<%= config.bin %> plugins link ./my-plugin'];

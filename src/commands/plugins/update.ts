@@ -1,11 +1,11 @@
 import { Args } from '@oclif/core';
-import { BaseCommand } from '../../base-command.js';
+import { PluginHostCommand } from '../../base-command.js';
 import { installedPlugins, titleOf } from '../../discovery/installed.js';
 import { ExitCode, UsageError } from '../../errors.js';
 import { safeLines } from '../../report/text.js';
 import { interruptible } from '../../run/interrupt.js';
 
-export default class Update extends BaseCommand {
+export default class Update extends PluginHostCommand {
   static override summary = 'Install plugins again from where they came from.';
   static override description = 'One that cannot be updated stays as it is, and the exit code is 1.';
   static override examples = ['<%= config.bin %> plugins update', '<%= config.bin %> plugins update my-plugin'];
