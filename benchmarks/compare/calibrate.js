@@ -1,7 +1,7 @@
 // How often `compare` raises a false alarm, and how often it catches a real slowdown. docs/compare.md has the commands.
 // The folder holds same/, copy/ and slow/, each with as many repeats: see slowdown.bench.ts for the last two.
 import { join } from 'node:path';
-import { combinations } from 'simple-statistics';
+import { combinations, standardDeviation } from 'simple-statistics';
 import { compare } from '../../dist/src/results/compare/index.js';
 import { merge } from '../../dist/src/results/merge.js';
 import { readRepeats } from '../../dist/src/results/read.js';
@@ -22,6 +22,8 @@ console.log(`${quiet[0].base.adapter}, ${quiet[0].rows.length} rows, ${same.leng
 console.log(`One build: ${quiet.filter(({ passed }) => passed).length} of ${pairs.length} comparisons pass.`);
 console.log(`  Rows: ${['same', 'unsure', 'slower', 'faster'].map(share).join(', ')}.`);
 console.log(`  Changes: ${span(rows.map((row) => row.change_percent))}.`);
+const spread = standardDeviation(rows.map((row) => row.change_percent)) / Math.SQRT2;
+console.log(`  A row's standard deviation between runs: ${spread.toFixed(2)}%.`);
 
 // The slowed rows go among all the others, so that the allowance for the number of rows works against them.
 const slowed = pairs.map(([a, b]) =>

@@ -47,7 +47,7 @@ test.each([
   { noise: 0.003, drift: 0.002, batches: 5 },
   { noise: 0.01, drift: 0.002, batches: 30 },
   { noise: 0.01, drift: 0.006, repeats: [3, 3] },
-])('a slowdown of 5%% in one row of 200 is caught at least nine times in ten: %j', (model) => {
+])('a slowdown of five percent in one row of 200 is caught at least nine times in ten: %j', (model) => {
   const caught = ({ rows: [worst] }) => worst.id === 'scan/n: 0' && worst.verdict === 'slower';
   expect(share(trials({ ...model, slowdown: 0.05 }), caught)).toBeGreaterThanOrEqual(0.9);
 });

@@ -1,5 +1,5 @@
 import jStat from 'jstat';
-import { mean, median, sampleVariance, sum } from 'simple-statistics';
+import { mean, median, medianAbsoluteDeviation, sampleVariance, sum } from 'simple-statistics';
 import type { Row } from '../model.js';
 import type { Pair } from './pair.js';
 
@@ -11,6 +11,8 @@ export const CONFIDENCE = 0.95;
 const ASSUMED_DRIFT = 0.004;
 /** The weight, in degrees of freedom, of what is assumed or what the other rows say about a row's drift. */
 const PRIOR_WEIGHT = 10;
+/** A batch this close to the median is never taken for a stray. */
+const LEAST_STRAY = 0.01;
 
 /** A variance, and the degrees of freedom that it was estimated with. */
 interface Variance {
@@ -45,22 +47,19 @@ const scale = ({ value, freedom }: Variance, factor: number): Variance => ({ val
 
 /** How far the figure of one run may be off, going by its own batches. */
 function withinRun(row: Row): Variance | undefined {
-  const logs = row.samples_ns
-    .filter((sample) => sample > 0)
-    .map(Math.log)
-    .sort((a, b) => a - b);
+  const logs = row.samples_ns.filter((sample) => sample > 0).map(Math.log);
   const count = logs.length;
   if (count < 2) {
     // AMD's primbench gives the last batch alone, so the noise of one batch is its error.
     const { batches } = row.calls;
     return count === 0 && batches > 1 ? { value: (row.noise_percent / 100) ** 2, freedom: batches - 1 } : undefined;
   }
-  // A stray batch does not move the median, so it must not widen the interval: Yuen's winsorized variance.
-  const cut = Math.floor(count / 5);
-  const kept = count - 2 * cut;
-  const winsorized = logs.map((_, at) => logs[Math.min(Math.max(at, cut), count - 1 - cut)] as number);
-  const ofTrimmedMean = (sampleVariance(winsorized) * (count - 1)) / (kept * (kept - 1));
-  return { value: ofTrimmedMean * (cut > 0 ? 1.37 : 1.57), freedom: kept - 1 };
+  // A stray batch does not move the median, so it is pulled in before it can widen the interval.
+  const middle = median(logs);
+  const reach = Math.max(6 * medianAbsoluteDeviation(logs), LEAST_STRAY);
+  const pulledIn = logs.map((value) => Math.min(Math.max(value, middle - reach), middle + reach));
+  // The variance of a median is π/2 times that of a mean.
+  return { value: ((Math.PI / 2) * sampleVariance(pulledIn)) / count, freedom: count - 1 };
 }
 
 function withinSide(rows: readonly Row[]): Variance | undefined {
@@ -82,10 +81,13 @@ function pool(a: Variance, b: Variance): Variance {
   return { value: (a.value * a.freedom + b.value * b.freedom) / freedom, freedom };
 }
 
+/** The change in each pair, with margins from the error within its runs and the drift between them. */
 export function changesOf(pairs: readonly Pair[]): Change[] {
   const tail = (1 - CONFIDENCE) / 2 / pairs.length;
   const repeated = pairs.map(betweenRuns).filter(({ freedom }) => freedom > 0);
-  const typical = repeated.length > 0 ? median(repeated.map(({ value }) => value)) : 0;
+  // The median of variances with few degrees of freedom lies below their mean, by the Wilson-Hilferty factor.
+  const unbiased = repeated.map(({ value, freedom }) => value / (1 - 2 / (9 * freedom)) ** 3);
+  const typical = unbiased.length > 0 ? median(unbiased) : 0;
   const prior = { value: Math.max(typical, ASSUMED_DRIFT ** 2), freedom: PRIOR_WEIGHT };
   return pairs.map((pair) => {
     const { base, next } = pair;
