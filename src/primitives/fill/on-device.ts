@@ -44,7 +44,7 @@ export function fillOnDevice(
   const dispatches = splitAtChunks([leaf], count, Infinity).map((range) => {
     const program = new Program(vector.device);
     const span = program.span(leaf, range);
-    const begin = span.base.bytes;
+    const begin = span.firstByte;
     const bytes = range.count * type.size;
     program.parameter(begin, 'begin');
     program.parameter(begin + bytes, 'end');

@@ -83,7 +83,7 @@ export class Program {
     this.#views.set(storageOf(leaf), view);
     const bytes = (first - lead - chunk.first) * type.size;
     const bindings = [this.#bind(chunk, view), next && this.#bind(next, view)] as const;
-    const span = new Span(`pb_span${this.#spans.length}`, bindings, { bytes, wgsl: this.parameter(bytes) });
+    const span = new Span(`pb_span${this.#spans.length}`, bindings, bytes, this.parameter.bind(this));
     this.#spans.push({ leaf, key, span });
     return span;
   }

@@ -63,12 +63,12 @@ export interface Site {
 }
 
 export function byteAddress(site: Site, span: Span, packBytes: number): string {
-  return `(${span.base.wgsl} + ${site.pack} * ${packBytes}u)`;
+  return `(${span.base(1)} + ${site.pack} * ${packBytes}u)`;
 }
 
-/** The number of a pack's `index`-th unit. The shift is signed because the base can be negative. */
+/** The number of a pack's `index`-th unit. */
 export function unitNumber(site: Site, span: Span, packBytes: number, width: number, index: number): string {
-  return `u32(i32(${span.base.wgsl}) >> ${Math.log2(width)}u) + ${site.pack} * ${packBytes / width}u + ${index}u`;
+  return `${span.base(width)} + ${site.pack} * ${packBytes / width}u + ${index}u`;
 }
 
 /** A pack's bytes, by the widest loads that its alignment allows. */
@@ -77,7 +77,7 @@ export function loadWords(site: Site, span: Span, packBytes: number): Words {
     const call = span.load(width, unit);
     return site.fetch?.defer(call, width) ?? call;
   };
-  const width = widestAccess(span.base.bytes, packBytes);
+  const width = widestAccess(span.firstByte, packBytes);
   if (width >= 4) {
     const perUnit = width / 4;
     return (index) => {

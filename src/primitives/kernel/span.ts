@@ -47,9 +47,15 @@ export class Span {
   constructor(
     private readonly name: string,
     private readonly bindings: readonly [Binding, Binding?],
-    /** The byte at which the range starts, which a lead can make negative, and the WGSL that reads it. */
-    readonly base: { readonly bytes: number; readonly wgsl: string },
+    /** The byte at which the range starts. A lead can make it negative. */
+    readonly firstByte: number,
+    private readonly parameter: (value: number, name: string) => string,
   ) {}
+
+  /** The WGSL for where the range starts, in units of `width` bytes. */
+  base(width: number): string {
+    return this.parameter(this.firstByte / width, `${this.name}_base${width}`);
+  }
 
   get #view(): View {
     return this.bindings[0].view;

@@ -72,7 +72,7 @@ function mergeWords(site: Site, store: Store, alignment: number): void {
 }
 
 export function storeWords(site: Site, store: Store): void {
-  const alignment = widestAccess(store.span.base.bytes, (store.crowded ? 1 : site.items) * store.itemSize);
+  const alignment = widestAccess(store.span.firstByte, (store.crowded ? 1 : site.items) * store.itemSize);
   if (alignment >= 4) storeUnits(site, store, alignment);
   else mergeWords(site, store, site.items === 1 ? alignment : 0);
 }

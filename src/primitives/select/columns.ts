@@ -38,7 +38,7 @@ fn column_words(loaded: column_Loaded, pack: u32) -> array<u32, column_WORDS> {
 ${site.body}
   return array<u32, column_WORDS>(${list});
 }
-fn column_address(position: u32) -> u32 { return ${span.base.wgsl} + position * column_SIZE; }
+fn column_address(position: u32) -> u32 { return ${span.base(1)} + position * column_SIZE; }
 fn column_store(word: u32, bits: u32) { ${span.store(4, 'word', 'bits')} }
 fn column_merge(word: u32, mask: u32, bits: u32) { ${span.merge('word', 'mask', 'bits')} }
 ${stage}`;
@@ -70,7 +70,7 @@ export function declareColumn(context: ColumnContext, name: string, column: Colu
   const functions = isStaged(column, config.ipt)
     ? stagedFunctions(site, context, column)
     : scatteredFunctions(site, context, column, units);
-  const rounds = (config.ipt * units) / items;
+  const rounds = Math.ceil((config.ipt * units) / items / config.tpi);
   const batch = held ? rounds : batchOf(rounds, fetch.words, config.wif);
   const source = `${constants({ column_ROUNDS: rounds, column_BATCH: batch })}
 ${held ? 'alias column_Loaded = decider_Loaded;' : fetch}

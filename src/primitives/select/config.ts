@@ -8,6 +8,8 @@ export type SelectConfig = {
   /** Threads in a workgroup, and items for each. */
   bs: number;
   ipt: number;
+  /** The threads that share a large item. Above 1, `ipt` is 1. */
+  tpi: number;
   /** The words that a thread loads before it uses the first. */
   wif: number;
   /** The tiles that one round of the look-back polls. */
@@ -23,6 +25,9 @@ export type SelectConfig = {
 /** The most words that a thread holds. Beyond it, registers spill. */
 export const MOST_HELD_WORDS = 64;
 const PORTABLE_LANES = 32;
+const LARGE_ITEM = 64;
+
+export const tileOf = ({ bs, ipt, tpi }: SelectConfig): number => (bs * ipt) / tpi;
 
 /** The least and the most threads in a group. */
 export function lanesOf(device: GPUDevice, { subgroups }: SelectConfig): [number, number] {
@@ -36,7 +41,7 @@ function workgroupBytes(bs: number, ipt: number, stagedBytes: number): number {
 }
 
 function problemWith(device: GPUDevice, job: Job, config: SelectConfig): string | undefined {
-  const { bs, ipt, wif, lb, subgroups } = config;
+  const { bs, ipt, tpi, wif, lb, subgroups } = config;
   const step = Math.max(32, lanesOf(device, config)[1]);
   const staged = job.columns.reduce((sum, column) => sum + (isStaged(column, ipt) ? column.output.type.size : 0), 0);
   const bytes = workgroupBytes(bs, ipt, staged);
@@ -46,6 +51,7 @@ function problemWith(device: GPUDevice, job: Job, config: SelectConfig): string 
     return `bs is a multiple of ${step}, up to ${mostThreads(device.limits)}`;
   }
   if (ipt < 1 || wif < 1 || lb < 1) return 'ipt, wif and lb are at least 1';
+  if (tpi !== 1 && (ipt !== 1 || tileOf(config) % 32 !== 0)) return 'tpi needs ipt 1, and bs / tpi a multiple of 32';
   return bytes > mostBytes ? `it needs ${bytes} bytes of workgroup memory, and the device has ${mostBytes}` : undefined;
 }
 
@@ -60,16 +66,16 @@ export function shapeOf(job: Job): string {
 function generic(job: Job): Tuned {
   const sizes = [job.decider.type.size, ...job.columns.map(({ output }) => output.type.size)];
   const widest = Math.max(...sizes);
-  const least = widest > 64 ? 1 : Math.min(...sizes) <= 2 ? 16 : 4;
-  return [256, Math.max(least, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest)))), 16, 32, 1];
+  if (widest > LARGE_ITEM) return [256, 1, 16, 64, 1, widest >= 512 ? 4 : 1];
+  const least = Math.min(...sizes) <= 2 ? 16 : 4;
+  return [256, Math.max(least, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest)))), 16, 64, 1];
 }
 
 export function resolveConfig(device: GPUDevice, job: Job, given: Config = {}): SelectConfig {
-  const { vendor, architecture } = device.adapterInfo;
   const subgroups = Number(device.features.has('subgroups'));
-  const complete = ([bs, ipt, wif, lb, hold]: Tuned): SelectConfig =>
-    withDefaults('select', { bs, ipt, wif, lb, hold, subgroups, silent: 0 }, given);
-  const tuned = tables[`${vendor} ${architecture}`]?.[shapeOf(job)];
+  const complete = ([bs, ipt, wif, lb, hold, tpi = 1]: Tuned): SelectConfig =>
+    withDefaults('select', { bs, ipt, tpi, wif, lb, hold, subgroups, silent: 0 }, given);
+  const tuned = tables.find(({ devices }) => devices.test(device.adapterInfo.device))?.shapes[shapeOf(job)];
   if (tuned && !problemWith(device, job, complete(tuned))) return complete(tuned);
 
   const config = complete(generic(job));
@@ -84,12 +90,13 @@ export function selectTuning({ moved, flags }: { moved: readonly ElementType[]; 
   const [firstSize = 0] = sizes;
   const staged = sizes.reduce((sum, size) => sum + (size <= 2 ? size : 0), 0);
   const narrowest = Math.min(...sizes);
-  // Small items come in packs of 16 bytes.
-  const step = Math.max(...sizes) > 64 ? 1 : narrowest <= 2 ? 16 / narrowest : narrowest <= 8 ? 4 : 2;
+  const isLarge = Math.max(...sizes) > LARGE_ITEM;
+  // Small items come in packs of at least 16 bytes.
+  const step = narrowest <= 2 ? 16 / narrowest : narrowest <= 8 ? 4 : 2;
   return {
     ranges: kernel,
-    allow({ bs = 256, ipt = step, hold = 0 }, limits) {
-      if (ipt % step !== 0 || ipt > 16 * step) return false;
+    allow({ bs = 256, ipt = 1, tpi = 1, hold = 0 }, limits) {
+      if (isLarge ? ipt > 1 || (bs / tpi) % 32 !== 0 : tpi > 1 || ipt % step !== 0 || ipt > 16 * step) return false;
       if (hold && (flags || ipt * firstSize > 4 * MOST_HELD_WORDS)) return false;
       if (!limits) return true;
       return bs <= mostThreads(limits) && workgroupBytes(bs, ipt, staged) <= limits.maxComputeWorkgroupStorageSize;

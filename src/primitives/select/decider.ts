@@ -30,10 +30,8 @@ export function declareKeeps(program: Program, { decider: { type }, operator, co
 }
 
 export function shuffleFunction(type: ElementType): string {
-  const moves = scalarParts(type).map(
-    ({ path }) => `moved${path} = subgroupShuffle(select(usual${path}, other${path}, offer_other), source);`,
-  );
-  return `fn decider_shuffle(usual: Decider, other: Decider, offer_other: bool, source: u32) -> Decider {
+  const moves = scalarParts(type).map(({ path }) => `moved${path} = subgroupShuffle(item${path}, source);`);
+  return `fn decider_shuffle(item: Decider, source: u32) -> Decider {
   var moved: Decider;
   ${moves.join('\n  ')}
   return moved;

@@ -11,9 +11,10 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   select_tile(workgroup.x);
 }
 
-fn mark_one(item: u32, keep: bool) {
-  if (keep) {
-    atomicOr(&marks[item / 32u], 1u << (item % 32u));
+fn mark_slot(slot: u32, keep: bool) {
+  let place = mark_place(slot);
+  if (keep && place.x < TILE / 32u) {
+    atomicOr(&marks[place.x], 1u << place.y);
   }
 }
 
@@ -28,6 +29,6 @@ fn scan_group(count: u32) -> vec2u {
   return sums;
 }
 
-fn neighbour(item: u32, last: Decider, behind: Decider) -> Decider {
+fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decider {
   return item_before(item);
 }

@@ -9,20 +9,22 @@ fn main(
 ) {
   lanes = select(size, LEAST_LANES, LEAST_LANES == MOST_LANES);
   lane = invocation & (lanes - 1u);
-  group = subgroup;
+  // The mask changes nothing, but lets the compiler drop its checks on indices into workgroup memory.
+  group = subgroup & (0xffffffffu >> countLeadingZeros((THREADS / LEAST_LANES - 1u) | 1u));
   thread = group * lanes + lane;
   select_tile(workgroup.x);
 }
 
-// Marks `item` if it is kept. The lanes of a group pass consecutive items.
-fn mark_one(item: u32, keep: bool) {
+// Marks the kept items of a slot of single items.
+fn mark_slot(slot: u32, keep: bool) {
   let ballot = subgroupBallot(keep);
-  if (lane % 32u == 0u) {
+  let place = mark_place(slot);
+  if (lane % 32u == 0u && (!SPARSE || place.x < TILE / 32u)) {
     let bits = ballot[select(lane / 32u, 0u, MOST_LANES <= 32u)];
     if (LEAST_LANES >= 32u) {
-      atomicStore(&marks[item / 32u], bits);
+      atomicStore(&marks[place.x], bits);
     } else {
-      atomicOr(&marks[item / 32u], bits << (item % 32u));
+      atomicOr(&marks[place.x], bits << place.y);
     }
   }
 }
@@ -34,7 +36,15 @@ fn scan_group(count: u32) -> vec2u {
   return vec2u(inclusive - count, subgroupShuffle(inclusive, lanes - 1u));
 }
 
-// The item before `item`, which starts this lane's pack. `last` ends that pack, and `behind` ended the round before.
-fn neighbour(item: u32, last: Decider, behind: Decider) -> Decider {
-  return decider_shuffle(last, behind, lane == lanes - 1u, (lane + lanes - 1u) % lanes);
+// The item before `item`, which starts this lane's pack. `last` ends that pack. `behind` holds that answer for
+// lane 0, whose neighbour is the last lane of the round before, and is updated for the next round.
+fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decider {
+  // The choice comes after the shuffle: NVIDIA's compiler has broken subgroup operations on a value chosen by lane.
+  let rotated = decider_shuffle(last, (lane + lanes - 1u) % lanes);
+  var previous = rotated;
+  if (lane == 0u) {
+    previous = *behind;
+  }
+  *behind = rotated;
+  return previous;
 }

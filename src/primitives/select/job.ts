@@ -31,9 +31,9 @@ export function isDecider(job: Job, column: Column): boolean {
   return isAdvanced(job.decider, column.input, 0);
 }
 
-/** The items of 1 or 2 bytes that one load takes: up to 16 bytes, and a divisor of the items per thread. */
+/** The items in a pack. Those of 1 or 2 bytes come up to a word of marks at a time, so that no atomics are needed. */
 export function packOf(itemSize: number, itemsPerThread: number): number {
-  return itemSize > 2 ? 1 : Math.min(16 / itemSize, itemsPerThread & -itemsPerThread);
+  return itemSize > 2 ? 1 : Math.min(32, itemsPerThread & -itemsPerThread);
 }
 
 /** Whether the column goes through workgroup memory. That needs packs of whole words. */

@@ -7,7 +7,7 @@ import { constants } from '../kernel/template.js';
 import { writeItems } from '../kernel/write.js';
 import { deviceLeaves, readAccesses } from '../sequence.js';
 import { declareColumn, loadShape } from './columns.js';
-import { lanesOf, MOST_HELD_WORDS, type SelectConfig } from './config.js';
+import { lanesOf, MOST_HELD_WORDS, type SelectConfig, tileOf } from './config.js';
 import { carryFunctions, declareItems, declareKeeps, shuffleFunction } from './decider.js';
 import portableGroups from './groups-portable.wgsl';
 import subgroupGroups from './groups-subgroup.wgsl';
@@ -93,7 +93,7 @@ export function selectProgram(device: GPUDevice, job: Job, config: SelectConfig,
   }
   const settings = constants({
     THREADS: config.bs,
-    ITEMS: config.ipt,
+    TILE: tileOf(config),
     MARK_WORDS: Math.ceil(config.ipt / 32),
     LEAST_LANES: leastLanes,
     MOST_LANES: mostLanes,

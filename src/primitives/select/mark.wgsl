@@ -19,35 +19,37 @@ fn item_before(item: u32) -> Decider {
 }
 
 fn mark_batch(tile: u32, first_round: u32) {
-  let local = pack_in_tile(DECIDER_ROUNDS, first_round);
-  let first = tile * (TILE / DECIDER_PACK) + local;
-  var behind: Decider;
-  if (COMPARES) {
-    behind = item_before((first - lane) * DECIDER_PACK);
-  }
+  let slot = slot_of(DECIDER_ROUNDS, first_round);
+  let local = slot * lanes + lane;
+  let first = tile * (TILE / DECIDER_PACK) + select(local, 0u, SPARSE && local >= TILE);
   for (var k = 0u; k < DECIDER_BATCH; k++) { // unrolled
     decider_batch[k] = decider_load(first + k * lanes);
   }
+  var behind: Decider;
+  if (COMPARES && lane == 0u) {
+    behind = item_before(first * DECIDER_PACK);
+  }
   for (var k = 0u; k < DECIDER_BATCH; k++) { // unrolled
-    mark_pack(decider_batch[k], first + k * lanes, local + k * lanes, &behind);
+    mark_pack(decider_batch[k], first + k * lanes, slot + k, &behind);
   }
 }
 
-fn mark_pack(loaded: decider_Loaded, pack: u32, local: u32, behind: ptr<function, Decider>) {
+fn mark_pack(loaded: decider_Loaded, pack: u32, slot: u32, behind: ptr<function, Decider>) {
   let items = decider_items(loaded, pack);
   var previous: Decider;
   if (COMPARES) {
-    previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], *behind);
-    *behind = items[DECIDER_PACK - 1u];
+    previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], behind);
   }
   var bits = 0u;
   for (var j = 0u; j < DECIDER_PACK; j++) { // unrolled
     bits |= select(0u, 1u << j, keeps(previous, items[j]));
     previous = items[j];
   }
-  let item = local * DECIDER_PACK;
+  let item = (slot * lanes + lane) * DECIDER_PACK;
   if (DECIDER_PACK == 1u) {
-    mark_one(item, bits != 0u);
+    mark_slot(slot, bits != 0u);
+  } else if (DECIDER_PACK == 32u) {
+    atomicStore(&marks[item / 32u], bits);
   } else {
     atomicOr(&marks[item / 32u], bits << (item % 32u));
   }

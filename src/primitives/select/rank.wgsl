@@ -42,9 +42,16 @@ fn rank(tile: u32) -> u32 {
   return kept;
 }
 
-// The marks from `item` on, in the low bits, and the number kept before it.
-fn rank_of(item: u32) -> vec2u {
-  let entry = ranks[item / 32u];
-  let bit = item % 32u;
-  return vec2u(entry.x >> bit, entry.y + countOneBits(entry.x & ((1u << bit) - 1u)));
+struct Rank {
+  kept: bool,
+  // The number kept before the item in the tile.
+  before: u32,
+  // Its mark in the lowest bit, and those of the following items in the word above it.
+  marks: u32,
+}
+
+fn rank_at(word: u32, bit: u32) -> Rank {
+  let entry = ranks[word];
+  let kept = (entry.x & (1u << bit)) != 0u && (!SPARSE || word < TILE / 32u);
+  return Rank(kept, entry.y + countOneBits(entry.x & ((1u << bit) - 1u)), entry.x >> bit);
 }

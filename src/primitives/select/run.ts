@@ -5,7 +5,7 @@ import { recordPass } from '../kernel/program.js';
 import { checkExtents, over } from '../ranges.js';
 import { readAccesses, writeAccesses } from '../sequence.js';
 import { type AlgorithmOptions, assign } from '../transform/index.js';
-import { resolveConfig } from './config.js';
+import { resolveConfig, tileOf } from './config.js';
 import type { Job } from './job.js';
 import { headerWords, selectProgram, STATE_STRIDE } from './kernel.js';
 import { partitionsOf } from './partitions.js';
@@ -38,7 +38,7 @@ export function runSelect(recorder: Recorder | undefined, job: Job, options: Sel
   const config = resolveConfig(device, job, options.config);
   if (job.count === 0) return assign(recorder, [constantIterator(u32, 0).sequence, job.keptCount], 1);
 
-  const tile = config.bs * config.ipt;
+  const tile = tileOf(config);
   let words = 0;
   const partitions = partitionsOf(job, tile * device.limits.maxComputeWorkgroupsPerDimension).map((partition) => {
     const [header, tiles] = [words, Math.ceil(partition.count / tile)];

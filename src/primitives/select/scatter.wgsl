@@ -3,22 +3,31 @@
 
 var<private> column_batch: array<column_Loaded, column_BATCH>;
 
+fn column_rank(slot: u32) -> Rank {
+  if (column_UNITS == 1u) {
+    let place = mark_place(slot);
+    return rank_at(place.x, place.y);
+  }
+  let item = (slot * lanes + lane) / column_UNITS;
+  return rank_at(item / 32u, item % 32u);
+}
+
 fn column_get(tile: u32, first_round: u32) {
   let origin = tile * TILE * column_UNITS;
   for (var k = 0u; k < column_BATCH; k++) { // unrolled
-    let unit = pack_in_tile(column_ROUNDS, first_round + k);
+    let slot = slot_of(column_ROUNDS, first_round + k);
     // Without a branch the loads overlap. Those that are not needed all go to one cached place.
-    let needed = (rank_of(unit / column_UNITS).x & 1u) != 0u;
-    column_batch[k] = column_fetch(k, origin + select(0u, unit, needed));
+    column_batch[k] = column_fetch(k, origin + select(0u, slot * lanes + lane, column_rank(slot).kept));
   }
 }
 
 fn column_put(tile: u32, first_round: u32, position: u32) {
   for (var k = 0u; k < column_BATCH; k++) { // unrolled
-    let unit = pack_in_tile(column_ROUNDS, first_round + k);
-    let place = rank_of(unit / column_UNITS);
-    if ((place.x & 1u) != 0u) {
-      let destination = (position + place.y) * column_UNITS + unit % column_UNITS;
+    let slot = slot_of(column_ROUNDS, first_round + k);
+    let unit = slot * lanes + lane;
+    let place = column_rank(slot);
+    if (place.kept) {
+      let destination = (position + place.before) * column_UNITS + unit % column_UNITS;
       column_store(column_batch[k], tile * TILE * column_UNITS + unit, destination);
     }
   }

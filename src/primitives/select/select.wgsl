@@ -1,4 +1,4 @@
-// Stream compaction in one pass. A workgroup takes a tile of THREADS * ITEMS items through four parts:
+// Stream compaction in one pass. A workgroup takes a tile of TILE items through four parts:
 //   mark       decides which items stay, as a bit mask            (mark.wgsl)
 //   rank       numbers them within the tile                        (rank.wgsl)
 //   look_back  learns how many stay in the tiles before it         (look-back.wgsl)
@@ -7,11 +7,13 @@
 //
 // %RANGE% THREADS bs 128:1024:128
 // %RANGE% ITEMS ipt 1:128:1
+// %RANGE% THREADS_PER_ITEM tpi 1:16:1
 // %RANGE% WORDS_IN_FLIGHT wif 8:32:8
 // %RANGE% WINDOW lb 32:128:32
 // %RANGE% HOLD hold 0:1:1
 
-const TILE = THREADS * ITEMS;
+// Only a tile of large items has fewer items than threads.
+const SPARSE = TILE < THREADS;
 
 // Threads work in groups of `lanes`: the subgroups, where the device has them.
 var<private> thread: u32;
@@ -21,9 +23,19 @@ var<private> lanes: u32;
 
 var<workgroup> shared_carry: u32;
 
-// The pack that this thread has in `round`. A group owns `rounds * lanes` consecutive packs of the tile.
-fn pack_in_tile(rounds: u32, round: u32) -> u32 {
-  return (group * rounds + round) * lanes + lane;
+// A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
+fn slot_of(rounds: u32, round: u32) -> u32 {
+  return group * rounds + round;
+}
+
+// The word and the bit of the mark for this lane's item, in a slot whose packs are single items.
+fn mark_place(slot: u32) -> vec2u {
+  // The compiler does not find this simplification, and it is a third of the work on an item.
+  if (LEAST_LANES == 32u && MOST_LANES == 32u) {
+    return vec2u(slot, lane);
+  }
+  let item = slot * lanes + lane;
+  return vec2u(item / 32u, item % 32u);
 }
 
 fn select_tile(tile: u32) {

@@ -1,7 +1,8 @@
 // A column of 1- or 2-byte items. WGSL stores nothing smaller than a word, so the tile's kept items are packed in
 // workgroup memory and leave it as whole words.
 
-// WebGPU zeroes it and threads OR their bytes in. The look-back's barrier comes between that and the reading.
+// WebGPU zeroes it. Each word is stored by the thread that has its last byte, and after a barrier the threads with
+// its earlier bytes OR those in. The look-back's barrier comes between that and the reading.
 var<workgroup> column_stage: array<atomic<u32>, TILE * column_SIZE / 4u + 2u>;
 
 const column_BITS = column_SIZE * 8u;
@@ -17,45 +18,42 @@ fn column_squeeze(word: u32, keep: u32) -> u32 {
   return squeezed;
 }
 
-fn column_append(words: array<u32, column_WORDS>, first_item: u32) {
-  let place = rank_of(first_item);
+// Stores the words that a pack completes. Returns the bytes that are left over, and the word that they belong in.
+fn column_append(words: array<u32, column_WORDS>, first_item: u32) -> vec2u {
+  let place = rank_at(first_item / 32u, first_item % 32u);
   // `pending` gathers the bytes for the word that bit `at` of the stage lies in.
-  var at = place.y * column_BITS;
+  var at = place.before * column_BITS;
   var pending = 0u;
   for (var w = 0u; w < column_WORDS; w++) { // unrolled
-    let keep = (place.x >> (w * column_PER_WORD)) & ((1u << column_PER_WORD) - 1u);
-    let squeezed = column_squeeze(words[w], keep);
+    let keep = place.marks & (((1u << column_PER_WORD) - 1u) << (w * column_PER_WORD));
+    let squeezed = column_squeeze(words[w], place.marks >> (w * column_PER_WORD));
     let next = at + countOneBits(keep) * column_BITS;
+    let completes = ((next ^ at) & 32u) != 0u;
     pending |= squeezed << (at % 32u);
-    if (((next ^ at) & 32u) != 0u) {
-      atomicOr(&column_stage[at / 32u], pending);
-      pending = pb_spill(squeezed, at);
+    if (completes) {
+      atomicStore(&column_stage[at / 32u], pending);
     }
+    pending = select(pending, pb_spill(squeezed, at), completes);
     at = next;
   }
-  if (pending != 0u) {
-    atomicOr(&column_stage[at / 32u], pending);
-  }
-}
-
-fn column_append_batch(tile: u32, first_round: u32) {
-  let local = pack_in_tile(column_ROUNDS, first_round);
-  let first = tile * (TILE / column_PACK) + local;
-  var batch: array<column_Loaded, column_BATCH>;
-  for (var k = 0u; k < column_BATCH; k++) { // unrolled
-    batch[k] = column_fetch(k, first + k * lanes);
-  }
-  for (var k = 0u; k < column_BATCH; k++) { // unrolled
-    column_append(column_words(batch[k], first + k * lanes), (local + k * lanes) * column_PACK);
-  }
+  return vec2u(pending, at / 32u);
 }
 
 fn column_begin(tile: u32) {
-  if (column_BATCH == column_ROUNDS) {
-    column_append_batch(tile, 0u);
-  } else {
-    for (var round = 0u; round < column_ROUNDS; round += column_BATCH) {
-      column_append_batch(tile, round);
+  let local = slot_of(column_ROUNDS, 0u) * lanes + lane;
+  let first = tile * (TILE / column_PACK) + local;
+  var packs: array<column_Loaded, column_ROUNDS>;
+  var left_over: array<vec2u, column_ROUNDS>;
+  for (var k = 0u; k < column_ROUNDS; k++) { // unrolled
+    packs[k] = column_fetch(k, first + k * lanes);
+  }
+  for (var k = 0u; k < column_ROUNDS; k++) { // unrolled
+    left_over[k] = column_append(column_words(packs[k], first + k * lanes), (local + k * lanes) * column_PACK);
+  }
+  workgroupBarrier();
+  for (var k = 0u; k < column_ROUNDS; k++) { // unrolled
+    if (left_over[k].x != 0u) {
+      atomicOr(&column_stage[left_over[k].y], left_over[k].x);
     }
   }
 }
@@ -70,7 +68,12 @@ fn column_finish(tile: u32, position: u32, kept: u32) {
   let first_whole = (begin + 3u) / 4u;
   let head = first_whole * 4u - begin;
   let wholes = max(end / 4u, first_whole) - first_whole;
-  for (var word = thread; word < wholes; word += THREADS) {
+  // With a constant bound, the loop needs no guard against running for ever.
+  for (var round = 0u; round < column_ROUNDS * column_WORDS; round++) {
+    let word = round * THREADS + thread;
+    if (word >= wholes) {
+      break;
+    }
     column_store(first_whole + word, column_staged(word, head));
   }
   // The words at the two ends are shared with the neighbouring tiles.

@@ -1,4 +1,10 @@
-export type Tuned = readonly [bs: number, ipt: number, wif: number, lb: number, hold: number];
+export type Tuned = readonly [bs: number, ipt: number, wif: number, lb: number, hold: number, tpi?: number];
 
-/** Measured winners, by the adapter's vendor and architecture and then by `shapeOf` a job. */
-export const tables: Readonly<Record<string, Readonly<Record<string, Tuned>>>> = {};
+interface Table {
+  /** Matches `adapterInfo.device`. */
+  readonly devices: RegExp;
+  /** The measured winners, by `shapeOf` a job. */
+  readonly shapes: Readonly<Record<string, Tuned>>;
+}
+
+export const tables: readonly Table[] = [];

@@ -19,7 +19,9 @@ export function assignOnDevice(
   count: number,
   config?: Config,
 ): void {
-  const { bs, ppt } = withDefaults('transform', { bs: 256, ppt: 1 }, config);
+  // Single bytes take the most arithmetic, which a second pack in flight hides.
+  const defaults = { bs: 128, ppt: output.type.size === 1 ? 2 : 1 };
+  const { bs, ppt } = withDefaults('transform', defaults, config);
   const fits = bs >= 1 && bs <= mostThreads(device.limits) && ppt >= 1;
   checkConfig(
     'transform',
