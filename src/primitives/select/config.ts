@@ -2,7 +2,7 @@ import type { ElementType } from '../../elements/element-type.js';
 import { checkConfig, type Config, type ConfigSpace, mostThreads, withDefaults } from '../config.js';
 import { isDecider, isStaged, type Job } from './job.js';
 import kernel from './select.wgsl';
-import { tables, type Tuned } from './tables.js';
+import { tables } from './tables.js';
 
 export type SelectConfig = {
   /** Threads in a workgroup, and items for each. */
@@ -12,6 +12,8 @@ export type SelectConfig = {
   tpi: number;
   /** The words that a thread loads before it uses the first. */
   wif: number;
+  /** The words of workgroup memory, for each thread, through which items of 1 or 2 bytes leave. */
+  swt: number;
   /** The tiles that one round of the look-back polls. */
   lb: number;
   /** 1 keeps items that decide for themselves in registers; 0 reads them again, from the cache. */
@@ -35,22 +37,21 @@ export function lanesOf(device: GPUDevice, { subgroups }: SelectConfig): [number
   return subgroups ? [subgroupMinSize, subgroupMaxSize] : [PORTABLE_LANES, PORTABLE_LANES];
 }
 
-/** An upper bound: marks and ranks, the staged items, and up to two words a thread for the scan. */
-function workgroupBytes(bs: number, ipt: number, stagedBytes: number): number {
-  return bs * ipt * (12 / 32 + stagedBytes) + bs * 5 + 256;
+/** An upper bound: marks and ranks, the stage, and about a word a thread for the scan. */
+function workgroupBytes(bs: number, ipt: number, stageWords: number): number {
+  return bs * ((ipt * 12) / 32 + stageWords * 4 + 5) + 256;
 }
 
 function problemWith(device: GPUDevice, job: Job, config: SelectConfig): string | undefined {
-  const { bs, ipt, tpi, wif, lb, subgroups } = config;
+  const { bs, ipt, tpi, wif, swt, lb, subgroups } = config;
   const step = Math.max(32, lanesOf(device, config)[1]);
-  const staged = job.columns.reduce((sum, column) => sum + (isStaged(column, ipt) ? column.output.type.size : 0), 0);
-  const bytes = workgroupBytes(bs, ipt, staged);
+  const bytes = workgroupBytes(bs, ipt, job.columns.some((column) => isStaged(column, ipt)) ? swt : 0);
   const mostBytes = device.limits.maxComputeWorkgroupStorageSize;
   if (subgroups && !device.features.has('subgroups')) return 'the device has no subgroups';
   if (bs === 0 || bs % step !== 0 || bs > mostThreads(device.limits)) {
     return `bs is a multiple of ${step}, up to ${mostThreads(device.limits)}`;
   }
-  if (ipt < 1 || wif < 1 || lb < 1) return 'ipt, wif and lb are at least 1';
+  if (Math.min(ipt, wif, swt, lb) < 1) return 'ipt, wif, swt and lb are at least 1';
   if (tpi !== 1 && (ipt !== 1 || tileOf(config) % 32 !== 0)) return 'tpi needs ipt 1, and bs / tpi a multiple of 32';
   return bytes > mostBytes ? `it needs ${bytes} bytes of workgroup memory, and the device has ${mostBytes}` : undefined;
 }
@@ -63,18 +64,18 @@ export function shapeOf(job: Job): string {
 }
 
 /** For a GPU without a table: about 64 bytes of the widest column for each thread, and whole packs of small items. */
-function generic(job: Job): Tuned {
+function generic(job: Job): Config {
   const sizes = [job.decider.type.size, ...job.columns.map(({ output }) => output.type.size)];
   const widest = Math.max(...sizes);
-  if (widest > LARGE_ITEM) return [256, 1, 16, 64, 1, widest >= 512 ? 4 : 1];
+  if (widest > LARGE_ITEM) return { ipt: 1, tpi: widest >= 512 ? 4 : 1 };
   const least = Math.min(...sizes) <= 2 ? 16 : 4;
-  return [256, Math.max(least, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest)))), 16, 64, 1];
+  return { ipt: Math.max(least, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest)))) };
 }
 
 export function resolveConfig(device: GPUDevice, job: Job, given: Config = {}): SelectConfig {
   const subgroups = Number(device.features.has('subgroups'));
-  const complete = ([bs, ipt, wif, lb, hold, tpi = 1]: Tuned): SelectConfig =>
-    withDefaults('select', { bs, ipt, tpi, wif, lb, hold, subgroups, silent: 0 }, given);
+  const usual = { bs: 256, ipt: 16, tpi: 1, wif: 16, swt: 5, lb: 128, hold: 1, subgroups, silent: 0 };
+  const complete = (choice: Config): SelectConfig => withDefaults('select', { ...usual, ...choice }, given);
   const tuned = tables.find(({ devices }) => devices.test(device.adapterInfo.device))?.shapes[shapeOf(job)];
   if (tuned && !problemWith(device, job, complete(tuned))) return complete(tuned);
 
@@ -88,18 +89,18 @@ export function resolveConfig(device: GPUDevice, job: Job, given: Config = {}): 
 export function selectTuning({ moved, flags }: { moved: readonly ElementType[]; flags?: ElementType }): ConfigSpace {
   const sizes = moved.map(({ size }) => size);
   const [firstSize = 0] = sizes;
-  const staged = sizes.reduce((sum, size) => sum + (size <= 2 ? size : 0), 0);
   const narrowest = Math.min(...sizes);
   const isLarge = Math.max(...sizes) > LARGE_ITEM;
   // Small items come in packs of at least 16 bytes.
   const step = narrowest <= 2 ? 16 / narrowest : narrowest <= 8 ? 4 : 2;
   return {
     ranges: kernel,
-    allow({ bs = 256, ipt = 1, tpi = 1, hold = 0 }, limits) {
+    allow({ bs = 256, ipt = 1, tpi = 1, swt = 2, hold = 0 }, limits) {
+      if (narrowest > 2 && swt > 2) return false;
       if (isLarge ? ipt > 1 || (bs / tpi) % 32 !== 0 : tpi > 1 || ipt % step !== 0 || ipt > 16 * step) return false;
       if (hold && (flags || ipt * firstSize > 4 * MOST_HELD_WORDS)) return false;
       if (!limits) return true;
-      return bs <= mostThreads(limits) && workgroupBytes(bs, ipt, staged) <= limits.maxComputeWorkgroupStorageSize;
+      return bs <= mostThreads(limits) && workgroupBytes(bs, ipt, swt) <= limits.maxComputeWorkgroupStorageSize;
     },
   };
 }

@@ -94,6 +94,7 @@ export function selectProgram(device: GPUDevice, job: Job, config: SelectConfig,
   const settings = constants({
     THREADS: config.bs,
     TILE: tileOf(config),
+    STAGE_WORDS: config.swt,
     MARK_WORDS: Math.ceil(config.ipt / 32),
     LEAST_LANES: leastLanes,
     MOST_LANES: mostLanes,

@@ -46,7 +46,7 @@ fn count_late_tile(tile: u32) {
   workgroupBarrier();
 }
 
-// Returns the number kept in the tiles before this one. It always passes a barrier.
+// Returns the number kept in the tiles before this one.
 fn look_back(tile: u32, kept: u32) -> u32 {
   var patience = PATIENCE;
   // The tiles from `end` on are in the sum. Every round ends the walk, passes a window, or settles a late tile.

@@ -4,6 +4,8 @@ var<workgroup> ranks: array<vec2u, TILE / 32u>;
 // The number kept before each group's share of the marks. The entry after the last group's is the tile's total.
 var<workgroup> group_starts: array<atomic<u32>, THREADS / LEAST_LANES + 1u>;
 
+var<workgroup> kept_in_tile: u32;
+
 // Fills `ranks`, posts the number that the tile keeps as early as it is known, and returns it.
 fn rank(tile: u32) -> u32 {
   workgroupBarrier();
@@ -26,9 +28,10 @@ fn rank(tile: u32) -> u32 {
   }
   workgroupBarrier();
 
-  let kept = atomicLoad(&group_starts[groups]);
   if (thread == 0u) {
+    let kept = atomicLoad(&group_starts[groups]);
     post_own(tile, COUNTED, kept);
+    kept_in_tile = kept;
   }
   var before = atomicLoad(&group_starts[group]) + sums.x;
   for (var k = 0u; k < MARK_WORDS; k++) { // unrolled
@@ -38,8 +41,7 @@ fn rank(tile: u32) -> u32 {
       before += countOneBits(masks[k]);
     }
   }
-  workgroupBarrier();
-  return kept;
+  return workgroupUniformLoad(&kept_in_tile);
 }
 
 struct Rank {

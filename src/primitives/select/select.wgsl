@@ -9,7 +9,8 @@
 // %RANGE% ITEMS ipt 1:128:1
 // %RANGE% THREADS_PER_ITEM tpi 1:16:1
 // %RANGE% WORDS_IN_FLIGHT wif 8:32:8
-// %RANGE% WINDOW lb 32:128:32
+// %RANGE% STAGE_WORDS swt 2:12:1
+// %RANGE% WINDOW lb 64:256:64
 // %RANGE% HOLD hold 0:1:1
 
 // Only a tile of large items has fewer items than threads.
@@ -22,6 +23,11 @@ var<private> lane: u32;
 var<private> lanes: u32;
 
 var<workgroup> shared_carry: u32;
+
+// Where columns of small items are packed. The margins take what a pack of 32 items writes outside the window.
+const STAGE_WINDOW = THREADS * STAGE_WORDS;
+const STAGE_MARGIN = 17u;
+var<workgroup> stage: array<atomic<u32>, STAGE_WINDOW + 2u * STAGE_MARGIN>;
 
 // A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
 fn slot_of(rounds: u32, round: u32) -> u32 {

@@ -1,10 +1,10 @@
-export type Tuned = readonly [bs: number, ipt: number, wif: number, lb: number, hold: number, tpi?: number];
+import type { Config } from '../config.js';
 
 interface Table {
   /** Matches `adapterInfo.device`. */
   readonly devices: RegExp;
   /** The measured winners, by `shapeOf` a job. */
-  readonly shapes: Readonly<Record<string, Tuned>>;
+  readonly shapes: Readonly<Record<string, Config>>;
 }
 
 export const tables: readonly Table[] = [];
