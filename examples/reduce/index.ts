@@ -9,6 +9,9 @@ export default definePlugin({
   // A sum only reads, so it takes a large input for the launch to be a small share of the time.
   settings: { size: GiB },
   register(executor) {
+    const partBytes = executor.option('part-bytes', GiB, 'The most bytes of input in one buffer, from 16 to 2^30.');
+    if (partBytes < 16 || partBytes > GiB) throw new RangeError(`part-bytes is from 16 to 2^30, not ${partBytes}.`);
+
     executor.queueEach(matrix({ type: ['u32', 'f32'] }), ({ type }) => ({
       meta: () => ({ algo: 'reduce', type }),
       async run(state) {
@@ -19,7 +22,7 @@ export default definePlugin({
         state.addWrites(element, 1);
         state.requireMemory(state.size);
 
-        const { result, record } = createReduction(state, type, makeInput(state, type, items));
+        const { result, record } = createReduction(state, type, makeInput(state, type, items, partBytes));
         let expected: number | undefined;
         state.test(
           async () => {

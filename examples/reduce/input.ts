@@ -1,4 +1,4 @@
-import { GiB, type State } from 'primbench';
+import { MiB, type State } from 'primbench';
 import inputSource from './input.wgsl';
 import type { Part } from './reduce.js';
 
@@ -10,9 +10,10 @@ function hash(index: number): number {
 }
 
 /** Makes seeded random items on the device, in as many buffers as its limits call for. */
-export function makeInput(state: State, type: 'u32' | 'f32', items: number): Part[] {
+export function makeInput(state: State, type: 'u32' | 'f32', items: number, mostBytes: number): Part[] {
   const { maxBufferSize, maxStorageBufferBindingSize } = state.device.limits;
-  const itemsPerPart = 4 * Math.floor(Math.min(maxBufferSize, maxStorageBufferBindingSize, GiB) / 16);
+  // SwiftShader refuses a buffer of exactly its limit.
+  const itemsPerPart = 4 * Math.floor(Math.min(maxBufferSize - MiB, maxStorageBufferBindingSize, mostBytes) / 16);
   const kernel = state.kernel(inputSource);
   const parts: Part[] = [];
   for (let first = 0; first < items; first += itemsPerPart) {

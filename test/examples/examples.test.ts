@@ -57,11 +57,9 @@ describe('the reduce package', () => {
     expect(verifiedOf(result)).toEqual(Array(2 * sizes.length).fill(true));
   });
 
-  test('is right for an input that spans two bindings', async () => {
-    const [adapter] = await newUser().json('devices');
-    const size = Math.min(adapter.limits.maxStorageBufferBindingSize, 2 ** 30) + tile + 4;
-    const limits = ['--size', String(size), '--max-memory', String(2 * size), '--batch-window-size', '2'];
-    expect(verifiedOf(await measure(example('reduce'), ...limits))).toEqual([true, true]);
+  test('is right for an input that spans several bindings', async () => {
+    const result = await measure(example('reduce'), '--size', `${5 * tile + 4}`, '--set', `part-bytes=${tile + 48}`);
+    expect(verifiedOf(result)).toEqual([true, true]);
   });
 
   test.each([
