@@ -22,6 +22,11 @@ export async function execute(device: GPUDevice, plugins: Plugin[], options: Exe
   const [failure] = plan.failures;
   if (failure) throw new UsageError(`Cannot register ${failure.name}: ${failure.reason}`);
 
+  if (!('GPUBufferUsage' in globalThis)) {
+    throw new UsageError(
+      "WebGPU's constants are missing. With the webgpu package: Object.assign(globalThis, globals).",
+    );
+  }
   const session = await Session.open(device);
   try {
     const { machine } = session;

@@ -43,7 +43,11 @@ function compile(flag: string, pattern: string): RegExp {
 }
 
 /** Checks the patterns at once, and gives the test that a specialization must pass. */
-export function selector({ filters = [], excludes = [], algos = [] }: Selection): (row: Specialization) => boolean {
+export function selector({
+  filters = [],
+  excludes = [],
+  algos = [],
+}: Selection): (row: Pick<Specialization, 'id' | 'name' | 'meta'>) => boolean {
   const wanted = filters.map((pattern) => compile('--filter', pattern));
   const unwanted = excludes.map((pattern) => compile('--exclude', pattern));
   return ({ id, name, meta }) => {

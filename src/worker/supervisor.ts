@@ -55,7 +55,8 @@ export class Supervisor {
   measure(row: Specialization, given: GivenSettings, options: MeasureOptions = {}): Promise<Attempt> {
     const { params = {}, onProgress } = options;
     const settings = settingsOf(this.plan, row, given, this.machine);
-    const signal = AbortSignal.any([this.options.signal, options.signal].filter((signal) => signal !== undefined));
+    const signals = [this.options.signal, options.signal].filter((signal) => signal !== undefined);
+    const signal = signals.length > 1 ? AbortSignal.any(signals) : signals[0];
     const timeoutSecs = settings.timeout;
     return this.#attempt(signal, (worker) =>
       worker.call('measure', { id: row.id, settings, params }, { timeoutSecs, signal, onProgress }),
@@ -108,8 +109,9 @@ export class Supervisor {
     this.#isReady = false;
     for (const secs of RESTART_PAUSES_SECS) {
       await sleep(secs * 1000, undefined, { signal }).catch(() => signal?.throwIfAborted());
-      const { connection } = await tryAdapter(this.first.env, name, signal);
-      if (connection) return void (this.#connection = connection);
+      const opened = await tryAdapter(this.first.env, this.options.adapter, signal);
+      if (opened.connection && opened.machine.name === name) return void (this.#connection = opened.connection);
+      await opened.connection?.close();
     }
     throw new PrimbenchError(`The adapter ${name} is gone. "primbench devices" may say why.`, ExitCode.noAdapter);
   }
