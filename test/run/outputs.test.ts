@@ -60,11 +60,10 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
     expect(stderr).toContain('Cannot write /dev/full: the disk is full.');
   });
 
-  // A limit on file size cuts a write short just as a full disk does, and needs no privileges.
   it('keep the last good file, and every row for --resume, when a write is cut short', async () => {
     const cwd = scratchFolder();
-    const args = steps(...range(10, 25));
-    const { exitCode, stderr } = await inShell('ulimit -f 16; MESA_SHADER_CACHE_DISABLE=true "$@"', args, cwd);
+    const args = steps('10cramp', ...range(11, 25));
+    const { exitCode, stderr } = await primbench(args, { cwd });
     expect(stderr).toMatch(/Cannot write results.json: .*--resume/);
     expect([exitCode, readdirSync(cwd)]).toEqual([1, ['results.json', 'results.json.journal']]);
     expect(resultProblem(readJson(cwd, 'results.json'))).toBeUndefined();
