@@ -19,7 +19,7 @@ export abstract class BaseCommand extends Command {
 export abstract class PluginHostCommand extends BaseCommand {
   protected override async finally(error: Error | undefined): Promise<unknown> {
     // A timer or a socket that a plugin left open must not keep the command from ending.
-    if (!error) setTimeout(() => process.exit(), 200).unref();
+    if (!error || error instanceof ClosedPipe) setTimeout(() => process.exit(), 200).unref();
     return super.finally(error);
   }
 }
