@@ -10,10 +10,10 @@ export interface Counts {
   readonly bytesWritten: number;
 }
 
-export type Measurement = Timing & Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_temp_celsius'>;
+export type Measurement = Timing & Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_temp_celsius' | 'gpu_clock'>;
 
 export function figuresOf(measurement: Measurement, counts: Counts, settings: Settings): Figures {
-  const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius } = measurement;
+  const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
   const { items, bytesRead, bytesWritten } = counts;
   const samples = batches.map(({ ms }) => rounded((ms * 1e6) / callsPerBatch));
   const medianNs = rounded(median(samples));
@@ -40,6 +40,7 @@ export function figuresOf(measurement: Measurement, counts: Counts, settings: Se
       })),
     }),
     ...{ size: settings.size, stream, timer, verified, bytes_read: bytesRead, bytes_written: bytesWritten },
+    ...(gpu_clock && { gpu_clock }),
     time_ns: { median: medianNs, mean: rounded(mean(samples)), min: min(samples), max: max(samples) },
     samples_ns: samples,
   };

@@ -1,29 +1,26 @@
-import { BatchRunner } from '../gpu/batch.js';
-import type { CacheFlush } from '../gpu/cache-flush.js';
+import { BatchRunner, type Tools } from '../gpu/batch.js';
 import { Skip } from '../gpu/errors.js';
 import heatSource from '../gpu/heat.wgsl';
 import type { Thermometer } from '../gpu/sensors.js';
-import type { Timestamps } from '../gpu/timestamps.js';
 import type { Workspace } from '../gpu/workspace.js';
 import { messageOf } from '../errors.js';
 import { CheckFailure } from './attempt.js';
+import type { ClockGuard } from './clock-guard.js';
 import type { Measurement } from './figures.js';
 import { measure, type Progress } from './measure.js';
 import type { Job } from './row-state.js';
 import type { Settings } from './settings.js';
 import { holdTemperature } from './temperature.js';
 
-export interface Instruments {
-  readonly workspace: Workspace;
-  readonly flush: CacheFlush;
-  readonly timestamps?: Timestamps;
+export interface Instruments extends Tools {
+  readonly guard?: ClockGuard;
   readonly thermometer?: Thermometer;
   readonly report?: (progress: Progress) => void;
 }
 
 /** What `state.run` does: check, measure, and check again. */
 export async function perform(job: Job, settings: Settings, instruments: Instruments): Promise<Measurement> {
-  const { workspace, flush, timestamps, thermometer, report } = instruments;
+  const { workspace, guard, thermometer, report } = instruments;
   const mode = job.sync ? 'sync' : settings.stream;
   if (mode === 'packed' && job.before) {
     throw new Skip('--stream packed leaves no room for runBeforeEveryIteration between its calls.');
@@ -31,11 +28,7 @@ export async function perform(job: Job, settings: Settings, instruments: Instrum
   workspace.stream.submitEarly();
   await workspace.errors.check();
 
-  const runner = new BatchRunner(workspace, flush, timestamps, {
-    ...job,
-    mode,
-    cold: !settings.hot && mode !== 'packed',
-  });
+  const runner = new BatchRunner(instruments, { ...job, mode, cold: !settings.hot && mode !== 'packed' });
   const test = settings.verify ? job.test : undefined;
   const gate = temperatureGate(instruments, settings);
   await gate?.();
@@ -43,10 +36,9 @@ export async function perform(job: Job, settings: Settings, instruments: Instrum
   await (test ? verify(workspace, runner, test, 'before') : runner.run(1));
 
   const start = thermometer?.read();
-  const timing = await measure(
-    { batch: (calls) => runner.run(calls), now: () => performance.now(), gate, report },
-    settings,
-  );
+  const guarded = guard?.guard(async (calls) => ({ times: await runner.run(calls), reading: runner.reading }));
+  const rig = guarded ?? { batch: (calls: number) => runner.run(calls), now: () => performance.now() };
+  const timing = await measure({ ...rig, gate, report }, settings);
   const end = thermometer?.read();
   if (test) await verify(workspace, runner, test, 'after');
   return {
@@ -54,6 +46,7 @@ export async function perform(job: Job, settings: Settings, instruments: Instrum
     stream: mode,
     timer: runner.timer,
     verified: test !== undefined,
+    gpu_clock: guarded?.summary(),
     ...(start !== undefined && end !== undefined && { gpu_temp_celsius: { start, end } }),
   };
 }

@@ -1,15 +1,16 @@
 import { CacheFlush } from '../gpu/cache-flush.js';
+import { Clock } from '../gpu/clock.js';
 import { DeviceError, OutOfMemory, Skip } from '../gpu/errors.js';
-import { findSensors, type Thermometer } from '../gpu/sensors.js';
+import { findSensors } from '../gpu/sensors.js';
 import { probeTimer } from '../gpu/timer-probe.js';
-import type { Timestamps } from '../gpu/timestamps.js';
 import { Workspace } from '../gpu/workspace.js';
 import { type Attempt, CheckFailure, type FailureCause, type Figures, Misuse } from './attempt.js';
 import type { Benchmark, Params } from './benchmark.js';
+import { ClockGuard } from './clock-guard.js';
 import { ceilingSettings, copyBenchmark } from './copy-ceiling.js';
 import { describeMachine, type Machine } from './machine.js';
 import type { Progress } from './measure.js';
-import { perform } from './perform.js';
+import { type Instruments, perform } from './perform.js';
 import { reasonOf } from './reason.js';
 import { type Job, RowState } from './row-state.js';
 import type { Settings } from './settings.js';
@@ -28,9 +29,7 @@ export class Session {
 
   private constructor(
     readonly machine: Machine,
-    private readonly workspace: Workspace,
-    private readonly timestamps: Timestamps | undefined,
-    private readonly thermometer: Thermometer | undefined,
+    private readonly instruments: Omit<Instruments, 'flush' | 'report'>,
   ) {}
 
   static async open(device: GPUDevice, name = device.adapterInfo.device): Promise<Session> {
@@ -38,12 +37,14 @@ export class Session {
     const workspace = new Workspace(device);
     workspace.errors.open();
     try {
-      const [sensors, timer] = await Promise.all([
-        findSensors(isFallbackAdapter ? '' : vendor, name),
-        probeTimer(workspace),
-      ]);
-      const machine = describeMachine(device, name, timer.info, sensors);
-      return new Session(machine, workspace, timer.timestamps, sensors.thermometer);
+      const finding = findSensors(isFallbackAdapter ? '' : vendor, name);
+      const { info, timestamps } = await probeTimer(workspace);
+      const clock = timestamps && !isFallbackAdapter ? new Clock(workspace, timestamps) : undefined;
+      const guard = clock && new ClockGuard({ read: (busyMs) => clock.read(busyMs), now: () => performance.now() });
+      await guard?.start();
+      const sensors = await finding;
+      const instruments = { workspace, timestamps, clock, guard, thermometer: sensors.thermometer };
+      return new Session(describeMachine(device, name, info, sensors), instruments);
     } catch (error) {
       workspace.release();
       throw error;
@@ -58,9 +59,9 @@ export class Session {
     settings: Settings,
     { params = {}, report }: AttemptOptions = {},
   ): Promise<Attempt> {
-    const { workspace, timestamps, thermometer } = this;
+    const { workspace } = this.instruments;
     const performJob = async (job: Job): ReturnType<typeof perform> =>
-      perform(job, settings, { workspace, flush: this.#flushOf(settings.flushBytes), timestamps, thermometer, report });
+      perform(job, settings, { ...this.instruments, flush: this.#flushOf(settings.flushBytes), report });
     const row = new RowState(workspace, settings, performJob);
     workspace.ledger.limit = settings.maxMemory;
     workspace.errors.open();
@@ -94,19 +95,19 @@ export class Session {
   }
 
   close(): void {
-    this.#flush?.destroy();
-    this.timestamps?.destroy();
-    this.thermometer?.close?.();
-    this.workspace.release();
+    const { workspace, timestamps, clock, thermometer } = this.instruments;
+    for (const tool of [this.#flush, timestamps, clock]) tool?.destroy();
+    thermometer?.close?.();
+    workspace.release();
   }
 
   #flushOf(bytes: number): CacheFlush {
-    return (this.#flush ??= new CacheFlush(this.workspace, bytes));
+    return (this.#flush ??= new CacheFlush(this.instruments.workspace, bytes));
   }
 
   #taint(): void {
     this.isTainted = true;
-    this.workspace.kernels.clear();
+    this.instruments.workspace.kernels.clear();
     this.#flush?.destroy();
     this.#flush = undefined;
   }

@@ -1,8 +1,9 @@
 import type { CacheFlush } from './cache-flush.js';
 import type { Workspace } from './workspace.js';
 
-/** A query set holds at most 4,096 stamps. */
-export const MAX_BRACKETS = 2048;
+const MAX_STAMPS = 4096;
+/** What a query set holds, with room left for probes of the clock. */
+export const MAX_BRACKETS = MAX_STAMPS / 2 - 2;
 
 /**
  * Times any commands, though WebGPU stamps only passes: a bracket runs from the end of the pass before them to the
@@ -14,34 +15,41 @@ export class Timestamps {
   readonly #querySet: GPUQuerySet;
   readonly #resolved: GPUBuffer;
   readonly #readable: GPUBuffer;
-  #brackets = 0;
+  #stamps = 0;
+  #spanEnds: number[] = [];
 
   constructor(private readonly workspace: Workspace) {
     const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-    const count = 2 * MAX_BRACKETS;
+    const count = MAX_STAMPS;
     this.#querySet = workspace.createOwnQuerySet({ type: 'timestamp', count });
     this.#resolved = workspace.createOwnBuffer({ size: count * 8, usage: QUERY_RESOLVE | COPY_SRC });
     this.#readable = workspace.createOwnBuffer({ size: count * 8, usage: COPY_DST | MAP_READ });
   }
 
-  /** Forgets the brackets of a batch that was abandoned. */
+  /** Forgets the stamps of a batch that was abandoned. */
   restart(): void {
-    this.#brackets = 0;
+    this.#stamps = 0;
+    this.#spanEnds = [];
+  }
+
+  /** Has a pass stamp its end. With `endsSpan`, the time since the stamp before is one of those collected. */
+  stamp(endsSpan = false): GPUComputePassDescriptor {
+    if (endsSpan) this.#spanEnds.push(this.#stamps);
+    return { timestampWrites: { querySet: this.#querySet, endOfPassWriteIndex: this.#stamps++ } };
   }
 
   bracket(flush: CacheFlush, cold: boolean, record: () => void): void {
     const { stream } = this.workspace;
-    const first = 2 * this.#brackets++;
-    flush.record(stream.encoder, cold, this.#stampAtEnd(first));
+    flush.record(stream.encoder, cold, this.stamp());
     record();
-    if (this.closeWithDispatch) flush.record(stream.encoder, false, this.#stampAtEnd(first + 1));
-    else stream.encoder.beginComputePass(this.#stampAtEnd(first + 1)).end();
+    if (this.closeWithDispatch) flush.record(stream.encoder, false, this.stamp(true));
+    else stream.encoder.beginComputePass(this.stamp(true)).end();
   }
 
-  /** Submits the stream, and gives the nanoseconds in each bracket since the last call. They can be zero or less. */
+  /** Submits the stream, and gives the nanoseconds of each span since the last call. They can be zero or less. */
   async collect(): Promise<number[]> {
     const { stream, errors } = this.workspace;
-    const stamps = 2 * this.#brackets;
+    const [stamps, ends] = [this.#stamps, this.#spanEnds];
     this.restart();
     stream.encoder.resolveQuerySet(this.#querySet, 0, stamps, this.#resolved, 0);
     stream.encoder.copyBufferToBuffer(this.#resolved, 0, this.#readable, 0, stamps * 8);
@@ -49,8 +57,8 @@ export class Timestamps {
     await errors.check();
     await this.#readable.mapAsync(GPUMapMode.READ, 0, stamps * 8);
     const times = new BigUint64Array(this.#readable.getMappedRange(0, stamps * 8));
-    const durations = Array.from({ length: stamps / 2 }, (_, bracket) => {
-      const [start = 0n, end = 0n] = times.subarray(2 * bracket);
+    const durations = ends.map((at) => {
+      const [start = 0n, end = 0n] = times.subarray(at - 1);
       return start === 0n ? 0 : Number(end - start);
     });
     this.#readable.unmap();
@@ -59,9 +67,5 @@ export class Timestamps {
 
   destroy(): void {
     for (const resource of [this.#querySet, this.#resolved, this.#readable]) resource.destroy();
-  }
-
-  #stampAtEnd(endOfPassWriteIndex: number): GPUComputePassDescriptor {
-    return { timestampWrites: { querySet: this.#querySet, endOfPassWriteIndex } };
   }
 }

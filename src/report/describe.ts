@@ -26,11 +26,12 @@ export function inReadingOrder(result: Result): Outcome[] {
 }
 
 /** The reasons to read a row's figures with care. */
-export function marksOf(row: Pick<Row, 'verified' | 'noise_timeout' | 'timer'>): string[] {
+export function marksOf(row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock'>): string[] {
   if (row.timer === 'none') return ['dry'];
   return [
     ...(row.verified ? [] : ['unverified']),
     ...(row.noise_timeout ? ['noisy'] : []),
+    ...((row.gpu_clock?.percent_of_top ?? 100) < 95 ? ['low clock'] : []),
     ...(row.timer === 'wall_clock' ? ['wall clock'] : []),
   ];
 }
@@ -53,7 +54,7 @@ export function caveatsOf({ context, specializations, skipped, failed }: Result)
 /** `657 measured (3 noisy), 2 skipped, 0 failed` */
 export function tallyOf({ context, specializations: rows, skipped, failed }: Result): string {
   const marks = rows.flatMap(marksOf);
-  const marked = ['unverified', 'noisy']
+  const marked = ['unverified', 'noisy', 'low clock']
     .filter((mark) => marks.includes(mark))
     .map((mark) => `${marks.filter((each) => each === mark).length} ${mark}`);
   const measured = `${rows.length} ${context.settings.dry ? 'listed' : 'measured'}`;

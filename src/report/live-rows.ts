@@ -1,6 +1,7 @@
 import type { ChalkInstance } from 'chalk';
-import type { Context, Outcome, Result, Row } from '../results/model.js';
-import { formatByteRate, formatDuration, formatItemRate, formatPercent, formatSize, formatTime } from './numbers.js';
+import type { Context, Outcome, Row } from '../results/model.js';
+import { marksOf } from './describe.js';
+import { formatByteRate, formatItemRate, formatPercent, formatSize, formatTime } from './numbers.js';
 import { count, safeLines, safeText } from './text.js';
 import { wrapParts } from './wrap.js';
 
@@ -79,7 +80,7 @@ export class RowFormatter {
     const heading = isNewAlgo ? [chalk.cyan.bold(safeText(outcome.meta.algo))] : [];
 
     const name = safeText(columns ? outcome.name || outcome.meta.algo : `${outcome.meta.algo}/${outcome.name}`);
-    const marks = outcome.kind === 'row' ? marksOf(outcome) : [];
+    const marks = outcome.kind === 'row' && outcome.timer !== 'none' ? marksOf(outcome) : [];
     const marked = marks.length > 0 ? `${name} [${marks.join('; ')}]` : name;
     const parts = columns ? wrapParts(marked, Math.max(20, columns - this.#indent)) : [marked];
     const lines = parts.map((part, at) => (at === 0 ? this.#figures(outcome) : ' '.repeat(this.#indent)) + part);
@@ -109,28 +110,4 @@ export class RowFormatter {
     const wrapped = [...(columns ? wrapParts(first, columns - 10) : [first]), ...rest];
     return wrapped.map((line) => ' '.repeat(10) + (kind === 'failed' ? chalk.red : chalk.dim)(line));
   }
-}
-
-function marksOf(row: Row): string[] {
-  if (row.timer === 'none') return [];
-  const marks = [
-    !row.verified && 'unverified',
-    row.noise_timeout && 'noisy',
-    row.timer === 'wall_clock' && 'wall clock',
-  ];
-  return marks.filter((mark) => mark !== false);
-}
-
-/** `12 rows measured, 1 skipped, 2 failed in 8.1 s.` */
-export function summaryOf(
-  { context, specializations, skipped, failed, summary }: Result,
-  chalk: ChalkInstance,
-): string {
-  const parts = [
-    `${count(specializations.length, 'row')} ${context.settings.dry ? 'listed' : 'measured'}`,
-    summary.noise_timeouts > 0 && `${summary.noise_timeouts} of them noisy`,
-    skipped.length > 0 && chalk.yellow(`${skipped.length} skipped`),
-    failed.length > 0 && chalk.red.bold(`${failed.length} failed`),
-  ];
-  return `${parts.filter(Boolean).join(', ')} in ${formatDuration(summary.elapsed_secs.host)}.`;
 }

@@ -2,8 +2,10 @@ import { Chalk, type ChalkInstance } from 'chalk';
 import { createLogUpdate } from 'log-update';
 import { writeStdout } from '../results/destination.js';
 import type { Context, Outcome, Result } from '../results/model.js';
-import { RowFormatter, summaryOf } from './live-rows.js';
+import { SOFTWARE_CAVEAT, tallyOf } from './describe.js';
+import { RowFormatter } from './live-rows.js';
 import { type Status, statusOf } from './live-status.js';
+import { formatDuration } from './numbers.js';
 import { safeLines, safeText } from './text.js';
 
 const REDRAW_MS = 100;
@@ -39,9 +41,8 @@ export class LiveTable {
     this.#status = { name: '', done, total: context.general.specialization_count };
     this.#first = { done, at: performance.now() };
     if (context.general.gpu.is_software) {
-      const notice = "This is a software adapter: the figures are a CPU's, not a GPU's.";
-      if (this.options.skipHeader) this.note(notice);
-      else await this.#print(`${chalkFor(stream).yellow(notice)}\n`);
+      if (this.options.skipHeader) this.note(SOFTWARE_CAVEAT);
+      else await this.#print(`${chalkFor(stream).yellow(SOFTWARE_CAVEAT)}\n`);
     }
     if (done > 0) this.note(`Resuming after ${done} of ${this.#status.total} rows.`);
     if (!this.options.skipHeader) await this.#print(this.#formatter.header());
@@ -89,7 +90,9 @@ export class LiveTable {
   summarise(result: Result, saved: readonly string[], untouched: readonly string[]): void {
     this.close();
     const files = saved.length > 0 ? ` Saved to ${safeText(saved.join(' and '))}.` : '';
-    this.relay(`${process.stderr.isTTY ? '\n' : ''}${summaryOf(result, this.#chalk)}${files}`);
+    const tally = `${tallyOf(result)}, in ${formatDuration(result.summary.elapsed_secs.host)}.`;
+    const paint = result.failed.length > 0 ? this.#chalk.red : String;
+    this.relay(`${process.stderr.isTTY ? '\n' : ''}${paint(tally)}${files}`);
     for (const path of untouched) this.warn(`Nothing was measured, so ${path} still holds an earlier run.`);
   }
 

@@ -61,6 +61,20 @@ describe('measuring', () => {
     },
   );
 
+  it('guards the clock of an adapter that says it is hardware, in every mode', async () => {
+    const device = await freshDevice();
+    const adapterInfo = { vendor: '', architecture: '', device: 'card', description: '', isFallbackAdapter: false };
+    const hardware = await Session.open(Object.defineProperty(device, 'adapterInfo', { value: adapterInfo }));
+    for (const stream of ['queued', 'packed', 'sync']) {
+      const { figures } = await hardware.attempt(
+        { run: checked },
+        resolveSettings({ ...BRIEF, stream }, {}, session.machine),
+      );
+      expect(figures.verified).toBe(true);
+      expect(figures.gpu_clock.percent_of_top).toBeGreaterThan(0);
+    }
+  });
+
   it('does not trust timestamps that are rounded', async () => {
     const { create } = await import('webgpu');
     globalThis.roundingGpu = create(['enable-dawn-features=timestamp_quantization']);

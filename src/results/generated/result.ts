@@ -300,6 +300,14 @@ export interface Row {
     end: number;
   };
 
+  /** The shader clock, as probes between the batches saw it. Only on hardware with timestamps. */
+  gpu_clock?: {
+    /** Its median, as a percentage of the fastest seen. Below 95, the row is marked `low clock`. */
+    percent_of_top: number;
+    /** Batches that were thrown away because the clock had dropped. */
+    repeated_batches: number;
+  };
+
   /** How much was measured. */
   calls: {
     /** Calls in a batch. */
