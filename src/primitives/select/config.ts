@@ -1,6 +1,6 @@
 import type { ElementType } from '../../elements/element-type.js';
 import { checkConfig, type Config, type ConfigSpace, mostThreads, withDefaults } from '../config.js';
-import { isDecider, isStaged, type Job } from './job.js';
+import { isDecider, type Job, moverOf } from './job.js';
 import kernel from './select.wgsl';
 import { tables } from './tables.js';
 
@@ -37,15 +37,17 @@ export function lanesOf(device: GPUDevice, { subgroups }: SelectConfig): [number
   return subgroups ? [subgroupMinSize, subgroupMaxSize] : [PORTABLE_LANES, PORTABLE_LANES];
 }
 
-/** An upper bound: marks and ranks, the stage, and about a word a thread for the scan. */
-function workgroupBytes(bs: number, ipt: number, stageWords: number): number {
-  return bs * ((ipt * 12) / 32 + stageWords * 4 + 5) + 256;
+/** An upper bound: marks and ranks, the columns' words for each thread, and about one more for the scan. */
+function workgroupBytes(bs: number, ipt: number, columnWords: number): number {
+  return bs * ((ipt * 12) / 32 + columnWords * 4 + 5) + 256;
 }
 
 function problemWith(device: GPUDevice, job: Job, config: SelectConfig): string | undefined {
   const { bs, ipt, tpi, wif, swt, lb, subgroups } = config;
   const step = Math.max(32, lanesOf(device, config)[1]);
-  const bytes = workgroupBytes(bs, ipt, job.columns.some((column) => isStaged(column, ipt)) ? swt : 0);
+  const movers = job.columns.map((column) => moverOf(column, ipt));
+  const lists = movers.filter((mover) => mover === 'gather').length;
+  const bytes = workgroupBytes(bs, ipt, (movers.includes('stage') ? swt : 0) + (lists * ipt) / tpi);
   const mostBytes = device.limits.maxComputeWorkgroupStorageSize;
   if (subgroups && !device.features.has('subgroups')) return 'the device has no subgroups';
   if (bs === 0 || bs % step !== 0 || bs > mostThreads(device.limits)) {
@@ -100,7 +102,10 @@ export function selectTuning({ moved, flags }: { moved: readonly ElementType[]; 
       if (isLarge ? ipt > 1 || (bs / tpi) % 32 !== 0 : tpi > 1 || ipt % step !== 0 || ipt > 16 * step) return false;
       if (hold && (flags || ipt * firstSize > 4 * MOST_HELD_WORDS)) return false;
       if (!limits) return true;
-      return bs <= mostThreads(limits) && workgroupBytes(bs, ipt, swt) <= limits.maxComputeWorkgroupStorageSize;
+      return (
+        bs <= mostThreads(limits) &&
+        workgroupBytes(bs, ipt, narrowest <= 2 ? swt : 0) <= limits.maxComputeWorkgroupStorageSize
+      );
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Operator } from '../operators.js';
-import { isAdvanced, type Sequence } from '../sequence.js';
+import { copiesBitwise, isAdvanced, type Sequence } from '../sequence.js';
 
 /** An array whose kept items are moved. */
 export interface Column {
@@ -36,10 +36,12 @@ export function packOf(itemSize: number, itemsPerThread: number): number {
   return itemSize > 2 ? 1 : Math.min(32, itemsPerThread & -itemsPerThread);
 }
 
-/** Whether the column goes through workgroup memory. That needs packs of whole words. */
-export function isStaged({ output }: Column, itemsPerThread: number): boolean {
+/** The part of the kernel that moves a column. Staging needs packs of whole words, and gathering a plain copy. */
+export function moverOf({ input, output }: Column, itemsPerThread: number): 'stage' | 'scatter' | 'gather' {
   const { size } = output.type;
-  return output.kind === 'device' && size <= 2 && packOf(size, itemsPerThread) * size >= 4;
+  if (output.kind !== 'device') return 'scatter';
+  if (size <= 2) return packOf(size, itemsPerThread) * size >= 4 ? 'stage' : 'scatter';
+  return size > 16 && size % 4 === 0 && copiesBitwise(input, output) ? 'gather' : 'scatter';
 }
 
 /** The most rounds that divide `rounds` and whose loads fit `budget` words. */

@@ -6,7 +6,7 @@ import { Body } from '../kernel/site.js';
 import { constants } from '../kernel/template.js';
 import { writeItems } from '../kernel/write.js';
 import { deviceLeaves, readAccesses } from '../sequence.js';
-import { declareColumn, loadShape } from './columns.js';
+import { declareColumn, itemsInPack } from './columns.js';
 import { lanesOf, MOST_HELD_WORDS, type SelectConfig, tileOf } from './config.js';
 import { carryFunctions, declareItems, declareKeeps, shuffleFunction } from './decider.js';
 import portableGroups from './groups-portable.wgsl';
@@ -43,10 +43,7 @@ function declareDataParts(program: Program, job: Job, config: SelectConfig, { pa
   const decider = declareItems(program, 'decider', job, partition, items);
   const single = declareItems(program, 'single', job, partition, 1);
   const canHold = config.hold !== 0 && rounds * decider.words <= MOST_HELD_WORDS;
-  const held = job.columns.map((column) => {
-    const shape = loadShape(column, ipt);
-    return canHold && isDecider(job, column) && shape.items === items && shape.units === 1;
-  });
+  const held = job.columns.map((column) => canHold && isDecider(job, column) && itemsInPack(column, ipt) === items);
 
   const context = { program, config, input: partition, output: attempt.output };
   job.columns.forEach((column, i) => declareColumn(context, `column${i}`, column, held[i] ? decider : undefined));

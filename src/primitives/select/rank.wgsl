@@ -57,3 +57,8 @@ fn rank_at(word: u32, bit: u32) -> Rank {
   let kept = (entry.x & (1u << bit)) != 0u && (!SPARSE || word < TILE / 32u);
   return Rank(kept, entry.y + countOneBits(entry.x & ((1u << bit) - 1u)), entry.x >> bit);
 }
+
+fn rank_in_slot(slot: u32) -> Rank {
+  let place = mark_place(slot);
+  return rank_at(place.x, place.y);
+}
