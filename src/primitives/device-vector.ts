@@ -22,12 +22,14 @@ export interface DeviceVectorOptions {
 
 // Kernels address two neighbouring chunks with one u32 of bytes.
 const MAX_CHUNK_BYTES = 2 ** 31 - 256;
+// SwiftShader refuses a buffer of exactly its stated limit.
+const BUFFER_HEADROOM = 2 ** 20;
 
 function chunkLengthFor(device: GPUDevice, type: ElementType, options: DeviceVectorOptions): number {
   const { maxStorageBufferBindingSize, maxBufferSize } = device.limits;
   const most = Math.min(
     maxStorageBufferBindingSize,
-    maxBufferSize,
+    maxBufferSize - BUFFER_HEADROOM,
     MAX_CHUNK_BYTES,
     options.maxBindingSize ?? Infinity,
   );

@@ -2,7 +2,7 @@ import type { ElementType } from '../../elements/element-type.js';
 import { checkConfig, type Config, type ConfigSpace, mostThreads, withDefaults } from '../config.js';
 import { isDecider, type Job, moverOf } from './job.js';
 import kernel from './select.wgsl';
-import { tables } from './tables.js';
+import { tableFor } from './tables.js';
 
 export type SelectConfig = {
   /** Threads in a workgroup, and items for each. */
@@ -69,16 +69,16 @@ export function shapeOf(job: Job): string {
 function generic(job: Job): Config {
   const sizes = [job.decider.type.size, ...job.columns.map(({ output }) => output.type.size)];
   const widest = Math.max(...sizes);
-  if (widest > LARGE_ITEM) return { ipt: 1, tpi: widest >= 512 ? 4 : 1 };
-  const least = Math.min(...sizes) <= 2 ? 16 : 4;
+  if (widest > LARGE_ITEM) return { ipt: 1, tpi: widest >= 512 ? 2 : 1 };
+  const least = Math.min(...sizes) <= 2 ? 8 : 4;
   return { ipt: Math.max(least, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest)))) };
 }
 
 export function resolveConfig(device: GPUDevice, job: Job, given: Config = {}): SelectConfig {
   const subgroups = Number(device.features.has('subgroups'));
-  const usual = { bs: 256, ipt: 16, tpi: 1, wif: 16, swt: 5, lb: 128, hold: 1, subgroups, silent: 0 };
+  const usual = { bs: 256, ipt: 16, tpi: 1, wif: 32, swt: 5, lb: 128, hold: 1, subgroups, silent: 0 };
   const complete = (choice: Config): SelectConfig => withDefaults('select', { ...usual, ...choice }, given);
-  const tuned = tables.find(({ devices }) => devices.test(device.adapterInfo.device))?.shapes[shapeOf(job)];
+  const tuned = tableFor(device.adapterInfo.device)[shapeOf(job)];
   if (tuned && !problemWith(device, job, complete(tuned))) return complete(tuned);
 
   const config = complete(generic(job));
@@ -93,8 +93,8 @@ export function selectTuning({ moved, flags }: { moved: readonly ElementType[]; 
   const [firstSize = 0] = sizes;
   const narrowest = Math.min(...sizes);
   const isLarge = Math.max(...sizes) > LARGE_ITEM;
-  // Small items come in packs of at least 16 bytes.
-  const step = narrowest <= 2 ? 16 / narrowest : narrowest <= 8 ? 4 : 2;
+  // Only multiples of a whole pack are worth trying.
+  const step = Math.max(...sizes) <= 2 ? 16 : narrowest <= 8 ? 4 : 2;
   return {
     ranges: kernel,
     allow({ bs = 256, ipt = 1, tpi = 1, swt = 2, hold = 0 }, limits) {
