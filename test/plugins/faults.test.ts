@@ -1,65 +1,115 @@
-import { beforeAll, expect, test } from 'vitest';
-import { newUser, pluginCode, writeFiles } from '../support/plugins.js';
+// The built-in plugins, on a library that is made to go wrong.
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import deviceSelect from '../../plugins/device-select/index.js';
+import fillPlugin from '../../plugins/fill/index.js';
+import predicateIterator from '../../plugins/predicate-iterator/index.js';
+import * as real from '../../src/primitives/index.js';
+import { runPlugin } from '../support/built-ins.js';
 
-const plugin = (name, rest) => `export default { name: '${name}', ${rest} };`;
-const row = (algo) => `executor.queue({ meta: () => ({ algo: '${algo}', type: 'u32' }), async run() {} })`;
+const fault = vi.hoisted(() => ({ instead: undefined }));
 
-const brokenPlugins = [
-  ['syntax', 'const = ;', /Unexpected token[^]*syntax\.ts:1/],
-  ['throws', '\n\nthrow new Error("no luck");', /no luck \(.*throws\.ts:3\)/],
-  ['imports', 'import "not-installed";', /Cannot find module 'not-installed'/],
-  ['exits', 'process.exit(0); export {};', /called process\.exit\(0\)/],
-  ['rejects', `Promise.reject(new Error('forgotten')); ${plugin('rejects', 'register() {}')}`, /forgotten/],
-  ['waits', 'await new Promise(() => {}); export {};', /never ends/],
-  ['exports', 'export const plugin = {};', /default export is not a plugin/],
-  ['registers', plugin('registers', 'register() { throw new Error("bad table"); }'), /bad table/],
-  ['twice', plugin('twice', `register(executor) { ${row('twin')}; ${row('twin')}; }`), /twin\/type: u32/],
-  ['copies', plugin('copies', `register(executor) { ${row('good')}; }`), /good\/type: u32/],
-  ['future', plugin('future', 'apiVersion: 999, register() {}'), /999/],
-];
+vi.mock('primbench/primitives', async (original) => {
+  const library = await original();
+  const replaceable =
+    (name) =>
+    (...args) => {
+      const { instead } = fault;
+      fault.instead = undefined;
+      try {
+        return instead ? instead(() => library[name](...args), ...args) : library[name](...args);
+      } finally {
+        fault.instead = instead;
+      }
+    };
+  const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey'];
+  return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
+});
 
-const call = 'state.run((stream) => stream.encoder.clearBuffer(output))';
-const misuses = [
-  ['no_run', 'state.setItems(1);', /state\.run/],
-  ['two_runs', `state.setItems(1); await ${call}; await ${call};`, /once|twice/],
-  ['no_await', `state.setItems(1); ${call};`, /await/],
-  ['no_items', `await ${call};`, /setItems/],
-  [
-    'bad_wgsl',
-    `state.kernel('\\n\\nfn main() { let x = nowhere; }'); state.setItems(1); await ${call};`,
-    /3[^]*let x = nowhere/,
-  ],
-];
+beforeEach(() => void (fault.instead = undefined));
 
-let run;
-let result;
+async function reasonFor(plugin, filter, instead, settings = { size: 40_004 }) {
+  fault.instead = instead;
+  const { specializations, failed } = await runPlugin(plugin, [filter], settings);
+  expect([specializations.length, failed.length]).toEqual([0, 1]);
+  return failed[0].reason;
+}
 
-beforeAll(async () => {
-  const user = newUser();
-  const rows = misuses.map(
-    ([algo, body]) =>
-      `executor.queue({ meta: () => ({ algo: '${algo}' }), async run(state) { const output = state.buffer(4); ${body} } });`,
+/** Rewrites the items at `first` in the order `order`. */
+function permute(stream, first, order) {
+  const spare = new real.DeviceVector(first.sequence.vector.device, first.type, order.length);
+  order.forEach((from, to) => real.transform(stream, first.plus(from), first.plus(from + 1), spare.begin().plus(to)));
+  real.transform(stream, spare.begin(), spare.end(), first);
+}
+
+describe.each([
+  { row: 'data_type: i32, flag_type: i8, probability: 0.50, subalgo: flag', itemBytes: 4, label: 'output', at: [4, 5] },
+  {
+    row: 'key_type: i8, probability: 0.25, subalgo: unique_by_key, value_type: i64',
+    itemBytes: 9,
+    label: 'values',
+    at: [5, 6],
+  },
+])('the check of $row', async ({ row, itemBytes, label, at }) => {
+  const [honest] = (await runPlugin(deviceSelect, [row], { size: 40_004 })).specializations;
+  const kept = (honest.bytes_written - 4) / itemBytes;
+  const after = (spoil) =>
+    reasonFor(deviceSelect, row, (call, ...args) => {
+      call();
+      spoil(args[0], args[at[0]], args[at[1]]);
+    });
+
+  test('passes the real kernel', () => expect(honest.verified).toBe(true));
+
+  test('catches a dropped element near the end', async () => {
+    expect(await after((stream, output) => permute(stream, output.plus(kept - 3), [1, 2, 2]))).toContain(
+      `${label}[${kept - 3}] is`,
+    );
+  });
+
+  test('catches two swapped elements at the end', async () => {
+    expect(await after((stream, output) => permute(stream, output.plus(kept - 2), [1, 0]))).toContain(
+      `${label}[${kept - 2}] is`,
+    );
+  });
+
+  test('catches a corrupted last element, and gives both values', async () => {
+    const reason = await after((stream, output) => real.fillN(stream, output.plus(kept - 1), 1, 123456));
+    expect(reason).toMatch(new RegExp(`${label}\\[${kept - 1}\\] is 123456n?, expected -?\\d+`));
+  });
+
+  test('catches a write past the count', async () => {
+    expect(await after((stream, output) => real.fillN(stream, output.plus(kept), 1, 0))).toContain(
+      `Past the count, ${label}[${kept}]`,
+    );
+  });
+
+  test('catches a wrong count', async () => {
+    expect(await after((stream, _, count) => real.fillN(stream, count, 1, kept - 1))).toContain(
+      `The count is ${kept - 1}, expected ${kept}`,
+    );
+  });
+
+  test('catches a kernel that does nothing', async () => {
+    expect(await reasonFor(deviceSelect, row, () => {})).toContain('The count is');
+  });
+});
+
+test.each([
+  ['does nothing', 0, 0, 1],
+  ['writes the element before the range', -1, 65537, 0],
+  ['writes the element after the range', 0, 65537, 65537],
+  ['stops one short', 0, 65535, 65536],
+])('a fill that %s fails', async (_, shift, count, wrong) => {
+  const instead = (call, stream, first) => real.fillN(stream, first.plus(shift), count, 42);
+  expect(await reasonFor(fillPlugin, 'aligned: no, elements: 65536, type: i8', instead, {})).toContain(
+    `output[${wrong}] is`,
   );
-  const files = {
-    'good.ts': pluginCode('good'),
-    ...Object.fromEntries(brokenPlugins.map(([name, code]) => [`${name}.ts`, code])),
-    'misuse.ts': plugin('misuse', `register(executor) { ${rows.join('\n')} }`),
-  };
-  writeFiles(user.cwd, files);
-  run = await user.run('run', '--quick', '--json', ...Object.keys(files));
-  result = JSON.parse(run.stdout);
 });
 
-test('a good plugin runs beside broken ones, and the exit code is 1', () => {
-  expect(result.specializations.map(({ id }) => id)).toEqual(['good/type: u32']);
-  expect(run.exitCode).toBe(1);
-});
-
-test.each(brokenPlugins)('the plugin "%s" is named with the cause', (name, _, cause) => {
-  expect(result.context.failed_plugins.find((failure) => failure.name.includes(name)).reason).toMatch(cause);
-  expect(run.stderr).toContain(name);
-});
-
-test.each(misuses)('the row "%s" fails with the fix', (algo, _, fix) => {
-  expect(result.failed.find(({ meta }) => meta.algo === algo).reason).toMatch(fix);
+test('a predicated write that ignores its predicate fails, and so does a transform that does nothing', async () => {
+  const everywhere = (call, stream, first, last, output) =>
+    real.transform(stream, first, last, output.sequence.inputs[0].vector.begin());
+  const row = 'key_type: i16, percent: 75, subalgo: ';
+  expect(await reasonFor(predicateIterator, `${row}write_predicate`, everywhere)).toContain('expected -23131');
+  expect(await reasonFor(predicateIterator, `${row}transform`, () => {})).toContain('output[0] is -23131');
 });

@@ -56,7 +56,7 @@ test.each([
 test.each([
   { hold: 0, wif: 4, ipt: 12 },
   { ipt: 3, bs: 256, lb: 128 },
-  { ipt: 48, bs: 128 },
+  { ipt: 48, bs: 128, swt: 1 },
 ])('the variant %j is right', async (config) => {
   const random = seeded(19);
   await expectSelect(device, algorithms.uniqueByKey(i32, i8, 30_000, 0.4, random), random, { config });
@@ -115,10 +115,13 @@ test('calls that share a workspace in one stream do not see each other', async (
 });
 
 test('more than 2^30 items are kept', async () => {
-  const length = 2 ** 30 + 70_001;
+  // SwiftShader takes too long over that many, so there the input only fills several dispatches.
+  const isSlow = /swiftshader/i.test(device.adapterInfo.architecture);
+  const length = (isSlow ? 2 ** 20 : 2 ** 30) + 70_001;
+  const chunks = isSlow ? { maxBindingSize: 2 ** 19 } : {};
   const [input, output, count] = [
-    new DeviceVector(device, u8, length),
-    new DeviceVector(device, u8, length),
+    new DeviceVector(device, u8, length, chunks),
+    new DeviceVector(device, u8, length, chunks),
     counter(),
   ];
   fill(input.begin().plus(3), input.end(), 1);

@@ -1,0 +1,86 @@
+import { createHash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import deviceSelect from '../../plugins/device-select/index.js';
+import fill from '../../plugins/fill/index.js';
+import predicateIterator from '../../plugins/predicate-iterator/index.js';
+import { runPlugin } from '../support/built-ins.js';
+import { primbench } from '../support/cli.js';
+
+const names = async (...args) =>
+  JSON.parse((await primbench(['list', '--json', ...args])).stdout).map(({ name }) => name);
+const digest = (lines) =>
+  createHash('sha256')
+    .update(`${lines.join('\n')}\n`)
+    .digest('hex')
+    .slice(0, 16);
+
+// The digests are of the names that rocPRIM's benchmarks print, one a line, in its order.
+test.each([
+  ['device_select', 512, '619186e0dd2285a4'],
+  ['predicate_iterator', 105, 'f130134123d6d20d'],
+])("%s has rocPRIM's %d names", async (algo, count, expected) => {
+  const listed = await names('--algo', algo);
+  expect([listed.length, digest(listed)]).toEqual([count, expected]);
+});
+
+test('tuned-types-only keeps 416 rows', async () => {
+  expect(await names('--algo', 'device_select', '--set', 'tuned-types-only=true')).toHaveLength(416);
+});
+
+test('a probability prints with at least two decimals and is never rounded', async () => {
+  const listed = await names('-a', 'probability=[0,0.125,1]', '-a', 'subalgo=unique', '--filter', 'data_type: u8');
+  expect(listed.map((name) => name.split(', ')[1])).toEqual([
+    'probability: 0.00',
+    'probability: 0.125',
+    'probability: 1.00',
+  ]);
+});
+
+test("fill has 40 rows, and answers to CCCL's name for its type axis", async () => {
+  expect(await names('--algo', 'fill')).toHaveLength(40);
+  expect(await names('--algo', 'fill', '-a', 'T{ct}=I32', '-a', 'Elements{io}[pow2]=16')).toEqual([
+    'aligned: no, elements: 65536, type: i32',
+    'aligned: yes, elements: 65536, type: i32',
+  ]);
+});
+
+const sample = [
+  'type: half, probability: 0.05, subalgo: predicate',
+  'custom<i32,f64>, probability: 0.25, subalgo: predicate',
+  'data_type: i8, flag_type: i128, probability: 0.75',
+  'data_type: f64, probability: 0.50, subalgo: unique',
+  'huge.*0.50, subalgo: (flag|predicate$|unique_by_key)',
+].join('|');
+
+test('rows of each algorithm are verified at an odd size, and declare the bytes that they must move', async () => {
+  const { specializations: rows, failed } = await runPlugin(deviceSelect, [sample], { size: 300_007 });
+  expect([rows.length, failed]).toEqual([7, []]);
+  expect(rows.every((row) => row.verified)).toBe(true);
+
+  const bytesOf = (pattern, itemBytes) => {
+    const row = rows.find(({ name }) => pattern.test(name));
+    return { read: row.bytes_read, items: row.items, kept: (row.bytes_written - 4) / itemBytes };
+  };
+  const small = bytesOf(/i8.*i128/, 1);
+  expect(small.read).toBe(17 * small.items);
+  expect(small.kept / small.items).toBeCloseTo(0.75, 2);
+  const flagged = bytesOf(/huge.*flag$/, 1024);
+  expect(flagged.read).toBe(flagged.items + 1024 * flagged.kept);
+  const tested = bytesOf(/huge.*predicate$/, 1024);
+  expect(tested.read).toBe(8 * (tested.items - tested.kept) + 1024 * tested.kept);
+});
+
+test('every predicate_iterator form is verified, and a predicated write declares only what it writes', async () => {
+  const { specializations: rows, failed } = await runPlugin(predicateIterator, ['percent: 25'], { size: 200_003 });
+  expect([rows.length, failed]).toEqual([21, []]);
+  for (const { name, verified, bytes_read, bytes_written } of rows) {
+    expect(verified).toBe(true);
+    expect(bytes_written / bytes_read).toBeCloseTo(name.endsWith('write_predicate') ? 0.25 : 1, 1);
+  }
+});
+
+test('a fill is verified, or skipped for the size that the user gave', async () => {
+  const { specializations, skipped, failed } = await runPlugin(fill, ['type: i16'], { size: 2 ** 21 });
+  expect([specializations.filter((row) => row.verified).length, skipped.length, failed]).toEqual([4, 6, []]);
+  expect(skipped[0].reason).toContain('exceed --size');
+});
