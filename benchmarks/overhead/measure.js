@@ -37,4 +37,6 @@ for await (const line of run) {
 const [, savingMs, totalMs] = /saving (\S+) of (\S+)/.exec((await run).stderr).map(Number);
 rmSync(cwd, { recursive: true });
 console.table(table);
-console.log(`${done} rows in ${(totalMs / 1000).toFixed(0)} s. Saving took ${((100 * savingMs) / totalMs).toFixed(1)}%.`);
+console.log(
+  `${done} rows in ${(totalMs / 1000).toFixed(0)} s. Saving took ${((100 * savingMs) / totalMs).toFixed(1)}%.`,
+);

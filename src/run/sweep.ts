@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { bytesPerSecondOf, dryAttempt, outcomeOf } from '../core/attempt.js';
 import type { Params } from '../core/benchmark.js';
 import { contextOf, type OutputSettings } from '../core/context.js';
@@ -66,6 +67,7 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
     await recorder.start();
     await table.start(recorder.context, done.size);
     for (const row of rows.filter(({ id }) => !done.has(id))) {
+      await nextTurn(); // A dry run waits for nothing else, and would never hear a signal.
       signal.throwIfAborted();
       table.begin(row.name);
       const attempt = output.dry
