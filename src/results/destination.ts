@@ -27,6 +27,9 @@ const CAUSES: Readonly<Record<string, string>> = {
   ELOOP: 'its symbolic links form a loop',
 };
 
+// Node ignores this signal, so that the write fails instead. write-file-atomic would make it fatal again.
+process.on('SIGXFSZ', () => {});
+
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
 const causeOf = (error: unknown): string => CAUSES[codeOf(error)] ?? messageOf(error);
 

@@ -1,12 +1,18 @@
-import { Flags } from '@oclif/core';
+import { Flags, type Interfaces } from '@oclif/core';
 import { STREAM_MODES } from '../core/settings.js';
 
+interface FlagGroup {
+  value(helpValue: string, summary: string): Interfaces.OptionFlag<string | undefined>;
+  values(helpValue: string, summary: string, char?: 'a'): Interfaces.OptionFlag<string[] | undefined>;
+  toggle(summary: string): Interfaces.BooleanFlag<boolean>;
+}
+
 // Values stay text here and are checked in read-flags.ts, where a message can name the flag and what it takes.
-const group = (helpGroup: string) => ({
-  value: (helpValue: string, summary: string) => Flags.string({ helpGroup, helpValue, summary }),
-  values: (helpValue: string, summary: string, char?: 'a') =>
+const group = (helpGroup: string): FlagGroup => ({
+  value: (helpValue, summary) => Flags.string({ helpGroup, helpValue, summary }),
+  values: (helpValue, summary, char) =>
     Flags.string({ helpGroup, helpValue, summary, char, multiple: true, multipleNonGreedy: true }),
-  toggle: (summary: string) => Flags.boolean({ helpGroup, summary, allowNo: true }),
+  toggle: (summary) => Flags.boolean({ helpGroup, summary, allowNo: true }),
 });
 const [selecting, measuring, output] = [group('SELECTING'), group('MEASURING'), group('OUTPUT')];
 

@@ -75,6 +75,20 @@ describe('measuring', () => {
     }
   });
 
+  it('warms a cold GPU with a kernel first, and records the temperature', async () => {
+    const warm = await Session.open(await freshDevice());
+    let celsius = 48;
+    warm.instruments.thermometer = { read: () => celsius };
+    const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+    // The real heat would take a CPU minutes.
+    const spy = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups').mockImplementation(function (x) {
+      if (x === 8192) celsius++;
+      dispatchWorkgroups.call(this, 1);
+    });
+    const { figures } = await attempt(checked, { minGpuTemp: 50 }, warm).finally(() => spy.mockRestore());
+    expect(figures.gpu_temp_celsius).toEqual({ start: 50, end: 50 });
+  });
+
   it('does not trust timestamps that are rounded', async () => {
     const { create } = await import('webgpu');
     globalThis.roundingGpu = create(['enable-dawn-features=timestamp_quantization']);
