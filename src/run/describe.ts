@@ -36,7 +36,7 @@ export function describeOptions({ plugins, specializations }: Plan): string {
       ...[...axes].map(([axis, values]) => [`-a ${axis}`, shortened([...values]).join(', ')] as const),
       ...options.map(
         (option) =>
-          [`--set ${option.name}`, `${option.description} Default: ${JSON.stringify(option.defaultValue)}.`] as const,
+          [`--set ${option.name}`, `${option.description} (default: ${JSON.stringify(option.defaultValue)})`] as const,
       ),
       ...(defaults.length > 0 ? [['defaults', defaults.join(', ')] as const] : []),
     ]);

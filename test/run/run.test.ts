@@ -141,7 +141,7 @@ describe('list', () => {
 
   it("shows a plugin's axes, options and defaults", async () => {
     expect(await list('--options')).toMatch(
-      /-a step +1, 2\n +--set flavour +Changes nothing. Default: "plain".\n.*size 4 KiB/,
+      /-a step +1, 2\n +--set flavour +Changes nothing. \(default: "plain"\)\n.*size 4 KiB/,
     );
   });
 });
