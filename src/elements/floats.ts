@@ -5,7 +5,9 @@ import { numeric, scalarWgsl } from './scalar.js';
 const exactSum = (name: string): string =>
   `return pb_${name}_from_exact(pb_exact_add(pb_${name}_to_exact(a), pb_${name}_to_exact(b)));`;
 
-/** Compares by bits, since WGSL's own comparisons may assume that there is no NaN. */
+// Comparisons go by bits, since WGSL's own may assume that there is no NaN. The floats below `b` are two ranges of bit
+// patterns, one of each sign. Worked out from `b` alone, they cost nothing where it is a constant.
+
 function oneWordWgsl(name: string, carrier: string, exponentBits: number, fractionBits: number, add = ''): ElementWgsl {
   const sign = 2 ** (exponentBits + fractionBits);
   const infinity = `${sign - 2 ** fractionBits}u`;
@@ -14,8 +16,10 @@ function oneWordWgsl(name: string, carrier: string, exponentBits: number, fracti
     carrier,
     equal: `${split} return ((bits.x == bits.y) & (size.x <= ${infinity})) | ((size.x | size.y) == 0u);`,
     less: `${split}
-      let rank = select(vec2i(size), -vec2i(size), bits != size);
-      return (rank.x < rank.y) & all(size <= vec2u(${infinity}));`,
+      let positive_end = select(0u, bits.y, bits.y <= ${infinity});
+      let negative_start = select(${sign}u, ${sign + 1}u + size.y, positive_end == 0u);
+      let negative_count = select(0u, ${sign + 1}u + ${infinity} - negative_start, size.y <= ${infinity});
+      return (bits.x < positive_end) | (bits.x - negative_start < negative_count);`,
     add: add + exactSum(name),
     toExact: `return pb_exact_from_float(vec2u(bitcast<u32>(x), 0u), ${exponentBits}u, ${fractionBits}u);`,
     fromExact: `return bitcast<${carrier}>(pb_exact_to_float(x, ${exponentBits}u, ${fractionBits}u).x);`,
@@ -27,20 +31,20 @@ const nativeSum = `
   let exponents = (vec2u(bitcast<u32>(a), bitcast<u32>(b)) >> vec2u(23u)) & vec2u(255u);
   if (all(exponents > vec2u(24u)) && all(exponents < vec2u(253u))) { return a + b; }`;
 
-const f64Sizes = `
-  let size_a = vec4u(a.x, a.y & 0x7fffffffu, 0u, 0u);
-  let size_b = vec4u(b.x, b.y & 0x7fffffffu, 0u, 0u);
-  let zeros = (size_a.x | size_a.y | size_b.x | size_b.y) == 0u;
-  let nan_a = (size_a.y | u32(a.x != 0u)) > 0x7ff00000u;
-  let nan_b = (size_b.y | u32(b.x != 0u)) > 0x7ff00000u;`;
+// The low word is folded into the lowest bit of the high one, which is zero in an infinity.
+const f64IsNumber = (value: string): string => `((${value}.y & 0x7fffffffu) | u32(${value}.x != 0u)) <= 0x7ff00000u`;
+const below = (a: string, b: string): string => `((${a}.y < ${b}.y) | ((${a}.y == ${b}.y) & (${a}.x < ${b}.x)))`;
 
 const f64Wgsl = scalarWgsl('f64', {
   carrier: 'vec2u',
-  equal: `${f64Sizes} return (all(a == b) & !nan_a) | zeros;`,
-  less: `${f64Sizes}
-    let rank_a = a ^ (vec2u(pb_sign_word(a.y)) | vec2u(0u, 0x80000000u));
-    let rank_b = b ^ (vec2u(pb_sign_word(b.y)) | vec2u(0u, 0x80000000u));
-    return pb_wide_less(vec4u(rank_a, 0u, 0u), vec4u(rank_b, 0u, 0u)) & !(nan_a | nan_b | zeros);`,
+  equal: `return (all(a == b) & (${f64IsNumber('a')})) | ((a.x | b.x | ((a.y | b.y) << 1u)) == 0u);`,
+  less: `
+    let is_number = ${f64IsNumber('b')};
+    let is_positive = is_number & (b.y < 0x80000000u) & any(b != vec2u());
+    let positive_end = select(vec2u(), b, is_positive);
+    let before_negative = select(b | vec2u(0u, 0x80000000u), vec2u(0xffffffffu, 0x7fffffffu), is_positive);
+    let negative_top = select(0u, 0xfff00000u, is_number);
+    return ${below('a', 'positive_end')} | (${below('before_negative', 'a')} & ((a.y | u32(a.x != 0u)) <= negative_top));`,
   add: exactSum('f64'),
   toExact: 'return pb_exact_from_float(x, 11u, 52u);',
   fromExact: 'return pb_exact_to_float(x, 11u, 52u);',

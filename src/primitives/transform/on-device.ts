@@ -19,8 +19,8 @@ export function assignOnDevice(
   count: number,
   config?: Config,
 ): void {
-  // Single bytes take the most arithmetic, which a second pack in flight hides.
-  const defaults = { bs: 128, ppt: output.type.size === 1 ? 2 : 1 };
+  // A second pack in flight hides the arithmetic on single bytes, and keeps up where a predicate lets few writes pass.
+  const defaults = { bs: 256, ppt: output.type.size === 1 || output.kind === 'predicate' ? 2 : 1 };
   const { bs, ppt } = withDefaults('transform', defaults, config);
   const fits = bs >= 1 && bs <= mostThreads(device.limits) && ppt >= 1;
   checkConfig(
