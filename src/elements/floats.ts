@@ -33,7 +33,6 @@ const nativeSum = `
 
 // The low word is folded into the lowest bit of the high one, which is zero in an infinity.
 const f64IsNumber = (value: string): string => `((${value}.y & 0x7fffffffu) | u32(${value}.x != 0u)) <= 0x7ff00000u`;
-const below = (a: string, b: string): string => `((${a}.y < ${b}.y) | ((${a}.y == ${b}.y) & (${a}.x < ${b}.x)))`;
 
 const f64Wgsl = scalarWgsl('f64', {
   carrier: 'vec2u',
@@ -42,9 +41,11 @@ const f64Wgsl = scalarWgsl('f64', {
     let is_number = ${f64IsNumber('b')};
     let is_positive = is_number & (b.y < 0x80000000u) & any(b != vec2u());
     let positive_end = select(vec2u(), b, is_positive);
-    let before_negative = select(b | vec2u(0u, 0x80000000u), vec2u(0xffffffffu, 0x7fffffffu), is_positive);
+    let before_negative = select(b | vec2u(0u, 0x80000000u), vec2u(0xffffffffu, 0x7fffffffu), is_positive | !is_number);
     let negative_top = select(0u, 0xfff00000u, is_number);
-    return ${below('a', 'positive_end')} | (${below('before_negative', 'a')} & ((a.y | u32(a.x != 0u)) <= negative_top));`,
+    let is_smaller_positive = a.y < positive_end.y + u32(a.x < positive_end.x);
+    let is_smaller_negative = a.y >= before_negative.y + u32(a.x <= before_negative.x);
+    return is_smaller_positive | (is_smaller_negative & ((a.y | u32(a.x != 0u)) <= negative_top));`,
   add: exactSum('f64'),
   toExact: 'return pb_exact_from_float(x, 11u, 52u);',
   fromExact: 'return pb_exact_to_float(x, 11u, 52u);',

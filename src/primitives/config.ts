@@ -19,6 +19,11 @@ export function withDefaults<Full extends Config>(algorithm: string, defaults: F
   return { ...defaults, ...config };
 }
 
+/** Whether the device is an H100 or an H200, for which there are tuned tables. */
+export function isHopper(device: GPUDevice): boolean {
+  return /\bnvidia-g?h[12]00\b/.test(device.adapterInfo.device);
+}
+
 export function mostThreads(limits: GPUSupportedLimits): number {
   return Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
 }

@@ -7,10 +7,9 @@ import { constants } from '../kernel/template.js';
 import { splitAtChunks } from '../ranges.js';
 import type { DeviceLeaf } from '../sequence.js';
 import kernel from './fill.wgsl';
+import { defaultsFor, usual } from './tables.js';
 
-const defaults = { alg: 1, tpb: 256, unrl: 1, ipt: 1, vsp2: 2 };
-
-function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof defaults, limits?: GPUSupportedLimits): string | undefined {
+function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof usual, limits?: GPUSupportedLimits): string | undefined {
   if (alg > 1 || vsp2 < 1 || vsp2 > 2) return 'alg is 0 or 1, and vsp2 is 1 or 2';
   if (tpb < 1 || unrl < 1 || ipt < 1) return 'tpb, unrl and ipt are at least 1';
   if (limits && tpb > mostThreads(limits)) return `the device allows ${mostThreads(limits)} threads`;
@@ -21,7 +20,7 @@ function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof defaults, limits?: GP
 export const fillTuning: ConfigSpace = {
   ranges: kernel,
   allow(config, limits) {
-    const full = withDefaults('fill', defaults, config);
+    const full = withDefaults('fill', usual, config);
     return !problemWith(full, limits) && (full.alg === 0 ? full.unrl === 1 && full.vsp2 === 1 : full.ipt === 1);
   },
 };
@@ -35,7 +34,7 @@ export function fillOnDevice(
   config?: Config,
 ): void {
   const { type, vector } = leaf;
-  const full = withDefaults('fill', defaults, config);
+  const full = withDefaults('fill', defaultsFor(vector.device, count * type.size), config);
   checkConfig('fill', full, problemWith(full, vector.device.limits));
   const [width, stores] = full.alg === 0 ? [4, full.ipt] : [4 << full.vsp2, full.unrl];
   const repeated = new HostVector(type, Array<unknown>(16 / type.size).fill(type.assign(value)));

@@ -1,8 +1,8 @@
 import type { ElementType } from '../../elements/element-type.js';
-import { checkConfig, type Config, type ConfigSpace, mostThreads, withDefaults } from '../config.js';
+import { checkConfig, type Config, type ConfigSpace, isHopper, mostThreads, withDefaults } from '../config.js';
 import { isDecider, type Job, moverOf } from './job.js';
 import kernel from './select.wgsl';
-import { tableFor } from './tables.js';
+import { hopper } from './tables.js';
 
 export type SelectConfig = {
   /** Threads in a workgroup, and items for each. */
@@ -78,7 +78,7 @@ export function resolveConfig(device: GPUDevice, job: Job, given: Config = {}): 
   const subgroups = Number(device.features.has('subgroups'));
   const usual = { bs: 256, ipt: 16, tpi: 1, wif: 32, swt: 5, lb: 128, hold: 1, subgroups, silent: 0 };
   const complete = (choice: Config): SelectConfig => withDefaults('select', { ...usual, ...choice }, given);
-  const tuned = tableFor(device.adapterInfo.device)[shapeOf(job)];
+  const tuned = isHopper(device) ? hopper[shapeOf(job)] : undefined;
   if (tuned && !problemWith(device, job, complete(tuned))) return complete(tuned);
 
   const config = complete(generic(job));

@@ -1,10 +1,8 @@
 // Measured winners, by the `shapeOf` a job: how items are decided, the decider's bytes, and those of any other column.
 import type { Config } from '../config.js';
 
-type Table = Readonly<Record<string, Config>>;
-
 // Tuned on an H200, cold, at 128 MiB, for the geometric mean over the shares kept from 5% to 75%.
-const hopper: Table = {
+export const hopper: Readonly<Record<string, Config>> = {
   'flag 1 1': { bs: 256, ipt: 64, wif: 16, swt: 5, lb: 128 },
   'flag 1 2': { bs: 256, ipt: 32, wif: 16, swt: 5, lb: 256 },
   'flag 1 4': { bs: 384, ipt: 16, wif: 32, lb: 128 },
@@ -34,7 +32,7 @@ const hopper: Table = {
   'predicate 1': { bs: 384, ipt: 64, wif: 16, swt: 4, lb: 128 },
   'predicate 2': { bs: 256, ipt: 32, wif: 16, swt: 5, lb: 128 },
   'predicate 4': { bs: 512, ipt: 16, wif: 16, lb: 256 },
-  'predicate 8': { bs: 512, ipt: 8, wif: 16, lb: 256 },
+  'predicate 8': { bs: 512, ipt: 12, wif: 16, lb: 128 },
   'predicate 16': { bs: 384, ipt: 6, wif: 16, lb: 256 },
   'predicate 1024': { bs: 256, ipt: 1, tpi: 2, wif: 16, lb: 256 },
   'unique 1': { bs: 256, ipt: 64, wif: 16, swt: 5, lb: 256 },
@@ -55,9 +53,9 @@ const hopper: Table = {
   'unique 4 4': { bs: 512, ipt: 16, wif: 32, lb: 64 },
   'unique 4 8': { bs: 384, ipt: 16, wif: 32, lb: 128 },
   'unique 4 16': { bs: 384, ipt: 8, wif: 32, lb: 128 },
-  'unique 8': { bs: 512, ipt: 8, wif: 16, lb: 256 },
-  'unique 8 1': { bs: 512, ipt: 8, wif: 16, swt: 3, lb: 256 },
-  'unique 8 2': { bs: 512, ipt: 8, wif: 16, swt: 2, lb: 128 },
+  'unique 8': { bs: 512, ipt: 8, wif: 16, lb: 128 },
+  'unique 8 1': { bs: 512, ipt: 8, wif: 16, swt: 3, lb: 128 },
+  'unique 8 2': { bs: 384, ipt: 16, wif: 16, swt: 3, lb: 128 },
   'unique 8 4': { bs: 512, ipt: 8, wif: 32, lb: 128 },
   'unique 8 8': { bs: 384, ipt: 8, wif: 32, lb: 128 },
   'unique 8 16': { bs: 384, ipt: 8, wif: 32, lb: 128 },
@@ -70,8 +68,3 @@ const hopper: Table = {
   'unique 1024': { bs: 256, ipt: 1, tpi: 2, wif: 16, lb: 256 },
   'unique 1024 1024': { bs: 512, ipt: 1, tpi: 2, wif: 8, lb: 256 },
 };
-
-/** The table for a device, by its `adapterInfo.device`. */
-export function tableFor(deviceName: string): Table {
-  return /\bnvidia-g?h[12]00\b/.test(deviceName) ? hopper : {};
-}
