@@ -10,7 +10,8 @@ const [folder = '.'] = process.argv.slice(2);
 const [same, copy, slow] = await Promise.all(['same', 'copy', 'slow'].map((name) => readRepeats(join(folder, name))));
 
 const side = (...parts) => ({ label: '', runs: [{ label: parts[0].label, result: merge(parts).result }] });
-const between = (base, next) => compare(base, next, { thresholdPercent: 2 });
+// Forced, so that a refused pair is counted, by its note, and does not end the script.
+const between = (base, next) => compare(base, next, { thresholdPercent: 2, force: true });
 const span = (values) => `${Math.min(...values).toFixed(1)}% to ${Math.max(...values).toFixed(1)}%`;
 const pairs = combinations([...same.keys()], 2);
 
@@ -19,7 +20,9 @@ const rows = quiet.flatMap((comparison) => comparison.rows);
 const share = (verdict) =>
   `${((100 * rows.filter((row) => row.verdict === verdict).length) / rows.length).toFixed(1)}% ${verdict}`;
 console.log(`${quiet[0].base.adapter}, ${quiet[0].rows.length} rows, ${same.length} runs`);
-console.log(`One build: ${quiet.filter(({ passed }) => passed).length} of ${pairs.length} comparisons pass.`);
+console.log(
+  `One build: ${quiet.filter(({ passed, notes }) => passed && notes.length === 0).length} of ${pairs.length} comparisons pass.`,
+);
 console.log(`  Rows: ${['same', 'unsure', 'slower', 'faster'].map(share).join(', ')}.`);
 console.log(`  Changes: ${span(rows.map((row) => row.change_percent))}.`);
 const spread = standardDeviation(rows.map((row) => row.change_percent)) / Math.SQRT2;

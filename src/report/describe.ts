@@ -36,6 +36,16 @@ export function marksOf(row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 
   ];
 }
 
+/** An undisturbed GPU needs about one repeat in thirty rows. A few rows prove nothing: each may follow a long compile. */
+export function disturbanceOf(rows: readonly Pick<Row, 'gpu_clock'>[]): string[] {
+  const repeats = rows.reduce((sum, row) => sum + (row.gpu_clock?.repeated_batches ?? 0), 0);
+  if (rows.length < 20 || repeats <= rows.length / 2) return [];
+  return [
+    `The GPU's clock kept falling: ${repeats} batches in ${rows.length} rows had to be repeated. ` +
+      'If it was throttled or shared, these times are too long.',
+  ];
+}
+
 /** The reasons to read a whole run with care. */
 export function caveatsOf({ context, specializations, skipped, failed }: Result): string[] {
   const held = specializations.length + skipped.length + failed.length;
@@ -46,6 +56,7 @@ export function caveatsOf({ context, specializations, skipped, failed }: Result)
     ...(context.complete
       ? []
       : [`This run is incomplete: it has ${held} of ${count(general.specialization_count, 'row')}.`]),
+    ...disturbanceOf(specializations),
     ...(shard.count > 1 ? [`This is shard ${shard.index} of ${shard.count}.`] : []),
     ...(context.failed_plugins ?? []).map(({ name, reason }) => `The plugin ${name} gave no rows: ${reason}`),
   ];

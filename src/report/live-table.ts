@@ -2,7 +2,7 @@ import { Chalk, type ChalkInstance } from 'chalk';
 import { createLogUpdate } from 'log-update';
 import { writeStdout } from '../results/destination.js';
 import type { Context, Outcome, Result } from '../results/model.js';
-import { SOFTWARE_CAVEAT, tallyOf } from './describe.js';
+import { disturbanceOf, SOFTWARE_CAVEAT, tallyOf } from './describe.js';
 import { RowFormatter } from './live-rows.js';
 import { type Status, statusOf } from './live-status.js';
 import { formatDuration } from './numbers.js';
@@ -93,6 +93,7 @@ export class LiveTable {
     const tally = `${tallyOf(result)}, in ${formatDuration(result.summary.elapsed_secs.host)}.`;
     const paint = result.failed.length > 0 ? this.#chalk.red : String;
     this.relay(`${process.stderr.isTTY ? '\n' : ''}${paint(tally)}${files}`);
+    for (const caveat of disturbanceOf(result.specializations)) this.warn(caveat);
     for (const path of untouched) this.warn(`Nothing was measured, so ${path} still holds an earlier run.`);
   }
 

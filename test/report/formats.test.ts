@@ -18,6 +18,18 @@ const hostile = run(
 const comparisonOf = (base, next) =>
   compare({ label: 'base', runs: [base] }, { label: 'new', runs: [next] }, { thresholdPercent: 2 });
 
+test('a run whose clock kept falling carries a warning, unless it is too short to tell', async () => {
+  const tableOf = (length, repeated_batches) => {
+    const rows = Array.from({ length }, (_, n) =>
+      row({ n }, 100e3, { gpu_clock: { percent_of_top: 99, repeated_batches } }),
+    );
+    return formatReport([run('run.json', rows)], 'table');
+  };
+  expect(await tableOf(20, 2)).toContain('40 batches in 20 rows had to be repeated');
+  expect(await tableOf(20, 0)).not.toContain('repeated');
+  expect(await tableOf(4, 2)).not.toContain('repeated');
+});
+
 test('the table orders numbers numerically, and marks every row that needs care', async () => {
   expect(await formatReport([mixed], 'table')).toMatchInlineSnapshot(`
     "File          mixed.json

@@ -106,6 +106,17 @@ describe('the gate', () => {
     expect(between(base, base, { force: true }, edit).notes).toEqual([`Forced: ${message}.`]);
   });
 
+  test('refuses a run whose copy ceiling shows a slower GPU, but not a slower CPU or a small drift', () => {
+    const ceiling =
+      (factor, is_software = false) =>
+      ({ general: { gpu } }) =>
+        Object.assign(gpu, { copy_bytes_per_second: gpu.copy_bytes_per_second * factor, is_software });
+    expect(() => between(base, base, {}, ceiling(0.6))).toThrow('the copy ceiling is 40% lower in new than in base');
+    expect(() => between(base, base, {}, ceiling(1.25))).toThrow('20% lower in base than in new');
+    expect(between(base, base, {}, ceiling(0.95)).passed).toBe(true);
+    expect(between(base, base, {}, ceiling(0.6, true)).passed).toBe(true);
+  });
+
   test('pays no heed to paths, formatting, host and date', () => {
     const edit = ({ settings, general }) => {
       Object.assign(settings, { json_out: 'other.json', spaces_per_indent: 0, filters: ['n'] });

@@ -19,6 +19,24 @@ export function refuseUnusable(repeats: readonly Run[]): void {
   }
 }
 
+/** One card's copy ceiling repeats within about 1%. Far beyond that, it is the card that changed, not the kernels. */
+const MOST_CEILING_RATIO = 1.1;
+
+function ceilingObjections(runs: readonly Run[]): string[] {
+  const [slowest, ...others] = runs
+    .map(({ label, result }) => ({ label, ...result.context.general.gpu }))
+    .filter((gpu) => !gpu.is_software && gpu.copy_bytes_per_second > 0)
+    .sort((a, b) => a.copy_bytes_per_second - b.copy_bytes_per_second);
+  const fastest = others.at(-1);
+  if (!slowest || fastest?.name !== slowest.name) return [];
+  const ratio = fastest.copy_bytes_per_second / slowest.copy_bytes_per_second;
+  if (ratio <= MOST_CEILING_RATIO) return [];
+  return [
+    `the copy ceiling is ${Math.round(100 - 100 / ratio)}% lower in ${slowest.label} than in ${fastest.label}, ` +
+      'so the GPU itself was slower: throttled, or shared. Repeat that run',
+  ];
+}
+
 /** The reasons not to trust a comparison of these runs. */
 export function runObjections(runs: readonly Run[]): string[] {
   const [first] = runs;
@@ -31,7 +49,7 @@ export function runObjections(runs: readonly Run[]): string[] {
   const described = [...distinct.values()]
     .reverse()
     .map(({ found, label }) => describeDifference(found, first?.label ?? '', label));
-  return [...incomplete, ...described];
+  return [...incomplete, ...described, ...ceilingObjections(runs)];
 }
 
 /** A benchmark can choose its own stream mode, and with it its clock, so rows differ where their runs match. */
