@@ -1,3 +1,4 @@
+import { roundUp } from '../round-up.js';
 import { compositeWgsl } from './composite-wgsl.js';
 import type { ElementType, Field, ValueOf } from './element-type.js';
 
@@ -10,8 +11,6 @@ export interface StructOptions<T> {
   /** A custom assignment: from the assigned value `x` to the stored one, as a WGSL function body and on the host. */
   readonly assign?: { readonly wgsl: string; host(x: T): T };
 }
-
-const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
 function layOut(members: Members): { fields: Field[]; alignment: number; size: number } {
   let end = 0;

@@ -59,3 +59,8 @@ export function declareTypes(...types: readonly ElementType[]): string {
 export function fieldsOf(type: ElementType): readonly Field[] | undefined {
   return 'fields' in type.layout ? type.layout.fields : undefined;
 }
+
+/** Two definitions of one struct are the same type. They share their WGSL functions, and no other types do. */
+export function isSameType(a: ElementType, b: ElementType): boolean {
+  return a.wgsl.add === b.wgsl.add;
+}

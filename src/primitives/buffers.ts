@@ -1,9 +1,9 @@
+import { roundUp } from '../round-up.js';
+
 // WebGPU's own constants are globals that a Node program may not have installed.
 export const Usage = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
 export const COMPUTE_STAGE = 4;
 const MAP_READ = 1;
-
-export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
 /** The largest power of two, up to the 16 bytes of the widest access, that divides all of `bytes`. */
 export function widestAccess(...bytes: readonly number[]): number {

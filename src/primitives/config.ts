@@ -3,7 +3,7 @@ export type Config = Readonly<Record<string, number>>;
 
 /** Has the shape of a benchmark's `tuning`. */
 export interface ConfigSpace {
-  readonly ranges: string;
+  readonly ranges: string | Readonly<Record<string, readonly number[]>>;
   allow(config: Config, limits?: GPUSupportedLimits): boolean;
 }
 

@@ -1,5 +1,6 @@
 import type { ElementType, Scalar } from '../elements/element-type.js';
-import { download, record, roundUp, storageBuffer, upload, widestAccess } from './buffers.js';
+import { roundUp } from '../round-up.js';
+import { download, record, storageBuffer, upload, widestAccess } from './buffers.js';
 import { checkIndex, checkLength, checkSameType, HostVector } from './host-vector.js';
 import { ElementIterator } from './iterators.js';
 

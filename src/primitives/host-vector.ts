@@ -1,4 +1,4 @@
-import type { ElementType, Scalar } from '../elements/element-type.js';
+import { type ElementType, isSameType, type Scalar } from '../elements/element-type.js';
 import { ElementIterator } from './iterators.js';
 
 export function checkLength(length: number): number {
@@ -12,7 +12,7 @@ export function checkIndex(index: number, length: number): number {
 }
 
 export function checkSameType(type: ElementType, source: ElementType): void {
-  if (type.wgsl.add !== source.wgsl.add) {
+  if (!isSameType(type, source)) {
     throw new TypeError(
       `A vector of ${type.name} cannot be made from one of ${source.name}. Convert with transform().`,
     );

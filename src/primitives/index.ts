@@ -16,7 +16,7 @@ export {
   zipIterator,
 } from './iterators.js';
 export { type Equality, lessThan, type Mapping, nonZero, plus, type Predicate } from './operators.js';
-export { selectTuning } from './select/config.js';
+export { selectTuning } from './select/tuning.js';
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './select/index.js';
 export { Workspace } from './select/workspace.js';
 export type { System } from './systems.js';

@@ -1,5 +1,5 @@
 // What an iterator stands for: a tree whose leaves are places in vectors, or generators.
-import type { ElementType } from '../elements/element-type.js';
+import { type ElementType, isSameType } from '../elements/element-type.js';
 import type { DeviceVector } from './device-vector.js';
 import type { HostVector } from './host-vector.js';
 import type { Operator } from './operators.js';
@@ -47,7 +47,7 @@ export function isAdvanced(a: Sequence, b: Sequence, steps: number): boolean {
   };
   return (
     a.kind === b.kind &&
-    a.type.wgsl.add === b.type.wgsl.add &&
+    isSameType(a.type, b.type) &&
     a.index + steps === b.index &&
     identity(a) === identity(b) &&
     (a.kind !== 'constant' || b.kind !== 'constant' || Object.is(a.value, b.value) || a.type.equal(a.value, b.value)) &&
@@ -86,6 +86,5 @@ export function deviceLeaves(accesses: readonly Access[]): DeviceLeaf[] {
 
 /** Whether assigning from `input` to `output` is a plain copy of bytes, padding included. */
 export function copiesBitwise(input: Sequence, output: Sequence): boolean {
-  const { wgsl } = output.type;
-  return 'vector' in input && input.type.wgsl.add === wgsl.add && wgsl.assign === undefined;
+  return 'vector' in input && isSameType(input.type, output.type) && output.type.wgsl.assign === undefined;
 }

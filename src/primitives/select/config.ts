@@ -1,7 +1,5 @@
-import type { ElementType } from '../../elements/element-type.js';
-import { checkConfig, type Config, type ConfigSpace, isHopper, mostThreads, withDefaults } from '../config.js';
+import { checkConfig, type Config, isHopper, mostThreads, withDefaults } from '../config.js';
 import { isDecider, type Job, moverOf } from './job.js';
-import kernel from './select.wgsl';
 import { hopper } from './tables.js';
 
 export type SelectConfig = {
@@ -27,7 +25,8 @@ export type SelectConfig = {
 /** The most words that a thread holds. Beyond it, registers spill. */
 export const MOST_HELD_WORDS = 64;
 const PORTABLE_LANES = 32;
-const LARGE_ITEM = 64;
+/** Beyond this many bytes, a thread has one item or less. */
+export const LARGE_ITEM = 64;
 
 export const tileOf = ({ bs, ipt, tpi }: SelectConfig): number => (bs * ipt) / tpi;
 
@@ -38,7 +37,7 @@ export function lanesOf(device: GPUDevice, { subgroups }: SelectConfig): [number
 }
 
 /** An upper bound: marks and ranks, the columns' words for each thread, and about one more for the scan. */
-function workgroupBytes(bs: number, ipt: number, columnWords: number): number {
+export function workgroupBytes(bs: number, ipt: number, columnWords: number): number {
   return bs * ((ipt * 12) / 32 + columnWords * 4 + 5) + 256;
 }
 
@@ -85,27 +84,4 @@ export function resolveConfig(device: GPUDevice, job: Job, given: Config = {}): 
   while (given.ipt === undefined && config.ipt > 1 && problemWith(device, job, config)) config.ipt >>= 1;
   checkConfig('select', config, problemWith(device, job, config));
   return config;
-}
-
-/** What a select can be tuned over, given the types that it moves. The first decides, unless there are flags. */
-export function selectTuning({ moved, flags }: { moved: readonly ElementType[]; flags?: ElementType }): ConfigSpace {
-  const sizes = moved.map(({ size }) => size);
-  const [firstSize = 0] = sizes;
-  const narrowest = Math.min(...sizes);
-  const isLarge = Math.max(...sizes) > LARGE_ITEM;
-  // Only multiples of a whole pack are worth trying.
-  const step = Math.max(...sizes) <= 2 ? 16 : narrowest <= 8 ? 4 : 2;
-  return {
-    ranges: kernel,
-    allow({ bs = 256, ipt = 1, tpi = 1, swt = 2, hold = 0 }, limits) {
-      if (narrowest > 2 && swt > 2) return false;
-      if (isLarge ? ipt > 1 || (bs / tpi) % 32 !== 0 : tpi > 1 || ipt % step !== 0 || ipt > 16 * step) return false;
-      if (hold && (flags || ipt * firstSize > 4 * MOST_HELD_WORDS)) return false;
-      if (!limits) return true;
-      return (
-        bs <= mostThreads(limits) &&
-        workgroupBytes(bs, ipt, narrowest <= 2 ? swt : 0) <= limits.maxComputeWorkgroupStorageSize
-      );
-    },
-  };
 }

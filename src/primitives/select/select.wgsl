@@ -4,14 +4,6 @@
 //   look_back  learns how many stay in the tiles before it         (look-back.wgsl)
 //   columns    move each array's kept items to its output          (stage.wgsl, scatter.wgsl, gather.wgsl)
 // The mask stands between deciding and moving, so that each array is read in the shape that suits its width.
-//
-// %RANGE% THREADS bs 128:1024:128
-// %RANGE% ITEMS ipt 1:128:1
-// %RANGE% THREADS_PER_ITEM tpi 1:16:1
-// %RANGE% WORDS_IN_FLIGHT wif 8:32:8
-// %RANGE% STAGE_WORDS swt 2:12:1
-// %RANGE% WINDOW lb 32:256:32
-// %RANGE% HOLD hold 0:1:1
 
 // Only a tile of large items has fewer items than threads.
 const SPARSE = TILE < THREADS;

@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { primbench, scratchFolder } from '../support/cli.js';
+
+const json = async (...args) => JSON.parse((await primbench([...args, '--json'])).stdout);
+
+test('every built-in select and fill has a space to search', async () => {
+  const groups = await json('tune', '--dry', '--algo', 'device_select', '--algo', 'fill');
+  expect(groups).toHaveLength(512 / 4 + 4);
+  expect(groups.filter(({ allowed }) => allowed < 100)).toEqual([]);
+});
+
+test.each([
+  [
+    'key_type: i16, probability: 0.50.*value_type: i64',
+    ['bs=[128,384]', 'ipt=12', 'wif=8', 'swt=2', 'lb=32', 'hold=0'],
+  ],
+  ['aligned: no, elements: 65536, type: i8', ['alg=0', 'tpb=[128,384]', 'ipt=3']],
+])('the variants of %s pass their check', async (row, narrowed) => {
+  const out = join(scratchFolder(), 'tuned.json');
+  const params = narrowed.flatMap((text) => ['-p', text]);
+  const { groups } = await json('tune', '--filter', row, ...params, '--budget', '200', '--out', out);
+  const statuses = groups[0].search.variants.map(({ status }) => status);
+  expect(statuses).toEqual([expect.stringMatching(/ranked|dropped/), expect.stringMatching(/ranked|dropped/)]);
+});
