@@ -51,3 +51,8 @@ export function encodeWords<T>(type: ElementType<T>, value: T): Uint32Array {
   type.write(new DataView(words.buffer), 0, value);
   return words;
 }
+
+/** Cuts the 8- and 16-bit parts of `value`, which are carried in 32 bits, down to their own width. */
+export function wrapped(type: ElementType, value: string): string {
+  return scalarParts(type).some((part) => part.type.size < 4) ? unpack(type, pack(type, [value])) : value;
+}

@@ -1,7 +1,7 @@
 import type { ElementType, Scalar } from '../elements/element-type.js';
 import { roundUp } from '../round-up.js';
 import { download, record, storageBuffer, upload, widestAccess } from './buffers.js';
-import { checkIndex, checkLength, checkSameType, HostVector } from './host-vector.js';
+import { checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
 import { ElementIterator } from './iterators.js';
 
 /** The part of a vector that one binding holds. It is a `GPUBufferBinding`, padded to 16 bytes. */
@@ -47,6 +47,7 @@ export class DeviceVector<T> {
   /** The number of elements in each chunk but the last. */
   readonly chunkLength: number;
   readonly chunks: readonly Chunk[];
+  #isDestroyed = false;
 
   /** Makes `contents` zeroed elements, or the given values, or a bitwise copy of a host or device vector. */
   constructor(
@@ -55,6 +56,8 @@ export class DeviceVector<T> {
     contents: number | Iterable<NoInfer<T> | Scalar> | DeviceVector<NoInfer<T>>,
     options: DeviceVectorOptions = {},
   ) {
+    if (!device?.limits) throw new TypeError('A device vector is made as new DeviceVector(device, type, contents).');
+    checkType(type);
     const isVector = contents instanceof DeviceVector || contents instanceof HostVector;
     const source = typeof contents === 'number' || isVector ? contents : new HostVector(type, contents);
     this.length = typeof source === 'number' ? checkLength(source) : source.length;
@@ -107,6 +110,7 @@ export class DeviceVector<T> {
 
   /** Copies the elements from `start` to `end` to the host, after all work submitted so far. */
   async read(start = 0, end = this.length): Promise<HostVector<T>> {
+    if (this.#isDestroyed) throw new Error('This vector was destroyed, so it cannot be read.');
     if (!Number.isInteger(start) || start < 0 || start > end || end > this.length) {
       throw new RangeError(`Cannot read the elements from ${start} to ${end} of a vector of ${this.length}.`);
     }
@@ -137,6 +141,7 @@ export class DeviceVector<T> {
 
   /** Destroys the vector's buffers, a given one too. */
   destroy(): void {
+    this.#isDestroyed = true;
     for (const { buffer } of this.chunks) buffer.destroy();
   }
 }

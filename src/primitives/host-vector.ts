@@ -11,6 +11,11 @@ export function checkIndex(index: number, length: number): number {
   throw new RangeError(`There is no element ${index} in a vector of ${length}.`);
 }
 
+export function checkType(type: ElementType): void {
+  if (typeof type?.read !== 'function')
+    throw new TypeError('A vector needs an element type, such as the exported i32.');
+}
+
 export function checkSameType(type: ElementType, source: ElementType): void {
   if (!isSameType(type, source)) {
     throw new TypeError(
@@ -30,6 +35,7 @@ export class HostVector<T> {
     readonly type: ElementType<T>,
     contents: number | Iterable<NoInfer<T> | Scalar>,
   ) {
+    checkType(type);
     const source = typeof contents === 'number' || contents instanceof HostVector ? contents : [...contents];
     this.length = typeof source === 'number' ? checkLength(source) : source.length;
     this.bytes = new Uint8Array(this.length * type.size);

@@ -1,4 +1,6 @@
 import type { Recorder } from './buffers.js';
+import { DeviceVector } from './device-vector.js';
+import { HostVector } from './host-vector.js';
 import { ElementIterator } from './iterators.js';
 
 type AlgorithmName =
@@ -20,7 +22,8 @@ export function dispatch<Given extends unknown[], Result>(
 ): Result {
   const target = given[0] instanceof ElementIterator ? undefined : (given[0] as Recorder | System);
   const args = (target ? given.slice(1) : given) as WithoutTarget<Given>;
-  if (!(args[0] instanceof ElementIterator)) {
+  const isVector = (arg: unknown): boolean => arg instanceof DeviceVector || arg instanceof HostVector;
+  if (!(args[0] instanceof ElementIterator) || args.some(isVector)) {
     throw new TypeError(`${name} takes iterators, such as vector.begin(), optionally after a stream or a system.`);
   }
   const recorder = target && 'encoder' in target ? target : undefined;

@@ -151,6 +151,7 @@ test('misuse is refused with its cause', () => {
   const [vector, count, ones] = [new DeviceVector(device, i32, 10), counter().begin(), constantIterator(u8, 1)];
   const [first, middle] = [vector.begin(), vector.begin().plus(5)];
   const host = new HostVector(u32, 2);
+  expect(() => selectIf(first, middle, vector, count, 'true')).toThrow('takes iterators, such as vector.begin()');
   expect(() => selectIf(first, middle, first, count, 'true')).toThrow(
     'overlaps an input (0 to 5). Write to a separate range',
   );

@@ -135,6 +135,18 @@ test.each([i8, i32])('one vector of $name can be input and output', async (type)
   });
 });
 
+test("a mapping's small integers wrap before anything else sees them", async () => {
+  const doubled = (vector) => transformIterator(vector.begin(), { wgsl: 'x * 2', host: (x) => x * 2 });
+  const hosts = [new HostVector(i8, [100, 1]), new HostVector(i16, [30_000, 2]), new HostVector(i32, 6)];
+  await expectAgreement(hosts, (bytes, shorts, output) => {
+    transform(doubled(bytes), doubled(bytes).plus(2), output.begin());
+    transform(doubled(shorts), doubled(shorts).plus(2), output.begin().plus(2));
+    const ones = constantIterator(i32, 1);
+    transform(ones, ones.plus(2), predicateIterator(output.begin().plus(4), doubled(bytes), lessThan(i8, 0)));
+  });
+  expect(hosts[2].toArray()).toEqual([-56, 2, -5536, 4, 1, 0]);
+});
+
 test('new counts and constants reuse the compiled pipeline', async () => {
   const vector = new DeviceVector(device, i16, 64);
   transform(vector.begin(), vector.end(), vector.begin(), plus(i16, 1));

@@ -53,5 +53,10 @@ test('bad lengths, indices and types are refused', async () => {
   expect(() => new HostVector(i8, -1)).toThrow('a whole number from 0 up, not -1');
   expect(() => new HostVector(i8, 2).at(2)).toThrow('no element 2 in a vector of 2');
   expect(() => new DeviceVector(device, i8, new HostVector(i32, 1))).toThrow('Convert with transform()');
+  expect(() => new DeviceVector(i8, [1])).toThrow('new DeviceVector(device, type, contents)');
+  expect(() => new DeviceVector(device, 'i8', [1])).toThrow('needs an element type');
+  const destroyed = new DeviceVector(device, i8, 2);
+  destroyed.destroy();
+  await expect(destroyed.toArray()).rejects.toThrow('was destroyed');
   await expect(new DeviceVector(device, i8, 2).read(1, 3)).rejects.toThrow('from 1 to 3 of a vector of 2');
 });

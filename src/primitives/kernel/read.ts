@@ -1,6 +1,6 @@
-import type { ElementType } from '../../elements/element-type.js';
+import { type ElementType, isSameType } from '../../elements/element-type.js';
 import { i128 } from '../../elements/integers.js';
-import { pack, unpack, type Words } from '../../elements/words.js';
+import { pack, unpack, type Words, wrapped } from '../../elements/words.js';
 import type { Operator } from '../operators.js';
 import { copiesBitwise, type Sequence } from '../sequence.js';
 import { loadWords, type Site } from './site.js';
@@ -17,7 +17,7 @@ export function testItems(site: Site, test: Sequence, predicate: Operator): Item
   return (item) => `${holds}(${items(item)})`;
 }
 
-function expressions(site: Site, sequence: Sequence): Items {
+function expressions(site: Site, sequence: Sequence, onlyStored: boolean): Items {
   const { program, coverage } = site;
   const { type } = sequence;
   const carrier = program.use(type);
@@ -46,10 +46,11 @@ function expressions(site: Site, sequence: Sequence): Items {
       const [input] = sequence.inputs;
       const map = program.operator(sequence.operator, { x: input.type }, carrier);
       const items = readItems(site, input);
-      return (item) => `${map}(${items(item)})`;
+      const mapped: Items = (item) => `${map}(${items(item)})`;
+      return onlyStored ? mapped : (item) => wrapped(type, site.body.let(mapped(item)));
     }
     case 'predicate': {
-      const data = readItems(site, sequence.inputs[0]);
+      const data = readItems(site, sequence.inputs[0], onlyStored);
       const holds = testItems(site, sequence.inputs[1], sequence.operator);
       const orZero = `pb_or_zero_${carrier}`;
       program.add(
@@ -62,9 +63,12 @@ function expressions(site: Site, sequence: Sequence): Items {
   }
 }
 
-/** Fuses a sequence into the site: its leaves become loads, and the rest expressions. */
-export function readItems(site: Site, sequence: Sequence): Items {
-  const expression = expressions(site, sequence);
+/**
+ * Fuses a sequence into the site: its leaves become loads, and the rest expressions. A mapping's small integers are
+ * wrapped, unless they are `onlyStored`: packing them does that anyway.
+ */
+export function readItems(site: Site, sequence: Sequence, onlyStored = false): Items {
+  const expression = expressions(site, sequence, onlyStored);
   const named: string[] = [];
   return (item) => (named[item] ??= site.body.let(expression(item)));
 }
@@ -72,7 +76,7 @@ export function readItems(site: Site, sequence: Sequence): Items {
 /** A pack on its way to an output. Nothing is read until it is asked for. */
 export interface Source {
   readonly type: ElementType;
-  items(): Items;
+  items(onlyStored?: boolean): Items;
   /** The bytes as they are, if assigning them to `output` is a plain copy. */
   bitwise?(output: Sequence): Words | undefined;
   /** The fields, if each comes from a sequence of its own. */
@@ -82,7 +86,7 @@ export interface Source {
 export function sourceOf(site: Site, sequence: Sequence): Source {
   return {
     type: sequence.type,
-    items: () => readItems(site, sequence),
+    items: (onlyStored) => readItems(site, sequence, onlyStored),
     bitwise: (output) =>
       sequence.kind === 'device' && copiesBitwise(sequence, output)
         ? loadWords(site, site.program.span(sequence, site.coverage), site.items * sequence.type.size)
@@ -97,7 +101,7 @@ export function assignedWords(site: Site, source: Source, output: Sequence): Wor
   if (bitwise) return bitwise;
   const { type } = output;
   site.program.use(type);
-  const items = source.items();
+  const items = source.items(isSameType(source.type, type) && !type.wgsl.assign);
   const assigned = (item: number): string =>
     site.body.let(`${type.wgsl.assign ?? ''}(${type.wgsl.convert(source.type, items(item))})`);
   return pack(type, everyItem(site, assigned));
