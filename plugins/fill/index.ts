@@ -38,6 +38,9 @@ export default definePlugin({
   register(executor) {
     executor.queueEach(cases, ({ type, aligned, elements }) => {
       if (aligned !== 'yes' && aligned !== 'no') throw new RangeError(`aligned is yes or no, not ${aligned}.`);
+      if (!Number.isSafeInteger(elements) || elements < 1) {
+        throw new RangeError(`elements is a whole number from 1 up, not ${elements}.`);
+      }
       return {
         meta: () => ({ algo: 'fill', type: type.name, aligned, elements }),
         tuning: fillTuning,

@@ -42,16 +42,21 @@ export default definePlugin({
   name: 'predicate-iterator',
   settings: { size: 512 * MiB },
   register(executor) {
-    executor.queueEach(cases, ({ subalgo, key_type, percent }) => ({
-      meta: () => ({
-        lvl: 'device',
-        algo: 'predicate_iterator',
-        subalgo: subalgo.name,
-        key_type: key_type.name,
-        percent,
-        cfg: 'default',
-      }),
-      run: (state) => run<unknown>(state, subalgo, key_type, percent),
-    }));
+    executor.queueEach(cases, ({ subalgo, key_type, percent }) => {
+      if (!Number.isInteger(percent) || percent < 0 || percent > 100) {
+        throw new RangeError(`percent is a whole number from 0 to 100, not ${percent}.`);
+      }
+      return {
+        meta: () => ({
+          lvl: 'device',
+          algo: 'predicate_iterator',
+          subalgo: subalgo.name,
+          key_type: key_type.name,
+          percent,
+          cfg: 'default',
+        }),
+        run: (state) => run<unknown>(state, subalgo, key_type, percent),
+      };
+    });
   },
 });

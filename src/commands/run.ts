@@ -25,7 +25,7 @@ export default class Run extends PlanCommand {
     const [{ openOutputs }, { sweep }] = await Promise.all([import('../run/outputs.js'), import('../run/sweep.js')]);
     const tuned =
       flags.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(flags.tuned, plan);
-    const outputs = await openOutputs(flags, output);
+    const outputs = await openOutputs(flags, output, parsed.argv as string[]);
     const { dataDir } = this.config;
     const { adapter, resume } = flags;
     const result = await sweep({ plan, given, output, outputs, dataDir, adapter, resume, ...tuned });

@@ -57,6 +57,8 @@ export default class Tune extends PlanCommand {
     }
 
     const paths = new Set([flags.out ?? (flags.json ? '-' : 'tuned.json'), ...(flags.json ? ['-'] : [])]);
+    const { refuseToReplace } = await import('../results/read.js');
+    for (const path of paths) await refuseToReplace(parsed.argv as string[], path);
     const outputs = await Promise.all([...paths].map((path) => openDestination(path, '--out')));
     const { tune } = await import('../tune/run.js');
     const { adapter, resume } = flags;

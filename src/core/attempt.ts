@@ -12,7 +12,8 @@ export type FailureCause = 'check' | 'webgpu' | 'misuse' | 'error' | 'crash' | '
 
 /** What came of trying to measure one specialization. */
 export type Attempt =
-  | { readonly status: 'measured'; readonly figures: Figures }
+  // `resets` says whether the check has a reset. Without one, a call that does nothing may pass.
+  | { readonly status: 'measured'; readonly figures: Figures; readonly resets?: boolean }
   | { readonly status: 'skipped'; readonly reason: string }
   | { readonly status: 'failed'; readonly reason: string; readonly cause: FailureCause };
 

@@ -147,6 +147,7 @@ function specializeAll(plugins: Registered[], sizes: readonly number[], failures
     } catch (error) {
       failures.push({ name, reason: messageOf(error) });
     }
+    if (registration.usageError) throw registration.usageError;
   }
   return [...all.values()];
 }

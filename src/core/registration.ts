@@ -39,7 +39,7 @@ export class Registration {
       const declared = productsOf(matrix);
       this.declaredAxes.push(...declared.flatMap(({ axes }) => axes));
       const products = this.#blameUser(() => declared.map((product) => applyOverrides(product, this.overrides)));
-      this.#queue(products, (point) => make(point as P));
+      this.#queue(products, (point) => this.#blameUser(() => makeAt(point, declared, () => make(point as P))));
     },
     option: <T extends OptionValue>(name: string, defaultValue: T, description: string) =>
       this.#option(name, defaultValue, description) as T,
@@ -77,6 +77,19 @@ export class Registration {
       if (error instanceof UsageError) this.usageError ??= error;
       throw error;
     }
+  }
+}
+
+/** A RangeError at a value that only `--axis` brought in is the user's mistake. */
+function makeAt(point: Point, declared: readonly Product[], make: () => Benchmark): Benchmark {
+  try {
+    return make();
+  } catch (error) {
+    const axes = declared.flatMap((product) => product.axes);
+    const isDeclared = Object.entries(point).every(([name, value]) =>
+      axes.some((axis) => axis.name === name && axis.values.includes(value)),
+    );
+    throw error instanceof RangeError && !isDeclared ? new UsageError(`--axis: ${error.message}`) : error;
   }
 }
 

@@ -60,8 +60,11 @@ export class Session {
     { params = {}, report }: AttemptOptions = {},
   ): Promise<Attempt> {
     const { workspace } = this.instruments;
-    const performJob = async (job: Job): ReturnType<typeof perform> =>
-      perform(job, settings, { ...this.instruments, flush: this.#flushOf(settings.flushBytes), report });
+    let resets = false;
+    const performJob = async (job: Job): ReturnType<typeof perform> => {
+      resets = job.test?.reset !== undefined;
+      return perform(job, settings, { ...this.instruments, flush: this.#flushOf(settings.flushBytes), report });
+    };
     const row = new RowState(workspace, settings, performJob);
     workspace.ledger.limit = settings.maxMemory;
     workspace.errors.open();
@@ -84,7 +87,7 @@ export class Session {
     const isDecided = [Skip, DeviceError, Misuse].some((kind) => verdict instanceof kind);
     const error = isDecided ? verdict : (deviceError ?? verdict ?? thrown);
     if (deviceError || error instanceof DeviceError || error instanceof Misuse) this.#taint();
-    if (figures && !error) return { status: 'measured', figures };
+    if (figures && !error) return { status: 'measured', figures, resets };
     return isSkip(error)
       ? { status: 'skipped', reason: reasonOf(error) }
       : { status: 'failed', reason: reasonOf(error), cause: causeOf(error) };

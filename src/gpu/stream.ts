@@ -15,6 +15,7 @@ const ENCODER_METHODS = [
 ] as const;
 
 export function bufferWith(device: GPUDevice, data: ArrayBufferView, usage: number): GPUBuffer {
+  if (!ArrayBuffer.isView(data)) throw new TypeError('Give the data as a typed array, such as Uint32Array.of(1, 2).');
   const buffer = device.createBuffer({ size: Math.ceil(data.byteLength / 4) * 4, usage, mappedAtCreation: true });
   new Uint8Array(buffer.getMappedRange()).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
   buffer.unmap();

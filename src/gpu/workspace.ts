@@ -143,7 +143,8 @@ export class Workspace {
 
 export function escapedWork(what: string): Error {
   return new Error(
-    `A timed callback ${what}, so its work would run outside the timestamps. Record into stream.encoder and upload ` +
-      'with stream.write(), or pass { sync: true } to state.run() to time it by the wall clock.',
+    `A timed callback ${what}, so its work would run outside the timestamps. Record into stream.encoder, upload ` +
+      'with stream.write() and give a primitive the stream as its first argument; or pass { sync: true } to ' +
+      'state.run() to time it by the wall clock.',
   );
 }

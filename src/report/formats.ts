@@ -2,7 +2,7 @@ import type { Comparison } from '../results/compare/index.js';
 import type { Run } from '../results/model.js';
 import type { Block } from './blocks.js';
 
-// Each formatter loads only when it is asked for. `inColour` allows colour where the terminal does.
+// Each formatter loads only when it is asked for. `onStdout` allows the terminal's colour and width.
 
 export const REPORT_FORMATS = ['table', 'markdown', 'csv', 'html', 'gbench'] as const;
 export const COMPARISON_FORMATS = ['table', 'markdown', 'json'] as const;
@@ -18,25 +18,26 @@ export function formatForPath(path: string): ReportFormat {
   );
 }
 
-async function drawBlocks(blocks: readonly Block[], format: 'table' | 'markdown', inColour: boolean): Promise<string> {
+async function drawBlocks(blocks: readonly Block[], format: 'table' | 'markdown', onStdout: boolean): Promise<string> {
   if (format === 'markdown') return (await import('./markdown.js')).formatMarkdown(blocks);
   const [{ Chalk }, { formatTerminal }] = await Promise.all([import('chalk'), import('./terminal.js')]);
-  return formatTerminal(blocks, new Chalk(inColour && !process.env.NO_COLOR ? {} : { level: 0 }));
+  const chalk = new Chalk(onStdout && !process.env.NO_COLOR ? {} : { level: 0 });
+  return formatTerminal(blocks, chalk, (onStdout && process.stdout.columns) || Infinity);
 }
 
-export async function formatReport(runs: readonly Run[], format: ReportFormat, inColour = false): Promise<string> {
+export async function formatReport(runs: readonly Run[], format: ReportFormat, onStdout = false): Promise<string> {
   if (format === 'csv') return (await import('./csv.js')).formatCsv(runs);
   if (format === 'gbench') return (await import('./gbench.js')).formatGbench(runs);
   if (format === 'html') return (await import('./html.js')).formatHtml(runs);
-  return drawBlocks(runs.flatMap((await import('./run-blocks.js')).runBlocks), format, inColour);
+  return drawBlocks(runs.flatMap((await import('./run-blocks.js')).runBlocks), format, onStdout);
 }
 
 export async function formatComparison(
   comparison: Comparison,
   format: (typeof COMPARISON_FORMATS)[number],
-  inColour = false,
+  onStdout = false,
 ): Promise<string> {
   if (format === 'json') return (await import('./json.js')).formatComparisonJson(comparison);
   const { comparisonBlocks, pullRequestBlocks } = await import('./comparison-blocks.js');
-  return drawBlocks((format === 'markdown' ? pullRequestBlocks : comparisonBlocks)(comparison), format, inColour);
+  return drawBlocks((format === 'markdown' ? pullRequestBlocks : comparisonBlocks)(comparison), format, onStdout);
 }

@@ -33,11 +33,11 @@ export async function readRepeats(path: string): Promise<Run[]> {
   return readRuns(names.map((name) => join(path, name)));
 }
 
-/** A report cannot be turned back into the result that it came from. */
-export async function refuseToReplace(inputs: readonly string[], out: string): Promise<void> {
+/** An output never replaces a file that the command reads. */
+export async function refuseToReplace(inputs: readonly string[], out: string, flag = '--out'): Promise<void> {
   const resolve = (path: string): Promise<string | undefined> => realpath(path).catch(() => undefined);
   const target = await resolve(out);
   if (target && (await Promise.all(inputs.map(resolve))).includes(target)) {
-    throw new UsageError(`--out ${out} would replace the result that is being read. Name another file.`);
+    throw new UsageError(`${flag} ${out} would replace a file that is being read. Name another file.`);
   }
 }

@@ -4,6 +4,7 @@ import { formatCsv } from '../report/csv.js';
 import { formatJson } from '../report/json.js';
 import { type Destination, openDestination } from '../results/destination.js';
 import type { Result } from '../results/model.js';
+import { refuseToReplace } from '../results/read.js';
 import type { RunFlags } from './read-flags.js';
 
 export interface Output {
@@ -24,9 +25,16 @@ export interface Outputs {
 const asCsv = (result: Result): string => formatCsv([{ label: '', result }]);
 
 /** Tries every output before anything is measured. */
-export async function openOutputs(flags: RunFlags, settings: OutputSettings): Promise<Outputs> {
-  const open = async (flag: string, path: string | undefined): Promise<Destination | undefined> =>
-    path === undefined ? undefined : openDestination(path, flag);
+export async function openOutputs(
+  flags: RunFlags,
+  settings: OutputSettings,
+  plugins: readonly string[],
+): Promise<Outputs> {
+  const open = async (flag: string, path: string | undefined): Promise<Destination | undefined> => {
+    if (path === undefined) return undefined;
+    await refuseToReplace([...plugins, flags.tuned ?? []].flat(), path, flag);
+    return openDestination(path, flag);
+  };
   const json = await open('--json-out', flags['json-out'] ?? (settings.json_out || undefined));
   const csv = await open('--csv-out', flags['csv-out']);
   const printed = await open('--json', flags.json && json?.kind !== 'stdout' ? '-' : undefined);

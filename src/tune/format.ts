@@ -46,11 +46,11 @@ export function verdictText({ verdict, params, reason, search }: TunedGroup): st
 function variantLine({ params, speedup, final }: VariantRecord): string {
   const { score, min, mean, max } = final?.speedup ?? speedup ?? {};
   const figures = [score, min, mean, max].map((figure) => figure?.toFixed(3) ?? '');
-  return tableLine([...figures, final ? `±${final.noise.toFixed(3)}` : ''], paramsText(params));
+  return tableLine([...figures, final ? `±${final.noise.toFixed(3)}` : 'no final'], paramsText(params));
 }
 
 function tableLine(cells: readonly string[], last: string): string {
-  return `${cells.map((cell) => cell.padStart(8)).join('')}  ${safeText(last)}`;
+  return `${cells.map((cell) => cell.padStart(9)).join('')}  ${safeText(last)}`;
 }
 
 function searchLines(search: SearchRecord): string[] {

@@ -18,7 +18,8 @@ function trialOf(attempt: Attempt): Trial {
   if (attempt.status === 'skipped') return attempt;
   if (attempt.status === 'failed') return { status: faultOf(attempt), reason: attempt.reason };
   const { verified, time_ns } = attempt.figures;
-  return verified ? { status: 'measured', ns: time_ns.median } : { status: 'unchecked', reason: 'It set no check.' };
+  if (verified && attempt.resets) return { status: 'measured', ns: time_ns.median };
+  return { status: 'unchecked', reason: 'It set no check with a reset.' };
 }
 
 /** A search wants many short looks: the finals, not the single row, deal with noise. */

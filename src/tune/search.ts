@@ -53,7 +53,10 @@ export class Search {
       if (trial.status === 'measured') this.defaultTimes.set(id, trial.ns);
       else if (trial.status === 'skipped') skipReason = trial.reason;
       else if (trial.status !== 'unchecked') throw new DefaultFailed(`${id}: ${trial.reason}`);
-      else throw new UsageError(`${id} has no output check, so a wrong variant could win. Add one with state.test().`);
+      else
+        throw new UsageError(
+          `${id} has no output check with a reset, so a wrong variant could win. Add state.test(check, { reset }).`,
+        );
     }
     this.rows = rows.filter(({ id }) => this.defaultTimes.has(id));
     if (this.rows.length === 0) throw new DefaultFailed(`Every row is skipped: ${skipReason}`);

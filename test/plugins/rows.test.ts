@@ -44,6 +44,18 @@ test("fill has 40 rows, and answers to CCCL's name for its type axis", async () 
   ]);
 });
 
+test.each([
+  ['probability=50', 'probability is from 0 to 1, not 50'],
+  ['elements=1.5', 'elements is a whole number from 1 up, not 1.5'],
+  ['percent=300', 'percent is a whole number from 0 to 100, not 300'],
+  ['aligned=maybe', 'aligned is yes or no, not maybe'],
+])('-a %s is refused as bad usage', async (axis, message) => {
+  expect(await primbench(['list', '-a', axis])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
+
 const sample = [
   'type: half, probability: 0.05, subalgo: predicate',
   'custom<i32,f64>, probability: 0.25, subalgo: predicate',

@@ -1,7 +1,9 @@
+import { Chalk } from 'chalk';
 import { describe, expect, test } from 'vitest';
 import { formatComparison, formatReport } from '../../src/report/formats.js';
 import { formatJson } from '../../src/report/json.js';
 import { formatByteRate, formatChange, formatDuration, formatSize, formatTime } from '../../src/report/numbers.js';
+import { formatTerminal } from '../../src/report/terminal.js';
 import { compare } from '../../src/results/compare/index.js';
 import { failed, HOSTILE, row, run, skipped } from '../support/results.js';
 
@@ -28,6 +30,21 @@ test('a run whose clock kept falling carries a warning, unless it is too short t
   expect(await tableOf(20, 2)).toContain('40 batches in 20 rows had to be repeated');
   expect(await tableOf(20, 0)).not.toContain('repeated');
   expect(await tableOf(4, 2)).not.toContain('repeated');
+});
+
+test('a table that is wider than the terminal puts its names on lines of their own', () => {
+  const name = 'select/data_type: i32, flag_type: i8, probability: 0.50';
+  const table = {
+    kind: 'table',
+    columns: [{ title: 'Time', isNumeric: true }, { title: 'Row' }],
+    rows: [['75.4 µs', name]],
+  };
+  const draw = (width) =>
+    formatTerminal([table], new Chalk({ level: 0 }), width)
+      .trimEnd()
+      .split('\n');
+  expect(draw(64)).toEqual(['   Time  Row', `75.4 µs  ${name}`]);
+  expect(draw(45).slice(2)).toEqual(['75.4 µs', '    select/data_type: i32, flag_type: i8,', '    probability: 0.50']);
 });
 
 test('the table orders numbers numerically, and marks every row that needs care', async () => {

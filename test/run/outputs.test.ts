@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { range } from '../../src/index.js';
 import { resultProblem } from '../../src/results/validate.js';
 import { executable, primbench, scratchFolder } from '../support/cli.js';
-import { readJson, steps, stepsOf } from './support.js';
+import { fixture, readJson, steps, stepsOf } from './support.js';
 
 /** Runs a shell line in which "$@" is primbench with these arguments. */
 const inShell = (line, args, cwd = scratchFolder()) =>
@@ -20,6 +20,14 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
     expect(lstatSync(join(cwd, 'latest.json')).isSymbolicLink()).toBe(true);
     expect(stepsOf(readJson(cwd, 'store/today.json').specializations)).toEqual(['1']);
     expect(readFileSync(join(cwd, 'a/b/rows.csv'), 'utf8')).toMatch(/^index,name,.*\n0,"step: 1",/);
+  });
+
+  it.each(['--json-out', '--csv-out'])('may not be the plugin itself, under %s', async (flag) => {
+    const [cwd, source] = [scratchFolder(), readFileSync(fixture('steps.mjs'), 'utf8')];
+    writeFileSync(join(cwd, 'mine.mjs'), source);
+    const { exitCode, stderr } = await primbench(['run', 'mine.mjs', '-a', 'step=1', flag, './mine.mjs'], { cwd });
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('would replace a file')]);
+    expect(readFileSync(join(cwd, 'mine.mjs'), 'utf8')).toBe(source);
   });
 
   it('may be a named pipe, which gets one document, and /dev/null', async () => {

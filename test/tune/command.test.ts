@@ -8,7 +8,7 @@ const example = fileURLToPath(new URL('../../examples/tunable.bench.ts', import.
 const readJson = (folder, name) => JSON.parse(readFileSync(join(folder, name), 'utf8'));
 
 /** A folder with `k.mjs`: a kernel that stores 7, where `work` may misbehave for some values of `n`. */
-function withPlugin({ tuning = '{ ranges: { n: [1, 2] } }', axes = '{}', work = '', check = true } = {}) {
+function withPlugin({ tuning = '{ ranges: { n: [1, 2] } }', axes = '{}', work = '', check = true, reset = true } = {}) {
   const cwd = scratchFolder();
   const source = `
     import { assertEqual, ct, io, matrix } from 'primbench';
@@ -22,7 +22,7 @@ function withPlugin({ tuning = '{ ranges: { n: [1, 2] } }', axes = '{}', work = 
         const out = state.buffer(4);
         const kernel = state.kernel('@group(0) @binding(0) var<storage, read_write> out: u32; @compute @workgroup_size(1) fn main() {' + body + '}');
         state.setItems(1);
-        if (${check}) state.test(async () => assertEqual(await state.read(out, Uint32Array), [7]), { reset: (stream) => stream.fill(out, 0) });
+        if (${check}) state.test(async () => assertEqual(await state.read(out, Uint32Array), [7]), ${reset} ? { reset: (stream) => stream.fill(out, 0) } : {});
         await state.run((stream) => stream.dispatch(kernel, [out], 1));
       },
     })) };`;
@@ -68,8 +68,13 @@ describe('tune', () => {
     expect([exitCode, existsSync(join(cwd, 'tuned.json'))]).toEqual([0, false]);
   });
 
-  test('refuses a benchmark that has no check', async () => {
-    const cwd = withPlugin({ check: false });
+  test('never writes over the plugin', async () => {
+    const { stderr, exitCode } = await primbench(['tune', 'k.mjs', '--out', 'k.mjs'], { cwd: withPlugin() });
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('--out k.mjs would replace a file')]);
+  });
+
+  test.each(['check', 'reset'])('refuses a benchmark that has no %s', async (part) => {
+    const cwd = withPlugin({ [part]: false });
     const { stderr, exitCode } = await primbench(['tune', 'k.mjs'], { cwd });
     expect([exitCode, existsSync(join(cwd, 'tuned.json'))]).toEqual([2, false]);
     expect(stderr).toContain('has no output check');

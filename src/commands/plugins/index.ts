@@ -4,6 +4,7 @@ import { installedPlugins, manifestOf } from '../../discovery/installed.js';
 
 export default class Plugins extends BaseCommand {
   static override summary = 'List the installed and the linked plugins.';
+  static override hiddenAliases = ['plugins:list'];
   static override examples = ['<%= config.bin %> plugins', '<%= config.bin %> plugins --json'];
   static override flags = {
     json: Flags.boolean({ summary: 'Print [{name, version, linked, source, root}].' }),

@@ -49,7 +49,7 @@ export function runObjections(runs: readonly Run[]): string[] {
   const described = [...distinct.values()]
     .reverse()
     .map(({ found, label }) => describeDifference(found, first?.label ?? '', label));
-  return [...incomplete, ...described, ...ceilingObjections(runs)];
+  return [...new Set(incomplete), ...described, ...ceilingObjections(runs)];
 }
 
 /** A benchmark can choose its own stream mode, and with it its clock, so rows differ where their runs match. */
