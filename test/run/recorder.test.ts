@@ -13,7 +13,7 @@ vi.mock('../../src/results/read-text.js', async (original) => ({ ...(await origi
 it('stops before a result grows past what can be read back, and saves the rows so far', async () => {
   const { context, specializations } = JSON.parse((await primbench([...steps(1), '--json'])).stdout);
   const path = join(scratchFolder(), 'results.json');
-  const recorder = new Recorder(await openOutputs({ 'json-out': path }, context.settings), context, [], 0);
+  const recorder = new Recorder(await openOutputs({ 'json-out': path }, context.settings, []), context, [], 0);
   await recorder.start();
   const flood = async () => {
     for (let row = 0; row < 100; row++) await recorder.add({ kind: 'row', ...specializations[0], id: `steps/${row}` });
