@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { relative, resolve, sep } from 'node:path';
 import { Plugin } from '@oclif/core';
 import { build } from 'esbuild';
 import { buildPage } from './build-page.js';
@@ -16,11 +17,22 @@ const inlineOnlyWgsl = {
   },
 };
 
+// The exception is the library. Every start imports all of it, and one file loads faster than dozens.
+const library = resolve('src/primitives');
+const inlineLibrary = {
+  name: 'inline-library',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\./ }, ({ path, resolveDir }) => {
+      const fromLibrary = relative(library, resolve(resolveDir, path)).replaceAll(sep, '/');
+      return fromLibrary.startsWith('..') ? { path: fromLibrary, external: true } : undefined;
+    });
+  },
+};
+
 const remove = (...paths) => Promise.all(paths.map((path) => rm(path, { recursive: true, force: true })));
 
 await remove('oclif.manifest.json', 'dist/src', 'dist/plugins');
-await build({
-  entryPoints: ['src/**/*.ts', 'plugins/**/*.ts'],
+const options = {
   outbase: '.',
   outdir: 'dist',
   bundle: true,
@@ -28,9 +40,11 @@ await build({
   platform: 'node',
   target: 'node20.19',
   loader: { '.wgsl': 'text' },
-  plugins: [inlineOnlyWgsl],
   logLevel: 'error',
-});
+};
+await build({ ...options, entryPoints: ['src/**/*.ts', 'plugins/**/*.ts'], plugins: [inlineOnlyWgsl] });
+await remove('dist/src/primitives');
+await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary] });
 await buildPage();
 
 if (process.argv.includes('--types')) {
