@@ -21,7 +21,7 @@ const share = (verdict) =>
   `${((100 * rows.filter((row) => row.verdict === verdict).length) / rows.length).toFixed(1)}% ${verdict}`;
 console.log(`${quiet[0].base.adapter}, ${quiet[0].rows.length} rows, ${same.length} runs`);
 console.log(
-  `One build: ${quiet.filter(({ passed, notes }) => passed && notes.length === 0).length} of ${pairs.length} comparisons pass.`,
+  `One build: ${quiet.filter(({ passed, notes }) => passed && !notes.some((note) => note.startsWith('Forced'))).length} of ${pairs.length} comparisons pass.`,
 );
 console.log(`  Rows: ${['same', 'unsure', 'slower', 'faster'].map(share).join(', ')}.`);
 console.log(`  Changes: ${span(rows.map((row) => row.change_percent))}.`);

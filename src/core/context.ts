@@ -52,6 +52,7 @@ export function contextOf(parts: ContextParts): Context {
       },
       ...{ output_batches: settings.outputBatches, quick: settings.quick, verify: settings.verify },
       ...{ max_memory: settings.maxMemory, timeout_secs: settings.timeout },
+      ...(settings.retryThrottled > 0 && { retry_throttled_secs: settings.retryThrottled }),
     },
     ...(Object.keys(options).length > 0 && { custom_settings: options }),
     flags: { sync: settings.stream === 'sync' },

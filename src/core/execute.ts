@@ -9,6 +9,7 @@ import type { Plugin } from './plugin.js';
 import { Session } from './session.js';
 import { checkSettings, RULES } from './setting-rules.js';
 import { checkConsistency } from './settings.js';
+import { Patience } from './throttling.js';
 
 /** A whole run in this process. */
 export async function execute(device: GPUDevice, plugins: Plugin[], options: ExecutorOptions): Promise<Result> {
@@ -30,11 +31,14 @@ export async function execute(device: GPUDevice, plugins: Plugin[], options: Exe
   const session = await Session.open(device);
   try {
     const { machine } = session;
-    const ceiling = bytesPerSecondOf(await session.copyCeiling());
+    const patience = new Patience(given.retryThrottled);
+    const ceiling = bytesPerSecondOf(await patience.outlast(() => session.copyCeiling()));
     const context = contextOf({ plan, given, machine, ceiling, output: OUTPUT_DEFAULTS, disabledToggles: [] });
     const outcomes: Outcome[] = [];
     for (const row of plan.specializations) {
-      const attempt = await session.attempt(row.benchmark, settingsOf(plan, row, given, machine));
+      const attempt = await patience.outlast(() =>
+        session.attempt(row.benchmark, settingsOf(plan, row, given, machine)),
+      );
       outcomes.push(outcomeOf(row, attempt, ceiling));
     }
     const result = buildResult({ ...context, complete: true }, outcomes, (performance.now() - start) / 1000);

@@ -10,7 +10,8 @@ export interface Counts {
   readonly bytesWritten: number;
 }
 
-export type Measurement = Timing & Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_temp_celsius' | 'gpu_clock'>;
+export type Measurement = Timing &
+  Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_temp_celsius' | 'gpu_clock' | 'throttled'>;
 
 export function figuresOf(measurement: Measurement, counts: Counts, settings: Settings): Figures {
   const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
@@ -41,6 +42,7 @@ export function figuresOf(measurement: Measurement, counts: Counts, settings: Se
     }),
     ...{ size: settings.size, stream, timer, verified, bytes_read: bytesRead, bytes_written: bytesWritten },
     ...(gpu_clock && { gpu_clock }),
+    ...(measurement.throttled && { throttled: measurement.throttled }),
     time_ns: { median: medianNs, mean: rounded(mean(samples)), min: min(samples), max: max(samples) },
     samples_ns: samples,
   };

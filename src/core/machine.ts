@@ -1,5 +1,5 @@
 import { totalmem } from 'node:os';
-import type { Sensors } from '../gpu/sensors.js';
+import type { Sensors } from '../gpu/sensor-types.js';
 import type { TimerInfo } from '../gpu/timer-probe.js';
 import { type Capacity, usableMemory } from './settings.js';
 
@@ -16,6 +16,7 @@ export interface Machine extends Capacity {
   readonly limits: Readonly<Record<string, number>>;
   readonly timer: TimerInfo;
   readonly thermometer?: { readonly name: string; readonly version: string; readonly type: string };
+  readonly reportsThrottling: boolean;
 }
 
 export function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {
@@ -39,5 +40,6 @@ export function describeMachine(device: GPUDevice, name: string, timer: TimerInf
     features: [...device.features].sort(),
     limits: limitsOf(device),
     thermometer: thermometer && { name: thermometer.name, version: thermometer.version, type: thermometer.type },
+    reportsThrottling: sensors.throttleLog !== undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { BatchRunner, type Tools } from '../gpu/batch.js';
 import { Skip } from '../gpu/errors.js';
 import heatSource from '../gpu/heat.wgsl';
-import type { Thermometer } from '../gpu/sensors.js';
+import type { Thermometer, ThrottleLog } from '../gpu/sensor-types.js';
 import type { Workspace } from '../gpu/workspace.js';
 import { messageOf } from '../errors.js';
 import { CheckFailure } from './attempt.js';
@@ -11,16 +11,18 @@ import { measure, type Progress } from './measure.js';
 import type { Job } from './row-state.js';
 import type { Settings } from './settings.js';
 import { holdTemperature } from './temperature.js';
+import { throttlingDuring } from './throttling.js';
 
 export interface Instruments extends Tools {
   readonly guard?: ClockGuard;
   readonly thermometer?: Thermometer;
+  readonly throttleLog?: ThrottleLog;
   readonly report?: (progress: Progress) => void;
 }
 
 /** What `state.run` does: check, measure, and check again. */
 export async function perform(job: Job, settings: Settings, instruments: Instruments): Promise<Measurement> {
-  const { workspace, guard, thermometer, report } = instruments;
+  const { workspace, guard, thermometer, throttleLog, report } = instruments;
   const mode = job.sync ? 'sync' : settings.stream;
   if (mode === 'packed' && job.before) {
     throw new Skip('--stream packed leaves no room for runBeforeEveryIteration between its calls.');
@@ -38,15 +40,19 @@ export async function perform(job: Job, settings: Settings, instruments: Instrum
   const start = thermometer?.read();
   const guarded = guard?.guard(async (calls) => ({ times: await runner.run(calls), reading: runner.reading }));
   const rig = guarded ?? { batch: (calls: number) => runner.run(calls), now: () => performance.now() };
+  const began = performance.now();
   const timing = await measure({ ...rig, gate, report }, settings);
+  const span = [began, performance.now()] as const;
   const end = thermometer?.read();
   if (test) await verify(workspace, runner, test, 'after');
+  const throttled = throttleLog ? await throttlingDuring(throttleLog, span, settings.retryThrottled > 0) : [];
   return {
     ...timing,
     stream: mode,
     timer: runner.timer,
     verified: test !== undefined,
     gpu_clock: guarded?.summary(),
+    ...(throttled.length > 0 && { throttled }),
     ...(start !== undefined && end !== undefined && { gpu_temp_celsius: { start, end } }),
   };
 }

@@ -43,7 +43,8 @@ export class Session {
       const guard = clock && new ClockGuard({ read: (busyMs) => clock.read(busyMs), now: () => performance.now() });
       await guard?.start();
       const sensors = await finding;
-      const instruments = { workspace, timestamps, clock, guard, thermometer: sensors.thermometer };
+      const { thermometer, throttleLog } = sensors;
+      const instruments = { workspace, timestamps, clock, guard, thermometer, throttleLog };
       return new Session(describeMachine(device, name, info, sensors), instruments);
     } catch (error) {
       workspace.release();

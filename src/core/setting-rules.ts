@@ -17,6 +17,7 @@ export const wholeNumber = (min: number, max: number): Rule =>
   number(`a whole number from ${min} to ${max}`, (value) => Number.isInteger(value) && value >= min && value <= max);
 
 export const positiveNumber = number('a number above 0', (value) => value > 0 && value <= Number.MAX_SAFE_INTEGER);
+const zeroOrMore = number('a number of 0 or more', (value) => value >= 0 && value <= Number.MAX_SAFE_INTEGER);
 const boolean: Rule = { accepts: 'true or false', test: (value) => typeof value === 'boolean' };
 const bytes = number('a whole number of bytes above 0', (value) => Number.isSafeInteger(value) && value > 0);
 
@@ -26,7 +27,7 @@ export const PLUGIN_RULES: Readonly<Record<keyof PluginSettings, Rule>> = {
   seed: wholeNumber(0, 2 ** 32 - 1),
   stream: { accepts: STREAM_MODES.join(', '), test: (value) => STREAM_MODES.some((mode) => mode === value) },
   minGpuMsPerBatch: positiveNumber,
-  minSecs: number('a number of 0 or more', (value) => value >= 0 && value <= Number.MAX_SAFE_INTEGER),
+  minSecs: zeroOrMore,
   noiseTimeoutSecs: positiveNumber,
   batchWindowSize: wholeNumber(1, 1_000_000),
   noiseTolerancePercent: positiveNumber,
@@ -44,6 +45,7 @@ export const RULES: Readonly<Record<keyof GivenSettings, Rule>> = {
   maxGpuTemp: wholeNumber(0, 255),
   maxWarmingSecs: positiveNumber,
   maxCoolingSecs: positiveNumber,
+  retryThrottled: zeroOrMore,
 };
 
 /** Checks settings that come from code, which may have had no type checker. */

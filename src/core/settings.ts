@@ -29,6 +29,7 @@ export interface GivenSettings extends PluginSettings {
   readonly maxGpuTemp?: number;
   readonly maxWarmingSecs?: number;
   readonly maxCoolingSecs?: number;
+  readonly retryThrottled?: number;
 }
 
 /** What one row is measured with. */
@@ -60,6 +61,7 @@ export const DEFAULTS = {
   maxGpuTemp: 60,
   maxWarmingSecs: 60,
   maxCoolingSecs: 60,
+  retryThrottled: 0,
   quick: false,
   verify: true,
   outputBatches: false,

@@ -14,6 +14,7 @@ const VERDICTS: Readonly<Record<Verdict, Span>> = {
 function rowCells(row: ComparedRow): Span[] {
   const { base, new: next, interval_percent: interval } = row;
   const marks = new Set([...marksOf(base), ...marksOf(next)]);
+  if (base.throttled_runs || next.throttled_runs) marks.add('throttled');
   // The change is per item, so it is not the ratio of the two times shown where the counts differ.
   const itemRatio = next.time_ns / next.ns_per_item / (base.time_ns / base.ns_per_item);
   if (Math.abs(itemRatio - 1) > 1e-3) marks.add('item counts differ');

@@ -49,7 +49,9 @@ export function formatCsv(runs: readonly Run[]): string {
   const rows = runs.flatMap((run) => outcomesOf(run.result).map((outcome) => ({ outcome, run })));
   const keys = new Set(rows.flatMap(({ outcome }) => Object.keys(outcome.meta)));
   const file: Column[] = runs.length > 1 ? [['file', (_, { label }) => label]] : [];
-  const columns = [...COLUMNS, ...file, ...[...keys].sort(compareText).map(metaColumn)];
+  const isThrottled = runs.some(({ result }) => result.specializations.some((row) => row.throttled));
+  const throttled = isThrottled ? [figure('throttled', (row) => row.throttled?.join(' '))] : [];
+  const columns = [...COLUMNS, ...file, ...[...keys].sort(compareText).map(metaColumn), ...throttled];
   const records = rows.map(({ outcome, run }) => columns.map(([, cell]) => cell(outcome, run)));
   // A spreadsheet would run text that starts like a formula. A negative number is no such text.
   const asText = { quoted: true, escape_formulas: true };

@@ -26,18 +26,27 @@ export function inReadingOrder(result: Result): Outcome[] {
 }
 
 /** The reasons to read a row's figures with care. */
-export function marksOf(row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock'>): string[] {
+export function marksOf(row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled'>): string[] {
   if (row.timer === 'none') return ['dry'];
   return [
     ...(row.verified ? [] : ['unverified']),
     ...(row.noise_timeout ? ['noisy'] : []),
+    ...(row.throttled ? ['throttled'] : []),
     ...((row.gpu_clock?.percent_of_top ?? 100) < 95 ? ['low clock'] : []),
     ...(row.timer === 'wall_clock' ? ['wall clock'] : []),
   ];
 }
 
-/** An undisturbed GPU needs about one repeat in thirty rows. A few rows prove nothing: each may follow a long compile. */
-export function disturbanceOf(rows: readonly Pick<Row, 'gpu_clock'>[]): string[] {
+/** Whether the GPU was held back: by the driver's word, or else by how often its clock fell. */
+export function disturbanceOf(rows: readonly Row[]): string[] {
+  const throttled = rows.flatMap((row) => (row.throttled ? [row.throttled] : []));
+  if (throttled.length > 0) {
+    return [
+      `The GPU was throttled (${[...new Set(throttled.flat())].join(', ')}) during ${count(throttled.length, 'row')}, ` +
+        'whose times may be too long. "run --retry-throttled SECS" waits for that to pass.',
+    ];
+  }
+  // An undisturbed GPU needs about one repeat in thirty rows. A few rows prove nothing: each may follow a long compile.
   const repeats = rows.reduce((sum, row) => sum + (row.gpu_clock?.repeated_batches ?? 0), 0);
   if (rows.length < 20 || repeats <= rows.length / 2) return [];
   return [
@@ -65,7 +74,7 @@ export function caveatsOf({ context, specializations, skipped, failed }: Result)
 /** `657 measured (3 noisy), 2 skipped, 0 failed` */
 export function tallyOf({ context, specializations: rows, skipped, failed }: Result): string {
   const marks = rows.flatMap(marksOf);
-  const marked = ['unverified', 'noisy', 'low clock']
+  const marked = ['unverified', 'noisy', 'throttled', 'low clock']
     .filter((mark) => marks.includes(mark))
     .map((mark) => `${marks.filter((each) => each === mark).length} ${mark}`);
   const measured = `${rows.length} ${context.settings.dry ? 'listed' : 'measured'}`;

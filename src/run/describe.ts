@@ -54,6 +54,7 @@ export function describeMachine(machine: Machine): string {
     ['Driver', [machine.vendor, machine.architecture, machine.driver].filter(Boolean).join(', ')],
     ['Timer', timer.note ? `${clock}. ${timer.note}` : clock],
     ['Temperature', thermometer ? `from ${thermometer.name}` : 'no sensor'],
+    ['Throttling', machine.reportsThrottling ? 'reported by the driver' : 'not reported'],
     [
       'Memory',
       `${memoryBytes ? formatSize(memoryBytes) : 'unknown'}; a row may use ${formatSize(machine.usableMemory)}`,
@@ -71,6 +72,7 @@ export function machineRecord(machine: Machine): object {
   return {
     ...{ name, vendor, arch: architecture, driver, is_software: machine.isSoftware, pci_bus_id: machine.pciBusId },
     ...{ timer: timer.kind, timer_step_ns: timer.stepNs, temperature_source: machine.thermometer?.name },
+    reports_throttling: machine.reportsThrottling,
     ...{ memory_bytes: machine.memoryBytes, default_max_memory: machine.usableMemory },
     ...{ subgroup_min_size: subgroupSizes[0], subgroup_max_size: subgroupSizes[1], features, limits },
   };

@@ -60,6 +60,10 @@ export const runFlags = {
   ...measuringFlags,
   tuned: measuring.value('<path>', 'Use the kernel parameters of a file that "tune" wrote.'),
   verify: measuring.toggle('Check the output of each row before and after measuring. On by default.'),
+  'retry-throttled': measuring.value(
+    '<secs>',
+    'Measure rows again while the GPU is throttled, for so long in all. Default: 0.',
+  ),
   dry: measuring.toggle('Run nothing, and write rows of zeros to the outputs that are named.'),
   'stream-blocking-timeout-secs': measuring.value('<secs>', 'Recorded only, for the scripts of AMD primbench.'),
   json: output.toggle('Print the result as JSON, and write no file unless --json-out names one.'),

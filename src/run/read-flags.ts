@@ -48,6 +48,7 @@ export function readSettings(flags: RunFlags): GivenSettings {
     maxGpuTemp: number('max-gpu-temp', 'maxGpuTemp'),
     maxWarmingSecs: number('max-warming-secs', 'maxWarmingSecs'),
     maxCoolingSecs: number('max-cooling-secs', 'maxCoolingSecs'),
+    retryThrottled: number('retry-throttled', 'retryThrottled'),
     timeout: number('timeout', 'timeout'),
     maxMemory: flags['max-memory'] === undefined ? undefined : parseSize(flags['max-memory'], '--max-memory'),
   };

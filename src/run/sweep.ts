@@ -6,8 +6,10 @@ import type { Machine } from '../core/machine.js';
 import { type Planned, settingsOf } from '../core/plan.js';
 import type { GivenSettings } from '../core/settings.js';
 import { withParams } from '../core/specialization.js';
+import { Patience } from '../core/throttling.js';
 import { Interrupted, PrimbenchError } from '../errors.js';
 import { LiveTable } from '../report/live-table.js';
+import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';
 import type { Result } from '../results/model.js';
 import { DISABLED_TOGGLES } from '../worker/dawn.js';
@@ -38,10 +40,13 @@ export async function sweep(options: SweepOptions): Promise<Result> {
   const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile) : undefined;
   const table = new LiveTable({ onStdout: !outputs.usesStdout, skipHeader: output.skip_header });
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
+  const patience = new Patience(options.given.retryThrottled, (causes, secsLeft) =>
+    table.note(`The GPU is throttled (${causes.join(', ')}). Measuring again, for up to ${formatDuration(secsLeft)}.`),
+  );
   return interruptible(async (signal) => {
     const supervisor = await Supervisor.start(plan, { dataDir, adapter, signal, log: (line) => table.relay(line) });
     try {
-      return await measureAll(options, { supervisor, table, earlier, signal });
+      return await measureAll(options, { supervisor, table, patience, earlier, signal });
     } finally {
       await supervisor.stop();
       table.close();
@@ -52,13 +57,14 @@ export async function sweep(options: SweepOptions): Promise<Result> {
 interface Parts {
   readonly supervisor: Supervisor;
   readonly table: LiveTable;
+  readonly patience: Patience;
   readonly earlier: Result | undefined;
   readonly signal: AbortSignal;
 }
 
 async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> {
   const { plan, given, output, paramsOf } = options;
-  const { supervisor, table, signal } = parts;
+  const { supervisor, table, patience, signal } = parts;
   const rows = plan.specializations.map((row) => ({ ...withParams(row, paramsOf?.(row)), params: paramsOf?.(row) }));
   const recorder = await startRecording(options, parts, rows);
   const ceiling = recorder.context.general.gpu.copy_bytes_per_second;
@@ -72,10 +78,9 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
       table.begin(row.name);
       const attempt = output.dry
         ? dryAttempt(settingsOf(plan, row, given, supervisor.machine))
-        : await supervisor.measure(row, given, {
-            params: row.params,
-            onProgress: (progress) => table.update(progress),
-          });
+        : await patience.outlast(() =>
+            supervisor.measure(row, given, { params: row.params, onProgress: (progress) => table.update(progress) }),
+          );
       const outcome = outcomeOf(row, attempt, ceiling);
       await recorder.add(outcome);
       await table.add(outcome);
@@ -95,15 +100,17 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
 
 async function startRecording(options: SweepOptions, parts: Parts, rows: readonly Planned[]): Promise<Recorder> {
   const { plan, given, output, outputs, warningsFor } = options;
-  const { supervisor, table, earlier } = parts;
+  const { supervisor, table, patience, earlier } = parts;
   const { machine } = supervisor;
   const context = contextOf({ plan, given, machine, output, ceiling: 0, disabledToggles: DISABLED_TOGGLES });
   const kept = earlier ? keptRows(earlier, outputs.resultFile?.path ?? '', context, rows) : [];
 
   const lacksSensor = context.settings.temperature_gate && !machine.thermometer;
+  const isBlind = Boolean(given.retryThrottled) && !machine.reportsThrottling;
   const warnings = [
     machine.timer.note,
     lacksSensor && 'No temperature sensor was found, so the limits have no effect.',
+    isBlind && 'Nothing tells when this adapter is throttled, so --retry-throttled has no effect.',
   ];
   for (const warning of [...warnings, ...(warningsFor?.(machine) ?? [])]) if (warning) table.warn(warning);
 
@@ -111,7 +118,7 @@ async function startRecording(options: SweepOptions, parts: Parts, rows: readonl
   const { gpu } = context.general;
   gpu.copy_bytes_per_second = earlier?.context.general.gpu.copy_bytes_per_second ?? 0;
   if (gpu.copy_bytes_per_second === 0 && !output.dry) {
-    const attempt = await supervisor.copyCeiling();
+    const attempt = await patience.outlast(() => supervisor.copyCeiling());
     if (attempt.status !== 'measured') table.warn(`The copy ceiling could not be measured. ${attempt.reason}`);
     gpu.copy_bytes_per_second = bytesPerSecondOf(attempt);
   }

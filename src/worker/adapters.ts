@@ -1,5 +1,5 @@
 import { messageOf } from '../errors.js';
-import { nameKey } from '../gpu/sensors.js';
+import { nameKey } from '../gpu/sensor-types.js';
 import { startDawn } from './dawn.js';
 
 export interface NamedAdapter {

@@ -89,6 +89,17 @@ describe('measuring', () => {
     expect(figures.gpu_temp_celsius).toEqual({ start: 50, end: 50 });
   });
 
+  it('marks a row that the driver throttled, and waits for a late report only if the row could be retried', async () => {
+    const watched = await Session.open(await freshDevice());
+    let seenAt = -Infinity;
+    watched.instruments.throttleLog = {
+      causesSince: (time) => (seenAt >= time ? ['power'] : []),
+      catchUp: async (time) => void (seenAt = time),
+    };
+    expect((await attempt(checked, {}, watched)).figures).not.toHaveProperty('throttled');
+    expect((await attempt(checked, { retryThrottled: 1 }, watched)).figures.throttled).toEqual(['power']);
+  });
+
   it('does not trust timestamps that are rounded', async () => {
     const { create } = await import('webgpu');
     globalThis.roundingGpu = create(['enable-dawn-features=timestamp_quantization']);

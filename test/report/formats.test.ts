@@ -32,6 +32,17 @@ test('a run whose clock kept falling carries a warning, unless it is too short t
   expect(await tableOf(4, 2)).not.toContain('repeated');
 });
 
+test('every format marks a throttled row', async () => {
+  const held = run('run.json', [row({ n: 0 }), row({ n: 1 }, 100e3, { throttled: ['power', 'heat'] })]);
+  const table = await formatReport([held], 'table');
+  expect(table).toMatch(/throttled +n: 1/);
+  expect(table).toContain('throttled (power, heat) during 1 row,');
+  expect(JSON.parse(await formatReport([held], 'gbench')).benchmarks[1].label).toBe('throttled');
+  const lastCells = (await formatReport([held], 'csv')).match(/[^,]*\n/g);
+  expect(lastCells).toEqual(['throttled\n', '\n', '"power heat"\n']);
+  expect(await formatComparison(comparisonOf(held, held), 'table')).toMatch(/throttled +scan\/n: 1/);
+});
+
 test('a table that is wider than the terminal puts its names on lines of their own', () => {
   const name = 'select/data_type: i32, flag_type: i8, probability: 0.50';
   const table = {

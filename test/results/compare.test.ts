@@ -117,6 +117,35 @@ describe('the gate', () => {
     expect(between(base, base, {}, ceiling(0.6, true)).passed).toBe(true);
   });
 
+  describe('under throttling', () => {
+    const held = (time) => [row({ n: 0 }), row({ n: 1 }, time, { throttled: ['power'] })];
+
+    test('blames no kernel for a throttled NEW, and trusts no throttled BASE', () => {
+      const message = 'throttled more on one side, where 1 of the rows took longer, such as "scan/n: 1"';
+      expect(() => between(base, held(150e3))).toThrow(message);
+      expect(() => between(held(150e3), base)).toThrow(message);
+      expect(between(base, held(150e3), { force: true }).rows[0].new.throttled_runs).toBe(1);
+    });
+
+    test('refuses one throttled repeat, whose spread would hide a regression', () => {
+      const steady = side(run('1', base), run('2', base), run('3', base));
+      const regressed = [row({ n: 0 }), row({ n: 1 }, 105e3)];
+      const next = side(run('4', regressed), run('5', regressed), run('6', held(170e3)));
+      expect(() => compare(steady, next, defaults)).toThrow('throttled more on one side');
+    });
+
+    test('only notes it where it moved nothing, or held both sides back', () => {
+      const notes = ['The GPU was throttled during 1 of the rows.'];
+      expect(between(base, held(101e3))).toMatchObject({ passed: true, notes });
+      expect(between(held(150e3), held(150e3))).toMatchObject({ passed: true, notes });
+      expect(between(held(150e3), held(170e3))).toMatchObject({ passed: false, notes });
+    });
+
+    test('still finds a row that is slower than a throttled BASE', () => {
+      expect(between(held(100e3), [row({ n: 0 }), row({ n: 1 }, 120e3)]).counts.slower).toBe(1);
+    });
+  });
+
   test('pays no heed to paths, formatting, host and date', () => {
     const edit = ({ settings, general }) => {
       Object.assign(settings, { json_out: 'other.json', spaces_per_indent: 0, filters: ['n'] });

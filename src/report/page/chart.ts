@@ -82,7 +82,8 @@ export function tooltip(row: Measured, { runs }: View): string {
   ].join('\n');
 }
 
-export const isDoubtful = (row: Measured): boolean => row.marks.includes('noisy') || row.marks.includes('unverified');
+export const isDoubtful = (row: Measured): boolean =>
+  ['noisy', 'throttled', 'unverified'].some((mark) => row.marks.includes(mark));
 
 export function legendEntry(key: HTMLElement | string, label: string): HTMLElement {
   return h('span.entry', typeof key === 'string' ? swatch(key) : key, label);
@@ -91,7 +92,7 @@ export function legendEntry(key: HTMLElement | string, label: string): HTMLEleme
 /** The entries that explain hollow dots and the dashed line, where the chart has them. */
 export function commonLegend(rows: readonly Measured[], view: View): HTMLElement[] {
   return [
-    ...(rows.some(isDoubtful) ? [legendEntry(h('span.swatch.hollow'), 'noisy or unverified')] : []),
+    ...(rows.some(isDoubtful) ? [legendEntry(h('span.swatch.hollow'), 'noisy, throttled or unverified')] : []),
     ...(ceilingsOf(view).length > 0 ? [legendEntry(h('span.dashes'), 'copy ceiling')] : []),
   ];
 }

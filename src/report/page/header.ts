@@ -19,7 +19,9 @@ function counts(rows: readonly PageRow[], setFilter: (text: string) => void): HT
   const marked = (mark: string): HTMLElement =>
     tile(mark, rows.filter((row) => row.marks.includes(mark)).length, `is:${mark}`);
   const measured = tile('measured', rows.filter((row) => row.figures).length, '');
-  return h('div.counts', measured, ...['unverified', 'noisy', 'skipped', 'failed'].map(marked));
+  // Most drivers do not say, so a count of zero would claim too much.
+  const throttled = rows.some((row) => row.marks.includes('throttled')) ? ['throttled'] : [];
+  return h('div.counts', measured, ...['unverified', 'noisy', ...throttled, 'skipped', 'failed'].map(marked));
 }
 
 function failures({ runs, rows }: PageData): HTMLElement | false {

@@ -1,4 +1,5 @@
 import { UsageError } from '../../errors.js';
+import type { ComparedRow } from '../generated/comparison.js';
 import { describeDifference, differences } from '../match.js';
 import type { Run } from '../model.js';
 import type { Pair } from './pair.js';
@@ -60,4 +61,28 @@ export function rowObjections(pairs: readonly Pair[]): string[] {
     const [base, next] = [pair.base[0], pair.next[0]];
     return [describeDifference({ what: `the ${what} of "${next.id}"`, a: base[what], b: next[what] }, 'BASE', 'NEW')];
   });
+}
+
+export interface Judged {
+  readonly row: ComparedRow;
+  /** The threshold, or the timer's floor where that is more. */
+  readonly leastPercent: number;
+}
+
+/**
+ * Throttling passes for a regression in NEW, and hides one in BASE. Some cards throttle in every run, and some kernels
+ * do not mind, so it counts only where the side that had more of it is slower by an amount that would earn a verdict.
+ */
+export function throttleObjections(judged: readonly Judged[], runs: { base: number; new: number }): string[] {
+  const share = (row: ComparedRow, side: 'base' | 'new'): number => (row[side].throttled_runs ?? 0) / runs[side];
+  const ids = judged
+    .filter(
+      ({ row, leastPercent }) => Math.sign(share(row, 'new') - share(row, 'base')) * row.change_percent > leastPercent,
+    )
+    .map(({ row }) => row.id);
+  if (ids.length === 0) return [];
+  return [
+    `the GPU was throttled more on one side, where ${ids.length} of the rows took longer, such as "${ids[0]}". ` +
+      'Repeat that run with --retry-throttled SECS',
+  ];
 }

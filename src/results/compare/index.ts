@@ -2,7 +2,7 @@ import { geometricMean, mean } from 'simple-statistics';
 import { UsageError } from '../../errors.js';
 import type { ComparedFigures, ComparedRow, ComparedSide, Comparison, Verdict } from '../generated/comparison.js';
 import { byId, type Run } from '../model.js';
-import { refuseUnusable, rowObjections, runObjections } from './checks.js';
+import { type Judged, refuseUnusable, rowObjections, runObjections, throttleObjections } from './checks.js';
 import { type Keep, type Pair, pairById, pairByKey, type Pairing } from './pair.js';
 import { type Change, changesOf, CONFIDENCE, levelOf } from './statistics.js';
 
@@ -28,11 +28,13 @@ export interface CompareOptions {
 const percent = (logRatio: number): number => Math.expm1(Math.min(logRatio, 100)) * 100;
 
 function figuresOf(rows: Pair['base']): ComparedFigures {
+  const throttled_runs = rows.filter((row) => row.throttled).length;
   return {
     time_ns: geometricMean(rows.map((row) => (row.items / row.items_per_second) * 1e9)),
     ns_per_item: Math.exp(levelOf(rows)) * 1e9,
     verified: rows.every((row) => row.verified),
     noise_timeout: rows.some((row) => row.noise_timeout),
+    ...(throttled_runs > 0 && { throttled_runs }),
     timer: rows[0].timer,
   };
 }
@@ -45,20 +47,22 @@ function verdictOf({ difference, margin }: Change, leastPercent: number): Verdic
   return isLarge(difference - margin.own) || isLarge(difference + margin.own) ? 'unsure' : 'same';
 }
 
-function judge(pair: Pair, change: Change, thresholdPercent: number): ComparedRow {
+function judge(pair: Pair, change: Change, thresholdPercent: number): Judged {
   const [base, next] = [figuresOf(pair.base), figuresOf(pair.next)];
   const { difference, margin } = change;
   const interval = margin && { low: percent(difference - margin.joint), high: percent(difference + margin.joint) };
   const floorPercent = (100 * FLOOR_NS) / (base.ns_per_item * Math.max(pair.base[0].items, pair.next[0].items));
-  return {
+  const leastPercent = Math.max(thresholdPercent, floorPercent);
+  const row = {
     id: pair.next[0].id,
     base_id: pair.base[0].id,
-    verdict: verdictOf(change, Math.max(thresholdPercent, floorPercent)),
+    verdict: verdictOf(change, leastPercent),
     change_percent: percent(difference),
     ...(interval && { interval_percent: interval }),
     base,
     new: next,
   };
+  return { row, leastPercent };
 }
 
 function refuseEmpty({ pairs, lost, added }: Pairing): void {
@@ -94,13 +98,16 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
   objections.push(...rowObjections(pairing.pairs));
   const blind = changes.filter(({ margin }) => margin === undefined).length;
   if (blind > 0) objections.push(`${blind} of the rows have a single batch, so no change in them can be significant`);
+  const judged = pairing.pairs.map((each, at) => judge(each, changes[at] as Change, options.thresholdPercent));
+  objections.push(...throttleObjections(judged, { base: base.runs.length, new: next.runs.length }));
   refuseObjections(objections, options);
 
   const rank = ({ verdict }: ComparedRow): number => WORST_FIRST.indexOf(verdict);
-  const rows = pairing.pairs
-    .map((each, at) => judge(each, changes[at] as Change, options.thresholdPercent))
+  const rows = judged
+    .map(({ row }) => row)
     .sort((a, b) => rank(a) - rank(b) || b.change_percent - a.change_percent || byId(a, b));
   const tally = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
+  const throttled = rows.filter((row) => row.base.throttled_runs || row.new.throttled_runs).length;
   const broken = next.runs.flatMap(({ result }) => result.context.failed_plugins ?? []);
   return {
     schema_version: 1,
@@ -117,6 +124,7 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
     added: pairing.added,
     notes: [
       ...objections.map((objection) => `Forced: ${objection}.`),
+      ...(throttled > 0 ? [`The GPU was throttled during ${throttled} of the rows.`] : []),
       ...new Set(broken.map(({ name, reason }) => `The plugin ${name} gave no rows in NEW: ${reason}`)),
     ],
   };

@@ -84,6 +84,8 @@ export interface ComparedFigures {
   verified: boolean;
   /** Whether a repeat ended noisy. */
   noise_timeout: boolean;
+  /** The number of repeats in which the GPU was throttled. Absent if none. */
+  throttled_runs?: number;
   /** The clock that timed it. */
   timer: 'timestamp' | 'wall_clock' | 'none';
 }

@@ -211,6 +211,8 @@ export interface Settings {
   max_memory?: number;
   /** Wall time after which a row failed. */
   timeout_secs?: number;
+  /** How long the run could spend on measuring throttled rows again. */
+  retry_throttled_secs?: number;
   /** Path of the file of tuned parameters, or empty. */
   tuned?: string;
 }
@@ -308,6 +310,8 @@ export interface Row {
     repeated_batches: number;
   };
 
+  /** Why the driver held the GPU back while the row was measured: `power`, `heat` or both. Absent if it did not, or does not say. */
+  throttled?: ('power' | 'heat')[];
   /** How much was measured. */
   calls: {
     /** Calls in a batch. */
