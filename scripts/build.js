@@ -1,6 +1,6 @@
 // Builds dist/ and oclif's manifest. With --types also the declarations, which take longer.
 import { execFileSync } from 'node:child_process';
-import { rm, writeFile } from 'node:fs/promises';
+import { readdir, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { relative, resolve, sep } from 'node:path';
 import { Plugin } from '@oclif/core';
@@ -42,8 +42,9 @@ const options = {
   loader: { '.wgsl': 'text' },
   logLevel: 'error',
 };
-await build({ ...options, entryPoints: ['src/**/*.ts', 'plugins/**/*.ts'], plugins: [inlineOnlyWgsl] });
-await remove('dist/src/primitives');
+const folders = (await readdir('src', { withFileTypes: true })).filter((entry) => entry.isDirectory());
+const mirrored = folders.filter(({ name }) => name !== 'primitives').map(({ name }) => `src/${name}/**/*.ts`);
+await build({ ...options, entryPoints: ['src/*.ts', ...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyWgsl] });
 await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary] });
 await buildPage();
 

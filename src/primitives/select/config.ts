@@ -18,7 +18,7 @@ export type SelectConfig = {
   hold: number;
   /** 0 takes the portable path on any device. */
   subgroups: number;
-  /** For tests of the fallback: every so-manieth tile tells the others nothing. */
+  /** For tests of the fallback: every n-th tile tells the others nothing. */
   silent: number;
 };
 
