@@ -8,10 +8,20 @@ export abstract class BaseCommand extends Command {
     if (error instanceof ClosedPipe) return;
     // After a mistyped flag, oclif would bury its message under the whole help.
     if ('showHelp' in error) error.showHelp = false;
+    if ('flags' in error && Array.isArray(error.flags)) await this.#suggestFlag(error, String(error.flags[0]));
     if (!(error instanceof PrimbenchError)) throw error;
     // oclif would wrap the message, and so break the commands and source lines in it.
     this.logToStderr(`${error.exitCode === ExitCode.interrupted ? '' : 'Error: '}${safeLines(error.message)}`);
     throw new Errors.ExitError(error.exitCode);
+  }
+
+  async #suggestFlag(error: Error, typed: string): Promise<void> {
+    const { likelyMeant } = await import('./suggest.js');
+    const names = Object.entries(this.ctor.flags ?? {}).flatMap(([name, flag]) =>
+      flag.type === 'boolean' && flag.allowNo ? [name, `no-${name}`] : [name],
+    );
+    const meant = likelyMeant(typed.replace(/^-+|=.*/gs, ''), names);
+    if (meant) error.message = error.message.replace('\n', `. Did you mean --${meant}?\n`);
   }
 }
 

@@ -28,6 +28,11 @@ export default class Report extends BaseCommand {
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Report);
     const { out = '-', format = formatForPath(out) } = flags;
+    if (!flags.format && /\.json$/i.test(out)) {
+      this.logToStderr(
+        'Warning: This writes a table, not JSON. For the JSON of Google Benchmark, add --format gbench.',
+      );
+    }
     const runs = await readRuns(argv as string[]);
     await refuseToReplace(argv as string[], out);
     const destination = await openDestination(out, '--out');

@@ -1,8 +1,9 @@
-import { messageOf, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { byId, selectionHash } from '../results/model.js';
 import { type AxisOverride, checkOverride, parseAxisOverride } from './axis-override.js';
 import { type Assignment, assigns, parseAssignment, type PluginOption } from './options.js';
 import { API_VERSION, type Plugin } from './plugin.js';
+import { reasonOf } from './reason.js';
 import { MAX_SPECIALIZATIONS, Registration } from './registration.js';
 import { checkAlgos, noMatch, type Selection, selector, type Shard } from './selection.js';
 import { checkSettings, PLUGIN_RULES } from './setting-rules.js';
@@ -118,7 +119,7 @@ async function registerAll(
         registration,
       });
     } catch (error) {
-      failures.push({ name, reason: messageOf(error) });
+      failures.push({ name, reason: reasonOf(error) });
     }
     if (registration.usageError) throw registration.usageError;
   }
@@ -145,7 +146,7 @@ function specializeAll(plugins: Registered[], sizes: readonly number[], failures
       if (twin) throw new Error(`The plugin ${twin.plugin} already has the id "${twin.id}". Use another algo or meta.`);
       for (const specialization of own) all.set(specialization.id, specialization);
     } catch (error) {
-      failures.push({ name, reason: messageOf(error) });
+      failures.push({ name, reason: reasonOf(error) });
     }
     if (registration.usageError) throw registration.usageError;
   }

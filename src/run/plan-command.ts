@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { Args, type Interfaces } from '@oclif/core';
 import { PluginHostCommand } from '../base-command.js';
+import { matches, parseAxisOverride } from '../core/axis-override.js';
 import { findSources } from '../discovery/index.js';
 import { UsageError } from '../errors.js';
-import { safeLines } from '../report/text.js';
+import { count, safeLines } from '../report/text.js';
 import { type LoadedPlan, loadPlan } from '../worker/load-plan.js';
 import { readSelection, type RunFlags } from './read-flags.js';
 
@@ -28,8 +29,21 @@ export abstract class PlanCommand extends PluginHostCommand {
       this.logToStderr(safeLines(`Error in the plugin ${name}: ${reason}`));
       process.exitCode = 1;
     }
+    for (const note of unnarrowedNotes(plan)) this.logToStderr(safeLines(note));
     return plan;
   }
+}
+
+/** An axis leaves alone the benchmarks that lack it, which looks like a filter that does not work. */
+function unnarrowedNotes({ selection, specializations }: LoadedPlan): string[] {
+  return (selection.axes ?? []).map(parseAxisOverride).flatMap((override) => {
+    const rows = specializations.filter(({ axes }) => !axes.some((axis) => matches(override, axis)));
+    if (rows.length === 0) return [];
+    const algos = [...new Set(rows.map(({ meta }) => meta.algo))].join(', ');
+    return [
+      `Keeping ${count(rows.length, 'row')} without the axis "${override.name}", of ${algos}. --algo or --filter leaves them out.`,
+    ];
+  });
 }
 
 /** `--filter type: i32` reads as a filter and a file. Show the quoted form, and not "no such file". */

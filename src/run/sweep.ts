@@ -69,6 +69,7 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   const recorder = await startRecording(options, parts, rows);
   const ceiling = recorder.context.general.gpu.copy_bytes_per_second;
   const done = new Set(recorder.outcomes.map(({ id }) => id));
+  const unreset = new Set<string>();
   try {
     await recorder.start();
     await table.start(recorder.context, done.size);
@@ -81,6 +82,7 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
         : await patience.outlast(() =>
             supervisor.measure(row, given, { params: row.params, onProgress: (progress) => table.update(progress) }),
           );
+      if (attempt.status === 'measured' && attempt.figures.verified && !attempt.resets) unreset.add(row.plugin);
       const outcome = outcomeOf(row, attempt, ceiling);
       await recorder.add(outcome);
       await table.add(outcome);
@@ -95,6 +97,11 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   const files = options.outputs.documents.filter(({ destination }) => destination.kind === 'file');
   const untouched = files.map(({ destination }) => destination.path).filter((path) => !recorder.saved.has(path));
   table.summarise(result, [...recorder.saved], untouched);
+  for (const plugin of unreset) {
+    table.warn(
+      `The plugin ${plugin} has a check without a reset, which a call that does nothing may pass. Use state.test(check, { reset }).`,
+    );
+  }
   return result;
 }
 

@@ -27,6 +27,20 @@ for (const [name, text] of Object.entries({
   writeFileSync(join(cwd, name), text);
 }
 
+test.each([
+  ['comprae base.json slower.json', 'no command "comprae". Did you mean "compare"?'],
+  ['plugins instal x', 'no command "plugins instal". Did you mean "plugins install"?'],
+  ['frobnicate', 'no command "frobnicate". "primbench --help" lists them'],
+])('the mistyped command "%s" exits 2 with advice', async (line, message) => {
+  const { exitCode, stderr } = await cli(line);
+  expect([exitCode, stderr.replace(/\s+›\s+/g, ' ')]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test('report warns that an --out ending in .json gets a table', async () => {
+  expect((await cli('report base.json --out table.json')).stderr).toContain('--format gbench');
+  expect((await cli('report base.json --out table.json --format gbench')).stderr).toBe('');
+});
+
 describe('validate', () => {
   test("takes UTF-16 on stdin, and AMD's layout", async () => {
     const { stdout } = await cli('validate -', Buffer.from(`\ufeff${formatNdjson(base)}`, 'utf16le'));

@@ -64,6 +64,14 @@ test.each(['a.ts', 'a.mjs'])('what %s prints goes to stderr, from a timer too', 
   expect(stderr).toMatch(/now\nraw[^]*later/);
 });
 
+test('a misspelt import is named with the line that uses it', async () => {
+  const user = newUser();
+  writeFiles(user.cwd, {
+    'a.ts': "import { matrx } from 'primbench';\n\nexport default { name: 'a', register: () => matrx({}) };",
+  });
+  expect((await user.run('list', 'a.ts')).stderr).toMatch(/matrx\) is not a function, at .*a\.ts:3:/);
+});
+
 test.each([
   ['missing.ts', 'no file missing.ts'],
   ['notes.txt', 'not a plugin file'],

@@ -40,6 +40,15 @@ describe('run', () => {
     expect(readdirSync(cwd)).toEqual([]);
   });
 
+  it('warns of a check without a reset, and of retries that nothing can trigger', async () => {
+    const warned = await primbench([...steps(1, '2noreset'), '--retry-throttled', '5', '--json']);
+    const { settings, general } = JSON.parse(warned.stdout).context;
+    expect([warned.exitCode, settings.retry_throttled_secs]).toEqual([0, 5]);
+    expect(warned.stderr).toContain('The plugin steps has a check without a reset');
+    expect(warned.stderr.includes('--retry-throttled has no effect')).toBe(general.monitoring?.name !== 'nvidia-smi');
+    expect((await primbench(steps(1))).stderr).not.toMatch(/without a reset|no effect/);
+  });
+
   it('streams one shard as NDJSON', async () => {
     const { stdout } = await primbench([
       ...steps(1, 2, 3, '4greedy'),
@@ -112,6 +121,10 @@ describe('bad usage exits 2 with the cause and the fix, before any GPU work', ()
     [['--size', '[1:1e7]'], /limit is 1,000,000/],
     [['--size', '[1:60000]'], /limit of 100,000 specializations/],
     [['--min-secs', '-1'], /--min-secs takes a number of 0 or more, not "-1"/],
+    [['--retry-throttled', '5s'], /--retry-throttled takes a number of 0 or more, not "5s"/],
+    [['--no-verfy'], /--no-verfy. Did you mean --no-verify\?/],
+    [['--sise=4'], /Did you mean --size\?/],
+    [['--nothing-like-it'], /--nothing-like-it\n/],
     [['--timeout', 'NaN'], /--timeout takes a number above 0/],
     [['--seed', ''], /--seed takes a whole number from 0 to 4294967295, not ""/],
     [['--min-secs', '3', '--noise-timeout-secs', '2'], /--min-secs \(3\) must be at most --noise-timeout-secs/],
@@ -137,6 +150,12 @@ describe('list', () => {
     expect(JSON.parse(await list('--json', '--shard', '2/2'))).toEqual([
       { id: 'steps/step: 2', name: 'step: 2', meta: { algo: 'steps', step: '2' } },
     ]);
+  });
+
+  it('says which rows an axis did not narrow', async () => {
+    const stderrOf = async (...flags) => (await primbench(['list', '-a', 'data_type=i32', ...flags], noDriver)).stderr;
+    expect(await stderrOf()).toMatch(/^Keeping \d+ rows without the axis "data_type", of .*fill/);
+    expect(await stderrOf('--filter', 'data_type')).toBe('');
   });
 
   it("shows a plugin's axes, options and defaults", async () => {
