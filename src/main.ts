@@ -1,3 +1,4 @@
+import './command-clock.js'; // First, so that it starts with the command.
 import { Config, execute, settings } from '@oclif/core';
 import { divertStdout } from './discovery/divert-stdout.js';
 import { hookImports } from './discovery/import-module.js';

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { commandSecs } from '../command-clock.js';
 import { UsageError } from '../errors.js';
 import { formatLine } from '../report/json.js';
 import { writeStdout } from '../results/destination.js';
@@ -104,7 +105,7 @@ export class Recorder {
   }
 
   #result(complete: boolean): Result {
-    return buildResult({ ...this.context, complete }, this.outcomes, this.earlierSecs + process.uptime());
+    return buildResult({ ...this.context, complete }, this.outcomes, this.earlierSecs + commandSecs());
   }
 
   #lines(): string {

@@ -1,3 +1,4 @@
+import { commandSecs } from '../command-clock.js';
 import type { Attempt } from '../core/attempt.js';
 import type { GivenSettings } from '../core/settings.js';
 import type { Specialization } from '../core/specialization.js';
@@ -28,7 +29,7 @@ export function searchSettings(given: GivenSettings): GivenSettings {
   return { ...given, quick, noiseTimeoutSecs };
 }
 
-/** Measures in the worker. Its clock starts with the process, so that the budget covers the whole command. */
+/** Measures in the worker. Its clock starts with the command, so that the budget covers all of it. */
 export function gpuMeter(
   supervisor: Supervisor,
   rows: readonly Specialization[],
@@ -37,7 +38,7 @@ export function gpuMeter(
 ): Meter {
   const byId = new Map(rows.map((row) => [row.id, row]));
   return {
-    now: () => process.uptime(),
+    now: commandSecs,
     stopped: () => signal.aborted,
     async measure(id, params, timeoutSecs) {
       const settings = { ...given, timeout: given.timeout ?? (timeoutSecs && Math.ceil(timeoutSecs)) };

@@ -1,4 +1,5 @@
 import { createLogUpdate } from 'log-update';
+import { commandSecs } from '../command-clock.js';
 import { formatDuration } from '../report/numbers.js';
 import { safeText } from '../report/text.js';
 import { triedText, verdictText } from './format.js';
@@ -14,7 +15,7 @@ export class ProgressView {
   constructor(private readonly budgetSecs: number) {}
 
   show({ position, count, stage, group }: Progress): void {
-    const now = process.uptime();
+    const now = commandSecs();
     if (!group.search || (!this.live && now - this.lastShown < PLAIN_INTERVAL_SECS)) return;
     this.lastShown = now;
     const left = formatDuration(Math.max(0, this.budgetSecs - now));

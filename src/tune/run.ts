@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { commandSecs } from '../command-clock.js';
 import type { GivenSettings } from '../core/settings.js';
 import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../errors.js';
 import { count, safeLines } from '../report/text.js';
@@ -38,11 +39,11 @@ async function readEarlier(target: Destination | undefined, view: ProgressView):
 
 /** Saves the search as it goes, so that even a kill loses little, and prints each group when it ends. */
 function reporter(outputs: readonly Destination[], view: ProgressView): (progress: Progress) => Promise<void> {
-  let lastSaved = process.uptime();
+  let lastSaved = commandSecs();
   return async (progress) => {
-    if (progress.group.search && (progress.stage === 'done' || process.uptime() - lastSaved >= SAVE_INTERVAL_SECS)) {
+    if (progress.group.search && (progress.stage === 'done' || commandSecs() - lastSaved >= SAVE_INTERVAL_SECS)) {
       await outputs.find(({ kind }) => kind === 'file')?.write(formatTuned(progress.file));
-      lastSaved = process.uptime();
+      lastSaved = commandSecs();
     }
     if (progress.stage !== 'done') return view.show(progress);
     view.clear();
@@ -60,7 +61,7 @@ async function search(options: TuneOptions, view: ProgressView, interrupt: Abort
 
   const budgetSecs = options.budgetSecs - WIND_UP_SECS;
   const timeUp = new AbortController();
-  const timer = setTimeout(() => timeUp.abort(), Math.max(0, budgetSecs - process.uptime()) * 1000);
+  const timer = setTimeout(() => timeUp.abort(), Math.max(0, budgetSecs - commandSecs()) * 1000);
   try {
     const { machine } = supervisor;
     if (machine.isSoftware) log(`Warning: ${machine.name} is a software adapter. These figures are a CPU's.`);
