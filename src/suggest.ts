@@ -1,7 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** The known word that a mistyped one stands for, if any is near enough. */
+/** The known word that a mistyped one stands for: a near spelling, or else `json-out` for `out` and the reverse. */
 export function likelyMeant(typed: string, known: readonly string[]): string | undefined {
   const nearest = closest(typed, known) as string | undefined;
-  return nearest !== undefined && distance(typed, nearest) <= Math.max(2, typed.length / 4) ? nearest : undefined;
+  if (nearest !== undefined && distance(typed, nearest) <= Math.max(1, typed.length / 3)) return nearest;
+  return known.find((word) => word.split('-').includes(typed) || typed.includes(word));
 }

@@ -17,8 +17,8 @@ export default class Compare extends BaseCommand {
   static override summary = 'Show which rows got faster or slower, and fail on a regression.';
   static override description =
     'It pairs rows by id and compares their time per item. Exit 1: a row is slower, or a row of BASE is now ' +
-    'missing, skipped, failed or unverified. Exit 2: nothing pairs, a file is dry or incomplete, or the runs differ ' +
-    'in adapter or settings.';
+    'missing, skipped, failed or unverified. Exit 2: nothing pairs, a file is dry or incomplete, the runs differ ' +
+    'in adapter or settings, or the GPU itself was slower in one of them.';
   static override examples = [
     '<%= config.bin %> compare before.json after.json',
     '<%= config.bin %> compare main-runs/ branch-runs/ --threshold 1 --format markdown',

@@ -45,14 +45,14 @@ export async function perform(job: Job, settings: Settings, instruments: Instrum
   const span = [began, performance.now()] as const;
   const end = thermometer?.read();
   if (test) await verify(workspace, runner, test, 'after');
-  const throttled = throttleLog ? await throttlingDuring(throttleLog, span, settings.retryThrottled > 0) : [];
+  const [cause, ...others] = throttleLog ? await throttlingDuring(throttleLog, span, settings.retryThrottled > 0) : [];
   return {
     ...timing,
     stream: mode,
     timer: runner.timer,
     verified: test !== undefined,
     gpu_clock: guarded?.summary(),
-    ...(throttled.length > 0 && { throttled }),
+    ...(cause && { throttled: [cause, ...others] }),
     ...(start !== undefined && end !== undefined && { gpu_temp_celsius: { start, end } }),
   };
 }

@@ -14,7 +14,8 @@ const VERDICTS: Readonly<Record<Verdict, Span>> = {
 function rowCells(row: ComparedRow): Span[] {
   const { base, new: next, interval_percent: interval } = row;
   const marks = new Set([...marksOf(base), ...marksOf(next)]);
-  if (base.throttled_runs || next.throttled_runs) marks.add('throttled');
+  if (base.throttled_runs) marks.add('base throttled');
+  if (next.throttled_runs) marks.add('new throttled');
   // The change is per item, so it is not the ratio of the two times shown where the counts differ.
   const itemRatio = next.time_ns / next.ns_per_item / (base.time_ns / base.ns_per_item);
   if (Math.abs(itemRatio - 1) > 1e-3) marks.add('item counts differ');
@@ -50,7 +51,8 @@ function sides(comparison: Comparison): Block {
 function notes(comparison: Comparison): Block[] {
   const { base, new: next, rows, threshold_percent: threshold } = comparison;
   const suspects = rows.filter((row) => row.verdict === 'unsure' && row.change_percent > threshold).length;
-  const advice = `The samples cannot confirm a slowdown of over ${threshold}% in ${count(suspects, 'unsure row')}. Compare folders of repeats to settle it.`;
+  const cure = base.runs > 1 && next.runs > 1 ? 'Add more repeats' : 'Compare folders of repeats';
+  const advice = `The samples cannot confirm a slowdown of over ${threshold}% in ${count(suspects, 'unsure row')}. ${cure} to settle it.`;
   const all = [
     ...(base.is_software || next.is_software ? [SOFTWARE_CAVEAT] : []),
     ...comparison.notes.map(literal),

@@ -59,12 +59,15 @@ export function disturbanceOf(rows: readonly Row[]): string[] {
 export function caveatsOf({ context, specializations, skipped, failed }: Result): string[] {
   const held = specializations.length + skipped.length + failed.length;
   const { general, shard } = context;
+  // A merge knows the size only of the parts that it was given.
+  const gap =
+    held < general.specialization_count
+      ? `it has ${held} of ${count(general.specialization_count, 'row')}`
+      : 'it did not end, or it was merged without some of its shards';
   return [
     ...(general.gpu.is_software ? [SOFTWARE_CAVEAT] : []),
     ...(context.settings.dry ? ['This is a dry run: nothing was measured.'] : []),
-    ...(context.complete
-      ? []
-      : [`This run is incomplete: it has ${held} of ${count(general.specialization_count, 'row')}.`]),
+    ...(context.complete ? [] : [`This run is incomplete: ${gap}.`]),
     ...disturbanceOf(specializations),
     ...(shard.count > 1 ? [`This is shard ${shard.index} of ${shard.count}.`] : []),
     ...(context.failed_plugins ?? []).map(({ name, reason }) => `The plugin ${name} gave no rows: ${reason}`),

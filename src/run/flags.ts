@@ -62,7 +62,7 @@ export const runFlags = {
   verify: measuring.toggle('Check the output of each row before and after measuring. On by default.'),
   'retry-throttled': measuring.value(
     '<secs>',
-    'Measure rows again while the GPU is throttled, for so long in all. Default: 0.',
+    'Measure rows again while the GPU is throttled, for at most this long over the whole run. Default: 0.',
   ),
   dry: measuring.toggle('Run nothing, and write rows of zeros to the outputs that are named.'),
   'stream-blocking-timeout-secs': measuring.value('<secs>', 'Recorded only, for the scripts of AMD primbench.'),

@@ -15,7 +15,7 @@ export async function readEarlier(file: Destination): Promise<Result | undefined
   return (await readRun(file.path)).result;
 }
 
-/** The earlier rows, for a run that can continue them. Skipped and failed ones are tried again. */
+/** The earlier rows, for a run that can continue them. Skipped and failed ones are tried again, and throttled ones on request. */
 export function keptRows(earlier: Result, label: string, context: Context, rows: readonly Planned[]): Outcome[] {
   const refuse = (cause: string): never => {
     throw new UsageError(`Cannot resume ${label}: ${cause}. Use the flags of that run, or another --json-out.`);
@@ -30,7 +30,8 @@ export function keptRows(earlier: Result, label: string, context: Context, rows:
   if (strangers[0]) {
     refuse(`this run would drop ${count(strangers.length, 'row')} that it has, such as "${strangers[0].id}"`);
   }
-  return earlier.specializations.map((row) => {
+  const kept = earlier.specializations.filter((row) => !(row.throttled && context.settings.retry_throttled_secs));
+  return kept.map((row) => {
     const { name = '', index = 0 } = planned.get(row.id) ?? {};
     if (name !== row.name) refuse(`it has "${row.name}" where this run has "${name}"`);
     return { kind: 'row', ...row, index };

@@ -32,6 +32,11 @@ test('a run whose clock kept falling carries a warning, unless it is too short t
   expect(await tableOf(4, 2)).not.toContain('repeated');
 });
 
+test('a merge that lacks a shard does not claim to have all of its rows', async () => {
+  const merged = run('part.json', [row({})], (context) => (context.complete = false));
+  expect(await formatReport([merged], 'table')).toContain('merged without some of its shards');
+});
+
 test('every format marks a throttled row', async () => {
   const held = run('run.json', [row({ n: 0 }), row({ n: 1 }, 100e3, { throttled: ['power', 'heat'] })]);
   const table = await formatReport([held], 'table');
@@ -40,7 +45,9 @@ test('every format marks a throttled row', async () => {
   expect(JSON.parse(await formatReport([held], 'gbench')).benchmarks[1].label).toBe('throttled');
   const lastCells = (await formatReport([held], 'csv')).match(/[^,]*\n/g);
   expect(lastCells).toEqual(['throttled\n', '\n', '"power heat"\n']);
-  expect(await formatComparison(comparisonOf(held, held), 'table')).toMatch(/throttled +scan\/n: 1/);
+  expect(await formatComparison(comparisonOf(held, held), 'table')).toMatch(
+    /base throttled, new throttled +scan\/n: 1/,
+  );
 });
 
 test('a table that is wider than the terminal puts its names on lines of their own', () => {

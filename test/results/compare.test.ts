@@ -103,7 +103,7 @@ describe('the gate', () => {
     [(c) => (c.settings.seed = 1), 'seed is 42 in base but 1 in new'],
   ])('refuses runs that do not match, and says so when forced (%#)', (edit, message) => {
     expect(() => between(base, base, {}, edit)).toThrow(message);
-    expect(between(base, base, { force: true }, edit).notes).toEqual([`Forced: ${message}.`]);
+    expect(between(base, base, { force: true }, edit).notes).toContain(`Forced: ${message}.`);
   });
 
   test('refuses a run whose copy ceiling shows a slower GPU, but not a slower CPU or a small drift', () => {
@@ -121,9 +121,10 @@ describe('the gate', () => {
     const held = (time) => [row({ n: 0 }), row({ n: 1 }, time, { throttled: ['power'] })];
 
     test('blames no kernel for a throttled NEW, and trusts no throttled BASE', () => {
-      const message = 'throttled more on one side, where 1 of the rows took longer, such as "scan/n: 1"';
-      expect(() => between(base, held(150e3))).toThrow(message);
-      expect(() => between(held(150e3), base)).toThrow(message);
+      const rows = 'where 1 of the rows took longer, such as "scan/n: 1"';
+      expect(() => between(base, held(150e3))).toThrow(`throttled in new, ${rows}`);
+      expect(() => between(held(150e3), base)).toThrow(`throttled in base, ${rows}`);
+      expect(() => compareBy(side(run('file', held(150e3))), 'n', '1', defaults)).toThrow(`throttled in file, ${rows}`);
       expect(between(base, held(150e3), { force: true }).rows[0].new.throttled_runs).toBe(1);
     });
 
@@ -131,19 +132,26 @@ describe('the gate', () => {
       const steady = side(run('1', base), run('2', base), run('3', base));
       const regressed = [row({ n: 0 }), row({ n: 1 }, 105e3)];
       const next = side(run('4', regressed), run('5', regressed), run('6', held(170e3)));
-      expect(() => compare(steady, next, defaults)).toThrow('throttled more on one side');
+      expect(() => compare(steady, next, defaults)).toThrow('throttled in 6,');
     });
 
     test('only notes it where it moved nothing, or held both sides back', () => {
-      const notes = ['The GPU was throttled during 1 of the rows.'];
-      expect(between(base, held(101e3))).toMatchObject({ passed: true, notes });
-      expect(between(held(150e3), held(150e3))).toMatchObject({ passed: true, notes });
+      const notes = [/1 of the rows of BASE, which can hide/, /1 of the rows of NEW/].map((text) =>
+        expect.stringMatching(text),
+      );
+      expect(between(base, held(101e3))).toMatchObject({ passed: true, notes: notes.slice(1) });
+      expect(between(held(150e3), held(151e3))).toMatchObject({ passed: true, notes });
       expect(between(held(150e3), held(170e3))).toMatchObject({ passed: false, notes });
     });
 
     test('still finds a row that is slower than a throttled BASE', () => {
       expect(between(held(100e3), [row({ n: 0 }), row({ n: 1 }, 120e3)]).counts.slower).toBe(1);
     });
+  });
+
+  test('notes that NEW is only a copy of BASE', () => {
+    expect(between(base, base).notes).toEqual([expect.stringContaining('new holds the very same run as base')]);
+    expect(between(base, [row({ n: 0 }), row({ n: 1 }, 100.1e3)]).notes).toEqual([]);
   });
 
   test('pays no heed to paths, formatting, host and date', () => {

@@ -80,3 +80,19 @@ it('resumes only what matches, names the difference, and leaves the file alone',
     first.specializations.map((row) => ({ ...row, index: row.index + 1 })),
   );
 });
+
+it('resumes with the throttled rows, or measures them again under --retry-throttled', async () => {
+  const cwd = scratchFolder();
+  const path = join(cwd, 'results.json');
+  await primbench(steps(1, 2), { cwd });
+  const first = readJson(path);
+  first.specializations[1].throttled = ['power'];
+  writeFileSync(path, JSON.stringify(first));
+  await primbench([...steps(1, 2), '--resume'], { cwd });
+  expect(readJson(path).specializations).toEqual(first.specializations);
+
+  await primbench([...steps(1, 2), '--resume', '--retry-throttled', '5'], { cwd });
+  const [kept, again] = readJson(path).specializations;
+  expect(kept).toEqual(first.specializations[0]);
+  expect([again.meta.step, again.throttled]).toEqual(['2', undefined]);
+});

@@ -124,6 +124,7 @@ describe('bad usage exits 2 with the cause and the fix, before any GPU work', ()
     [['--retry-throttled', '5s'], /--retry-throttled takes a number of 0 or more, not "5s"/],
     [['--no-verfy'], /--no-verfy. Did you mean --no-verify\?/],
     [['--sise=4'], /Did you mean --size\?/],
+    [['--out', 'x.json'], /Did you mean --json-out\?/],
     [['--nothing-like-it'], /--nothing-like-it\n/],
     [['--timeout', 'NaN'], /--timeout takes a number above 0/],
     [['--seed', ''], /--seed takes a whole number from 0 to 4294967295, not ""/],

@@ -37,7 +37,11 @@ test('a run that is sharded under GNU parallel and merged has the rows of the wh
 });
 
 test('the jq recipes give what they say', async () => {
-  const rows = [row({ data_type: 'i32' }), row({ data_type: 'i8' }, 200e3, { noise_timeout: true }), failed({ n: 1 })];
+  const rows = [
+    row({ data_type: 'i32' }, 100e3, { throttled: ['power'] }),
+    row({ data_type: 'i8' }, 200e3, { noise_timeout: true }),
+    failed({ n: 1 }),
+  ];
   writeFileSync(join(cwd, 'results.json'), JSON.stringify(result(rows)));
   const { stdout } = await shell(recipe('jq'));
   expect(stdout.split('\n')).toEqual([
@@ -46,6 +50,7 @@ test('the jq recipes give what they say', async () => {
     '{"id":"scan/data_type: i32","items_per_second":167772160000}',
     '27% scan/data_type: i8',
     '54% scan/data_type: i32',
+    'scan/data_type: i32',
     'scan/data_type: i8',
     'scan/n: 1: wrong at index 3',
   ]);

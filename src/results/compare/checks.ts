@@ -1,5 +1,4 @@
 import { UsageError } from '../../errors.js';
-import type { ComparedRow } from '../generated/comparison.js';
 import { describeDifference, differences } from '../match.js';
 import type { Run } from '../model.js';
 import type { Pair } from './pair.js';
@@ -63,26 +62,15 @@ export function rowObjections(pairs: readonly Pair[]): string[] {
   });
 }
 
-export interface Judged {
-  readonly row: ComparedRow;
-  /** The threshold, or the timer's floor where that is more. */
-  readonly leastPercent: number;
-}
-
-/**
- * Throttling passes for a regression in NEW, and hides one in BASE. Some cards throttle in every run, and some kernels
- * do not mind, so it counts only where the side that had more of it is slower by an amount that would earn a verdict.
- */
-export function throttleObjections(judged: readonly Judged[], runs: { base: number; new: number }): string[] {
-  const share = (row: ComparedRow, side: 'base' | 'new'): number => (row[side].throttled_runs ?? 0) / runs[side];
-  const ids = judged
-    .filter(
-      ({ row, leastPercent }) => Math.sign(share(row, 'new') - share(row, 'base')) * row.change_percent > leastPercent,
-    )
-    .map(({ row }) => row.id);
-  if (ids.length === 0) return [];
-  return [
-    `the GPU was throttled more on one side, where ${ids.length} of the rows took longer, such as "${ids[0]}". ` +
-      'Repeat that run with --retry-throttled SECS',
-  ];
+/** A run that measures nothing leaves an earlier file in place, and that may be a copy of BASE. */
+export function sameRunNotes(base: readonly Run[], next: readonly Run[]): string[] {
+  const keyOf = ({ result }: Run): string =>
+    JSON.stringify([result.context.general.date, result.specializations.map((row) => row.items_per_second)]);
+  const labels = new Map(base.map((run) => [keyOf(run), run.label]));
+  return next.flatMap((run) => {
+    const twin = labels.get(keyOf(run));
+    return twin === undefined
+      ? []
+      : [`${run.label} holds the very same run as ${twin}, so it shows no change. Is it out of date?`];
+  });
 }

@@ -2,9 +2,10 @@ import { geometricMean, mean } from 'simple-statistics';
 import { UsageError } from '../../errors.js';
 import type { ComparedFigures, ComparedRow, ComparedSide, Comparison, Verdict } from '../generated/comparison.js';
 import { byId, type Run } from '../model.js';
-import { type Judged, refuseUnusable, rowObjections, runObjections, throttleObjections } from './checks.js';
+import { refuseUnusable, rowObjections, runObjections, sameRunNotes } from './checks.js';
 import { type Keep, type Pair, pairById, pairByKey, type Pairing } from './pair.js';
 import { type Change, changesOf, CONFIDENCE, levelOf } from './statistics.js';
+import { type Judged, throttleNotes, throttleObjections } from './throttling.js';
 
 export type * from '../generated/comparison.js';
 
@@ -99,7 +100,7 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
   const blind = changes.filter(({ margin }) => margin === undefined).length;
   if (blind > 0) objections.push(`${blind} of the rows have a single batch, so no change in them can be significant`);
   const judged = pairing.pairs.map((each, at) => judge(each, changes[at] as Change, options.thresholdPercent));
-  objections.push(...throttleObjections(judged, { base: base.runs.length, new: next.runs.length }));
+  objections.push(...throttleObjections(judged, { base: base.runs, new: next.runs }));
   refuseObjections(objections, options);
 
   const rank = ({ verdict }: ComparedRow): number => WORST_FIRST.indexOf(verdict);
@@ -107,7 +108,6 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
     .map(({ row }) => row)
     .sort((a, b) => rank(a) - rank(b) || b.change_percent - a.change_percent || byId(a, b));
   const tally = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
-  const throttled = rows.filter((row) => row.base.throttled_runs || row.new.throttled_runs).length;
   const broken = next.runs.flatMap(({ result }) => result.context.failed_plugins ?? []);
   return {
     schema_version: 1,
@@ -124,7 +124,7 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
     added: pairing.added,
     notes: [
       ...objections.map((objection) => `Forced: ${objection}.`),
-      ...(throttled > 0 ? [`The GPU was throttled during ${throttled} of the rows.`] : []),
+      ...throttleNotes(rows),
       ...new Set(broken.map(({ name, reason }) => `The plugin ${name} gave no rows in NEW: ${reason}`)),
     ],
   };
@@ -132,7 +132,8 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
 
 /** Which rows of `next` got faster or slower than the rows of `base` with the same id. */
 export function compare(base: Side, next: Side, options: CompareOptions): Comparison {
-  return conclude(base, next, (keep) => pairById(base.runs, next.runs, keep), options);
+  const comparison = conclude(base, next, (keep) => pairById(base.runs, next.runs, keep), options);
+  return { ...comparison, notes: [...comparison.notes, ...sameRunNotes(base.runs, next.runs)] };
 }
 
 /** Compares within one side: the rows whose meta has `key: value` are the base of those with another value. */

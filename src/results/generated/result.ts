@@ -310,8 +310,12 @@ export interface Row {
     repeated_batches: number;
   };
 
-  /** Why the driver held the GPU back while the row was measured: `power`, `heat` or both. Absent if it did not, or does not say. */
-  throttled?: ('power' | 'heat')[];
+  /**
+   * Why the driver held the GPU back while the row was measured: `power`, `heat` or both. Absent if it did not, or does not say.
+   *
+   * @minItems 1
+   */
+  throttled?: ['power' | 'heat', ...('power' | 'heat')[]];
   /** How much was measured. */
   calls: {
     /** Calls in a batch. */
