@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 async function licenceOf(folder) {
@@ -23,8 +23,6 @@ export async function buildPage() {
   const licences = new Set(await Promise.all([...folders].map(licenceOf)));
   const notice = `/* Includes Observable Plot, D3 and other libraries:\n\n${[...licences].join('\n\n')}\n*/\n`;
 
-  // These modules run only in the page, so the copies that were built for Node can go.
-  await rm('dist/src/report/page', { recursive: true });
   await mkdir('dist/page', { recursive: true });
   for (const { path, text } of outputFiles) await writeFile(path, path.endsWith('.js') ? text + notice : text);
 }

@@ -42,9 +42,11 @@ const options = {
   loader: { '.wgsl': 'text' },
   logLevel: 'error',
 };
-const folders = (await readdir('src', { withFileTypes: true })).filter((entry) => entry.isDirectory());
-const mirrored = folders.filter(({ name }) => name !== 'primitives').map(({ name }) => `src/${name}/**/*.ts`);
-await build({ ...options, entryPoints: ['src/*.ts', ...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyWgsl] });
+// The library and the report's page are bundles.
+const mirrored = (await readdir('src', { recursive: true }))
+  .map((name) => `src/${name.replaceAll(sep, '/')}`)
+  .filter((path) => path.endsWith('.ts') && !/^src\/(primitives|report\/page)\//.test(path));
+await build({ ...options, entryPoints: [...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyWgsl] });
 await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary] });
 await buildPage();
 

@@ -1,3 +1,4 @@
+import { ExitCode } from '../errors.js';
 import { runFlags } from '../run/flags.js';
 import { fileArgs, PlanCommand } from '../run/plan-command.js';
 import { readOutputSettings, readSettings } from '../run/read-flags.js';
@@ -29,6 +30,6 @@ export default class Run extends PlanCommand {
     const { dataDir } = this.config;
     const { adapter, resume } = flags;
     const result = await sweep({ plan, given, output, outputs, dataDir, adapter, resume, ...tuned });
-    if (result.failed.length > 0) process.exitCode = 1;
+    if (result.failed.length > 0) process.exitCode = ExitCode.failed;
   }
 }

@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
 import type { Rule } from '../core/setting-rules.js';
+import { ExitCode } from '../errors.js';
 import { toJson } from '../report/json.js';
 import { openDestination, writeStdout } from '../results/destination.js';
 import { measuringFlags, selectionFlags } from '../run/flags.js';
@@ -63,6 +64,6 @@ export default class Tune extends PlanCommand {
     const { tune } = await import('../tune/run.js');
     const { adapter, resume } = flags;
     const options = { plan, request, given, budgetSecs, outputs, resume, adapter, dataDir: this.config.dataDir };
-    if (!(await tune(options))) process.exitCode = 1;
+    if (!(await tune(options))) process.exitCode = ExitCode.failed;
   }
 }

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { Skip } from '../gpu/errors.js';
 import { bufferWith } from '../gpu/stream.js';
 import type { Workspace } from '../gpu/workspace.js';
+import { roundUp } from '../round-up.js';
 import { type Figures, Misuse } from './attempt.js';
 import type { Params } from './benchmark.js';
 import { figuresOf, type Measurement } from './figures.js';
@@ -53,7 +54,7 @@ export class RowState {
       keep: (resource) => (ledger.keep(resource), resource),
       buffer: (contents) =>
         typeof contents === 'number'
-          ? device.createBuffer({ size: Math.ceil(contents / 4) * 4, usage })
+          ? device.createBuffer({ size: roundUp(contents, 4), usage })
           : bufferWith(device, contents, usage),
       kernel: (code, options) => kernels.get(code, options),
       read: (buffer, type, length) => workspace.read(buffer, type, length),

@@ -1,3 +1,4 @@
+import { roundUp } from '../round-up.js';
 import { Skip } from './errors.js';
 import fillWords from './fill-words.wgsl';
 import { bindGroup, bindingsOf, foldedGrid, type KernelCache } from './kernels.js';
@@ -16,7 +17,7 @@ const ENCODER_METHODS = [
 
 export function bufferWith(device: GPUDevice, data: ArrayBufferView, usage: number): GPUBuffer {
   if (!ArrayBuffer.isView(data)) throw new TypeError('Give the data as a typed array, such as Uint32Array.of(1, 2).');
-  const buffer = device.createBuffer({ size: Math.ceil(data.byteLength / 4) * 4, usage, mappedAtCreation: true });
+  const buffer = device.createBuffer({ size: roundUp(data.byteLength, 4), usage, mappedAtCreation: true });
   new Uint8Array(buffer.getMappedRange()).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
   buffer.unmap();
   return buffer;

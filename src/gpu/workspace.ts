@@ -1,3 +1,4 @@
+import { roundUp } from '../round-up.js';
 import { ErrorScopes } from './error-scopes.js';
 import { Skip } from './errors.js';
 import { KernelCache } from './kernels.js';
@@ -55,7 +56,7 @@ export class Workspace {
   async read<T>(buffer: GPUBuffer, type: TypedArrayConstructor<T>, length?: number): Promise<T> {
     if (this.sealed) this.end(escapedWork('read a buffer'));
     const bytes = (length ?? Math.floor(buffer.size / type.BYTES_PER_ELEMENT)) * type.BYTES_PER_ELEMENT;
-    const size = Math.ceil(bytes / 4) * 4;
+    const size = roundUp(bytes, 4);
     const staging = this.createOwnBuffer({ size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
     try {
       this.stream.encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);

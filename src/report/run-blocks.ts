@@ -1,4 +1,5 @@
 import type { Outcome, Row, Run } from '../results/model.js';
+import { groupBy } from '../group-by.js';
 import { type Block, heading, literal, paragraph, type Span, table, toned } from './blocks.js';
 import { caveatsOf, factsOf, inReadingOrder, marksOf, tallyOf } from './describe.js';
 import { formatByteRate, formatItemRate, formatPercent, formatTime } from './numbers.js';
@@ -34,12 +35,7 @@ function algorithmBlocks(algo: string, outcomes: readonly Outcome[]): Block[] {
 
 /** The report of a run: the machine, then a table for each algorithm. */
 export function runBlocks({ label, result }: Run): Block[] {
-  const byAlgorithm = new Map<string, Outcome[]>();
-  for (const outcome of inReadingOrder(result)) {
-    const group = byAlgorithm.get(outcome.meta.algo) ?? [];
-    byAlgorithm.set(outcome.meta.algo, group);
-    group.push(outcome);
-  }
+  const byAlgorithm = groupBy(inReadingOrder(result), ({ meta }) => meta.algo);
   const facts = factsOf(result).map(([name, value]) => [name, literal(value)]);
   return [
     table(['', ''], [['File', literal(label)], ...facts, ['Rows', tallyOf(result)]]),

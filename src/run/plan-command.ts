@@ -3,7 +3,7 @@ import { Args, type Interfaces } from '@oclif/core';
 import { PluginHostCommand } from '../base-command.js';
 import { matches, parseAxisOverride } from '../core/axis-override.js';
 import { findSources } from '../discovery/index.js';
-import { UsageError } from '../errors.js';
+import { ExitCode, UsageError } from '../errors.js';
 import { count, safeLines } from '../report/text.js';
 import { type LoadedPlan, loadPlan } from '../worker/load-plan.js';
 import { readSelection, type RunFlags } from './read-flags.js';
@@ -27,7 +27,7 @@ export abstract class PlanCommand extends PluginHostCommand {
     const plan = await loadPlan(findSources(this.config.dataDir, argv as string[]), selection);
     for (const { name, reason } of plan.failures) {
       this.logToStderr(safeLines(`Error in the plugin ${name}: ${reason}`));
-      process.exitCode = 1;
+      process.exitCode = ExitCode.failed;
     }
     for (const note of unnarrowedNotes(plan)) this.logToStderr(safeLines(note));
     return plan;

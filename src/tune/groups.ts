@@ -2,6 +2,7 @@ import type { Params, Tuning } from '../core/benchmark.js';
 import type { Axis } from '../core/matrix.js';
 import type { Specialization } from '../core/specialization.js';
 import { messageOf, UsageError } from '../errors.js';
+import { groupBy } from '../group-by.js';
 import { byId } from '../results/model.js';
 import { idOf } from '../results/names.js';
 import { type Ranges, readRanges } from './ranges.js';
@@ -59,12 +60,8 @@ function makeGroup(id: string, members: Specialization[]): Group {
 
 /** The groups of the rows that can be tuned, sorted by id. */
 export function groupsOf(rows: readonly Specialization[]): Group[] {
-  const members = new Map<string, Specialization[]>();
-  for (const row of rows.filter(({ benchmark }) => benchmark.tuning)) {
-    const id = groupIdOf(row);
-    if (!members.get(id)?.push(row)) members.set(id, [row]);
-  }
-  return [...members].map(([id, each]) => makeGroup(id, each)).sort(byId);
+  const tunable = rows.filter(({ benchmark }) => benchmark.tuning);
+  return [...groupBy(tunable, groupIdOf)].map(([id, each]) => makeGroup(id, each)).sort(byId);
 }
 
 /** Why a group's kernel cannot take these parameters, as the end of a sentence. They may lie outside its ranges. */

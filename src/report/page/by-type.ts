@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { median } from 'simple-statistics';
+import { groupBy } from '../../group-by.js';
 import { distinct, inTypeOrder, type Measured, type Roles, valueOf } from './axes.js';
 import {
   ceilingsOf,
@@ -18,7 +19,7 @@ import {
   type View,
 } from './chart.js';
 import { axisText } from './curves.js';
-import { groupBy, h, seriesColour } from './dom.js';
+import { h, seriesColour } from './dom.js';
 
 const MOST_TYPES = 60;
 

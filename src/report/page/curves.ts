@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { median } from 'simple-statistics';
+import { groupBy } from '../../group-by.js';
 import { distinct, inTypeOrder, type Measured, type Roles, valueOf } from './axes.js';
 import {
   ceilingsOf,
@@ -18,7 +19,7 @@ import {
   valueAxis,
   type View,
 } from './chart.js';
-import { groupBy, h, seriesColour } from './dom.js';
+import { h, seriesColour } from './dom.js';
 
 const DASHES = ['none', '5 3', '1.5 3', '8 3 1.5 3'];
 

@@ -1,10 +1,11 @@
 import { count } from '../text.js';
+import { groupBy } from '../../group-by.js';
 import { type Measured, rolesOf } from './axes.js';
 import { byTypeChart } from './by-type.js';
 import { type Metric, METRICS, type View } from './chart.js';
 import { curvesChart } from './curves.js';
 import type { PageData, PageRow } from './data.js';
-import { groupBy, h } from './dom.js';
+import { h } from './dom.js';
 import { header } from './header.js';
 import { badge, rowTable } from './table.js';
 

@@ -27,8 +27,9 @@ export function throttleObjections(judged: readonly Judged[], repeats: Repeats):
       .filter(({ row, leastPercent }) => sign * row.change_percent > leastPercent)
       .map(({ row }) => (side === 'new' ? row.id : row.base_id));
     if (ids.length === 0) return [];
+    const slowed = new Set(ids);
     const files = repeats[side]
-      .filter(({ result }) => result.specializations.some((row) => row.throttled && ids.includes(row.id)))
+      .filter(({ result }) => result.specializations.some((row) => row.throttled && slowed.has(row.id)))
       .map(({ label }) => label);
     return [
       `the GPU was throttled in ${files.join(', ')}, where ${ids.length} of the rows took longer, such as "${ids[0]}". ` +
