@@ -12,6 +12,7 @@ const layers = [
   ['core', 'primitives', 'report'],
   ['gpu'],
   ['results', 'elements'],
+  ['base'],
 ];
 
 const forbid = (files, regex, message) => ({

@@ -1,5 +1,5 @@
 import { Command, Errors } from '@oclif/core';
-import { ClosedPipe, ExitCode, PrimbenchError } from './errors.js';
+import { ClosedPipe, ExitCode, PrimbenchError } from './base/errors.js';
 import { safeLines } from './report/text.js';
 
 /** Shows the product's own errors as a message on stderr and an exit code, with no stack. */

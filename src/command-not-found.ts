@@ -1,5 +1,5 @@
 import type { Hook } from '@oclif/core';
-import { ExitCode } from './errors.js';
+import { ExitCode } from './base/errors.js';
 import { safeText } from './report/text.js';
 import { likelyMeant } from './suggest.js';
 

@@ -8,7 +8,7 @@ export { randomF32, randomU32 } from './core/random.js';
 export { pow2, range } from './core/range.js';
 export type { PluginSettings } from './core/settings.js';
 export type { State } from './core/state.js';
-export { GiB, KiB, MiB } from './core/units.js';
+export { GiB, KiB, MiB } from './base/units.js';
 export type { Kernel, Stream } from './gpu/types.js';
 export * from './elements/index.js';
 export type { Result } from './results/model.js';

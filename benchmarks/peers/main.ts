@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import chalk from 'chalk';
-import { ClosedPipe, PrimbenchError, UsageError } from '../../src/errors.js';
+import { ClosedPipe, PrimbenchError, UsageError } from '../../src/base/errors.js';
 import { type Block, literal, paragraph } from '../../src/report/blocks.js';
 import { formatMarkdown } from '../../src/report/markdown.js';
 import { formatTerminal } from '../../src/report/terminal.js';

@@ -3,7 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { execa, type Options } from 'execa';
-import { ExitCode, PrimbenchError } from '../../src/errors.js';
+import { ExitCode, PrimbenchError } from '../../src/base/errors.js';
 import { readRun } from '../../src/results/read.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));

@@ -1,7 +1,7 @@
 import { Args, Flags } from '@oclif/core';
 import { BaseCommand } from '../base-command.js';
 import { selector } from '../core/selection.js';
-import { ClosedPipe, ExitCode, UsageError } from '../errors.js';
+import { ClosedPipe, ExitCode, UsageError } from '../base/errors.js';
 import { COMPARISON_FORMATS, formatComparison } from '../report/formats.js';
 import { compareFiles } from '../results/compare/files.js';
 import { writeStdout } from '../results/destination.js';

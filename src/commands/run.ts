@@ -1,4 +1,4 @@
-import { ExitCode } from '../errors.js';
+import { ExitCode } from '../base/errors.js';
 import { runFlags } from '../run/flags.js';
 import { fileArgs, PlanCommand } from '../run/plan-command.js';
 import { readOutputSettings, readSettings } from '../run/read-flags.js';

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import type { Rule } from '../core/setting-rules.js';
-import { ExitCode } from '../errors.js';
+import { ExitCode } from '../base/errors.js';
 import { toJson } from '../report/json.js';
 import { openDestination, writeStdout } from '../results/destination.js';
 import { measuringFlags, selectionFlags } from '../run/flags.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { type Axis, type AxisValue, labelOf, type Product } from './matrix.js';
 import { expandNumbers, numberParser, parseList } from './parse-values.js';
 

@@ -3,7 +3,7 @@ import { assertEqual } from './assert.js';
 import type { Benchmark } from './benchmark.js';
 import copySource from './copy.wgsl';
 import { type Capacity, resolveSettings, type Settings } from './settings.js';
-import { MiB } from './units.js';
+import { MiB } from '../base/units.js';
 
 const PATTERN = 0x9e3779b9;
 const vector = { size: 16 };

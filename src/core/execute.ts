@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { buildResult, type Outcome, type Result } from '../results/model.js';
 import { assertResult } from '../results/validate.js';
 import { bytesPerSecondOf, outcomeOf } from './attempt.js';

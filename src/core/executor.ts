@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Result } from '../results/model.js';
 import type { Benchmark } from './benchmark.js';
 import type { Matrix } from './matrix.js';

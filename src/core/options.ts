@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { parseNumber, splitList } from './parse-values.js';
 import type { OptionValue } from './plugin.js';
 

@@ -1,9 +1,10 @@
 import { BatchRunner, type Tools } from '../gpu/batch.js';
 import { Skip } from '../gpu/errors.js';
 import heatSource from '../gpu/heat.wgsl';
+import { kernelOf } from '../gpu/kernels.js';
 import type { Thermometer, ThrottleLog } from '../gpu/sensor-types.js';
 import type { Workspace } from '../gpu/workspace.js';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { CheckFailure } from './attempt.js';
 import type { ClockGuard } from './clock-guard.js';
 import type { Measurement } from './figures.js';
@@ -85,7 +86,7 @@ function temperatureGate(
   if (!settings.temperatureGate || !thermometer) return undefined;
   const heat = async (): Promise<void> => {
     const sink = workspace.createOwnBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
-    workspace.stream.dispatch(workspace.kernels.get(heatSource), [sink], 8192);
+    workspace.stream.dispatch(kernelOf(workspace.device, heatSource), [sink], 8192);
     await workspace.finish();
     sink.destroy();
   };

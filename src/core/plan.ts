@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { byId, selectionHash } from '../results/model.js';
 import { type AxisOverride, checkOverride, parseAxisOverride } from './axis-override.js';
 import { type Assignment, assigns, parseAssignment, type PluginOption } from './options.js';

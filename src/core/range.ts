@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 
 export const MAX_RANGE_VALUES = 1_000_000;
 

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { applyOverrides, type AxisOverride } from './axis-override.js';
 import type { Benchmark } from './benchmark.js';
 import { type Axis, type Matrix, type Point, pointsOf, type Product, productsOf } from './matrix.js';

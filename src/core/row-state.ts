@@ -1,8 +1,9 @@
 import { inspect } from 'node:util';
 import { Skip } from '../gpu/errors.js';
+import { kernelOf } from '../gpu/kernels.js';
 import { bufferWith } from '../gpu/stream.js';
 import type { Workspace } from '../gpu/workspace.js';
-import { roundUp } from '../round-up.js';
+import { roundUp } from '../base/round-up.js';
 import { type Figures, Misuse } from './attempt.js';
 import type { Params } from './benchmark.js';
 import { figuresOf, type Measurement } from './figures.js';
@@ -36,7 +37,7 @@ export class RowState {
   /** Its methods are bound, so that a benchmark may take them apart. */
   view(params: Params): State {
     const { workspace } = this;
-    const { device, stream, kernels, ledger } = workspace;
+    const { device, stream, ledger } = workspace;
     const { size, sizeIsExplicit, seed } = this.settings;
     const { STORAGE, UNIFORM, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const usage = STORAGE | UNIFORM | INDIRECT | COPY_SRC | COPY_DST;
@@ -56,7 +57,7 @@ export class RowState {
         typeof contents === 'number'
           ? device.createBuffer({ size: roundUp(contents, 4), usage })
           : bufferWith(device, contents, usage),
-      kernel: (code, options) => kernels.get(code, options),
+      kernel: (code, options) => kernelOf(device, code, options),
       read: (buffer, type, length) => workspace.read(buffer, type, length),
     };
   }

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import { sameName } from './options.js';
 import type { Specialization } from './specialization.js';
 

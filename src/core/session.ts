@@ -1,3 +1,4 @@
+import { forgetPipelines } from '../base/pipeline-cache.js';
 import { CacheFlush } from '../gpu/cache-flush.js';
 import { Clock } from '../gpu/clock.js';
 import { DeviceError, OutOfMemory, Skip } from '../gpu/errors.js';
@@ -111,7 +112,7 @@ export class Session {
 
   #taint(): void {
     this.isTainted = true;
-    this.instruments.workspace.kernels.clear();
+    forgetPipelines(this.instruments.workspace.device);
     this.#flush?.destroy();
     this.#flush = undefined;
   }

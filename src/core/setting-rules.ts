@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { type GivenSettings, type PluginSettings, STREAM_MODES } from './settings.js';
 
 export interface Rule {

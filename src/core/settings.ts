@@ -1,5 +1,5 @@
-import { UsageError } from '../errors.js';
-import { KiB, MiB } from './units.js';
+import { UsageError } from '../base/errors.js';
+import { KiB, MiB } from '../base/units.js';
 
 export const STREAM_MODES = ['queued', 'sync', 'packed'] as const;
 export type StreamMode = (typeof STREAM_MODES)[number];

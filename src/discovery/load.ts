@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../core/plugin.js';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { contain } from './contain.js';
 import { importModule } from './import-module.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { installedPlugins } from './installed.js';
 
 /** Where a plugin is loaded from. Plain data, so that the worker can load the same list again. */

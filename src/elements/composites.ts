@@ -1,4 +1,4 @@
-import { roundUp } from '../round-up.js';
+import { roundUp } from '../base/round-up.js';
 import { compositeWgsl } from './composite-wgsl.js';
 import type { ElementType, Field, ValueOf } from './element-type.js';
 

@@ -1,5 +1,5 @@
 import flushSource from './flush.wgsl';
-import { bindGroup, bindingsOf, foldedGrid } from './kernels.js';
+import { bindGroup, bindingsOf, foldedGrid, kernelOf } from './kernels.js';
 import type { Workspace } from './workspace.js';
 
 interface Dispatch {
@@ -17,13 +17,13 @@ export class CacheFlush {
   readonly #hot: readonly Dispatch[];
 
   constructor(
-    { device, kernels, createOwnBuffer }: Workspace,
+    { device, createOwnBuffer }: Workspace,
     readonly bytes: number,
   ) {
     const size = Math.max(16, bytes);
     const buffer = createOwnBuffer({ label: 'cache flush', size, usage: GPUBufferUsage.STORAGE });
     const dispatch = (entryPoint: string, binding: GPUBufferBinding, workgroups: number): Dispatch => {
-      const kernel = kernels.get(flushSource, { entryPoint });
+      const kernel = kernelOf(device, flushSource, { entryPoint });
       return { pipeline: kernel.pipeline, group: bindGroup(device, kernel, [binding]), grid: foldedGrid(workgroups) };
     };
     const writes = bindingsOf(device, buffer, bytes).map((piece) =>

@@ -1,4 +1,4 @@
-import { bindGroup } from './kernels.js';
+import { bindGroup, kernelOf } from './kernels.js';
 import spinSource from './spin.wgsl';
 import type { Timestamps } from './timestamps.js';
 import type { Workspace } from './workspace.js';
@@ -23,9 +23,9 @@ export class Clock {
     private readonly workspace: Workspace,
     private readonly timestamps: Timestamps,
   ) {
-    const { device, kernels, stream, createOwnBuffer } = workspace;
+    const { device, stream, createOwnBuffer } = workspace;
     const { STORAGE, UNIFORM, COPY_DST } = GPUBufferUsage;
-    const kernel = kernels.get(spinSource);
+    const kernel = kernelOf(device, spinSource);
     const word = createOwnBuffer({ size: 4, usage: STORAGE });
     const counts = createOwnBuffer({ size: 3 * UNIFORM_ALIGNMENT, usage: UNIFORM | COPY_DST });
     const group = (slot: number, rounds: number): GPUBindGroup => {

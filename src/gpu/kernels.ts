@@ -1,31 +1,13 @@
+import { cachedPipeline } from '../base/pipeline-cache.js';
 import type { Kernel, KernelOptions } from './types.js';
 
-const CAPACITY = 256;
 const MAX_WORKGROUPS = 65_535;
 
-/** Compiles kernels, and keeps the ones used last. */
-export class KernelCache {
-  readonly #kernels = new Map<string, Kernel>();
-
-  constructor(private readonly device: GPUDevice) {}
-
-  get(code: string, options: KernelOptions = {}): Kernel {
-    const key = JSON.stringify(options) + code;
-    const kernel = this.#kernels.get(key) ?? this.#compile(code, options);
-    this.#kernels.delete(key);
-    this.#kernels.set(key, kernel);
-    if (this.#kernels.size > CAPACITY) this.#kernels.delete(this.#kernels.keys().next().value as string);
-    return kernel;
-  }
-
-  clear(): void {
-    this.#kernels.clear();
-  }
-
-  #compile(code: string, options: KernelOptions): Kernel {
-    const module = this.device.createShaderModule({ code });
-    return { code, pipeline: this.device.createComputePipeline({ layout: 'auto', compute: { module, ...options } }) };
-  }
+export function kernelOf(device: GPUDevice, code: string, options: KernelOptions = {}): Kernel {
+  return cachedPipeline(device, JSON.stringify(options) + code, () => {
+    const module = device.createShaderModule({ code });
+    return { code, pipeline: device.createComputePipeline({ layout: 'auto', compute: { module, ...options } }) };
+  });
 }
 
 /** A count of workgroups as rows of equal length, with less than one spare workgroup a row. */

@@ -1,7 +1,7 @@
-import { roundUp } from '../round-up.js';
+import { roundUp } from '../base/round-up.js';
 import { Skip } from './errors.js';
 import fillWords from './fill-words.wgsl';
-import { bindGroup, bindingsOf, foldedGrid, type KernelCache } from './kernels.js';
+import { bindGroup, bindingsOf, foldedGrid, kernelOf } from './kernels.js';
 import type { Kernel, Stream, Workgroups } from './types.js';
 
 const ENCODER_METHODS = [
@@ -29,10 +29,7 @@ export class CommandStream implements Stream {
   readonly #submit: GPUQueue['submit'];
 
   /** Make it before the queue is patched. */
-  constructor(
-    private readonly device: GPUDevice,
-    private readonly kernels: KernelCache,
-  ) {
+  constructor(private readonly device: GPUDevice) {
     this.#submit = device.queue.submit.bind(device.queue);
   }
 
@@ -49,7 +46,7 @@ export class CommandStream implements Stream {
   fill(buffer: GPUBuffer, word: number): void {
     const value = bufferWith(this.device, Uint32Array.of(word), GPUBufferUsage.UNIFORM);
     for (const piece of bindingsOf(this.device, buffer, buffer.size - (buffer.size % 4))) {
-      this.dispatch(this.kernels.get(fillWords), [piece, value], Math.ceil(piece.size / 4 / 256));
+      this.dispatch(kernelOf(this.device, fillWords), [piece, value], Math.ceil(piece.size / 4 / 256));
     }
     value.destroy();
   }

@@ -1,7 +1,6 @@
-import { roundUp } from '../round-up.js';
+import { readBack, type ReadBackPath } from '../base/read-back.js';
 import { ErrorScopes } from './error-scopes.js';
 import { Skip } from './errors.js';
-import { KernelCache } from './kernels.js';
 import { Ledger, type Resource, textureBytes } from './ledger.js';
 import { patch } from './patch.js';
 import { CommandStream } from './stream.js';
@@ -11,7 +10,6 @@ const DIRECT_METHODS = ['submit', 'writeBuffer', 'writeTexture'] as const;
 
 /** A device under watch: it counts what rows allocate, and keeps direct use of the queue in order with the stream. */
 export class Workspace {
-  readonly kernels: KernelCache;
   readonly stream: CommandStream;
   readonly errors: ErrorScopes;
   readonly ledger = new Ledger();
@@ -26,8 +24,7 @@ export class Workspace {
   readonly #scratch: GPUBuffer;
 
   constructor(readonly device: GPUDevice) {
-    this.kernels = new KernelCache(device);
-    this.stream = new CommandStream(device, this.kernels);
+    this.stream = new CommandStream(device);
     this.errors = new ErrorScopes(device);
     this.createOwnBuffer = device.createBuffer.bind(device);
     this.createOwnQuerySet = device.createQuerySet.bind(device);
@@ -56,16 +53,13 @@ export class Workspace {
   async read<T>(buffer: GPUBuffer, type: TypedArrayConstructor<T>, length?: number): Promise<T> {
     if (this.sealed) this.end(escapedWork('read a buffer'));
     const bytes = (length ?? Math.floor(buffer.size / type.BYTES_PER_ELEMENT)) * type.BYTES_PER_ELEMENT;
-    const size = roundUp(bytes, 4);
-    const staging = this.createOwnBuffer({ size, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
-    try {
-      this.stream.encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);
-      this.stream.submitEarly();
-      await staging.mapAsync(GPUMapMode.READ);
-      return new type(staging.getMappedRange().slice(0, bytes));
-    } finally {
-      staging.destroy();
-    }
+    const into = new Uint8Array(bytes);
+    const path: ReadBackPath = {
+      createBuffer: this.createOwnBuffer,
+      submit: (record) => (record(this.stream.encoder), this.stream.submitEarly()),
+    };
+    await readBack(path, buffer, 0, into);
+    return new type(into.buffer);
   }
 
   /** Destroys what the row made. */

@@ -1,9 +1,8 @@
-import { roundUp } from '../round-up.js';
+import { readBack, type ReadBackPath } from '../base/read-back.js';
 
 // WebGPU's own constants are globals that a Node program may not have installed.
-export const Usage = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
+export const Usage = { copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
 export const COMPUTE_STAGE = 4;
-const MAP_READ = 1;
 
 /** The largest power of two, up to the 16 bytes of the widest access, that divides all of `bytes`. */
 export function widestAccess(...bytes: readonly number[]): number {
@@ -30,18 +29,12 @@ export function record(
   if (!recorder) device.queue.submit([encoder.finish()]);
 }
 
-/** Submits the copy before it returns, so that the bytes are those of the moment of the call. */
-export async function download(device: GPUDevice, buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
-  const skip = offset % 4;
-  const size = roundUp(skip + into.length, 4);
-  const staging = device.createBuffer({ size, usage: Usage.mapRead | Usage.copyTarget });
-  try {
-    record(device, undefined, (encoder) => encoder.copyBufferToBuffer(buffer, offset - skip, staging, 0, size));
-    await staging.mapAsync(MAP_READ);
-    into.set(new Uint8Array(staging.getMappedRange(), skip, into.length));
-  } finally {
-    staging.destroy();
-  }
+export function download(device: GPUDevice, buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
+  const path: ReadBackPath = {
+    createBuffer: (descriptor) => device.createBuffer(descriptor),
+    submit: (work) => record(device, undefined, work),
+  };
+  return readBack(path, buffer, offset, into);
 }
 
 export function upload(device: GPUDevice, buffer: GPUBuffer, bytes: Uint8Array<ArrayBuffer>): void {

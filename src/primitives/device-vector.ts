@@ -1,5 +1,5 @@
 import type { ElementType, Scalar } from '../elements/element-type.js';
-import { roundUp } from '../round-up.js';
+import { roundUp } from '../base/round-up.js';
 import { download, record, storageBuffer, upload, widestAccess } from './buffers.js';
 import { checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
 import { ElementIterator } from './iterators.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Row, Run } from '../results/model.js';
 import { caveatsOf, marksOf } from './describe.js';
 import { toJson } from './json.js';

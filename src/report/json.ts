@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Comparison } from '../results/compare/index.js';
 import { type Line, outcomesOf, type Result, summaryLine } from '../results/model.js';
 import { MAX_FILE_BYTES } from '../results/read-text.js';

@@ -1,5 +1,5 @@
 import type { Outcome, Row, Run } from '../results/model.js';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../base/group-by.js';
 import { type Block, heading, literal, paragraph, type Span, table, toned } from './blocks.js';
 import { caveatsOf, factsOf, inReadingOrder, marksOf, tallyOf } from './describe.js';
 import { formatByteRate, formatItemRate, formatPercent, formatTime } from './numbers.js';

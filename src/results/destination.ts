@@ -2,7 +2,7 @@ import { constants, fstatSync, writeFileSync } from 'node:fs';
 import { access, mkdir, readlink, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ClosedPipe, ExitCode, messageOf, PrimbenchError, UsageError } from '../errors.js';
+import { ClosedPipe, ExitCode, messageOf, PrimbenchError, UsageError } from '../base/errors.js';
 
 /** A place for output that has been tried. */
 export interface Destination {

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { listDifferences, partDifferences } from './match.js';
 import { buildResult, type Context, type Outcome, outcomesOf, type Result, type Run, selectionHash } from './model.js';
 import { compareText } from './names.js';

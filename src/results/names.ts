@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Meta, MetaValue } from './generated/result.js';
 
 type MetaObject = Readonly<Record<string, MetaValue>>;

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import { type AmdResult, fromAmd } from './amd.js';
 import { buildResult, type Line, type Result, RESULTS_VERSION, SCHEMA_VERSION, withoutKind } from './model.js';
 import { schemaProblem } from './schema.js';

@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Run } from './model.js';
 import { type Layout, parseResult } from './parse.js';
 import { labelOf, readText } from './read-text.js';

@@ -1,4 +1,4 @@
-import { Interrupted } from '../errors.js';
+import { Interrupted } from '../base/errors.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const GRACE_MS = 1700;

@@ -1,5 +1,5 @@
 import type { OutputSettings } from '../core/context.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { formatCsv } from '../report/csv.js';
 import { formatJson } from '../report/json.js';
 import { type Destination, openDestination } from '../results/destination.js';

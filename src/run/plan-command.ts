@@ -3,7 +3,7 @@ import { Args, type Interfaces } from '@oclif/core';
 import { PluginHostCommand } from '../base-command.js';
 import { matches, parseAxisOverride } from '../core/axis-override.js';
 import { findSources } from '../discovery/index.js';
-import { ExitCode, UsageError } from '../errors.js';
+import { ExitCode, UsageError } from '../base/errors.js';
 import { count, safeLines } from '../report/text.js';
 import { type LoadedPlan, loadPlan } from '../worker/load-plan.js';
 import { readSelection, type RunFlags } from './read-flags.js';

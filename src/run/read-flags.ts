@@ -4,7 +4,7 @@ import { parseNumber, parseSize, parseSizes } from '../core/parse-values.js';
 import { parseShard, type Selection } from '../core/selection.js';
 import { positiveNumber, type Rule, RULES, wholeNumber } from '../core/setting-rules.js';
 import { checkConsistency, type GivenSettings, type StreamMode } from '../core/settings.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { runFlags } from './flags.js';
 
 /** Any of the flags of `run`. Other commands have fewer. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { commandSecs } from '../command-clock.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { formatLine } from '../report/json.js';
 import { writeStdout } from '../results/destination.js';
 import { buildResult, type Context, type Outcome, type Result, summaryLine } from '../results/model.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Planned } from '../core/plan.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { count } from '../report/text.js';
 import type { Destination } from '../results/destination.js';
 import { describeDifference, partDifferences } from '../results/match.js';

@@ -7,7 +7,7 @@ import { type Planned, settingsOf } from '../core/plan.js';
 import type { GivenSettings } from '../core/settings.js';
 import { withParams } from '../core/specialization.js';
 import { Patience } from '../core/throttling.js';
-import { Interrupted, PrimbenchError } from '../errors.js';
+import { Interrupted, PrimbenchError } from '../base/errors.js';
 import { LiveTable } from '../report/live-table.js';
 import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';

@@ -1,6 +1,6 @@
 import type { Params } from '../core/benchmark.js';
 import type { Plan } from '../core/plan.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { count } from '../report/text.js';
 import type { SweepOptions } from '../run/sweep.js';
 import { readTuned } from './file.js';

@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import { toJson } from '../report/json.js';
 import { labelOf, readText } from '../results/read-text.js';
 import { schemaProblem } from '../results/schema.js';

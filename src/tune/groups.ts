@@ -1,8 +1,8 @@
 import type { Params, Tuning } from '../core/benchmark.js';
 import type { Axis } from '../core/matrix.js';
 import type { Specialization } from '../core/specialization.js';
-import { messageOf, UsageError } from '../errors.js';
-import { groupBy } from '../group-by.js';
+import { messageOf, UsageError } from '../base/errors.js';
+import { groupBy } from '../base/group-by.js';
 import { byId } from '../results/model.js';
 import { idOf } from '../results/names.js';
 import { type Ranges, readRanges } from './ranges.js';

@@ -1,6 +1,6 @@
 import type { Params } from '../core/benchmark.js';
 import { expandNumbers, numberParser, parseList } from '../core/parse-values.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Group } from './groups.js';
 import type { Ranges } from './ranges.js';
 

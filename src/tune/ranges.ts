@@ -1,6 +1,6 @@
 import type { Tuning } from '../core/benchmark.js';
 import { range } from '../core/range.js';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 
 /** The values of each parameter, by label. */
 export type Ranges = Readonly<Record<string, readonly number[]>>;

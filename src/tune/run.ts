@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { commandSecs } from '../command-clock.js';
 import type { GivenSettings } from '../core/settings.js';
-import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../errors.js';
+import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../base/errors.js';
 import { count, safeLines } from '../report/text.js';
 import { type Destination, writeStdout } from '../results/destination.js';
 import { interruptible } from '../run/interrupt.js';

@@ -1,6 +1,6 @@
 import { sum } from 'simple-statistics';
 import type { Params } from '../core/benchmark.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Fault, Speedup } from './generated/tuned.js';
 import { type Meter, Stopped } from './meter.js';
 import { summarise } from './score.js';

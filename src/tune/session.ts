@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { byId } from '../results/model.js';
 import type { TunedFile, TunedGroup } from './generated/tuned.js';
 import type { Meter } from './meter.js';

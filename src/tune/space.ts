@@ -1,5 +1,5 @@
 import type { Params } from '../core/benchmark.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Ranges } from './ranges.js';
 
 const MAX_POINTS = 10_000_000;

@@ -2,7 +2,7 @@ import type { Params } from '../core/benchmark.js';
 import type { Machine } from '../core/machine.js';
 import { type Plan, settingsOf } from '../core/plan.js';
 import type { GivenSettings } from '../core/settings.js';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { SpaceCounts } from './format.js';
 import { type Group, groupsOf, paramsProblem } from './groups.js';
 import { narrow, parseBaseline } from './overrides.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { nameKey } from '../gpu/sensor-types.js';
 import { startDawn } from './dawn.js';
 

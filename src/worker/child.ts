@@ -5,7 +5,7 @@ import type { Benchmark } from '../core/benchmark.js';
 import type { Progress } from '../core/measure.js';
 import { reasonOf } from '../core/reason.js';
 import { Session } from '../core/session.js';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { adapterNames, chooseAdapter } from './adapters.js';
 import { collectGarbage } from './collect-garbage.js';
 import { requestFullDevice } from './dawn.js';

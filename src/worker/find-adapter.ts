@@ -1,5 +1,5 @@
 import type { Machine } from '../core/machine.js';
-import { ExitCode, PrimbenchError } from '../errors.js';
+import { ExitCode, PrimbenchError } from '../base/errors.js';
 import { Connection, WorkerLost } from './connection.js';
 import { softwareDriverEnvironment } from './drivers/environment.js';
 

@@ -6,7 +6,7 @@ import type { Progress } from '../core/measure.js';
 import { settingsOf } from '../core/plan.js';
 import type { GivenSettings } from '../core/settings.js';
 import type { Specialization } from '../core/specialization.js';
-import { ExitCode, PrimbenchError } from '../errors.js';
+import { ExitCode, PrimbenchError } from '../base/errors.js';
 import { type Connection, WorkerLost } from './connection.js';
 import { findAdapter, type Opened, START_TIMEOUT_SECS, tryAdapter } from './find-adapter.js';
 import type { LoadedPlan } from './load-plan.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { applyOverrides, parseAxisOverride } from '../../src/core/axis-override.js';
 import { parseSize, parseSizes } from '../../src/core/parse-values.js';
-import { UsageError } from '../../src/errors.js';
+import { UsageError } from '../../src/base/errors.js';
 import { KiB, MiB, range } from '../../src/index.js';
 
 const blanks = fc.constantFrom('', ' ', '  ');

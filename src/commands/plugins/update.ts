@@ -1,7 +1,7 @@
 import { Args } from '@oclif/core';
 import { PluginHostCommand } from '../../base-command.js';
 import { installedPlugins, titleOf } from '../../discovery/installed.js';
-import { ExitCode, UsageError } from '../../errors.js';
+import { ExitCode, UsageError } from '../../base/errors.js';
 import { safeLines } from '../../report/text.js';
 import { interruptible } from '../../run/interrupt.js';
 

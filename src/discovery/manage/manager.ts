@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Config } from '@oclif/core';
 import type { commands } from '@oclif/plugin-plugins';
-import { messageOf, UsageError } from '../../errors.js';
+import { messageOf, UsageError } from '../../base/errors.js';
 import { divertStdout } from '../divert-stdout.js';
 import { type InstalledPlugin, installedPlugins } from '../installed.js';
 import { loadPlugins } from '../load.js';

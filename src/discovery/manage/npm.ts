@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { execaNode } from 'execa';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { readManifest } from '../manifest.js';
 import { sharedPackages } from '../shared-packages.js';
 

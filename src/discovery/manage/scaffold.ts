@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
-import { messageOf, UsageError } from '../../errors.js';
+import { messageOf, UsageError } from '../../base/errors.js';
 import { packageRoot } from '../manifest.js';
 import { sharedPackages } from '../shared-packages.js';
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 
 const looksLikePath = (text: string): boolean =>
   isAbsolute(text) || text.startsWith('.') || /^[^:]*\.(tgz|tar\.gz|tar)$/.test(text);

@@ -1,6 +1,6 @@
 import type { ElementType } from '../../elements/element-type.js';
 import { encodeWords, unpack } from '../../elements/words.js';
-import { roundUp } from '../../round-up.js';
+import { roundUp } from '../../base/round-up.js';
 import { Usage } from '../buffers.js';
 import type { Operator } from '../operators.js';
 import { type Range, storageOf } from '../ranges.js';

@@ -1,6 +1,6 @@
 // Puts the select kernel together from its parts, for one attempt at one partition.
 import { u32 } from '../../elements/integers.js';
-import { roundUp } from '../../round-up.js';
+import { roundUp } from '../../base/round-up.js';
 import { Program } from '../kernel/program.js';
 import { Body } from '../kernel/site.js';
 import { constants } from '../kernel/template.js';

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { median } from 'simple-statistics';
-import { groupBy } from '../../group-by.js';
+import { groupBy } from '../../base/group-by.js';
 import { distinct, inTypeOrder, type Measured, type Roles, valueOf } from './axes.js';
 import {
   ceilingsOf,

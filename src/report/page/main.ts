@@ -1,5 +1,5 @@
 import { count } from '../text.js';
-import { groupBy } from '../../group-by.js';
+import { groupBy } from '../../base/group-by.js';
 import { type Measured, rolesOf } from './axes.js';
 import { byTypeChart } from './by-type.js';
 import { type Metric, METRICS, type View } from './chart.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { describeDifference, differences } from '../match.js';
 import type { Run } from '../model.js';
 import type { Pair } from './pair.js';

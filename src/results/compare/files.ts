@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { labelOf } from '../read-text.js';
 import { readRepeats, refuseStdinTwice } from '../read.js';
 import { compare, compareBy, type CompareOptions, type Comparison, type Side } from './index.js';

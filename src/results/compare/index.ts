@@ -1,5 +1,5 @@
 import { geometricMean, mean } from 'simple-statistics';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import type { ComparedFigures, ComparedRow, ComparedSide, Comparison, Verdict } from '../generated/comparison.js';
 import { byId, type Run } from '../model.js';
 import { refuseUnusable, rowObjections, runObjections, sameRunNotes } from './checks.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import type { LostRow } from '../generated/comparison.js';
 import { type MetaValue, type Outcome, outcomesOf, type Row, type Run } from '../model.js';
 import { nameOf, valueText } from '../names.js';

@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { ExitCode, messageOf, PrimbenchError } from '../../errors.js';
+import { ExitCode, messageOf, PrimbenchError } from '../../base/errors.js';
 import { type Environment, environments } from '../find-adapter.js';
 import { driverFolder, environmentOf } from './environment.js';
 import { installDriver } from './install.js';
