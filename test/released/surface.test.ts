@@ -1,0 +1,20 @@
+// The fixtures come from the released commit b50f92f. They are never edited: a later release adds its own.
+import { readFileSync } from 'node:fs';
+import { execa } from 'execa';
+import { beforeAll, expect, test } from 'vitest';
+import { surfaceOf } from './surface.js';
+
+const released = JSON.parse(readFileSync('test/fixtures/released/surface.json', 'utf8'));
+let current;
+beforeAll(async () => void (current = await surfaceOf(process.cwd())));
+
+test.each(Object.keys(released))('nothing is gone from the released %s', (part) => {
+  expect(released[part].length).toBeGreaterThan(0);
+  expect(released[part].filter((fact) => !current[part].includes(fact))).toEqual([]);
+});
+
+test('a program that uses every released export still passes the type checker', async () => {
+  const { stdout, exitCode } = await execa({ reject: false })`${process.execPath} node_modules/typescript/bin/tsc
+    --project test/fixtures/released/tsconfig.json`;
+  expect([stdout, exitCode]).toEqual(['', 0]);
+});
