@@ -26,7 +26,7 @@ export default defineConfig({
   ],
   resolve: {
     alias: [
-      { find: /^primbench$/, replacement: source('src/index.ts') },
+      { find: /^primbench$/, replacement: source('src/runtimes/node/entry.ts') },
       { find: /^primbench\/primitives$/, replacement: source('src/primitives/index.ts') },
     ],
   },

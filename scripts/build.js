@@ -7,12 +7,12 @@ import { Plugin } from '@oclif/core';
 import { build } from 'esbuild';
 import { buildPage } from './build-page.js';
 
-// dist/ mirrors the source file for file. Only WGSL is inlined, so that the library needs no loader.
-const inlineOnlyWgsl = {
-  name: 'inline-only-wgsl',
+// dist/ mirrors the source file for file. Only WGSL and JSON are inlined, so that no loader is needed.
+const inlineOnlyData = {
+  name: 'inline-only-data',
   setup(bundler) {
     bundler.onResolve({ filter: /./ }, ({ kind, path }) =>
-      kind === 'entry-point' || path.endsWith('.wgsl') ? undefined : { external: true },
+      kind === 'entry-point' || /\.(wgsl|json)$/.test(path) ? undefined : { external: true },
     );
   },
 };
@@ -46,7 +46,7 @@ const options = {
 const mirrored = (await readdir('src', { recursive: true }))
   .map((name) => `src/${name.replaceAll(sep, '/')}`)
   .filter((path) => path.endsWith('.ts') && !/^src\/(primitives|report\/page)\//.test(path));
-await build({ ...options, entryPoints: [...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyWgsl] });
+await build({ ...options, entryPoints: [...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyData] });
 await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary] });
 await buildPage();
 

@@ -2,9 +2,9 @@
 // The folder holds same/, copy/ and slow/, each with as many repeats: see slowdown.bench.ts for the last two.
 import { join } from 'node:path';
 import { combinations, standardDeviation } from 'simple-statistics';
-import { compare } from '../../dist/src/results/compare/index.js';
-import { merge } from '../../dist/src/results/merge.js';
-import { readRepeats } from '../../dist/src/results/read.js';
+import { compare } from '../../dist/src/compare/index.js';
+import { merge } from '../../dist/src/compare/merge.js';
+import { readRepeats } from '../../dist/src/files/read.js';
 
 const [folder = '.'] = process.argv.slice(2);
 const [same, copy, slow] = await Promise.all(['same', 'copy', 'slow'].map((name) => readRepeats(join(folder, name))));

@@ -1,10 +1,10 @@
 // Loaded into primbench ahead of it. It adds up the time spent in checking, journalling and writing results.
-import { Recorder } from '../../dist/src/run/recorder.js';
+import { ResultWriter } from '../../dist/src/run/result-writer.js';
 
 let savingMs = 0;
 for (const name of ['start', 'add', 'finish']) {
-  const original = Recorder.prototype[name];
-  Recorder.prototype[name] = function (...args) {
+  const original = ResultWriter.prototype[name];
+  ResultWriter.prototype[name] = function (...args) {
     const start = performance.now();
     return original.apply(this, args).finally(() => (savingMs += performance.now() - start));
   };

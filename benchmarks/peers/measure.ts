@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { execa, type Options } from 'execa';
 import { ExitCode, PrimbenchError } from '../../src/base/errors.js';
-import { readRun } from '../../src/results/read.js';
+import { readRun } from '../../src/files/read.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 

@@ -1,5 +1,4 @@
 // Inputs, poison and expected outputs, made and compared on the device by a kernel that shares nothing with the library.
-import { inspect } from 'node:util';
 import type { State } from 'primbench';
 import { DeviceVector, type ElementType, HostVector } from 'primbench/primitives';
 import draw from './draw.wgsl';
@@ -83,7 +82,13 @@ export async function expectPattern<T>(
   const index = chunk.first + Math.floor(byte / type.size);
   const sample = new DeviceVector(state.device, type, 1);
   apply(state, sample, pattern, { checks: false, start: 0, end: 1, origin: index });
-  const [actual, expected] = [inspect(await vector.at(index)), inspect(await sample.at(0))];
+  const [actual, expected] = [textOf(await vector.at(index)), textOf(await sample.at(0))];
   const where = actual === expected ? ` They differ in byte ${byte % type.size}.` : '';
   throw new Error(`${label}[${index}] is ${actual}, expected ${expected}.${where}`);
+}
+
+function textOf(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value);
+  const fields = Object.entries(value).map(([name, field]) => `${name}: ${textOf(field)}`);
+  return `{ ${fields.join(', ')} }`;
 }

@@ -1,10 +1,11 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../base-command.js';
-import { selector } from '../core/selection.js';
+import { BaseCommand } from '../cli/base-command.js';
+import { colours } from '../cli/colour.js';
+import { selector } from '../plan/selection.js';
 import { ClosedPipe, ExitCode, UsageError } from '../base/errors.js';
 import { COMPARISON_FORMATS, formatComparison } from '../report/formats.js';
-import { compareFiles } from '../results/compare/files.js';
-import { writeStdout } from '../results/destination.js';
+import { compareFiles } from '../compare/files.js';
+import { writeStdout } from '../files/destination.js';
 
 const patterns = { multiple: true, multipleNonGreedy: true, helpValue: 'RE' } as const;
 
@@ -56,7 +57,7 @@ export default class Compare extends BaseCommand {
       force: flags.force,
       keep: selector({ filters: flags.filter, excludes: flags.exclude }),
     });
-    const text = await formatComparison(comparison, flags.json ? 'json' : (flags.format ?? 'table'), true);
+    const text = await formatComparison(comparison, flags.json ? 'json' : (flags.format ?? 'table'), colours.stdout);
     // A reader that stops early, such as head, must not turn a regression into a pass.
     await writeStdout(text).catch((error: unknown) =>
       error instanceof ClosedPipe ? undefined : Promise.reject(error),

@@ -1,8 +1,8 @@
 import { Flags } from '@oclif/core';
-import { BaseCommand } from '../base-command.js';
-import { toJson } from '../report/json.js';
-import { writeStdout } from '../results/destination.js';
-import { describeMachine, machineRecord } from '../run/describe.js';
+import { BaseCommand } from '../cli/base-command.js';
+import { toJson } from '../report/to-json.js';
+import { writeStdout } from '../files/destination.js';
+import { describeMachine, machineRecord } from '../report/listings.js';
 
 export default class Devices extends BaseCommand {
   static override summary = 'Show the adapters with their limits, features and timer.';
@@ -12,8 +12,8 @@ export default class Devices extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Devices);
-    const { allAdapters } = await import('../worker/find-adapter.js');
-    const machines = await allAdapters(this.config.dataDir);
+    const { nodeRuntime } = await import('../runtimes/node/runtime.js');
+    const machines = await nodeRuntime(this.config.dataDir).adapters();
     await writeStdout(flags.json ? toJson(machines.map(machineRecord), 2) : machines.map(describeMachine).join('\n'));
   }
 }

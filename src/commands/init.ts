@@ -1,5 +1,5 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../base-command.js';
+import { BaseCommand } from '../cli/base-command.js';
 import { writeEditorTypes, writePlugin } from '../discovery/manage/scaffold.js';
 
 export default class Init extends BaseCommand {

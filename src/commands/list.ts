@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
-import { toJson } from '../report/json.js';
+import { toJson } from '../report/to-json.js';
 import { safeText } from '../report/text.js';
-import { writeStdout } from '../results/destination.js';
-import { selectionFlags, shardFlag } from '../run/flags.js';
-import { fileArgs, PlanCommand } from '../run/plan-command.js';
+import { writeStdout } from '../files/destination.js';
+import { selectionFlags, shardFlag } from '../cli/flags.js';
+import { fileArgs, PlanCommand } from '../cli/plan-command.js';
 
 export default class List extends PlanCommand {
   static override summary = 'Print the ids of the rows that "run" would measure. It needs no GPU.';
@@ -24,7 +24,7 @@ export default class List extends PlanCommand {
     const parsed = await this.parse(List);
     const plan = await this.plan(parsed);
     if (parsed.flags.options) {
-      const { describeOptions } = await import('../run/describe.js');
+      const { describeOptions } = await import('../report/listings.js');
       return writeStdout(describeOptions(plan));
     }
     const rows = plan.specializations.map(({ id, name, meta }) => ({ id, name, meta }));

@@ -1,10 +1,10 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../base-command.js';
+import { BaseCommand } from '../cli/base-command.js';
 import { formatJson } from '../report/json.js';
 import { safeText } from '../report/text.js';
-import { openDestination } from '../results/destination.js';
-import { merge } from '../results/merge.js';
-import { readRuns } from '../results/read.js';
+import { openDestination } from '../files/destination.js';
+import { merge } from '../compare/merge.js';
+import { readRuns } from '../files/read.js';
 
 export default class Merge extends BaseCommand {
   static override summary = 'Join the shards of a run into one result file.';

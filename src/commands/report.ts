@@ -1,8 +1,9 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../base-command.js';
+import { BaseCommand } from '../cli/base-command.js';
+import { colours } from '../cli/colour.js';
 import { formatForPath, formatReport, REPORT_FORMATS } from '../report/formats.js';
-import { openDestination } from '../results/destination.js';
-import { readRuns, refuseToReplace } from '../results/read.js';
+import { openDestination } from '../files/destination.js';
+import { readRuns, refuseToReplace } from '../files/read.js';
 
 export default class Report extends BaseCommand {
   static override summary = 'Show saved results as a table, Markdown, CSV, an HTML page or Google Benchmark JSON.';
@@ -36,6 +37,8 @@ export default class Report extends BaseCommand {
     const runs = await readRuns(argv as string[]);
     await refuseToReplace(argv as string[], out);
     const destination = await openDestination(out, '--out');
-    await destination.write(await formatReport(runs, format, destination.kind === 'stdout'));
+    await destination.write(
+      await formatReport(runs, format, destination.kind === 'stdout' ? colours.stdout : undefined),
+    );
   }
 }

@@ -1,7 +1,7 @@
 import { ExitCode } from '../base/errors.js';
-import { runFlags } from '../run/flags.js';
-import { fileArgs, PlanCommand } from '../run/plan-command.js';
-import { readOutputSettings, readSettings } from '../run/read-flags.js';
+import { runFlags } from '../cli/flags.js';
+import { fileArgs, PlanCommand } from '../cli/plan-command.js';
+import { readCommandSettings, readSettings } from '../cli/read-flags.js';
 
 export default class Run extends PlanCommand {
   static override summary = 'Check and measure benchmarks.';
@@ -21,15 +21,20 @@ export default class Run extends PlanCommand {
     const parsed = await this.parse(Run);
     const { flags } = parsed;
     const plan = await this.plan(parsed);
-    const [given, output] = [readSettings(flags), readOutputSettings(flags)];
+    const [given, command] = [readSettings(flags), readCommandSettings(flags)];
     if (plan.plugins.length === 0) return;
-    const [{ openOutputs }, { sweep }] = await Promise.all([import('../run/outputs.js'), import('../run/sweep.js')]);
+    const [{ openOutputs }, { sweep }, { nodeRuntime }, { colours }] = await Promise.all([
+      import('../run/outputs.js'),
+      import('../run/sweep.js'),
+      import('../runtimes/node/runtime.js'),
+      import('../cli/colour.js'),
+    ]);
     const tuned =
-      flags.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(flags.tuned, plan);
-    const outputs = await openOutputs(flags, output, parsed.argv as string[]);
-    const { dataDir } = this.config;
-    const { adapter, resume } = flags;
-    const result = await sweep({ plan, given, output, outputs, dataDir, adapter, resume, ...tuned });
+      command.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(command.tuned, plan);
+    const { adapter, resume, json, ndjson } = flags;
+    const outputs = await openOutputs({ ...command, json, ndjson, resume }, parsed.argv as string[]);
+    const runtime = nodeRuntime(this.config.dataDir);
+    const result = await sweep({ plan, given, command, outputs, runtime, adapter, resume, colours, ...tuned });
     if (result.failed.length > 0) process.exitCode = ExitCode.failed;
   }
 }

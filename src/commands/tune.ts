@@ -1,16 +1,13 @@
 import { Flags } from '@oclif/core';
-import type { Rule } from '../core/setting-rules.js';
+import { number, readFlag } from '../plan/setting-rules.js';
 import { ExitCode } from '../base/errors.js';
-import { toJson } from '../report/json.js';
-import { openDestination, writeStdout } from '../results/destination.js';
-import { measuringFlags, selectionFlags } from '../run/flags.js';
-import { fileArgs, PlanCommand } from '../run/plan-command.js';
-import { readNumber, readSettings } from '../run/read-flags.js';
+import { toJson } from '../report/to-json.js';
+import { openDestination, writeStdout } from '../files/destination.js';
+import { measuringFlags, selectionFlags } from '../cli/flags.js';
+import { fileArgs, PlanCommand } from '../cli/plan-command.js';
+import { readSettings } from '../cli/read-flags.js';
 
-const BUDGET: Rule = {
-  accepts: 'seconds, from 1 to 1000000',
-  test: (value) => typeof value === 'number' && value >= 1 && value <= 1e6,
-};
+const BUDGET = number('seconds, from 1 to 1000000', (secs) => secs >= 1 && secs <= 1e6);
 
 export default class Tune extends PlanCommand {
   static override summary = "Search a kernel's parameters on this GPU.";
@@ -47,7 +44,7 @@ export default class Tune extends PlanCommand {
   async run(): Promise<void> {
     const parsed = await this.parse(Tune);
     const { flags } = parsed;
-    const [given, budgetSecs = 60] = [readSettings(flags), readNumber('budget', flags.budget, BUDGET)];
+    const [given, budgetSecs = 60] = [readSettings(flags), readFlag('budget', flags.budget, BUDGET)];
     const plan = await this.plan(parsed);
     if (plan.plugins.length === 0) return;
     const { countSpaces, requestOf } = await import('../tune/tasks.js');
@@ -58,12 +55,17 @@ export default class Tune extends PlanCommand {
     }
 
     const paths = new Set([flags.out ?? (flags.json ? '-' : 'tuned.json'), ...(flags.json ? ['-'] : [])]);
-    const { refuseToReplace } = await import('../results/read.js');
+    const { refuseToReplace } = await import('../files/read.js');
     for (const path of paths) await refuseToReplace(parsed.argv as string[], path);
     const outputs = await Promise.all([...paths].map((path) => openDestination(path, '--out')));
-    const { tune } = await import('../tune/run.js');
+    const [{ tune }, { nodeRuntime }, { colours }] = await Promise.all([
+      import('../tune/run.js'),
+      import('../runtimes/node/runtime.js'),
+      import('../cli/colour.js'),
+    ]);
     const { adapter, resume } = flags;
-    const options = { plan, request, given, budgetSecs, outputs, resume, adapter, dataDir: this.config.dataDir };
+    const runtime = nodeRuntime(this.config.dataDir);
+    const options = { plan, request, given, budgetSecs, outputs, resume, runtime, adapter, colours };
     if (!(await tune(options))) process.exitCode = ExitCode.failed;
   }
 }

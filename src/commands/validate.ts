@@ -1,8 +1,8 @@
 import { Args } from '@oclif/core';
-import { BaseCommand } from '../base-command.js';
+import { BaseCommand } from '../cli/base-command.js';
 import { caveatsOf, tallyOf } from '../report/describe.js';
 import { safeText } from '../report/text.js';
-import { readRun } from '../results/read.js';
+import { readRun } from '../files/read.js';
 
 const LAYOUTS = { json: 'primbench JSON', ndjson: 'primbench NDJSON', amd: "JSON of AMD's primbench" };
 

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { Plugin } from '../core/plugin.js';
+import type { Plugin } from '../api/plugin.js';
 import { messageOf } from '../base/errors.js';
 import { contain } from './contain.js';
 import { importModule } from './import-module.js';
@@ -34,7 +34,7 @@ export async function loadPlugins(
       const found = await contain(() => importSource(source));
       if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version });
     } catch (error) {
-      failures.push({ source, reason: reasonOf(error, source) });
+      failures.push({ source, reason: loadFailureOf(error, source) });
     }
   }
   return { loaded, failures };
@@ -63,7 +63,7 @@ function asPlugin(exported: unknown): Plugin {
 }
 
 /** The message, with the innermost place in the plugin's own files that the stack names. */
-function reasonOf(error: unknown, { kind, path }: PluginSource): string {
+function loadFailureOf(error: unknown, { kind, path }: PluginSource): string {
   const message = messageOf(error)
     .replace(/\nRequire stack:[^]*/, '')
     .trim();

@@ -1,4 +1,4 @@
-import type { ComparedRow, ComparedSide, Comparison, Verdict } from '../results/compare/index.js';
+import type { ComparedRow, ComparedSide, Comparison, Verdict } from '../compare/index.js';
 import { type Block, heading, literal, paragraph, type Span, type Table, table, toned } from './blocks.js';
 import { marksOf, SOFTWARE_CAVEAT } from './describe.js';
 import { formatChange, formatTime } from './numbers.js';

@@ -1,8 +1,10 @@
-import type { Comparison } from '../results/compare/index.js';
+import { Chalk, type ChalkInstance } from 'chalk';
+import type { Comparison } from '../compare/index.js';
 import type { Run } from '../results/model.js';
 import type { Block } from './blocks.js';
 
-// Each formatter loads only when it is asked for. `onStdout` allows the terminal's colour and width.
+// Each formatter loads only when it is asked for. `stdoutChalk` is given for text that goes to stdout, which
+// also takes the terminal's width.
 
 export const REPORT_FORMATS = ['table', 'markdown', 'csv', 'html', 'gbench'] as const;
 export const COMPARISON_FORMATS = ['table', 'markdown', 'json'] as const;
@@ -18,26 +20,34 @@ export function formatForPath(path: string): ReportFormat {
   );
 }
 
-async function drawBlocks(blocks: readonly Block[], format: 'table' | 'markdown', onStdout: boolean): Promise<string> {
+async function drawBlocks(
+  blocks: readonly Block[],
+  format: 'table' | 'markdown',
+  stdoutChalk?: ChalkInstance,
+): Promise<string> {
   if (format === 'markdown') return (await import('./markdown.js')).formatMarkdown(blocks);
-  const [{ Chalk }, { formatTerminal }] = await Promise.all([import('chalk'), import('./terminal.js')]);
-  const chalk = new Chalk(onStdout && !process.env.NO_COLOR ? {} : { level: 0 });
-  return formatTerminal(blocks, chalk, (onStdout && process.stdout.columns) || Infinity);
+  const { formatTerminal } = await import('./terminal.js');
+  if (!stdoutChalk) return formatTerminal(blocks, new Chalk({ level: 0 }));
+  return formatTerminal(blocks, stdoutChalk, process.stdout.columns || Infinity);
 }
 
-export async function formatReport(runs: readonly Run[], format: ReportFormat, onStdout = false): Promise<string> {
+export async function formatReport(
+  runs: readonly Run[],
+  format: ReportFormat,
+  stdoutChalk?: ChalkInstance,
+): Promise<string> {
   if (format === 'csv') return (await import('./csv.js')).formatCsv(runs);
   if (format === 'gbench') return (await import('./gbench.js')).formatGbench(runs);
   if (format === 'html') return (await import('./html.js')).formatHtml(runs);
-  return drawBlocks(runs.flatMap((await import('./run-blocks.js')).runBlocks), format, onStdout);
+  return drawBlocks(runs.flatMap((await import('./run-blocks.js')).runBlocks), format, stdoutChalk);
 }
 
 export async function formatComparison(
   comparison: Comparison,
   format: (typeof COMPARISON_FORMATS)[number],
-  onStdout = false,
+  stdoutChalk?: ChalkInstance,
 ): Promise<string> {
   if (format === 'json') return (await import('./json.js')).formatComparisonJson(comparison);
   const { comparisonBlocks, pullRequestBlocks } = await import('./comparison-blocks.js');
-  return drawBlocks((format === 'markdown' ? pullRequestBlocks : comparisonBlocks)(comparison), format, onStdout);
+  return drawBlocks((format === 'markdown' ? pullRequestBlocks : comparisonBlocks)(comparison), format, stdoutChalk);
 }

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import type { Row, Run } from '../results/model.js';
 import { caveatsOf, marksOf } from './describe.js';
-import { toJson } from './json.js';
+import { toJson } from './to-json.js';
 
 function benchmarkOf(row: Row, isSoftware: boolean): object {
   const label = [...marksOf(row), ...(isSoftware ? ['software adapter'] : [])].join(', ');

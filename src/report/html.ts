@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { describeDifference, differences } from '../results/match.js';
+import { describeDifference, differences } from '../compare/match.js';
 import type { Outcome, Run } from '../results/model.js';
 import { axesOf, caveatsOf, factsOf, inReadingOrder, marksOf } from './describe.js';
 import type { PageData, PageRow, PageRun } from './page/data.js';

@@ -1,15 +1,10 @@
 import { UsageError } from '../base/errors.js';
-import type { Comparison } from '../results/compare/index.js';
+import type { Comparison } from '../compare/index.js';
 import { type Line, outcomesOf, type Result, summaryLine } from '../results/model.js';
-import { MAX_FILE_BYTES } from '../results/read-text.js';
+import { MAX_FILE_BYTES } from '../files/read-text.js';
 import { schemaProblem } from '../results/schema.js';
 import { assertLine, assertResult } from '../results/validate.js';
-import { unicodeEscape } from './text.js';
-
-/** JSON and a line break. It also escapes the control characters that `JSON.stringify` lets through to a terminal. */
-export function toJson(value: unknown, indent = 0): string {
-  return `${JSON.stringify(value, undefined, indent).replace(/[\u007f-\u009f\u2028\u2029]/g, unicodeEscape)}\n`;
-}
+import { toJson } from './to-json.js';
 
 function withinLimit(result: Result, indent: number): string | undefined {
   try {

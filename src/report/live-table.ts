@@ -1,7 +1,8 @@
-import { Chalk, type ChalkInstance } from 'chalk';
+import type { ChalkInstance } from 'chalk';
 import { createLogUpdate } from 'log-update';
-import { writeStdout } from '../results/destination.js';
+import { writeStdout } from '../files/destination.js';
 import type { Context, Outcome, Result } from '../results/model.js';
+import { canRedraw, type Colours } from './colours.js';
 import { disturbanceOf, SOFTWARE_CAVEAT, tallyOf } from './describe.js';
 import { RowFormatter } from './live-rows.js';
 import { type Status, statusOf } from './live-status.js';
@@ -10,39 +11,41 @@ import { safeLines, safeText } from './text.js';
 
 const REDRAW_MS = 100;
 
-function chalkFor({ isTTY }: NodeJS.WriteStream): ChalkInstance {
-  const { NO_COLOR, CLICOLOR_FORCE, FORCE_COLOR, TERM } = process.env;
-  const isForced = [CLICOLOR_FORCE, FORCE_COLOR].some((value) => value && value !== '0');
-  return new Chalk({ level: !NO_COLOR && (isForced || (isTTY && TERM !== 'dumb')) ? 1 : 0 });
+export interface LiveTableOptions {
+  readonly onStdout: boolean;
+  readonly skipHeader: boolean;
+  readonly colours: Colours;
 }
 
 /** What a run shows while it goes on. Rows go to stdout unless that carries other data, and all else to stderr. */
 export class LiveTable {
-  readonly #chalk = chalkFor(process.stderr);
-  readonly #live =
-    process.stderr.isTTY && this.#chalk.level > 0 ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  readonly #chalk: ChalkInstance;
+  readonly #live: ReturnType<typeof createLogUpdate> | undefined;
   #formatter: RowFormatter | undefined;
   #status: Status = { name: '', done: 0, total: 0 };
   #first = { done: 0, at: 0 };
   #redraw: NodeJS.Timeout | undefined;
 
-  constructor(private readonly options: { readonly onStdout: boolean; readonly skipHeader: boolean }) {
+  constructor(private readonly options: LiveTableOptions) {
+    this.#chalk = options.colours.stderr;
+    this.#live = canRedraw(options.colours) ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
     // Nobody may be reading stderr, and that is no reason to lose a run.
     process.stderr.on('error', () => {});
   }
 
   /** `done` rows were kept from an earlier run. */
   async start(context: Context, done: number): Promise<void> {
-    const stream = this.options.onStdout ? process.stdout : process.stderr;
+    const target = this.options.onStdout ? 'stdout' : 'stderr';
+    const [stream, chalk] = [process[target], this.options.colours[target]];
     this.#formatter = new RowFormatter(context, {
-      chalk: chalkFor(stream),
+      chalk,
       columns: stream.isTTY ? stream.columns || 80 : undefined,
     });
     this.#status = { name: '', done, total: context.general.specialization_count };
     this.#first = { done, at: performance.now() };
     if (context.general.gpu.is_software) {
       if (this.options.skipHeader) this.note(SOFTWARE_CAVEAT);
-      else await this.#print(`${chalkFor(stream).yellow(SOFTWARE_CAVEAT)}\n`);
+      else await this.#print(`${chalk.yellow(SOFTWARE_CAVEAT)}\n`);
     }
     if (done > 0) this.note(`Resuming after ${done} of ${this.#status.total} rows.`);
     if (!this.options.skipHeader) await this.#print(this.#formatter.header());

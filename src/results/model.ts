@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Context, Result, Row, Summary, Unmeasured } from './generated/result.js';
 import { compareText } from './names.js';
 
@@ -25,10 +26,7 @@ export function byId(a: { id: string }, b: { id: string }): number {
 
 /** `shard.selection_hash`, from the ids of the whole selection in any order. */
 export function selectionHash(ids: readonly string[]): string {
-  return createHash('sha256')
-    .update(JSON.stringify(ids.toSorted(compareText)))
-    .digest('hex')
-    .slice(0, 16);
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(ids.toSorted(compareText))))).slice(0, 16);
 }
 
 /** A line without its `kind`: the value as a result file holds it. */

@@ -1,26 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import type { Ajv2020, ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
+import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import amdResult from '../../schemas/amd-result.schema.json' with { type: 'json' };
+import comparison from '../../schemas/comparison.schema.json' with { type: 'json' };
+import resultLine from '../../schemas/result-line.schema.json' with { type: 'json' };
+import result from '../../schemas/result.schema.json' with { type: 'json' };
+import tuned from '../../schemas/tuned.schema.json' with { type: 'json' };
 
-const require = createRequire(import.meta.url);
-let ajv: Ajv2020 | undefined;
-
-// ajv loads on first use, so that commands that validate nothing do not wait for it.
-function validator(reference: string): ValidateFunction {
-  if (!ajv) {
-    const library = require('ajv/dist/2020.js') as { Ajv2020: typeof Ajv2020 };
-    const lean = { meta: false, validateSchema: false, code: { optimize: false } };
-    ajv = new library.Ajv2020({ ...lean, allowUnionTypes: true, verbose: true });
-    load(ajv, 'result.schema.json');
-  }
-  load(ajv, reference.replace(/#.*/, ''));
-  return ajv.getSchema(reference) as ValidateFunction;
-}
-
-function load(into: Ajv2020, file: string): void {
-  if (into.schemas[file]) return;
-  into.addSchema(JSON.parse(readFileSync(require.resolve(`primbench/schemas/${file}`), 'utf8')), file);
-}
+// Each schema is compiled on first use, and is known by its `$id`, the name of its file.
+const ajv = new Ajv2020({
+  ...{ meta: false, validateSchema: false, code: { optimize: false }, allowUnionTypes: true, verbose: true },
+  schemas: [amdResult, comparison, resultLine, result, tuned],
+});
 
 /** A JSON pointer as `jq` spells it: `.specializations[3].meta`. */
 function pathOf(pointer: string, child?: string): string {
@@ -48,7 +37,7 @@ function explain({ instancePath, params, message, data, parentSchema }: ErrorObj
  * `reference` is a file in schemas/, with a fragment for one of its definitions.
  */
 export function schemaProblem(reference: string, value: unknown): string | undefined {
-  const validate = validator(reference);
+  const validate = ajv.getSchema(reference) as ValidateFunction;
   const error = validate(value) ? undefined : validate.errors?.[0];
   return error && explain(error);
 }

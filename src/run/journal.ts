@@ -1,8 +1,8 @@
 import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { type Destination, replaceFile, writeError } from '../results/destination.js';
+import { type Destination, replaceFile, writeError } from '../files/destination.js';
 import type { Result } from '../results/model.js';
 import { parseResult } from '../results/parse.js';
-import { readText } from '../results/read-text.js';
+import { readText } from '../files/read-text.js';
 
 /** The NDJSON beside a result file. It gets each row at once, so that the file itself can be rewritten rarely. */
 export class Journal {

@@ -1,11 +1,10 @@
-import type { OutputSettings } from '../core/context.js';
+import type { CommandSettings } from '../plan/settings.js';
 import { UsageError } from '../base/errors.js';
 import { formatCsv } from '../report/csv.js';
 import { formatJson } from '../report/json.js';
-import { type Destination, openDestination } from '../results/destination.js';
+import { type Destination, openDestination } from '../files/destination.js';
 import type { Result } from '../results/model.js';
-import { refuseToReplace } from '../results/read.js';
-import type { RunFlags } from './read-flags.js';
+import { refuseToReplace } from '../files/read.js';
 
 export interface Output {
   readonly destination: Destination;
@@ -22,21 +21,19 @@ export interface Outputs {
   readonly usesStdout: boolean;
 }
 
+export type OutputFlags = Partial<CommandSettings & Record<'json' | 'ndjson' | 'resume', boolean>>;
+
 const asCsv = (result: Result): string => formatCsv([{ label: '', result }]);
 
 /** Tries every output before anything is measured. */
-export async function openOutputs(
-  flags: RunFlags,
-  settings: OutputSettings,
-  plugins: readonly string[],
-): Promise<Outputs> {
+export async function openOutputs(flags: OutputFlags, plugins: readonly string[]): Promise<Outputs> {
   const open = async (flag: string, path: string | undefined): Promise<Destination | undefined> => {
     if (path === undefined) return undefined;
     await refuseToReplace([...plugins, flags.tuned ?? []].flat(), path, flag);
     return openDestination(path, flag);
   };
-  const json = await open('--json-out', flags['json-out'] ?? (settings.json_out || undefined));
-  const csv = await open('--csv-out', flags['csv-out']);
+  const json = await open('--json-out', flags.jsonOut);
+  const csv = await open('--csv-out', flags.csvOut);
   const printed = await open('--json', flags.json && json?.kind !== 'stdout' ? '-' : undefined);
 
   const onStdout = [
@@ -50,7 +47,7 @@ export async function openOutputs(
   if (resultFile && resultFile.target === csv?.target) {
     throw new UsageError(`--json-out and --csv-out both name ${resultFile.path}. Give each its own file.`);
   }
-  if (flags.resume && settings.dry) throw new UsageError('--resume contradicts --dry. Give only one of them.');
+  if (flags.resume && flags.dry) throw new UsageError('--resume contradicts --dry. Give only one of them.');
   if (flags.resume && !resultFile) throw new UsageError('--resume needs a result file. Name one with --json-out.');
 
   const documents = [

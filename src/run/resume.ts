@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import type { Planned } from '../core/plan.js';
+import type { Planned } from '../plan/plan.js';
 import { UsageError } from '../base/errors.js';
 import { count } from '../report/text.js';
-import type { Destination } from '../results/destination.js';
-import { describeDifference, partDifferences } from '../results/match.js';
+import type { Destination } from '../files/destination.js';
+import { describeDifference, partDifferences } from '../compare/match.js';
 import type { Context, Outcome, Result } from '../results/model.js';
-import { readRun } from '../results/read.js';
+import { readRun } from '../files/read.js';
 import { Journal } from './journal.js';
 
 /** What an earlier run left at a result file. Its journal, if there is one, has all that the file has. */

@@ -1,31 +1,33 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { bytesPerSecondOf, dryAttempt, outcomeOf } from '../core/attempt.js';
-import type { Params } from '../core/benchmark.js';
-import { contextOf, type OutputSettings } from '../core/context.js';
-import type { Machine } from '../core/machine.js';
-import { type Planned, settingsOf } from '../core/plan.js';
-import type { GivenSettings } from '../core/settings.js';
-import { withParams } from '../core/specialization.js';
-import { Patience } from '../core/throttling.js';
+import { dryEnding, outcomeOf } from '../measure/ending.js';
+import type { Params } from '../api/params.js';
+import { contextOf } from '../measure/context.js';
+import type { Machine } from '../measure/machine.js';
+import { type Planned, settingsOf } from '../plan/plan.js';
+import type { CommandSettings, GivenSettings } from '../plan/settings.js';
+import { withParams } from '../plan/specialization.js';
+import { PlanLoop } from '../measure/plan-loop.js';
 import { Interrupted, PrimbenchError } from '../base/errors.js';
 import { LiveTable } from '../report/live-table.js';
 import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';
 import type { Result } from '../results/model.js';
-import { DISABLED_TOGGLES } from '../worker/dawn.js';
-import type { LoadedPlan } from '../worker/load-plan.js';
-import { Supervisor } from '../worker/supervisor.js';
+import type { Colours } from '../report/colours.js';
+import type { Runtime } from '../runtimes/runtime.js';
+import type { LoadedPlan } from '../discovery/load-plan.js';
+import { Supervisor } from '../runtimes/supervisor.js';
 import { interruptible } from './interrupt.js';
 import type { Outputs } from './outputs.js';
-import { Recorder } from './recorder.js';
+import { ResultWriter } from './result-writer.js';
 import { keptRows, readEarlier } from './resume.js';
 
 export interface SweepOptions {
   readonly plan: LoadedPlan;
   readonly given: GivenSettings;
-  readonly output: OutputSettings;
+  readonly command: Partial<CommandSettings>;
   readonly outputs: Outputs;
-  readonly dataDir: string;
+  readonly runtime: Runtime;
+  readonly colours: Colours;
   readonly adapter?: string;
   readonly resume?: boolean;
   /** Tuned parameters. They reach `state.params`, and show in `meta.cfg`. */
@@ -36,17 +38,19 @@ export interface SweepOptions {
 
 /** `primbench run`: measures a plan, and shows and saves each row as it ends. */
 export async function sweep(options: SweepOptions): Promise<Result> {
-  const { plan, outputs, output, dataDir, adapter, resume } = options;
+  const { plan, given, outputs, command, runtime, adapter, resume, colours } = options;
   const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile) : undefined;
-  const table = new LiveTable({ onStdout: !outputs.usesStdout, skipHeader: output.skip_header });
+  const table = new LiveTable({ onStdout: !outputs.usesStdout, skipHeader: command.skipHeader ?? false, colours });
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
-  const patience = new Patience(options.given.retryThrottled, (causes, secsLeft) =>
-    table.note(`The GPU is throttled (${causes.join(', ')}). Measuring again, for up to ${formatDuration(secsLeft)}.`),
-  );
   return interruptible(async (signal) => {
-    const supervisor = await Supervisor.start(plan, { dataDir, adapter, signal, log: (line) => table.relay(line) });
+    const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
+    const loop = new PlanLoop(supervisor, plan, given, {
+      warn: (message) => table.warn(message),
+      onRetry: (causes, secs) =>
+        table.note(`The GPU is throttled (${causes.join(', ')}). Measuring again, for up to ${formatDuration(secs)}.`),
+    });
     try {
-      return await measureAll(options, { supervisor, table, patience, earlier, signal });
+      return await measureAll(options, { machine: supervisor.machine, table, loop, earlier, signal });
     } finally {
       await supervisor.stop();
       table.close();
@@ -55,86 +59,65 @@ export async function sweep(options: SweepOptions): Promise<Result> {
 }
 
 interface Parts {
-  readonly supervisor: Supervisor;
+  readonly machine: Machine;
   readonly table: LiveTable;
-  readonly patience: Patience;
+  readonly loop: PlanLoop;
   readonly earlier: Result | undefined;
   readonly signal: AbortSignal;
 }
 
 async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> {
-  const { plan, given, output, paramsOf } = options;
-  const { supervisor, table, patience, signal } = parts;
+  const { plan, given, command, paramsOf } = options;
+  const { machine, table, loop, signal } = parts;
   const rows = plan.specializations.map((row) => ({ ...withParams(row, paramsOf?.(row)), params: paramsOf?.(row) }));
-  const recorder = await startRecording(options, parts, rows);
-  const ceiling = recorder.context.general.gpu.copy_bytes_per_second;
-  const done = new Set(recorder.outcomes.map(({ id }) => id));
-  const unreset = new Set<string>();
+  const writer = await startWriting(options, parts, rows);
+  const ceiling = writer.context.general.gpu.copy_bytes_per_second;
+  const done = new Set(writer.outcomes.map(({ id }) => id));
   try {
-    await recorder.start();
-    await table.start(recorder.context, done.size);
+    await writer.start();
+    await table.start(writer.context, done.size);
     for (const row of rows.filter(({ id }) => !done.has(id))) {
       await nextTurn(); // A dry run waits for nothing else, and would never hear a signal.
       signal.throwIfAborted();
       table.begin(row.name);
-      const attempt = output.dry
-        ? dryAttempt(settingsOf(plan, row, given, supervisor.machine))
-        : await patience.outlast(() =>
-            supervisor.measure(row, given, { params: row.params, onProgress: (progress) => table.update(progress) }),
-          );
-      if (attempt.status === 'measured' && attempt.figures.verified && !attempt.resets) unreset.add(row.plugin);
-      const outcome = outcomeOf(row, attempt, ceiling);
-      await recorder.add(outcome);
+      const outcome = command.dry
+        ? outcomeOf(row, dryEnding(settingsOf(plan, row, given, machine)), ceiling)
+        : await loop.measure(row, ceiling, { params: row.params, onProgress: (progress) => table.update(progress) });
+      await writer.add(outcome);
       await table.add(outcome);
     }
   } catch (error) {
-    await recorder.finish(false).catch(() => {}); // The first error is the one to tell.
-    throw error instanceof PrimbenchError ? withAdvice(error, recorder, rows.length) : error;
+    await writer.finish(false).catch(() => {}); // The first error is the one to tell.
+    throw error instanceof PrimbenchError ? withAdvice(error, writer, rows.length) : error;
   }
-  const result = await recorder.finish(true).catch((error: unknown) => {
-    throw error instanceof PrimbenchError ? withAdvice(error, recorder, rows.length) : error;
+  const result = await writer.finish(true).catch((error: unknown) => {
+    throw error instanceof PrimbenchError ? withAdvice(error, writer, rows.length) : error;
   });
   const files = options.outputs.documents.filter(({ destination }) => destination.kind === 'file');
-  const untouched = files.map(({ destination }) => destination.path).filter((path) => !recorder.saved.has(path));
-  table.summarise(result, [...recorder.saved], untouched);
-  for (const plugin of unreset) {
-    table.warn(
-      `The plugin ${plugin} has a check without a reset, which a call that does nothing may pass. Use state.test(check, { reset }).`,
-    );
-  }
+  const untouched = files.map(({ destination }) => destination.path).filter((path) => !writer.saved.has(path));
+  table.summarise(result, [...writer.saved], untouched);
+  loop.warnOfRows();
   return result;
 }
 
-async function startRecording(options: SweepOptions, parts: Parts, rows: readonly Planned[]): Promise<Recorder> {
-  const { plan, given, output, outputs, warningsFor } = options;
-  const { supervisor, table, patience, earlier } = parts;
-  const { machine } = supervisor;
-  const context = contextOf({ plan, given, machine, output, ceiling: 0, disabledToggles: DISABLED_TOGGLES });
+async function startWriting(options: SweepOptions, parts: Parts, rows: readonly Planned[]): Promise<ResultWriter> {
+  const { plan, given, command, outputs, warningsFor } = options;
+  const { machine, table, loop, earlier } = parts;
+  const context = contextOf({ plan, given, machine, command, ceiling: 0 });
   const kept = earlier ? keptRows(earlier, outputs.resultFile?.path ?? '', context, rows) : [];
-
-  const lacksSensor = context.settings.temperature_gate && !machine.thermometer;
-  const isBlind = Boolean(given.retryThrottled) && !machine.reportsThrottling;
-  const warnings = [
-    machine.timer.note,
-    lacksSensor && 'No temperature sensor was found, so the limits have no effect.',
-    isBlind && 'Nothing tells when this adapter is throttled, so --retry-throttled has no effect.',
-  ];
-  for (const warning of [...warnings, ...(warningsFor?.(machine) ?? [])]) if (warning) table.warn(warning);
+  loop.warnOfMachine();
+  for (const warning of warningsFor?.(machine) ?? []) table.warn(warning);
 
   // A resumed run keeps its ceiling, so that all rows of a file are shares of the same one.
   const { gpu } = context.general;
   gpu.copy_bytes_per_second = earlier?.context.general.gpu.copy_bytes_per_second ?? 0;
-  if (gpu.copy_bytes_per_second === 0 && !output.dry) {
-    const attempt = await patience.outlast(() => supervisor.copyCeiling());
-    if (attempt.status !== 'measured') table.warn(`The copy ceiling could not be measured. ${attempt.reason}`);
-    gpu.copy_bytes_per_second = bytesPerSecondOf(attempt);
-  }
+  if (gpu.copy_bytes_per_second === 0 && !command.dry) gpu.copy_bytes_per_second = await loop.copyCeiling();
   const rowSecs = earlier?.specializations.reduce((sum, row) => sum + row.elapsed_secs.host, 0) ?? 0;
-  return new Recorder(outputs, context, kept, Math.max(rowSecs, earlier?.summary.elapsed_secs.host ?? 0));
+  return new ResultWriter(outputs, context, kept, Math.max(rowSecs, earlier?.summary.elapsed_secs.host ?? 0));
 }
 
-function withAdvice(error: PrimbenchError, recorder: Recorder, total: number): PrimbenchError {
-  const state = error instanceof Interrupted ? ` ${recorder.outcomes.length} of ${count(total, 'row')} had ended.` : '';
-  const advice = recorder.canResume ? ' To go on from the rows that are saved, repeat the command with --resume.' : '';
+function withAdvice(error: PrimbenchError, writer: ResultWriter, total: number): PrimbenchError {
+  const state = error instanceof Interrupted ? ` ${writer.outcomes.length} of ${count(total, 'row')} had ended.` : '';
+  const advice = writer.canResume ? ' To go on from the rows that are saved, repeat the command with --resume.' : '';
   return new PrimbenchError(error.message + state + advice, error.exitCode);
 }

@@ -1,5 +1,5 @@
-import type { Params } from '../core/benchmark.js';
-import type { Plan } from '../core/plan.js';
+import type { Params } from '../api/params.js';
+import type { Plan } from '../plan/plan.js';
 import { UsageError } from '../base/errors.js';
 import { count } from '../report/text.js';
 import type { SweepOptions } from '../run/sweep.js';

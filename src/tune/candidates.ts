@@ -1,5 +1,5 @@
-import type { Params } from '../core/benchmark.js';
-import { randomU32 } from '../core/random.js';
+import type { Params } from '../api/params.js';
+import { randomU32 } from '../api/random.js';
 import type { Search } from './search.js';
 import type { Space } from './space.js';
 

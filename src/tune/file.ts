@@ -1,6 +1,6 @@
 import { messageOf, UsageError } from '../base/errors.js';
-import { toJson } from '../report/json.js';
-import { labelOf, readText } from '../results/read-text.js';
+import { toJson } from '../report/to-json.js';
+import { pathLabel, readText } from '../files/read-text.js';
 import { schemaProblem } from '../results/schema.js';
 import type { TunedFile } from './generated/tuned.js';
 
@@ -25,9 +25,9 @@ function parseJson(text: string, label: string): unknown {
 }
 
 export async function readTuned(path: string): Promise<TunedFile> {
-  const value = parseJson(await readText(path), labelOf(path));
+  const value = parseJson(await readText(path), pathLabel(path));
   const problem = problemOf(value);
-  if (problem) throw new UsageError(`${labelOf(path)} is not a file that primbench tune writes: ${problem}.`);
+  if (problem) throw new UsageError(`${pathLabel(path)} is not a file that primbench tune writes: ${problem}.`);
   return value as TunedFile;
 }
 

@@ -1,4 +1,4 @@
-import chalk from 'chalk';
+import type { ChalkInstance } from 'chalk';
 import { count, safeText } from '../report/text.js';
 import type { SearchRecord, TunedGroup, VariantRecord } from './generated/tuned.js';
 import type { Ranges } from './ranges.js';
@@ -53,7 +53,7 @@ function tableLine(cells: readonly string[], last: string): string {
   return `${cells.map((cell) => cell.padStart(9)).join('')}  ${safeText(last)}`;
 }
 
-function searchLines(search: SearchRecord): string[] {
+function searchLines(search: SearchRecord, chalk: ChalkInstance): string[] {
   const { variants, rows } = search;
   const tally = [...new Set(variants.map(({ status }) => status))].map(
     (status) => `, ${variants.filter((variant) => variant.status === status).length} ${status}`,
@@ -71,9 +71,9 @@ function searchLines(search: SearchRecord): string[] {
   ];
 }
 
-const COLOURS = { tuned: chalk.green, default: chalk.reset, unfinished: chalk.yellow, failed: chalk.red };
+const COLOURS = { tuned: 'green', default: 'reset', unfinished: 'yellow', failed: 'red' } as const;
 
-export function formatGroup(group: TunedGroup): string {
-  const head = `${chalk.bold(safeText(group.id))}  ${COLOURS[group.verdict ?? 'default'](safeText(verdictText(group)))}`;
-  return [head, ...(group.search ? searchLines(group.search) : []), ''].join('\n');
+export function formatGroup(group: TunedGroup, chalk: ChalkInstance): string {
+  const head = `${chalk.bold(safeText(group.id))}  ${chalk[COLOURS[group.verdict ?? 'default']](safeText(verdictText(group)))}`;
+  return [head, ...(group.search ? searchLines(group.search, chalk) : []), ''].join('\n');
 }

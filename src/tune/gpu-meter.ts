@@ -1,12 +1,13 @@
-import { commandSecs } from '../command-clock.js';
-import type { Attempt } from '../core/attempt.js';
-import type { GivenSettings } from '../core/settings.js';
-import type { Specialization } from '../core/specialization.js';
-import type { Supervisor } from '../worker/supervisor.js';
+import { commandSecs } from '../run/command-clock.js';
+import type { Ending } from '../measure/ending.js';
+import { type Plan, settingsOf } from '../plan/plan.js';
+import type { GivenSettings } from '../plan/settings.js';
+import type { Specialization } from '../plan/specialization.js';
+import type { Supervisor } from '../runtimes/supervisor.js';
 import type { Fault } from './generated/tuned.js';
 import { type Meter, Stopped, type Trial } from './meter.js';
 
-function faultOf({ cause, reason }: Attempt & { status: 'failed' }): Fault {
+function faultOf({ cause, reason }: Ending & { status: 'failed' }): Fault {
   if (cause === 'check') return 'wrong';
   if (cause === 'crash' || cause === 'timeout') return cause;
   if (cause !== 'webgpu') return 'error';
@@ -15,11 +16,11 @@ function faultOf({ cause, reason }: Attempt & { status: 'failed' }): Fault {
   return /WGSL|ShaderModule|Create\w+Pipeline/.test(reason) ? 'compile' : 'error';
 }
 
-function trialOf(attempt: Attempt): Trial {
-  if (attempt.status === 'skipped') return attempt;
-  if (attempt.status === 'failed') return { status: faultOf(attempt), reason: attempt.reason };
-  const { verified, time_ns } = attempt.figures;
-  if (verified && attempt.resets) return { status: 'measured', ns: time_ns.median };
+function trialOf(ending: Ending): Trial {
+  if (ending.status === 'skipped') return ending;
+  if (ending.status === 'failed') return { status: faultOf(ending), reason: ending.reason };
+  const { verified, time_ns } = ending.figures;
+  if (verified && ending.resets) return { status: 'measured', ns: time_ns.median };
   return { status: 'unchecked', reason: 'It set no check with a reset.' };
 }
 
@@ -30,20 +31,17 @@ export function searchSettings(given: GivenSettings): GivenSettings {
 }
 
 /** Measures in the worker. Its clock starts with the command, so that the budget covers all of it. */
-export function gpuMeter(
-  supervisor: Supervisor,
-  rows: readonly Specialization[],
-  given: GivenSettings,
-  signal: AbortSignal,
-): Meter {
-  const byId = new Map(rows.map((row) => [row.id, row]));
+export function gpuMeter(supervisor: Supervisor, plan: Plan, given: GivenSettings, signal: AbortSignal): Meter {
+  const byId = new Map(plan.specializations.map((row) => [row.id, row]));
   return {
     now: commandSecs,
     stopped: () => signal.aborted,
     async measure(id, params, timeoutSecs) {
-      const settings = { ...given, timeout: given.timeout ?? (timeoutSecs && Math.ceil(timeoutSecs)) };
+      const row = byId.get(id) as Specialization;
+      const timeout = given.timeout ?? (timeoutSecs && Math.ceil(timeoutSecs));
+      const settings = settingsOf(plan, row, { ...given, timeout }, supervisor.machine);
       try {
-        return trialOf(await supervisor.measure(byId.get(id) as Specialization, settings, { params, signal }));
+        return trialOf(await supervisor.measure(row, settings, { params, keepsSetUp: true, signal }));
       } catch (error) {
         throw signal.aborted ? new Stopped() : error;
       }

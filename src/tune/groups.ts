@@ -1,6 +1,7 @@
-import type { Params, Tuning } from '../core/benchmark.js';
-import type { Axis } from '../core/matrix.js';
-import type { Specialization } from '../core/specialization.js';
+import type { Tuning } from '../api/benchmark.js';
+import type { Params } from '../api/params.js';
+import type { Axis } from '../api/matrix.js';
+import type { Specialization } from '../plan/specialization.js';
 import { messageOf, UsageError } from '../base/errors.js';
 import { groupBy } from '../base/group-by.js';
 import { byId } from '../results/model.js';

@@ -1,4 +1,4 @@
-import type { Params } from '../core/benchmark.js';
+import type { Params } from '../api/params.js';
 import type { Fault } from './generated/tuned.js';
 
 /** What came of running one row with one set of parameters. A time is given only for a checked output. */

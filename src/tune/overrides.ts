@@ -1,5 +1,5 @@
-import type { Params } from '../core/benchmark.js';
-import { expandNumbers, numberParser, parseList } from '../core/parse-values.js';
+import type { Params } from '../api/params.js';
+import { expandNumbers, numberParser, parseList } from '../plan/parse-values.js';
 import { UsageError } from '../base/errors.js';
 import type { Group } from './groups.js';
 import type { Ranges } from './ranges.js';

@@ -1,20 +1,26 @@
 import { createLogUpdate } from 'log-update';
-import { commandSecs } from '../command-clock.js';
+import { commandSecs } from '../run/command-clock.js';
+import { canRedraw, type Colours } from '../report/colours.js';
 import { formatDuration } from '../report/numbers.js';
 import { safeText } from '../report/text.js';
 import { triedText, verdictText } from './format.js';
-import type { Progress } from './session.js';
+import type { TuneProgress } from './tune-all.js';
 
 const PLAIN_INTERVAL_SECS = 10;
 
 /** Progress on stderr: redrawn in place on a terminal, and a line now and then elsewhere. */
 export class ProgressView {
-  private readonly live = process.stderr.isTTY ? createLogUpdate(process.stderr) : undefined;
+  private readonly live: ReturnType<typeof createLogUpdate> | undefined;
   private lastShown = 0;
 
-  constructor(private readonly budgetSecs: number) {}
+  constructor(
+    private readonly budgetSecs: number,
+    colours: Colours,
+  ) {
+    this.live = canRedraw(colours) ? createLogUpdate(process.stderr) : undefined;
+  }
 
-  show({ position, count, stage, group }: Progress): void {
+  show({ position, count, stage, group }: TuneProgress): void {
     const now = commandSecs();
     if (!group.search || (!this.live && now - this.lastShown < PLAIN_INTERVAL_SECS)) return;
     this.lastShown = now;

@@ -1,5 +1,5 @@
 import { max, min } from 'simple-statistics';
-import type { Params } from '../core/benchmark.js';
+import type { Params } from '../api/params.js';
 import type { Search, Times, Variant, WeightedRow } from './search.js';
 
 // Nothing is dropped until this many variants have shown what each row can gain.

@@ -1,5 +1,5 @@
-import type { Tuning } from '../core/benchmark.js';
-import { range } from '../core/range.js';
+import type { Tuning } from '../api/benchmark.js';
+import { range } from '../api/range.js';
 import { messageOf, UsageError } from '../base/errors.js';
 
 /** The values of each parameter, by label. */

@@ -12,7 +12,7 @@ function standing({ final, status }: VariantRecord): number {
 export const scoreOf = ({ final, speedup }: VariantRecord): number => (final?.speedup ?? speedup)?.score ?? 0;
 
 /** A search as the tuned file holds it. `rows` are all of the group's, the skipped ones too. */
-export function recordOf(search: Search, rows: readonly WeightedRow[]): Pick<SearchRecord, 'rows' | 'variants'> {
+export function searchRecordOf(search: Search, rows: readonly WeightedRow[]): Pick<SearchRecord, 'rows' | 'variants'> {
   const column = (times: Times): RowTimes => rows.map(({ id }) => times.get(id) ?? null);
   const variantRecord = ({ params, status, reason, times, final }: Variant): VariantRecord => ({
     params,

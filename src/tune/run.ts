@@ -1,28 +1,31 @@
 import { existsSync } from 'node:fs';
-import { commandSecs } from '../command-clock.js';
-import type { GivenSettings } from '../core/settings.js';
+import { commandSecs } from '../run/command-clock.js';
+import type { GivenSettings } from '../plan/settings.js';
 import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../base/errors.js';
 import { count, safeLines } from '../report/text.js';
-import { type Destination, writeStdout } from '../results/destination.js';
+import { type Destination, writeStdout } from '../files/destination.js';
 import { interruptible } from '../run/interrupt.js';
-import type { LoadedPlan } from '../worker/load-plan.js';
-import { Supervisor } from '../worker/supervisor.js';
+import type { LoadedPlan } from '../discovery/load-plan.js';
+import type { Colours } from '../report/colours.js';
+import type { Runtime } from '../runtimes/runtime.js';
+import { Supervisor } from '../runtimes/supervisor.js';
 import { formatTuned, readTuned } from './file.js';
 import { formatGroup } from './format.js';
 import type { TunedFile } from './generated/tuned.js';
 import { gpuMeter, searchSettings } from './gpu-meter.js';
 import { ProgressView } from './progress.js';
-import { type Progress, tuneAll } from './session.js';
-import { type Request, tasksOf } from './tasks.js';
+import { type TuneProgress, tuneAll } from './tune-all.js';
+import { type TuneRequest, tasksOf } from './tasks.js';
 
 export interface TuneOptions {
   readonly plan: LoadedPlan;
-  readonly request: Request;
+  readonly request: TuneRequest;
   readonly given: GivenSettings;
   readonly budgetSecs: number;
   readonly outputs: readonly Destination[];
   readonly resume: boolean;
-  readonly dataDir: string;
+  readonly runtime: Runtime;
+  readonly colours: Colours;
   readonly adapter?: string;
 }
 
@@ -38,7 +41,7 @@ async function readEarlier(target: Destination | undefined, view: ProgressView):
 }
 
 /** Saves the search as it goes, so that even a kill loses little, and prints each group when it ends. */
-function reporter(outputs: readonly Destination[], view: ProgressView): (progress: Progress) => Promise<void> {
+function reporter({ outputs, colours }: TuneOptions, view: ProgressView): (progress: TuneProgress) => Promise<void> {
   let lastSaved = commandSecs();
   return async (progress) => {
     if (progress.group.search && (progress.stage === 'done' || commandSecs() - lastSaved >= SAVE_INTERVAL_SECS)) {
@@ -47,17 +50,17 @@ function reporter(outputs: readonly Destination[], view: ProgressView): (progres
     }
     if (progress.stage !== 'done') return view.show(progress);
     view.clear();
-    if (outputs.some(({ kind }) => kind === 'stdout')) view.note(formatGroup(progress.group));
-    else await writeStdout(`${formatGroup(progress.group)}\n`);
+    if (outputs.some(({ kind }) => kind === 'stdout')) view.note(formatGroup(progress.group, colours.stderr));
+    else await writeStdout(`${formatGroup(progress.group, colours.stdout)}\n`);
   };
 }
 
 async function search(options: TuneOptions, view: ProgressView, interrupt: AbortSignal): Promise<TunedFile> {
-  const { plan, request, outputs, dataDir } = options;
+  const { plan, request, outputs, runtime } = options;
   const target = outputs.find(({ kind }) => kind === 'file');
   const earlier = options.resume ? await readEarlier(target, view) : undefined;
   const log = (line: string): void => view.note(safeLines(line));
-  const supervisor = await Supervisor.start(plan, { dataDir, adapter: options.adapter, log, signal: interrupt });
+  const supervisor = await Supervisor.start(plan, { runtime, adapter: options.adapter, log, signal: interrupt });
 
   const budgetSecs = options.budgetSecs - WIND_UP_SECS;
   const timeUp = new AbortController();
@@ -67,8 +70,8 @@ async function search(options: TuneOptions, view: ProgressView, interrupt: Abort
     if (machine.isSoftware) log(`Warning: ${machine.name} is a software adapter. These figures are a CPU's.`);
     if (machine.timer.note) log(`Warning: ${machine.timer.note}`);
     const given = searchSettings(options.given);
-    const meter = gpuMeter(supervisor, plan.specializations, given, AbortSignal.any([interrupt, timeUp.signal]));
-    const onProgress = reporter(outputs, view);
+    const meter = gpuMeter(supervisor, plan, given, AbortSignal.any([interrupt, timeUp.signal]));
+    const onProgress = reporter(options, view);
     return await tuneAll(tasksOf(request, plan, given, machine), {
       meter,
       adapter: machine.name,
@@ -86,7 +89,7 @@ async function search(options: TuneOptions, view: ProgressView, interrupt: Abort
 /** `primbench tune`. Says whether every default could be measured. */
 export function tune(options: TuneOptions): Promise<boolean> {
   const { request, outputs, budgetSecs } = options;
-  const view = new ProgressView(budgetSecs);
+  const view = new ProgressView(budgetSecs, options.colours);
   return interruptible(async (signal) => {
     const file = await search(options, view, signal);
     const verdicts = request.groups.map(({ id }) => file.groups.find((group) => group.id === id)?.verdict);

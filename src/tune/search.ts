@@ -1,5 +1,5 @@
 import { sum } from 'simple-statistics';
-import type { Params } from '../core/benchmark.js';
+import type { Params } from '../api/params.js';
 import { UsageError } from '../base/errors.js';
 import type { Fault, Speedup } from './generated/tuned.js';
 import { type Meter, Stopped } from './meter.js';

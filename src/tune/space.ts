@@ -1,4 +1,4 @@
-import type { Params } from '../core/benchmark.js';
+import type { Params } from '../api/params.js';
 import { UsageError } from '../base/errors.js';
 import type { Ranges } from './ranges.js';
 

@@ -1,7 +1,9 @@
-import type { Params } from '../core/benchmark.js';
-import type { Machine } from '../core/machine.js';
-import { type Plan, settingsOf } from '../core/plan.js';
-import type { GivenSettings } from '../core/settings.js';
+import type { Params } from '../api/params.js';
+import type { Machine } from '../measure/machine.js';
+import { type Plan, settingsOf } from '../plan/plan.js';
+import { recordOf } from '../plan/setting.js';
+import { SETTINGS } from '../plan/settings-table.js';
+import type { GivenSettings } from '../plan/settings.js';
 import { UsageError } from '../base/errors.js';
 import type { SpaceCounts } from './format.js';
 import { type Group, groupsOf, paramsProblem } from './groups.js';
@@ -10,17 +12,17 @@ import { Space } from './space.js';
 import type { Task } from './tune-group.js';
 
 /** What the user asked to tune. It is checked as far as it can be without a GPU. */
-export interface Request {
+export interface TuneRequest {
   readonly groups: readonly Group[];
   readonly baseline: Params;
 }
 
-function checkBaseline({ groups, baseline }: Request, limits?: GPUSupportedLimits): void {
+function checkBaseline({ groups, baseline }: TuneRequest, limits?: GPUSupportedLimits): void {
   const problem = groups.map((group) => paramsProblem(group, baseline, limits)).find(Boolean);
   if (problem) throw new UsageError(`--baseline ${problem}.`);
 }
 
-export function requestOf(plan: Plan, flags: { param?: string[]; baseline?: string }): Request {
+export function requestOf(plan: Plan, flags: { param?: string[]; baseline?: string }): TuneRequest {
   const groups = groupsOf(plan.specializations);
   if (groups.length === 0) {
     throw new UsageError(
@@ -38,7 +40,7 @@ function spaceOf(group: Group, limits?: GPUSupportedLimits): Space {
 }
 
 /** Without a GPU, so its limits may rule out more. */
-export function countSpaces({ groups }: Request): SpaceCounts[] {
+export function countSpaces({ groups }: TuneRequest): SpaceCounts[] {
   return groups.map((group) => {
     const space = spaceOf(group);
     return {
@@ -51,17 +53,14 @@ export function countSpaces({ groups }: Request): SpaceCounts[] {
   });
 }
 
-export function tasksOf(request: Request, plan: Plan, given: GivenSettings, machine: Machine): Task[] {
+export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, machine: Machine): Task[] {
   const limits = machine.limits as unknown as GPUSupportedLimits;
   checkBaseline(request, limits);
   return request.groups.map((group) => {
-    const { size, hot, seed, stream } = settingsOf(plan, group.example, given, machine);
+    const resolved = settingsOf(plan, group.example, given, machine);
     const options = plan.plugins.find(({ name }) => name === group.example.plugin)?.options ?? [];
     const settings = {
-      size,
-      hot,
-      seed,
-      stream,
+      ...recordOf(SETTINGS, resolved, ['work']),
       options: Object.fromEntries(options.map(({ name, value }) => [name, value])),
     };
     return {
@@ -69,7 +68,7 @@ export function tasksOf(request: Request, plan: Plan, given: GivenSettings, mach
       rows: group.rows,
       space: spaceOf(group, limits),
       baseline: request.baseline,
-      seed,
+      seed: resolved.seed,
       settings,
     };
   });

@@ -1,10 +1,10 @@
-import type { Params } from '../core/benchmark.js';
+import type { Params } from '../api/params.js';
 import { candidates } from './candidates.js';
 import { FINALISTS, isDecided, ROUNDS, runFinals, winner } from './finals.js';
 import type { SearchRecord, TunedGroup } from './generated/tuned.js';
 import { type Meter, Stopped } from './meter.js';
 import { race } from './race.js';
-import { recordOf, restoreVariants, scoreOf } from './record.js';
+import { searchRecordOf, restoreVariants, scoreOf } from './record.js';
 import { DefaultFailed, Search, type WeightedRow } from './search.js';
 import type { Space } from './space.js';
 
@@ -58,7 +58,7 @@ export async function tuneGroup(task: Task, options: GroupOptions): Promise<Tune
   let exhausted = false;
 
   const snapshot = (finished: boolean): TunedGroup => {
-    const { rows, variants } = recordOf(search, task.rows);
+    const { rows, variants } = searchRecordOf(search, task.rows);
     const ranges = space.ranges as SearchRecord['ranges'];
     const record = { settings, baseline, ranges, allowed, exhausted, rows, variants };
     const confirmed = winner(search);

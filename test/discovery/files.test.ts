@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startDawn } from '../../src/worker/dawn.js';
+import { startDawn } from '../../src/runtimes/node/dawn.js';
 import { newUser, pluginCode, writeFiles } from '../support/plugins.js';
 
 // A second copy would not know the matrix, and the decoy throws.

@@ -24,7 +24,7 @@ import {
 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
 import { partitionsOf } from '../../src/primitives/select/partitions.js';
-import { startDawn } from '../../src/worker/dawn.js';
+import { startDawn } from '../../src/runtimes/node/dawn.js';
 import { allTypes, kibibyte, seeded } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 import { algorithms, expectSelect } from '../support/select.js';

@@ -20,7 +20,7 @@ import {
   zipIterator,
 } from 'primbench/primitives';
 import { expect, test, vi } from 'vitest';
-import { startDawn } from '../../src/worker/dawn.js';
+import { startDawn } from '../../src/runtimes/node/dawn.js';
 import { allTypes, expectSame, onDevice, randomVector, seeded } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 

@@ -4,7 +4,7 @@ import { formatComparison, formatReport } from '../../src/report/formats.js';
 import { formatJson } from '../../src/report/json.js';
 import { formatByteRate, formatChange, formatDuration, formatSize, formatTime } from '../../src/report/numbers.js';
 import { formatTerminal } from '../../src/report/terminal.js';
-import { compare } from '../../src/results/compare/index.js';
+import { compare } from '../../src/compare/index.js';
 import { failed, HOSTILE, row, run, skipped } from '../support/results.js';
 
 const mixed = run('mixed.json', [

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatJson, formatNdjson } from '../../src/report/json.js';
 import { parseResult } from '../../src/results/parse.js';
-import { readRun } from '../../src/results/read.js';
+import { readRun } from '../../src/files/read.js';
 import { scratchFolder } from '../support/cli.js';
 import { amdFile, failed, HOSTILE, result, row, skipped } from '../support/results.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compare } from '../../src/results/compare/index.js';
+import { compare } from '../../src/compare/index.js';
 import { row, run } from '../support/results.js';
 
 const ROWS = 200;

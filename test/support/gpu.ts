@@ -1,4 +1,4 @@
-import { requestFullDevice, startDawn } from '../../src/worker/dawn.js';
+import { requestFullDevice, startDawn } from '../../src/runtimes/node/dawn.js';
 
 let shared: Promise<GPUDevice> | undefined;
 

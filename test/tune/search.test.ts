@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { randomF32 } from '../../src/core/random.js';
-import { range } from '../../src/core/range.js';
+import { randomF32 } from '../../src/api/random.js';
+import { range } from '../../src/api/range.js';
 import { formatTuned } from '../../src/tune/file.js';
-import { tuneAll } from '../../src/tune/session.js';
+import { tuneAll } from '../../src/tune/tune-all.js';
 import { paramsText } from '../../src/tune/space.js';
 import { isDefault, scriptedMeter, task } from './scripted.js';
 

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { BaseCommand } from '../../base-command.js';
+import { BaseCommand } from '../../cli/base-command.js';
 import { installedPlugins, manifestOf } from '../../discovery/installed.js';
 
 export default class Plugins extends BaseCommand {

@@ -1,5 +1,5 @@
 import { Args } from '@oclif/core';
-import { PluginHostCommand } from '../../base-command.js';
+import { PluginHostCommand } from '../../cli/base-command.js';
 import { titleOf } from '../../discovery/installed.js';
 
 export default class Link extends PluginHostCommand {

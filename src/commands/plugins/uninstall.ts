@@ -1,5 +1,5 @@
 import { Args } from '@oclif/core';
-import { BaseCommand } from '../../base-command.js';
+import { BaseCommand } from '../../cli/base-command.js';
 
 export default class Uninstall extends BaseCommand {
   static override summary = 'Remove installed or linked plugins.';

@@ -1,5 +1,5 @@
 import { Args } from '@oclif/core';
-import { PluginHostCommand } from '../../base-command.js';
+import { PluginHostCommand } from '../../cli/base-command.js';
 import { installedPlugins, titleOf } from '../../discovery/installed.js';
 import { ExitCode, UsageError } from '../../base/errors.js';
 import { safeLines } from '../../report/text.js';

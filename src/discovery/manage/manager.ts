@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Config } from '@oclif/core';
-import type { commands } from '@oclif/plugin-plugins';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { divertStdout } from '../divert-stdout.js';
 import { type InstalledPlugin, installedPlugins } from '../installed.js';
@@ -11,24 +10,16 @@ import { readManifest } from '../manifest.js';
 import { sharedPackages } from '../shared-packages.js';
 import { npmInstall } from './npm.js';
 import { resolveSpec } from './spec.js';
-
-type Store = Parameters<InstanceType<(typeof commands)['plugins:install']>['parsePlugin']>[0];
-
-// The package exports only its commands, whose install wants an `oclif` key and confuses local sources with each
-// other. So the list behind them is used directly, which is why the package's version is pinned.
-const storeUrl = new URL('plugins.js', import.meta.resolve('@oclif/plugin-plugins'));
-const { default: Store } = (await import(storeUrl.href)) as { default: new (options: { config: Config }) => Store };
+import { setEntry } from './store.js';
 
 /**
  * Changes the list of plugins. Each installed one has an npm project of its own, and is listed only once it has
  * loaded, so a failed install or update leaves every plugin as it was.
  */
 export class PluginManager {
-  private readonly store: Store;
   private readonly projects: string;
 
   constructor(private readonly config: Config) {
-    this.store = new Store({ config });
     this.projects = resolve(config.dataDir, 'plugins');
   }
 
@@ -51,11 +42,8 @@ export class PluginManager {
     }
   }
 
-  async uninstall(plugin: InstalledPlugin): Promise<void> {
-    await this.store.remove(plugin.name);
-    if (plugin.type === 'link') return;
-    const [project] = relative(this.projects, plugin.root).split(sep);
-    if (project?.startsWith('plugin-')) await rm(join(this.projects, project), { recursive: true, force: true });
+  async uninstall({ name }: InstalledPlugin): Promise<void> {
+    await this.removeCopy(await setEntry(this.config.dataDir, name));
   }
 
   /** Finds a plugin by its package's name, or by what it was installed or linked from. */
@@ -84,10 +72,14 @@ export class PluginManager {
   }
 
   private async enter(plugin: InstalledPlugin): Promise<InstalledPlugin> {
-    const previous = installedPlugins(this.config.dataDir).find(({ name }) => name === plugin.name);
-    if (previous) await this.uninstall(previous);
-    await this.store.add(plugin);
+    await this.removeCopy(await setEntry(this.config.dataDir, plugin.name, plugin));
     return plugin;
+  }
+
+  private async removeCopy(plugin: InstalledPlugin | undefined): Promise<void> {
+    if (plugin?.type !== 'user') return;
+    const [project] = relative(this.projects, plugin.root).split(sep);
+    if (project?.startsWith('plugin-')) await rm(join(this.projects, project), { recursive: true, force: true });
   }
 }
 

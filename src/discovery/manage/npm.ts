@@ -1,13 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { isAbsolute, join } from 'node:path';
-import { execaNode } from 'execa';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { execa } from 'execa';
 import { UsageError } from '../../base/errors.js';
 import { readManifest } from '../manifest.js';
 import { sharedPackages } from '../shared-packages.js';
-
-// oclif's plugin manager brings its own npm, so none is needed on PATH.
-const npm = join(createRequire(import.meta.resolve('@oclif/plugin-plugins')).resolve('npm/package.json'), '..');
 
 /** Installs one package with its dependencies into an empty folder, and gives the package's own folder. */
 export async function npmInstall(
@@ -23,13 +19,16 @@ export async function npmInstall(
   ];
   // npm reads a bare path with an @ in it as a name and a version.
   const args = ['install', ...options, '--', isAbsolute(spec) ? `file:${spec}` : spec];
-  const result = await execaNode(join(npm, 'bin/npm-cli.js'), args, {
+  const result = await execa('npm', args, {
+    // The npm that came with this Node serves where PATH has none.
+    env: { PATH: [dirname(process.execPath), process.env.PATH].join(delimiter) },
     cwd: folder,
     stdin: 'ignore',
     cancelSignal: signal,
     forceKillAfterDelay: 500,
     reject: false,
   });
+  if (result.code === 'ENOENT') throw new UsageError('It takes npm to install a plugin. Put npm on PATH.');
   if (result.failed) throw new UsageError(causeOf(result.stderr) || String(result.shortMessage));
   const [name = ''] = Object.keys(readManifest(folder).dependencies ?? {});
   return join(folder, 'node_modules', name);

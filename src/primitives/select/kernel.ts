@@ -14,7 +14,7 @@ import subgroupGroups from './groups-subgroup.wgsl';
 import { batchOf, isDecider, type Job, packOf } from './job.js';
 import lookBack from './look-back.wgsl';
 import mark from './mark.wgsl';
-import type { Attempt, Partition } from './partitions.js';
+import type { Ending, Partition } from './partitions.js';
 import rank from './rank.wgsl';
 import select from './select.wgsl';
 
@@ -29,7 +29,7 @@ export function headerWords(job: Job): number {
 
 export interface Launch {
   readonly partition: Partition;
-  readonly attempt: Attempt;
+  readonly attempt: Ending;
   readonly states: GPUBuffer;
   /** The word in `states` at which the partition's header starts. Its tiles' states follow. */
   readonly header: number;

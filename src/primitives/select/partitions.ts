@@ -6,7 +6,7 @@ import type { Job } from './job.js';
 const MOST_ITEMS_IN_PARTITION = 2 ** 30 - 1;
 
 /** One dispatch of a partition. It does the work if the number kept before the partition is within its bounds. */
-export interface Attempt {
+export interface Ending {
   readonly leastCarry: number;
   readonly mostCarry: number;
   /** The output positions that it may then write, which lie in at most two chunks of each vector. */
@@ -14,11 +14,11 @@ export interface Attempt {
 }
 
 export interface Partition extends Range {
-  readonly attempts: readonly Attempt[];
+  readonly attempts: readonly Ending[];
 }
 
-function attemptsFor({ start, count }: Range, outputs: readonly DeviceLeaf[]): Attempt[] {
-  const attempts: Attempt[] = [];
+function attemptsFor({ start, count }: Range, outputs: readonly DeviceLeaf[]): Ending[] {
+  const attempts: Ending[] = [];
   for (let leastCarry = 0; leastCarry <= start;) {
     const reach = Math.min(start + count, ...outputs.map((leaf) => nextEdge(leaf, nextEdge(leaf, leastCarry))));
     const mostCarry = reach - count;

@@ -1,0 +1,24 @@
+import type { Params } from './params.js';
+import type { State } from './state.js';
+
+export type MetaValue = string | number | boolean | { readonly [key: string]: MetaValue };
+
+/** What names a specialization. `algo` groups the rows; `lvl` and `cfg` are kept out of the id. */
+export interface Meta {
+  readonly algo: string;
+  readonly [key: string]: MetaValue;
+}
+
+/** The parameters that `primbench tune` may vary. */
+export interface Tuning {
+  /** Kernel source with `// %RANGE% NAME label start:end:step` lines, or the values of each label. */
+  readonly ranges: string | Readonly<Record<string, readonly number[]>>;
+  /** Rules a combination out. `limits` is absent where the space is counted without a GPU. */
+  allow?(params: Params, limits?: GPUSupportedLimits): boolean;
+}
+
+export interface Benchmark {
+  meta(): Meta;
+  run(state: State): Promise<void>;
+  readonly tuning?: Tuning;
+}

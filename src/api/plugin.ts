@@ -1,0 +1,50 @@
+import type { Benchmark } from './benchmark.js';
+import type { Matrix } from './matrix.js';
+
+/** The version of the plugin API. It rises when something is added, and older plugins keep working. */
+export const API_VERSION = 1;
+
+export type OptionValue = boolean | number | string | readonly number[] | readonly string[];
+
+/** The settings that a plugin may give defaults for. Each is the flag of the same name. */
+export interface PluginSettings {
+  readonly size?: number;
+  readonly hot?: boolean;
+  readonly seed?: number;
+  readonly stream?: 'queued' | 'sync' | 'packed';
+  readonly minGpuMsPerBatch?: number;
+  readonly minSecs?: number;
+  readonly noiseTimeoutSecs?: number;
+  readonly batchWindowSize?: number;
+  readonly noiseTolerancePercent?: number;
+  readonly timeout?: number;
+}
+
+/** What a plugin's `register` sees of the executor. */
+export interface Registry {
+  queue(benchmark: Benchmark): void;
+  /** Queues one benchmark for each point. `--axis` changes the points. */
+  queueEach<P>(matrix: Matrix<P>, make: (point: P) => Benchmark): void;
+  /** Declares an option, and gives its value: that of `--set NAME=VALUE`, else the default, whose type it has. */
+  option(name: string, defaultValue: boolean, description: string): boolean;
+  option(name: string, defaultValue: number, description: string): number;
+  option(name: string, defaultValue: string, description: string): string;
+  option(name: string, defaultValue: readonly number[], description: string): readonly number[];
+  option(name: string, defaultValue: readonly string[], description: string): readonly string[];
+}
+
+export interface Plugin {
+  readonly name: string;
+  readonly version?: string;
+  /** The lowest version of the plugin API that the plugin works with. */
+  readonly apiVersion?: number;
+  /** This plugin's measuring defaults. The command line wins over them. */
+  readonly settings?: PluginSettings;
+  /** Runs in two processes, so it must be deterministic and use no GPU. */
+  register(executor: Registry): void | Promise<void>;
+}
+
+/** Gives a plugin its types. Make the result a module's default export. */
+export function definePlugin(plugin: Plugin): Plugin {
+  return plugin;
+}

@@ -1,0 +1,56 @@
+import type { Kernel, KernelOptions, Stream, TypedArrayConstructor } from './stream.js';
+import type { Params } from './params.js';
+
+/** Records work into the stream. Only in the `sync` mode may it submit work itself, or return a promise. */
+export type StreamCallback = (stream: Stream) => unknown;
+
+export interface RunOptions {
+  /** Times each call by the wall clock, whatever `--stream` says: for code that submits its own work. */
+  readonly sync?: boolean;
+}
+
+export interface TestOptions {
+  /** Poisons the output and restores the input, so that a call that does nothing fails the check. */
+  readonly reset?: StreamCallback;
+}
+
+/** What a benchmark is given to set up, check and time one specialization. */
+export interface State {
+  /** The input size that was asked for. The benchmark chooses its unit, which is usually bytes. */
+  readonly size: number;
+  /** Whether the user gave `--size`. */
+  readonly sizeIsExplicit: boolean;
+  readonly seed: number;
+  /** The tuning parameters by label. Empty unless the kernel is being tuned or runs with `--tuned`. */
+  readonly params: Params;
+  /** Has all of the adapter's features and limits. What a row makes on it is destroyed when the row ends. */
+  readonly device: GPUDevice;
+  readonly stream: Stream;
+
+  /** The number of items that one call handles. Zero skips the row. */
+  setItems(count: number): void;
+  addReads(type: { readonly size: number }, count: number): void;
+  addWrites(type: { readonly size: number }, count: number): void;
+
+  /** Sets the output check, which fails by throwing. Reset, one call, check: before measuring and again after. */
+  test(check: () => unknown, options?: TestOptions): void;
+  /** Sets work that comes before every call and is not timed. */
+  runBeforeEveryIteration(callback: StreamCallback): void;
+  /** Measures the call. Call it once, last, and await it. */
+  run(call: StreamCallback, options?: RunOptions): Promise<void>;
+
+  skip(reason: string): never;
+  /** Skips the row if the adapter lacks the feature. */
+  require(feature: GPUFeatureName): void;
+  /** Skips the row if this many more bytes would pass `--max-memory`. */
+  requireMemory(bytes: number): void;
+  /** Lets a resource outlive the row. */
+  keep<T extends GPUBuffer | GPUTexture | GPUQuerySet>(resource: T): T;
+
+  /** A buffer of so many zero bytes, or holding the data. It can be bound as storage or uniform, copied and read. */
+  buffer(contents: number | ArrayBufferView): GPUBuffer;
+  /** Compiles a WGSL compute shader for `stream.dispatch`. The same source is compiled only once. */
+  kernel(code: string, options?: KernelOptions): Kernel;
+  /** Waits for the stream, and copies a buffer, or its first `length` elements, to the host. */
+  read<T>(buffer: GPUBuffer, type: TypedArrayConstructor<T>, length?: number): Promise<T>;
+}

@@ -1,0 +1,35 @@
+import { Command, Errors } from '@oclif/core';
+import { ClosedPipe, ExitCode, PrimbenchError } from '../base/errors.js';
+import { safeLines } from '../report/text.js';
+
+/** Shows the product's own errors as a message on stderr and an exit code, with no stack. */
+export abstract class BaseCommand extends Command {
+  protected override async catch(error: Error): Promise<unknown> {
+    if (error instanceof ClosedPipe) return;
+    // After a mistyped flag, oclif would bury its message under the whole help.
+    if ('showHelp' in error) error.showHelp = false;
+    if ('flags' in error && Array.isArray(error.flags)) await this.#suggestFlag(error, String(error.flags[0]));
+    if (!(error instanceof PrimbenchError)) throw error;
+    // oclif would wrap the message, and so break the commands and source lines in it.
+    this.logToStderr(`${error.exitCode === ExitCode.interrupted ? '' : 'Error: '}${safeLines(error.message)}`);
+    throw new Errors.ExitError(error.exitCode);
+  }
+
+  async #suggestFlag(error: Error, typed: string): Promise<void> {
+    const { likelyMeant } = await import('./suggest.js');
+    const names = Object.entries(this.ctor.flags ?? {}).flatMap(([name, flag]) =>
+      flag.type === 'boolean' && flag.allowNo ? [name, `no-${name}`] : [name],
+    );
+    const meant = likelyMeant(typed.replace(/^-+|=.*/gs, ''), names);
+    if (meant) error.message = error.message.replace('\n', `. Did you mean --${meant}?\n`);
+  }
+}
+
+/** A command that loads plugins into its own process. */
+export abstract class PluginHostCommand extends BaseCommand {
+  protected override async finally(error: Error | undefined): Promise<unknown> {
+    // A timer or a socket that a plugin left open must not keep the command from ending.
+    if (!error || error instanceof ClosedPipe) setTimeout(() => process.exit(), 200).unref();
+    return super.finally(error);
+  }
+}

@@ -1,0 +1,27 @@
+import '../run/command-clock.js'; // First, so that it starts with the command.
+import { Config, execute, settings } from '@oclif/core';
+import { divertStdout } from '../discovery/divert-stdout.js';
+import { hookImports } from '../discovery/import-module.js';
+import { installedPlugins, manifestOf } from '../discovery/installed.js';
+import { packageRoot as root } from '../discovery/manifest.js';
+
+function pluginsAddCommands(dataDir: string): boolean {
+  try {
+    return installedPlugins(dataDir).some((plugin) => manifestOf(plugin)?.oclif);
+  } catch {
+    // The commands that need the list say what is wrong with it.
+    return false;
+  }
+}
+
+/** oclif imports the plugins' commands as it starts, and they may import `primbench` or print. */
+async function loadConfig(): Promise<Config> {
+  const own = await Config.load({ root, userPlugins: false });
+  if (!pluginsAddCommands(own.dataDir)) return own;
+  hookImports();
+  return divertStdout(() => Config.load({ root }));
+}
+
+// Otherwise oclif looks for TypeScript sources behind dist/, and warns of every linked ES module.
+settings.enableAutoTranspile = false;
+await execute({ loadOptions: await loadConfig() });

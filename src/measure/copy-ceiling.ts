@@ -1,0 +1,41 @@
+import { bindingsOf } from './gpu/kernels.js';
+import { assertEqual } from '../api/assert.js';
+import type { Benchmark } from '../api/benchmark.js';
+import copySource from './copy.wgsl';
+import { type Capacity, resolveSettings, type Settings } from '../plan/settings.js';
+import { MiB } from '../base/units.js';
+
+const PATTERN = 0x9e3779b9;
+const vector = { size: 16 };
+
+/** Fixed, whatever the run's own settings are, so that shares of the ceiling compare across runs. */
+export function ceilingSettings(capacity: Capacity): Settings {
+  const settings = capacity.isSoftware
+    ? { size: MiB, minSecs: 0, noiseTimeoutSecs: 0.1, batchWindowSize: 5 }
+    : { size: 256 * MiB, minSecs: 0.3, noiseTimeoutSecs: 1.5 };
+  return resolveSettings({ ...settings, maxMemory: 4 * settings.size }, {}, capacity);
+}
+
+export const copyBenchmark: Benchmark = {
+  meta: () => ({ algo: 'copy' }),
+  async run(state) {
+    const { device, size, stream } = state;
+    const [input, output] = [state.buffer(size), state.buffer(size)] as const;
+    const kernel = state.kernel(copySource);
+    stream.fill(input, PATTERN);
+    state.setItems(size / vector.size);
+    state.addReads(vector, size / vector.size);
+    state.addWrites(vector, size / vector.size);
+
+    const end = state.buffer(4096);
+    state.test(async () => {
+      stream.encoder.copyBufferToBuffer(output, size - end.size, end, 0, end.size);
+      assertEqual(await state.read(end, Uint32Array), () => PATTERN);
+    });
+    await state.run(() => {
+      for (const piece of bindingsOf(device, input, size)) {
+        stream.dispatch(kernel, [piece, { ...piece, buffer: output }], piece.size / vector.size / 256);
+      }
+    });
+  },
+};

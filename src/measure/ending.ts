@@ -1,0 +1,74 @@
+import type { Outcome, Row } from '../results/model.js';
+import type { Planned } from '../plan/plan.js';
+
+/** The part of a row that measuring gives. */
+export type Figures = Omit<Row, 'index' | 'name' | 'meta' | 'id' | 'plugin' | 'percent_of_copy'>;
+
+/**
+ * `check`: wrong output. `webgpu`: rejected work, a shader that does not compile, or a lost device. `misuse`: of
+ * `State`. `error`: the benchmark threw. `crash` and `timeout` are seen by the supervisor.
+ */
+export type FailureCause = 'check' | 'webgpu' | 'misuse' | 'error' | 'crash' | 'timeout';
+
+/** How a row's life ended. */
+export type Ending =
+  | {
+      readonly status: 'measured';
+      readonly figures: Figures;
+      /** Whether a check has a reset. Without one, a call that does nothing may pass. */
+      readonly resets: boolean;
+      /** What its author should be warned of. Each goes on from "The plugin NAME". */
+      readonly doubts: readonly string[];
+    }
+  | { readonly status: 'skipped'; readonly reason: string }
+  | { readonly status: 'failed'; readonly reason: string; readonly cause: FailureCause };
+
+export class CheckFailure extends Error {}
+export class Misuse extends Error {}
+
+/** The ending as a result holds it, with the keys in upstream's order. */
+export function outcomeOf(specialization: Planned, ending: Ending, ceiling: number): Outcome {
+  const { index, id, name, meta, plugin } = specialization;
+  if (ending.status !== 'measured') return { kind: ending.status, id, name, meta, reason: ending.reason };
+  const { bytes_per_second, items_per_second, bytes_per_item, items, noise_timeout, noise_percent, ...rest } =
+    ending.figures;
+  const { elapsed_secs, gpu_temp_celsius, calls, batches, time_ns, samples_ns, ...added } = rest;
+  return {
+    kind: 'row',
+    ...{ index, name, bytes_per_second, items_per_second, bytes_per_item, items, noise_timeout, noise_percent, meta },
+    ...{ elapsed_secs, ...(gpu_temp_celsius && { gpu_temp_celsius }), calls, ...(batches && { batches }) },
+    ...{ id, plugin, ...added },
+    percent_of_copy: ceiling > 0 ? rounded((100 * bytes_per_second) / ceiling) : 0,
+    time_ns,
+    samples_ns,
+  };
+}
+
+/** Seven digits are finer than any timer, and keep files short. */
+export function rounded(value: number): number {
+  return Number(value.toPrecision(7));
+}
+
+/** Upstream's row of zeros. */
+export function dryEnding({ size, stream }: Pick<Figures, 'size' | 'stream'>): Ending {
+  const figures: Figures = {
+    ...{
+      bytes_per_second: 0,
+      items_per_second: 0,
+      bytes_per_item: 0,
+      items: 0,
+      noise_timeout: false,
+      noise_percent: 0,
+    },
+    elapsed_secs: { host: 0, gpu: 0 },
+    calls: { kernel_calls_per_batch: 0, ms_per_batch: 0, batches: 0, kernel_calls: 0 },
+    ...{ size, stream, timer: 'none', verified: false, bytes_read: 0, bytes_written: 0 },
+    time_ns: { median: 0, mean: 0, min: 0, max: 0 },
+    samples_ns: [],
+  };
+  return { status: 'measured', figures, resets: false, doubts: [] };
+}
+
+export function bytesPerSecondOf(ending: Ending): number {
+  return ending.status === 'measured' ? ending.figures.bytes_per_second : 0;
+}

@@ -1,0 +1,59 @@
+import { UsageError } from '../base/errors.js';
+import type { Result } from '../results/model.js';
+import type { Benchmark } from '../api/benchmark.js';
+import type { Matrix } from '../api/matrix.js';
+import type { Plugin, Registry } from '../api/plugin.js';
+import { barePlatform, type Platform } from './platform.js';
+import type { ExecutorOptions } from './run-in-process.js';
+
+export type { ExecutorOptions };
+
+/**
+ * Measures benchmarks on a program's own device, with no command line. There is no child process here, so `timeout`
+ * has no effect, and a crash or a lost device is the program's own.
+ */
+export class Executor {
+  readonly #queued: ((registry: Registry) => void)[] = [];
+  readonly #plugins: Plugin[] = [];
+  #isRunning = false;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly options: ExecutorOptions = {},
+  ) {}
+
+  queue(benchmark: Benchmark): this {
+    this.#queued.push((registry) => registry.queue(benchmark));
+    return this;
+  }
+
+  queueEach<P>(matrix: Matrix<P>, make: (point: P) => Benchmark): this {
+    this.#queued.push((registry) => registry.queueEach(matrix, make));
+    return this;
+  }
+
+  /** Adds all that a plugin registers. */
+  use(plugin: Plugin): this {
+    this.#plugins.push(plugin);
+    return this;
+  }
+
+  /** Gives what `primbench run --json` prints. Until then, nothing else may use the device. */
+  async run(): Promise<Result> {
+    if (this.#isRunning) throw new UsageError('This executor is already running. Await the first run().');
+    const program: Plugin = { name: 'program', register: (registry) => this.#queued.forEach((add) => add(registry)) };
+    this.#isRunning = true;
+    try {
+      // Every plugin imports this module, and `primbench list` has no use for the measuring code.
+      const { runInProcess } = await import('./run-in-process.js');
+      return await runInProcess(this.device, await this.platform(), [program, ...this.#plugins], this.options);
+    } finally {
+      this.#isRunning = false;
+    }
+  }
+
+  /** @internal */
+  protected async platform(): Promise<Platform> {
+    return barePlatform;
+  }
+}

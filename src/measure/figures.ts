@@ -1,0 +1,49 @@
+import { max, mean, median, min, sum } from 'simple-statistics';
+import { type Figures, rounded } from './ending.js';
+import type { Timing } from './loop.js';
+import type { Settings } from '../plan/settings.js';
+
+/** What a benchmark declares about one call. */
+export interface Counts {
+  readonly items: number;
+  readonly bytesRead: number;
+  readonly bytesWritten: number;
+}
+
+export type Measurement = Timing &
+  Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_temp_celsius' | 'gpu_clock' | 'throttled'>;
+
+export function figuresOf(measurement: Measurement, counts: Counts, settings: Settings): Figures {
+  const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
+  const { items, bytesRead, bytesWritten } = counts;
+  const samples = batches.map(({ ms }) => rounded((ms * 1e6) / callsPerBatch));
+  const medianNs = rounded(median(samples));
+  return {
+    bytes_per_second: rounded(((bytesRead + bytesWritten) * 1e9) / medianNs),
+    items_per_second: rounded((items * 1e9) / medianNs),
+    bytes_per_item: Math.floor((bytesRead + bytesWritten) / items),
+    items,
+    noise_timeout: measurement.noiseTimeout,
+    noise_percent: rounded(measurement.noisePercent),
+    elapsed_secs: { host: rounded(measurement.wallSecs), gpu: rounded(sum(batches.map(({ ms }) => ms)) / 1000) },
+    ...(gpu_temp_celsius && { gpu_temp_celsius }),
+    calls: {
+      kernel_calls_per_batch: callsPerBatch,
+      ms_per_batch: rounded(measurement.calibrationMs),
+      batches: batches.length,
+      kernel_calls: callsPerBatch * batches.length,
+      ...(discarded > 0 && { discarded }),
+    },
+    ...(settings.outputBatches && {
+      batches: batches.map(({ ms, callsNs }) => ({
+        batch_ms: rounded(ms),
+        iterations_ms: callsNs.map((ns) => rounded(ns / 1e6)),
+      })),
+    }),
+    ...{ size: settings.size, stream, timer, verified, bytes_read: bytesRead, bytes_written: bytesWritten },
+    ...(gpu_clock && { gpu_clock }),
+    ...(measurement.throttled && { throttled: measurement.throttled }),
+    time_ns: { median: medianNs, mean: rounded(mean(samples)), min: min(samples), max: max(samples) },
+    samples_ns: samples,
+  };
+}

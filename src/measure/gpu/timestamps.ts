@@ -1,0 +1,71 @@
+import type { CacheFlush } from './cache-flush.js';
+import type { DeviceWatch } from './device-watch.js';
+
+const MAX_STAMPS = 4096;
+/** What a query set holds, with room left for probes of the clock. */
+export const MAX_BRACKETS = MAX_STAMPS / 2 - 2;
+
+/**
+ * Times any commands, though WebGPU stamps only passes: a bracket runs from the end of the pass before them to the
+ * end of an empty pass after them.
+ */
+export class Timestamps {
+  /** Some backends do not stamp an empty pass. A tiny dispatch then closes the bracket, at a few microseconds. */
+  closeWithDispatch = false;
+  readonly #querySet: GPUQuerySet;
+  readonly #resolved: GPUBuffer;
+  readonly #readable: GPUBuffer;
+  #stamps = 0;
+  #spanEnds: number[] = [];
+
+  constructor(private readonly watch: DeviceWatch) {
+    const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    const count = MAX_STAMPS;
+    this.#querySet = watch.createOwnQuerySet({ type: 'timestamp', count });
+    this.#resolved = watch.createOwnBuffer({ size: count * 8, usage: QUERY_RESOLVE | COPY_SRC });
+    this.#readable = watch.createOwnBuffer({ size: count * 8, usage: COPY_DST | MAP_READ });
+  }
+
+  /** Forgets the stamps of a batch that was abandoned. */
+  restart(): void {
+    this.#stamps = 0;
+    this.#spanEnds = [];
+  }
+
+  /** Has a pass stamp its end. With `endsSpan`, the time since the stamp before is one of those collected. */
+  stamp(endsSpan = false): GPUComputePassDescriptor {
+    if (endsSpan) this.#spanEnds.push(this.#stamps);
+    return { timestampWrites: { querySet: this.#querySet, endOfPassWriteIndex: this.#stamps++ } };
+  }
+
+  bracket(flush: CacheFlush, cold: boolean, record: () => void): void {
+    const { stream } = this.watch;
+    flush.record(stream.encoder, cold, this.stamp());
+    record();
+    if (this.closeWithDispatch) flush.record(stream.encoder, false, this.stamp(true));
+    else stream.encoder.beginComputePass(this.stamp(true)).end();
+  }
+
+  /** Submits the stream, and gives the nanoseconds of each span since the last call. They can be zero or less. */
+  async collect(): Promise<number[]> {
+    const { stream, errors } = this.watch;
+    const [stamps, ends] = [this.#stamps, this.#spanEnds];
+    this.restart();
+    stream.encoder.resolveQuerySet(this.#querySet, 0, stamps, this.#resolved, 0);
+    stream.encoder.copyBufferToBuffer(this.#resolved, 0, this.#readable, 0, stamps * 8);
+    stream.submit();
+    await errors.check();
+    await this.#readable.mapAsync(GPUMapMode.READ, 0, stamps * 8);
+    const times = new BigUint64Array(this.#readable.getMappedRange(0, stamps * 8));
+    const durations = ends.map((at) => {
+      const [start = 0n, end = 0n] = times.subarray(at - 1);
+      return start === 0n ? 0 : Number(end - start);
+    });
+    this.#readable.unmap();
+    return durations;
+  }
+
+  destroy(): void {
+    for (const resource of [this.#querySet, this.#resolved, this.#readable]) resource.destroy();
+  }
+}

@@ -1,0 +1,22 @@
+import type { Params } from '../api/params.js';
+import type { Settings } from '../plan/settings.js';
+import type { Specialization } from '../plan/specialization.js';
+import type { Ending } from './ending.js';
+import type { Progress } from './loop.js';
+import type { Machine } from './machine.js';
+
+export interface MeasureOptions {
+  readonly params?: Params;
+  /** Keeps the row set up for other parameters, if its benchmark allows that. */
+  readonly keepsSetUp?: boolean;
+  /** Called between batches. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** What takes rows through their life: a session on a device in this process, or the supervisor of a worker. */
+export interface Measurer {
+  readonly machine: Machine;
+  /** Whatever the benchmark does becomes the ending. */
+  measure(row: Pick<Specialization, 'id' | 'benchmark'>, settings: Settings, options?: MeasureOptions): Promise<Ending>;
+  copyCeiling(): Promise<Ending>;
+}

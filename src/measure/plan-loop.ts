@@ -1,0 +1,60 @@
+import { type Plan, type Planned, settingsOf } from '../plan/plan.js';
+import { type GivenSettings, resolveSettings } from '../plan/settings.js';
+import type { Outcome } from '../results/model.js';
+import { bytesPerSecondOf, outcomeOf } from './ending.js';
+import type { MeasureOptions, Measurer } from './measurer.js';
+import { type OnRetry, Patience } from './throttling.js';
+
+export interface Listener {
+  warn(message: string): void;
+  readonly onRetry?: OnRetry;
+}
+
+/** What `run` and an `Executor` do alike with a plan: the ceiling, the rows, patience and the warnings. */
+export class PlanLoop {
+  readonly #patience: Patience;
+  /** A slip usually runs through all rows of a plugin, and is told once. */
+  readonly #warnings = new Set<string>();
+
+  constructor(
+    private readonly measurer: Measurer,
+    private readonly plan: Plan,
+    private readonly given: GivenSettings,
+    private readonly listener: Listener,
+  ) {
+    this.#patience = new Patience(given.retryThrottled, listener.onRetry);
+  }
+
+  warnOfMachine(): void {
+    const { machine } = this.measurer;
+    const { temperatureGate, retryThrottled } = resolveSettings(this.given, {}, machine);
+    const warnings = [
+      machine.timer.note,
+      temperatureGate && !machine.thermometer && 'No temperature sensor was found, so the limits have no effect.',
+      retryThrottled > 0 &&
+        !machine.reportsThrottling &&
+        'Nothing tells when this adapter is throttled, so --retry-throttled has no effect.',
+    ];
+    for (const warning of warnings) if (warning) this.listener.warn(warning);
+  }
+
+  /** In bytes per second, or 0 if it cannot be measured. */
+  async copyCeiling(): Promise<number> {
+    const ending = await this.#patience.outlast(() => this.measurer.copyCeiling());
+    if (ending.status !== 'measured') this.listener.warn(`The copy ceiling could not be measured. ${ending.reason}`);
+    return bytesPerSecondOf(ending);
+  }
+
+  async measure(row: Planned, ceiling: number, options?: MeasureOptions): Promise<Outcome> {
+    const settings = settingsOf(this.plan, row, this.given, this.measurer.machine);
+    const ending = await this.#patience.outlast(() => this.measurer.measure(row, settings, options));
+    for (const doubt of ending.status === 'measured' ? ending.doubts : []) {
+      this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
+    }
+    return outcomeOf(row, ending, ceiling);
+  }
+
+  warnOfRows(): void {
+    for (const warning of this.#warnings) this.listener.warn(warning);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Plugin } from '../api/plugin.js';
+import { UsageError } from '../base/errors.js';
+import { makePlan } from '../plan/plan.js';
+import type { Selection } from '../plan/selection.js';
+import { checkSettings, type GivenSettings } from '../plan/settings.js';
+import { buildResult, type Outcome, type Result } from '../results/model.js';
+import { assertResult } from '../results/validate.js';
+import { contextOf } from './context.js';
+import { PlanLoop } from './plan-loop.js';
+import type { Platform } from './platform.js';
+import { Session } from './session.js';
+
+/** The measuring and selecting flags of `primbench run`, by their names in camel case. */
+export type ExecutorOptions = GivenSettings & Omit<Selection, 'shard'>;
+
+/** A whole run on a program's own device. */
+export async function runInProcess(
+  device: GPUDevice,
+  platform: Platform,
+  plugins: Plugin[],
+  options: ExecutorOptions,
+): Promise<Result> {
+  const start = performance.now();
+  const { filters, excludes, algos, axes, set, sizes, ...settings } = options;
+  const given = { ...settings, size: sizes?.[0] ?? settings.size };
+  for (const size of [given.size, ...(sizes ?? [])]) checkSettings({ ...given, size }, 'program');
+  const candidates = plugins.map((plugin) => ({ plugin, version: '' }));
+  const plan = await makePlan(candidates, { filters, excludes, algos, axes, set, sizes });
+  const [failure] = plan.failures;
+  if (failure) throw new UsageError(`Cannot register ${failure.name}: ${failure.reason}`);
+
+  if (!('GPUBufferUsage' in globalThis)) {
+    throw new UsageError(
+      "WebGPU's constants are missing. With the webgpu package: Object.assign(globalThis, globals).",
+    );
+  }
+  const session = await Session.open(device, platform);
+  try {
+    const loop = new PlanLoop(session, plan, given, { warn: (message) => console.warn(`primbench: ${message}`) });
+    loop.warnOfMachine();
+    const ceiling = await loop.copyCeiling();
+    const context = contextOf({ plan, given, machine: session.machine, ceiling });
+    const outcomes: Outcome[] = [];
+    for (const row of plan.specializations) outcomes.push(await loop.measure(row, ceiling));
+    loop.warnOfRows();
+    const result = buildResult({ ...context, complete: true }, outcomes, (performance.now() - start) / 1000);
+    assertResult(result);
+    return result;
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,88 @@
+import type { PluginSettings } from '../api/plugin.js';
+import { UsageError } from '../base/errors.js';
+import { show } from '../base/show.js';
+import { MiB } from '../base/units.js';
+import { columnOf, type NamesWith, type Setting, type Values } from './setting.js';
+import { type COMMAND_SETTINGS, SETTINGS } from './settings-table.js';
+
+/** What one row is measured with. */
+export interface Settings extends Values<typeof SETTINGS> {
+  readonly sizeIsExplicit: boolean;
+}
+
+/** What the user asked for. All that is left out has a default. */
+export type GivenSettings = Partial<Pick<Settings, NamesWith<typeof SETTINGS, 'rule'>>>;
+
+export type CommandSettings = Values<typeof COMMAND_SETTINGS>;
+
+/** The facts about an adapter that defaults depend on. */
+export interface Capacity {
+  readonly isSoftware: boolean;
+  /** The default of `--max-memory`. */
+  readonly usableMemory: number;
+}
+
+const DEFAULTS = columnOf(SETTINGS, 'default') as Values<typeof SETTINGS>;
+const QUICK: GivenSettings = columnOf(SETTINGS, 'quick');
+const SOFTWARE_CAPS = columnOf(SETTINGS, 'softwareCap') as Readonly<Record<string, number>>;
+const OPEN_GATE = { minGpuTemp: 0, maxGpuTemp: 255 };
+
+export function usableMemory(isSoftware: boolean, deviceBytes: number | undefined, hostBytes: number): number {
+  if (isSoftware) return 256 * MiB;
+  return Math.floor(deviceBytes === undefined ? hostBytes / 4 : deviceBytes * 0.9);
+}
+
+function defined<T extends object>(values: T): T {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
+}
+
+/** The one place where settings meet: the command line, then the plugin, then the default. */
+export function resolveSettings(given: GivenSettings, plugin: PluginSettings, capacity: Capacity): Settings {
+  const defaults = { ...DEFAULTS, maxMemory: capacity.usableMemory, ...defined(plugin) };
+  for (const [key, cap] of Object.entries(capacity.isSoftware ? SOFTWARE_CAPS : {})) {
+    Object.assign(defaults, { [key]: Math.min(Reflect.get(defaults, key), cap) });
+  }
+  const temperatureGate = given.minGpuTemp !== undefined || given.maxGpuTemp !== undefined;
+  const merged = { ...defaults, ...(given.quick && QUICK), ...(temperatureGate && OPEN_GATE), ...defined(given) };
+
+  // Of these two, the one that was asked for moves the one that was not.
+  if (merged.minSecs > merged.noiseTimeoutSecs) {
+    const timeoutWins =
+      given.minSecs === undefined && (given.noiseTimeoutSecs ?? plugin.noiseTimeoutSecs) !== undefined;
+    merged.minSecs = merged.noiseTimeoutSecs = timeoutWins ? merged.noiseTimeoutSecs : merged.minSecs;
+  }
+  const windowSecs = (merged.batchWindowSize * merged.minGpuMsPerBatch) / 1000;
+  const gateSecs = temperatureGate ? merged.maxWarmingSecs + merged.maxCoolingSecs : 0;
+  const neededSecs = Math.max(DEFAULTS.timeout, 2 * merged.noiseTimeoutSecs, 10 * windowSecs) + gateSecs;
+  const timeout = given.timeout ?? plugin.timeout ?? neededSecs;
+  return { ...merged, timeout, temperatureGate, sizeIsExplicit: given.size !== undefined };
+}
+
+/** Checks settings that come from code, which may have had no type checker. */
+export function checkSettings(settings: GivenSettings, source: 'plugin' | 'program'): void {
+  const allowed = Object.entries<Setting>(SETTINGS).filter(([, { byPlugin }]) => byPlugin || source === 'program');
+  const rules = new Map(Object.entries(columnOf(Object.fromEntries(allowed), 'rule')));
+  for (const [name, value] of Object.entries(settings)) {
+    const rule = rules.get(name);
+    if (!rule) throw new UsageError(`There is no setting "${name}". The settings are ${[...rules.keys()].join(', ')}.`);
+    if (value !== undefined && !rule.test(value)) {
+      throw new UsageError(`The setting "${name}" takes ${rule.accepts}, not ${show(value)}.`);
+    }
+  }
+  checkConsistency(settings);
+}
+
+/** Refuses values that cannot hold together. */
+export function checkConsistency(given: GivenSettings): void {
+  const { minSecs = 0, noiseTimeoutSecs = Infinity, timeout = Infinity, minGpuTemp = 0, maxGpuTemp = Infinity } = given;
+  if (minSecs > noiseTimeoutSecs) {
+    throw new UsageError(`--min-secs (${minSecs}) must be at most --noise-timeout-secs (${noiseTimeoutSecs}).`);
+  }
+  if (minSecs >= timeout) throw new UsageError(`--min-secs (${minSecs}) must be below --timeout (${timeout}).`);
+  if (minGpuTemp > maxGpuTemp) {
+    throw new UsageError(`--min-gpu-temp (${minGpuTemp}) must be at most --max-gpu-temp (${maxGpuTemp}).`);
+  }
+  if (given.stream === 'packed' && given.hot === false) {
+    throw new UsageError('--stream packed never clears the cache. Leave out --no-hot, or use --stream queued.');
+  }
+}

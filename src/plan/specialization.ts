@@ -1,0 +1,66 @@
+import { checkMeta, idOf, nameOf } from '../results/names.js';
+import type { Benchmark, Meta } from '../api/benchmark.js';
+import type { Params } from '../api/params.js';
+import { type Axis, labelOf, type Point, pointsOf } from '../api/matrix.js';
+import type { Queued } from './registration.js';
+
+/** One benchmark at one point of its matrix. */
+export interface Specialization {
+  readonly id: string;
+  readonly name: string;
+  readonly meta: Meta;
+  readonly plugin: string;
+  readonly benchmark: Benchmark;
+  /** The axes of its matrix, with their values after `--axis` and their `ct` or `io` marks. */
+  readonly axes: readonly Axis[];
+  readonly point: Point;
+  /** Its input size, in a run that has several. */
+  readonly size?: number;
+}
+
+/** Builds a plugin's specializations. Throws on bad meta and on ids that come twice. */
+export function specialize(plugin: string, queued: readonly Queued[], sizes: readonly number[]): Specialization[] {
+  const byId = new Map<string, Specialization & { from: Queued }>();
+  for (const from of queued) {
+    for (const { axes, filters } of from.products) {
+      for (const point of pointsOf({ axes, filters })) {
+        const benchmark = asBenchmark(from.make(point));
+        for (const sized of withSizes(checkMeta(benchmark.meta()), sizes)) {
+          const id = idOf(sized.meta);
+          const twin = byId.get(id);
+          if (!twin) byId.set(id, { ...sized, id, name: nameOf(sized.meta), plugin, benchmark, axes, point, from });
+          else checkTwins(id, twin.point, point, twin.from === from);
+        }
+      }
+    }
+  }
+  return [...byId.values()];
+}
+
+/** The same row as it is named under tuned parameters. Its id stays. */
+export function withParams<T extends Specialization>(specialization: T, params: Params | undefined): T {
+  if (!params || Object.keys(params).length === 0) return specialization;
+  const meta = checkMeta({ ...specialization.meta, cfg: { ...params } });
+  return { ...specialization, meta, name: nameOf(meta) };
+}
+
+function asBenchmark(value: Partial<Benchmark> | undefined): Benchmark {
+  if (typeof value?.meta === 'function' && typeof value.run === 'function') return value as Benchmark;
+  throw new Error('A benchmark must be an object with the methods meta() and run(state).');
+}
+
+function withSizes(meta: Meta, sizes: readonly number[]): { meta: Meta; size?: number }[] {
+  if (sizes.length < 2) return [{ meta }];
+  if ('size' in meta) throw new Error('Its meta has the key "size", which a --size list needs. Give one size.');
+  return sizes.map((size) => ({ meta: checkMeta({ ...meta, size }), size }));
+}
+
+function checkTwins(id: string, a: Point, b: Point, sameMatrix: boolean): void {
+  const label = (point: Point, axis: string): string => (point[axis] === undefined ? 'none' : labelOf(point[axis]));
+  const differing = Object.keys({ ...a, ...b }).filter((axis) => label(a, axis) !== label(b, axis));
+  // --axis can make two parts of a concatenated matrix equal. That is one point, not a duplicate.
+  if (differing.length === 0 && sameMatrix) return;
+  const axes = differing.map((axis) => `"${axis}" (${label(a, axis)} and ${label(b, axis)})`).join(' and ');
+  const fix = axes ? `They differ in the axis ${axes}, which meta() must show.` : 'Give them different meta.';
+  throw new Error(`Two benchmarks have the id "${id}". ${fix}`);
+}

@@ -1,0 +1,35 @@
+// The worker: the only process that loads WebGPU. Its argument is the parent's process id.
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '../../base/errors.js';
+import { reasonOf } from '../../base/reason.js';
+import { loadPlan } from '../../discovery/load-plan.js';
+import { Session } from '../../measure/session.js';
+import { serve, type WorkerHost } from '../worker.js';
+import { adapterNames, chooseAdapter } from './adapters.js';
+import { collectGarbage } from './collect-garbage.js';
+import { DISABLED_TOGGLES, requestFullDevice } from './dawn.js';
+import { killTree } from './kill.js';
+import { nodePlatform } from './platform.js';
+
+const platform = nodePlatform(DISABLED_TOGGLES);
+const host: WorkerHost = {
+  send: (message) => void process.send?.(message, () => {}),
+  plan: ({ sources, selection }) => loadPlan(sources, selection),
+  idle: collectGarbage,
+  async open(choice) {
+    let names: string[];
+    try {
+      names = await adapterNames();
+    } catch (error) {
+      return { names: [], loadError: messageOf(error) };
+    }
+    const found = await chooseAdapter(names, choice);
+    if (!found) return { names };
+    return { session: await Session.open(await requestFullDevice(found.adapter), platform, found.name), names };
+  },
+};
+
+new Worker(new URL('watchdog.js', import.meta.url), { workerData: Number(process.argv[2]), execArgv: [] }).unref();
+process.on('disconnect', () => killTree(process.pid));
+process.on('uncaughtException', (error) => host.send({ type: 'fault', reason: reasonOf(error) }));
+process.on('message', serve(host));

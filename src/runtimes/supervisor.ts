@@ -1,0 +1,112 @@
+import { ExitCode, PrimbenchError } from '../base/errors.js';
+import { sleep } from '../base/sleep.js';
+import type { LoadedPlan } from '../discovery/load-plan.js';
+import type { Ending } from '../measure/ending.js';
+import type { Machine } from '../measure/machine.js';
+import type { MeasureOptions, Measurer } from '../measure/measurer.js';
+import type { Settings } from '../plan/settings.js';
+import { type Connection, WorkerLost } from './connection.js';
+import type { Answer } from './protocol.js';
+import { type Runtime, START_TIMEOUT_SECS, type StartedWorker } from './runtime.js';
+
+export interface SupervisorOptions {
+  readonly runtime: Runtime;
+  /** As `--adapter` takes it. */
+  readonly adapter?: string;
+  /** Takes each line that the worker prints. */
+  readonly log: (line: string) => void;
+  /** Kills the worker at once. Whatever is waiting for it rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+export interface SupervisedOptions extends MeasureOptions {
+  /** As the supervisor's own, for this call alone. The next call starts a new worker. */
+  readonly signal?: AbortSignal;
+}
+
+// A driver may need a while to recover from a kernel that hung.
+const RESTART_PAUSES_SECS = [0, 2, 10];
+
+/** Measures specializations in a worker process, and replaces the worker whenever one breaks it. */
+export class Supervisor implements Measurer {
+  readonly machine: Machine;
+  #connection: Connection;
+  #isReady = false;
+
+  private constructor(
+    private readonly plan: LoadedPlan,
+    private readonly options: SupervisorOptions,
+    private readonly first: StartedWorker,
+  ) {
+    this.machine = first.machine;
+    this.#connection = first.connection;
+  }
+
+  static async start(plan: LoadedPlan, options: SupervisorOptions): Promise<Supervisor> {
+    return new Supervisor(plan, options, await options.runtime.start(options.adapter, options.signal));
+  }
+
+  /** Crashes and hangs become endings too. One call at a time. */
+  measure({ id }: { id: string }, settings: Settings, options: SupervisedOptions = {}): Promise<Ending> {
+    const { params, keepsSetUp, onProgress } = options;
+    const signals = [this.options.signal, options.signal].filter((signal) => signal !== undefined);
+    const signal = signals.length > 1 ? AbortSignal.any(signals) : signals[0];
+    const timeoutSecs = settings.timeout;
+    return this.#ask(signal, (worker) =>
+      worker.call('measure', { id, settings, params, keepsSetUp }, { timeoutSecs, signal, onProgress }),
+    );
+  }
+
+  copyCeiling(): Promise<Ending> {
+    const { signal } = this.options;
+    return this.#ask(signal, (worker) =>
+      worker.call('copyCeiling', undefined, { timeoutSecs: START_TIMEOUT_SECS, signal }),
+    );
+  }
+
+  stop(): Promise<void> {
+    return this.#connection.close();
+  }
+
+  async #ask(signal: AbortSignal | undefined, request: (worker: Connection) => Promise<Answer>): Promise<Ending> {
+    const worker = await this.#readyWorker(signal);
+    try {
+      const { ending, isTainted } = await request(worker);
+      if (isTainted) await worker.close(0);
+      return ending;
+    } catch (error) {
+      if (!(error instanceof WorkerLost)) throw error;
+      if (error.kind === 'memory') return { status: 'skipped', reason: error.message };
+      const advice = error.kind === 'timeout' ? ' If it is slow and not stuck, raise --timeout.' : '';
+      return { status: 'failed', cause: error.kind, reason: error.message + advice };
+    }
+  }
+
+  async #readyWorker(signal: AbortSignal | undefined): Promise<Connection> {
+    if (this.#connection.isLost) await this.#restart(signal);
+    if (this.#isReady) return this.#connection;
+    const { sources, selection } = this.plan;
+    this.#connection.onOutput = this.options.log;
+    try {
+      await this.#connection.call('plan', { sources, selection }, { timeoutSecs: START_TIMEOUT_SECS, signal });
+    } catch (error) {
+      if (!(error instanceof WorkerLost)) throw error;
+      throw new PrimbenchError(`The worker could not load the plugins. ${error.message}`, ExitCode.failed);
+    }
+    this.#isReady = true;
+    return this.#connection;
+  }
+
+  async #restart(signal: AbortSignal | undefined): Promise<void> {
+    const { name } = this.machine;
+    await this.#connection.close();
+    this.#isReady = false;
+    for (const secs of RESTART_PAUSES_SECS) {
+      await sleep(secs * 1000, signal);
+      const worker = await this.first.restart(signal);
+      if (worker?.machine.name === name) return void (this.#connection = worker.connection);
+      await worker?.connection.close();
+    }
+    throw new PrimbenchError(`The adapter ${name} is gone. "primbench devices" may say why.`, ExitCode.noAdapter);
+  }
+}

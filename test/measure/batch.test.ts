@@ -1,0 +1,35 @@
+import { expect, it } from 'vitest';
+import { BatchRunner } from '../../src/measure/gpu/batch.js';
+import { CacheFlush } from '../../src/measure/gpu/cache-flush.js';
+import { Clock } from '../../src/measure/gpu/clock.js';
+import { kernelOf } from '../../src/measure/gpu/kernels.js';
+import { probeTimer } from '../../src/measure/gpu/timer-probe.js';
+import { MAX_BRACKETS } from '../../src/measure/gpu/timestamps.js';
+import { DeviceWatch } from '../../src/measure/gpu/device-watch.js';
+import { freshDevice } from '../support/gpu.js';
+
+it('runs and times every call of a batch that needs many submits and more stamps than a query set has', async () => {
+  const watch = new DeviceWatch(await freshDevice());
+  const { timestamps } = await probeTimer(watch);
+  const counter = watch.device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
+  const kernel = kernelOf(
+    watch.device,
+    `
+    @group(0) @binding(0) var<storage, read_write> counter: u32;
+    @compute @workgroup_size(1) fn main() { counter++; }`,
+  );
+  const call = (stream) => stream.dispatch(kernel, [counter], 1);
+  const runner = new BatchRunner(
+    { watch, flush: new CacheFlush(watch, 0), timestamps, clock: new Clock(watch, timestamps) },
+    {
+      mode: 'queued',
+      cold: false,
+      call,
+    },
+  );
+
+  const times = [...(await runner.run(10)), ...(await runner.run(MAX_BRACKETS + 5))];
+  expect(times.filter((ns) => ns > 0)).toHaveLength(MAX_BRACKETS + 15);
+  expect(runner.reading.filter((ns) => ns > 0)).toHaveLength(2);
+  expect(await watch.read(counter, Uint32Array)).toEqual(Uint32Array.of(MAX_BRACKETS + 15));
+});
