@@ -36,6 +36,12 @@ const COLUMNS: readonly Column[] = [
   ['is_software', (_, { result }) => Number(result.context.general.gpu.is_software)],
 ];
 
+// These come last, and only if some row has the mark.
+const MARK_COLUMNS: readonly Column[] = [
+  figure('throttled', (row) => row.throttled?.join(' ')),
+  figure('host_only', (row) => Number(row.host_only ?? false)),
+];
+
 function metaColumn(key: string): Column {
   const cell = ({ meta }: Outcome): Cell => {
     const value = Object.hasOwn(meta, key) ? meta[key] : undefined;
@@ -49,9 +55,8 @@ export function formatCsv(runs: readonly Run[]): string {
   const rows = runs.flatMap((run) => outcomesOf(run.result).map((outcome) => ({ outcome, run })));
   const keys = new Set(rows.flatMap(({ outcome }) => Object.keys(outcome.meta)));
   const file: Column[] = runs.length > 1 ? [['file', (_, { label }) => label]] : [];
-  const isThrottled = runs.some(({ result }) => result.specializations.some((row) => row.throttled));
-  const throttled = isThrottled ? [figure('throttled', (row) => row.throttled?.join(' '))] : [];
-  const columns = [...COLUMNS, ...file, ...[...keys].sort(compareText).map(metaColumn), ...throttled];
+  const marks = MARK_COLUMNS.filter(([, cell]) => rows.some(({ outcome, run }) => cell(outcome, run)));
+  const columns = [...COLUMNS, ...file, ...[...keys].sort(compareText).map(metaColumn), ...marks];
   const records = rows.map(({ outcome, run }) => columns.map(([, cell]) => cell(outcome, run)));
   // A spreadsheet would run text that starts like a formula. A negative number is no such text.
   const asText = { quoted: true, escape_formulas: true };

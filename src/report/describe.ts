@@ -26,14 +26,16 @@ export function inReadingOrder(result: Result): Outcome[] {
 }
 
 /** The reasons to read a row's figures with care. */
-export function marksOf(row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled'>): string[] {
+export function marksOf(
+  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only'>,
+): string[] {
   if (row.timer === 'none') return ['dry'];
   return [
     ...(row.verified ? [] : ['unverified']),
     ...(row.noise_timeout ? ['noisy'] : []),
     ...(row.throttled ? ['throttled'] : []),
     ...((row.gpu_clock?.percent_of_top ?? 100) < 95 ? ['low clock'] : []),
-    ...(row.timer === 'wall_clock' ? ['wall clock'] : []),
+    ...(row.host_only ? ['host only'] : row.timer === 'wall_clock' ? ['wall clock'] : []),
   ];
 }
 

@@ -352,6 +352,8 @@ export interface Row {
   timer: 'timestamp' | 'wall_clock' | 'none';
   /** Whether a check of the output ran and passed. */
   verified: boolean;
+  /** The call did no GPU work, so its time is the CPU's, by the wall clock. Absent if it did any. */
+  host_only?: boolean;
   /** Bytes read in a call. */
   bytes_read: number;
   /** Bytes written in a call. */
