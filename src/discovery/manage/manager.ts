@@ -10,7 +10,7 @@ import { readManifest } from '../manifest.js';
 import { sharedPackages } from '../shared-packages.js';
 import { npmInstall } from './npm.js';
 import { resolveSpec } from './spec.js';
-import { setEntry } from './store.js';
+import { type EntryOptions, setEntry } from './store.js';
 
 /**
  * Changes the list of plugins. Each installed one has an npm project of its own, and is listed only once it has
@@ -24,13 +24,17 @@ export class PluginManager {
   }
 
   async install(typed: string, signal?: AbortSignal): Promise<InstalledPlugin> {
-    return this.installFrom(resolveSpec(typed), signal);
+    return this.installFrom(resolveSpec(typed), { signal });
   }
 
   /** Installs the plugin again from where it came from. */
   async update({ name, url = name }: InstalledPlugin, signal?: AbortSignal): Promise<InstalledPlugin> {
     if (isAbsolute(url) && !existsSync(url)) throw new UsageError(`${name} stays as it is: ${url} is gone.`);
-    return this.installFrom(url, signal);
+    const check = (listed: readonly InstalledPlugin[]): void => {
+      if (listed.some((now) => now.name === name && now.type === 'user' && (now.url ?? name) === url)) return;
+      throw new Error(`Another command has removed or replaced ${name} meanwhile.`);
+    };
+    return this.installFrom(url, { signal, check });
   }
 
   async link(folder: string): Promise<InstalledPlugin> {
@@ -57,13 +61,14 @@ export class PluginManager {
     throw new UsageError(`${typed} is not installed. ${names ? `These are: ${names}.` : 'No plugin is.'}`);
   }
 
-  private async installFrom(url: string, signal?: AbortSignal): Promise<InstalledPlugin> {
+  private async installFrom(url: string, options: EntryOptions): Promise<InstalledPlugin> {
+    const { signal } = options;
     let project: string | undefined;
     try {
       await mkdir(this.projects, { recursive: true });
       project = await mkdtemp(join(this.projects, 'plugin-'));
       const root = await npmInstall(url, project, { registry: this.config.npmRegistry, signal });
-      return await this.enter({ name: await checkedName(root), type: 'user', root, url });
+      return await this.enter({ name: await checkedName(root), type: 'user', root, url }, options);
     } catch (error) {
       if (project) await rm(project, { recursive: true, force: true });
       signal?.throwIfAborted();
@@ -71,8 +76,8 @@ export class PluginManager {
     }
   }
 
-  private async enter(plugin: InstalledPlugin): Promise<InstalledPlugin> {
-    await this.removeCopy(await setEntry(this.config.dataDir, plugin.name, plugin));
+  private async enter(plugin: InstalledPlugin, options?: EntryOptions): Promise<InstalledPlugin> {
+    await this.removeCopy(await setEntry(this.config.dataDir, plugin.name, plugin, options));
     return plugin;
   }
 
