@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Args, type Interfaces } from '@oclif/core';
 import { PluginHostCommand } from './base-command.js';
 import { matches, parseAxisOverride } from '../plan/axis-override.js';
+import type { PluginFailure } from '../plan/plan.js';
 import { findSources } from '../discovery/index.js';
 import { ExitCode, UsageError } from '../base/errors.js';
 import { count, safeLines } from '../report/text.js';
@@ -24,11 +25,12 @@ export abstract class PlanCommand extends PluginHostCommand {
   protected async plan({ argv, raw, flags }: Parsed): Promise<LoadedPlan> {
     refuseStrayWords(raw);
     const selection = readSelection(flags);
-    const plan = await loadPlan(findSources(this.config.dataDir, argv as string[]), selection);
-    for (const { name, reason } of plan.failures) {
+    const report = ({ name, reason }: PluginFailure): void => {
       this.logToStderr(safeLines(`Error in the plugin ${name}: ${reason}`));
       process.exitCode = ExitCode.failed;
-    }
+    };
+    const plan = await loadPlan(findSources(this.config.dataDir, argv as string[]), selection, report);
+    plan.failures.forEach(report);
     for (const note of unnarrowedNotes(plan)) this.logToStderr(safeLines(note));
     return plan;
   }

@@ -1,6 +1,7 @@
 import { Args, Flags } from '@oclif/core';
 import { BaseCommand } from '../cli/base-command.js';
 import { colours } from '../cli/colour.js';
+import { timeLimit } from '../discovery/time-limit.js';
 import { selector } from '../plan/selection.js';
 import { ClosedPipe, ExitCode, UsageError } from '../base/errors.js';
 import { COMPARISON_FORMATS, formatComparison } from '../report/formats.js';
@@ -18,7 +19,7 @@ export default class Compare extends BaseCommand {
   static override summary = 'Show which rows got faster or slower, and fail on a regression.';
   static override description =
     'It pairs rows by id and compares their time per item. Exit 1: a row is slower, or a row of BASE is now ' +
-    'missing, skipped, failed or unverified. Exit 2: nothing pairs, a file is dry or incomplete, the runs differ ' +
+    'missing, skipped, failed or unverified. Exit 2: nothing pairs, a file is dry, incomplete or outdated, the runs differ ' +
     'in adapter or settings, or the GPU itself was slower in one of them.';
   static override examples = [
     '<%= config.bin %> compare before.json after.json',
@@ -55,7 +56,7 @@ export default class Compare extends BaseCommand {
       thresholdPercent: parseThreshold(flags.threshold),
       allowMissing: flags['allow-missing'],
       force: flags.force,
-      keep: selector({ filters: flags.filter, excludes: flags.exclude }),
+      select: selector({ filters: flags.filter, excludes: flags.exclude }, timeLimit),
     });
     const text = await formatComparison(comparison, flags.json ? 'json' : (flags.format ?? 'table'), colours.stdout);
     // A reader that stops early, such as head, must not turn a regression into a pass.

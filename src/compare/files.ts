@@ -1,10 +1,21 @@
 import { UsageError } from '../base/errors.js';
 import { pathLabel } from '../files/read-text.js';
 import { readRepeats, refuseStdinTwice } from '../files/read.js';
+import type { Select } from '../plan/selection.js';
+import { outcomesOf } from '../results/model.js';
 import { compare, compareBy, type CompareOptions, type Comparison, type Side } from './index.js';
 
 async function readSide(path: string): Promise<Side> {
   return { label: pathLabel(path), runs: await readRepeats(path) };
+}
+
+/** Selects among all rows at once, so that one time limit covers a pattern. */
+function keepOf(sides: readonly Side[], select: Select): CompareOptions['keep'] {
+  const keyOf = ({ id, name }: { id: string; name: string }): string => JSON.stringify([id, name]);
+  const kept = new Set(
+    select(sides.flatMap(({ runs }) => runs.flatMap(({ result }) => outcomesOf(result)))).map(keyOf),
+  );
+  return (row) => kept.has(keyOf(row));
 }
 
 /** Compares two paths or, given `by` as `KEY=VALUE`, the rows of one. */
@@ -12,16 +23,18 @@ export async function compareFiles(
   base: string,
   next: string | undefined,
   by: string | undefined,
-  options: CompareOptions,
+  { select, ...options }: Omit<CompareOptions, 'keep'> & { readonly select: Select },
 ): Promise<Comparison> {
   if (by === undefined) {
     if (next === undefined) throw new UsageError('Name two results, BASE and NEW, or one with --by KEY=VALUE.');
     refuseStdinTwice([base, next]);
-    return compare(await readSide(base), await readSide(next), options);
+    const sides = [await readSide(base), await readSide(next)] as const;
+    return compare(...sides, { ...options, keep: keepOf(sides, select) });
   }
   if (next !== undefined)
     throw new UsageError('--by compares the rows of one result. Leave out --by or the second file.');
   const [, key, value] = /^([^=]+)=(.+)$/s.exec(by) ?? [];
   if (!key || !value) throw new UsageError(`--by takes KEY=VALUE, such as impl=luma, not ${JSON.stringify(by)}.`);
-  return compareBy(await readSide(base), key.trim(), value.trim(), options);
+  const side = await readSide(base);
+  return compareBy(side, key.trim(), value.trim(), { ...options, keep: keepOf([side], select) });
 }

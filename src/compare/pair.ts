@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import type { LostRow } from '../results/generated/comparison.js';
 import { type MetaValue, type Outcome, outcomesOf, type Row, type Run } from '../results/model.js';
-import { nameOf, valueText } from '../results/names.js';
+import { isInFull, nameOf, valueText } from '../results/names.js';
 
 /** A row of BASE and its row of NEW, each once for every repeat that measured it. */
 export interface Pair {
@@ -72,24 +72,25 @@ export function pairById(baseRuns: readonly Run[], nextRuns: readonly Run[], kee
 }
 
 /** `0.5` names the probability that prints as `0.50`. */
-function isValue(value: MetaValue, typed: string): boolean {
-  const text = valueText(value);
+function isValue(text: string, typed: string): boolean {
   return text === typed || (text.trim() !== '' && Number(text) === Number(typed));
 }
 
 /** Pairs each row that has another value of the key with the row that has the given one, and is otherwise the same. */
 export function pairByKey(runs: readonly Run[], key: string, baseValue: string, keep: Keep): Pairing {
   const all = [...historiesOf(runs).values()];
-  const valueIn = ([{ meta }]: History): MetaValue => meta[key] as MetaValue;
-  const restOf = ([{ meta }]: History): string => {
-    const rest = { ...meta, cfg: 'default', [key]: '' };
-    return JSON.stringify([rest.algo, nameOf(rest)]);
-  };
+  const valueIn = ([row]: History): string => valueText(row.meta[key] as MetaValue, isInFull(row));
   const keyed = all.filter(([{ meta }]) => Object.hasOwn(meta, key));
+  const spellRest = ([{ meta }]: History, inFull: boolean): string => {
+    const rest = { ...meta, cfg: 'default', [key]: '' };
+    return JSON.stringify([rest.algo, nameOf(rest, inFull)]);
+  };
+  // Where one row needs all its digits, so do its possible partners.
+  const close = new Set(keyed.filter(([row]) => isInFull(row)).map((row) => spellRest(row, false)));
+  const restOf = (row: History): string => spellRest(row, close.has(spellRest(row, false)));
   const bases = new Map(keyed.filter((row) => isValue(valueIn(row), baseValue)).map((row) => [restOf(row), row]));
   if (bases.size === 0) {
-    const known =
-      keyed.length > 0 ? keyed.map((row) => valueText(valueIn(row))) : all.flatMap(([{ meta }]) => Object.keys(meta));
+    const known = keyed.length > 0 ? keyed.map(valueIn) : all.flatMap(([{ meta }]) => Object.keys(meta));
     const list = `${keyed.length > 0 ? `values of ${key}` : 'meta keys'} are: ${[...new Set(known)].slice(0, 30).join(', ')}`;
     throw new UsageError(`--by: no row has ${key}=${baseValue}. The ${list}.`);
   }

@@ -1,20 +1,72 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { withOwner } from './stray-errors.js';
+import { timeLimit } from './time-limit.js';
 
-/** Runs a module's loading, and turns the ways in which that could end the whole process into a rejection. */
-export async function contain<T>(work: () => Promise<T>): Promise<T> {
-  const { exit } = process;
-  let fail: (error: unknown) => void = () => {};
-  const failure = new Promise<never>((_, reject) => (fail = reject));
-  const stuck = (): void => fail(new Error('It awaits something that never ends.'));
-  process.exit = (code) => {
-    throw new Error(`It called process.exit(${code ?? ''}) as it loaded.`);
-  };
-  process.on('beforeExit', stuck).on('unhandledRejection', fail);
-  try {
-    // Node reports a promise that was left rejected before the next turn.
-    return await Promise.race([work().then((value) => nextTurn(value)), failure]);
-  } finally {
-    process.exit = exit;
-    process.off('beforeExit', stuck).off('unhandledRejection', fail);
+export interface Limits {
+  /** For the work up to its first `await`. */
+  readonly busySecs: number;
+  /** For the rest. */
+  readonly waitingSecs: number;
+  /** For the timers that it leaves behind. Those that fire later are late faults. */
+  readonly timerSecs: number;
+}
+
+export const LOADING: Limits = { busySecs: 60, waitingSecs: 60, timerSecs: 0 };
+export const REGISTERING: Limits = { busySecs: 60, waitingSecs: 20, timerSecs: 0.5 };
+
+const pendingTimers = (): number => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
+
+/** Runs one plugin's code, and turns the ways in which that could end or hang the whole process into its own fault. */
+export class Container {
+  /** Its first fault. */
+  #fault: { readonly error: unknown } | undefined;
+  #onFault: ((error: unknown) => void) | undefined;
+
+  /** Rejects with the plugin's first fault, even one from what an earlier call left running. */
+  async run<T>(work: () => T | Promise<T>, limits: Limits): Promise<T> {
+    // Node says that it has nothing left to do only once, unless it has had more work since.
+    await nextTurn();
+    this.throwIfFailed();
+    const stuck = (): void => this.#fail(new Error('It awaits something that never ends.'));
+    const tooLong = (secs: number): Error =>
+      new Error(`It did not finish within the limit of ${secs} s. Anything costly belongs in a benchmark's run().`);
+    const failure = new Promise<never>((_, reject) => (this.#onFault = reject));
+    const timers = pendingTimers();
+    let deadline: NodeJS.Timeout | undefined;
+    process.on('beforeExit', stuck);
+    try {
+      const started = withOwner(this.#fail, async () =>
+        timeLimit(limits.busySecs, work, () => tooLong(limits.busySecs)),
+      );
+      deadline = setTimeout(() => this.#fail(tooLong(limits.waitingSecs)), limits.waitingSecs * 1000).unref();
+      const value = await Promise.race([started, failure]);
+      clearTimeout(deadline);
+      // Node reports a promise that was left rejected before the next turn.
+      await nextTurn();
+      const end = performance.now() + limits.timerSecs * 1000;
+      while (!this.#fault && pendingTimers() > timers && performance.now() < end) await sleep(5);
+      this.throwIfFailed();
+      return value;
+    } finally {
+      clearTimeout(deadline);
+      process.off('beforeExit', stuck);
+      this.#onFault = undefined;
+    }
   }
+
+  throwIfFailed(): void {
+    if (this.#fault) throw this.#fault.error;
+  }
+
+  /** For a fault after the last `run`. If there has been one, the listener is told at once. */
+  onLateFault(listener: (error: unknown) => void): void {
+    if (this.#fault) listener(this.#fault.error);
+    else this.#onFault = listener;
+  }
+
+  readonly #fail = (error: unknown): void => {
+    if (this.#fault) return;
+    this.#fault = { error };
+    this.#onFault?.(error);
+  };
 }

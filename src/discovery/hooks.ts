@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 import type { LoadHook, ResolveHook } from 'node:module';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { decodeText } from '../files/decode.js';
 import { isShared } from './shared-packages.js';
 
 export function readShader(path: string | URL): string {
-  return new TextDecoder().decode(readFileSync(path));
+  return decodeText(readFileSync(path));
 }
 
 export const resolve: ResolveHook = (specifier, context, next) => {

@@ -1,17 +1,80 @@
-import { makePlan, type Plan } from '../plan/plan.js';
+import type { Benchmark } from '../api/benchmark.js';
+import { reasonOf } from '../base/reason.js';
+import { type Candidate, makePlan, type Plan, type PluginFailure } from '../plan/plan.js';
 import type { Selection } from '../plan/selection.js';
-import { divertStdout, loadPlugins, type PluginSource } from './index.js';
+import { type Container, REGISTERING } from './contain.js';
+import { divertStdout, type LoadedPlugin, loadPlugins, type PluginSource } from './index.js';
+import { timeLimit } from './time-limit.js';
 
 /** A plan, and what a worker needs to make it again. */
 export interface LoadedPlan extends Plan {
+  /** Without those that failed, which would only fail again. */
   readonly sources: readonly PluginSource[];
 }
 
-/** Runs in both processes. What the plugins print goes to stderr. */
-export function loadPlan(sources: readonly PluginSource[], selection: Selection): Promise<LoadedPlan> {
-  return divertStdout(async () => {
-    const { loaded, failures } = await loadPlugins(sources);
-    const loadFailures = failures.map(({ source, reason }) => ({ name: source.label, reason }));
-    return { ...(await makePlan(loaded, selection, loadFailures)), sources: loaded.map(({ source }) => source) };
-  });
+/**
+ * Runs in both processes. What the plugins print goes to stderr. `onLateFault` hears of a plugin whose leftover code
+ * throws once the plan is made; from then on, that plugin's rows fail.
+ */
+export async function loadPlan(
+  sources: readonly PluginSource[],
+  selection: Selection,
+  onLateFault?: (failure: PluginFailure) => void,
+): Promise<LoadedPlan> {
+  const { loaded, failures } = await divertStdout(() => loadPlugins(sources));
+  const loadFailures = failures.map(({ source, reason }) => ({ name: source.label, reason }));
+  const sound = new Set(loaded);
+  const candidates = loaded.map((each) => asCandidate(each, () => sound.delete(each)));
+  const plan = await divertStdout(() => makePlan(candidates, selection, loadFailures, timeLimit));
+
+  const containers = new Map([...sound].map(({ plugin, container }) => [plugin.name, container]));
+  const idle = new Set<Container>();
+  for (const [name, container] of containers) {
+    container.onLateFault((error) => {
+      if (onLateFault) onLateFault({ name, reason: reasonOf(error) });
+      // Its rows may be the cause, which only this process can see, and no row may be left to fail for it.
+      else if (idle.has(container))
+        console.error(`The plugin ${name} threw between its rows: ${JSON.stringify(reasonOf(error))}`);
+    });
+  }
+  return {
+    ...plan,
+    specializations: plan.specializations.map((row) => ({
+      ...row,
+      benchmark: watched(row.benchmark, containers.get(row.plugin) as Container, idle),
+    })),
+    sources: [...sound].map(({ source }) => source),
+  };
+}
+
+function asCandidate({ plugin, version, container }: LoadedPlugin, onFailure: () => void): Candidate {
+  return {
+    plugin,
+    version,
+    guard: (work) =>
+      container.run(work, REGISTERING).catch((error: unknown) => {
+        onFailure();
+        throw error;
+      }),
+  };
+}
+
+/** `idle` holds the container from the end of a row to the start of its next. */
+function watched(benchmark: Benchmark, container: Container, idle: Set<Container>): Benchmark {
+  return {
+    meta: () => benchmark.meta(),
+    get tuning() {
+      return benchmark.tuning;
+    },
+    async run(state) {
+      container.throwIfFailed();
+      idle.delete(container);
+      try {
+        await benchmark.run(state);
+      } finally {
+        idle.add(container);
+      }
+      container.throwIfFailed();
+    },
+  };
 }

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../api/plugin.js';
 import { messageOf } from '../base/errors.js';
-import { contain } from './contain.js';
+import { Container, LOADING } from './contain.js';
 import { importModule } from './import-module.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
 import type { PluginSource } from './sources.js';
@@ -15,6 +15,8 @@ export interface LoadedPlugin {
   readonly plugin: Plugin;
   /** Its package's version; empty for a lone file. */
   readonly version: string;
+  /** What its code runs in. */
+  readonly container: Container;
 }
 
 export interface LoadFailure {
@@ -31,8 +33,9 @@ export async function loadPlugins(
   const failures: LoadFailure[] = [];
   for (const source of sources) {
     try {
-      const found = await contain(() => importSource(source));
-      if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version });
+      const container = new Container();
+      const found = await container.run(() => importSource(source), LOADING);
+      if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version, container });
     } catch (error) {
       failures.push({ source, reason: loadFailureOf(error, source) });
     }

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { messageOf, UsageError } from '../base/errors.js';
+import { decodeText } from './decode.js';
 
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
 
@@ -28,11 +29,10 @@ async function readBytes(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** The text of a file, or of stdin for `-`: UTF-8, or whatever its byte-order mark says. */
+/** The text of a file, or of stdin for `-`. */
 export async function readText(path: string): Promise<string> {
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
   try {
-    return legacyHookDecode(await readBytes(path), 'utf-8');
+    return decodeText(await readBytes(path));
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new UsageError(`Cannot read ${pathLabel(path)}: ${cause}.`);

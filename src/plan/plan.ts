@@ -1,11 +1,12 @@
 import { UsageError } from '../base/errors.js';
+import { TooDeep } from '../results/depth.js';
 import { byId, selectionHash } from '../results/model.js';
 import { type AxisOverride, checkOverride, parseAxisOverride } from './axis-override.js';
 import { type Assignment, assigns, parseAssignment, type PluginOption } from './options.js';
 import { API_VERSION, type Plugin, type PluginSettings } from '../api/plugin.js';
 import { reasonOf } from '../base/reason.js';
 import { MAX_SPECIALIZATIONS, Registration } from './registration.js';
-import { checkAlgos, noMatch, type Selection, selector, type Shard } from './selection.js';
+import { checkAlgos, noMatch, type Selection, selector, type Shard, type TimeLimit } from './selection.js';
 import { type Capacity, checkSettings, type GivenSettings, resolveSettings, type Settings } from './settings.js';
 import { type Specialization, specialize } from './specialization.js';
 
@@ -38,40 +39,59 @@ export interface Plan {
   readonly selectionHash: string;
 }
 
-type Candidate = { readonly plugin: Plugin; readonly version: string };
-type Registered = PlannedPlugin & { readonly registration: Registration };
+export interface Candidate {
+  readonly plugin: Plugin;
+  readonly version: string;
+  /** Runs the plugin's code, and also rejects for what only the runtime can see: a stray error, or a hang. */
+  readonly guard?: Guard;
+}
+
+type Guard = <T>(work: () => T | Promise<T>) => Promise<T>;
+type Options = Pick<PlannedPlugin, 'name' | 'options'>;
+type Registered = PlannedPlugin & { readonly registration: Registration; readonly guard: Guard };
+
+const unguarded: Guard = async (work) => work();
 
 /** Registers the plugins, and applies axes, filters, order and shard. A plugin that fails costs only itself. */
 export async function makePlan(
   candidates: readonly Candidate[],
   selection: Selection,
   loadFailures: readonly PluginFailure[] = [],
+  timeLimit?: TimeLimit,
 ): Promise<Plan> {
   const { sizes = [], shard = { index: 1, count: 1 } } = selection;
-  const isSelected = selector(selection);
+  const select = selector(selection, timeLimit);
   const overrides = (selection.axes ?? []).map(parseAxisOverride);
   const assignments = (selection.set ?? []).map(parseAssignment);
   const failures = [...loadFailures];
 
   const room = Math.floor(MAX_SPECIALIZATIONS / Math.max(1, sizes.length));
-  const registered = await registerAll(candidates, { overrides, assignments, room }, failures);
-  const all = specializeAll(registered, sizes, failures);
-  const selected = all.filter(isSelected).sort(byId);
+  const { registered, options } = await registerAll(candidates, { overrides, assignments, room }, failures);
+  const { all, sound } = await specializeAll(registered, sizes, failures);
+  const selected = select(all).sort(byId);
 
   // What the user asked for may be in a plugin that failed, which is then the cause to report.
   if (failures.length === 0 || selected.length > 0) {
-    const declaredAxes = registered.flatMap(({ registration }) => registration.declaredAxes);
-    for (const override of overrides) checkOverride(override, declaredAxes, 'benchmark');
-    for (const assignment of assignments) checkAssignment(assignment, registered);
-    checkAlgos(selection, all);
-    if (selected.length === 0) throw noMatch(selection, all);
-    const selectedAxes = [...new Set(selected.map(({ axes }) => axes))].flat();
-    for (const override of overrides) checkOverride({ ...override, items: [] }, selectedAxes, 'selected benchmark');
+    try {
+      const declaredAxes = sound.flatMap(({ registration }) => registration.declaredAxes);
+      for (const override of overrides) checkOverride(override, declaredAxes, 'benchmark');
+      for (const assignment of assignments) checkAssignment(assignment, options);
+      checkAlgos(selection, all);
+      if (selected.length === 0) throw noMatch(selection, all);
+      const selectedAxes = [...new Set(selected.map(({ axes }) => axes))].flat();
+      for (const override of overrides) checkOverride({ ...override, items: [] }, selectedAxes, 'selected benchmark');
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      const causes = failures.map(({ name, reason }) => `\nThe plugin ${name} gave no rows: ${reason}`);
+      throw new UsageError(error.message + causes.join(''));
+    }
   }
 
+  // A worker plans again without the plugins that failed, and so would not know their options.
+  const set = selection.set?.filter((text) => sound.some((plugin) => takes(plugin, parseAssignment(text))));
   const used = new Set(selected.map(({ plugin }) => plugin));
   return {
-    selection,
+    selection: { ...selection, set },
     specializations: selected
       .map((specialization, index) => ({ ...specialization, index }))
       .filter(({ index }) => index % shard.count === shard.index - 1),
@@ -94,28 +114,33 @@ async function registerAll(
   candidates: readonly Candidate[],
   { overrides, assignments, room }: { overrides: AxisOverride[]; assignments: Assignment[]; room: number },
   failures: PluginFailure[],
-): Promise<Registered[]> {
+): Promise<{ registered: Registered[]; options: Options[] }> {
   const registered: Registered[] = [];
-  for (const { plugin, version } of candidates) {
+  const options: Options[] = [];
+  for (const { plugin, version, guard = unguarded } of candidates) {
     const { name, settings = {} } = plugin;
     const taken = registered.reduce((sum, { registration }) => sum + registration.count, 0);
     const registration = new Registration(name, overrides, assignments, room - taken);
+    options.push({ name, options: registration.options });
     try {
-      checkPlugin(plugin, registered);
-      await plugin.register(registration.registry);
+      await guard(() => {
+        checkPlugin(plugin, registered);
+        return plugin.register(registration.registry);
+      });
       registered.push({
         name,
         version: plugin.version ?? version,
         settings,
         options: registration.options,
         registration,
+        guard,
       });
     } catch (error) {
       failures.push({ name, reason: reasonOf(error) });
     }
     if (registration.usageError) throw registration.usageError;
   }
-  return registered;
+  return { registered, options };
 }
 
 function checkPlugin({ name, version = '', apiVersion = 1, settings = {} }: Plugin, others: Registered[]): void {
@@ -128,25 +153,40 @@ function checkPlugin({ name, version = '', apiVersion = 1, settings = {} }: Plug
   checkSettings(settings, 'plugin');
 }
 
-function specializeAll(plugins: Registered[], sizes: readonly number[], failures: PluginFailure[]): Specialization[] {
+async function specializeAll(
+  plugins: Registered[],
+  sizes: readonly number[],
+  failures: PluginFailure[],
+): Promise<{ all: Specialization[]; sound: Registered[] }> {
   const all = new Map<string, Specialization>();
-  for (const { name, registration } of plugins) {
+  const sound: Registered[] = [];
+  for (const plugin of plugins) {
+    const { name, registration, guard } = plugin;
     try {
-      const own = specialize(name, registration.queued, sizes);
-      const twin = own.map(({ id }) => all.get(id)).find(Boolean);
-      if (twin) throw new Error(`The plugin ${twin.plugin} already has the id "${twin.id}". Use another algo or meta.`);
+      const own = await guard(() => {
+        const rows = specialize(name, registration.queued, sizes);
+        const twin = rows.map(({ id }) => all.get(id)).find(Boolean);
+        if (!twin) return rows;
+        throw new Error(`The plugin ${twin.plugin} already has the id "${twin.id}". Use another algo or meta.`);
+      });
       for (const specialization of own) all.set(specialization.id, specialization);
+      sound.push(plugin);
     } catch (error) {
+      if (error instanceof TooDeep) throw new UsageError(`In the plugin ${name}: ${error.message}`);
       failures.push({ name, reason: reasonOf(error) });
     }
     if (registration.usageError) throw registration.usageError;
   }
-  return [...all.values()];
+  return { all: [...all.values()], sound };
 }
 
-function checkAssignment(assignment: Assignment, plugins: readonly PlannedPlugin[]): void {
+function takes({ name, options }: Options, assignment: Assignment): boolean {
+  return options.some((option) => assigns(assignment, name, option.name));
+}
+
+function checkAssignment(assignment: Assignment, plugins: readonly Options[]): void {
+  if (plugins.some((plugin) => takes(plugin, assignment))) return;
   const known = plugins.flatMap((plugin) => plugin.options.map(({ name }) => [plugin.name, name] as const));
-  if (known.some(([plugin, option]) => assigns(assignment, plugin, option))) return;
   const hint = known.length > 0 ? `The options are ${known.map((parts) => parts.join('.')).join(', ')}.` : '';
   throw new UsageError(`--set ${assignment.target} names no option. ${hint || 'These plugins have no options.'}`);
 }

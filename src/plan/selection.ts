@@ -42,19 +42,45 @@ function compile(flag: string, pattern: string): RegExp {
   }
 }
 
-/** Checks the patterns at once, and gives the test that a specialization must pass. */
-export function selector({
-  filters = [],
-  excludes = [],
-  algos = [],
-}: Selection): (row: Pick<Specialization, 'id' | 'name' | 'meta'>) => boolean {
-  const wanted = filters.map((pattern) => compile('--filter', pattern));
-  const unwanted = excludes.map((pattern) => compile('--exclude', pattern));
-  return ({ id, name, meta }) => {
-    const hits = (pattern: RegExp): boolean => pattern.test(name) || pattern.test(id);
-    const hasAlgo = algos.length === 0 || algos.some((algo) => sameName(algo, meta.algo));
-    return hasAlgo && wanted.every(hits) && !unwanted.some(hits);
+/** Runs work, and stops it after so many seconds by throwing `tooLong()`. Only a runtime can do that. */
+export type TimeLimit = <T>(secs: number, work: () => T, tooLong: () => Error) => T;
+
+/** Gives the rows that are selected. */
+export type Select = <T extends Pick<Specialization, 'id' | 'name' | 'meta'>>(rows: readonly T[]) => T[];
+
+const PATTERN_SECS = 2;
+const PATTERN_SECS_PER_ROW = 1e-4;
+
+function sieve(flag: '--filter' | '--exclude', source: string, timeLimit: TimeLimit): Select {
+  const pattern = compile(flag, source);
+  return (rows) => {
+    const secs = PATTERN_SECS + rows.length * PATTERN_SECS_PER_ROW;
+    return timeLimit(
+      secs,
+      () => rows.filter(({ id, name }) => (pattern.test(name) || pattern.test(id)) === (flag === '--filter')),
+      () =>
+        new UsageError(
+          `${flag} ${JSON.stringify(source)} takes longer than the limit of ${Math.round(secs)} s. ` +
+            'Simplify it: a repeat within a repeat, as in (.*)*, can take years.',
+        ),
+    );
   };
+}
+
+/** Checks the patterns at once. */
+export function selector(
+  { filters = [], excludes = [], algos = [] }: Selection,
+  timeLimit: TimeLimit = (_, work) => work(),
+): Select {
+  const sieves = [
+    ...filters.map((pattern) => sieve('--filter', pattern, timeLimit)),
+    ...excludes.map((pattern) => sieve('--exclude', pattern, timeLimit)),
+  ];
+  return (rows) =>
+    sieves.reduce(
+      (left, next) => next(left),
+      rows.filter(({ meta }) => algos.length === 0 || algos.some((algo) => sameName(algo, meta.algo))),
+    );
 }
 
 export function checkAlgos({ algos = [] }: Selection, all: readonly Specialization[]): void {
@@ -70,7 +96,7 @@ export function noMatch(selection: Selection, all: readonly Specialization[]): U
     .flatMap(([flag, values]) => values.map((value) => `--${flag} '${value}'`))
     .join(' ');
   if (flags === '') return new UsageError('No plugin queued a benchmark. In register(), call executor.queue().');
-  const example = all.find(selector({ algos }));
+  const [example] = selector({ algos })(all);
   const hint = example ? ` Patterns are regular expressions, tried on names such as "${example.name}".` : '';
   return new UsageError(`No specialization matches ${flags}.${hint} "primbench list" shows them all.`);
 }

@@ -1,4 +1,4 @@
-import { checkMeta, idOf, nameOf } from '../results/names.js';
+import { checkMeta, idOf, isInFull, nameOf, tellApart } from '../results/names.js';
 import type { Benchmark, Meta } from '../api/benchmark.js';
 import type { Params } from '../api/params.js';
 import { type Axis, labelOf, type Point, pointsOf } from '../api/matrix.js';
@@ -20,28 +20,32 @@ export interface Specialization {
 
 /** Builds a plugin's specializations. Throws on bad meta and on ids that come twice. */
 export function specialize(plugin: string, queued: readonly Queued[], sizes: readonly number[]): Specialization[] {
-  const byId = new Map<string, Specialization & { from: Queued }>();
+  const byFullId = new Map<string, Omit<Specialization, 'id' | 'name'> & { from: Queued }>();
   for (const from of queued) {
     for (const { axes, filters } of from.products) {
       for (const point of pointsOf({ axes, filters })) {
         const benchmark = asBenchmark(from.make(point));
         for (const sized of withSizes(checkMeta(benchmark.meta()), sizes)) {
-          const id = idOf(sized.meta);
-          const twin = byId.get(id);
-          if (!twin) byId.set(id, { ...sized, id, name: nameOf(sized.meta), plugin, benchmark, axes, point, from });
+          const id = idOf(sized.meta, true);
+          const twin = byFullId.get(id);
+          if (!twin) byFullId.set(id, { ...sized, plugin, benchmark, axes, point, from });
           else checkTwins(id, twin.point, point, twin.from === from);
         }
       }
     }
   }
-  return [...byId.values()];
+  return tellApart([...byFullId.values()], idOf).map(({ row, id, inFull }) => ({
+    ...row,
+    id,
+    name: nameOf(row.meta, inFull),
+  }));
 }
 
 /** The same row as it is named under tuned parameters. Its id stays. */
 export function withParams<T extends Specialization>(specialization: T, params: Params | undefined): T {
   if (!params || Object.keys(params).length === 0) return specialization;
   const meta = checkMeta({ ...specialization.meta, cfg: { ...params } });
-  return { ...specialization, meta, name: nameOf(meta) };
+  return { ...specialization, meta, name: nameOf(meta, isInFull(specialization)) };
 }
 
 function asBenchmark(value: Partial<Benchmark> | undefined): Benchmark {

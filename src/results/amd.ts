@@ -7,7 +7,7 @@ import {
   SCHEMA_VERSION,
   selectionHash,
 } from './model.js';
-import { idOf, nameOf } from './names.js';
+import { idOf, nameOf, tellApart } from './names.js';
 
 const ROW_KEYS = [
   'index',
@@ -124,9 +124,12 @@ function convertRow(row: AmdRow, id: string, { general, settings }: Context): Ou
 export function fromAmd(file: AmdResult): Result {
   const rows = file.specializations;
   // The rows of a tuning build differ in `cfg` alone, so there it has to stay in the id.
-  const isTuning = new Set(rows.map(({ meta }) => idOf(meta))).size < rows.length;
-  const identify = ({ meta }: AmdRow): string => (isTuning ? `${meta.algo}/${nameOf(meta)}` : idOf(meta));
-  const context = convertContext(file, rows.map(identify));
-  const outcomes = rows.map((row) => convertRow(row, identify(row), context));
+  const isTuning = new Set(rows.map(({ meta }) => idOf(meta, true))).size < rows.length;
+  const named = tellApart(rows, isTuning ? (meta, inFull) => `${meta.algo}/${nameOf(meta, inFull)}` : idOf);
+  const context = convertContext(
+    file,
+    named.map(({ id }) => id),
+  );
+  const outcomes = named.map(({ row, id }) => convertRow(row, id, context));
   return buildResult(context, outcomes, file.summary.elapsed_secs.host);
 }

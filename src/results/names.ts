@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.js';
+import { MAX_DEPTH, TooDeep } from './depth.js';
 import type { Meta, MetaValue } from './generated/result.js';
 
 type MetaObject = Readonly<Record<string, MetaValue>>;
@@ -10,19 +11,21 @@ export function compareText(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
-/** Safe integers in full, and other numbers as C's `%g` prints them. */
-function numberText(value: number): string {
+/** Safe integers in full, and other numbers as C's `%g` prints them: with six digits, or `inFull` with all. */
+function numberText(value: number, inFull: boolean): string {
   if (Number.isSafeInteger(value)) return String(value);
-  const [digits, exponent] = value.toExponential(5).split('e').map(Number) as [number, number];
-  if (exponent >= -4 && exponent < 6) return String(Number(value.toPrecision(6)));
-  return `${digits}e${exponent < 0 ? '-' : '+'}${String(Math.abs(exponent)).padStart(2, '0')}`;
+  const [digits = '', power] = value.toExponential(inFull ? undefined : 5).split('e');
+  const exponent = Number(power);
+  if (exponent >= -4 && exponent < 6) return String(inFull ? value : Number(value.toPrecision(6)));
+  const sign = exponent < 0 ? '-' : '+';
+  return `${inFull ? digits : Number(digits)}e${sign}${String(Math.abs(exponent)).padStart(2, '0')}`;
 }
 
 /** One meta value as a name shows it. */
-export function valueText(value: MetaValue): string {
-  if (typeof value === 'object') return `{ ${nameOf(value)} }`;
+export function valueText(value: MetaValue, inFull = false): string {
+  if (typeof value === 'object') return `{ ${nameOf(value, inFull)} }`;
   if (typeof value === 'string') return value.replace(/rocprim::|common::/g, '');
-  return typeof value === 'number' ? numberText(value) : String(value);
+  return typeof value === 'number' ? numberText(value, inFull) : String(value);
 }
 
 /** The entries of a meta that its name shows, in the name's order. */
@@ -32,14 +35,32 @@ export function namedEntries(meta: MetaObject): [string, MetaValue][] {
     .sort(([a], [b]) => compareText(a, b));
 }
 
-export function nameOf(meta: MetaObject): string {
+export function nameOf(meta: MetaObject, inFull = false): string {
   return namedEntries(meta)
-    .map(([key, value]) => `${key}: ${valueText(value)}`)
+    .map(([key, value]) => `${key}: ${valueText(value, inFull)}`)
     .join(', ');
 }
 
-export function idOf(meta: Meta): string {
-  return `${meta.algo}/${nameOf({ ...meta, cfg: 'default' })}`;
+export function idOf(meta: Meta, inFull = false): string {
+  return `${meta.algo}/${nameOf({ ...meta, cfg: 'default' }, inFull)}`;
+}
+
+/** Gives each row its id. Rows that six digits would give the same one have their numbers in full. */
+export function tellApart<T extends { readonly meta: Meta }>(
+  rows: readonly T[],
+  spell: (meta: Meta, inFull: boolean) => string,
+): { row: T; id: string; inFull: boolean }[] {
+  const short = rows.map((row) => ({ row, id: spell(row.meta, false), inFull: false }));
+  const uses = new Map<string, number>();
+  for (const { id } of short) uses.set(id, (uses.get(id) ?? 0) + 1);
+  return short.map((each) =>
+    uses.get(each.id) === 1 ? each : { ...each, id: spell(each.row.meta, true), inFull: true },
+  );
+}
+
+/** Whether `tellApart` had to spell a row's numbers in full. */
+export function isInFull({ id, meta }: { readonly id: string; readonly meta: Meta }): boolean {
+  return id !== idOf(meta) && id === idOf(meta, true);
 }
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {
@@ -59,6 +80,9 @@ function checkValue(value: unknown, path: readonly string[], parents: readonly u
     const problem = parents.includes(value) ? 'contains itself' : `is ${describe(value)}`;
     const fix = 'Use text, a finite number, a boolean or a plain object of those; for an element type, its .name.';
     throw new UsageError(`The meta key "${path.join('.')}" ${problem}. ${fix}`);
+  }
+  if (parents.length === MAX_DEPTH) {
+    throw new TooDeep(`The meta key "${path[0]}" nests deeper than the limit of ${MAX_DEPTH} levels. Flatten it.`);
   }
   const keys = Object.keys(value).sort(compareText);
   return Object.fromEntries(keys.map((key) => [key, checkValue(value[key], [...path, key], [...parents, value])]));

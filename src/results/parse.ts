@@ -1,6 +1,15 @@
 import { messageOf, UsageError } from '../base/errors.js';
 import { type AmdResult, fromAmd } from './amd.js';
-import { buildResult, type Line, type Result, RESULTS_VERSION, SCHEMA_VERSION, withoutKind } from './model.js';
+import { refuseTooDeep } from './depth.js';
+import {
+  buildResult,
+  type Line,
+  type Outcome,
+  type Result,
+  RESULTS_VERSION,
+  SCHEMA_VERSION,
+  withoutKind,
+} from './model.js';
 import { schemaProblem } from './schema.js';
 import { lineProblem, resultProblem } from './validate.js';
 
@@ -35,9 +44,10 @@ function parseJson(text: string, label: string): unknown {
   }
 }
 
+const major = (version: unknown): number => Number.parseInt(JSON.stringify(version ?? 0).replace('"', ''));
+
 function refuseNewer(versions: Versions | null, path: string, label: string): void {
   const known = { schema_version: SCHEMA_VERSION, results_version: RESULTS_VERSION };
-  const major = (version: unknown): number => Number.parseInt(JSON.stringify(version ?? 0).replace('"', ''));
   for (const key of ['schema_version', 'results_version'] as const) {
     if (!(major(versions?.[key]) > major(known[key]))) continue;
     const cause = `${path}.${key} is ${versions?.[key]}, and this primbench reads ${known[key]}`;
@@ -51,9 +61,16 @@ function refuse(problem: string | undefined, label: string): void {
 
 function parseLine(text: string, label: string): Line {
   const value = parseJson(text, label);
+  refuseTooDeep(value, label, 1);
   refuseNewer(value as Versions | null, '', label);
   refuse(lineProblem(value), label);
   return value as Line;
+}
+
+/** A row can fail after its line was written. Any other id that comes twice stays, to be refused. */
+function withoutSuperseded(outcomes: readonly Outcome[]): Outcome[] {
+  const failedAt = new Map(outcomes.flatMap(({ kind, id }, at) => (kind === 'failed' ? [[id, at]] : [])));
+  return outcomes.filter(({ id }, at) => at >= (failedAt.get(id) ?? 0));
 }
 
 /** NDJSON without its summary line is the result of an incomplete run. */
@@ -67,13 +84,14 @@ function parseLines(text: string, label: string): Result {
     throw new UsageError(`${label} holds more than one run. Keep a file for each, and join them with primbench merge.`);
   }
   const [summary] = summaries;
-  const outcomes = rest.filter((line) => line.kind !== 'context' && line.kind !== 'summary');
+  const outcomes = withoutSuperseded(rest.filter((line) => line.kind !== 'context' && line.kind !== 'summary'));
   const complete = summary?.complete ?? false;
   return buildResult({ ...withoutKind(context), complete }, outcomes, summary?.elapsed_secs.host ?? 0);
 }
 
 function parseDocument(text: string, label: string): { layout: Layout; value: unknown } {
   const value = parseJson(text, label) as Probe;
+  refuseTooDeep(value, label, 3);
   const context = value?.context;
   if (context?.schema_version === undefined && context?.results_version === undefined) {
     throw new UsageError(`${label} is JSON, but not a primbench result: .context.results_version is missing.`);
@@ -82,7 +100,14 @@ function parseDocument(text: string, label: string): { layout: Layout; value: un
   if (context.schema_version !== undefined || context.general?.backend?.name === 'webgpu') {
     return { layout: 'json', value };
   }
-  refuse(schemaProblem('amd-result.schema.json', value), label);
+  const problem = schemaProblem('amd-result.schema.json', value);
+  if (problem && major(context.results_version) < major(RESULTS_VERSION)) {
+    throw new UsageError(
+      `${label} is from an older version of AMD's primbench: .context.results_version is ${context.results_version}, ` +
+        `and this primbench reads ${RESULTS_VERSION} (${problem}). Measure again with a newer one.`,
+    );
+  }
+  refuse(problem, label);
   return { layout: 'amd', value: fromAmd(value as AmdResult) };
 }
 

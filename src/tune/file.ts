@@ -1,6 +1,7 @@
 import { messageOf, UsageError } from '../base/errors.js';
 import { toJson } from '../report/to-json.js';
 import { pathLabel, readText } from '../files/read-text.js';
+import { refuseTooDeep } from '../results/depth.js';
 import { schemaProblem } from '../results/schema.js';
 import type { TunedFile } from './generated/tuned.js';
 
@@ -26,6 +27,7 @@ function parseJson(text: string, label: string): unknown {
 
 export async function readTuned(path: string): Promise<TunedFile> {
   const value = parseJson(await readText(path), pathLabel(path));
+  refuseTooDeep(value, pathLabel(path));
   const problem = problemOf(value);
   if (problem) throw new UsageError(`${pathLabel(path)} is not a file that primbench tune writes: ${problem}.`);
   return value as TunedFile;

@@ -5,10 +5,15 @@ import { messageOf, UsageError } from '../base/errors.js';
 /** The values of each parameter, by label. */
 export type Ranges = Readonly<Record<string, readonly number[]>>;
 
-const MARKER = /(?:^|\/\/)\s*%RANGE%(.*)/;
-const FIELDS = /^\s+\w+\s+([A-Za-z_]\w*)\s+(-?\d+):(-?\d+):(-?\d+)\s*$/;
+const COMMENT_EDGE = /\/\/|\/\*|\*\//;
+const MARKER = /^[\s*/!]*%RANGE%(.*)/is;
+// Prose may speak of the marker. With numbers after it, it was meant as a range.
+const NEAR_MISS = /(?:%\s*RANGE|RANGE\s*%)\W.*\d\s*:\s*-?\d/is;
+const FIELDS = /^\s+\w+\s+([A-Za-z_]\w*)\s+(-?\d+):(-?\d+):(-?\d+)[\s*]*$/;
 
-function parseFields(fields: string): [label: string, values: number[]] {
+function parseComment(comment: string): [label: string, values: number[]] {
+  const fields = MARKER.exec(comment)?.[1];
+  if (fields === undefined) throw new Error('Start the comment with %RANGE%, or take that word out.');
   const [, label, ...numbers] = FIELDS.exec(fields) ?? [];
   if (label === undefined) throw new Error('Write it as "// %RANGE% NAME label start:end:step", with whole numbers.');
   const [start, end, step] = numbers.map(Number) as [number, number, number];
@@ -19,12 +24,12 @@ function parseFields(fields: string): [label: string, values: number[]] {
 function parseSource(source: string, owner: string): Ranges {
   const ranges = new Map<string, number[]>();
   for (const [at, line] of source.split(/\r\n?|\n/).entries()) {
-    const fields = MARKER.exec(line)?.[1];
-    if (fields === undefined) continue;
     try {
-      const [label, values] = parseFields(fields);
-      if (ranges.has(label)) throw new Error(`An earlier line has the label "${label}" too.`);
-      ranges.set(label, values);
+      for (const part of line.split(COMMENT_EDGE).filter((text) => MARKER.test(text) || NEAR_MISS.test(text))) {
+        const [label, values] = parseComment(part);
+        if (ranges.has(label)) throw new Error(`An earlier range has the label "${label}" too.`);
+        ranges.set(label, values);
+      }
     } catch (error) {
       const where = `Line ${at + 1} of the tuning source of ${owner}`;
       throw new UsageError(`${where} is malformed: ${JSON.stringify(line.trim())}. ${messageOf(error)}`);

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { formatJson, formatNdjson } from '../../src/report/json.js';
 import { parseResult } from '../../src/results/parse.js';
 import { readRun } from '../../src/files/read.js';
+import { readTuned } from '../../src/tune/file.js';
 import { scratchFolder } from '../support/cli.js';
 import { amdFile, failed, HOSTILE, result, row, skipped } from '../support/results.js';
 
@@ -67,6 +68,17 @@ test("the rows of AMD's tuning builds keep cfg in their ids, and unknown keys ar
   ]);
 });
 
+test("an older file of AMD's is read if it has the keys that are needed", () => {
+  expect(parseResult(texts.amd.replace('4.0.0', '3.0.0'), 'amd').result.specializations).toHaveLength(1);
+});
+
+const deep = `"deep":${'{"a":'.repeat(5000)}1${'}'.repeat(5000)}`;
+
+test('a tuned file that nests too deep is refused', async () => {
+  const path = saved(`{"schema_version":1,"adapter":{${deep}},"groups":[]}`);
+  await expect(readTuned(path)).rejects.toMatchObject({ exitCode: 2, message: expect.stringContaining('100 levels') });
+});
+
 test.each([
   ['', 'is empty'],
   ['null', 'not a primbench result'],
@@ -80,6 +92,17 @@ test.each([
   [texts.json.replace('"schema_version": 1,', ''), '.context.schema_version is missing'],
   [texts.ndjson.replace('"schema_version":1', '"schema_version":2'), 'newer schema version: .schema_version is 2'],
   [texts.amd.replace('4.0.0', '6.1.0'), 'newer schema version: .context.results_version is 6.1.0'],
+  [
+    texts.amd.replace('4.0.0', '2.1.0').replace('"general"', '"machine"'),
+    "older version of AMD's primbench: .context.results_version is 2.1.0, and this primbench reads 4.0.0",
+  ],
+  [texts.json.replace('"algo"', `${deep},"algo"`), 'limit of 100 levels, in .specializations[0].meta.deep'],
+  [texts.ndjson.replace('"algo"', `${deep},"algo"`), 'Line 2 of input nests deeper than the limit of 100 levels'],
+  [texts.amd.replace('"algo"', `${deep},"algo"`), 'limit of 100 levels'],
+  [
+    texts.json.replace('"4.0.0"', '['.repeat(5000) + ']'.repeat(5000)),
+    'limit of 100 levels, in .context.results_version',
+  ],
   [texts.amd.replace('"items": 100000000', '"items": "many"'), '.specializations[0].items must be integer'],
   [texts.ndjson.replace('"reason"', '"why"'), 'Line 2 of input is not a valid result: .reason is missing'],
   [texts.ndjson + texts.ndjson, 'more than one run'],

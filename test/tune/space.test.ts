@@ -23,11 +23,31 @@ describe('%RANGE% lines', () => {
     ['// %RANGE% A a 4:1:1', /start is past its end/],
     ['// %RANGE% A a 1:4:0', /stride above zero/],
     ['// %RANGE% A a 1:99999999:1', /limit/],
+    ['/* %range% A a 1:4 */', /start:end:step/],
+    ['// % RANGE % A a 1:4:1', /Start the comment with %RANGE%/],
+    ['// %RANGE A a 1:4:1', /Start the comment with %RANGE%/],
+    ['// tune: %RANGE% A a 1:4:1', /Start the comment with %RANGE%/],
     ['// %RANGE% B ok 1:4:1', /label "ok" too/],
   ])('%s is refused with its line and the cause', (line, cause) => {
     const read = () => readRanges(`// %RANGE% OK ok 1:2:1\n\n${line}`, 'copy/');
     expect(read).toThrow(`Line 3 of the tuning source of copy/ is malformed: "${line}"`);
     expect(read).toThrow(cause);
+  });
+
+  test.each([
+    '/* %RANGE% A a 1:3:1 */',
+    '/*%RANGE% A a 1:3:1*/ override A: u32;',
+    '/** %RANGE% A a 1:3:1 **/',
+    '/*\n * %RANGE% A a 1:3:1\n */',
+    '// %range% A a 1:3:1',
+    '/// %Range% A a 1:3:1 // items a thread',
+    'let x = i%range%2; /* a note */ /* %RANGE% A a 1:3:1 */',
+  ])('are read from %j', (text) => {
+    expect(readRanges(`// %RANGE% B b 1:1:1\n${text}`, 'k')).toEqual({ a: [1, 2, 3], b: [1] });
+  });
+
+  test('may share a line', () => {
+    expect(readRanges('/* %RANGE% A a 1:2:1 */ /* %RANGE% B b 3:3:1 */', 'k')).toEqual({ a: [1, 2], b: [3] });
   });
 
   test('a declaration without parameters or with a bad list is refused', () => {
