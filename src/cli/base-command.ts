@@ -1,9 +1,24 @@
 import { Command, Errors } from '@oclif/core';
 import { ClosedPipe, ExitCode, PrimbenchError } from '../base/errors.js';
+import type { Claims } from '../files/claims.js';
 import { safeLines } from '../report/text.js';
 
 /** Shows the product's own errors as a message on stderr and an exit code, with no stack. */
 export abstract class BaseCommand extends Command {
+  #claims: Claims | undefined;
+
+  protected readonly warnUser = (message: string): void => this.logToStderr(`Warning: ${safeLines(message)}`);
+
+  /** The files that the command writes. They are its own until it ends. */
+  protected async claims(): Promise<Claims> {
+    return (this.#claims ??= new (await import('../files/claims.js')).Claims(this.warnUser));
+  }
+
+  protected override async finally(error: Error | undefined): Promise<unknown> {
+    this.#claims?.release();
+    return super.finally(error);
+  }
+
   protected override async catch(error: Error): Promise<unknown> {
     if (error instanceof ClosedPipe) return;
     // After a mistyped flag, oclif would bury its message under the whole help.

@@ -22,15 +22,16 @@ export default class Merge extends BaseCommand {
   static override flags = {
     out: Flags.string({ summary: 'Write to this file, not to stdout.', helpValue: 'FILE' }),
     'allow-missing': Flags.boolean({
-      summary: 'Accept missing and unfinished shards, and mark the result incomplete.',
+      summary: 'Accept missing, unfinished and outdated shards, and mark the result incomplete.',
     }),
   };
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Merge);
-    const { result, gaps } = merge(await readRuns(argv as string[]), flags['allow-missing']);
-    for (const gap of gaps) this.logToStderr(`Warning: ${safeText(gap)}`);
+    const { result, warnings } = merge(await readRuns(argv as string[]), flags['allow-missing']);
+    for (const warning of warnings) this.warnUser(safeText(warning));
     const destination = await openDestination(flags.out ?? '-', '--out');
+    await (await this.claims()).take(destination, '--out');
     await destination.write(formatJson(result));
   }
 }

@@ -37,6 +37,7 @@ export default class Report extends BaseCommand {
     const runs = await readRuns(argv as string[]);
     await refuseToReplace(argv as string[], out);
     const destination = await openDestination(out, '--out');
+    await (await this.claims()).take(destination, '--out');
     await destination.write(
       await formatReport(runs, format, destination.kind === 'stdout' ? colours.stdout : undefined),
     );

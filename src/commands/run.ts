@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { ExitCode } from '../base/errors.js';
 import { runFlags } from '../cli/flags.js';
 import { fileArgs, PlanCommand } from '../cli/plan-command.js';
 import { readCommandSettings, readSettings } from '../cli/read-flags.js';
+import { untouchedWarning } from '../report/text.js';
 
 export default class Run extends PlanCommand {
   static override summary = 'Check and measure benchmarks.';
@@ -22,8 +24,7 @@ export default class Run extends PlanCommand {
     const { flags } = parsed;
     const plan = await this.plan(parsed);
     const [given, command] = [readSettings(flags), readCommandSettings(flags)];
-    if (plan.plugins.length === 0) return;
-    const [{ openOutputs }, { sweep }, { nodeRuntime }, { colours }] = await Promise.all([
+    const [{ claimOutputs, openOutputs }, { sweep }, { nodeRuntime }, { colours }] = await Promise.all([
       import('../run/outputs.js'),
       import('../run/sweep.js'),
       import('../runtimes/node/runtime.js'),
@@ -32,9 +33,19 @@ export default class Run extends PlanCommand {
     const tuned =
       command.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(command.tuned, plan);
     const { adapter, resume, json, ndjson } = flags;
-    const outputs = await openOutputs({ ...command, json, ndjson, resume }, parsed.argv as string[]);
+    const opened = await openOutputs({ ...command, json, ndjson, resume }, parsed.argv as string[]);
+    const isDefault = Reflect.get(flags, 'json-out') === undefined && !resume;
+    const outputs = await claimOutputs(opened, await this.claims(), isDefault);
+    const file = outputs.resultFile;
+    const hasEarlier = file !== undefined && existsSync(file.target);
+    if (hasEarlier && !resume) await (await import('../run/outdated.js')).markOutdated(file, this.warnUser);
+    if (plan.plugins.length === 0) {
+      if (hasEarlier) this.warnUser(untouchedWarning(file.path));
+      return;
+    }
     const runtime = nodeRuntime(this.config.dataDir);
-    const result = await sweep({ plan, given, command, outputs, runtime, adapter, resume, colours, ...tuned });
+    const named = file ? { ...command, jsonOut: file.path } : command;
+    const result = await sweep({ plan, given, command: named, outputs, runtime, adapter, resume, colours, ...tuned });
     if (result.failed.length > 0) process.exitCode = ExitCode.failed;
   }
 }

@@ -57,7 +57,11 @@ export default class Tune extends PlanCommand {
     const paths = new Set([flags.out ?? (flags.json ? '-' : 'tuned.json'), ...(flags.json ? ['-'] : [])]);
     const { refuseToReplace } = await import('../files/read.js');
     for (const path of paths) await refuseToReplace(parsed.argv as string[], path);
-    const outputs = await Promise.all([...paths].map((path) => openDestination(path, '--out')));
+    const claims = await this.claims();
+    const claim = flags.out === undefined && !flags.resume ? 'takeOrRename' : 'take';
+    const outputs = await Promise.all(
+      [...paths].map(async (path) => claims[claim](await openDestination(path, '--out'), '--out')),
+    );
     const [{ tune }, { nodeRuntime }, { colours }] = await Promise.all([
       import('../tune/run.js'),
       import('../runtimes/node/runtime.js'),
@@ -65,7 +69,8 @@ export default class Tune extends PlanCommand {
     ]);
     const { adapter, resume } = flags;
     const runtime = nodeRuntime(this.config.dataDir);
-    const options = { plan, request, given, budgetSecs, outputs, resume, runtime, adapter, colours };
+    const isRenamed = outputs.some(({ path }) => !paths.has(path));
+    const options = { plan, request, given, budgetSecs, outputs, isRenamed, resume, runtime, adapter, colours };
     if (!(await tune(options))) process.exitCode = ExitCode.failed;
   }
 }

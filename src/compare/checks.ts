@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.js';
+import { outdatedRuns } from './age.js';
 import { describeDifference, differences } from './match.js';
 import type { Run } from '../results/model.js';
 import type { Pair } from './pair.js';
@@ -49,7 +50,7 @@ export function runObjections(runs: readonly Run[]): string[] {
   const described = [...distinct.values()]
     .reverse()
     .map(({ found, label }) => describeDifference(found, first?.label ?? '', label));
-  return [...new Set(incomplete), ...described, ...ceilingObjections(runs)];
+  return [...new Set([...incomplete, ...outdatedRuns(runs)]), ...described, ...ceilingObjections(runs)];
 }
 
 /** A benchmark can choose its own stream mode, and with it its clock, so rows differ where their runs match. */
@@ -62,7 +63,7 @@ export function rowObjections(pairs: readonly Pair[]): string[] {
   });
 }
 
-/** A run that measures nothing leaves an earlier file in place, and that may be a copy of BASE. */
+/** A run that never started leaves an earlier file in place, unmarked, and that may be a copy of BASE. */
 export function sameRunNotes(base: readonly Run[], next: readonly Run[]): string[] {
   const keyOf = ({ result }: Run): string =>
     JSON.stringify([result.context.general.date, result.specializations.map((row) => row.items_per_second)]);

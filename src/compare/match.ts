@@ -52,10 +52,15 @@ export function differences(a: Context, b: Context): Difference[] {
   ].filter(differs);
 }
 
-/** How two parts that are to share one file differ: `differences`, and whether they used tuned parameters. */
+/** How two parts that are to share one file differ: `differences`, the use of tuned parameters, and plugins' versions. */
 export function partDifferences(a: Context, b: Context): Difference[] {
   const tuned = { what: 'the use of --tuned', a: Boolean(a.settings.tuned), b: Boolean(b.settings.tuned) };
-  return [...differences(a, b), tuned].filter(differs);
+  const versions = a.plugins.flatMap(({ name, version }) =>
+    b.plugins
+      .filter((other) => other.name === name)
+      .map((other) => ({ what: `the version of the plugin ${name}`, a: version, b: other.version })),
+  );
+  return [...differences(a, b), tuned, ...versions].filter(differs);
 }
 
 /** `hot is false in a.json but true in b.json` */

@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.js';
+import { ageWarnings, outdatedRuns } from './age.js';
 import { listDifferences, partDifferences } from './match.js';
 import {
   buildResult,
@@ -28,7 +29,9 @@ function refuseMismatches(parts: Parts): void {
       const found = partDifferences(other.result.context, part.result.context);
       if (found.length === 0) continue;
       const list = listDifferences(found, other.label, part.label);
-      throw new UsageError(`The parts do not match:${list}\nRun every part on one model of GPU, with the same flags.`);
+      throw new UsageError(
+        `The parts do not match:${list}\nRun every part on one model of GPU, with the same flags and plugins.`,
+      );
     }
     for (const name of names) if (!firstWith.has(name)) firstWith.set(name, part);
   }
@@ -74,6 +77,7 @@ function gapsIn(parts: Parts): string[] {
   return [
     ...(missing.length > 0 ? [`Missing ${missing.length > 1 ? 'shards' : 'shard'}: ${missing.join(', ')}.`] : []),
     ...parts.filter(({ result }) => !result.context.complete).map(({ label }) => `${label} is incomplete.`),
+    ...outdatedRuns(parts).map((phrase) => `${phrase}.`),
   ];
 }
 
@@ -83,8 +87,10 @@ function mergeContexts(first: Context, contexts: readonly Context[]): Context {
   const failedPlugins = uniqueByName(contexts.flatMap((context) => context.failed_plugins ?? []));
   const options = Object.assign({}, ...contexts.map((context) => context.custom_settings));
   const isOneCard = generals.every(({ gpu }) => gpu.pci_bus_id === first.general.gpu.pci_bus_id);
+  const outdated = contexts.find((context) => context.outdated_since)?.outdated_since;
   return {
     ...first,
+    ...(outdated && { outdated_since: outdated }),
     general: {
       ...first.general,
       algorithm: joinUnique(generals.flatMap(({ algorithm }) => algorithm.split('+'))),
@@ -119,7 +125,7 @@ function asNewSelection(merged: Result): Result {
 }
 
 /** Joins the shards of a run, or whole runs over different rows. With `allowMissing`, gaps make it incomplete. */
-export function merge(runs: readonly Run[], allowMissing = false): { result: Result; gaps: string[] } {
+export function merge(runs: readonly Run[], allowMissing = false): { result: Result; warnings: string[] } {
   const [first, ...rest] = runs.toSorted((a, b) => shardOf(a).index - shardOf(b).index);
   if (!first) throw new UsageError('Name the files to merge.');
   const parts: Parts = [first, ...rest];
@@ -143,5 +149,6 @@ export function merge(runs: readonly Run[], allowMissing = false): { result: Res
   };
   const hostSecs = results.reduce((sum, { summary }) => sum + summary.elapsed_secs.host, 0);
   const merged = buildResult(context, results.flatMap(outcomesOf), hostSecs);
-  return { result: shardOf(first).count === 1 && rest.length > 0 ? asNewSelection(merged) : merged, gaps };
+  const result = shardOf(first).count === 1 && rest.length > 0 ? asNewSelection(merged) : merged;
+  return { result, warnings: [...gaps, ...ageWarnings(parts)] };
 }

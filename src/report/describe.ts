@@ -1,5 +1,6 @@
+import { outdatedText } from '../compare/age.js';
 import { type Context, type Outcome, outcomesOf, type Result, type Row } from '../results/model.js';
-import { namedEntries, valueText } from '../results/names.js';
+import { isInFull, namedEntries, valueText } from '../results/names.js';
 import { formatByteRate, formatDuration, formatSize } from './numbers.js';
 import { compareLists } from './order.js';
 import { count } from './text.js';
@@ -9,8 +10,9 @@ import { count } from './text.js';
 export const SOFTWARE_CAVEAT = "This is a software adapter: the figures are a CPU's, not a GPU's.";
 
 /** The axes of a row, as its name shows them. */
-export function axesOf({ meta }: Outcome): [key: string, value: string][] {
-  return namedEntries(meta).map(([key, value]) => [key, valueText(value)]);
+export function axesOf(outcome: Outcome): [key: string, value: string][] {
+  const inFull = isInFull(outcome);
+  return namedEntries(outcome.meta).map(([key, value]) => [key, valueText(value, inFull)]);
 }
 
 /** All rows by algorithm and `subalgo`, with numeric axes in numeric order. */
@@ -70,6 +72,7 @@ export function caveatsOf({ context, specializations, skipped, failed }: Result)
     ...(general.gpu.is_software ? [SOFTWARE_CAVEAT] : []),
     ...(context.settings.dry ? ['This is a dry run: nothing was measured.'] : []),
     ...(context.complete ? [] : [`This run is incomplete: ${gap}.`]),
+    ...(context.outdated_since ? [`This run is ${outdatedText(context.outdated_since)}.`] : []),
     ...disturbanceOf(specializations),
     ...(shard.count > 1 ? [`This is shard ${shard.index} of ${shard.count}.`] : []),
     ...(context.failed_plugins ?? []).map(({ name, reason }) => `The plugin ${name} gave no rows: ${reason}`),

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import type { ChalkInstance } from 'chalk';
 import { createLogUpdate } from 'log-update';
 import { writeStdout } from '../files/destination.js';
@@ -7,7 +8,7 @@ import { disturbanceOf, SOFTWARE_CAVEAT, tallyOf } from './describe.js';
 import { RowFormatter } from './live-rows.js';
 import { type Status, statusOf } from './live-status.js';
 import { formatDuration } from './numbers.js';
-import { safeLines, safeText } from './text.js';
+import { safeLines, safeText, untouchedWarning } from './text.js';
 
 const REDRAW_MS = 100;
 
@@ -17,10 +18,18 @@ export interface LiveTableOptions {
   readonly colours: Colours;
 }
 
+/** Whether stdout goes to a file that stderr does not. A pipe may well end in the same terminal or log as stderr. */
+function isStdoutOutOfSight(): boolean {
+  const [out, err] = [fstatSync(1), fstatSync(2)];
+  const isStored = out.isFile() || (out.isCharacterDevice() && !process.stdout.isTTY);
+  return isStored && (out.dev !== err.dev || out.ino !== err.ino);
+}
+
 /** What a run shows while it goes on. Rows go to stdout unless that carries other data, and all else to stderr. */
 export class LiveTable {
   readonly #chalk: ChalkInstance;
   readonly #live: ReturnType<typeof createLogUpdate> | undefined;
+  readonly #added = new Set<string>();
   #formatter: RowFormatter | undefined;
   #status: Status = { name: '', done: 0, total: 0 };
   #first = { done: 0, at: 0 };
@@ -65,13 +74,18 @@ export class LiveTable {
     this.#status = { ...this.#status, progress };
   }
 
+  /** A failure whose id was added before takes that outcome's place, and so is not counted again. */
   async add(outcome: Outcome): Promise<void> {
-    const done = this.#status.done + 1;
-    const secsPerRow = (performance.now() - this.#first.at) / 1000 / (done - this.#first.done);
-    this.#status = { ...this.#status, done, secsLeft: secsPerRow * (this.#status.total - done) };
-    await this.#print(this.#formatter?.row(outcome) ?? '');
-    // With the table sent to a file, a failure would go unseen.
-    if (outcome.kind === 'failed' && this.options.onStdout && !process.stdout.isTTY) {
+    const isLate = outcome.kind === 'failed' && this.#added.has(outcome.id);
+    this.#added.add(outcome.id);
+    if (!isLate) {
+      const done = this.#status.done + 1;
+      const secsPerRow = (performance.now() - this.#first.at) / 1000 / (done - this.#first.done);
+      this.#status = { ...this.#status, done, secsLeft: secsPerRow * (this.#status.total - done) };
+    }
+    const shown = isLate ? { ...outcome, reason: `${outcome.reason}\nThis replaces the row's earlier line.` } : outcome;
+    await this.#print(this.#formatter?.row(shown) ?? '');
+    if (outcome.kind === 'failed' && this.options.onStdout && isStdoutOutOfSight()) {
       this.note(`Failed: ${safeText(outcome.id)}: ${outcome.reason.split('\n')[0]}`);
     }
   }
@@ -97,7 +111,7 @@ export class LiveTable {
     const paint = result.failed.length > 0 ? this.#chalk.red : String;
     this.relay(`${process.stderr.isTTY ? '\n' : ''}${paint(tally)}${files}`);
     for (const caveat of disturbanceOf(result.specializations)) this.warn(caveat);
-    for (const path of untouched) this.warn(`Nothing was measured, so ${path} still holds an earlier run.`);
+    for (const path of untouched) this.warn(untouchedWarning(path));
   }
 
   close(): void {

@@ -20,3 +20,7 @@ export function safeLines(text: string): string {
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
+
+export function untouchedWarning(path: string): string {
+  return `Nothing was measured, so ${path} still holds an earlier run.`;
+}

@@ -13,9 +13,12 @@ export class Journal {
     this.path = `${target}.journal`;
   }
 
+  get exists(): boolean {
+    return existsSync(this.path);
+  }
+
   /** The rows of a run that was killed. Its last line may be cut short. */
-  async read(): Promise<Result | undefined> {
-    if (!existsSync(this.path)) return undefined;
+  async read(): Promise<Result> {
     const text = await readText(this.path);
     return parseResult(text.slice(0, text.lastIndexOf('\n') + 1), this.path).result;
   }

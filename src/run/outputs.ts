@@ -2,6 +2,7 @@ import type { CommandSettings } from '../plan/settings.js';
 import { UsageError } from '../base/errors.js';
 import { formatCsv } from '../report/csv.js';
 import { formatJson } from '../report/json.js';
+import type { Claims } from '../files/claims.js';
 import { type Destination, openDestination } from '../files/destination.js';
 import type { Result } from '../results/model.js';
 import { refuseToReplace } from '../files/read.js';
@@ -16,6 +17,8 @@ export interface Outputs {
   readonly documents: readonly Output[];
   /** The JSON output, if it is a file: what has a journal, and can be resumed. */
   readonly resultFile?: Destination;
+  /** Whether that file is not the one that the command line gives, because another run has that one. */
+  readonly isRenamed?: boolean;
   readonly ndjson: boolean;
   /** Whether stdout carries data, so that the table must go to stderr. */
   readonly usesStdout: boolean;
@@ -56,4 +59,17 @@ export async function openOutputs(flags: OutputFlags, plugins: readonly string[]
     printed && { destination: printed, format: formatJson },
   ].filter((output) => output !== undefined);
   return { documents, resultFile, ndjson: flags.ndjson ?? false, usesStdout: onStdout.length > 0 };
+}
+
+/** Keeps other runs from the files. A result file that the user did not name gives way to a run that has it. */
+export async function claimOutputs(outputs: Outputs, claims: Claims, isDefault: boolean): Promise<Outputs> {
+  const wanted = outputs.resultFile;
+  for (const { destination } of outputs.documents)
+    if (destination !== wanted) await claims.take(destination, '--csv-out');
+  if (!wanted) return outputs;
+  const resultFile = await claims[isDefault ? 'takeOrRename' : 'take'](wanted, '--json-out');
+  const documents = outputs.documents.map((output) =>
+    output.destination === wanted ? { ...output, destination: resultFile } : output,
+  );
+  return { ...outputs, documents, resultFile, isRenamed: resultFile !== wanted };
 }

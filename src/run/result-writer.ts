@@ -20,6 +20,8 @@ export class ResultWriter {
   /** The paths of the files that have this run's rows. */
   readonly saved = new Set<string>();
   readonly #journal: Journal | undefined;
+  /** Where each id is in `outcomes`. */
+  readonly #places: Map<string, number>;
   #bytes = 0;
   #isSaving = false;
   #nextSave = 0;
@@ -32,11 +34,15 @@ export class ResultWriter {
     private readonly earlierSecs: number,
   ) {
     this.outcomes = [...kept];
+    this.#places = new Map(kept.map(({ id }, at) => [id, at]));
     this.#journal = outputs.resultFile && new Journal(outputs.resultFile);
   }
 
-  get canResume(): boolean {
-    return this.#journal !== undefined && this.#isSaving;
+  /** The flags that go on from the saved rows, if there are any. */
+  get resumeFlags(): string | undefined {
+    const { resultFile, isRenamed } = this.outputs;
+    if (!resultFile || !this.#isSaving || !this.saved.has(resultFile.path)) return undefined;
+    return isRenamed ? `--resume --json-out ${resultFile.path}` : '--resume';
   }
 
   async start(): Promise<void> {
@@ -45,17 +51,25 @@ export class ResultWriter {
     if (this.outputs.ndjson) await writeStdout(lines);
   }
 
+  /** A failure replaces an earlier outcome with its id: a row's leftover code can fail after the row has ended. */
   async add(outcome: Outcome): Promise<void> {
     const line = formatLine(outcome);
     this.#bytes += Buffer.byteLength(line);
     if (this.#bytes > MAX_FILE_BYTES - ROOM_FOR_SUMMARY) {
       throw new UsageError('The result would pass the limit of 500 MiB. Leave out --output-batches, or use --shard.');
     }
-    this.outcomes.push(outcome);
-    if (this.#isSaving || outcome.kind === 'row') {
-      await this.#journal?.append(this.#isSaving ? line : this.#lines());
+    const place = (outcome.kind === 'failed' ? this.#places.get(outcome.id) : undefined) ?? this.outcomes.length;
+    const withdrawsRow = this.outcomes[place]?.kind === 'row';
+    this.outcomes[place] = outcome;
+    this.#places.set(outcome.id, place);
+    if (this.#isSaving) {
+      await this.#journal?.append(line);
+      if (withdrawsRow || performance.now() >= this.#nextSave) await this.#checkpoint();
+    } else if (outcome.kind === 'row' || withdrawsRow) {
+      // The file comes first, because a journal counts only beside the file of its own run.
       this.#isSaving = true;
-      if (performance.now() >= this.#nextSave) await this.#checkpoint();
+      await this.#checkpoint();
+      await this.#journal?.append(this.#lines());
     }
     if (this.outputs.ndjson) await writeStdout(line);
   }
@@ -64,7 +78,8 @@ export class ResultWriter {
   async finish(complete: boolean): Promise<Result> {
     const result = this.#result(complete);
     const isTooSlow = !complete && this.#saveMsPerRow * this.outcomes.length > MAX_HASTY_SAVE_MS;
-    const hasRows = result.specializations.length > 0;
+    // Files that once had a row are this run's, even if that row has failed since.
+    const hasRows = this.#isSaving || result.specializations.length > 0;
     const files = this.#outputs(true).filter(
       ({ destination }) => hasRows || (complete && !existsSync(destination.target)),
     );

@@ -39,8 +39,9 @@ export interface SweepOptions {
 /** `primbench run`: measures a plan, and shows and saves each row as it ends. */
 export async function sweep(options: SweepOptions): Promise<Result> {
   const { plan, given, outputs, command, runtime, adapter, resume, colours } = options;
-  const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile) : undefined;
   const table = new LiveTable({ onStdout: !outputs.usesStdout, skipHeader: command.skipHeader ?? false, colours });
+  const note = (message: string): void => table.note(message);
+  const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile, note) : undefined;
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
   return interruptible(async (signal) => {
     const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
@@ -118,6 +119,7 @@ async function startWriting(options: SweepOptions, parts: Parts, rows: readonly 
 
 function withAdvice(error: PrimbenchError, writer: ResultWriter, total: number): PrimbenchError {
   const state = error instanceof Interrupted ? ` ${writer.outcomes.length} of ${count(total, 'row')} had ended.` : '';
-  const advice = writer.canResume ? ' To go on from the rows that are saved, repeat the command with --resume.' : '';
+  const flags = writer.resumeFlags;
+  const advice = flags ? ` To go on from the rows that are saved, repeat the command with ${flags}.` : '';
   return new PrimbenchError(error.message + state + advice, error.exitCode);
 }

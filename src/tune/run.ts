@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { commandSecs } from '../run/command-clock.js';
 import type { GivenSettings } from '../plan/settings.js';
 import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../base/errors.js';
-import { count, safeLines } from '../report/text.js';
+import { count, safeLines, untouchedWarning } from '../report/text.js';
 import { type Destination, writeStdout } from '../files/destination.js';
 import { interruptible } from '../run/interrupt.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
@@ -16,6 +16,7 @@ import { gpuMeter, searchSettings } from './gpu-meter.js';
 import { ProgressView } from './progress.js';
 import { type TuneProgress, tuneAll } from './tune-all.js';
 import { type TuneRequest, tasksOf } from './tasks.js';
+import type { Task } from './tune-group.js';
 
 export interface TuneOptions {
   readonly plan: LoadedPlan;
@@ -23,6 +24,8 @@ export interface TuneOptions {
   readonly given: GivenSettings;
   readonly budgetSecs: number;
   readonly outputs: readonly Destination[];
+  /** Whether the file is not the one that the command line gives, because another search has that one. */
+  readonly isRenamed?: boolean;
   readonly resume: boolean;
   readonly runtime: Runtime;
   readonly colours: Colours;
@@ -38,6 +41,18 @@ async function readEarlier(target: Destination | undefined, view: ProgressView):
   if (existsSync(target.target)) return readTuned(target.path);
   view.note(safeLines(`There is no ${target.path} to resume, so the search starts afresh.`));
   return undefined;
+}
+
+/** With its plugin's version among its settings, a search is not resumed under another. One that recorded none stays so. */
+function withVersions(tasks: readonly Task[], { plan, request }: TuneOptions, earlier: TunedFile | undefined): Task[] {
+  const searches = new Map(earlier?.groups.map(({ id, search }) => [id, search]));
+  const plugins = new Map(request.groups.map(({ id, example }) => [id, example.plugin]));
+  return tasks.map((task) => {
+    const before = searches.get(task.id);
+    if (before && !('plugin_version' in before.settings)) return task;
+    const version = plan.plugins.find(({ name }) => name === plugins.get(task.id))?.version;
+    return { ...task, settings: { ...task.settings, plugin_version: version } };
+  });
 }
 
 /** Saves the search as it goes, so that even a kill loses little, and prints each group when it ends. */
@@ -72,7 +87,7 @@ async function search(options: TuneOptions, view: ProgressView, interrupt: Abort
     const given = searchSettings(options.given);
     const meter = gpuMeter(supervisor, plan, given, AbortSignal.any([interrupt, timeUp.signal]));
     const onProgress = reporter(options, view);
-    return await tuneAll(tasksOf(request, plan, given, machine), {
+    return await tuneAll(withVersions(tasksOf(request, plan, given, machine), options, earlier), {
       meter,
       adapter: machine.name,
       budgetSecs,
@@ -100,9 +115,12 @@ export function tune(options: TuneOptions): Promise<boolean> {
 
     const saved = written.find(({ kind }) => kind === 'file');
     if (saved) view.note(safeLines(`Saved to ${saved.path}. Use it with: primbench run --tuned ${saved.path}`));
+    const untouched = outputs.find(({ kind, target }) => !measured && kind === 'file' && existsSync(target));
+    if (untouched) view.note(safeLines(`Warning: ${untouchedWarning(untouched.path)}`));
     const open = verdicts.filter((verdict) => verdict === undefined || verdict === 'unfinished').length;
     const state = `${open} of ${count(verdicts.length, 'group')} ${open === 1 ? 'is' : 'are'} unfinished.`;
-    const advice = saved ? ' To go on, repeat the command with --resume.' : '';
+    const flags = options.isRenamed ? `--resume --out ${saved?.path}` : '--resume';
+    const advice = saved ? ` To go on, repeat the command with ${flags}.` : '';
     if (signal.aborted) throw new Interrupted(`Interrupted. ${state}${advice}`);
     if (open > 0 && !measured) {
       throw new PrimbenchError(

@@ -48,11 +48,29 @@ test.each([
   [(c) => (c.general.gpu.name = 'Other'), 'adapter is "Test GPU" in 1.json but "Other" in 3.json'],
   [(c) => (c.plugins[0].settings.size = 1), 'size of the plugin test is 134217728 in 1.json but 1 in 3.json'],
   [(c) => (c.settings.tuned = 'tuned.json'), 'the use of --tuned is false'],
+  [(c) => (c.plugins[0].version = '2.0.0'), 'version of the plugin test is "1.0.0" in 1.json but "2.0.0" in 3.json'],
   [(c) => (c.shard.selection_hash = 'other'), 'shards of different selections'],
   [(c) => (c.shard.count = 4), '1.json is one of 3 shards, but 3.json is one of 4'],
   [(c) => (c.shard.index = 2), '2.json and 3.json overlap: both hold shard 2/3'],
 ])('a part that does not belong is refused (%#)', (edit, message) => {
   expect(() => merge([shard(1), shard(2), shard(3, edit)], true)).toThrow(message);
+});
+
+test('parts that started more than 12 hours apart get a warning, in whatever time zone', () => {
+  const warningsWith = (date) => merge([shard(1), shard(2, (c) => (c.general.date = date)), shard(3)]).warnings;
+  expect(warningsWith('2026-01-01T07:04:05-08:00')).toEqual([]);
+  expect(warningsWith('2026-01-01T23:04:04+08:00')).toEqual([
+    expect.stringMatching(/^2\.json \(2026-01-01T23:04:04\+08:00\) started more than 12 hours before 3\.json/),
+  ]);
+});
+
+test('an outdated shard is named, and marks the result if it is let through', () => {
+  const outdated_since = '2026-01-03T00:00:00Z';
+  const parts = [shard(1), shard(2, (c) => Object.assign(c, { outdated_since })), shard(3)];
+  expect(() => merge(parts)).toThrow(
+    `2.json is outdated: a later run to its path, at ${outdated_since}, measured nothing`,
+  );
+  expect(merge(parts, true).result.context).toMatchObject({ complete: false, outdated_since });
 });
 
 test('two parts must agree on a plugin that the first part lacks', () => {

@@ -33,6 +33,8 @@ export interface Context {
   schema_version: 1;
   /** Whether the run reached its end. False while it goes on, and after an interrupt or a crash. */
   complete: boolean;
+  /** When a later run to this file's path started, in UTC. That run measured nothing, so these rows are older. */
+  outdated_since?: string;
   general: General;
   settings: Settings;
   /** Plugin options by name, where AMD's scripts look for them. */
