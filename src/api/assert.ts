@@ -1,3 +1,6 @@
+import { show } from '../base/show.js';
+import { noteUnknownOptions, witness } from './witness.js';
+
 type Scalar = number | bigint;
 
 export interface AssertOptions {
@@ -20,25 +23,42 @@ export function assertEqual(
 export function assertEqual(
   actual: Scalar | ArrayLike<Scalar>,
   expected: Scalar | ArrayLike<Scalar> | ((index: number) => Scalar),
-  { tolerance = 0, label = 'output' }: AssertOptions = {},
+  options?: AssertOptions,
 ): void {
-  if (actual instanceof Promise) throw new TypeError('assertEqual was given a promise. Put "await" before it.');
+  noteUnknownOptions('assertEqual', options, ['tolerance', 'label']);
+  const { tolerance = 0, label = 'output' } = options ?? {};
+  refuseSlips(actual, expected);
+  witness.comparisons++;
   if (isScalar(actual) || isScalar(expected)) {
-    if (!isScalar(actual) || !isScalar(expected)) {
-      throw new TypeError('assertEqual compares two numbers, two arrays, or an array and a function of the index.');
-    }
+    if (!isScalar(actual) || !isScalar(expected)) throw new TypeError(USAGE);
     if (!isClose(actual, expected, tolerance)) throw new Error(`${label} is ${actual}, expected ${expected}`);
+    witness.valuesCompared++;
     return;
   }
-  if (typeof actual.length !== 'number') throw new TypeError('assertEqual needs an array or a typed array.');
   if (typeof expected !== 'function' && expected.length !== actual.length) {
     throw new Error(`${label} has ${actual.length} items, expected ${expected.length}`);
   }
   for (let index = 0; index < actual.length; index++) {
-    const found = actual[index] as Scalar;
-    const wanted = typeof expected === 'function' ? expected(index) : (expected[index] as Scalar);
-    if (found !== wanted && !isClose(found, wanted, tolerance)) {
-      throw new Error(`${label} at index ${index} is ${found}, expected ${wanted}`);
+    const found: unknown = actual[index];
+    const wanted: unknown = typeof expected === 'function' ? expected(index) : expected[index];
+    const isSame = found === wanted && found !== undefined;
+    if (!isSame && !isClose(found, wanted, tolerance)) {
+      throw new Error(`${label} at index ${index} is ${textOf(found)}, expected ${textOf(wanted)}`);
+    }
+  }
+  if (actual !== expected) witness.valuesCompared += actual.length;
+}
+
+const USAGE = 'assertEqual compares two numbers, two arrays, or an array and a function of the index.';
+
+function refuseSlips(actual: unknown, expected: unknown): void {
+  if (typeof actual === 'function') {
+    throw new TypeError('assertEqual was given a function as the output. Call it, and await it if it reads a buffer.');
+  }
+  for (const value of [actual, expected]) {
+    if (value instanceof Promise) throw new TypeError('assertEqual was given a promise. Put "await" before it.');
+    if (!isScalar(value) && !Number.isInteger((value as ArrayLike<unknown> | undefined)?.length)) {
+      throw new TypeError(`assertEqual needs an array or a typed array, not ${show(value)}.`);
     }
   }
 }
@@ -47,8 +67,17 @@ function isScalar(value: unknown): value is Scalar {
   return typeof value === 'number' || typeof value === 'bigint';
 }
 
-function isClose(a: Scalar, b: Scalar, tolerance: number): boolean {
+const textOf = (value: unknown): string => (isScalar(value) ? String(value) : show(value));
+
+/** A boolean stands for 0 or 1, as flags do. Nothing else is turned into a number. */
+function isClose(found: unknown, wanted: unknown, tolerance: number): boolean {
+  const a = typeof found === 'boolean' ? Number(found) : found;
+  const b = typeof wanted === 'boolean' ? Number(wanted) : wanted;
+  if (!isScalar(a) || !isScalar(b)) return false;
   if (a === b || Object.is(a, b)) return true;
-  const difference = typeof a === 'bigint' && typeof b === 'bigint' ? Number(a - b) : Number(a) - Number(b);
-  return Math.abs(difference) <= tolerance;
+  // A bigint must not be rounded to the number that it is compared with.
+  const isExact = (typeof a === 'bigint' || typeof b === 'bigint') && isWhole(a) && isWhole(b);
+  return Math.abs(isExact ? Number(BigInt(a) - BigInt(b)) : Number(a) - Number(b)) <= tolerance;
 }
+
+const isWhole = (value: Scalar): boolean => typeof value === 'bigint' || Number.isInteger(value);

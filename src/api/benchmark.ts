@@ -13,6 +13,8 @@ export interface Meta {
 export interface Tuning {
   /** Kernel source with `// %RANGE% NAME label start:end:step` lines, or the values of each label. */
   readonly ranges: string | Readonly<Record<string, readonly number[]>>;
+  /** Says that the call reads `state.params` anew each time, so that all variants can share one set-up of the row. */
+  readonly sharesSetUp?: boolean;
   /** Rules a combination out. `limits` is absent where the space is counted without a GPU. */
   allow?(params: Params, limits?: GPUSupportedLimits): boolean;
 }

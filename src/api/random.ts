@@ -1,14 +1,14 @@
+import { noteUnknownOptions } from './witness.js';
+
 export interface RandomOptions {
   readonly min?: number;
   readonly max?: number;
 }
 
 /** Uniform integers from `min` to `max`, both included, the same for a seed on every machine. */
-export function randomU32(
-  count: number,
-  seed: number,
-  { min = 0, max = 2 ** 32 - 1 }: RandomOptions = {},
-): Uint32Array {
+export function randomU32(count: number, seed: number, options: RandomOptions = {}): Uint32Array {
+  noteUnknownOptions('randomU32', options, ['min', 'max']);
+  const { min = 0, max = 2 ** 32 - 1 } = options;
   const values = new Uint32Array(count);
   const key = mix(seed);
   for (let index = 0; index < count; index++) values[index] = min + Math.floor(share(key, index) * (max - min + 1));
@@ -16,7 +16,9 @@ export function randomU32(
 }
 
 /** Uniform floats from `min` up to `max`, the same for a seed on every machine. */
-export function randomF32(count: number, seed: number, { min = 0, max = 1 }: RandomOptions = {}): Float32Array {
+export function randomF32(count: number, seed: number, options: RandomOptions = {}): Float32Array {
+  noteUnknownOptions('randomF32', options, ['min', 'max']);
+  const { min = 0, max = 1 } = options;
   const values = new Float32Array(count);
   const key = mix(seed);
   for (let index = 0; index < count; index++) values[index] = min + share(key, index) * (max - min);

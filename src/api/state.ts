@@ -32,9 +32,12 @@ export interface State {
   addReads(type: { readonly size: number }, count: number): void;
   addWrites(type: { readonly size: number }, count: number): void;
 
-  /** Sets the output check, which fails by throwing. Reset, one call, check: before measuring and again after. */
-  test(check: () => unknown, options?: TestOptions): void;
-  /** Sets work that comes before every call and is not timed. */
+  /**
+   * Adds an output check, which fails by throwing. All resets, one call, all checks, each in the order in which they
+   * were added: before measuring and again after. A function in place of the options is the reset.
+   */
+  test(check: () => unknown, options?: TestOptions | StreamCallback): void;
+  /** Adds work that comes before every call and is not timed. */
   runBeforeEveryIteration(callback: StreamCallback): void;
   /** Measures the call. Call it once, last, and await it. */
   run(call: StreamCallback, options?: RunOptions): Promise<void>;

@@ -5,6 +5,9 @@ import copySource from './copy.wgsl';
 import { type Capacity, resolveSettings, type Settings } from '../plan/settings.js';
 import { MiB } from '../base/units.js';
 
+/** No row has this id, since each has its algorithm in it. */
+export const CEILING_ID = '';
+
 const PATTERN = 0x9e3779b9;
 const vector = { size: 16 };
 

@@ -1,5 +1,7 @@
+import { reasonOf } from '../base/reason.js';
 import type { Outcome, Row } from '../results/model.js';
 import type { Planned } from '../plan/plan.js';
+import { CheckFailure, DeviceError, Misuse, OutOfMemory, Skip } from './errors.js';
 
 /** The part of a row that measuring gives. */
 export type Figures = Omit<Row, 'index' | 'name' | 'meta' | 'id' | 'plugin' | 'percent_of_copy'>;
@@ -11,20 +13,33 @@ export type Figures = Omit<Row, 'index' | 'name' | 'meta' | 'id' | 'plugin' | 'p
 export type FailureCause = 'check' | 'webgpu' | 'misuse' | 'error' | 'crash' | 'timeout';
 
 /** How a row's life ended. */
-export type Ending =
+export type Ending = (
   | {
       readonly status: 'measured';
       readonly figures: Figures;
       /** Whether a check has a reset. Without one, a call that does nothing may pass. */
       readonly resets: boolean;
-      /** What its author should be warned of. Each goes on from "The plugin NAME". */
-      readonly doubts: readonly string[];
     }
   | { readonly status: 'skipped'; readonly reason: string }
-  | { readonly status: 'failed'; readonly reason: string; readonly cause: FailureCause };
+  | { readonly status: 'failed'; readonly reason: string; readonly cause: FailureCause }
+) & {
+  /** What its author should be warned of. Each goes on from "The plugin NAME". */
+  readonly doubts?: readonly string[];
+};
 
-export class CheckFailure extends Error {}
-export class Misuse extends Error {}
+/** The ending of a row that met this error. */
+export function endingOf(error: Error): Ending {
+  const reason = reasonOf(error);
+  const hostIsFull = error instanceof RangeError && /allocation failed/i.test(error.message);
+  if (error instanceof Skip || error instanceof OutOfMemory || hostIsFull) return { status: 'skipped', reason };
+  return { status: 'failed', reason, cause: causeOf(error) };
+}
+
+function causeOf(error: Error): FailureCause {
+  if (error instanceof CheckFailure) return 'check';
+  if (error instanceof DeviceError) return 'webgpu';
+  return error instanceof Misuse ? 'misuse' : 'error';
+}
 
 /** The ending as a result holds it, with the keys in upstream's order. */
 export function outcomeOf(specialization: Planned, ending: Ending, ceiling: number): Outcome {
@@ -66,7 +81,7 @@ export function dryEnding({ size, stream }: Pick<Figures, 'size' | 'stream'>): E
     time_ns: { median: 0, mean: 0, min: 0, max: 0 },
     samples_ns: [],
   };
-  return { status: 'measured', figures, resets: false, doubts: [] };
+  return { status: 'measured', figures, resets: false };
 }
 
 export function bytesPerSecondOf(ending: Ending): number {

@@ -10,10 +10,12 @@ export interface Counts {
   readonly bytesWritten: number;
 }
 
-export type Measurement = Timing &
-  Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_temp_celsius' | 'gpu_clock' | 'throttled'>;
+/** The batches of a row, and what the sensors said meanwhile. */
+export type Measurement = Timing & Pick<Figures, 'gpu_temp_celsius' | 'throttled'>;
 
-export function figuresOf(measurement: Measurement, counts: Counts, settings: Settings): Figures {
+type Method = Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_clock' | 'host_only'>;
+
+export function figuresOf(measurement: Measurement & Method, counts: Counts, settings: Settings): Figures {
   const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
   const { items, bytesRead, bytesWritten } = counts;
   const samples = batches.map(({ ms }) => rounded((ms * 1e6) / callsPerBatch));
@@ -41,6 +43,7 @@ export function figuresOf(measurement: Measurement, counts: Counts, settings: Se
       })),
     }),
     ...{ size: settings.size, stream, timer, verified, bytes_read: bytesRead, bytes_written: bytesWritten },
+    ...(measurement.host_only && { host_only: true }),
     ...(gpu_clock && { gpu_clock }),
     ...(measurement.throttled && { throttled: measurement.throttled }),
     time_ns: { median: medianNs, mean: rounded(mean(samples)), min: min(samples), max: max(samples) },

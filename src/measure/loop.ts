@@ -41,7 +41,7 @@ const MAX_WARM_UP_BATCHES = 50;
 const MAX_EMPTY_BATCHES = 10;
 
 /** Calibrates the batch, warms up until times settle, and measures until the noise is low or time is out. */
-export async function measure(rig: Rig, settings: Settings): Promise<Timing> {
+export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing> {
   const { calls, ms: calibrationMs } = await calibrate(rig, settings);
   const batches: Batch[] = [];
   const start = rig.now();

@@ -5,6 +5,8 @@ import type { Ending } from './ending.js';
 import type { Progress } from './loop.js';
 import type { Machine } from './machine.js';
 
+export type Subject = Pick<Specialization, 'id' | 'benchmark'>;
+
 export interface MeasureOptions {
   readonly params?: Params;
   /** Keeps the row set up for other parameters, if its benchmark allows that. */
@@ -17,6 +19,8 @@ export interface MeasureOptions {
 export interface Measurer {
   readonly machine: Machine;
   /** Whatever the benchmark does becomes the ending. */
-  measure(row: Pick<Specialization, 'id' | 'benchmark'>, settings: Settings, options?: MeasureOptions): Promise<Ending>;
+  measure(row: Subject, settings: Settings, options?: MeasureOptions): Promise<Ending>;
   copyCeiling(): Promise<Ending>;
+  /** Rows whose code threw after they had ended. The reader takes them out. */
+  readonly lateFailures?: { readonly id: string; readonly ending: Ending }[];
 }

@@ -15,6 +15,7 @@ export class PlanLoop {
   readonly #patience: Patience;
   /** A slip usually runs through all rows of a plugin, and is told once. */
   readonly #warnings = new Set<string>();
+  readonly #measured = new Map<string, Planned>();
 
   constructor(
     private readonly measurer: Measurer,
@@ -48,10 +49,17 @@ export class PlanLoop {
   async measure(row: Planned, ceiling: number, options?: MeasureOptions): Promise<Outcome> {
     const settings = settingsOf(this.plan, row, this.given, this.measurer.machine);
     const ending = await this.#patience.outlast(() => this.measurer.measure(row, settings, options));
-    for (const doubt of ending.status === 'measured' ? ending.doubts : []) {
-      this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
-    }
+    for (const doubt of ending.doubts ?? []) this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
+    if (ending.status === 'measured') this.#measured.set(row.id, row);
     return outcomeOf(row, ending, ceiling);
+  }
+
+  /** The rows that were measured, and have failed since this was last asked. */
+  lateFailures(): Outcome[] {
+    return (this.measurer.lateFailures?.splice(0) ?? []).flatMap(({ id, ending }) => {
+      const row = this.#measured.get(id);
+      return row && this.#measured.delete(id) ? [outcomeOf(row, ending, 0)] : [];
+    });
   }
 
   warnOfRows(): void {

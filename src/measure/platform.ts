@@ -1,5 +1,6 @@
 import { GiB } from '../base/units.js';
 import type { Sensors } from './sensors.js';
+import { blindTracer, type Tracer } from './tracer.js';
 
 /** What a result says of the program that measures, and of the host under it. */
 export interface HostFacts {
@@ -15,10 +16,12 @@ export interface HostFacts {
 export interface Platform {
   readonly host: HostFacts;
   findSensors(vendor: string, adapterName: string): Promise<Sensors>;
+  startTracer(): Tracer;
 }
 
 /** A page is told nothing of its host, so its memory is taken to be a modest laptop's. */
 export const barePlatform: Platform = {
   host: { name: '', memoryBytes: 8 * GiB, webgpuVersion: '', compiler: '', disabledToggles: [] },
   findSensors: async () => ({}),
+  startTracer: () => blindTracer,
 };

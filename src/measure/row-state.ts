@@ -1,55 +1,67 @@
-import { show } from '../base/show.js';
-import { Skip } from './gpu/errors.js';
-import { kernelOf } from './gpu/kernels.js';
-import { bufferWith } from './gpu/stream.js';
-import type { DeviceWatch } from './gpu/device-watch.js';
-import { roundUp } from '../base/round-up.js';
-import { type Figures, Misuse } from './ending.js';
 import type { Params } from '../api/params.js';
-import { figuresOf, type Measurement } from './figures.js';
+import type { RunOptions, State, StreamCallback, TestOptions } from '../api/state.js';
+import { noteUnknownOptions } from '../api/witness.js';
+import { roundUp } from '../base/round-up.js';
+import { show } from '../base/show.js';
 import type { Settings } from '../plan/settings.js';
-import type { State, StreamCallback } from '../api/state.js';
+import { Misuse, Skip } from './errors.js';
+import type { Counts } from './figures.js';
+import type { DeviceWatch } from './gpu/device-watch.js';
+import { kernelOf } from './gpu/kernels.js';
+import type { RowScope } from './gpu/row-scope.js';
+import { bufferWith } from './gpu/stream.js';
 
-/** What a benchmark asks to have measured. */
-export interface Job {
+/** What a benchmark has handed over by the time that it calls `state.run`. */
+export interface Declaration {
   readonly call: StreamCallback;
   readonly sync: boolean;
-  readonly before?: StreamCallback;
-  readonly test?: { readonly check: () => unknown; readonly reset?: StreamCallback };
+  readonly before: readonly StreamCallback[];
+  readonly resets: readonly StreamCallback[];
+  readonly checks: readonly (() => unknown)[];
 }
 
 /** The `State` of one row, and the books on how the benchmark used it. */
 export class RowState {
+  declaration: Declaration | undefined;
+  /** Set while the benchmark's own code is at rest in `state.run`, so that only its callbacks can be calling. */
+  isMeasuring = false;
+  hasReturned = false;
+  setUpReadsParams = false;
   #items: number | undefined;
-  #bytesRead = 0;
-  #bytesWritten = 0;
-  #hooks: Pick<Job, 'before' | 'test'> = {};
-  #running: Promise<void> | undefined;
-  #measurement: Measurement | undefined;
-  #isOver = false;
+  readonly #bytes = { addReads: 0, addWrites: 0 };
+  readonly #hooks = { before: [] as StreamCallback[], resets: [] as StreamCallback[], checks: [] as (() => unknown)[] };
 
   constructor(
     private readonly watch: DeviceWatch,
+    private readonly scope: RowScope,
     private readonly settings: Settings,
-    private readonly perform: (job: Job) => Promise<Measurement>,
+    public params: Params,
   ) {}
 
-  /** Its methods are bound, so that a benchmark may take them apart. */
-  view(params: Params): State {
-    const { watch } = this;
+  get counts(): Counts {
+    return { items: this.#items ?? 0, bytesRead: this.#bytes.addReads, bytesWritten: this.#bytes.addWrites };
+  }
+
+  /** Its methods are bound, so that a benchmark may take them apart. `onRun` gives what `state.run` returns. */
+  view(onRun: () => Promise<void>): State {
+    const { watch, scope } = this;
     const { device, stream, ledger } = watch;
     const { size, sizeIsExplicit, seed } = this.settings;
     const { STORAGE, UNIFORM, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const usage = STORAGE | UNIFORM | INDIRECT | COPY_SRC | COPY_DST;
-    const skip = (reason: string): never => this.#end(new Skip(String(reason ?? '') || 'The benchmark skipped it.'));
+    const skip = (reason: string): never => scope.end(new Skip(String(reason ?? '') || 'The benchmark skipped it.'));
+    const params = (): Params => ((this.setUpReadsParams ||= !this.declaration), this.params);
     return {
-      ...{ size, sizeIsExplicit, seed, params, device, stream, skip },
+      ...{ size, sizeIsExplicit, seed, device, stream: stream.forRows, skip },
+      get params() {
+        return params();
+      },
       setItems: (count) => this.#setItems(count),
-      addReads: (type, count) => void (this.#bytesRead += this.#bytes('addReads', type, count)),
-      addWrites: (type, count) => void (this.#bytesWritten += this.#bytes('addWrites', type, count)),
-      test: (check, options) => this.#hook('test', { test: { check, reset: options?.reset } }),
-      runBeforeEveryIteration: (before) => this.#hook('runBeforeEveryIteration', { before }),
-      run: (call, options) => this.#run({ ...this.#hooks, call, sync: options?.sync ?? false }),
+      addReads: (type, count) => this.#addBytes('addReads', type, count),
+      addWrites: (type, count) => this.#addBytes('addWrites', type, count),
+      test: (check, options) => this.#test(check, options),
+      runBeforeEveryIteration: (hook) => this.#add('runBeforeEveryIteration', this.#hooks.before, hook),
+      run: (call, options) => (this.#declare(call, options), onRun()),
       require: (feature) => void (device.features.has(feature) || skip(`The adapter lacks the feature "${feature}".`)),
       requireMemory: (bytes) => watch.requireMemory(bytes),
       keep: (resource) => (ledger.keep(resource), resource),
@@ -57,65 +69,64 @@ export class RowState {
         typeof contents === 'number'
           ? device.createBuffer({ size: roundUp(contents, 4), usage })
           : bufferWith(device, contents, usage),
-      kernel: (code, options) => kernelOf(device, code, options),
+      kernel: (code, options) => {
+        noteUnknownOptions('state.kernel', options, ['entryPoint', 'constants']);
+        return kernelOf(device, code, options);
+      },
       read: (buffer, type, length) => watch.read(buffer, type, length),
     };
   }
 
-  /** The figures, once the benchmark has returned. */
-  conclude(): Figures {
-    if (this.watch.verdict) throw this.watch.verdict;
-    if (!this.#running) this.#misuse('The benchmark never called state.run(). End it with: await state.run(call).');
-    if (!this.#measurement) this.#misuse('The benchmark returned before state.run() ended. Put "await" before it.');
-    const counts = { items: this.#items ?? 0, bytesRead: this.#bytesRead, bytesWritten: this.#bytesWritten };
-    return figuresOf(this.#measurement, counts, this.settings);
-  }
-
-  /** Waits out a measurement that the benchmark left behind. The verdict stops it after its current batch. */
-  async close(): Promise<void> {
-    await this.#running?.catch(() => {});
-    this.#isOver = true;
-  }
-
-  #end(error: Error): never {
-    if (this.#isOver) throw error; // The watch is another row's by now.
-    return this.watch.end(error);
-  }
-
   #misuse(message: string): never {
-    return this.#end(new Misuse(message));
+    return this.scope.end(new Misuse(message));
   }
 
   #setItems(count: number): void {
     if (this.#items !== undefined) this.#misuse('state.setItems() was called twice. Call it once, with the total.');
-    if (count >= 0 && count < 1) this.#end(new Skip(`The size of ${this.settings.size} bytes is below one item.`));
+    if (count >= 0 && count < 1) this.scope.end(new Skip(`The size of ${this.settings.size} bytes is below one item.`));
     if (!Number.isSafeInteger(count) || count < 0) {
       this.#misuse(`state.setItems() takes a whole number, not ${show(count)}. Round it with Math.floor.`);
     }
     this.#items = count;
   }
 
-  #bytes(method: string, type: { readonly size: number } | undefined, count: number): number {
+  #addBytes(method: 'addReads' | 'addWrites', type: { readonly size: number } | undefined, count: number): void {
+    if (this.isMeasuring) {
+      this.#misuse(
+        `state.${method}() was called in a callback, which runs many times, so the bytes would add up. ` +
+          "Declare one call's bytes before state.run().",
+      );
+    }
     const bytes = Math.round((type?.size ?? Number.NaN) * count);
-    if (Number.isSafeInteger(bytes) && bytes >= 0) return bytes;
-    return this.#misuse(`state.${method}() takes an element type and a count of 0 or more: ${method}(u32, items).`);
+    if (!Number.isSafeInteger(bytes) || bytes < 0) {
+      this.#misuse(`state.${method}() takes an element type and a count of 0 or more: ${method}(u32, items).`);
+    }
+    this.#bytes[method] += bytes;
   }
 
-  #hook(method: string, hooks: Pick<Job, 'before' | 'test'>): void {
-    if (this.#running) this.#misuse(`state.${method}() came after state.run(). Move it before.`);
-    this.#hooks = { ...this.#hooks, ...hooks };
+  #test(check: () => unknown, given: TestOptions | StreamCallback | undefined): void {
+    const options = typeof given === 'function' ? { reset: given } : given;
+    noteUnknownOptions('state.test', options, ['reset']);
+    if (!check) this.#misuse('state.test() takes a function: state.test(async () => …).');
+    this.#add('test', this.#hooks.checks, check);
+    this.#add('test', this.#hooks.resets, options?.reset);
   }
 
-  #run(job: Job): Promise<void> {
-    if (this.#isOver) this.#misuse('state.run() was called after the benchmark returned. An "await" is missing.');
-    if (this.#running) this.#misuse('state.run() was called twice. Queue one benchmark for each thing to time.');
+  #add<T>(method: string, list: T[], callback: T | undefined): void {
+    if (this.declaration) this.#misuse(`state.${method}() came after state.run(). Move it before.`);
+    if (callback === undefined || callback === null) return;
+    if (typeof callback !== 'function') {
+      this.#misuse(`state.${method}() was given ${show(callback)} in place of a function. Put "() =>" before it.`);
+    }
+    list.push(callback);
+  }
+
+  #declare(call: StreamCallback, options: RunOptions | undefined): void {
+    if (this.hasReturned) this.#misuse('state.run() was called after the benchmark returned. An "await" is missing.');
+    if (this.declaration) this.#misuse('state.run() was called twice. Queue one benchmark for each thing to time.');
     if (this.#items === undefined) this.#misuse('state.setItems() is missing. Call it before state.run().');
-    if (typeof job.call !== 'function') this.#misuse('state.run() takes a function: state.run((stream) => …).');
-    this.#running = this.perform(job).then(
-      (measurement) => void (this.#measurement = measurement),
-      (error: unknown) => this.#end(error instanceof Error ? error : new Error(String(error))),
-    );
-    this.#running.catch(() => {}); // Without an await, nobody else hears of a failure.
-    return this.#running;
+    if (typeof call !== 'function') this.#misuse('state.run() takes a function: state.run((stream) => …).');
+    noteUnknownOptions('state.run', options, ['sync']);
+    this.declaration = { ...this.#hooks, call, sync: options?.sync ?? false };
   }
 }

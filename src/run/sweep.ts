@@ -83,8 +83,10 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
       const outcome = command.dry
         ? outcomeOf(row, dryEnding(settingsOf(plan, row, given, machine)), ceiling)
         : await loop.measure(row, ceiling, { params: row.params, onProgress: (progress) => table.update(progress) });
-      await writer.add(outcome);
-      await table.add(outcome);
+      for (const ended of [...loop.lateFailures(), outcome]) {
+        await writer.add(ended);
+        await table.add(ended);
+      }
     }
   } catch (error) {
     await writer.finish(false).catch(() => {}); // The first error is the one to tell.

@@ -8,6 +8,8 @@ export class WorkerLost extends Error {
   constructor(
     message: string,
     readonly kind: FailureCause | 'memory',
+    /** The row whose code threw, if that is known. */
+    readonly rowId?: string,
   ) {
     super(message);
   }
@@ -53,7 +55,8 @@ export class Connection {
   ) {
     this.#worker = launch({
       message: (message) => {
-        if (message.type === 'fault') this.#lose(new WorkerLost(`Uncaught error: ${message.reason}`, 'error'));
+        if (message.type === 'fault')
+          this.#lose(new WorkerLost(`Uncaught error: ${message.reason}`, 'error', message.rowId));
         else this.#listener?.(message);
       },
       output: (line) => this.onOutput(line),
@@ -61,8 +64,8 @@ export class Connection {
     });
   }
 
-  get isLost(): boolean {
-    return this.#lost !== undefined;
+  get loss(): WorkerLost | undefined {
+    return this.#lost;
   }
 
   async call<Name extends keyof Methods>(

@@ -41,5 +41,5 @@ export interface Request {
 export type Message =
   | { readonly type: 'reply'; readonly value: unknown }
   | { readonly type: 'progress'; readonly progress: Progress }
-  /** An error that nothing caught. The worker is of no further use. */
-  | { readonly type: 'fault'; readonly reason: string };
+  /** An error that nothing caught. The worker is of no further use. `rowId` is the row whose code it was, if known. */
+  | { readonly type: 'fault'; readonly reason: string; readonly rowId?: string };

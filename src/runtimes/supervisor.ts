@@ -1,6 +1,7 @@
 import { ExitCode, PrimbenchError } from '../base/errors.js';
 import { sleep } from '../base/sleep.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
+import { CEILING_ID } from '../measure/copy-ceiling.js';
 import type { Ending } from '../measure/ending.js';
 import type { Machine } from '../measure/machine.js';
 import type { MeasureOptions, Measurer } from '../measure/measurer.js';
@@ -30,8 +31,11 @@ const RESTART_PAUSES_SECS = [0, 2, 10];
 /** Measures specializations in a worker process, and replaces the worker whenever one breaks it. */
 export class Supervisor implements Measurer {
   readonly machine: Machine;
+  readonly lateFailures: NonNullable<Measurer['lateFailures']> = [];
   #connection: Connection;
   #isReady = false;
+  /** The last loss that became the ending of the row in flight. */
+  #blamed: WorkerLost | undefined;
 
   private constructor(
     private readonly plan: LoadedPlan,
@@ -52,14 +56,14 @@ export class Supervisor implements Measurer {
     const signals = [this.options.signal, options.signal].filter((signal) => signal !== undefined);
     const signal = signals.length > 1 ? AbortSignal.any(signals) : signals[0];
     const timeoutSecs = settings.timeout;
-    return this.#ask(signal, (worker) =>
+    return this.#ask(id, signal, (worker) =>
       worker.call('measure', { id, settings, params, keepsSetUp }, { timeoutSecs, signal, onProgress }),
     );
   }
 
   copyCeiling(): Promise<Ending> {
     const { signal } = this.options;
-    return this.#ask(signal, (worker) =>
+    return this.#ask(CEILING_ID, signal, (worker) =>
       worker.call('copyCeiling', undefined, { timeoutSecs: START_TIMEOUT_SECS, signal }),
     );
   }
@@ -68,7 +72,11 @@ export class Supervisor implements Measurer {
     return this.#connection.close();
   }
 
-  async #ask(signal: AbortSignal | undefined, request: (worker: Connection) => Promise<Answer>): Promise<Ending> {
+  async #ask(
+    id: string,
+    signal: AbortSignal | undefined,
+    request: (worker: Connection) => Promise<Answer>,
+  ): Promise<Ending> {
     const worker = await this.#readyWorker(signal);
     try {
       const { ending, isTainted } = await request(worker);
@@ -76,6 +84,9 @@ export class Supervisor implements Measurer {
       return ending;
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
+      // An earlier row's code threw, so this one gets a fresh worker and another chance.
+      if (error.rowId !== undefined && error.rowId !== id) return this.#ask(id, signal, request);
+      this.#blamed = error;
       if (error.kind === 'memory') return { status: 'skipped', reason: error.message };
       const advice = error.kind === 'timeout' ? ' If it is slow and not stuck, raise --timeout.' : '';
       return { status: 'failed', cause: error.kind, reason: error.message + advice };
@@ -83,7 +94,12 @@ export class Supervisor implements Measurer {
   }
 
   async #readyWorker(signal: AbortSignal | undefined): Promise<Connection> {
-    if (this.#connection.isLost) await this.#restart(signal);
+    const { loss } = this.#connection;
+    if (loss?.rowId !== undefined && loss !== this.#blamed) {
+      const reason = `Its code threw after it had ended, so an "await" is missing. ${loss.message}`;
+      this.lateFailures.push({ id: loss.rowId, ending: { status: 'failed', cause: 'error', reason } });
+    }
+    if (loss) await this.#restart(signal);
     if (this.#isReady) return this.#connection;
     const { sources, selection } = this.plan;
     this.#connection.onOutput = this.options.log;

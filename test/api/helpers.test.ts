@@ -35,3 +35,22 @@ describe('seeded data', () => {
     expect([Math.min(...floats), Math.max(...floats)].map((value) => Number(value.toFixed(2)))).toEqual([-2, 2]);
   });
 });
+
+it.each([
+  ['a function', () => 0, () => 0, 'given a function'],
+  ['nothing', undefined, undefined, 'not undefined'],
+  ['an expected promise', [0], Promise.resolve([0]), 'Put "await"'],
+  ['a bigint against a number that it rounds to', 2n ** 53n + 1n, 2 ** 53, 'is 9007199254740993'],
+  ['such a number in an array', [2 ** 53], [2n ** 53n + 1n], 'expected 9007199254740993'],
+  ['0 against null', [0], [null], 'is 0, expected null'],
+  ['0 against an empty array', [0], () => [], 'expected an array'],
+  ['0 against empty text', [0], [''], "expected ''"],
+  ['items that are missing on both sides', { length: 2 }, () => undefined, 'index 0 is undefined'],
+])('assertEqual refuses %s', (_, actual, expected, message) => {
+  expect(() => assertEqual(actual, expected)).toThrow(message);
+});
+
+it('assertEqual takes a bigint for the same number, and a boolean for a flag', () => {
+  expect(() => assertEqual([2n ** 53n, 3n, 1, 0], [2 ** 53, 3, true, false])).not.toThrow();
+  expect(() => assertEqual(3n, 3.25, { tolerance: 0.5 })).not.toThrow();
+});

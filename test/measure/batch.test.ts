@@ -10,6 +10,7 @@ import { freshDevice } from '../support/gpu.js';
 
 it('runs and times every call of a batch that needs many submits and more stamps than a query set has', async () => {
   const watch = new DeviceWatch(await freshDevice());
+  watch.errors.open();
   const { timestamps } = await probeTimer(watch);
   const counter = watch.device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
   const kernel = kernelOf(
@@ -25,11 +26,13 @@ it('runs and times every call of a batch that needs many submits and more stamps
       mode: 'queued',
       cold: false,
       call,
+      before: [],
     },
   );
 
   const times = [...(await runner.run(10)), ...(await runner.run(MAX_BRACKETS + 5))];
   expect(times.filter((ns) => ns > 0)).toHaveLength(MAX_BRACKETS + 15);
   expect(runner.reading.filter((ns) => ns > 0)).toHaveLength(2);
+  watch.guard.seal = undefined;
   expect(await watch.read(counter, Uint32Array)).toEqual(Uint32Array.of(MAX_BRACKETS + 15));
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ClockGuard } from '../../src/measure/clock-guard.js';
-import { measure } from '../../src/measure/loop.js';
+import { timeBatches } from '../../src/measure/loop.js';
 import { resolveSettings } from '../../src/plan/settings.js';
 
 const quick = resolveSettings({ quick: true }, {}, { isSoftware: false, usableMemory: 0 });
@@ -29,7 +29,7 @@ async function scriptedGpu(recoveryMs = 300) {
       gpu.ms += 10;
       return { times: Array(calls).fill(1e5 * gpu.slowdown), reading: Array.isArray(probes) ? probes : reading() };
     });
-    const timing = await measure(rig, quick);
+    const timing = await timeBatches(rig, quick);
     const callMs = [...new Set(timing.batches.map(({ ms }) => ms / timing.callsPerBatch))];
     return { callMs, calls: timing.callsPerBatch, noisy: timing.noiseTimeout, spunMs: gpu.spunMs, ...rig.summary() };
   };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { figuresOf } from '../../src/measure/figures.js';
-import { measure } from '../../src/measure/loop.js';
+import { timeBatches } from '../../src/measure/loop.js';
 import { resolveSettings } from '../../src/plan/settings.js';
 import { holdTemperature } from '../../src/measure/temperature.js';
 
@@ -16,7 +16,7 @@ async function scripted(msOf, given = {}, wallMs = 100) {
       return Array.from({ length: calls }, (_, call) => msOf(batch, call) * 1e6);
     },
   };
-  return { ...(await measure(rig, settingsWith(given))), sizes };
+  return { ...(await timeBatches(rig, settingsWith(given))), sizes };
 }
 
 describe('the measuring loop', () => {

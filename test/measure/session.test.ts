@@ -1,45 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
-import { barePlatform } from '../../src/measure/platform.js';
-import { Session } from '../../src/measure/session.js';
-import { resolveSettings } from '../../src/plan/settings.js';
-import { assertEqual, KiB, MiB, u32 } from '../../src/index.js';
+import { assertEqual, MiB } from '../../src/index.js';
 import { startDawn } from '../../src/runtimes/node/dawn.js';
 import { freshDevice } from '../support/gpu.js';
+import { checked, counting, INCREMENT, measured, open, settingsFor, testSession } from '../support/rows.js';
 
-const INCREMENT = `
-  @group(0) @binding(0) var<storage, read_write> counter: u32;
-  @compute @workgroup_size(1) fn main() { counter++; }`;
 const SPIN = `
   @group(0) @binding(0) var<storage, read_write> word: u32;
   @compute @workgroup_size(1) fn main() { for (var i = 0u; i < 3000u; i++) { for (var j = 0u; j < 20u; j++) { word = word * 3u + j; } } }`;
-const BRIEF = { quick: true, size: KiB, batchWindowSize: 3, noiseTolerancePercent: 1000, maxCallsPerBatch: 4 };
-
-const open = (device, sensors = {}) => Session.open(device, { ...barePlatform, findSensors: async () => sensors });
 
 let session;
-beforeAll(async () => void (session = await open(await freshDevice())));
-
-const measured = (run, given = {}, on = session) =>
-  on.measure({ benchmark: { run } }, resolveSettings({ ...BRIEF, ...given }, {}, on.machine));
-
-/** Gives a benchmark a counter on the device, and a call that adds one to it. */
-const counting = (body) => (state) => {
-  const counter = state.buffer(4);
-  const increment = (stream) => stream.dispatch(state.kernel(INCREMENT), [counter], 1);
-  const value = async () => (await state.read(counter, Uint32Array))[0];
-  state.setItems(1);
-  return body(state, { counter, increment, value });
-};
-
-const checked = counting(async (state, { counter, increment, value }) => {
-  state.addReads(u32, 1);
-  state.addWrites(u32, 2);
-  state.test(async () => assertEqual(await value(), 8), {
-    reset: (stream) => stream.write(counter, Uint32Array.of(7)),
-  });
-  await state.run(increment);
-});
+beforeAll(async () => void (session = await testSession()));
 
 describe('measuring', () => {
   it.each([
@@ -69,10 +40,7 @@ describe('measuring', () => {
     const adapterInfo = { vendor: '', architecture: '', device: 'card', description: '', isFallbackAdapter: false };
     const hardware = await open(Object.defineProperty(device, 'adapterInfo', { value: adapterInfo }));
     for (const stream of ['queued', 'packed', 'sync']) {
-      const { figures } = await hardware.measure(
-        { benchmark: { run: checked } },
-        resolveSettings({ ...BRIEF, stream }, {}, session.machine),
-      );
+      const { figures } = await hardware.measure({ benchmark: { run: checked } }, settingsFor(session, { stream }));
       expect(figures.verified).toBe(true);
       expect(figures.gpu_clock.percent_of_top).toBeGreaterThan(0);
     }
@@ -126,7 +94,7 @@ describe('measuring', () => {
   it('clears the cache before every call, unless it is hot or packed', async () => {
     const flushesPerCall = async (given) => {
       const dispatches = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups');
-      const call = vi.fn();
+      const call = vi.fn(({ encoder }) => encoder.beginComputePass().end());
       await measured(
         counting((state) => state.run(call)),
         given,

@@ -17,17 +17,19 @@ describe('one run with every kind of fault', () => {
     '17abort': /ended by SIGABRT/,
     '18exit': /exited with code 7/,
     '19reject': /Uncaught error: nobody waited/,
+    '19unawaited': /output is 1, expected 2/,
+    '21afterwards': /after it had ended.*output is 3, expected 4/,
   };
-  const skips = { '20greedy': /--max-memory is 256 MiB/, '21hostmemory': /allocation failed/ };
+  const skips = { '20greedy': /--max-memory is 256 MiB/, '20hostmemory': /allocation failed/ };
   let exitCode, result;
   beforeAll(async () => {
-    const rows = steps('09', ...Object.keys(failures), ...Object.keys(skips), '22');
+    const rows = steps('09', ...Object.keys(failures), ...Object.keys(skips), '22slow');
     const run = await primbench([...rows, '--json', '--max-memory', '256MiB']);
     [exitCode, result] = [run.exitCode, JSON.parse(run.stdout)];
   });
 
   it('measures the rows before and after them, and exits 1', () => {
-    expect([exitCode, result.context.complete, stepsOf(result.specializations)]).toEqual([1, true, ['09', '22']]);
+    expect([exitCode, result.context.complete, stepsOf(result.specializations)]).toEqual([1, true, ['09', '22slow']]);
   });
 
   it.each(Object.entries(failures))('has %s as a failed row with its cause', (step, reason) => {

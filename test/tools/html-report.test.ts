@@ -1,15 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { execaSync } from 'execa';
-import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { amdFile, failed, HOSTILE, result, row, skipped } from '../support/results.js';
+import { launchChromium } from './chromium.js';
 
-const browser = await chromium.launch({
-  executablePath: execaSync('which', ['chromium']).stdout,
-});
+const browser = await launchChromium();
 afterAll(() => browser.close());
 
 /** Opens the report of some results. The test fails if the page logs an error or asks for anything. */

@@ -1,19 +1,23 @@
+import type { StreamCallback } from '../../api/state.js';
 import type { CacheFlush } from './cache-flush.js';
+import { record, runToEnd } from './callbacks.js';
 import { type Clock, PROBES, type Reading } from './clock.js';
+import type { DeviceWatch } from './device-watch.js';
 import { MAX_BRACKETS, type Timestamps } from './timestamps.js';
-import type { Stream } from '../../api/stream.js';
-import { escapedWork, type DeviceWatch } from './device-watch.js';
 
+/** What is timed, and how. */
 export interface Work {
   readonly mode: 'queued' | 'sync' | 'packed';
   readonly cold: boolean;
-  readonly call: (stream: Stream) => unknown;
-  readonly before?: (stream: Stream) => unknown;
+  readonly call: StreamCallback;
+  readonly before: readonly StreamCallback[];
 }
 
 const MAX_CALLS_PER_SUBMIT = 64;
 // Windows resets a device that spends about two seconds in one submit.
 const MAX_MS_PER_SUBMIT = 250;
+// The very first call may upload or compile what the later ones only use, so the second has a say too.
+const RUNS_THAT_CHOOSE = 2;
 
 export interface Tools {
   readonly watch: DeviceWatch;
@@ -25,10 +29,13 @@ export interface Tools {
 
 /** Runs batches of one benchmark's calls. Without timestamps it times them by the wall clock. */
 export class BatchRunner {
-  readonly timer: 'timestamp' | 'wall_clock';
   /** The clock as the last batch left it. A batch that is timed by the wall clock has no probes. */
   reading: Reading | undefined;
-  readonly #timestamps: Timestamps | undefined;
+  /** Whether a call of the last batch did GPU work. */
+  hasWorked = false;
+  /** Set for calls that do no GPU work, which timestamps cannot see. */
+  isOnHost = false;
+  #runs = 0;
   #callsPerSubmit = 1;
   /** What recording a call took the host in each of the last two batches. The very first also compiles. */
   #recordMs: [number, number] = [0, 0];
@@ -37,49 +44,76 @@ export class BatchRunner {
   constructor(
     private readonly tools: Tools,
     private readonly work: Work,
-  ) {
-    this.#timestamps = work.mode === 'sync' ? undefined : tools.timestamps;
-    this.timer = this.#timestamps ? 'timestamp' : 'wall_clock';
+  ) {}
+
+  get timer(): 'timestamp' | 'wall_clock' {
+    return this.#timestamps ? 'timestamp' : 'wall_clock';
   }
 
-  /** The nanoseconds of each call. In the packed mode they are equal shares of the whole. */
+  /** Whether the call itself may have put its output where a check needs no GPU to see it. */
+  get givesToHost(): boolean {
+    return this.work.mode === 'sync' || !this.hasWorked;
+  }
+
+  get #timestamps(): Timestamps | undefined {
+    return this.work.mode === 'sync' || this.isOnHost ? undefined : this.tools.timestamps;
+  }
+
+  /**
+   * The nanoseconds of each call. In the packed mode and on the host they are equal shares of the whole. It leaves
+   * the row sealed, so that work which comes late is still seen.
+   */
   async run(calls: number): Promise<number[]> {
     const { watch } = this.tools;
     const { mode } = this.work;
     watch.stream.submit();
     this.#timestamps?.restart();
-    watch.sealed = mode !== 'sync';
-    try {
-      const times = await (mode === 'packed' ? this.#packed(calls) : this.#separate(calls));
-      if (!this.#timestamps) await watch.errors.check();
-      if (watch.verdict) throw watch.verdict;
-      return times;
-    } finally {
-      watch.sealed = false;
-    }
+    watch.guard.seal = mode === 'sync' ? 'sync' : 'stream';
+    [this.hasWorked, this.reading] = [false, undefined];
+    const times = await (this.isOnHost
+      ? this.#onHost(calls)
+      : mode === 'packed'
+        ? this.#packed(calls)
+        : this.#separate(calls));
+    if (!this.#timestamps) await watch.errors.check();
+    watch.guard.scope.throwIfEnded();
+    if (++this.#runs <= RUNS_THAT_CHOOSE) this.isOnHost = !this.hasWorked;
+    return times;
   }
 
   async #separate(calls: number): Promise<number[]> {
-    const { before, call } = this.work;
     const times: number[] = [];
     while (times.length < calls) {
       if (this.#timestamps) {
         times.push(...(await this.#queued(this.#timestamps, Math.min(MAX_BRACKETS, calls - times.length))));
       } else {
-        await this.#invoke(before);
-        times.push(await this.#byWallClock(() => this.#invoke(call)));
+        await this.#runHooks();
+        times.push(await this.#byWallClock(() => this.#call()));
       }
     }
     return times;
   }
 
+  /** Nothing waits for the GPU unless it was given work after all. One call may be below the clock's resolution. */
+  async #onHost(calls: number): Promise<number[]> {
+    const { watch } = this.tools;
+    let totalMs = 0;
+    for (let index = 0; index < calls; index++) {
+      if (await this.#runHooks()) await watch.drain();
+      const start = performance.now();
+      if (this.work.mode === 'sync' ? await this.#call() : this.#record()) await watch.drain();
+      totalMs += performance.now() - start;
+    }
+    return Array<number>(calls).fill((totalMs * 1e6) / calls);
+  }
+
   async #queued(timestamps: Timestamps, calls: number): Promise<number[]> {
-    const { before, call, cold } = this.work;
+    const { before, cold } = this.work;
     const start = performance.now();
     const times = await this.#inSubmits(timestamps, calls, this.#callsPerSubmit, (count) => {
       for (let index = 0; index < count; index++) {
-        this.#invoke(before);
-        timestamps.bracket(this.tools.flush, cold, () => this.#invoke(call));
+        for (const hook of before) record(this.tools.watch, hook);
+        timestamps.bracket(this.tools.flush, cold, () => this.#record());
       }
     });
     const fit = Math.floor((MAX_MS_PER_SUBMIT * calls) / (performance.now() - start));
@@ -90,12 +124,12 @@ export class BatchRunner {
 
   async #packed(calls: number): Promise<number[]> {
     const timestamps = this.#timestamps;
-    const record = (): void => {
-      for (let index = 0; index < calls; index++) this.#invoke(this.work.call);
+    const recordAll = (): void => {
+      for (let index = 0; index < calls; index++) this.#record();
     };
     const [total = 0] = timestamps
-      ? await this.#inSubmits(timestamps, calls, calls, () => timestamps.bracket(this.tools.flush, false, record))
-      : [await this.#byWallClock(record)];
+      ? await this.#inSubmits(timestamps, calls, calls, () => timestamps.bracket(this.tools.flush, false, recordAll))
+      : [await this.#byWallClock(recordAll)];
     return Array<number>(calls).fill(total / calls);
   }
 
@@ -104,7 +138,7 @@ export class BatchRunner {
     timestamps: Timestamps,
     calls: number,
     perSubmit: number,
-    record: (count: number) => void,
+    recordCalls: (count: number) => void,
   ): Promise<number[]> {
     const { watch, clock } = this.tools;
     let recordMs = 0;
@@ -114,7 +148,7 @@ export class BatchRunner {
       clock?.recordBusy(count * Math.min(...this.#recordMs) - pendingMs);
       watch.stream.submit();
       const start = performance.now();
-      record(count);
+      recordCalls(count);
       recordMs += performance.now() - start;
     }
     this.#recordMs = [this.#recordMs[1], recordMs / calls];
@@ -124,24 +158,36 @@ export class BatchRunner {
     return spans;
   }
 
-  async #byWallClock(record: () => unknown): Promise<number> {
+  async #byWallClock(calls: () => unknown): Promise<number> {
     const { watch, flush } = this.tools;
     if (this.work.cold) flush.record(watch.stream.encoder, true);
-    await watch.finish();
+    await watch.drain();
     const start = performance.now();
-    await record();
-    await watch.finish();
+    await calls();
+    await watch.drain();
     return (performance.now() - start) * 1e6;
   }
 
-  #invoke(callback: Work['before']): unknown {
+  /** These three say whether there was GPU work. */
+  async #runHooks(): Promise<boolean> {
+    const run = this.work.mode === 'sync' ? runToEnd : record;
+    let hasWorked = false;
+    for (const hook of this.work.before) hasWorked = (await run(this.tools.watch, hook)) || hasWorked;
+    return hasWorked;
+  }
+
+  async #call(): Promise<boolean> {
+    if (this.work.mode !== 'sync') return this.#record();
     const { watch } = this.tools;
-    const result = callback?.(watch.stream) as Partial<PromiseLike<unknown>> | undefined;
-    if (watch.sealed && typeof result?.then === 'function') {
-      // The row fails here, and what becomes of the promise no longer matters.
-      result.then(undefined, () => {});
-      watch.end(escapedWork('returned a promise'));
-    }
-    return result;
+    const hasWorked = await runToEnd(watch, this.work.call);
+    watch.guard.demandAllDone();
+    this.hasWorked ||= hasWorked;
+    return hasWorked;
+  }
+
+  #record(): boolean {
+    const hasWorked = record(this.tools.watch, this.work.call);
+    this.hasWorked ||= hasWorked;
+    return hasWorked;
   }
 }

@@ -1,14 +1,18 @@
+import type { TypedArrayConstructor } from '../../api/stream.js';
 import { readBack, type ReadBackPath } from '../../base/read-back.js';
+import { Skip } from '../errors.js';
 import { ErrorScopes } from './error-scopes.js';
-import { Skip } from './errors.js';
 import { Ledger, type Resource, textureBytes } from './ledger.js';
 import { patch } from './patch.js';
+import { RowScope } from './row-scope.js';
 import { CommandStream } from './stream.js';
-import type { TypedArrayConstructor } from '../../api/stream.js';
+import { QUEUE_WRITES, tap, type TapListener } from './tap.js';
+import { WorkGuard } from './work-guard.js';
 
-const DIRECT_METHODS = ['submit', 'writeBuffer', 'writeTexture'] as const;
+/** Two sessions of one program, each on its own device, must not blame their rows for each other's work. */
+const watchedQueues = new WeakSet<GPUQueue>();
 
-/** A device under watch: it counts what rows allocate, and keeps direct use of the queue in order with the stream. */
+/** A device under watch. What is done with it is put down to the row whose turn it is. */
 export class DeviceWatch {
   readonly stream: CommandStream;
   readonly errors: ErrorScopes;
@@ -16,80 +20,122 @@ export class DeviceWatch {
   /** For the runner's own buffers, which no row pays for. */
   readonly createOwnBuffer: GPUDevice['createBuffer'];
   readonly createOwnQuerySet: GPUDevice['createQuerySet'];
-  /** Set while calls are being timed in the stream, where work that goes round it would escape the timer. */
-  sealed = false;
-  /** The first error that ended the row. It stands even if the benchmark catches it. */
-  verdict: Error | undefined;
+  /** Of the row whose turn it is, or was last. */
+  guard = new WorkGuard(new RowScope(Infinity));
+  /** How many waits for a GPU have begun, and how many of them have not ended. */
+  readonly waits = { begun: 0, open: 0 };
+  #lastTurn: Promise<unknown> = Promise.resolve();
   readonly #undo: (() => void)[];
   readonly #scratch: GPUBuffer;
 
   constructor(readonly device: GPUDevice) {
-    this.stream = new CommandStream(device);
+    this.#scratch = device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_DST });
+    const untap = tap(device, this.#scratch, this.#listener());
+    this.stream = new CommandStream(device, () => this.guard.used('recorded into the stream'));
     this.errors = new ErrorScopes(device);
     this.createOwnBuffer = device.createBuffer.bind(device);
     this.createOwnQuerySet = device.createQuerySet.bind(device);
-    this.#scratch = device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_DST });
-    this.#undo = [...this.#watchQueue(), ...this.#watchDevice()];
+    this.#undo = [...this.#watchQueue(), ...this.#watchDevice(), untap];
+    watchedQueues.add(device.queue);
   }
 
-  end(error: Error): never {
-    this.verdict ??= error;
-    throw error;
+  /**
+   * Gives a row the device, once the turns before have ended. The work must leave nothing in the stream and no error
+   * uncollected. If it throws, that is seen to here, and the row's failure is thrown.
+   */
+  turn<T>(guard: WorkGuard, work: () => Promise<T>): Promise<T> {
+    const turn = this.#lastTurn.then(async () => {
+      this.guard = guard;
+      try {
+        return await work();
+      } catch (error) {
+        guard.scope.note(error);
+        this.stream.discard();
+        const rejection = await this.errors.take();
+        if (rejection) guard.scope.note(rejection);
+        throw guard.scope.failure;
+      }
+    });
+    this.#lastTurn = turn.catch(() => {});
+    return turn;
   }
 
   requireMemory(bytes: number): void {
+    const { scope } = this.guard;
     // Resources that wait for the next submit to be destroyed may make the room.
-    if (!this.sealed && this.ledger.refusal(bytes)) this.stream.submitEarly();
-    const refusal = this.ledger.refusal(bytes);
-    if (refusal) this.end(refusal);
+    if (this.ledger.refusal(bytes, scope.memoryLimit)) this.#submitEarly();
+    const refusal = this.ledger.refusal(bytes, scope.memoryLimit);
+    if (refusal) scope.end(refusal);
   }
 
   /** Submits the stream, and waits for the device to finish. */
-  async finish(): Promise<void> {
+  async drain(): Promise<void> {
     this.stream.submit();
     await this.device.queue.onSubmittedWorkDone();
   }
 
   async read<T>(buffer: GPUBuffer, type: TypedArrayConstructor<T>, length?: number): Promise<T> {
-    if (this.sealed) this.end(escapedWork('read a buffer'));
+    this.guard.bypasses('read a buffer');
     const bytes = (length ?? Math.floor(buffer.size / type.BYTES_PER_ELEMENT)) * type.BYTES_PER_ELEMENT;
     const into = new Uint8Array(bytes);
     const path: ReadBackPath = {
       createBuffer: this.createOwnBuffer,
-      submit: (record) => (record(this.stream.encoder), this.stream.submitEarly()),
+      submit: (record) => (record(this.stream.encoder), this.stream.submit()),
     };
     await readBack(path, buffer, 0, into);
     return new type(into.buffer);
   }
 
-  /** Destroys what the row made. */
-  async clear(): Promise<void> {
-    this.sealed = false;
-    this.verdict = undefined;
+  /** Destroys what a row made. */
+  async clear({ resources }: RowScope): Promise<void> {
     this.stream.discard();
-    this.ledger.destroyRow();
+    for (const resource of resources) resource.destroy();
     // Dawn frees memory only once a later submit has completed, and notices that at the submit after it.
     for (let round = 0; round < 2; round++) {
       this.stream.encoder.clearBuffer(this.#scratch);
-      await this.finish();
+      await this.drain();
     }
   }
 
   /** Gives the device back as it was. */
   release(): void {
     for (const undo of this.#undo) undo();
+    watchedQueues.delete(this.device.queue);
     this.#scratch.destroy();
   }
 
+  #listener(): TapListener {
+    const { queue: own } = this.device;
+    const isOthers = (queue: GPUQueue | undefined): boolean => !!queue && queue !== own && watchedQueues.has(queue);
+    const ended = (): void => void this.waits.open--;
+    return {
+      recorded: (encoder, queue) => {
+        if (this.stream.isCurrent(encoder)) this.guard.recordedInStream();
+        else if (!isOthers(queue)) this.guard.recordedElsewhere(encoder);
+      },
+      sent: (queue, sending) => void (isOthers(queue) || this.guard.sent(sending, queue === own ? undefined : queue)),
+      waits: (on, queue, done) => {
+        if (isOthers(queue)) return;
+        this.waits.begun++;
+        this.waits.open++;
+        done.then(ended, ended);
+        this.guard.waits(on, done);
+      },
+    };
+  }
+
+  /** Direct use of the queue stays in order with the stream. */
   #watchQueue(): (() => void)[] {
     const { queue } = this.device;
-    const direct = DIRECT_METHODS.map((name) =>
-      patch(queue, name, (original) => (...args: unknown[]) => {
-        if (this.sealed) this.end(escapedWork(`called queue.${name}()`));
-        this.stream.submitEarly();
-        return Reflect.apply(original, queue, args) as undefined;
-      }),
-    );
+    const direct = (['submit', ...QUEUE_WRITES] as const)
+      .filter((name) => name in queue)
+      .map((name) =>
+        patch(queue, name, (original) => (...args: unknown[]) => {
+          this.guard.bypasses(`called queue.${name}()`);
+          this.#submitEarly();
+          return Reflect.apply(original, queue, args) as undefined;
+        }),
+      );
     return [...direct, patch(queue, 'onSubmittedWorkDone', (original) => this.#afterStream(original))];
   }
 
@@ -99,7 +145,8 @@ export class DeviceWatch {
       patch(device, 'createBuffer', (create) => (descriptor) => {
         const { size } = descriptor;
         const limit = device.limits.maxBufferSize;
-        if (size > limit) this.end(new Skip(`It needs a buffer of ${size} bytes, and the largest here is ${limit}.`));
+        if (size > limit)
+          this.guard.scope.end(new Skip(`It needs a buffer of ${size} bytes, and the largest here is ${limit}.`));
         const buffer = this.#track(size, () => create(descriptor));
         patch(buffer, 'mapAsync', (original) => this.#afterStream(original));
         return buffer;
@@ -113,9 +160,14 @@ export class DeviceWatch {
     ];
   }
 
+  /** A call and its stamps must stay in one submit. */
+  #submitEarly(): void {
+    if (this.guard.seal !== 'stream') this.stream.submit();
+  }
+
   #afterStream<Args extends unknown[], T>(wait: (...args: Args) => T): (...args: Args) => T {
     return (...args) => {
-      if (!this.sealed) this.stream.submitEarly();
+      this.#submitEarly();
       return wait(...args);
     };
   }
@@ -123,7 +175,7 @@ export class DeviceWatch {
   #track<T extends Resource>(bytes: number, create: () => T): T {
     this.requireMemory(bytes || 0);
     const resource = create();
-    this.ledger.add(resource, bytes || 0);
+    this.ledger.add(resource, bytes || 0, this.guard.scope.resources);
     patch<Resource, 'destroy'>(resource, 'destroy', (destroy) => () => {
       // Work that is recorded but not yet submitted may use it.
       this.stream.afterSubmit(() => {
@@ -134,12 +186,4 @@ export class DeviceWatch {
     });
     return resource;
   }
-}
-
-export function escapedWork(what: string): Error {
-  return new Error(
-    `A timed callback ${what}, so its work would run outside the timestamps. Record into stream.encoder, upload ` +
-      'with stream.write() and give a primitive the stream as its first argument; or pass { sync: true } to ' +
-      'state.run() to time it by the wall clock.',
-  );
 }

@@ -1,4 +1,4 @@
-import { DeviceError, OutOfMemory } from './errors.js';
+import { DeviceError, OutOfMemory } from '../errors.js';
 
 // Running out of memory causes validation errors too, so it comes first.
 const FILTERS: readonly GPUErrorFilter[] = ['out-of-memory', 'validation', 'internal'];
@@ -28,11 +28,15 @@ export class ErrorScopes {
     return error ? new DeviceError(`WebGPU error: ${error.message.trim().replace(/\n{2,}/g, '\n')}`) : undefined;
   }
 
-  /** Throws the first error since the last call, and goes on watching. */
-  async check(): Promise<void> {
+  /** Gives the first error since the last time, and goes on watching. */
+  take(): Promise<DeviceError | undefined> {
     const closing = this.close();
     this.open();
-    const error = await closing;
+    return closing;
+  }
+
+  async check(): Promise<void> {
+    const error = await this.take();
     if (error) throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { Skip } from './errors.js';
+import { OverMemoryLimit } from '../errors.js';
 
 export type Resource = GPUBuffer | GPUTexture | GPUQuerySet;
 
@@ -6,37 +6,37 @@ const mebibytes = (bytes: number): string => `${Number((bytes / 2 ** 20).toPreci
 
 /** The resources that rows have made, and their bytes. Drivers allocate lazily, so only counting keeps a limit. */
 export class Ledger {
-  limit = Infinity;
   #bytes = 0;
-  readonly #sizes = new WeakMap<Resource, number>();
-  readonly #ofRow = new Set<Resource>();
+  readonly #entries = new WeakMap<Resource, { bytes: number; owner: Set<Resource> }>();
 
   /** Why this many more bytes do not fit, if they do not. */
-  refusal(bytes: number): Skip | undefined {
+  refusal(bytes: number, limit: number): OverMemoryLimit | undefined {
     const total = this.#bytes + bytes;
-    if (total <= this.limit) return undefined;
-    return new Skip(`It needs at least ${mebibytes(total)} of memory, and --max-memory is ${mebibytes(this.limit)}.`);
+    if (total <= limit) return undefined;
+    return new OverMemoryLimit(
+      `It needs at least ${mebibytes(total)} of memory, and --max-memory is ${mebibytes(limit)}.`,
+    );
   }
 
-  add(resource: Resource, bytes: number): void {
-    this.#sizes.set(resource, bytes);
-    this.#ofRow.add(resource);
+  get bytes(): number {
+    return this.#bytes;
+  }
+
+  add(resource: Resource, bytes: number, owner: Set<Resource>): void {
+    this.#entries.set(resource, { bytes, owner });
+    owner.add(resource);
     this.#bytes += bytes;
   }
 
   remove(resource: Resource): void {
-    this.#bytes -= this.#sizes.get(resource) ?? 0;
-    this.#sizes.delete(resource);
-    this.#ofRow.delete(resource);
+    this.keep(resource);
+    this.#bytes -= this.#entries.get(resource)?.bytes ?? 0;
+    this.#entries.delete(resource);
   }
 
-  /** A kept resource goes on counting until it is destroyed. */
+  /** Takes a resource from its row. It goes on counting until it is destroyed. */
   keep(resource: Resource): void {
-    this.#ofRow.delete(resource);
-  }
-
-  destroyRow(): void {
-    for (const resource of this.#ofRow) resource.destroy();
+    this.#entries.get(resource)?.owner.delete(resource);
   }
 }
 

@@ -1,19 +1,9 @@
 import { roundUp } from '../../base/round-up.js';
-import { Skip } from './errors.js';
+import { Skip } from '../errors.js';
 import fillWords from './fill-words.wgsl';
 import { bindGroup, bindingsOf, foldedGrid, kernelOf } from './kernels.js';
+import { COMMANDS, PASS_STARTS } from './tap.js';
 import type { Kernel, Stream, Workgroups } from '../../api/stream.js';
-
-const ENCODER_METHODS = [
-  'beginComputePass',
-  'beginRenderPass',
-  'clearBuffer',
-  'copyBufferToBuffer',
-  'copyBufferToTexture',
-  'copyTextureToBuffer',
-  'copyTextureToTexture',
-  'resolveQuerySet',
-] as const;
 
 export function bufferWith(device: GPUDevice, data: ArrayBufferView, usage: number): GPUBuffer {
   if (!ArrayBuffer.isView(data)) throw new TypeError('Give the data as a typed array, such as Uint32Array.of(1, 2).');
@@ -27,10 +17,28 @@ export class CommandStream implements Stream {
   #encoder: GPUCommandEncoder | undefined;
   #afterSubmit: (() => void)[] = [];
   readonly #submit: GPUQueue['submit'];
+  /** The same stream, as rows are given it. Each use is reported. */
+  readonly forRows: Stream;
 
   /** Make it before the queue is patched. */
-  constructor(private readonly device: GPUDevice) {
+  constructor(
+    private readonly device: GPUDevice,
+    onUse: () => void,
+  ) {
     this.#submit = device.queue.submit.bind(device.queue);
+    const used = (): this => (onUse(), this);
+    this.forRows = {
+      get encoder() {
+        return used().encoder;
+      },
+      write: (...args) => used().write(...args),
+      fill: (...args) => used().fill(...args),
+      dispatch: (...args) => used().dispatch(...args),
+    };
+  }
+
+  isCurrent(encoder: object | undefined): boolean {
+    return encoder !== undefined && encoder === this.#encoder;
   }
 
   get encoder(): GPUCommandEncoder {
@@ -72,18 +80,14 @@ export class CommandStream implements Stream {
     else action();
   }
 
+  /** Code that still holds the encoder then records into the next one. */
   submit(): void {
-    if (this.#encoder) this.#submit([this.#encoder.finish()]);
-    this.discard();
-  }
-
-  /** Submits behind the back of code that may still hold the encoder, which then records into the next one. */
-  submitEarly(): void {
     const finished = this.#encoder;
     if (!finished) return;
-    this.submit();
-    for (const name of ENCODER_METHODS) {
-      const value = (...args: unknown[]): unknown => Reflect.apply(this.encoder[name], this.encoder, args);
+    this.#submit([finished.finish()]);
+    this.discard();
+    for (const name of [...PASS_STARTS, ...COMMANDS]) {
+      const value = (...args: unknown[]): unknown => Reflect.apply(this.forRows.encoder[name], this.encoder, args);
       Object.defineProperty(finished, name, { value });
     }
   }

@@ -10,6 +10,7 @@ import { collectGarbage } from './collect-garbage.js';
 import { DISABLED_TOGGLES, requestFullDevice } from './dawn.js';
 import { killTree } from './kill.js';
 import { nodePlatform } from './platform.js';
+import { rowOfRunningCode } from './tracer.js';
 
 const platform = nodePlatform(DISABLED_TOGGLES);
 const host: WorkerHost = {
@@ -31,5 +32,7 @@ const host: WorkerHost = {
 
 new Worker(new URL('watchdog.js', import.meta.url), { workerData: Number(process.argv[2]), execArgv: [] }).unref();
 process.on('disconnect', () => killTree(process.pid));
-process.on('uncaughtException', (error) => host.send({ type: 'fault', reason: reasonOf(error) }));
+process.on('uncaughtException', (error) =>
+  host.send({ type: 'fault', reason: reasonOf(error), rowId: rowOfRunningCode() }),
+);
 process.on('message', serve(host));

@@ -1,0 +1,198 @@
+import type { Params } from '../api/params.js';
+import { witness } from '../api/witness.js';
+import type { Settings } from '../plan/settings.js';
+import type { GuardedRig } from './clock-guard.js';
+import { Coroutine } from './coroutine.js';
+import { type Ending, endingOf } from './ending.js';
+import { OutOfMemory, OverMemoryLimit, Skip } from './errors.js';
+import { figuresOf, type Measurement } from './figures.js';
+import { BatchRunner } from './gpu/batch.js';
+import { onlyWhenChecked } from './gpu/escapes.js';
+import { RowScope } from './gpu/row-scope.js';
+import { WorkGuard } from './gpu/work-guard.js';
+import type { Instruments } from './instruments.js';
+import type { Subject } from './measurer.js';
+import { type Declaration, RowState } from './row-state.js';
+import { Verifier } from './verifier.js';
+
+/** What is known of a row under one set of parameters. */
+interface Series {
+  readonly runner: BatchRunner;
+  readonly verifier: Verifier;
+  readonly clocked: GuardedRig | undefined;
+  /** A row is verified only if a check came before its first batch and after its last. */
+  stage: 'new' | 'checked' | 'timed' | 'checked again' | 'timed unchecked';
+  usedGpu: boolean;
+}
+
+/**
+ * A row from its set-up to its ending: prepare, check, batches, check, finish. Each step takes a turn on the device, so
+ * several rows can be live at once. Once a row has failed each step throws that failure, and `finish` gives it.
+ */
+export class LiveRow {
+  readonly #scope: RowScope;
+  readonly #guard: WorkGuard;
+  readonly #state: RowState;
+  readonly #doubts = new Set<string>();
+  #coroutine: Coroutine | undefined;
+  #series: Series | undefined;
+
+  private constructor(
+    readonly instruments: Instruments,
+    private readonly id: string,
+    readonly settings: Settings,
+    params: Params,
+  ) {
+    this.#scope = new RowScope(settings.maxMemory);
+    this.#guard = new WorkGuard(this.#scope);
+    this.#state = new RowState(instruments.watch, this.#scope, settings, params);
+  }
+
+  /** Runs the benchmark's set-up. It never throws. */
+  static async prepare(
+    on: Instruments,
+    { id, benchmark }: Subject,
+    settings: Settings,
+    params: Params,
+  ): Promise<LiveRow> {
+    const row = new LiveRow(on, id, settings, params);
+    const { stream, errors } = on.watch;
+    const setUp = async (): Promise<void> => {
+      // These are from before the row.
+      witness.doubts.clear();
+      if (await errors.take()) on.taint();
+      row.#coroutine = new Coroutine(benchmark, row.#state, row.#scope, on.tracer.trace(id));
+      await row.#coroutine.paused;
+      row.#scope.throwIfEnded();
+      stream.submit();
+      await errors.check();
+      row.#state.isMeasuring = true;
+    };
+    await row.turn(setUp).catch(() => {});
+    return row;
+  }
+
+  /** Whether its set-up is good for other parameters, as far as can be seen. */
+  get canVary(): boolean {
+    return !this.#scope.failure && !this.#state.setUpReadsParams;
+  }
+
+  get lackedMemory(): boolean {
+    return [OverMemoryLimit, OutOfMemory].some((kind) => this.#scope.failure instanceof kind);
+  }
+
+  /** Starts anew from the first check, with the same set-up. */
+  vary(params: Params): void {
+    this.#state.params = params;
+    this.#series = undefined;
+  }
+
+  /** Does other work on the device in this row's name. */
+  turn<T>(work: () => Promise<T>): Promise<T> {
+    return this.#turn(async () => {
+      this.#scope.throwIfEnded();
+      const value = await work();
+      this.#scope.throwIfEnded();
+      return value;
+    });
+  }
+
+  check(): Promise<void> {
+    return this.turn(async () => {
+      const series = this.#currentSeries();
+      const isAgain = series.stage === 'timed';
+      if (series.stage !== 'new' && this.#checks.length === 0) return;
+      await series.verifier.run(isAgain ? 'The check passed at first, but failed after measuring' : 'The check failed');
+      if (isAgain && series.runner.hasWorked && !series.usedGpu) throw onlyWhenChecked();
+      if (isAgain || series.stage === 'new') series.stage = isAgain ? 'checked again' : 'checked';
+    });
+  }
+
+  /** The nanoseconds of each call. */
+  batch(calls: number): Promise<number[]> {
+    return this.turn(async () => {
+      const series = this.#currentSeries();
+      const { runner, clocked } = series;
+      series.stage = ['new', 'timed unchecked'].includes(series.stage) ? 'timed unchecked' : 'timed';
+      const run = (): Promise<number[]> => (clocked && !runner.isOnHost ? clocked.batch(calls) : runner.run(calls));
+      const times = await this.instruments.tracer.resting(run);
+      series.usedGpu ||= runner.hasWorked;
+      return times;
+    });
+  }
+
+  /** Wall time in milliseconds, less what was spent on bringing the GPU's clock back up. */
+  now(): number {
+    return this.#series?.clocked?.now() ?? performance.now();
+  }
+
+  fail(error: unknown): void {
+    this.#scope.note(error);
+  }
+
+  /** Lets the benchmark run to its end, and destroys what it made. It never throws. */
+  async finish(measurement?: Measurement): Promise<Ending> {
+    const { watch } = this.instruments;
+    const windUp = async (): Promise<void> => {
+      this.#guard.seal = undefined;
+      this.#state.isMeasuring = false;
+      await this.#coroutine?.resume();
+      await watch.clear(this.#scope).catch(() => {}); // It fails only on a lost device, which the scopes report.
+      await watch.errors.check();
+    };
+    await this.#turn(windUp).catch(() => {});
+    if (this.#scope.isTainted) this.instruments.taint();
+    return this.ending(measurement);
+  }
+
+  /** As it stands, for a row that stays live. */
+  ending(measurement?: Measurement): Ending {
+    const doubts = this.#doubts.size > 0 && { doubts: [...this.#doubts] };
+    const [series, { failure }, { counts, declaration }] = [this.#series, this.#scope, this.#state];
+    if (failure || !measurement || !series) return { ...endingOf(failure ?? new Skip('It was not timed.')), ...doubts };
+    const { runner, verifier, clocked, stage, usedGpu } = series;
+    const method = {
+      stream: this.#mode,
+      timer: runner.timer,
+      verified: stage === 'checked again' && verifier.isConvinced,
+      ...(usedGpu ? { gpu_clock: clocked?.summary() } : { host_only: true }),
+    };
+    const figures = figuresOf({ ...measurement, ...method }, counts, this.settings);
+    return { status: 'measured', figures, resets: Boolean(declaration?.resets.length), ...doubts };
+  }
+
+  get #mode(): Settings['stream'] {
+    return this.#state.declaration?.sync ? 'sync' : this.settings.stream;
+  }
+
+  get #checks(): Declaration['checks'] {
+    return (this.settings.verify && this.#state.declaration?.checks) || [];
+  }
+
+  #turn<T>(work: () => Promise<T>): Promise<T> {
+    return this.instruments.watch.turn(this.#guard, () =>
+      work().finally(() => {
+        for (const doubt of witness.doubts) this.#doubts.add(doubt);
+        witness.doubts.clear();
+      }),
+    );
+  }
+
+  #currentSeries(): Series {
+    if (this.#series) return this.#series;
+    const { instruments, settings } = this;
+    const { call, before, resets } = this.#state.declaration as Declaration;
+    const [mode, checks] = [this.#mode, this.#checks];
+    if (mode === 'packed' && before.length > 0) {
+      throw new Skip('--stream packed leaves no room for runBeforeEveryIteration between its calls.');
+    }
+    const runner = new BatchRunner(instruments, { call, before, mode, cold: !settings.hot && mode !== 'packed' });
+    const hooks = { checks, resets: checks.length > 0 ? resets : [] };
+    const verifier = new Verifier(instruments.watch, runner, hooks, () => instruments.tracer.trace(this.id));
+    const clocked = instruments.clockGuard?.guard(async (calls) => ({
+      times: await runner.run(calls),
+      reading: runner.reading,
+    }));
+    return (this.#series = { runner, verifier, clocked, stage: 'new', usedGpu: false });
+  }
+}

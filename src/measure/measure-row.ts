@@ -1,0 +1,52 @@
+import type { Measurement } from './figures.js';
+import heatSource from './gpu/heat.wgsl';
+import { kernelOf } from './gpu/kernels.js';
+import type { LiveRow } from './live-row.js';
+import { type Progress, timeBatches } from './loop.js';
+import { holdTemperature } from './temperature.js';
+import { throttlingDuring } from './throttling.js';
+
+/** Takes a prepared row through its checks and batches. It gives nothing if the row fails, which the row then knows. */
+export async function measureRow(
+  row: LiveRow,
+  report?: (progress: Progress) => void,
+): Promise<Measurement | undefined> {
+  const { settings } = row;
+  const { thermometer, throttleLog } = row.instruments.sensors;
+  const gate = temperatureGate(row);
+  try {
+    await gate?.();
+    await row.check();
+    const [start, began] = [thermometer?.read(), performance.now()];
+    const timing = await timeBatches(
+      { batch: (calls) => row.batch(calls), now: () => row.now(), gate, report },
+      settings,
+    );
+    const [end, span] = [thermometer?.read(), [began, performance.now()] as const];
+    await row.check();
+    const [cause, ...others] = throttleLog
+      ? await throttlingDuring(throttleLog, span, settings.retryThrottled > 0)
+      : [];
+    return {
+      ...timing,
+      ...(cause && { throttled: [cause, ...others] }),
+      ...(start !== undefined && end !== undefined && { gpu_temp_celsius: { start, end } }),
+    };
+  } catch (error) {
+    row.fail(error);
+    return undefined;
+  }
+}
+
+function temperatureGate(row: LiveRow): (() => Promise<void>) | undefined {
+  const { watch, sensors } = row.instruments;
+  const { thermometer } = sensors;
+  if (!row.settings.temperatureGate || !thermometer) return undefined;
+  const heat = async (): Promise<void> => {
+    const sink = watch.createOwnBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+    watch.stream.dispatch(kernelOf(watch.device, heatSource), [sink], 8192);
+    await watch.drain();
+    sink.destroy();
+  };
+  return () => row.turn(() => holdTemperature({ read: thermometer.read, heat }, row.settings));
+}

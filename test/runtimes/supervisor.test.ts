@@ -1,0 +1,73 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { PlanLoop } from '../../src/measure/plan-loop.js';
+import { makePlan } from '../../src/plan/plan.js';
+import { Supervisor } from '../../src/runtimes/supervisor.js';
+import { scriptedRuntime } from '../support/scripted-runtime.js';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** Measures the rows a, b and c. It gives what the runtime did, and each outcome as `kind id`. */
+async function sweep(script, adapterNames = undefined) {
+  const register = (registry) =>
+    ['a', 'b', 'c'].forEach((algo) => registry.queue({ meta: () => ({ algo }), run() {} }));
+  const plan = await makePlan([{ plugin: { name: 'letters', register }, version: '' }], {});
+  const { runtime, log } = scriptedRuntime((id, worker) => script(id[0], worker), adapterNames);
+  const measureAll = async () => {
+    const loop = new PlanLoop(await Supervisor.start(plan, { runtime }), plan, { timeout: 5 }, {});
+    const outcomes = [];
+    for (const row of plan.specializations) {
+      const outcome = await loop.measure(row, 0);
+      outcomes.push(...loop.lateFailures(), outcome);
+    }
+    return outcomes;
+  };
+  const [outcomes] = await Promise.all([measureAll(), vi.advanceTimersByTimeAsync(60_000)]);
+  return {
+    log: log.map((entry) => entry.replace('/', '')).join(' '),
+    kinds: outcomes.map(({ kind, meta }) => `${kind} ${meta.algo}`),
+    reason: outcomes.find(({ reason }) => reason)?.reason,
+    ids: outcomes.map(({ id }) => id),
+  };
+}
+
+const atB = (act) => (algo, worker) => (algo === 'b' ? act(worker) : worker.measured());
+
+it('keeps one worker while all goes well', async () => {
+  expect(await sweep((_, worker) => worker.measured())).toMatchObject({
+    log: 'start a b c',
+    kinds: ['row a', 'row b', 'row c'],
+  });
+});
+
+it.each([
+  ['a crash', (worker) => worker.crash('crash'), 'failed', 'It broke.'],
+  ['a full heap', (worker) => worker.crash('memory'), 'skipped', 'It broke.'],
+  ['a hang', () => {}, 'failed', expect.stringMatching(/more than 5 s.*--timeout/)],
+  ['an error of unknown origin', (worker) => worker.fault(), 'failed', 'Uncaught error: nobody waited'],
+  ['a row that taints it', (worker) => worker.measured(true), 'row', undefined],
+])('replaces the worker after %s, at the cost of that row alone', async (_, act, kind, reason) => {
+  expect(await sweep(atB(act))).toMatchObject({
+    log: 'start a b end start c',
+    kinds: ['row a', `${kind} b`, 'row c'],
+    reason,
+  });
+});
+
+it('blames a late error on the row that started it, and measures the row in flight again', async () => {
+  const { ids } = await sweep((_, worker) => worker.measured());
+  let hasThrown = false;
+  const late = await sweep(
+    atB((worker) => (hasThrown ? worker.measured() : ((hasThrown = true), worker.fault(ids[0])))),
+  );
+  expect(late).toMatchObject({ log: 'start a b end start b c', kinds: ['row a', 'failed a', 'row b', 'row c'] });
+  expect(late.reason).toMatch(/after it had ended.*nobody waited/);
+});
+
+it('never goes on with another adapter', async () => {
+  const sweeping = sweep(
+    atB((worker) => worker.crash('crash')),
+    ['First', 'Other', 'Other', 'Other'],
+  );
+  await expect(sweeping).rejects.toThrow('The adapter First is gone');
+});
