@@ -1,7 +1,6 @@
 import '../run/command-clock.js'; // First, so that it starts with the command.
 import { Config, execute, settings } from '@oclif/core';
 import { divertStdout } from '../discovery/divert-stdout.js';
-import { hookImports } from '../discovery/import-module.js';
 import { installedPlugins, manifestOf } from '../discovery/installed.js';
 import { packageRoot as root } from '../discovery/manifest.js';
 
@@ -18,7 +17,7 @@ function pluginsAddCommands(dataDir: string): boolean {
 async function loadConfig(): Promise<Config> {
   const own = await Config.load({ root, userPlugins: false });
   if (!pluginsAddCommands(own.dataDir)) return own;
-  hookImports();
+  (await import('../discovery/import-module.js')).hookImports();
   return divertStdout(() => Config.load({ root }));
 }
 

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { withOwner } from './stray-errors.js';
+import { stopFollowingOwners, withOwner } from './stray-errors.js';
 import { timeLimit } from './time-limit.js';
 
-export interface Limits {
+interface Limits {
   /** For the work up to its first `await`. */
   readonly busySecs: number;
   /** For the rest. */
@@ -11,8 +11,8 @@ export interface Limits {
   readonly timerSecs: number;
 }
 
-export const LOADING: Limits = { busySecs: 60, waitingSecs: 60, timerSecs: 0 };
-export const REGISTERING: Limits = { busySecs: 60, waitingSecs: 20, timerSecs: 0.5 };
+const LOADING: Limits = { busySecs: 60, waitingSecs: 60, timerSecs: 0 };
+const REGISTERING: Limits = { busySecs: 60, waitingSecs: 20, timerSecs: 0.5 };
 
 const pendingTimers = (): number => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
 
@@ -21,6 +21,14 @@ export class Container {
   /** Its first fault. */
   #fault: { readonly error: unknown } | undefined;
   #onFault: ((error: unknown) => void) | undefined;
+
+  load<T>(work: () => Promise<T>): Promise<T> {
+    return this.run(work, LOADING);
+  }
+
+  register<T>(work: () => T | Promise<T>): Promise<T> {
+    return this.run(work, REGISTERING);
+  }
 
   /** Rejects with the plugin's first fault, even one from what an earlier call left running. */
   async run<T>(work: () => T | Promise<T>, limits: Limits): Promise<T> {
@@ -58,8 +66,9 @@ export class Container {
     if (this.#fault) throw this.#fault.error;
   }
 
-  /** For a fault after the last `run`. If there has been one, the listener is told at once. */
-  onLateFault(listener: (error: unknown) => void): void {
+  /** For when all plugins have registered. The listener hears of a fault after the last `run`, at once if there was one. */
+  close(listener: (error: unknown) => void): void {
+    stopFollowingOwners();
     if (this.#fault) listener(this.#fault.error);
     else this.#onFault = listener;
   }

@@ -2,7 +2,7 @@ import type { Benchmark } from '../api/benchmark.js';
 import { reasonOf } from '../base/reason.js';
 import { type Candidate, makePlan, type Plan, type PluginFailure } from '../plan/plan.js';
 import type { Selection } from '../plan/selection.js';
-import { type Container, REGISTERING } from './contain.js';
+import type { Container } from './contain.js';
 import { divertStdout, type LoadedPlugin, loadPlugins, type PluginSource } from './index.js';
 import { timeLimit } from './time-limit.js';
 
@@ -27,22 +27,25 @@ export async function loadPlan(
   const candidates = loaded.map((each) => asCandidate(each, () => sound.delete(each)));
   const plan = await divertStdout(() => makePlan(candidates, selection, loadFailures, timeLimit));
 
-  const containers = new Map([...sound].map(({ plugin, container }) => [plugin.name, container]));
   const idle = new Set<Container>();
-  for (const [name, container] of containers) {
-    container.onLateFault((error) => {
-      if (onLateFault) onLateFault({ name, reason: reasonOf(error) });
+  for (const each of loaded) {
+    const { plugin, container } = each;
+    container?.close((error) => {
+      if (!sound.has(each)) return;
+      const [name, reason] = [plugin.name, reasonOf(error)];
+      if (onLateFault) onLateFault({ name, reason });
       // Its rows may be the cause, which only this process can see, and no row may be left to fail for it.
       else if (idle.has(container))
-        console.error(`The plugin ${name} threw between its rows: ${JSON.stringify(reasonOf(error))}`);
+        console.error(`The plugin ${name} threw between its rows: ${JSON.stringify(reason)}`);
     });
   }
+  const containers = new Map([...sound].map(({ plugin, container }) => [plugin.name, container]));
   return {
     ...plan,
-    specializations: plan.specializations.map((row) => ({
-      ...row,
-      benchmark: watched(row.benchmark, containers.get(row.plugin) as Container, idle),
-    })),
+    specializations: plan.specializations.map((row) => {
+      const container = containers.get(row.plugin);
+      return container ? { ...row, benchmark: watched(row.benchmark, container, idle) } : row;
+    }),
     sources: [...sound].map(({ source }) => source),
   };
 }
@@ -51,11 +54,14 @@ function asCandidate({ plugin, version, container }: LoadedPlugin, onFailure: ()
   return {
     plugin,
     version,
-    guard: (work) =>
-      container.run(work, REGISTERING).catch((error: unknown) => {
+    async guard(work) {
+      try {
+        return await (container ? container.register(work) : work());
+      } catch (error) {
         onFailure();
         throw error;
-      }),
+      }
+    },
   };
 }
 

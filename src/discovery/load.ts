@@ -2,8 +2,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../api/plugin.js';
 import { messageOf } from '../base/errors.js';
-import { Container, LOADING } from './contain.js';
-import { importModule } from './import-module.js';
+import type { Container } from './contain.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
 import type { PluginSource } from './sources.js';
 import { defineWebGpuConstants } from './webgpu-constants.js';
@@ -15,8 +14,8 @@ export interface LoadedPlugin {
   readonly plugin: Plugin;
   /** Its package's version; empty for a lone file. */
   readonly version: string;
-  /** What its code runs in. */
-  readonly container: Container;
+  /** What its code runs in. A built-in plugin does without, which keeps the start short. */
+  readonly container?: Container;
 }
 
 export interface LoadFailure {
@@ -33,8 +32,8 @@ export async function loadPlugins(
   const failures: LoadFailure[] = [];
   for (const source of sources) {
     try {
-      const container = new Container();
-      const found = await container.run(() => importSource(source), LOADING);
+      const container = source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container();
+      const found = await (container?.load(() => importSource(source)) ?? importSource(source));
       if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version, container });
     } catch (error) {
       failures.push({ source, reason: loadFailureOf(error, source) });
@@ -48,12 +47,13 @@ async function importSource({
   path,
   cache,
 }: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
-  if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
   if (kind === 'built-in') {
     const module = (await import(pathToFileURL(path).href)) as { default: unknown };
     const { version = '' } = readManifest(packageRoot);
     return { exported: module.default, version };
   }
+  const { importModule } = await import('./import-module.js');
+  if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
   const manifest = readManifest(path);
   const module = benchmarkModule(path, manifest);
   return module ? { exported: await importModule(module, cache), version: manifest.version ?? '' } : undefined;

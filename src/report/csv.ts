@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { type Outcome, outcomesOf, type Row, type Run } from '../results/model.js';
-import { compareText, valueText } from '../results/names.js';
+import { compareText, isInFull, valueText } from '../results/names.js';
 import { safeLines } from './text.js';
 
 type Cell = string | number | undefined;
@@ -43,9 +43,11 @@ const MARK_COLUMNS: readonly Column[] = [
 ];
 
 function metaColumn(key: string): Column {
-  const cell = ({ meta }: Outcome): Cell => {
+  const cell = ({ id, meta }: Outcome): Cell => {
     const value = Object.hasOwn(meta, key) ? meta[key] : undefined;
-    return value === undefined || typeof value === 'number' ? value : valueText(value);
+    return value === undefined || typeof value === 'number'
+      ? value
+      : valueText(value, typeof value === 'object' && isInFull({ id, meta }));
   };
   return [`meta.${key}`, cell];
 }

@@ -4,6 +4,7 @@ import type { Planned } from '../plan/plan.js';
 import { UsageError } from '../base/errors.js';
 import { count } from '../report/text.js';
 import type { Destination } from '../files/destination.js';
+import { outdatedText } from '../compare/age.js';
 import { describeDifference, partDifferences } from '../compare/match.js';
 import { type Context, type Outcome, outcomesOf, type Result } from '../results/model.js';
 import { nameOf } from '../results/names.js';
@@ -25,6 +26,8 @@ function continues(journal: Result, file: Result): boolean {
 export async function readEarlier(file: Destination, note: (message: string) => void): Promise<Result | undefined> {
   const journal = new Journal(file);
   const saved = existsSync(file.target) ? (await readRun(file.path)).result : undefined;
+  const since = saved?.context.outdated_since;
+  if (since) note(`Warning: ${file.path} is ${outdatedText(since)}. Delete it if its rows no longer hold.`);
   if (!journal.exists) return saved;
   if (saved && !saved.context.complete) {
     const journalled = await journal.read();

@@ -11,7 +11,7 @@ import { Interrupted, PrimbenchError } from '../base/errors.js';
 import { LiveTable } from '../report/live-table.js';
 import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';
-import type { Result } from '../results/model.js';
+import type { Outcome, Result } from '../results/model.js';
 import type { Colours } from '../report/colours.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
@@ -74,6 +74,10 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   const writer = await startWriting(options, parts, rows);
   const ceiling = writer.context.general.gpu.copy_bytes_per_second;
   const done = new Set(writer.outcomes.map(({ id }) => id));
+  const record = async (outcome: Outcome): Promise<void> => {
+    await writer.add(outcome);
+    await table.add(outcome);
+  };
   try {
     await writer.start();
     await table.start(writer.context, done.size);
@@ -84,13 +88,12 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
       const outcome = command.dry
         ? outcomeOf(row, dryEnding(settingsOf(plan, row, given, machine)), ceiling)
         : await loop.measure(row, ceiling, { params: row.params, onProgress: (progress) => table.update(progress) });
-      for (const ended of [...loop.lateFailures(), outcome]) {
-        await writer.add(ended);
-        await table.add(ended);
-      }
+      for (const ended of [...loop.lateFailures(), outcome]) await record(ended);
     }
   } catch (error) {
-    await writer.finish(false).catch(() => {}); // The first error is the one to tell.
+    // The first error is the one to tell.
+    for (const late of loop.lateFailures()) await record(late).catch(() => {});
+    await writer.finish(false).catch(() => {});
     throw error instanceof PrimbenchError ? withAdvice(error, writer, rows.length) : error;
   }
   const result = await writer.finish(true).catch((error: unknown) => {

@@ -5,7 +5,7 @@ import type { Specialization } from '../plan/specialization.js';
 import { messageOf, UsageError } from '../base/errors.js';
 import { groupBy } from '../base/group-by.js';
 import { byId } from '../results/model.js';
-import { idOf } from '../results/names.js';
+import { idOf, isInFull } from '../results/names.js';
 import { type Ranges, readRanges } from './ranges.js';
 import { importance } from './score.js';
 import type { WeightedRow } from './search.js';
@@ -22,11 +22,11 @@ export interface Group {
 }
 
 /** A row's id without the axes that vary within a group, which are all but the compile-time ones. */
-function groupIdOf({ meta, axes, size }: Specialization): string {
+function groupIdOf({ id, meta, axes, size }: Specialization): string {
   const varying = axes.filter(({ mark }) => mark !== 'ct').map(({ name }) => name);
   if (size !== undefined) varying.push('size');
   const fixed = Object.entries(meta).filter(([key]) => !varying.includes(key));
-  return idOf({ ...Object.fromEntries(fixed), algo: meta.algo });
+  return idOf({ ...Object.fromEntries(fixed), algo: meta.algo }, isInFull({ id, meta }));
 }
 
 function weightOf({ axes, point }: Specialization): number {

@@ -109,6 +109,22 @@ test("an endless loop and an endless wait are ended, but an error that is no plu
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining('Error: our own')]);
 });
 
+test('promises are followed only until the timers of the plugins have ended', async () => {
+  // Node gives a promise's continuation its promise as the resource only while a hook follows promises.
+  const script = `
+    import { executionAsyncResource } from 'node:async_hooks';
+    import { setTimeout as sleep } from 'node:timers/promises';
+    import { stopFollowingOwners, withOwner } from '${new URL('../../dist/src/discovery/stray-errors.js', import.meta.url)}';
+    const isFollowed = () => sleep(5).then(() => executionAsyncResource() instanceof Promise);
+    const timer = withOwner(() => {}, () => setInterval(() => {}, 1000));
+    stopFollowingOwners();
+    console.log(await isFollowed());
+    clearInterval(timer);
+    await sleep(5).then(() => new Promise(setImmediate));
+    console.log(await isFollowed());`;
+  expect((await execa(process.execPath, ['--input-type=module', '-e', script])).stdout).toBe('true\nfalse');
+});
+
 test('WGSL saved as UTF-16 imports as the same text, by import and by require', async () => {
   const text = '// größe\r\nfn f() {}';
   const cwd = writeFiles(scratchFolder(), {

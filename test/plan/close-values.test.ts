@@ -1,16 +1,22 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareBy } from '../../src/compare/index.js';
-import { matrix } from '../../src/index.js';
+import { ct, matrix } from '../../src/index.js';
 import { makePlan } from '../../src/plan/plan.js';
 import { withParams } from '../../src/plan/specialization.js';
+import { formatCsv } from '../../src/report/csv.js';
 import { axesOf } from '../../src/report/describe.js';
 import { parseResult } from '../../src/results/parse.js';
+import { groupsOf } from '../../src/tune/groups.js';
 import { amdFile, row, run } from '../support/results.js';
 
 async function rowsOf(axes, metaOf = (point) => point) {
   const register = (executor) =>
-    executor.queueEach(matrix(axes), (point) => ({ meta: () => ({ algo: 'a', ...metaOf(point) }), run() {} }));
+    executor.queueEach(matrix(axes), (point) => ({
+      meta: () => ({ algo: 'a', ...metaOf(point) }),
+      tuning: { ranges: { n: [1] } },
+      run() {},
+    }));
   const { specializations, failures } = await makePlan([{ plugin: { name: 'p', register }, version: '' }], {});
   expect(failures).toEqual([]);
   return specializations;
@@ -23,7 +29,7 @@ test.each([
   ],
   [
     [1.00000001e-9, 1e-9, 2 ** 60, 2 ** 60 + 256],
-    ['1.00000001e-09', '1.152921504606847e+18', '1.1529215046068472e+18', '1e-09'],
+    ['1.00000001e-09', '1.1529215046068472e+18', '1.152921504606847e+18', '1e-09'],
   ],
 ])('of the values %j, only those that six digits confuse are spelled in full', async (p, texts) => {
   const rows = await rowsOf({ p });
@@ -43,9 +49,18 @@ test('any two neighbouring numbers get ids that read back as themselves', async 
   await fc.assert(fc.asyncProperty(fc.double({ min: 1e-300, max: 1e300, noNaN: true }), apart), { seed: 1 });
 });
 
-test('close values stay apart in nested meta, and under tuned parameters', async () => {
+test('close values stay apart in nested meta, in its CSV column, and under tuned parameters', async () => {
   const [first] = await rowsOf({ p: [0.49999999, 0.5] }, (shape) => ({ shape }));
   expect(withParams(first, { bs: 64 }).name).toBe('cfg: { bs: 64 }, shape: { p: 0.49999999 }');
+  const { id, name, meta } = first;
+  expect(formatCsv([run('', [row(meta, 1e5, { id, name })])])).toMatch(/,"?\{ p: 0\.49999999 \}"?\s*$/);
+});
+
+test('close compile-time values are tuned apart', async () => {
+  const groups = groupsOf(await rowsOf({ p: ct([1 / 3, 0.49999999, 0.5]), n: [1, 2] }));
+  expect(groups.map(({ id, rows }) => [id, rows.length])).toEqual(
+    ['0.333333', '0.49999999', '0.5'].map((p) => [`a/p: ${p}`, 2]),
+  );
 });
 
 test('compare --by pairs each close value with its own, and can take one as the base', async () => {

@@ -3,8 +3,11 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chalk } from 'chalk';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { PrimbenchError } from '../../src/base/errors.js';
 import { compare } from '../../src/compare/index.js';
 import { readRun } from '../../src/files/read.js';
+import { PlanLoop } from '../../src/measure/plan-loop.js';
+import { makePlan } from '../../src/plan/plan.js';
 import { caveatsOf } from '../../src/report/describe.js';
 import { formatJson, formatLine, formatNdjson } from '../../src/report/json.js';
 import { LiveTable } from '../../src/report/live-table.js';
@@ -13,8 +16,10 @@ import { markOutdated } from '../../src/run/outdated.js';
 import { openOutputs } from '../../src/run/outputs.js';
 import { ResultWriter } from '../../src/run/result-writer.js';
 import { keptRows, readEarlier } from '../../src/run/resume.js';
+import { sweep } from '../../src/run/sweep.js';
 import { scratchFolder } from '../support/cli.js';
 import { amdFile, context, failed, result, row, run } from '../support/results.js';
+import { scriptedRuntime } from '../support/scripted-runtime.js';
 
 const printed = vi.hoisted(() => []);
 vi.mock('../../src/files/destination.js', async (original) => ({
@@ -26,6 +31,8 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
+const chalk = new Chalk({ level: 0 });
+const colours = { stdout: chalk, stderr: chalk };
 const valuesOf = (rows) => rows.map(({ meta }) => meta.n);
 
 /** A run that has had these outcomes. Unless it is finished, it is as a kill leaves it. */
@@ -52,7 +59,10 @@ describe("a killed run's journal", () => {
     expect(valuesOf((await saved()).specializations)).toEqual([1]);
     expect(valuesOf((await earlier()).specializations)).toEqual([1, 2, 3]);
     await markOutdated(file, expect.unreachable);
-    expect([valuesOf((await earlier()).specializations), notes]).toEqual([[1, 2, 3], []]);
+    expect([valuesOf((await earlier()).specializations), notes]).toEqual([
+      [1, 2, 3],
+      [expect.stringContaining('r.json is outdated')],
+    ]);
   });
 
   it.each([
@@ -154,6 +164,31 @@ describe('a row that fails after it was reported', () => {
     expect(readdirSync(folder)).toEqual(['r.csv', 'r.json']);
   });
 
+  it('is replaced although the run stops before its next row has ended', async () => {
+    const register = (executor) => [1, 2].forEach((n) => executor.queue({ meta: () => ({ algo: 'a', n }), run() {} }));
+    const plan = await makePlan([{ plugin: { name: 'p', register }, version: '' }], {});
+    const scripted = scriptedRuntime((id, worker) => (id === 'a/n: 1' ? worker.measured() : worker.fault('a/n: 1')));
+    const restart = () => Promise.reject(new PrimbenchError('The adapter is gone.', 3));
+    const { machine, connection } = await scripted.runtime.start();
+    const facts = {
+      vendor: '',
+      architecture: '',
+      driver: '',
+      pciBusId: '',
+      features: [],
+      limits: {},
+      subgroupSizes: [4, 4],
+    };
+    const timer = { kind: 'timestamp' };
+    const runtime = { start: async () => ({ machine: { ...machine, ...facts, timer }, connection, restart }) };
+    vi.spyOn(PlanLoop.prototype, 'copyCeiling').mockResolvedValue(1);
+    vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+    const path = join(scratchFolder(), 'r.json');
+    const outputs = await openOutputs({ jsonOut: path }, []);
+    await expect(sweep({ plan, given: {}, command: {}, outputs, runtime, colours })).rejects.toThrow('is gone');
+    expect(tally(JSON.parse(readFileSync(path, 'utf8')))).toEqual([[], [1]]);
+  });
+
   it('is the only way for an id to come twice in NDJSON', () => {
     const read = (...lines) => parseResult([{ kind: 'context', ...context() }, ...lines].map(formatLine).join(''), 'x');
     expect(read(row({ n: 1 }), failed({ n: 1 }, 'a'), failed({ n: 1 }, 'b')).result.failed).toMatchObject([
@@ -167,8 +202,7 @@ describe('a row that fails after it was reported', () => {
     const shown = [];
     vi.spyOn(process.stderr, 'write').mockImplementation((text) => shown.push(text));
     vi.spyOn(await import('../../src/report/colours.js'), 'canRedraw').mockReturnValue(true);
-    const chalk = new Chalk({ level: 0 });
-    const table = new LiveTable({ onStdout: false, skipHeader: true, colours: { stdout: chalk, stderr: chalk } });
+    const table = new LiveTable({ onStdout: false, skipHeader: true, colours });
     await table.start(context(['a', 'b', 'c']), 0);
     for (const outcome of [row({ n: 1 }), failed({ n: 2 }, 'early'), failed({ n: 1 }, 'late')])
       await table.add(outcome);

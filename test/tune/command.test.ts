@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { executable, primbench, scratchFolder } from '../support/cli.js';
 
 const example = fileURLToPath(new URL('../../examples/tunable.bench.ts', import.meta.url));
 const readJson = (folder, name) => JSON.parse(readFileSync(join(folder, name), 'utf8'));
@@ -66,6 +67,18 @@ describe('tune', () => {
     expect(statuses).toEqual(['wrong', 'compile', 'crash', 'crash', 'timeout', 'error', 'ranked']);
     expect([{}, { n: 7 }]).toContainEqual(group.params);
     expect([exitCode, existsSync(join(cwd, 'tuned.json'))]).toEqual([0, false]);
+  });
+
+  test.runIf(process.platform === 'linux')('on a terminal redraws its progress, unless NO_COLOR is set', async () => {
+    const command = `stty cols 80 rows 24; '${process.execPath}' '${executable}' tune k.mjs -p n=1`;
+    const show = async (NO_COLOR) => {
+      const options = { cwd: withPlugin(), env: { TERM: 'xterm', NO_COLOR }, stdin: 'ignore' };
+      return (await execa('script', ['-qec', command, '/dev/null'], options)).stdout;
+    };
+    const [coloured, plain] = await Promise.all([show(''), show('1')]);
+    for (const code of ['[1m', '[2K']) expect(coloured).toContain(`\u001b${code}`);
+    expect(plain).toContain('Saved to tuned.json');
+    expect(plain).not.toContain('\u001b');
   });
 
   test('never writes over the plugin', async () => {
