@@ -40,14 +40,13 @@ export async function loadPlan(
     });
   }
   const containers = new Map([...sound].map(({ plugin, container }) => [plugin.name, container]));
-  return {
-    ...plan,
+  return Object.assign(plan, {
     specializations: plan.specializations.map((row) => {
       const container = containers.get(row.plugin);
       return container ? { ...row, benchmark: watched(row.benchmark, container, idle) } : row;
     }),
     sources: [...sound].map(({ source }) => source),
-  };
+  });
 }
 
 function asCandidate({ plugin, version, container }: LoadedPlugin, onFailure: () => void): Candidate {

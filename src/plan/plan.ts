@@ -100,7 +100,10 @@ export async function makePlan(
       .map(({ name, version, settings, options }) => ({ name, version, settings, options })),
     failures,
     shard,
-    selectionHash: selectionHash(selected.map(({ id }) => id)),
+    // On demand, as a listing has no use for it.
+    get selectionHash() {
+      return selectionHash(selected.map(({ id }) => id));
+    },
   };
 }
 

@@ -20,25 +20,24 @@ export interface Specialization {
 
 /** Builds a plugin's specializations. Throws on bad meta and on ids that come twice. */
 export function specialize(plugin: string, queued: readonly Queued[], sizes: readonly number[]): Specialization[] {
-  const byFullId = new Map<string, Omit<Specialization, 'id' | 'name'> & { from: Queued }>();
+  const rows: (Omit<Specialization, 'id' | 'name'> & { from: Queued })[] = [];
   for (const from of queued) {
     for (const { axes, filters } of from.products) {
       for (const point of pointsOf({ axes, filters })) {
         const benchmark = asBenchmark(from.make(point));
-        for (const sized of withSizes(checkMeta(benchmark.meta()), sizes)) {
-          const id = idOf(sized.meta, true);
-          const twin = byFullId.get(id);
-          if (!twin) byFullId.set(id, { ...sized, plugin, benchmark, axes, point, from });
-          else checkTwins(id, twin.point, point, twin.from === from);
+        for (const { meta, size } of withSizes(checkMeta(benchmark.meta()), sizes)) {
+          rows.push({ meta, size, plugin, benchmark, axes, point, from });
         }
       }
     }
   }
-  return tellApart([...byFullId.values()], idOf).map(({ row, id, inFull }) => ({
-    ...row,
-    id,
-    name: nameOf(row.meta, inFull),
-  }));
+  const byId = new Map<string, Specialization & { from: Queued }>();
+  for (const { row, id, inFull } of tellApart(rows, idOf)) {
+    const twin = byId.get(id);
+    if (twin) checkTwins(id, twin.point, row.point, twin.from === row.from);
+    else byId.set(id, Object.assign(row, { id, name: nameOf(row.meta, inFull) }));
+  }
+  return [...byId.values()];
 }
 
 /** The same row as it is named under tuned parameters. Its id stays. */

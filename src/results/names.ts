@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.js';
+import { groupBy } from '../base/group-by.js';
 import { MAX_DEPTH, TooDeep } from './depth.js';
 import type { Meta, MetaValue } from './generated/result.js';
 
@@ -45,17 +46,17 @@ export function idOf(meta: Meta, inFull = false): string {
   return `${meta.algo}/${nameOf({ ...meta, cfg: 'default' }, inFull)}`;
 }
 
-/** Gives each row its id. Rows that six digits would give the same one have their numbers in full. */
+/** Gives each row its id. Rows that differ only beyond six digits have their numbers in full. */
 export function tellApart<T extends { readonly meta: Meta }>(
   rows: readonly T[],
   spell: (meta: Meta, inFull: boolean) => string,
 ): { row: T; id: string; inFull: boolean }[] {
-  const short = rows.map((row) => ({ row, id: spell(row.meta, false), inFull: false }));
-  const uses = new Map<string, number>();
-  for (const { id } of short) uses.set(id, (uses.get(id) ?? 0) + 1);
-  return short.map((each) =>
-    uses.get(each.id) === 1 ? each : { ...each, id: spell(each.row.meta, true), inFull: true },
-  );
+  const named = rows.map((row) => ({ row, id: spell(row.meta, false), inFull: false }));
+  for (const close of groupBy(named, ({ id }) => id).values()) {
+    if (close.length === 1 || new Set(close.map(({ row }) => spell(row.meta, true))).size === 1) continue;
+    for (const each of close) Object.assign(each, { id: spell(each.row.meta, true), inFull: true });
+  }
+  return named;
 }
 
 /** Whether `tellApart` had to spell a row's numbers in full. */
