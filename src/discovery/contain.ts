@@ -1,18 +1,12 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { stopFollowingOwners, withOwner } from './stray-errors.js';
+import { stopFollowingOwners, suspect, withOwner } from './stray-errors.js';
 import { timeLimit } from './time-limit.js';
 
-interface Limits {
-  /** For the work up to its first `await`. */
-  readonly busySecs: number;
-  /** For the rest. */
-  readonly waitingSecs: number;
-  /** For the timers that it leaves behind. Those that fire later are late faults. */
-  readonly timerSecs: number;
-}
-
-const LOADING: Limits = { busySecs: 60, waitingSecs: 60, timerSecs: 0 };
-const REGISTERING: Limits = { busySecs: 60, waitingSecs: 20, timerSecs: 0.5 };
+/** As long as a worker gets to load its plugins, so that none that could run is refused. */
+const LIMIT_SECS = 120;
+const NOTE_AT_SHARE_OF_LIMIT = 1 / 12;
+/** The wait for the timers that registering leaves behind. Those that fire later are late faults. */
+const TIMER_SECS = 0.5;
 
 const pendingTimers = (): number => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
 
@@ -22,55 +16,72 @@ export class Container {
   #fault: { readonly error: unknown } | undefined;
   #onFault: ((error: unknown) => void) | undefined;
 
+  constructor(
+    private readonly label: string,
+    private readonly limitSecs = LIMIT_SECS,
+  ) {}
+
   load<T>(work: () => Promise<T>): Promise<T> {
-    return this.run(work, LOADING);
+    return this.#run(work, 0);
   }
 
   register<T>(work: () => T | Promise<T>): Promise<T> {
-    return this.run(work, REGISTERING);
-  }
-
-  /** Rejects with the plugin's first fault, even one from what an earlier call left running. */
-  async run<T>(work: () => T | Promise<T>, limits: Limits): Promise<T> {
-    // Node says that it has nothing left to do only once, unless it has had more work since.
-    await nextTurn();
-    this.throwIfFailed();
-    const stuck = (): void => this.#fail(new Error('It awaits something that never ends.'));
-    const tooLong = (secs: number): Error =>
-      new Error(`It did not finish within the limit of ${secs} s. Anything costly belongs in a benchmark's run().`);
-    const failure = new Promise<never>((_, reject) => (this.#onFault = reject));
-    const timers = pendingTimers();
-    let deadline: NodeJS.Timeout | undefined;
-    process.on('beforeExit', stuck);
-    try {
-      const started = withOwner(this.#fail, async () =>
-        timeLimit(limits.busySecs, work, () => tooLong(limits.busySecs)),
-      );
-      deadline = setTimeout(() => this.#fail(tooLong(limits.waitingSecs)), limits.waitingSecs * 1000).unref();
-      const value = await Promise.race([started, failure]);
-      clearTimeout(deadline);
-      // Node reports a promise that was left rejected before the next turn.
-      await nextTurn();
-      const end = performance.now() + limits.timerSecs * 1000;
-      while (!this.#fault && pendingTimers() > timers && performance.now() < end) await sleep(5);
-      this.throwIfFailed();
-      return value;
-    } finally {
-      clearTimeout(deadline);
-      process.off('beforeExit', stuck);
-      this.#onFault = undefined;
-    }
+    return this.#run(work, TIMER_SECS);
   }
 
   throwIfFailed(): void {
     if (this.#fault) throw this.#fault.error;
   }
 
-  /** For when all plugins have registered. The listener hears of a fault after the last `run`, at once if there was one. */
+  /** For when all plugins have registered. The listener hears of a fault from after this one's turn, even a past one. */
   close(listener: (error: unknown) => void): void {
     stopFollowingOwners();
     if (this.#fault) listener(this.#fault.error);
     else this.#onFault = listener;
+  }
+
+  /** Rejects with the plugin's first fault, even one from what an earlier call left running. */
+  async #run<T>(work: () => T | Promise<T>, timerSecs: number): Promise<T> {
+    // Node says that it has nothing left to do only once, unless it has had more work since.
+    await nextTurn();
+    this.throwIfFailed();
+    const timers = pendingTimers();
+    suspect(this.#fail);
+    try {
+      const value = await this.#finish(work);
+      // Node reports a promise that was left rejected before the next turn.
+      await nextTurn();
+      const end = performance.now() + timerSecs * 1000;
+      while (!this.#fault && pendingTimers() > timers && performance.now() < end) await sleep(5);
+      this.throwIfFailed();
+      return value;
+    } finally {
+      suspect(undefined);
+    }
+  }
+
+  async #finish<T>(work: () => T | Promise<T>): Promise<T> {
+    const { label, limitSecs } = this;
+    const stuck = (): void => this.#fail(new Error('It awaits something that never ends.'));
+    const tooLong = (): Error =>
+      new Error(
+        `It did not finish within the limit of ${limitSecs} s. Anything costly belongs in a benchmark's run().`,
+      );
+    const note = (): void =>
+      console.error(`Waiting for the plugin ${JSON.stringify(label)}, for up to ${limitSecs} s.`);
+    const failure = new Promise<never>((_, reject) => (this.#onFault = reject));
+    const alarms = [
+      setTimeout(note, NOTE_AT_SHARE_OF_LIMIT * limitSecs * 1000).unref(),
+      setTimeout(() => this.#fail(tooLong()), limitSecs * 1000).unref(),
+    ];
+    process.on('beforeExit', stuck);
+    try {
+      return await Promise.race([withOwner(this.#fail, async () => timeLimit(limitSecs, work, tooLong)), failure]);
+    } finally {
+      alarms.forEach(clearTimeout);
+      process.off('beforeExit', stuck);
+      this.#onFault = undefined;
+    }
   }
 
   readonly #fail = (error: unknown): void => {

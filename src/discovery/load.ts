@@ -32,7 +32,8 @@ export async function loadPlugins(
   const failures: LoadFailure[] = [];
   for (const source of sources) {
     try {
-      const container = source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container();
+      const container =
+        source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container(source.label);
       const found = await (container?.load(() => importSource(source)) ?? importSource(source));
       if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version, container });
     } catch (error) {

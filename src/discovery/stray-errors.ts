@@ -6,6 +6,7 @@ const owners = new WeakMap<object, Owner>();
 const currentOwner = (): Owner | undefined => owners.get(executionAsyncResource());
 /** The owned timers that may still fire. */
 const timers = new Set<number>();
+let suspected: Owner | undefined;
 let isNeeded = false;
 let hasTakenOver = false;
 
@@ -37,6 +38,11 @@ export function withOwner<T>(owner: Owner, work: () => T): T {
   return root.runInAsyncScope(work);
 }
 
+/** Names who takes the errors that have no owner. Node forgets where a throwing microtask came from. */
+export function suspect(owner: Owner | undefined): void {
+  suspected = owner;
+}
+
 /** Following owners slows every promise, timed ones too. So it stops once the owned timers have ended. */
 export function stopFollowingOwners(): void {
   isNeeded = false;
@@ -57,7 +63,7 @@ function takeOver(): void {
     // Without a listener, Node turns a rejection into an uncaught exception.
     if (event === 'unhandledRejection' && others.length === 0) continue;
     const listener = (error: unknown, ...rest: unknown[]): void => {
-      const owner = currentOwner();
+      const owner = currentOwner() ?? suspected;
       if (owner) return owner(error);
       for (const other of others) other.call(process, error, ...rest);
       if (others.length > 0 || events.listenerCount(event) > 1) return;

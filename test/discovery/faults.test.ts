@@ -34,6 +34,7 @@ describe('a plugin whose code would end or hang the command', () => {
     timer: [{ register: timer(30) }, 'from a timer'],
     'timer-awaited': [{ register: `await new Promise(() => ${timer(0)})` }, 'from a timer'],
     'timer-at-load': [{ load: timer(0) }, 'from a timer'],
+    microtask: [{ register: "queueMicrotask(() => { throw new Error('from a microtask'); })" }, 'from a microtask'],
     stuck: [{ register: never }, 'never ends'],
     'stuck-too': [{ register: never }, 'never ends'],
     exits: [{ register: 'process.exit(0)' }, 'process.exit(0)'],
@@ -99,13 +100,14 @@ test("an endless loop and an endless wait are ended, but an error that is no plu
     import { Container } from '${new URL('../../dist/src/discovery/contain.js', import.meta.url)}';
     setInterval(() => {}, 1000);
     for (const work of [() => { for (;;); }, () => new Promise(() => {})]) {
-      await new Container().run(work, { busySecs: 0.1, waitingSecs: 0.2, timerSecs: 0 }).catch(({ message }) => console.log(message));
+      await new Container('slow', 0.2).register(work).catch(({ message }) => console.log(message));
     }
     Promise.reject(new Error('our own'));`;
   const { exitCode, stdout, stderr } = await execa(process.execPath, ['--input-type=module', '-e', script], {
     reject: false,
   });
-  expect(stdout).toMatch(/limit of 0\.1 s.*\n.*limit of 0\.2 s/);
+  expect(stdout).toMatch(/limit of 0\.2 s.*\n.*limit of 0\.2 s/);
+  expect(stderr).toContain('Waiting for the plugin "slow"');
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining('Error: our own')]);
 });
 
