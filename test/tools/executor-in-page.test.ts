@@ -18,7 +18,13 @@ const PROGRAM = `
 
 test('the package and a built-in plugin bundle for a page, where an Executor verifies rows', async () => {
   const stdin = { contents: PROGRAM, resolveDir: process.cwd() };
-  const { outputFiles, warnings } = await build({ stdin, bundle: true, platform: 'browser', write: false });
+  const { outputFiles, warnings } = await build({
+    stdin,
+    bundle: true,
+    platform: 'browser',
+    write: false,
+    tsconfigRaw: {},
+  });
   expect(warnings).toEqual([]);
 
   // WebGPU needs a secure context, which a page from loopback is.
