@@ -11,7 +11,7 @@ import { Interrupted, PrimbenchError } from '../base/errors.js';
 import { LiveTable } from '../report/live-table.js';
 import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';
-import type { Result } from '../results/model.js';
+import type { Outcome, Result } from '../results/model.js';
 import type { Colours } from '../report/colours.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
@@ -39,8 +39,9 @@ export interface SweepOptions {
 /** `primbench run`: measures a plan, and shows and saves each row as it ends. */
 export async function sweep(options: SweepOptions): Promise<Result> {
   const { plan, given, outputs, command, runtime, adapter, resume, colours } = options;
-  const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile) : undefined;
   const table = new LiveTable({ onStdout: !outputs.usesStdout, skipHeader: command.skipHeader ?? false, colours });
+  const note = (message: string): void => table.note(message);
+  const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile, note) : undefined;
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
   return interruptible(async (signal) => {
     const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
@@ -73,6 +74,10 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   const writer = await startWriting(options, parts, rows);
   const ceiling = writer.context.general.gpu.copy_bytes_per_second;
   const done = new Set(writer.outcomes.map(({ id }) => id));
+  const record = async (outcome: Outcome): Promise<void> => {
+    await writer.add(outcome);
+    await table.add(outcome);
+  };
   try {
     await writer.start();
     await table.start(writer.context, done.size);
@@ -83,13 +88,12 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
       const outcome = command.dry
         ? outcomeOf(row, dryEnding(settingsOf(plan, row, given, machine)), ceiling)
         : await loop.measure(row, ceiling, { params: row.params, onProgress: (progress) => table.update(progress) });
-      for (const ended of [...loop.lateFailures(), outcome]) {
-        await writer.add(ended);
-        await table.add(ended);
-      }
+      for (const ended of [...loop.lateFailures(), outcome]) await record(ended);
     }
   } catch (error) {
-    await writer.finish(false).catch(() => {}); // The first error is the one to tell.
+    // The first error is the one to tell.
+    for (const late of loop.lateFailures()) await record(late).catch(() => {});
+    await writer.finish(false).catch(() => {});
     throw error instanceof PrimbenchError ? withAdvice(error, writer, rows.length) : error;
   }
   const result = await writer.finish(true).catch((error: unknown) => {
@@ -120,6 +124,7 @@ async function startWriting(options: SweepOptions, parts: Parts, rows: readonly 
 
 function withAdvice(error: PrimbenchError, writer: ResultWriter, total: number): PrimbenchError {
   const state = error instanceof Interrupted ? ` ${writer.outcomes.length} of ${count(total, 'row')} had ended.` : '';
-  const advice = writer.canResume ? ' To go on from the rows that are saved, repeat the command with --resume.' : '';
+  const flags = writer.resumeFlags;
+  const advice = flags ? ` To go on from the rows that are saved, repeat the command with ${flags}.` : '';
   return new PrimbenchError(error.message + state + advice, error.exitCode);
 }
