@@ -33,9 +33,12 @@ export function specialize(plugin: string, queued: readonly Queued[], sizes: rea
   }
   const byId = new Map<string, Specialization & { from: Queued }>();
   for (const { row, id, inFull } of tellApart(rows, idOf)) {
+    // Only parameters set a name apart from the end of its id, and spelling it is most of a listing's own time.
+    const name =
+      (row.meta.cfg ?? 'default') === 'default' ? id.slice(row.meta.algo.length + 1) : nameOf(row.meta, inFull);
     const twin = byId.get(id);
     if (twin) checkTwins(id, twin.point, row.point, twin.from === row.from);
-    else byId.set(id, Object.assign(row, { id, name: nameOf(row.meta, inFull) }));
+    else byId.set(id, Object.assign(row, { id, name }));
   }
   return [...byId.values()];
 }
