@@ -6,6 +6,7 @@ import { relative, resolve, sep } from 'node:path';
 import { Plugin } from '@oclif/core';
 import { build } from 'esbuild';
 import { buildPage } from './build-page.js';
+import { buildWeb } from './build-web.js';
 
 // dist/ mirrors the source file for file. Only WGSL and JSON are inlined, so that no loader is needed.
 const inlineOnlyData = {
@@ -31,7 +32,7 @@ const inlineLibrary = {
 
 const remove = (...paths) => Promise.all(paths.map((path) => rm(path, { recursive: true, force: true })));
 
-await remove('oclif.manifest.json', 'dist/src', 'dist/plugins');
+await remove('oclif.manifest.json', 'dist/src', 'dist/plugins', 'dist/web');
 const options = {
   outbase: '.',
   outdir: 'dist',
@@ -42,13 +43,13 @@ const options = {
   loader: { '.wgsl': 'text' },
   logLevel: 'error',
 };
-// The library and the report's page are bundles.
+// The library, the report's page and what a browser is served are bundles.
 const mirrored = (await readdir('src', { recursive: true }))
   .map((name) => `src/${name.replaceAll(sep, '/')}`)
-  .filter((path) => path.endsWith('.ts') && !/^src\/(primitives|report\/page)\//.test(path));
+  .filter((path) => path.endsWith('.ts') && !/^src\/(primitives|report\/page|runtimes\/web\/client)\//.test(path));
 await build({ ...options, entryPoints: [...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyData] });
 await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary] });
-await buildPage();
+await Promise.all([buildPage(), buildWeb()]);
 
 if (process.argv.includes('--types')) {
   await remove('dist/types');

@@ -2,10 +2,13 @@ import { Command, Errors } from '@oclif/core';
 import { ClosedPipe, ExitCode, PrimbenchError } from '../base/errors.js';
 import type { Claims } from '../files/claims.js';
 import { safeLines } from '../report/text.js';
+import type { Runtime } from '../runtimes/runtime.js';
+import type { RuntimeFlags } from './open-runtime.js';
 
 /** Shows the product's own errors as a message on stderr and an exit code, with no stack. */
 export abstract class BaseCommand extends Command {
   #claims: Claims | undefined;
+  #runtime: Runtime | undefined;
 
   protected readonly warnUser = (message: string): void => this.logToStderr(`Warning: ${safeLines(message)}`);
 
@@ -14,7 +17,14 @@ export abstract class BaseCommand extends Command {
     return (this.#claims ??= new (await import('../files/claims.js')).Claims(this.warnUser));
   }
 
+  /** The runtime that the flags choose. It is closed when the command ends. */
+  protected async runtime(flags: RuntimeFlags): Promise<Runtime> {
+    const { openRuntime } = await import('./open-runtime.js');
+    return (this.#runtime = await openRuntime(flags, this.config.dataDir, (message) => this.logToStderr(message)));
+  }
+
   protected override async finally(error: Error | undefined): Promise<unknown> {
+    await this.#runtime?.close?.();
     this.#claims?.release();
     return super.finally(error);
   }
@@ -42,9 +52,9 @@ export abstract class BaseCommand extends Command {
 
 /** A command that loads plugins into its own process. */
 export abstract class PluginHostCommand extends BaseCommand {
-  protected override async finally(error: Error | undefined): Promise<unknown> {
+  protected override async finally(error: Error | undefined): Promise<void> {
+    await super.finally(error);
     // A timer or a socket that a plugin left open must not keep the command from ending.
     if (!error || error instanceof ClosedPipe) setTimeout(() => process.exit(), 200).unref();
-    return super.finally(error);
   }
 }

@@ -16,7 +16,12 @@ const group = (helpGroup: string): FlagGroup => ({
     Flags.string({ helpGroup, helpValue, summary, char, multiple: true, multipleNonGreedy: true }),
   toggle: (summary) => Flags.boolean({ helpGroup, summary, allowNo: true }),
 });
-const [selecting, measuring, output] = [group('SELECTING'), group('MEASURING'), group('OUTPUT')];
+const [selecting, where, measuring, output] = [
+  group('SELECTING'),
+  group('RUNTIME'),
+  group('MEASURING'),
+  group('OUTPUT'),
+];
 
 /** The flags that the table of settings gives for a group. Its type names none, because the table reads them too. */
 function settingFlags(wanted: NonNullable<Setting['flag']>['group'], { value, toggle }: FlagGroup): object {
@@ -48,7 +53,19 @@ export const selectionFlags = {
 
 export const shardFlag = selecting.value('<k>/<n>', 'Take the k-th of n even parts, counting from 1.');
 
+export const runtimeFlags = {
+  runtime: where.value(
+    'node|chrome|firefox|deno|remote',
+    'Where to measure. "remote" is any browser that opens a link. Default: node.',
+  ),
+  'runtime-path': where.value('<path>', 'The program of chrome, firefox or deno, if it is not on the PATH.'),
+  listen: where.value('<address>[:<port>]', 'Where "remote" listens. All but the default, 127.0.0.1, get HTTPS.'),
+  cert: where.value('<path>', 'A certificate for "remote", in PEM. Default: a self-signed one.'),
+  key: where.value('<path>', 'The key of --cert.'),
+};
+
 export const measuringFlags = {
+  ...runtimeFlags,
   adapter: measuring.value('<text>', 'Part of the name of an adapter, "hardware" or "software".'),
   ...settingFlags(undefined, measuring),
   sync: measuring.toggle('The same as --stream sync.'),

@@ -7,6 +7,7 @@ import { findSources } from '../discovery/index.js';
 import { ExitCode, UsageError } from '../base/errors.js';
 import { count, safeLines } from '../report/text.js';
 import { type LoadedPlan, loadPlan } from '../discovery/load-plan.js';
+import type { Runtime } from '../runtimes/runtime.js';
 import { readSelection, type RunFlags } from './read-flags.js';
 
 type Parsed = Pick<Interfaces.ParserOutput, 'argv' | 'raw'> & { readonly flags: RunFlags };
@@ -22,14 +23,17 @@ export const fileArgs = {
 /** A command that takes `fileArgs` and the selecting flags. */
 export abstract class PlanCommand extends PluginHostCommand {
   /** Loads the plugins and selects. Plugins that fail are named on stderr, and make the exit code 1. */
-  protected async plan({ argv, raw, flags }: Parsed): Promise<LoadedPlan> {
+  protected async plan({ argv, raw, flags }: Parsed, runtime?: Runtime): Promise<LoadedPlan> {
     refuseStrayWords(raw);
     const selection = readSelection(flags);
     const report = ({ name, reason }: PluginFailure): void => {
       this.logToStderr(safeLines(`Error in the plugin ${name}: ${reason}`));
       process.exitCode = ExitCode.failed;
     };
-    const plan = await loadPlan(findSources(this.config.dataDir, argv as string[]), selection, report);
+    const plan = await loadPlan(findSources(this.config.dataDir, argv as string[]), selection, {
+      onLateFault: report,
+      admit: runtime?.admit,
+    });
     plan.failures.forEach(report);
     for (const note of unnarrowedNotes(plan)) this.logToStderr(safeLines(note));
     return plan;

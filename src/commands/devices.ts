@@ -1,5 +1,6 @@
 import { Flags } from '@oclif/core';
 import { BaseCommand } from '../cli/base-command.js';
+import { runtimeFlags } from '../cli/flags.js';
 import { toJson } from '../report/to-json.js';
 import { writeStdout } from '../files/destination.js';
 import { describeMachine, machineRecord } from '../report/listings.js';
@@ -7,13 +8,15 @@ import { describeMachine, machineRecord } from '../report/listings.js';
 export default class Devices extends BaseCommand {
   static override summary = 'Show the adapters with their limits, features and timer.';
   static override description = 'The first is the one that "run" takes. With none, it says why and what to do.';
-  static override examples = ['<%= config.bin %> devices', '<%= config.bin %> devices --json'];
-  static override flags = { json: Flags.boolean({ summary: 'Print them as JSON, with every limit.' }) };
+  static override examples = ['<%= config.bin %> devices', '<%= config.bin %> devices --runtime chrome --json'];
+  static override flags = {
+    ...runtimeFlags,
+    json: Flags.boolean({ summary: 'Print them as JSON, with every limit.' }),
+  };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Devices);
-    const { nodeRuntime } = await import('../runtimes/node/runtime.js');
-    const machines = await nodeRuntime(this.config.dataDir).adapters();
+    const machines = await (await this.runtime(flags)).adapters();
     await writeStdout(flags.json ? toJson(machines.map(machineRecord), 2) : machines.map(describeMachine).join('\n'));
   }
 }

@@ -14,6 +14,7 @@ export default class Run extends PlanCommand {
     "<%= config.bin %> run --quick --filter 'data_type: i32, .*subalgo: predicate$'",
     "<%= config.bin %> run --algo fill -a type=i32 -a 'elements[pow2]=[20:28:4]' --json",
     "<%= config.bin %> run my.bench.ts --size '[1MiB,16MiB,256MiB]' --csv-out sizes.csv",
+    '<%= config.bin %> run my.bench.ts --runtime firefox',
     '<%= config.bin %> run --shard 2/8 --json-out part-2.json --resume',
   ];
   static override args = fileArgs;
@@ -22,12 +23,12 @@ export default class Run extends PlanCommand {
   async run(): Promise<void> {
     const parsed = await this.parse(Run);
     const { flags } = parsed;
-    const plan = await this.plan(parsed);
+    const runtime = await this.runtime(flags);
+    const plan = await this.plan(parsed, runtime);
     const [given, command] = [readSettings(flags), readCommandSettings(flags)];
-    const [{ claimOutputs, openOutputs }, { sweep }, { nodeRuntime }, { colours }] = await Promise.all([
+    const [{ claimOutputs, openOutputs }, { sweep }, { colours }] = await Promise.all([
       import('../run/outputs.js'),
       import('../run/sweep.js'),
-      import('../runtimes/node/runtime.js'),
       import('../cli/colour.js'),
     ]);
     const tuned =
@@ -43,7 +44,6 @@ export default class Run extends PlanCommand {
       if (hasEarlier) this.warnUser(untouchedWarning(file.path));
       return;
     }
-    const runtime = nodeRuntime(this.config.dataDir);
     const named = file ? { ...command, jsonOut: file.path } : command;
     const result = await sweep({ plan, given, command: named, outputs, runtime, adapter, resume, colours, ...tuned });
     if (result.failed.length > 0) process.exitCode = ExitCode.failed;

@@ -45,7 +45,8 @@ export default class Tune extends PlanCommand {
     const parsed = await this.parse(Tune);
     const { flags } = parsed;
     const [given, budgetSecs = 60] = [readSettings(flags), readFlag('budget', flags.budget, BUDGET)];
-    const plan = await this.plan(parsed);
+    const runtime = await this.runtime(flags);
+    const plan = await this.plan(parsed, runtime);
     if (plan.plugins.length === 0) return;
     const { countSpaces, requestOf } = await import('../tune/tasks.js');
     const request = requestOf(plan, flags);
@@ -62,13 +63,8 @@ export default class Tune extends PlanCommand {
     const outputs = await Promise.all(
       [...paths].map(async (path) => claims[claim](await openDestination(path, '--out'), '--out')),
     );
-    const [{ tune }, { nodeRuntime }, { colours }] = await Promise.all([
-      import('../tune/run.js'),
-      import('../runtimes/node/runtime.js'),
-      import('../cli/colour.js'),
-    ]);
+    const [{ tune }, { colours }] = await Promise.all([import('../tune/run.js'), import('../cli/colour.js')]);
     const { adapter, resume } = flags;
-    const runtime = nodeRuntime(this.config.dataDir);
     const isRenamed = outputs.some(({ path }) => !paths.has(path));
     const options = { plan, request, given, budgetSecs, outputs, isRenamed, resume, runtime, adapter, colours };
     if (!(await tune(options))) process.exitCode = ExitCode.failed;

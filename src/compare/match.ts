@@ -1,6 +1,6 @@
 import { keyOf, type Setting } from '../plan/setting.js';
 import { SETTINGS } from '../plan/settings-table.js';
-import type { Context, MeasuringSettings } from '../results/model.js';
+import { type Context, type MeasuringSettings, runtimeName } from '../results/model.js';
 
 /** One way in which two runs do not match. */
 export interface Difference {
@@ -38,14 +38,15 @@ function pluginDifferences(a: Context, b: Context, reported: readonly Difference
 }
 
 /**
- * How two runs differ in adapter model and measuring settings; empty if they match.
- * Paths, formatting, host, date, driver version, selection, shard and tuned parameters do not count.
+ * How two runs differ in adapter model, runtime and measuring settings; empty if they match.
+ * Paths, formatting, host, date, the driver's and the runtime's version, selection, shard and tuned parameters do not count.
  */
 export function differences(a: Context, b: Context): Difference[] {
   const settings = settingDifferences(a.settings, b.settings);
   return [
     { what: 'adapter', a: a.general.gpu.name, b: b.general.gpu.name },
     { what: 'backend', a: a.general.backend.name, b: b.general.backend.name },
+    { what: 'runtime', a: runtimeName(a.general.runtime), b: runtimeName(b.general.runtime) },
     { what: 'dry', a: a.settings.dry, b: b.settings.dry },
     ...settings,
     ...pluginDifferences(a, b, settings),

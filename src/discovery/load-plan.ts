@@ -12,19 +12,26 @@ export interface LoadedPlan extends Plan {
   readonly sources: readonly PluginSource[];
 }
 
-/**
- * Runs in both processes. What the plugins print goes to stderr. `onLateFault` hears of a plugin whose leftover code
- * throws once the plan is made; from then on, that plugin's rows fail.
- */
+export interface PlanHooks {
+  /** Hears of a plugin whose leftover code throws once the plan is made. From then on, that plugin's rows fail. */
+  readonly onLateFault?: (failure: PluginFailure) => void;
+  /** Rejects for a selected plugin that cannot run in the runtime. */
+  readonly admit?: (source: PluginSource, name: string) => Promise<void>;
+}
+
+/** Runs in both processes. What the plugins print goes to stderr. */
 export async function loadPlan(
   sources: readonly PluginSource[],
   selection: Selection,
-  onLateFault?: (failure: PluginFailure) => void,
+  { onLateFault, admit }: PlanHooks = {},
 ): Promise<LoadedPlan> {
   const { loaded, failures } = await divertStdout(() => loadPlugins(sources));
   const loadFailures = failures.map(({ source, reason }) => ({ name: source.label, reason }));
   const sound = new Set(loaded);
-  const candidates = loaded.map((each) => asCandidate(each, () => sound.delete(each)));
+  const candidates = loaded.map((each) => ({
+    ...asCandidate(each, () => sound.delete(each)),
+    admit: admit && (() => admit(each.source, each.plugin.name)),
+  }));
   const plan = await divertStdout(() => makePlan(candidates, selection, loadFailures, timeLimit));
 
   const idle = new Set<Container>();

@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../api/plugin.js';
+import { asPlugin } from '../plan/as-plugin.js';
 import { messageOf } from '../base/errors.js';
 import type { Container } from './contain.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
@@ -58,12 +59,6 @@ async function importSource({
   const manifest = readManifest(path);
   const module = benchmarkModule(path, manifest);
   return module ? { exported: await importModule(module, cache), version: manifest.version ?? '' } : undefined;
-}
-
-function asPlugin(exported: unknown): Plugin {
-  const { name, register } = (exported ?? {}) as Partial<Plugin>;
-  if (typeof name === 'string' && name !== '' && typeof register === 'function') return exported as Plugin;
-  throw new Error('Its default export is not a plugin. Write: export default definePlugin({ name, register }).');
 }
 
 /** The message, with the innermost place in the plugin's own files that the stack names. */

@@ -4,6 +4,7 @@ import { columnOf, recordOf } from '../plan/setting.js';
 import { COMMAND_SETTINGS, SETTINGS } from '../plan/settings-table.js';
 import { type CommandSettings, type GivenSettings, resolveSettings, type Settings } from '../plan/settings.js';
 import { type Context, type MeasuringSettings, RESULTS_VERSION, SCHEMA_VERSION } from '../results/model.js';
+import { ceilingSettings } from './copy-ceiling.js';
 import type { Machine } from './machine.js';
 
 export interface ContextParts {
@@ -59,7 +60,10 @@ function generalOf({ plan, machine, ceiling }: ContextParts): Context['general']
       is_software: machine.isSoftware,
       toggles: { enabled: [], disabled: [...host.disabledToggles] },
       copy_bytes_per_second: ceiling,
+      copy_size: ceilingSettings(machine).size,
+      ...(machine.form && { form: machine.form }),
     },
+    runtime: { ...host.runtime },
     backend: {
       name: 'webgpu',
       runtime_version: host.webgpuVersion,

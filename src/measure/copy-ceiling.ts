@@ -11,11 +11,11 @@ export const CEILING_ID = '';
 const PATTERN = 0x9e3779b9;
 const vector = { size: 16 };
 
-/** Fixed, whatever the run's own settings are, so that shares of the ceiling compare across runs. */
+/** Fixed for an adapter, whatever the run's settings are, so that shares of the ceiling compare across runs. */
 export function ceilingSettings(capacity: Capacity): Settings {
   const settings = capacity.isSoftware
     ? { size: MiB, minSecs: 0, noiseTimeoutSecs: 0.1, batchWindowSize: 5 }
-    : { size: 256 * MiB, minSecs: 0.3, noiseTimeoutSecs: 1.5 };
+    : { size: resolveSettings({}, {}, capacity).cacheFlushBytes, minSecs: 0.3, noiseTimeoutSecs: 1.5 };
   return resolveSettings({ ...settings, maxMemory: 4 * settings.size }, {}, capacity);
 }
 

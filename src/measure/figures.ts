@@ -17,6 +17,7 @@ type Method = Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_clock' | 'hos
 
 export function figuresOf(measurement: Measurement & Method, counts: Counts, settings: Settings): Figures {
   const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
+  const { rounding } = measurement;
   const { items, bytesRead, bytesWritten } = counts;
   const samples = batches.map(({ ms }) => rounded((ms * 1e6) / callsPerBatch));
   const medianNs = rounded(median(samples));
@@ -44,6 +45,7 @@ export function figuresOf(measurement: Measurement & Method, counts: Counts, set
     }),
     ...{ size: settings.size, stream, timer, verified, bytes_read: bytesRead, bytes_written: bytesWritten },
     ...(measurement.host_only && { host_only: true }),
+    ...(rounding && { rounding: { step_ns: rounding.stepNs, error_percent: rounded(rounding.percent) } }),
     ...(gpu_clock && { gpu_clock }),
     ...(measurement.throttled && { throttled: measurement.throttled }),
     time_ns: { median: medianNs, mean: rounded(mean(samples)), min: min(samples), max: max(samples) },

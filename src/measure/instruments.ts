@@ -1,25 +1,26 @@
 import { forgetPipelines } from '../base/pipeline-cache.js';
-import { resolveSettings } from '../plan/settings.js';
 import { ClockGuard } from './clock-guard.js';
 import type { Tools } from './gpu/batch.js';
 import { CacheFlush } from './gpu/cache-flush.js';
-import { Clock } from './gpu/clock.js';
+import type { Clock } from './gpu/clock.js';
 import { DeviceWatch } from './gpu/device-watch.js';
 import { probeTimer } from './gpu/timer-probe.js';
 import type { Timestamps } from './gpu/timestamps.js';
-import { type Machine, machineOf } from './machine.js';
+import type { Identity } from './identity.js';
+import { type Machine, machineOf, traitsOf } from './machine.js';
 import type { Platform } from './platform.js';
 import type { Sensors } from './sensors.js';
 import type { Tracer } from './tracer.js';
 
 /** All that the rows on one device share. */
-export class Instruments implements Tools {
+export class Instruments {
   /** Whether a row may have left something broken or running behind, so that a fresh worker is safer. */
   isTainted = false;
   #flush: CacheFlush | undefined;
 
   private constructor(
     readonly watch: DeviceWatch,
+    readonly platform: Platform,
     readonly machine: Machine,
     readonly sensors: Sensors,
     readonly tracer: Tracer,
@@ -28,19 +29,20 @@ export class Instruments implements Tools {
     readonly clockGuard?: ClockGuard,
   ) {}
 
-  static async open(device: GPUDevice, platform: Platform, name: string): Promise<Instruments> {
-    const { vendor, isFallbackAdapter } = device.adapterInfo;
+  static async open(device: GPUDevice, platform: Platform, identity: Identity): Promise<Instruments> {
     const watch = new DeviceWatch(device);
     watch.errors.open();
     try {
-      const finding = platform.findSensors(isFallbackAdapter ? '' : vendor, name);
-      const { info, timestamps } = await probeTimer(watch);
-      const clock = timestamps && !isFallbackAdapter ? new Clock(watch, timestamps) : undefined;
-      const guard = clock && new ClockGuard({ read: (busyMs) => clock.read(busyMs), now: () => performance.now() });
+      const finding = identity.isSoftware ? {} : platform.findSensors(identity);
+      const { info, timestamps, clock } = await probeTimer(watch);
+      const isGuarded = clock?.canProbe && !identity.isSoftware;
+      const guard = isGuarded
+        ? new ClockGuard({ read: (busyMs) => clock.read(busyMs), now: () => performance.now() })
+        : undefined;
       await guard?.start();
       const sensors = await finding;
-      const machine = machineOf(device, name, info, sensors, platform.host);
-      return new Instruments(watch, machine, sensors, platform.startTracer(), timestamps, clock, guard);
+      const machine = machineOf(identity, traitsOf(device, info), sensors, platform.host);
+      return new Instruments(watch, platform, machine, sensors, platform.startTracer(), timestamps, clock, guard);
     } catch (error) {
       watch.release();
       await watch.errors.close();
@@ -48,9 +50,23 @@ export class Instruments implements Tools {
     }
   }
 
+  toolsFor(flushBytes: number): Tools {
+    const { watch, timestamps, machine } = this;
+    const flush = (): CacheFlush => this.#flushOf(flushBytes);
+    return {
+      ...{ watch, timestamps, wallStepNs: machine.timer.wallStepNs },
+      clock: machine.isSoftware ? undefined : this.clock,
+      get flush() {
+        return flush();
+      },
+    };
+  }
+
   /** Made when it is first needed: a worker that only describes its adapter needs none. */
-  get flush(): CacheFlush {
-    return (this.#flush ??= new CacheFlush(this.watch, resolveSettings({}, {}, this.machine).cacheFlushBytes));
+  #flushOf(bytes: number): CacheFlush {
+    if (this.#flush?.bytes === bytes) return this.#flush;
+    this.#flush?.destroy();
+    return (this.#flush = new CacheFlush(this.watch, bytes));
   }
 
   /** After a device error, whatever was made or cached lately may be invalid. */

@@ -12,6 +12,7 @@ import { RowScope } from './gpu/row-scope.js';
 import { WorkGuard } from './gpu/work-guard.js';
 import type { Instruments } from './instruments.js';
 import type { Subject } from './measurer.js';
+import type { Rounding } from './rounding.js';
 import { type Declaration, RowState } from './row-state.js';
 import { Verifier } from './verifier.js';
 
@@ -75,6 +76,10 @@ export class LiveRow {
   /** Whether its set-up is good for other parameters, as far as can be seen. */
   get canVary(): boolean {
     return !this.#scope.failure && !this.#state.setUpReadsParams;
+  }
+
+  get rounding(): Rounding | undefined {
+    return this.#series?.runner.rounding;
   }
 
   get lackedMemory(): boolean {
@@ -186,7 +191,8 @@ export class LiveRow {
     if (mode === 'packed' && before.length > 0) {
       throw new Skip('--stream packed leaves no room for runBeforeEveryIteration between its calls.');
     }
-    const runner = new BatchRunner(instruments, { call, before, mode, cold: !settings.hot && mode !== 'packed' });
+    const tools = instruments.toolsFor(settings.cacheFlushBytes);
+    const runner = new BatchRunner(tools, { call, before, mode, cold: !settings.hot && mode !== 'packed' });
     const hooks = { checks, resets: checks.length > 0 ? resets : [] };
     const verifier = new Verifier(instruments.watch, runner, hooks, () => instruments.tracer.trace(this.id));
     const clocked = instruments.clockGuard?.guard(async (calls) => ({

@@ -1,5 +1,6 @@
 import { mean, sampleStandardDeviation, sum } from 'simple-statistics';
 import type { Settings } from '../plan/settings.js';
+import { leastBatchMs, type Rounding, ROUNDING_GOAL_PERCENT, roundingPercent } from './rounding.js';
 
 /** All that the measuring loop needs of a GPU. */
 export interface Rig {
@@ -10,6 +11,8 @@ export interface Rig {
   /** Comes before each measured batch. */
   gate?(): Promise<void>;
   report?(progress: Progress): void;
+  /** Of the timer that the last batch had. */
+  rounding?(): Rounding | undefined;
 }
 
 export interface Progress {
@@ -35,10 +38,13 @@ export interface Timing {
   readonly wallSecs: number;
   /** Timings of zero or less, which some drivers give. */
   readonly discarded: number;
+  readonly rounding?: { readonly stepNs: number; readonly percent: number };
 }
 
 const MAX_WARM_UP_BATCHES = 50;
 const MAX_EMPTY_BATCHES = 10;
+/** Even under `--quick`, averaging out a timer's rounding may take this long, with batches of up to so much wall time. */
+const ROUNDING_LIMITS = { secs: 5, batchMs: 1000, calls: 65_536 };
 
 /** Calibrates the batch, warms up until times settle, and measures until the noise is low or time is out. */
 export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing> {
@@ -62,19 +68,34 @@ export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing>
     const noisePercent = noiseOf(batches.slice(-window).map((batch) => batch.ms));
     const wallSecs = (rig.now() - start) / 1000;
     rig.report?.({ batches: batches.length, window, callNs: (ms * 1e6) / calls, noisePercent });
-    const isQuiet = noisePercent < settings.noiseTolerancePercent;
-    if (batches.length >= window && (isQuiet ? wallSecs >= settings.minSecs : wallSecs > settings.noiseTimeoutSecs)) {
-      return {
-        callsPerBatch: calls,
-        calibrationMs,
-        batches,
-        noisePercent,
-        noiseTimeout: !isQuiet,
-        wallSecs,
-        discarded,
-      };
-    }
+    const rounding = roundingOf(rig, calls, batches);
+    // The scatter that rounding explains is not the kernel's.
+    const isQuiet = noisePercent < Math.hypot(settings.noiseTolerancePercent, rounding?.batchPercent ?? 0);
+    const isOver =
+      batches.length >= window && (isQuiet ? wallSecs >= settings.minSecs : wallSecs > settings.noiseTimeoutSecs);
+    if (!isOver) continue;
+
+    const shortfall = (rounding?.percent ?? 0) / ROUNDING_GOAL_PERCENT;
+    const patienceSecs = Math.max(settings.noiseTimeoutSecs, ROUNDING_LIMITS.secs);
+    if (shortfall >= 1 && wallSecs * shortfall ** 2 < patienceSecs) continue;
+    const noiseTimeout = !isQuiet || shortfall >= 1;
+    return {
+      ...{ callsPerBatch: calls, calibrationMs, batches, noisePercent, noiseTimeout, wallSecs, discarded },
+      ...(rounding && { rounding: { stepNs: rounding.stepNs, percent: rounding.percent } }),
+    };
   }
+}
+
+function roundingOf(
+  rig: Rig,
+  calls: number,
+  batches: readonly Batch[],
+): { stepNs: number; percent: number; batchPercent: number } | undefined {
+  const rounding = rig.rounding?.();
+  if (!rounding) return undefined;
+  const callNs = (mean(batches.map(({ ms }) => ms)) * 1e6) / calls;
+  const percentAfter = (count: number): number => roundingPercent(rounding, callNs, calls, count);
+  return { stepNs: rounding.stepNs, percent: percentAfter(batches.length), batchPercent: percentAfter(1) };
 }
 
 function noiseOf(times: number[]): number {
@@ -98,8 +119,11 @@ async function calibrate(rig: Rig, settings: Settings): Promise<{ calls: number;
     const start = rig.now();
     const { ms } = await runBatch(rig, calls);
     rig.report?.({ batches: 0, window: settings.batchWindowSize, callNs: (ms * 1e6) / calls, noisePercent: 0 });
-    if (ms <= settings.minGpuMsPerBatch && calls < settings.maxCallsPerBatch && rig.now() - start < longestWallMs) {
-      calls = Math.min(2 * calls, settings.maxCallsPerBatch);
+    const [wallMs, rounding] = [rig.now() - start, rig.rounding?.()];
+    const isCoarse = rounding && ms <= leastBatchMs(rounding) && wallMs < ROUNDING_LIMITS.batchMs;
+    const mostCalls = isCoarse ? ROUNDING_LIMITS.calls : settings.maxCallsPerBatch;
+    if (calls < mostCalls && (isCoarse || (ms <= settings.minGpuMsPerBatch && wallMs < longestWallMs))) {
+      calls = Math.min(2 * calls, mostCalls);
       previousMs = Infinity;
       continue;
     }

@@ -1,20 +1,21 @@
+import { type Capacity, usableMemory } from '../plan/settings.js';
+import type { TimerInfo } from './gpu/timer-probe.js';
+import { type Identity, isIntegrated } from './identity.js';
 import type { HostFacts } from './platform.js';
 import type { Sensors } from './sensors.js';
-import type { TimerInfo } from './gpu/timer-probe.js';
-import { type Capacity, usableMemory } from '../plan/settings.js';
 
-/** An adapter, as plain data. */
-export interface Machine extends Capacity {
-  readonly name: string;
-  readonly vendor: string;
-  readonly architecture: string;
-  readonly driver: string;
-  readonly pciBusId: string;
-  readonly memoryBytes?: number;
+/** What only an open device shows. */
+export interface Traits {
   readonly subgroupSizes: readonly [min: number, max: number];
   readonly features: readonly string[];
   readonly limits: Readonly<Record<string, number>>;
   readonly timer: TimerInfo;
+}
+
+/** An adapter, as plain data. */
+export interface Machine extends Identity, Traits, Capacity {
+  readonly pciBusId: string;
+  readonly memoryBytes?: number;
   readonly thermometer?: { readonly name: string; readonly version: string; readonly type: string };
   readonly reportsThrottling: boolean;
   readonly host: HostFacts;
@@ -30,23 +31,34 @@ export function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, num
   return values;
 }
 
-export function machineOf(
-  device: GPUDevice,
-  name: string,
-  timer: TimerInfo,
-  sensors: Sensors,
-  host: HostFacts,
-): Machine {
-  const { vendor, architecture, description, isFallbackAdapter, subgroupMinSize, subgroupMaxSize } = device.adapterInfo;
+export function traitsOf(device: GPUDevice, timer: TimerInfo): Traits {
+  const { subgroupMinSize = 0, subgroupMaxSize = 0 } = device.adapterInfo;
+  const features = [...device.features].sort();
+  return { subgroupSizes: [subgroupMinSize, subgroupMaxSize], features, limits: limitsOf(device), timer };
+}
+
+function formOf(identity: Identity, { memoryBytes }: Sensors, host: HostFacts): Capacity['form'] {
+  if (identity.isSoftware || memoryBytes !== undefined) return undefined;
+  if (host.isPhone) return 'phone';
+  return isIntegrated(identity) ? 'integrated' : undefined;
+}
+
+export function machineOf(identity: Identity, traits: Traits, sensors: Sensors, host: HostFacts): Machine {
   const { thermometer, memoryBytes, pciBusId = '' } = sensors;
+  const { subgroupSizes, features, limits, timer } = traits;
+  const form = formOf(identity, sensors, host);
   return {
-    ...{ name, vendor, architecture, driver: description, pciBusId, memoryBytes, timer, host },
-    isSoftware: isFallbackAdapter,
-    usableMemory: usableMemory(isFallbackAdapter, memoryBytes, host.memoryBytes),
-    subgroupSizes: [subgroupMinSize ?? 0, subgroupMaxSize ?? 0],
-    features: [...device.features].sort(),
-    limits: limitsOf(device),
+    ...{ ...identity, subgroupSizes, features, limits, timer, pciBusId, memoryBytes, host, form },
+    usableMemory: usableMemory(identity.isSoftware, memoryBytes, host.memoryBytes, form),
     thermometer: thermometer && { name: thermometer.name, version: thermometer.version, type: thermometer.type },
     reportsThrottling: sensors.throttleLog !== undefined,
   };
+}
+
+/** A device with all of the adapter's features and limits. */
+export function requestFullDevice(adapter: GPUAdapter): Promise<GPUDevice> {
+  return adapter.requestDevice({
+    requiredFeatures: [...adapter.features] as GPUFeatureName[],
+    requiredLimits: limitsOf(adapter),
+  });
 }

@@ -2,9 +2,10 @@ import type { Measurement } from './figures.js';
 import heatSource from './gpu/heat.wgsl';
 import { kernelOf } from './gpu/kernels.js';
 import type { LiveRow } from './live-row.js';
-import { type Progress, timeBatches } from './loop.js';
+import { type Progress, type Rig, timeBatches } from './loop.js';
 import { holdTemperature } from './temperature.js';
 import { throttlingDuring } from './throttling.js';
+import { whileVisible } from './visibility.js';
 
 /** Takes a prepared row through its checks and batches. It gives nothing if the row fails, which the row then knows. */
 export async function measureRow(
@@ -13,15 +14,20 @@ export async function measureRow(
 ): Promise<Measurement | undefined> {
   const { settings } = row;
   const { thermometer, throttleLog } = row.instruments.sensors;
+  const { whenVisible } = row.instruments.platform;
   const gate = temperatureGate(row);
   try {
     await gate?.();
     await row.check();
     const [start, began] = [thermometer?.read(), performance.now()];
-    const timing = await timeBatches(
-      { batch: (calls) => row.batch(calls), now: () => row.now(), gate, report },
-      settings,
-    );
+    const rig: Rig = {
+      batch: (calls) => row.batch(calls),
+      now: () => row.now(),
+      rounding: () => row.rounding,
+      gate,
+      report,
+    };
+    const timing = await timeBatches(whenVisible ? whileVisible(rig, whenVisible) : rig, settings);
     const [end, span] = [thermometer?.read(), [began, performance.now()] as const];
     await row.check();
     const [cause, ...others] = throttleLog

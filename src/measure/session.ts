@@ -2,6 +2,7 @@ import type { Params } from '../api/params.js';
 import type { Settings } from '../plan/settings.js';
 import { CEILING_ID, ceilingSettings, copyBenchmark } from './copy-ceiling.js';
 import type { Ending } from './ending.js';
+import { identityOf, infoOf } from './identity.js';
 import { Instruments } from './instruments.js';
 import { LiveRow } from './live-row.js';
 import type { Machine } from './machine.js';
@@ -18,8 +19,12 @@ export class Session implements Measurer {
     this.#shelf = new Shelf(instruments);
   }
 
-  static async open(device: GPUDevice, platform: Platform, name = device.adapterInfo.device): Promise<Session> {
-    return new Session(await Instruments.open(device, platform, name));
+  static async open(
+    device: GPUDevice,
+    platform: Platform,
+    identity = identityOf(infoOf(device.adapterInfo)),
+  ): Promise<Session> {
+    return new Session(await Instruments.open(device, platform, identity));
   }
 
   get machine(): Machine {

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import { TooDeep } from '../results/depth.js';
 import { byId, selectionHash } from '../results/model.js';
-import { type AxisOverride, checkOverride, parseAxisOverride } from './axis-override.js';
+import { checkOverride, parseAxisOverride } from './axis-override.js';
 import { type Assignment, assigns, parseAssignment, type PluginOption } from './options.js';
 import { API_VERSION, type Plugin, type PluginSettings } from '../api/plugin.js';
 import { reasonOf } from '../base/reason.js';
@@ -44,11 +44,14 @@ export interface Candidate {
   readonly version: string;
   /** Runs the plugin's code, and also rejects for what only the runtime can see: a stray error, or a hang. */
   readonly guard?: Guard;
+  /** Asked once it has rows in the selection. It rejects if the plugin cannot run where those are to be measured. */
+  readonly admit?: () => Promise<void>;
 }
 
 type Guard = <T>(work: () => T | Promise<T>) => Promise<T>;
 type Options = Pick<PlannedPlugin, 'name' | 'options'>;
-type Registered = PlannedPlugin & { readonly registration: Registration; readonly guard: Guard };
+type Registered = PlannedPlugin &
+  Pick<Candidate, 'admit'> & { readonly registration: Registration; readonly guard: Guard };
 
 const unguarded: Guard = async (work) => work();
 
@@ -65,8 +68,7 @@ export async function makePlan(
   const assignments = (selection.set ?? []).map(parseAssignment);
   const failures = [...loadFailures];
 
-  const room = Math.floor(MAX_SPECIALIZATIONS / Math.max(1, sizes.length));
-  const { registered, options } = await registerAll(candidates, { overrides, assignments, room }, failures);
+  const { registered, options } = await registerAll(candidates, selection, failures);
   const { all, sound } = await specializeAll(registered, sizes, failures);
   const selected = select(all).sort(byId);
 
@@ -90,9 +92,13 @@ export async function makePlan(
   // A worker plans again without the plugins that failed, and so would not know their options.
   const set = selection.set?.filter((text) => sound.some((plugin) => takes(plugin, parseAssignment(text))));
   const used = new Set(selected.map(({ plugin }) => plugin));
+  for (const { name, admit } of registered.filter((plugin) => used.has(plugin.name))) {
+    await admit?.().catch((error: unknown) => (used.delete(name), failures.push({ name, reason: reasonOf(error) })));
+  }
+  const admitted = selected.filter(({ plugin }) => used.has(plugin));
   return {
     selection: { ...selection, set },
-    specializations: selected
+    specializations: admitted
       .map((specialization, index) => ({ ...specialization, index }))
       .filter(({ index }) => index % shard.count === shard.index - 1),
     plugins: registered
@@ -102,9 +108,19 @@ export async function makePlan(
     shard,
     // On demand, as a listing has no use for it.
     get selectionHash() {
-      return selectionHash(selected.map(({ id }) => id));
+      return selectionHash(admitted.map(({ id }) => id));
     },
   };
+}
+
+/** All rows of some plugins under a selection's axes, options and sizes, for a worker that is told which to measure. */
+export async function registerRows(
+  candidates: readonly Candidate[],
+  selection: Selection,
+  failures: PluginFailure[],
+): Promise<Specialization[]> {
+  const { registered } = await registerAll(candidates, selection, failures);
+  return (await specializeAll(registered, selection.sizes ?? [], failures)).all;
 }
 
 /** What a specialization is measured with. */
@@ -115,12 +131,14 @@ export function settingsOf(plan: Plan, row: Specialization, given: GivenSettings
 
 async function registerAll(
   candidates: readonly Candidate[],
-  { overrides, assignments, room }: { overrides: AxisOverride[]; assignments: Assignment[]; room: number },
+  { axes = [], set = [], sizes = [] }: Selection,
   failures: PluginFailure[],
 ): Promise<{ registered: Registered[]; options: Options[] }> {
+  const [overrides, assignments] = [axes.map(parseAxisOverride), set.map(parseAssignment)];
+  const room = Math.floor(MAX_SPECIALIZATIONS / Math.max(1, sizes.length));
   const registered: Registered[] = [];
   const options: Options[] = [];
-  for (const { plugin, version, guard = unguarded } of candidates) {
+  for (const { plugin, version, guard = unguarded, admit } of candidates) {
     const { name, settings = {} } = plugin;
     const taken = registered.reduce((sum, { registration }) => sum + registration.count, 0);
     const registration = new Registration(name, overrides, assignments, room - taken);
@@ -137,6 +155,7 @@ async function registerAll(
         options: registration.options,
         registration,
         guard,
+        admit,
       });
     } catch (error) {
       failures.push({ name, reason: reasonOf(error) });

@@ -7,8 +7,8 @@ export interface Setting<T = unknown> {
   readonly default: T;
   /** The default under `--quick`. */
   readonly quick?: T;
-  /** The most that a default may be on a software adapter. */
-  readonly softwareCap?: T;
+  /** The most that a default may be on a lesser adapter. */
+  readonly caps?: Readonly<Partial<Record<'software' | 'integrated' | 'phone', number>>>;
   readonly flag?: {
     /** Stands for the value in the help. A switch has none. */
     readonly value?: string;

@@ -1,13 +1,24 @@
 import { KiB, MiB } from '../base/units.js';
-import { boolean, bytes, oneOf, path, positiveNumber, wholeNumber, zeroOrMore } from './setting-rules.js';
+import { boolean, bytes, oneOf, path, positiveNumber, type Rule, wholeNumber, zeroOrMore } from './setting-rules.js';
 import type { Table } from './setting.js';
 
 const celsius = wholeNumber(0, 255);
+const bytesInLines: Rule<number> = {
+  ...bytes,
+  accepts: 'a multiple of 256 bytes, up to 4GiB',
+  test: (value): value is number => bytes.test(value) && value % 256 === 0 && value <= 4096 * MiB,
+};
 
 /** What rows are measured with, in the order of a result's keys. A new setting also needs its key in the schema. */
 export const SETTINGS = {
   // Its flag takes lists too, and so is one of the selecting flags.
-  size: { role: 'work', rule: bytes, default: 128 * MiB, softwareCap: 256 * KiB, byPlugin: true },
+  size: {
+    role: 'work',
+    rule: bytes,
+    default: 128 * MiB,
+    caps: { software: 256 * KiB, phone: 16 * MiB },
+    byPlugin: true,
+  },
   hot: {
     ...{ role: 'work', rule: boolean, default: false, byPlugin: true },
     flag: { help: 'Leave the cache warm between calls.' },
@@ -24,16 +35,16 @@ export const SETTINGS = {
     },
   },
   minGpuMsPerBatch: {
-    ...{ role: 'method', rule: positiveNumber, default: 10, quick: 1, softwareCap: 2, byPlugin: true },
+    ...{ role: 'method', rule: positiveNumber, default: 10, quick: 1, caps: { software: 2 }, byPlugin: true },
     flag: { value: '<ms>', help: 'GPU time that a batch must pass.' },
   },
   maxCallsPerBatch: { role: 'method', rule: wholeNumber(1, 65_536), default: 65_536, quick: 32 },
   minSecs: {
-    ...{ role: 'method', rule: zeroOrMore, default: 1, quick: 0, softwareCap: 0.1, byPlugin: true },
+    ...{ role: 'method', rule: zeroOrMore, default: 1, quick: 0, caps: { software: 0.1 }, byPlugin: true },
     flag: { value: '<secs>', help: 'Least time spent measuring a row.' },
   },
   noiseTimeoutSecs: {
-    ...{ role: 'method', rule: positiveNumber, default: 10, quick: 0.25, softwareCap: 0.5, byPlugin: true },
+    ...{ role: 'method', rule: positiveNumber, default: 10, quick: 0.25, caps: { software: 0.5 }, byPlugin: true },
     flag: { value: '<secs>', help: 'Time after which a noisy row is ended.' },
   },
   batchWindowSize: {
@@ -44,7 +55,19 @@ export const SETTINGS = {
     ...{ role: 'method', rule: positiveNumber, default: 1, byPlugin: true },
     flag: { value: '<percent>', help: 'Noise that a row must get below.' },
   },
-  cacheFlushBytes: { role: 'method', default: 256 * MiB, softwareCap: MiB },
+  cacheFlushBytes: {
+    ...{
+      role: 'method',
+      rule: bytesInLines,
+      default: 256 * MiB,
+      caps: { software: MiB, integrated: 128 * MiB, phone: 64 * MiB },
+    },
+    flag: {
+      value: '<size>',
+      help: 'What is written to clear the cache.',
+      defaultText: '256MiB, and less on a small GPU',
+    },
+  },
   temperatureGate: { role: 'method', default: false as boolean },
   minGpuTemp: {
     ...{ role: 'method', rule: celsius, default: 50 },

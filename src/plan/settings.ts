@@ -18,17 +18,26 @@ export type CommandSettings = Values<typeof COMMAND_SETTINGS>;
 /** The facts about an adapter that defaults depend on. */
 export interface Capacity {
   readonly isSoftware: boolean;
+  /** Of a GPU that shares the host's memory. */
+  readonly form?: 'integrated' | 'phone';
   /** The default of `--max-memory`. */
   readonly usableMemory: number;
 }
 
 const DEFAULTS = columnOf(SETTINGS, 'default') as Values<typeof SETTINGS>;
 const QUICK: GivenSettings = columnOf(SETTINGS, 'quick');
-const SOFTWARE_CAPS = columnOf(SETTINGS, 'softwareCap') as Readonly<Record<string, number>>;
+const CAPS = columnOf(SETTINGS, 'caps');
 const OPEN_GATE = { minGpuTemp: 0, maxGpuTemp: 255 };
 
-export function usableMemory(isSoftware: boolean, deviceBytes: number | undefined, hostBytes: number): number {
+export function usableMemory(
+  isSoftware: boolean,
+  deviceBytes: number | undefined,
+  hostBytes: number,
+  form?: Capacity['form'],
+): number {
   if (isSoftware) return 256 * MiB;
+  // A phone's browser ends a page long before the memory is full.
+  if (form === 'phone') return Math.floor(Math.min(512 * MiB, hostBytes / 8));
   return Math.floor(deviceBytes === undefined ? hostBytes / 4 : deviceBytes * 0.9);
 }
 
@@ -39,8 +48,9 @@ function defined<T extends object>(values: T): T {
 /** The one place where settings meet: the command line, then the plugin, then the default. */
 export function resolveSettings(given: GivenSettings, plugin: PluginSettings, capacity: Capacity): Settings {
   const defaults = { ...DEFAULTS, maxMemory: capacity.usableMemory, ...defined(plugin) };
-  for (const [key, cap] of Object.entries(capacity.isSoftware ? SOFTWARE_CAPS : {})) {
-    Object.assign(defaults, { [key]: Math.min(Reflect.get(defaults, key), cap) });
+  const kind = capacity.isSoftware ? 'software' : capacity.form;
+  for (const [key, caps] of Object.entries(CAPS)) {
+    Object.assign(defaults, { [key]: Math.min(Reflect.get(defaults, key), (kind && caps[kind]) ?? Infinity) });
   }
   const temperatureGate = given.minGpuTemp !== undefined || given.maxGpuTemp !== undefined;
   const merged = { ...defaults, ...(given.quick && QUICK), ...(temperatureGate && OPEN_GATE), ...defined(given) };

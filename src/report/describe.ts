@@ -1,5 +1,5 @@
 import { outdatedText } from '../compare/age.js';
-import { type Context, type Outcome, outcomesOf, type Result, type Row } from '../results/model.js';
+import { type Context, type Outcome, outcomesOf, type Result, type Row, runtimeName } from '../results/model.js';
 import { isInFull, namedEntries, valueText } from '../results/names.js';
 import { formatByteRate, formatDuration, formatSize } from './numbers.js';
 import { compareLists } from './order.js';
@@ -29,7 +29,7 @@ export function inReadingOrder(result: Result): Outcome[] {
 
 /** The reasons to read a row's figures with care. */
 export function marksOf(
-  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only'>,
+  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only' | 'rounding'>,
 ): string[] {
   if (row.timer === 'none') return ['dry'];
   return [
@@ -38,6 +38,7 @@ export function marksOf(
     ...(row.throttled ? ['throttled'] : []),
     ...((row.gpu_clock?.percent_of_top ?? 100) < 95 ? ['low clock'] : []),
     ...(row.host_only ? ['host only'] : row.timer === 'wall_clock' ? ['wall clock'] : []),
+    ...(row.rounding ? ['rounded'] : []),
   ];
 }
 
@@ -97,6 +98,11 @@ function sizesOf({ settings, plugins }: Context): string {
   return [...(isShared ? (settings.sizes ?? [settings.size]).map(formatSize) : []), ...own].join(', ');
 }
 
+/** `firefox 157`. It is empty for Node, which goes without saying. */
+export function runtimeText(runtime: Context['general']['runtime']): string {
+  return runtime && runtime.name !== 'node' ? `${runtimeName(runtime)} ${runtime.version}`.trim() : '';
+}
+
 /** The machine and the main settings, as labelled text. */
 export function factsOf({ context, summary }: Result): [label: string, value: string][] {
   const { general, settings } = context;
@@ -109,6 +115,7 @@ export function factsOf({ context, summary }: Result): [label: string, value: st
   ];
   const facts: [string, string][] = [
     ['Adapter', gpu.name],
+    ['Runtime', runtimeText(general.runtime)],
     [
       'Backend',
       [`${backend.name} ${backend.runtime_version}`.trim(), backend.driver_version].filter(Boolean).join(', driver '),

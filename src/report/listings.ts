@@ -1,6 +1,7 @@
 import type { Machine } from '../measure/machine.js';
 import { labelOf } from '../api/matrix.js';
 import type { Plan } from '../plan/plan.js';
+import { runtimeName } from '../results/model.js';
 import { wrapParts } from './wrap.js';
 import { formatSize } from './numbers.js';
 import { count, safeText } from './text.js';
@@ -47,10 +48,15 @@ export function describeOptions({ plugins, specializations }: Plan): string {
 /** What `devices` prints of one adapter. */
 export function describeMachine(machine: Machine): string {
   const { timer, limits, thermometer, memoryBytes } = machine;
+  const { runtime } = machine.host;
   const size = (limit: string): string => formatSize(limits[limit] ?? 0);
   const clock = timer.kind === 'timestamp' ? `GPU timestamps in steps of ${timer.stepNs} ns` : 'wall clock';
   return section(machine.name, [
-    ['Kind', machine.isSoftware ? "software: its figures are a CPU's" : 'hardware'],
+    [
+      'Kind',
+      machine.isSoftware ? "software: its figures are a CPU's" : ['hardware', machine.form].filter(Boolean).join(', '),
+    ],
+    ['Runtime', `${runtimeName(runtime)} ${runtime.version}`],
     ['Driver', [machine.vendor, machine.architecture, machine.driver].filter(Boolean).join(', ')],
     ['Timer', timer.note ? `${clock}. ${timer.note}` : clock],
     ['Temperature', thermometer ? `from ${thermometer.name}` : 'no sensor'],
@@ -72,6 +78,7 @@ export function machineRecord(machine: Machine): object {
   return {
     ...{ name, vendor, arch: architecture, driver, is_software: machine.isSoftware, pci_bus_id: machine.pciBusId },
     ...{ timer: timer.kind, timer_step_ns: timer.stepNs, temperature_source: machine.thermometer?.name },
+    ...{ runtime: machine.host.runtime, form: machine.form },
     reports_throttling: machine.reportsThrottling,
     ...{ memory_bytes: machine.memoryBytes, default_max_memory: machine.usableMemory },
     ...{ subgroup_min_size: subgroupSizes[0], subgroup_max_size: subgroupSizes[1], features, limits },

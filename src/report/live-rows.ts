@@ -1,6 +1,6 @@
 import type { ChalkInstance } from 'chalk';
 import type { Context, Outcome, Row } from '../results/model.js';
-import { marksOf } from './describe.js';
+import { marksOf, runtimeText } from './describe.js';
 import { formatByteRate, formatItemRate, formatPercent, formatSize, formatTime } from './numbers.js';
 import { count, safeLines, safeText } from './text.js';
 import { wrapParts } from './wrap.js';
@@ -54,6 +54,7 @@ export class RowFormatter {
       this.context.plugins.flatMap((plugin) => plugin.settings.sizes ?? plugin.settings.size ?? []),
     );
     const facts = [
+      safeText(runtimeText(general.runtime)),
       count(general.specialization_count, 'row'),
       sizes.size === 1 && `size ${formatSize([...sizes][0] ?? 0)}`,
       settings.stream !== 'queued' && settings.stream,

@@ -64,3 +64,8 @@ export function outcomesOf(result: Result): Outcome[] {
 export function summaryLine({ context, summary }: Result): Line {
   return { kind: 'summary', complete: context.complete, ...summary };
 }
+
+/** `chrome`, `remote safari`. A result that names none is Node's. */
+export function runtimeName(runtime: Context['general']['runtime']): string {
+  return [runtime?.name ?? 'node', runtime?.browser].filter(Boolean).join(' ');
+}

@@ -37,7 +37,15 @@ function explain({ instancePath, params, message, data, parentSchema }: ErrorObj
  * `reference` is a file in schemas/, with a fragment for one of its definitions.
  */
 export function schemaProblem(reference: string, value: unknown): string | undefined {
-  const validate = ajv.getSchema(reference) as ValidateFunction;
+  return firstProblem(ajv.getSchema(reference) as ValidateFunction, value);
+}
+
+/** The same for a schema that is not a file. Each is compiled once. */
+export function problemAgainst(schema: object, value: unknown): string | undefined {
+  return firstProblem(ajv.compile(schema), value);
+}
+
+function firstProblem(validate: ValidateFunction, value: unknown): string | undefined {
   const error = validate(value) ? undefined : validate.errors?.[0];
   return error && explain(error);
 }

@@ -8,11 +8,13 @@ import type { CommandSettings, GivenSettings } from '../plan/settings.js';
 import { withParams } from '../plan/specialization.js';
 import { PlanLoop } from '../measure/plan-loop.js';
 import { Interrupted, PrimbenchError } from '../base/errors.js';
+import { tallyOf } from '../report/describe.js';
 import { LiveTable } from '../report/live-table.js';
 import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';
 import type { Outcome, Result } from '../results/model.js';
 import type { Colours } from '../report/colours.js';
+import { displayOf, titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import { Supervisor } from '../runtimes/supervisor.js';
@@ -43,6 +45,7 @@ export async function sweep(options: SweepOptions): Promise<Result> {
   const note = (message: string): void => table.note(message);
   const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile, note) : undefined;
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
+  runtime.show?.(titleOf('run', plan));
   return interruptible(async (signal) => {
     const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
     const loop = new PlanLoop(supervisor, plan, given, {
@@ -68,7 +71,7 @@ interface Parts {
 }
 
 async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> {
-  const { plan, given, command, paramsOf } = options;
+  const { plan, given, command, paramsOf, runtime } = options;
   const { machine, table, loop, signal } = parts;
   const rows = plan.specializations.map((row) => ({ ...withParams(row, paramsOf?.(row)), params: paramsOf?.(row) }));
   const writer = await startWriting(options, parts, rows);
@@ -77,6 +80,7 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   const record = async (outcome: Outcome): Promise<void> => {
     await writer.add(outcome);
     await table.add(outcome);
+    runtime.show?.(displayOf(outcome));
   };
   try {
     await writer.start();
@@ -85,6 +89,8 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
       await nextTurn(); // A dry run waits for nothing else, and would never hear a signal.
       signal.throwIfAborted();
       table.begin(row.name);
+      runtime.show?.({ part: 'progress', name: row.id, done: done.size, total: rows.length });
+      done.add(row.id);
       const outcome = command.dry
         ? outcomeOf(row, dryEnding(settingsOf(plan, row, given, machine)), ceiling)
         : await loop.measure(row, ceiling, { params: row.params, onProgress: (progress) => table.update(progress) });
@@ -102,6 +108,7 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   const files = options.outputs.documents.filter(({ destination }) => destination.kind === 'file');
   const untouched = files.map(({ destination }) => destination.path).filter((path) => !writer.saved.has(path));
   table.summarise(result, [...writer.saved], untouched);
+  runtime.show?.({ part: 'end', text: `${tallyOf(result)}.` });
   loop.warnOfRows();
   return result;
 }

@@ -7,7 +7,8 @@ import type { Message, Methods, ReplyOf, Request, RequestOf } from './protocol.j
 export class WorkerLost extends Error {
   constructor(
     message: string,
-    readonly kind: FailureCause | 'memory',
+    /** `reload`: a visitor's page was loaded anew, which need not be the row's doing. */
+    readonly kind: FailureCause | 'memory' | 'reload',
     /** The row whose code threw, if that is known. */
     readonly rowId?: string,
   ) {
@@ -20,6 +21,8 @@ export interface WorkerEvents {
   /** A line that the worker printed. */
   output(line: string): void;
   lost(error: WorkerLost): void;
+  /** A visitor is hidden or out of reach, or is back. A call's time limit starts anew then. */
+  away(isAway: boolean): void;
 }
 
 export interface WorkerHandle {
@@ -46,6 +49,8 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export class Connection {
   #lost: WorkerLost | undefined;
   #listener: ((event: Message | WorkerLost) => void) | undefined;
+  #isAway = false;
+  #restartTimer: (() => void) | undefined;
   readonly #worker: WorkerHandle;
 
   constructor(
@@ -61,6 +66,7 @@ export class Connection {
       },
       output: (line) => this.onOutput(line),
       lost: (error) => this.#lose(error),
+      away: (isAway) => ((this.#isAway = isAway), this.#restartTimer?.()),
     });
   }
 
@@ -77,7 +83,12 @@ export class Connection {
     if (this.#lost) throw this.#lost;
     const timedOut = (): void => this.#lose(new WorkerLost(`It took more than ${timeoutSecs} s.`, 'timeout'));
     const aborted = (): void => this.#lose(new WorkerLost('It was stopped.', 'crash'));
-    const timer = setTimeout(timedOut, Math.min(MAX_TIMER_MS, timeoutSecs * 1000));
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    this.#restartTimer = () => {
+      clearTimeout(timer);
+      if (!this.#isAway) timer = setTimeout(timedOut, Math.min(MAX_TIMER_MS, timeoutSecs * 1000));
+    };
+    this.#restartTimer();
     signal?.addEventListener('abort', aborted);
     try {
       return await new Promise((resolve, reject) => {
@@ -90,6 +101,7 @@ export class Connection {
       });
     } finally {
       clearTimeout(timer);
+      this.#restartTimer = undefined;
       signal?.removeEventListener('abort', aborted);
     }
   }

@@ -1,6 +1,9 @@
 import type { Ending } from '../measure/ending.js';
 import type { MeasureOptions } from '../measure/measurer.js';
-import type { Machine } from '../measure/machine.js';
+import type { AdapterInfo, Identity } from '../measure/identity.js';
+import type { Browser, HostFacts } from '../measure/platform.js';
+import type { SensorFacts } from './web/readings.js';
+import type { Machine, Traits } from '../measure/machine.js';
 import type { Progress } from '../measure/loop.js';
 import type { Selection } from '../plan/selection.js';
 import type { Settings } from '../plan/settings.js';
@@ -22,11 +25,36 @@ export interface Answer {
   readonly isTainted: boolean;
 }
 
-/** What the worker does on request, one request at a time. */
-export interface Methods {
+/** What a browser or Deno has. */
+export interface Survey {
+  readonly browser: Browser;
+  /** The one that it prefers comes first. */
+  readonly adapters: readonly AdapterInfo[];
+  /** Why there is none. */
+  readonly problem?: string;
+}
+
+/** One adapter of a survey, with what the command knows of it and a page does not. */
+export interface Adoption {
+  readonly index: number;
+  readonly identity: Identity;
+  readonly host: HostFacts;
+  readonly sensors: SensorFacts;
+}
+
+/** How a worker comes by its device. Node's finds its own. A page's describes its adapters, and is told which to take. */
+export interface Openers {
   open(adapter: string | undefined): Promise<Opening>;
+  survey(request: undefined): Promise<Survey>;
+  adopt(adoption: Adoption): Promise<Traits>;
+}
+
+/** What the worker does on request, one request at a time. */
+export interface Methods extends Openers {
   plan(request: { sources: readonly PluginSource[]; selection: Selection }): Promise<void>;
-  measure(request: { id: string; settings: Settings } & Omit<MeasureOptions, 'onProgress'>): Promise<Answer>;
+  measure(
+    request: { id: string; plugin?: string; settings: Settings } & Omit<MeasureOptions, 'onProgress'>,
+  ): Promise<Answer>;
   copyCeiling(request: undefined): Promise<Answer>;
 }
 

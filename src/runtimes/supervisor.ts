@@ -31,6 +31,7 @@ const RESTART_PAUSES_SECS = [0, 2, 10];
 /** Measures specializations in a worker process, and replaces the worker whenever one breaks it. */
 export class Supervisor implements Measurer {
   readonly machine: Machine;
+  readonly waitedSecs: number;
   readonly lateFailures: NonNullable<Measurer['lateFailures']> = [];
   #connection: Connection;
   #isReady = false;
@@ -43,6 +44,7 @@ export class Supervisor implements Measurer {
     private readonly first: StartedWorker,
   ) {
     this.machine = first.machine;
+    this.waitedSecs = first.waitedSecs ?? 0;
     this.#connection = first.connection;
   }
 
@@ -51,13 +53,17 @@ export class Supervisor implements Measurer {
   }
 
   /** Crashes and hangs become endings too. One call at a time. */
-  measure({ id }: { id: string }, settings: Settings, options: SupervisedOptions = {}): Promise<Ending> {
+  measure(
+    { id, plugin }: { id: string; plugin?: string },
+    settings: Settings,
+    options: SupervisedOptions = {},
+  ): Promise<Ending> {
     const { params, keepsSetUp, onProgress } = options;
     const signals = [this.options.signal, options.signal].filter((signal) => signal !== undefined);
     const signal = signals.length > 1 ? AbortSignal.any(signals) : signals[0];
     const timeoutSecs = settings.timeout;
     return this.#ask(id, signal, (worker) =>
-      worker.call('measure', { id, settings, params, keepsSetUp }, { timeoutSecs, signal, onProgress }),
+      worker.call('measure', { id, plugin, settings, params, keepsSetUp }, { timeoutSecs, signal, onProgress }),
     );
   }
 
@@ -76,6 +82,7 @@ export class Supervisor implements Measurer {
     id: string,
     signal: AbortSignal | undefined,
     request: (worker: Connection) => Promise<Answer>,
+    wasReloaded = false,
   ): Promise<Ending> {
     const worker = await this.#readyWorker(signal);
     try {
@@ -86,10 +93,16 @@ export class Supervisor implements Measurer {
       if (!(error instanceof WorkerLost)) throw error;
       // An earlier row's code threw, so this one gets a fresh worker and another chance.
       if (error.rowId !== undefined && error.rowId !== id) return this.#ask(id, signal, request);
+      // A phone's browser also reloads a page that has crashed, so the second time counts.
+      if (error.kind === 'reload' && !wasReloaded) return this.#ask(id, signal, request, true);
       this.#blamed = error;
       if (error.kind === 'memory') return { status: 'skipped', reason: error.message };
       const advice = error.kind === 'timeout' ? ' If it is slow and not stuck, raise --timeout.' : '';
-      return { status: 'failed', cause: error.kind, reason: error.message + advice };
+      return {
+        status: 'failed',
+        cause: error.kind === 'reload' ? 'crash' : error.kind,
+        reason: error.message + advice,
+      };
     }
   }
 
@@ -107,6 +120,7 @@ export class Supervisor implements Measurer {
       await this.#connection.call('plan', { sources, selection }, { timeoutSecs: START_TIMEOUT_SECS, signal });
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
+      if (error.kind === 'reload') return this.#readyWorker(signal);
       throw new PrimbenchError(`The worker could not load the plugins. ${error.message}`, ExitCode.failed);
     }
     this.#isReady = true;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { commandSecs } from '../run/command-clock.js';
+import { commandSecs, discount } from '../run/command-clock.js';
 import type { GivenSettings } from '../plan/settings.js';
 import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../base/errors.js';
 import { count, safeLines, untouchedWarning } from '../report/text.js';
@@ -7,10 +7,11 @@ import { type Destination, writeStdout } from '../files/destination.js';
 import { interruptible } from '../run/interrupt.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import type { Colours } from '../report/colours.js';
+import { titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import { Supervisor } from '../runtimes/supervisor.js';
 import { formatTuned, readTuned } from './file.js';
-import { formatGroup } from './format.js';
+import { formatGroup, verdictText } from './format.js';
 import type { TunedFile } from './generated/tuned.js';
 import { gpuMeter, searchSettings } from './gpu-meter.js';
 import { ProgressView } from './progress.js';
@@ -56,14 +57,26 @@ function withVersions(tasks: readonly Task[], { plan, request }: TuneOptions, ea
 }
 
 /** Saves the search as it goes, so that even a kill loses little, and prints each group when it ends. */
-function reporter({ outputs, colours }: TuneOptions, view: ProgressView): (progress: TuneProgress) => Promise<void> {
+function reporter(
+  { outputs, colours, runtime }: TuneOptions,
+  view: ProgressView,
+): (progress: TuneProgress) => Promise<void> {
   let lastSaved = commandSecs();
   return async (progress) => {
     if (progress.group.search && (progress.stage === 'done' || commandSecs() - lastSaved >= SAVE_INTERVAL_SECS)) {
       await outputs.find(({ kind }) => kind === 'file')?.write(formatTuned(progress.file));
       lastSaved = commandSecs();
     }
+    const { group, position, count: total } = progress;
+    runtime.show?.({ part: 'progress', name: group.id, done: position - 1, total });
     if (progress.stage !== 'done') return view.show(progress);
+    runtime.show?.({
+      part: 'row',
+      kind: 'row',
+      name: group.id,
+      figure: group.verdict ?? '',
+      detail: verdictText(group),
+    });
     view.clear();
     if (outputs.some(({ kind }) => kind === 'stdout')) view.note(formatGroup(progress.group, colours.stderr));
     else await writeStdout(`${formatGroup(progress.group, colours.stdout)}\n`);
@@ -75,7 +88,10 @@ async function search(options: TuneOptions, view: ProgressView, interrupt: Abort
   const target = outputs.find(({ kind }) => kind === 'file');
   const earlier = options.resume ? await readEarlier(target, view) : undefined;
   const log = (line: string): void => view.note(safeLines(line));
+  runtime.show?.(titleOf('tune', plan));
   const supervisor = await Supervisor.start(plan, { runtime, adapter: options.adapter, log, signal: interrupt });
+
+  discount(supervisor.waitedSecs);
 
   const budgetSecs = options.budgetSecs - WIND_UP_SECS;
   const timeUp = new AbortController();

@@ -4,6 +4,7 @@ import { type Plan, settingsOf } from '../plan/plan.js';
 import { recordOf } from '../plan/setting.js';
 import { SETTINGS } from '../plan/settings-table.js';
 import type { GivenSettings } from '../plan/settings.js';
+import { runtimeName } from '../results/model.js';
 import { UsageError } from '../base/errors.js';
 import type { SpaceCounts } from './format.js';
 import { type Group, groupsOf, paramsProblem } from './groups.js';
@@ -55,6 +56,7 @@ export function countSpaces({ groups }: TuneRequest): SpaceCounts[] {
 
 export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, machine: Machine): Task[] {
   const limits = machine.limits as unknown as GPUSupportedLimits;
+  const runtime = runtimeName(machine.host.runtime);
   checkBaseline(request, limits);
   return request.groups.map((group) => {
     const resolved = settingsOf(plan, group.example, given, machine);
@@ -62,6 +64,8 @@ export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, 
     const settings = {
       ...recordOf(SETTINGS, resolved, ['work']),
       options: Object.fromEntries(options.map(({ name, value }) => [name, value])),
+      // A search that names none is Node's.
+      ...(runtime !== 'node' && { runtime }),
     };
     return {
       id: group.id,

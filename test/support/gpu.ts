@@ -1,4 +1,5 @@
-import { requestFullDevice, startDawn } from '../../src/runtimes/node/dawn.js';
+import { requestFullDevice } from '../../src/measure/machine.js';
+import { startDawn } from '../../src/runtimes/node/dawn.js';
 
 let shared: Promise<GPUDevice> | undefined;
 

@@ -30,5 +30,5 @@ export function scriptedRuntime(script, adapterNames = []) {
     const machine = { ...MACHINE, name: adapterNames.shift() ?? MACHINE.name };
     return { connection: new Connection(launch, () => {}), machine, restart: start };
   };
-  return { log, runtime: { ...barePlatform, start, adapters: async () => [MACHINE] } };
+  return { log, runtime: { start, adapters: async () => [MACHINE] } };
 }

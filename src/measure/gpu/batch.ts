@@ -1,4 +1,6 @@
+import { mean } from 'simple-statistics';
 import type { StreamCallback } from '../../api/state.js';
+import type { Rounding } from '../rounding.js';
 import type { CacheFlush } from './cache-flush.js';
 import { record, runToEnd } from './callbacks.js';
 import { type Clock, PROBES, type Reading } from './clock.js';
@@ -23,8 +25,10 @@ export interface Tools {
   readonly watch: DeviceWatch;
   readonly flush: CacheFlush;
   readonly timestamps?: Timestamps;
-  /** Absent where the clock is not guarded. */
+  /** Absent where the shader clock cannot fall. */
   readonly clock?: Clock;
+  /** Where the wall clock rounds. */
+  readonly wallStepNs?: number;
 }
 
 /** Runs batches of one benchmark's calls. Without timestamps it times them by the wall clock. */
@@ -50,6 +54,11 @@ export class BatchRunner {
     return this.#timestamps ? 'timestamp' : 'wall_clock';
   }
 
+  get rounding(): Rounding | undefined {
+    const stepNs = this.#timestamps ? this.#timestamps.isRounded && this.#timestamps.stepNs : this.tools.wallStepNs;
+    return stepNs ? { stepNs, isOneSpan: this.work.mode === 'packed' && !this.isOnHost } : undefined;
+  }
+
   /** Whether the call itself may have put its output where a check needs no GPU to see it. */
   get givesToHost(): boolean {
     return this.work.mode === 'sync' || !this.hasWorked;
@@ -60,8 +69,8 @@ export class BatchRunner {
   }
 
   /**
-   * The nanoseconds of each call. In the packed mode and on the host they are equal shares of the whole. It leaves
-   * the row sealed, so that work which comes late is still seen.
+   * The nanoseconds of each call. In the packed mode, on the host and where the timer rounds they are equal shares
+   * of the whole. It leaves the row sealed, so that work which comes late is still seen.
    */
   async run(calls: number): Promise<number[]> {
     const { watch } = this.tools;
@@ -91,7 +100,8 @@ export class BatchRunner {
         times.push(await this.#byWallClock(() => this.#call()));
       }
     }
-    return times;
+    // A call that is rounded down to nothing must count, as those that are rounded up do.
+    return this.rounding ? times.fill(mean(times)) : times;
   }
 
   /** Nothing waits for the GPU unless it was given work after all. One call may be below the clock's resolution. */
@@ -152,9 +162,9 @@ export class BatchRunner {
       recordMs += performance.now() - start;
     }
     this.#recordMs = [this.#recordMs[1], recordMs / calls];
-    clock?.recordProbes();
+    if (clock?.canProbe) clock.recordProbes();
     const spans = await timestamps.collect();
-    this.reading = clock && spans.splice(-PROBES);
+    if (clock?.canProbe) this.reading = spans.splice(-PROBES);
     return spans;
   }
 

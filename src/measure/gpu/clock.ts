@@ -1,3 +1,4 @@
+import type { CacheFlush } from './cache-flush.js';
 import { bindGroup, kernelOf } from './kernels.js';
 import spinSource from './spin.wgsl';
 import type { Timestamps } from './timestamps.js';
@@ -36,6 +37,19 @@ export class Clock {
     this.#pipeline = kernel.pipeline;
     this.#buffers = [word, counts];
     this.#groups = { leadIn: group(0, ROUNDS.leadIn), probe: group(1, ROUNDS.probe), long: group(2, ROUNDS.long) };
+  }
+
+  /** A probe is shorter than two steps of rounded timestamps. */
+  get canProbe(): boolean {
+    return !this.timestamps.isRounded;
+  }
+
+  /** Times so many long spins in a bracket, which shares no buffer with them. It gives nanoseconds. */
+  async timeSpins(flush: CacheFlush, spins: number): Promise<number> {
+    this.timestamps.bracket(flush, false, () => this.#spin(this.#groups.long, spins));
+    const [ns = 0] = await this.timestamps.collect();
+    if (ns > 0 && spins > 0) this.#longSpinMs = ns / 1e6 / spins;
+    return ns;
   }
 
   /** Records the probes as the next spans of the timestamps. The lead-in fetches what a flush has evicted. */

@@ -1,46 +1,104 @@
 import { CacheFlush } from './cache-flush.js';
-import { Timestamps } from './timestamps.js';
+import { Clock } from './clock.js';
 import type { DeviceWatch } from './device-watch.js';
+import { Timestamps } from './timestamps.js';
 
 export interface TimerInfo {
   readonly kind: 'timestamp' | 'wall_clock';
-  /** The greatest common divisor of the probe's durations. */
+  /** Of the timestamps. */
   readonly stepNs?: number;
+  /** Of the wall clock, where that rounds. */
+  readonly wallStepNs?: number;
   /** How the timer falls short, if it does. */
   readonly note?: string;
 }
 
-const PROBES = 32;
-const COARSEST_STEP_NS = 10_000;
+interface Timer {
+  readonly info: TimerInfo;
+  readonly timestamps?: Timestamps;
+  readonly clock?: Clock;
+}
 
-const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+const ROUNDS = 8;
+const BRACKETS_PER_ROUND = 4;
+const MAX_SPINS = 2 ** 14;
+const LONG_MS = 40;
+const MAX_MISSES = 3;
 
 /** Tries the device's timestamps. Without usable ones, calls are timed by the wall clock. */
-export async function probeTimer(watch: DeviceWatch): Promise<{ info: TimerInfo; timestamps?: Timestamps }> {
-  const wallClock = (why: string): { info: TimerInfo } => ({
-    info: { kind: 'wall_clock', note: `${why}, so times are the wall clock's and include submitting and waiting.` },
+export async function probeTimer(watch: DeviceWatch): Promise<Timer> {
+  const wall = wallClockStep();
+  const wallClock = (why: string): Timer => ({
+    info: {
+      kind: 'wall_clock',
+      ...wall,
+      note: `${why}, so times are the wall clock's and include submitting and waiting.`,
+    },
   });
   if (!watch.device.features.has('timestamp-query')) return wallClock('This device has no timestamps');
 
   const timestamps = new Timestamps(watch);
-  const flush = new CacheFlush(watch, 0);
+  const [flush, clock] = [new CacheFlush(watch, 0), new Clock(watch, timestamps)];
   try {
     for (const closeWithDispatch of [false, true]) {
       timestamps.closeWithDispatch = closeWithDispatch;
-      for (let probe = 0; probe < PROBES; probe++) {
-        timestamps.bracket(flush, false, () => flush.record(watch.stream.encoder, false));
-      }
-      const durations = (await timestamps.collect()).filter((duration) => duration > 0);
-      const stepNs = durations.reduce(gcd, 0);
-      // Rounded stamps, such as Dawn's default steps of 65,536 ns, make most of these brackets read zero.
-      const isCoarse = stepNs > COARSEST_STEP_NS && new Set(durations).size > 1;
-      if (durations.length < PROBES * 0.75 || isCoarse || stepNs % 65_536 === 0) continue;
-      const note = 'An empty pass gets no timestamp here, so each time includes one tiny dispatch.';
-      return { info: { kind: 'timestamp', stepNs, ...(closeWithDispatch && { note }) }, timestamps };
+      if (!(await stampsShortWork(watch, timestamps, flush)) || !(await enclosesLongWork(clock, flush))) continue;
+      const { stepNs, isRounded } = timestamps;
+      const note = [
+        closeWithDispatch && 'An empty pass gets no sound timestamp here, so each time includes one tiny dispatch.',
+        isRounded &&
+          `Timestamps are rounded to ${stepNs} ns here, so rows take more calls, and the GPU's clock is not checked.`,
+      ]
+        .filter(Boolean)
+        .join(' ');
+      return { info: { kind: 'timestamp', stepNs, ...wall, ...(note && { note }) }, timestamps, clock };
     }
   } finally {
     flush.destroy();
   }
-  timestamps.destroy();
-  return wallClock('The timestamps of this device are missing or rounded');
+  for (const tool of [timestamps, clock]) tool.destroy();
+  return wallClock('The timestamps of this device are missing, or do not enclose the work between them');
+}
+
+/** It also shows their step. Rounded ones make most of these brackets read zero. */
+async function stampsShortWork(watch: DeviceWatch, timestamps: Timestamps, flush: CacheFlush): Promise<boolean> {
+  let stamped = 0;
+  for (let round = 0; round < ROUNDS; round++) {
+    for (let bracket = 0; bracket < BRACKETS_PER_ROUND; bracket++) {
+      timestamps.bracket(flush, false, () => flush.record(watch.stream.encoder, false));
+    }
+    stamped += (await timestamps.collect()).filter((ns) => ns > 0).length;
+  }
+  return timestamps.isRounded || stamped >= 0.75 * ROUNDS * BRACKETS_PER_ROUND;
+}
+
+/**
+ * Metal orders only passes that share a resource, and a runtime may hand out ticks in place of nanoseconds. So work on
+ * an unrelated buffer grows until its stamps account for much of its wall time, or plainly never will.
+ */
+async function enclosesLongWork(clock: Clock, flush: CacheFlush): Promise<boolean> {
+  const time = async (spins: number): Promise<{ stampedMs: number; wallMs: number }> => {
+    const start = performance.now();
+    const stampedMs = (await clock.timeSpins(flush, spins)) / 1e6;
+    return { stampedMs, wallMs: performance.now() - start };
+  };
+  for (let [spins, misses] = [2, 0]; spins <= MAX_SPINS && misses < MAX_MISSES;) {
+    const idleMs = (await time(0)).wallMs;
+    const { stampedMs, wallMs } = await time(spins);
+    if (stampedMs > Math.max(1, wallMs / 3) && stampedMs < 2 * wallMs) return true;
+    if (wallMs > Math.max(LONG_MS, 8 * idleMs)) misses++;
+    else [spins, misses] = [2 * spins, 0];
+  }
+  return false;
+}
+
+/** A clock that gives the same time twice running is rounded, by as much as its smallest change. */
+function wallClockStep(): Pick<TimerInfo, 'wallStepNs'> {
+  let [stepMs, repeats] = [Infinity, 0];
+  for (let [changes, last] = [0, performance.now()]; changes < 8;) {
+    const now = performance.now();
+    if (now === last) repeats++;
+    else [stepMs, changes, last] = [Math.min(stepMs, now - last), changes + 1, now];
+  }
+  return repeats > 0 && stepMs > 0.002 ? { wallStepNs: Math.round(stepMs * 1e3) * 1e3 } : {};
 }

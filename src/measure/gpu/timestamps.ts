@@ -4,6 +4,9 @@ import type { DeviceWatch } from './device-watch.js';
 const MAX_STAMPS = 4096;
 /** What a query set holds, with room left for probes of the clock. */
 export const MAX_BRACKETS = MAX_STAMPS / 2 - 2;
+const COARSEST_EXACT_STEP_NS = 10_000;
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 /**
  * Times any commands, though WebGPU stamps only passes: a bracket runs from the end of the pass before them to the
@@ -12,9 +15,12 @@ export const MAX_BRACKETS = MAX_STAMPS / 2 - 2;
 export class Timestamps {
   /** Some backends do not stamp an empty pass. A tiny dispatch then closes the bracket, at a few microseconds. */
   closeWithDispatch = false;
+  /** The greatest common divisor of the differences between all stamps so far. */
+  stepNs = 0;
   readonly #querySet: GPUQuerySet;
   readonly #resolved: GPUBuffer;
   readonly #readable: GPUBuffer;
+  #lastStamp = 0n;
   #stamps = 0;
   #spanEnds: number[] = [];
 
@@ -24,6 +30,11 @@ export class Timestamps {
     this.#querySet = watch.createOwnQuerySet({ type: 'timestamp', count });
     this.#resolved = watch.createOwnBuffer({ size: count * 8, usage: QUERY_RESOLVE | COPY_SRC });
     this.#readable = watch.createOwnBuffer({ size: count * 8, usage: COPY_DST | MAP_READ });
+  }
+
+  /** Browsers round them, Chrome to 65,536 ns, so that pages cannot time their way into secrets. */
+  get isRounded(): boolean {
+    return this.stepNs > COARSEST_EXACT_STEP_NS;
   }
 
   /** Forgets the stamps of a batch that was abandoned. */
@@ -61,8 +72,16 @@ export class Timestamps {
       const [start = 0n, end = 0n] = times.subarray(at - 1);
       return start === 0n ? 0 : Number(end - start);
     });
+    this.#learnStep(times.subarray(0, 64));
     this.#readable.unmap();
     return durations;
+  }
+
+  #learnStep(stamps: BigUint64Array): void {
+    for (const stamp of stamps.filter((each) => each > 0n)) {
+      if (this.#lastStamp > 0n) this.stepNs = gcd(this.stepNs, Math.abs(Number(stamp - this.#lastStamp)));
+      this.#lastStamp = stamp;
+    }
   }
 
   destroy(): void {

@@ -101,8 +101,22 @@ export interface General {
       disabled: string[];
     };
 
+    /** Only for a GPU that shares the host's memory, and so has smaller defaults. */
+    form?: 'integrated' | 'phone';
+    /** Bytes that the copy ceiling's kernel reads. */
+    copy_size?: number;
     /** The copy ceiling: bytes read plus written per second by a cold copy kernel. 0 where it was not measured. */
     copy_bytes_per_second: number;
+  };
+
+  /** The program that measured. A file without it is Node's. */
+  runtime?: {
+    /** As `--runtime` takes it. An `Executor` in a page gives its browser's. */
+    name: string;
+    /** Its version, or for `remote` the browser's. It may be empty. */
+    version: string;
+    /** For `remote`: the visitor's, such as `safari`. */
+    browser?: string;
   };
 
   /** The GPU API and its driver. */
@@ -310,6 +324,14 @@ export interface Row {
     percent_of_top: number;
     /** Batches that were thrown away because the clock had dropped. */
     repeated_batches: number;
+  };
+
+  /** Only where the timer rounds, as in a browser. The row is marked `rounded`. */
+  rounding?: {
+    /** The timer's step. */
+    step_ns: number;
+    /** What rounding still adds to the row's time. From 0.5 up, `noise_timeout` is set. */
+    error_percent: number;
   };
 
   /**

@@ -1,5 +1,6 @@
 import { messageOf } from '../../base/errors.js';
-import { nameKey } from './driver-text.js';
+import { KINDS, namesMatching } from '../adapter-choice.js';
+import { nameKey } from '../driver-text.js';
 import { startDawn } from './dawn.js';
 
 export interface NamedAdapter {
@@ -18,13 +19,9 @@ export async function adapterNames(): Promise<string[]> {
 /** `choice` is `hardware`, `software` or part of a name. Without one, any hardware wins over software. */
 export async function chooseAdapter(names: readonly string[], choice?: string): Promise<NamedAdapter | undefined> {
   const wanted = choice?.toLowerCase() ?? 'hardware';
-  const isKind = wanted === 'hardware' || wanted === 'software';
-  const matching = names.filter((name) => name.toLowerCase().includes(wanted));
-  const exact = matching.filter((name) => name.toLowerCase() === wanted);
-  const allowed = isKind ? names : exact.length > 0 ? exact : matching;
-
+  const isKind = KINDS.includes(wanted);
   let software: NamedAdapter | undefined;
-  for await (const found of adaptersOf(allowed, isKind)) {
+  for await (const found of adaptersOf(names, isKind ? undefined : namesMatching(names, wanted))) {
     const isSoftware = found.adapter.info.isFallbackAdapter;
     if (!isKind || isSoftware === (wanted === 'software')) return found;
     software ??= found;
@@ -32,16 +29,27 @@ export async function chooseAdapter(names: readonly string[], choice?: string): 
   return choice === undefined ? software : undefined;
 }
 
-/** Dawn's own favourite comes first, and is usually the only one that has to be asked for. */
-async function* adaptersOf(names: readonly string[], favouriteFirst: boolean): AsyncGenerator<NamedAdapter> {
-  const request = async (name?: string): Promise<GPUAdapter | null> =>
-    (await startDawn(name)).requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);
-  const favourite = favouriteFirst ? await request() : null;
-  const device = favourite?.info.device ?? '';
-  const favouriteName = names.find((name) => nameKey(name) === nameKey(device)) ?? device;
-  if (favourite) yield { name: favouriteName, adapter: favourite };
-  for (const name of names.filter((other) => other !== favouriteName)) {
-    const adapter = await request(name);
-    if (adapter) yield { name, adapter };
+async function request(
+  name?: string,
+  powerPreference: GPUPowerPreference = 'high-performance',
+): Promise<GPUAdapter | null> {
+  return (await startDawn(name)).requestAdapter({ powerPreference }).catch(() => null);
+}
+
+/** Without `wanted`, Dawn's own favourite comes first, and is usually the only one that has to be asked for. */
+async function* adaptersOf(names: readonly string[], wanted?: readonly string[]): AsyncGenerator<NamedAdapter> {
+  const nameOf = ({ info }: GPUAdapter): string | undefined =>
+    names.find((name) => nameKey(name) === nameKey(info.device));
+  const favourite = wanted ? null : await request();
+  const favouriteName = favourite && (nameOf(favourite) ?? favourite.info.device);
+  if (favourite && favouriteName !== null) yield { name: favouriteName, adapter: favourite };
+  for (const name of (wanted ?? names).filter((other) => other !== favouriteName)) {
+    // Dawn grants the first adapter whose name holds this one, and the other preference may change their order.
+    for (const preference of ['high-performance', 'low-power'] as const) {
+      const adapter = await request(name, preference);
+      if (!adapter || (nameOf(adapter) ?? name) !== name) continue;
+      yield { name, adapter };
+      break;
+    }
   }
 }

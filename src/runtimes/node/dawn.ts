@@ -1,5 +1,3 @@
-import { limitsOf } from '../../measure/machine.js';
-
 export const DISABLED_TOGGLES = ['timestamp_quantization'];
 
 // Dawn aborts the process if one of these is garbage-collected.
@@ -15,12 +13,4 @@ export async function startDawn(adapterName?: string): Promise<GPU> {
   ]);
   instances.push(gpu);
   return gpu;
-}
-
-/** A device with all of the adapter's features and limits. */
-export function requestFullDevice(adapter: GPUAdapter): Promise<GPUDevice> {
-  return adapter.requestDevice({
-    requiredFeatures: [...adapter.features] as GPUFeatureName[],
-    requiredLimits: limitsOf(adapter),
-  });
 }

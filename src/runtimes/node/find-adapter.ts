@@ -1,5 +1,6 @@
 import type { Machine } from '../../measure/machine.js';
 import { ExitCode, PrimbenchError } from '../../base/errors.js';
+import { KINDS, namesMatching, noMatch } from '../adapter-choice.js';
 import { Connection, WorkerLost } from '../connection.js';
 import { START_TIMEOUT_SECS, type StartedWorker } from '../runtime.js';
 import { softwareDriverEnvironment } from './drivers/environment.js';
@@ -68,10 +69,17 @@ function explainRefusals(refusals: readonly Refused[], choice?: string): Primben
       ? 'For a GPU, install its Vulkan driver and the loader (on Debian: libvulkan1, and libegl1 for NVIDIA).'
       : 'For a GPU, update its driver.';
   const software = 'For a software driver on Linux, which runs on the CPU: primbench setup';
+  const [hidden] = choice && !KINDS.includes(choice.toLowerCase()) ? namesMatching(names, choice) : [];
+  const other = hidden && names.find((name) => name !== hidden && name.includes(hidden));
+  if (other) {
+    const cure = "Hide the other from the driver, on Linux with Vulkan's VK_LOADER_DEVICE_ID_FILTER.";
+    return new PrimbenchError(
+      `Dawn grants the ${other} when it is asked for the ${hidden}. ${cure}`,
+      ExitCode.noAdapter,
+    );
+  }
   const lines =
-    names.length > 0
-      ? [`No adapter matches --adapter ${JSON.stringify(choice ?? '')}. There is only: ${names.join('; ')}.`]
-      : ['WebGPU found no adapter.', ...said.map((line) => `  ${line}`)];
+    names.length > 0 ? [noMatch(choice, names)] : ['WebGPU found no adapter.', ...said.map((line) => `  ${line}`)];
   if (names.length === 0 || choice?.toLowerCase() === 'hardware') lines.push(hardware);
   if (names.length === 0) lines.push(software);
   else if (choice?.toLowerCase() === 'software') lines.push(`${software} --force`);

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { execaNode } from 'execa';
 import { sleep } from '../../base/sleep.js';
 import { type WorkerEvents, type WorkerHandle, WorkerLost } from '../connection.js';
-import { HAS_GROUPS, killTree } from './kill.js';
+import { HAS_GROUPS, killTree } from '../kill.js';
 
 export type Environment = Readonly<Record<string, string>>;
 

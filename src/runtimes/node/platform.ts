@@ -1,17 +1,22 @@
 import { hostname, totalmem } from 'node:os';
 import { WEBGPU_VERSION } from '../../base/package.js';
 import type { Platform } from '../../measure/platform.js';
-import { findSensors } from './sensors.js';
+import { compilerOf } from '../../measure/user-agent.js';
+import { findSensors } from '../sensors/index.js';
 import { startTracer } from './tracer.js';
 
 /** `disabledToggles` are those that Dawn was started with. */
 export function nodePlatform(disabledToggles: readonly string[]): Platform {
+  // A program with an Executor gets this platform in Deno too.
+  const { node, deno } = process.versions;
+  const runtime = deno ? { name: 'deno', version: deno } : { name: 'node', version: node };
   return {
     host: {
       name: hostname(),
       memoryBytes: totalmem(),
-      webgpuVersion: WEBGPU_VERSION,
-      compiler: 'tint',
+      runtime,
+      webgpuVersion: deno ?? WEBGPU_VERSION,
+      compiler: compilerOf(runtime),
       disabledToggles,
     },
     findSensors,

@@ -1,6 +1,6 @@
 // A thread of the worker. It ends the worker when the parent has gone, even if the main thread is stuck.
 import { workerData } from 'node:worker_threads';
-import { killTree } from './kill.js';
+import { killTree } from '../kill.js';
 
 const parent = workerData as number;
 

@@ -2,7 +2,7 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { nameKey, readingIn } from './driver-text.js';
+import { nameKey, readingIn } from '../driver-text.js';
 import { type Sensors, THROTTLE_CAUSES, type ThrottleCause } from '../../measure/sensors.js';
 
 const FORMAT = '--format=csv,noheader,nounits';

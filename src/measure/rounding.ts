@@ -1,0 +1,26 @@
+/** A timer that rounds, as browsers' do. */
+export interface Rounding {
+  readonly stepNs: number;
+  /** Whether a batch is timed as a whole. If not, each of its calls is, and is rounded by itself. */
+  readonly isOneSpan: boolean;
+}
+
+export const ROUNDING_GOAL_PERCENT = 0.5;
+/** How much more a median scatters than a mean. */
+const MEDIAN_FACTOR = 1.25;
+
+/** The shortest batch of which one step is less than the goal. */
+export function leastBatchMs({ stepNs }: Rounding): number {
+  return (stepNs * 100) / ROUNDING_GOAL_PERCENT / 1e6;
+}
+
+/**
+ * What rounding adds to a row's time, in percent. For whole batches that is a bound. Single calls start anywhere
+ * between two steps, so theirs averages out, and this is the standard error that is left.
+ */
+export function roundingPercent(rounding: Rounding, callNs: number, calls: number, batches: number): number {
+  const steps = callNs / rounding.stepNs;
+  if (rounding.isOneSpan) return 100 / (steps * calls);
+  const scatter = steps < 0.5 ? Math.sqrt(steps * (1 - steps)) : 0.5;
+  return (100 * MEDIAN_FACTOR * scatter) / (steps * Math.sqrt(calls * batches));
+}

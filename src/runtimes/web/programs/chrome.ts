@@ -1,0 +1,40 @@
+import type { Program } from './program.js';
+
+const OFFLINE = [
+  ...['--no-first-run', '--no-default-browser-check', '--disable-background-networking', '--disable-component-update'],
+  ...['--disable-sync', '--disable-extensions', '--disable-breakpad', '--disable-quic', '--no-proxy-server'],
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+// Without these it takes its software adapter, even on a machine with a GPU.
+const LINUX_GPU = ['--enable-features=Vulkan', '--use-angle=vulkan', '--disable-vulkan-surface'];
+
+export const chrome: Program = {
+  title: 'Chrome',
+  places: [
+    ...['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'chrome', 'chromium-headless-shell'],
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+    '/Applications/Chromium.app/Contents/MacOS/Chromium',
+    'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+  ],
+  howToGet: 'Install Chrome or Chromium (on Debian: apt install chromium).',
+  drivers: () => [
+    { args: ['--enable-gpu', '--ignore-gpu-blocklist', ...(process.platform === 'linux' ? LINUX_GPU : [])] },
+    { args: ['--use-webgpu-adapter=swiftshader'] },
+  ],
+  disabledToggles: ['timestamp_quantization'],
+  start: (url, profile) => ({
+    args: [
+      ...['--headless', `--user-data-dir=${profile}`, '--password-store=basic', '--use-mock-keychain', ...OFFLINE],
+      // The developer features give exact timestamps and the card's name.
+      ...['--enable-unsafe-webgpu', '--enable-webgpu-developer-features'],
+      // The supervisor ends a kernel that hangs, by the row's own time limit.
+      '--disable-gpu-watchdog',
+      // It refuses to start as root otherwise.
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+      // This keeps the headless shell from ending once the page has loaded, and opens no port.
+      '--remote-debugging-pipe',
+      `${url}headless.html`,
+    ],
+    env: { CHROME_CONFIG_HOME: profile },
+  }),
+};

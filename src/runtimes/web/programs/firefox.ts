@@ -1,0 +1,45 @@
+import { type Program, systemDrivers } from './program.js';
+
+const PREFERENCES = {
+  'dom.webgpu.enabled': true,
+  'dom.webgpu.workers.enabled': true,
+  'gfx.webgpu.ignore-blocklist': true,
+  'privacy.reduceTimerPrecision': false,
+  // No updates, telemetry or other calls home: with no names to look up, it reaches only the site.
+  'network.dns.disabled': true,
+  'network.trr.mode': 5,
+  'network.proxy.type': 0,
+  'network.captive-portal-service.enabled': false,
+  'network.connectivity-service.enabled': false,
+  'app.update.disabledForTesting': true,
+  'app.normandy.enabled': false,
+  'extensions.update.enabled': false,
+  'datareporting.policy.dataSubmissionEnabled': false,
+  'datareporting.healthreport.uploadEnabled': false,
+  'toolkit.telemetry.enabled': false,
+  // Nothing may open over the page.
+  'browser.aboutwelcome.enabled': false,
+  'browser.preonboarding.enabled': false,
+  'browser.shell.checkDefaultBrowser': false,
+  'browser.startup.homepage_override.mstone': 'ignore',
+  'termsofuse.bypassNotification': true,
+};
+
+const userJs = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
+
+export const firefox: Program = {
+  title: 'Firefox',
+  places: [
+    'firefox',
+    '/Applications/Firefox.app/Contents/MacOS/firefox',
+    'C:\\Program Files\\Mozilla Firefox\\firefox.exe',
+  ],
+  howToGet: 'Install a current Firefox, not the ESR (from conda-forge: micromamba install firefox).',
+  drivers: systemDrivers,
+  disabledToggles: [],
+  start: (url, profile) => ({
+    args: ['--headless', '--no-remote', '--profile', profile, `${url}headless.html`],
+    env: { MOZ_CRASHREPORTER_DISABLE: '1' },
+    files: { 'user.js': userJs.join('') },
+  }),
+};

@@ -1,0 +1,58 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { environments } from '../../node/find-adapter.js';
+import type { Environment } from '../../node/launch.js';
+import { noAdapter } from '../visit.js';
+
+/** How to start a program on a site, with a throw-away profile. */
+export interface Start {
+  readonly args: readonly string[];
+  readonly env?: Environment;
+  /** Written into the profile first. */
+  readonly files?: Readonly<Record<string, string>>;
+}
+
+/** What is added to a start to choose its driver. */
+export type Driver = Partial<Pick<Start, 'args' | 'env'>>;
+
+/** A browser, or Deno. */
+export interface Program {
+  readonly title: string;
+  /** Its names on the PATH, and then the paths where its installer puts it. */
+  readonly places: readonly string[];
+  readonly howToGet: string;
+  readonly disabledToggles: readonly string[];
+  /** The ways to start it: for the hardware, and then for a software driver. `dataDir` may hold one. */
+  drivers(dataDir: string): Driver[];
+  start(url: string, profile: string): Start;
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function candidatesOf(place: string): string[] {
+  if (/[\\/]/.test(place)) return [resolve(place)];
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return folders.flatMap((folder) => [join(folder, place), join(folder, `${place}.exe`)]);
+}
+
+/** The program's file. `given` is `--runtime-path`. */
+export function locate({ title, places, howToGet }: Program, given: string | undefined): string {
+  const found = (given === undefined ? places : [given]).flatMap(candidatesOf).find(isExecutable);
+  if (found) return found;
+  if (given !== undefined)
+    throw noAdapter(`--runtime-path ${given} is not a program. Name the executable file of ${title}.`);
+  throw noAdapter(
+    `${title} was not found. ${howToGet}`,
+    'If it is installed somewhere else, name it with --runtime-path.',
+  );
+}
+
+/** For a program that takes Vulkan's drivers as Dawn does. */
+export const systemDrivers = (dataDir: string): Driver[] => environments(dataDir).map((env) => ({ env }));

@@ -1,0 +1,91 @@
+import { ExitCode, PrimbenchError } from '../../base/errors.js';
+import type { Identity } from '../../measure/identity.js';
+import { type Machine, machineOf } from '../../measure/machine.js';
+import type { HostFacts } from '../../measure/platform.js';
+import type { Sensors } from '../../measure/sensors.js';
+import { KINDS, namesMatching } from '../adapter-choice.js';
+import { Connection, type Launch } from '../connection.js';
+import type { Answer, Message, Request, RequestOf, Survey } from '../protocol.js';
+import { START_TIMEOUT_SECS } from '../runtime.js';
+import type { Bundle } from './bundle.js';
+import { factsOf, sendReadings } from './readings.js';
+import type { Seat } from './seat.js';
+
+/** The adapter that `--adapter` chooses. Without it, any hardware wins over software. */
+export function indexOf(adapters: readonly Identity[], choice?: string): number {
+  const wanted = choice?.toLowerCase() ?? 'hardware';
+  if (!KINDS.includes(wanted)) {
+    const matching = namesMatching(
+      adapters.map(({ name }) => name),
+      wanted,
+    );
+    return adapters.findIndex(({ name }) => matching.includes(name));
+  }
+  const index = adapters.findIndex(({ isSoftware }) => isSoftware === (wanted === 'software'));
+  return index < 0 && choice === undefined && adapters.length > 0 ? 0 : index;
+}
+
+export const noAdapter = (...lines: string[]): PrimbenchError =>
+  new PrimbenchError(lines.join('\n'), ExitCode.noAdapter);
+
+/** One worker in a visitor, from the survey of its adapters to the one that it takes. */
+export class Visit {
+  readonly connection: Connection;
+  #stopReadings = (): void => {};
+
+  /** `launch` starts the worker through the seat. */
+  constructor(
+    private readonly seat: Seat,
+    private readonly bundle: Bundle,
+    launch: Launch,
+  ) {
+    this.connection = new Connection(
+      (events) => {
+        const worker = launch({
+          ...events,
+          message: (message) => events.message(this.#located(message)),
+          output: (line) => events.output(bundle.locate(line)),
+        });
+        return {
+          send: (request) => worker.send(this.#bundled(request)),
+          kill: () => (this.#stopReadings(), worker.kill()),
+          ended: worker.ended,
+        };
+      },
+      () => {},
+    );
+  }
+
+  survey(signal?: AbortSignal): Promise<Survey> {
+    return this.connection.call('survey', undefined, { timeoutSecs: START_TIMEOUT_SECS, signal });
+  }
+
+  async adopt(
+    index: number,
+    identity: Identity,
+    host: HostFacts,
+    sensors: Sensors,
+    signal?: AbortSignal,
+  ): Promise<Machine> {
+    const adoption = { index, identity, host, sensors: factsOf(sensors) };
+    this.#stopReadings = sendReadings(sensors, (reading) => this.seat.order({ type: 'reading', reading }));
+    if (this.connection.loss) this.#stopReadings();
+    const traits = await this.connection.call('adopt', adoption, { timeoutSecs: START_TIMEOUT_SECS, signal });
+    return machineOf(identity, traits, sensors, host);
+  }
+
+  #bundled(request: Request): Request {
+    if (request.method !== 'plan') return request;
+    return { ...request, argument: { ...(request.argument as RequestOf<'plan'>), sources: this.bundle.sources } };
+  }
+
+  #located(message: Message): Message {
+    if (message.type === 'fault') return { type: 'fault', reason: this.bundle.locate(message.reason) };
+    const answer = message.type === 'reply' ? (message.value as Partial<Answer> | undefined) : undefined;
+    if (!answer?.ending || answer.ending.status === 'measured') return message;
+    return {
+      type: 'reply',
+      value: { ...answer, ending: { ...answer.ending, reason: this.bundle.locate(answer.ending.reason) } },
+    };
+  }
+}
