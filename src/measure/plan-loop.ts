@@ -1,7 +1,7 @@
 import { type Plan, type Planned, settingsOf } from '../plan/plan.js';
 import { type GivenSettings, resolveSettings } from '../plan/settings.js';
 import type { Outcome } from '../results/model.js';
-import { bytesPerSecondOf, outcomeOf } from './ending.js';
+import { bytesPerSecondOf, type Figures, outcomeOf } from './ending.js';
 import type { MeasureOptions, Measurer } from './measurer.js';
 import { type OnRetry, Patience } from './throttling.js';
 
@@ -50,7 +50,7 @@ export class PlanLoop {
     const settings = settingsOf(this.plan, row, this.given, this.measurer.machine);
     const ending = await this.#patience.outlast(() => this.measurer.measure(row, settings, options));
     for (const doubt of ending.doubts ?? []) this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
-    if (ending.status === 'measured') this.#measured.set(row.id, row);
+    if (ending.status === 'measured') this.#noteMeasured(row, ending.figures);
     return outcomeOf(row, ending, ceiling);
   }
 
@@ -64,5 +64,14 @@ export class PlanLoop {
 
   warnOfRows(): void {
     for (const warning of this.#warnings) this.listener.warn(warning);
+  }
+
+  #noteMeasured(row: Planned, { timer, host_only, time_ns }: Figures): void {
+    this.#measured.set(row.id, row);
+    const { waitNs = 0 } = this.measurer.machine.timer;
+    if (timer !== 'wall_clock' || host_only || time_ns.median >= 20 * waitNs) return;
+    this.#warnings.add(
+      `The plugin ${row.plugin} has rows timed by the wall clock, and each wait for the GPU adds up to ${waitNs / 1e6} ms to them in this runtime.`,
+    );
   }
 }

@@ -11,9 +11,9 @@ function faultOf({ cause, reason }: Ending & { status: 'failed' }): Fault {
   if (cause === 'check') return 'wrong';
   if (cause === 'crash' || cause === 'timeout') return cause;
   if (cause !== 'webgpu') return 'error';
-  // WebGPU has one kind of error for all that it rejects, so only Dawn's message tells these apart.
+  // WebGPU has one kind of error for all that it rejects, so only its message tells these apart.
   if (reason.startsWith('The device was lost')) return 'crash';
-  return /WGSL|ShaderModule|Create\w+Pipeline/.test(reason) ? 'compile' : 'error';
+  return /wgsl|shader|create\w+pipeline/i.test(reason) ? 'compile' : 'error';
 }
 
 function trialOf(ending: Ending): Trial {

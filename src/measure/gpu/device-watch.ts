@@ -153,6 +153,7 @@ export class DeviceWatch {
       }),
       patch(device, 'createTexture', (create) => (shape) => this.#track(textureBytes(shape), () => create(shape))),
       patch(device, 'createQuerySet', (create) => (shape) => this.#track(shape.count * 8, () => create(shape))),
+      patch(device, 'createShaderModule', (create) => (descriptor) => this.errors.noteShader(create(descriptor))),
       patch(device, 'destroy', (destroy) => () => {
         this.errors.noteLoss('the benchmark called device.destroy().');
         return destroy();

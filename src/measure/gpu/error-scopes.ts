@@ -6,6 +6,7 @@ const FILTERS: readonly GPUErrorFilter[] = ['out-of-memory', 'validation', 'inte
 /** Turns WebGPU's silent errors into exceptions. Rejected work leaves old timestamps behind, so ask before reading any. */
 export class ErrorScopes {
   #loss: string | undefined;
+  #shaders: GPUShaderModule[] = [];
 
   constructor(private readonly device: GPUDevice) {
     void device.lost.then(({ message }) => this.noteLoss(message));
@@ -15,17 +16,26 @@ export class ErrorScopes {
     this.#loss ??= reason;
   }
 
+  noteShader(shader: GPUShaderModule): GPUShaderModule {
+    this.#shaders.push(shader);
+    return shader;
+  }
+
   open(): void {
     for (const filter of FILTERS.toReversed()) this.device.pushErrorScope(filter);
   }
 
   /** Ends the scopes, and gives the first error in them. */
   async close(): Promise<DeviceError | undefined> {
+    const shaders = this.#shaders.splice(0);
     const [memory, ...others] = await Promise.all(FILTERS.map(() => this.device.popErrorScope().catch(() => null)));
     if (this.#loss !== undefined) return new DeviceError(`The device was lost: ${this.#loss.trim()}`);
     if (memory) return new OutOfMemory(`The device ran out of memory: ${memory.message.trim().split('\n')[0]}`);
     const error = others.find(Boolean);
-    return error ? new DeviceError(`WebGPU error: ${error.message.trim().replace(/\n{2,}/g, '\n')}`) : undefined;
+    if (!error) return undefined;
+    const message =
+      (/Shader module creation failed/.test(error.message) && (await compilerErrors(shaders))) || error.message;
+    return new DeviceError(`WebGPU error: ${message.trim().replace(/\n{2,}/g, '\n')}`);
   }
 
   /** Gives the first error since the last time, and goes on watching. */
@@ -39,4 +49,11 @@ export class ErrorScopes {
     const error = await this.take();
     if (error) throw error;
   }
+}
+
+/** Firefox's error says only that a shader was refused. The module knows the line and the cause. */
+async function compilerErrors(shaders: readonly GPUShaderModule[]): Promise<string> {
+  const infos = await Promise.all(shaders.map((shader) => shader.getCompilationInfo()));
+  const errors = infos.flatMap(({ messages }) => messages).filter(({ type }) => type === 'error');
+  return errors.map(({ message }) => message).join('\n');
 }

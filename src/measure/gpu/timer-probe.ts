@@ -9,6 +9,8 @@ export interface TimerInfo {
   readonly stepNs?: number;
   /** Of the wall clock, where that rounds. */
   readonly wallStepNs?: number;
+  /** The least that a wait for the GPU takes, where that is long. */
+  readonly waitNs?: number;
   /** How the timer falls short, if it does. */
   readonly note?: string;
 }
@@ -24,10 +26,11 @@ const BRACKETS_PER_ROUND = 4;
 const MAX_SPINS = 2 ** 14;
 const LONG_MS = 40;
 const MAX_MISSES = 3;
+const SLOW_WAIT_MS = 8;
 
 /** Tries the device's timestamps. Without usable ones, calls are timed by the wall clock. */
 export async function probeTimer(watch: DeviceWatch): Promise<Timer> {
-  const wall = wallClockStep();
+  const wall = { ...wallClockStep(), ...(await slowWait(watch)) };
   const wallClock = (why: string): Timer => ({
     info: {
       kind: 'wall_clock',
@@ -101,4 +104,16 @@ function wallClockStep(): Pick<TimerInfo, 'wallStepNs'> {
     else [stepMs, changes, last] = [Math.min(stepMs, now - last), changes + 1, now];
   }
   return repeats > 0 && stepMs > 0.002 ? { wallStepNs: Math.round(stepMs * 1e3) * 1e3 } : {};
+}
+
+/** Deno looks for finished work only every 10 ms. */
+async function slowWait(watch: DeviceWatch): Promise<Pick<TimerInfo, 'waitNs'>> {
+  let leastMs = Infinity;
+  for (let round = 0; round < ROUNDS && leastMs > SLOW_WAIT_MS; round++) {
+    const start = performance.now();
+    watch.stream.encoder.beginComputePass().end();
+    await watch.drain();
+    leastMs = Math.min(leastMs, performance.now() - start);
+  }
+  return leastMs > SLOW_WAIT_MS ? { waitNs: Math.round(leastMs) * 1e6 } : {};
 }

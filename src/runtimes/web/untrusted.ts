@@ -73,7 +73,10 @@ const REPLIES: Record<Exclude<keyof Methods, 'open' | 'plan'>, object> = {
     subgroupSizes: { ...listOf(whole, 2), minItems: 2 },
     features: listOf(name, 200),
     limits: { type: 'object', maxProperties: 200, propertyNames: name, additionalProperties: amount },
-    timer: record({ kind: { enum: ['timestamp', 'wall_clock'] } }, { stepNs: amount, wallStepNs: amount, note: prose }),
+    timer: record(
+      { kind: { enum: ['timestamp', 'wall_clock'] } },
+      { stepNs: amount, wallStepNs: amount, waitNs: amount, note: prose },
+    ),
   }),
   measure: answer,
   copyCeiling: answer,

@@ -8,6 +8,7 @@ import { serve } from '../../worker.js';
 import type { WorkerInput, WorkerOutput } from '../link.js';
 import { RelayedSensors } from '../readings.js';
 import { findAdapters } from './adapters.js';
+import { nudgeWhileWaiting } from './nudge.js';
 import { loadRows } from './plugins.js';
 import { startTimerTracer } from './timer-tracer.js';
 
@@ -40,6 +41,7 @@ const take = serve({
         whenVisible,
       };
       const device = await requestFullDevice(adapters[index] as GPUAdapter);
+      if ([host.runtime.name, host.runtime.browser].includes('firefox')) nudgeWhileWaiting(device);
       // The timer is tried against the wall clock, which a hidden page would upset.
       await whenVisible();
       const session = await Session.open(device, platform, identity);
