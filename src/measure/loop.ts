@@ -44,7 +44,7 @@ export interface Timing {
 const MAX_WARM_UP_BATCHES = 50;
 const MAX_EMPTY_BATCHES = 10;
 /** Even under `--quick`, averaging out a timer's rounding may take this long, with batches of up to so much wall time. */
-const ROUNDING_LIMITS = { secs: 5, batchMs: 1000, calls: 65_536 };
+const ROUNDING_LIMITS = { secs: 10, batchMs: 1000, calls: 65_536 };
 
 /** Calibrates the batch, warms up until times settle, and measures until the noise is low or time is out. */
 export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing> {

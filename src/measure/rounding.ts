@@ -8,6 +8,7 @@ export interface Rounding {
 export const ROUNDING_GOAL_PERCENT = 0.5;
 /** How much more a median scatters than a mean. */
 const MEDIAN_FACTOR = 1.25;
+const LEAST_SCATTER = 0.25;
 
 /** The shortest batch of which one step is less than the goal. */
 export function leastBatchMs({ stepNs }: Rounding): number {
@@ -21,6 +22,7 @@ export function leastBatchMs({ stepNs }: Rounding): number {
 export function roundingPercent(rounding: Rounding, callNs: number, calls: number, batches: number): number {
   const steps = callNs / rounding.stepNs;
   if (rounding.isOneSpan) return 100 / (steps * calls);
-  const scatter = steps < 0.5 ? Math.sqrt(steps * (1 - steps)) : 0.5;
+  // A call reads one step more with the chance of its fraction. Real calls vary, and so never sit on a step.
+  const scatter = Math.max(Math.sqrt((steps % 1) * (1 - (steps % 1))), steps > 0.5 ? LEAST_SCATTER : 0);
   return (100 * MEDIAN_FACTOR * scatter) / (steps * Math.sqrt(calls * batches));
 }

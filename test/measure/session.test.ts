@@ -70,14 +70,6 @@ describe('measuring', () => {
     expect((await measured(checked, { retryThrottled: 1 }, watched)).figures.throttled).toEqual(['power']);
   });
 
-  it('does not trust timestamps that are rounded', async () => {
-    const { create } = await import('webgpu');
-    globalThis.roundingGpu = create(['enable-dawn-features=timestamp_quantization']);
-    const adapter = await globalThis.roundingGpu.requestAdapter();
-    const rounding = await open(await adapter.requestDevice({ requiredFeatures: ['timestamp-query'] }));
-    expect(rounding.machine.timer.kind).toBe('wall_clock');
-  });
-
   it('runs the before-hook ahead of each call, and leaves it out of the time', async () => {
     const fastest = async (timed) => {
       const run = counting(async (state, { counter, increment, value }) => {

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { findSensors } from '../../src/runtimes/node/sensors.js';
+import { findSensors } from '../../src/runtimes/sensors/index.js';
+import { factsOf, RelayedSensors, sendReadings } from '../../src/runtimes/web/readings.js';
 import { GiB, MiB } from '../../src/index.js';
 import { scratchFolder } from '../support/cli.js';
 
@@ -16,12 +17,31 @@ function withNvidiaSmi(cards, report = '55, 0x0000000000000001') {
   return () => readFileSync(join(folder, 'starts'), 'utf8').length;
 }
 
+const RADEON = { vendor: '0x1002', mem_info_vram_total: 16 * GiB };
+
+/** The root of a file system that has these cards, each as its files in sysfs, and some other files. */
+function systemWith(cards, files = {}) {
+  const root = scratchFolder();
+  const write = (path, text) => (mkdirSync(dirname(path), { recursive: true }), writeFileSync(path, `${text}\n`));
+  for (const [name, text] of Object.entries(files)) write(join(root, name), text);
+  for (const [at, [address, own]] of Object.entries(cards).entries()) {
+    for (const [name, text] of Object.entries(own)) write(join(root, address, name), text);
+    mkdirSync(join(root, `sys/class/drm/card${at}`), { recursive: true });
+    symlinkSync(join(root, address), join(root, `sys/class/drm/card${at}/device`));
+  }
+  return root;
+}
+
 describe.runIf(process.platform === 'linux')('the sensors', () => {
   const card = (name, bus, temperature = 31) => `${name}, 00000000:${bus}:00.0, 81559, 580.1, ${temperature}`;
 
   it('of an NVIDIA card come from one nvidia-smi that keeps running', async () => {
     const starts = withNvidiaSmi([card('NVIDIA T4', '01'), card('NVIDIA H100 80GB HBM3', '8D')]);
-    const { thermometer, throttleLog, ...facts } = await findSensors('nvidia', 'nvidia-h100-80gb-hbm3');
+    const { thermometer, throttleLog, ...facts } = await findSensors({
+      vendor: 'nvidia',
+      name: 'nvidia-h100-80gb-hbm3',
+      architecture: '',
+    });
     expect(facts).toEqual({ memoryBytes: 81_559 * MiB, pciBusId: '0000:8d:00.0' });
     expect(thermometer.read()).toBe(31);
     await expect.poll(thermometer.read, { timeout: 20_000 }).toBe(55);
@@ -39,7 +59,7 @@ describe.runIf(process.platform === 'linux')('the sensors', () => {
     ['[N/A]', []],
   ])('read the clock event reasons %s as %j', async (reasons, causes) => {
     withNvidiaSmi([card('NVIDIA T4', '01')], `55, ${reasons}`);
-    const { thermometer, throttleLog } = await findSensors('nvidia', 'NVIDIA T4');
+    const { thermometer, throttleLog } = await findSensors({ vendor: 'nvidia', name: 'NVIDIA T4', architecture: '' });
     const before = performance.now();
     await expect.poll(thermometer.read, { timeout: 20_000 }).toBe(55);
     // No further report comes, and the wait for one must end all the same.
@@ -51,36 +71,84 @@ describe.runIf(process.platform === 'linux')('the sensors', () => {
 
   it('give the memory but no temperature among equal cards', async () => {
     withNvidiaSmi([card('NVIDIA T4', '01'), card('NVIDIA T4', '02')]);
-    expect(await findSensors('nvidia', 'NVIDIA T4')).toEqual({ memoryBytes: 81_559 * MiB });
+    expect(await findSensors({ vendor: 'nvidia', name: 'NVIDIA T4', architecture: '' })).toEqual({
+      memoryBytes: 81_559 * MiB,
+    });
   });
 
   it('leave out what nvidia-smi does not know', async () => {
     withNvidiaSmi([card('NVIDIA T4', '01', '[N/A]')]);
-    expect(await findSensors('nvidia', 'NVIDIA T4')).not.toHaveProperty('thermometer');
+    expect(await findSensors({ vendor: 'nvidia', name: 'NVIDIA T4', architecture: '' })).not.toHaveProperty(
+      'thermometer',
+    );
   });
 
   it('of an AMD card come from hwmon', async () => {
-    const root = scratchFolder();
-    const files = {
-      vendor: '0x1002',
-      mem_info_vram_total: 16 * GiB,
-      'hwmon/hwmon3/temp1_input': 48_600,
-      'hwmon/hwmon3/temp1_label': 'edge',
-    };
-    for (const [name, value] of Object.entries(files)) {
-      const path = join(root, '0000:83:00.0', name);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, `${value}\n`);
-    }
-    mkdirSync(join(root, 'card1'));
-    symlinkSync(join(root, '0000:83:00.0'), join(root, 'card1/device'));
-    const { thermometer, ...facts } = await findSensors('amd', 'Radeon', root);
+    const root = systemWith({
+      '0000:83:00.0': { ...RADEON, 'hwmon/hwmon3/temp1_input': 48_600, 'hwmon/hwmon3/temp1_label': 'edge' },
+    });
+    const { thermometer, ...facts } = await findSensors({ vendor: 'amd', name: 'Radeon', architecture: '' }, root);
     expect(facts).toEqual({ memoryBytes: 16 * GiB, pciBusId: '0000:83:00.0' });
     expect([thermometer.type, thermometer.read()]).toEqual(['edge', 49]);
   });
 
+  it('take the first temperature that a card has, whatever its number', async () => {
+    const temperatures = {
+      'hwmon/hwmon0/temp10_input': 70_000,
+      'hwmon/hwmon0/temp2_input': 41_000,
+      'hwmon/hwmon0/temp2_label': 'pkg',
+    };
+    const root = systemWith({ '0000:03:00.0': { vendor: '0x8086', ...temperatures } });
+    const { thermometer } = await findSensors({ vendor: 'intel', name: 'Arc B580', architecture: '' }, root);
+    expect([thermometer.type, thermometer.read()]).toEqual(['pkg', 41]);
+  });
+
+  it.each([
+    [{ vendor: 'amd', name: 'AMD Radeon RX 7900 XTX (RADV NAVI31)' }, '0000:01:00.0'],
+    [{ vendor: 'amd', name: 'AMD Radeon RX 7900 XT (RADV NAVI31)' }, '0000:02:00.0'],
+    [{ vendor: 'amd', name: 'AMD Radeon Graphics (RADV RAPHAEL_MENDOCINO)' }, '0000:04:00.0'],
+    [{ vendor: 'amd', name: 'amd rdna-2', deviceId: 0x73bf }, '0000:03:00.0'],
+    [{ vendor: 'amd', name: 'AMD Unknown (RADV NAVI21)' }, '0000:03:00.0'],
+    [{ vendor: 'amd', name: 'amd rdna-3' }, undefined],
+    [{ vendor: 'intel', name: 'Intel(R) Arc(tm) A770 Graphics (DG2)' }, '0000:05:00.0'],
+    [{ vendor: 'intel', name: 'Intel(R) UHD Graphics 770 (RPL-S)' }, '0000:00:02.0'],
+  ])('among unlike cards, find %j at %s', async (adapter, pciBusId) => {
+    const cards = {
+      '0000:01:00.0': { ...RADEON, device: '0x744c', revision: '0xc8' },
+      '0000:02:00.0': { ...RADEON, device: '0x744c', revision: '0xcc' },
+      '0000:03:00.0': { ...RADEON, device: '0x73bf', revision: '0xc1' },
+      '0000:04:00.0': { ...RADEON, device: '0x164e', mem_info_vram_total: 512 * MiB },
+      '0000:05:00.0': { vendor: '0x8086', device: '0x56a0' },
+      '0000:00:02.0': { vendor: '0x8086', device: '0xa780' },
+    };
+    const lists = {
+      'usr/share/libdrm/amdgpu.ids': '744C,\tC8,\tAMD Radeon RX 7900 XTX\n744C,\tCC,\tAMD Radeon RX 7900 XT',
+      'usr/share/misc/pci.ids': '1002  AMD\n\t73bf  Navi 21 [Radeon RX 6800]\n\t744c  Navi 31',
+    };
+    const sensors = await findSensors({ ...adapter, architecture: '' }, systemWith(cards, lists));
+    expect(sensors.pciBusId).toBe(pciBusId);
+  });
+
+  it('are not guessed among equal cards in sysfs', async () => {
+    const root = systemWith({ '0000:01:00.0': RADEON, '0000:02:00.0': RADEON });
+    expect(await findSensors({ vendor: 'amd', name: 'Radeon RX 6800', architecture: '' }, root)).toEqual({});
+  });
+
+  it('reach a worker in a browser', async () => {
+    withNvidiaSmi([card('NVIDIA T4', '01')], '55, 0x0000000000000004');
+    const own = await findSensors({ vendor: 'nvidia', name: 'NVIDIA T4' });
+    const relayed = new RelayedSensors();
+    const { thermometer, throttleLog, ...facts } = relayed.as(JSON.parse(JSON.stringify(factsOf(own))));
+    const stop = sendReadings(own, (reading) => relayed.take(reading));
+    expect([thermometer.name, thermometer.read(), facts.pciBusId]).toEqual(['nvidia-smi', 31, '0000:01:00.0']);
+    await expect.poll(thermometer.read, { timeout: 20_000 }).toBe(55);
+    stop();
+    expect(throttleLog.causesSince(0)).toEqual(['power']);
+    expect(throttleLog.causesSince(performance.now())).toEqual([]);
+  });
+
   it('may be absent', async () => {
     vi.stubEnv('PATH', scratchFolder());
-    expect(await findSensors('nvidia', 'NVIDIA T4', scratchFolder())).toEqual({});
+    expect(await findSensors({ vendor: 'nvidia', name: 'NVIDIA T4', architecture: '' }, scratchFolder())).toEqual({});
   });
 });

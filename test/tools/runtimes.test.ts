@@ -1,0 +1,160 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, vi } from 'vitest';
+import { primbench, scratchFolder } from '../support/cli.js';
+import { endings, fixture, start, steps } from './runs.js';
+
+vi.mock('../../dist/src/runtimes/node/find-adapter.js', async (original) => ({
+  ...(await original()),
+  tryAdapter: async () => ({ names: ['NVIDIA T4'], machine: { name: 'NVIDIA T4' } }),
+}));
+
+const has = (text) => expect.stringContaining(text);
+const BRIEF = ['--quick', '--size', '64KiB', '--noise-timeout-secs', '0.01'];
+
+describe.each(['chrome', 'firefox', 'deno'])('--runtime %s', (runtime) => {
+  const on = ['--runtime', runtime, '--adapter', 'software'];
+
+  it('verifies rows of every built-in plugin', async () => {
+    const listed = JSON.parse((await primbench(['list', '--json'])).stdout);
+    const [plugins, exact] = [
+      readdirSync('plugins').filter((name) => name !== 'support'),
+      (id) => id.replace(/[^\w\s]/g, '\\$&'),
+    ];
+    const ids = plugins.flatMap((plugin) => {
+      const rows = listed.filter((row) => row.plugin === plugin && !(row.meta.elements > 2 ** 16));
+      return [0, 1, 2].map((third) => rows[Math.floor((third * rows.length) / 3)].id);
+    });
+    const run = start(['run', ...on, ...BRIEF, '--filter', `^(${ids.map(exact).join('|')})$`]);
+    expect((await run.command).exitCode).toBe(0);
+    const { context, specializations } = run.result();
+    expect(
+      specializations
+        .filter(({ verified, timer }) => verified && timer === 'timestamp')
+        .map(({ id }) => id)
+        .sort(),
+    ).toEqual(ids.sort());
+    expect(context.general).toMatchObject({
+      runtime: { name: runtime, version: expect.stringMatching(/^\d/) },
+      gpu: { is_software: true },
+    });
+    expect([run.processes(), run.files()]).toEqual([[], []]);
+  });
+
+  it('lets each fault of a lone .ts file cost one row, and names the plugins that need Node', async () => {
+    const faults = [
+      '11slip',
+      '12destroy',
+      '13invalid',
+      '14wgsl',
+      '15reject',
+      '16unawaited',
+      '17print',
+      '18loop',
+      '19wrong',
+      '20late',
+    ];
+    const needy = ['needs-node.bench.js', 'lazy-node.bench.js'].map(fixture);
+    const run = start(['run', ...needy, ...steps(10, ...faults, 21), ...on, '--timeout', '8']);
+    const { exitCode, stderr } = await run.command;
+    expect(endings(run.result())).toEqual({
+      'lazy/': has('It imports "node:os"'),
+      10: true,
+      '11slip': has(`${fixture('steps.bench.ts')}:8:`),
+      '12destroy': has('The device was lost'),
+      '13invalid': has('WebGPU error'),
+      '14wgsl': has('let x = missing;'),
+      '15reject': has('nobody waited'),
+      '16unawaited': has('output is 1, expected 2'),
+      '17print': true,
+      '18loop': has('It took more than 8 s'),
+      '19wrong': has('output at index 64 is 5'),
+      '20late': has('after the timed call had returned'),
+      21: true,
+    });
+    expect(run.result().context.failed_plugins).toEqual([
+      { name: 'needs-node', reason: expect.stringMatching(/"node:os".*needs-node.bench.js:2\)/) },
+    ]);
+    expect([exitCode, stderr]).toEqual([1, has('hello from the row {"n":"1n"} \\u001b[2J')]);
+    expect([run.processes(), run.files()]).toEqual([[], []]);
+  });
+
+  it('loses one row to a crash, leaves nothing behind when it is killed, and resumes', async () => {
+    const run = start(['run', ...steps(1, '2stuck', 3, '4slow', 5), ...on]);
+    await run.says(/stuck/);
+    // The processes of pages, where there are any: the browser itself lives on.
+    const victims = run.processes().filter(({ line }) => /--type=renderer|\0tab\0?$|^\S*deno\0/.test(line));
+    expect(victims).not.toEqual([]);
+    for (const { pid } of victims) process.kill(pid, 'SIGKILL');
+    await run.says(/slowly/);
+    run.command.kill('SIGKILL');
+    await expect.poll(() => [run.processes(), run.files()]).toEqual([[], []]);
+
+    const again = start(['run', ...steps(1, 3, '4slow', 5), ...on, '--resume'], { cwd: run.cwd });
+    expect(await run.command).toMatchObject({
+      stdout: expect.stringMatching(/FAILED.*2stuck\s+(The page crashed|Deno was ended by SIGKILL)/),
+    });
+    expect(await again.command).toMatchObject({ exitCode: 0, stderr: has('Resuming after 2 of 4 rows') });
+    expect(endings(again.result())).toEqual({ 1: true, 3: true, '4slow': true, 5: true });
+  });
+
+  it('lists its adapter as software, whatever it calls it', async () => {
+    const [machine] = JSON.parse((await primbench(['devices', '--runtime', runtime, '--json'])).stdout);
+    expect(machine).toMatchObject({
+      is_software: /swiftshader|llvmpipe/i.test(machine.name),
+      timer: 'timestamp',
+      runtime: { name: runtime },
+    });
+  });
+});
+
+it('bundles an installed package with its dependencies, and tunes it', async () => {
+  const [cwd, env] = [scratchFolder(), { PRIMBENCH_DATA_DIR: scratchFolder() }];
+  cpSync('examples/reduce', join(cwd, 'reduce'), { recursive: true });
+  const dependency = join(cwd, 'reduce/node_modules/greeting');
+  mkdirSync(dependency, { recursive: true });
+  writeFileSync(
+    join(dependency, 'index.js'),
+    "if (typeof process === 'object') require('fs'); else console.log('hello from a page');",
+  );
+  const { primbench: main } = JSON.parse(readFileSync(join(cwd, 'reduce/package.json'), 'utf8'));
+  const entry = join(cwd, 'reduce', main);
+  writeFileSync(entry, `import 'greeting';\n${readFileSync(entry, 'utf8')}`);
+  await primbench(['plugins', 'link', 'reduce'], { cwd, env });
+
+  const flags = [
+    '--runtime',
+    'chrome',
+    '--adapter',
+    'software',
+    '--algo',
+    'reduce',
+    '-a',
+    'type=u32',
+    '--size',
+    '16KiB',
+  ];
+  const run = start(['run', ...flags, '--quick'], { cwd, env });
+  expect(await run.command).toMatchObject({ exitCode: 0, stderr: has('hello from a page') });
+  expect(new Set(Object.values(endings(run.result())))).toEqual(new Set([true]));
+  const tuned = await start(['tune', ...flags, '--budget', '15', '--json'], { cwd, env }).command;
+  const { search } = JSON.parse(tuned.stdout).groups[0];
+  expect(search.settings.runtime).toBe('chrome');
+  expect(search.variants.filter(({ speedup }) => speedup).length).toBeGreaterThan(1);
+});
+
+it('does not take a software adapter unasked on a machine that has a GPU', async () => {
+  const { LocalRuntime } = await import('../../dist/src/runtimes/web/local.js');
+  const path = join(scratchFolder(), 'chromium');
+  writeFileSync(path, '#!/bin/sh\nexec chromium "$@" --use-webgpu-adapter=swiftshader\n', { mode: 0o755 });
+  const runtime = new LocalRuntime('chrome', path, scratchFolder());
+  try {
+    await expect(runtime.start()).rejects.toMatchObject({
+      exitCode: 3,
+      message: expect.stringMatching(/SwiftShader.*though this machine has the NVIDIA T4[^]*--adapter software/),
+    });
+    expect((await runtime.start('software')).machine.isSoftware).toBe(true);
+  } finally {
+    await runtime.close();
+  }
+});
