@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { endings, fixture, start, steps } from './runs.js';
@@ -10,21 +10,18 @@ vi.mock('../../dist/src/runtimes/node/find-adapter.js', async (original) => ({
 }));
 
 const has = (text) => expect.stringContaining(text);
-const BRIEF = ['--quick', '--size', '64KiB', '--noise-timeout-secs', '0.01'];
+const BRIEF = ['--quick', '--noise-timeout-secs', '0.01'];
 
 describe.each(['chrome', 'firefox', 'deno'])('--runtime %s', (runtime) => {
   const on = ['--runtime', runtime, '--adapter', 'software'];
 
   it('verifies rows of every built-in plugin', async () => {
     const listed = JSON.parse((await primbench(['list', '--json'])).stdout);
-    const [plugins, exact] = [
-      readdirSync('plugins').filter((name) => name !== 'support'),
-      (id) => id.replace(/[^\w\s]/g, '\\$&'),
-    ];
-    const ids = plugins.flatMap((plugin) => {
-      const rows = listed.filter((row) => row.plugin === plugin && !(row.meta.elements > 2 ** 16));
+    const ids = [...new Set(listed.map(({ meta }) => meta.algo))].flatMap((algo) => {
+      const rows = listed.filter(({ meta }) => meta.algo === algo && !(meta.elements > 2 ** 16));
       return [0, 1, 2].map((third) => rows[Math.floor((third * rows.length) / 3)].id);
     });
+    const exact = (id) => id.replace(/[^\w\s]/g, '\\$&');
     const run = start(['run', ...on, ...BRIEF, '--filter', `^(${ids.map(exact).join('|')})$`]);
     expect((await run.command).exitCode).toBe(0);
     const { context, specializations } = run.result();
@@ -38,6 +35,9 @@ describe.each(['chrome', 'firefox', 'deno'])('--runtime %s', (runtime) => {
       runtime: { name: runtime, version: expect.stringMatching(/^\d/) },
       gpu: { is_software: true },
     });
+    expect(context.plugins.map(({ name }) => name)).toEqual(
+      readdirSync('plugins').filter((name) => name !== 'support'),
+    );
     expect([run.processes(), run.files()]).toEqual([[], []]);
   });
 
@@ -83,7 +83,7 @@ describe.each(['chrome', 'firefox', 'deno'])('--runtime %s', (runtime) => {
     const run = start(['run', ...steps(1, '2stuck', 3, '4slow', 5), ...on]);
     await run.says(/stuck/);
     // The processes of pages, where there are any: the browser itself lives on.
-    const victims = run.processes().filter(({ line }) => /--type=renderer|\0tab\0?$|^\S*deno\0/.test(line));
+    const victims = run.processes().filter(({ line }) => /--type=renderer|\btab\W*$|^\S*deno\0/.test(line));
     expect(victims).not.toEqual([]);
     for (const { pid } of victims) process.kill(pid, 'SIGKILL');
     await run.says(/slowly/);
@@ -108,7 +108,7 @@ describe.each(['chrome', 'firefox', 'deno'])('--runtime %s', (runtime) => {
   });
 });
 
-it('bundles an installed package with its dependencies, and tunes it', async () => {
+it('bundles an installed package with its dependencies', async () => {
   const [cwd, env] = [scratchFolder(), { PRIMBENCH_DATA_DIR: scratchFolder() }];
   cpSync('examples/reduce', join(cwd, 'reduce'), { recursive: true });
   const dependency = join(cwd, 'reduce/node_modules/greeting');
@@ -137,7 +137,20 @@ it('bundles an installed package with its dependencies, and tunes it', async () 
   const run = start(['run', ...flags, '--quick'], { cwd, env });
   expect(await run.command).toMatchObject({ exitCode: 0, stderr: has('hello from a page') });
   expect(new Set(Object.values(endings(run.result())))).toEqual(new Set([true]));
-  const tuned = await start(['tune', ...flags, '--budget', '15', '--json'], { cwd, env }).command;
+});
+
+it('tunes in a browser', async () => {
+  const tuned = await start([
+    'tune',
+    resolve('examples/tunable.bench.ts'),
+    '--runtime',
+    'chrome',
+    '--size',
+    '16KiB',
+    '--budget',
+    '15',
+    '--json',
+  ]).command;
   const { search } = JSON.parse(tuned.stdout).groups[0];
   expect(search.settings.runtime).toBe('chrome');
   expect(search.variants.filter(({ speedup }) => speedup).length).toBeGreaterThan(1);

@@ -109,7 +109,7 @@ export class LocalRuntime implements Runtime {
     const { title } = this.#program;
     let worker: WorkerEvents | undefined;
     const seat = new Seat(
-      (state) => state === 'closed' && worker?.lost(new WorkerLost(`The page crashed in ${title}.`, 'crash')),
+      (state) => state !== 'here' && worker?.lost(new WorkerLost(`The page crashed in ${title}.`, 'crash')),
     );
     const site = await Site.open(LOOPBACK, this.#bundle.files, seat);
     const running = new RunningProgram(this.#program, this.#path, site.urlAt(LOOPBACK.host), driver);

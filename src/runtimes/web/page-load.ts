@@ -3,7 +3,8 @@ import { type Order, POLL_MS, type Report } from './link.js';
 
 export type Presence = 'here' | 'hidden' | 'silent' | 'closed';
 
-const GRACE_MS = 3000;
+/** A busy machine may hold a page up for a while, and does not break its connections. */
+const GRACE_MS = { closed: 3000, silent: 10_000 };
 
 /** One load of the visitor's page: the orders that it has yet to count, and whether it is there. */
 export class PageLoad {
@@ -73,7 +74,7 @@ export class PageLoad {
 
   #expect(absence: 'silent' | 'closed'): void {
     if (this.#isDismissed) return;
-    this.#absenceTimer = setTimeout(() => this.#change(() => (this.#absence = absence)), GRACE_MS);
+    this.#absenceTimer = setTimeout(() => this.#change(() => (this.#absence = absence)), GRACE_MS[absence]);
   }
 
   #change(change: () => unknown): void {
