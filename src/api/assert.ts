@@ -6,6 +6,8 @@ type Scalar = number | bigint;
 export interface AssertOptions {
   /** The largest absolute difference that passes. */
   readonly tolerance?: number;
+  /** The same as a share of the expected value, such as 1e-5. The two add up. */
+  readonly relativeTolerance?: number;
   /** What the failure calls the values. */
   readonly label?: string;
 }
@@ -25,8 +27,9 @@ export function assertEqual(
   expected: Scalar | ArrayLike<Scalar> | ((index: number) => Scalar),
   options?: AssertOptions,
 ): void {
-  noteUnknownOptions('assertEqual', options, ['tolerance', 'label']);
-  const { tolerance = 0, label = 'output' } = options ?? {};
+  noteUnknownOptions('assertEqual', options, ['tolerance', 'relativeTolerance', 'label']);
+  const { tolerance: absolute = 0, relativeTolerance: relative = 0, label = 'output' } = options ?? {};
+  const tolerance = { absolute, relative };
   refuseSlips(actual, expected);
   witness.comparisons++;
   if (isScalar(actual) || isScalar(expected)) {
@@ -70,14 +73,19 @@ function isScalar(value: unknown): value is Scalar {
 const textOf = (value: unknown): string => (isScalar(value) ? String(value) : show(value));
 
 /** A boolean stands for 0 or 1, as flags do. Nothing else is turned into a number. */
-function isClose(found: unknown, wanted: unknown, tolerance: number): boolean {
+function isClose(
+  found: unknown,
+  wanted: unknown,
+  { absolute, relative }: Record<'absolute' | 'relative', number>,
+): boolean {
   const a = typeof found === 'boolean' ? Number(found) : found;
   const b = typeof wanted === 'boolean' ? Number(wanted) : wanted;
   if (!isScalar(a) || !isScalar(b)) return false;
   if (a === b || Object.is(a, b)) return true;
   // A bigint must not be rounded to the number that it is compared with.
   const isExact = (typeof a === 'bigint' || typeof b === 'bigint') && isWhole(a) && isWhole(b);
-  return Math.abs(isExact ? Number(BigInt(a) - BigInt(b)) : Number(a) - Number(b)) <= tolerance;
+  const share = Number.isFinite(Number(b)) ? relative * Math.abs(Number(b)) : 0;
+  return Math.abs(isExact ? Number(BigInt(a) - BigInt(b)) : Number(a) - Number(b)) <= absolute + share;
 }
 
 const isWhole = (value: Scalar): boolean => typeof value === 'bigint' || Number.isInteger(value);

@@ -1,3 +1,5 @@
+import { groupBy } from '../base/group-by.js';
+
 /** A number, a string, a boolean, or something with a name, such as an element type. */
 export type AxisValue = number | string | boolean | { readonly name: string };
 
@@ -15,6 +17,8 @@ export interface Axis extends AxisOptions {
   readonly name: string;
   readonly values: readonly AxisValue[];
   readonly mark?: AxisMark;
+  /** Axes that have the same one move together. */
+  readonly zip?: string;
 }
 
 /** One Cartesian product, less the points that its filters refuse. */
@@ -27,6 +31,8 @@ export interface Product {
 export interface Matrix<P> extends Iterable<P> {
   filter(keep: (point: P) => boolean): Matrix<P>;
   concat<Q>(other: Matrix<Q>): Matrix<P | Q>;
+  /** Has these axes move together: first value with first, second with second. */
+  zip(...names: readonly (keyof P & string)[]): Matrix<P>;
 }
 
 type PointOf<Axes extends Record<string, readonly AxisValue[]>> = {
@@ -47,9 +53,26 @@ class ProductUnion<P> implements Matrix<P> {
     return new ProductUnion([...this.products, ...productsOf(other)]);
   }
 
+  zip(...names: readonly string[]): Matrix<P> {
+    return new ProductUnion(this.products.map(({ axes, filters }) => ({ axes: zipped(axes, names), filters })));
+  }
+
   *[Symbol.iterator](): Iterator<P> {
     for (const product of this.products) yield* pointsOf(product) as Iterable<P>;
   }
+}
+
+function zipped(axes: readonly Axis[], names: readonly string[]): Axis[] {
+  const lengths = names.map((name) => {
+    const axis = axes.find((each) => each.name === name);
+    if (!axis || axis.zip)
+      throw new TypeError(`zip() takes the names of axes that are not zipped yet, and "${name}" is none.`);
+    return axis.values.length;
+  });
+  if (new Set(lengths).size > 1) {
+    throw new TypeError(`The zipped axes ${names.join(', ')} have ${lengths.join(', ')} values. Give each as many.`);
+  }
+  return axes.map((axis) => (names.includes(axis.name) ? { ...axis, zip: names.join(', ') } : axis));
 }
 
 /** Every combination of the axes' values. The last axis varies fastest. */
@@ -83,12 +106,21 @@ export function productsOf(source: Matrix<unknown>): readonly Product[] {
 }
 
 export function* pointsOf({ axes, filters }: Product): Generator<Point> {
-  for (const point of combinations(axes, {})) if (filters.every((keep) => keep(point))) yield point;
+  for (const point of combinations(dimensionsOf(axes), {})) if (filters.every((keep) => keep(point))) yield point;
 }
 
-function* combinations([axis, ...rest]: readonly Axis[], chosen: Point): Generator<Point> {
-  if (!axis) yield chosen;
-  else for (const value of axis.values) yield* combinations(rest, { ...chosen, [axis.name]: value });
+/** The axes in groups that move together. Each has one length. */
+export function dimensionsOf(axes: readonly Axis[]): Axis[][] {
+  return [...groupBy(axes, (axis) => axis.zip ?? axis).values()];
+}
+
+function* combinations([dimension, ...rest]: readonly Axis[][], chosen: Point): Generator<Point> {
+  if (!dimension) return yield chosen;
+  for (let at = 0; at < (dimension[0]?.values.length ?? 0); at++) {
+    const point = { ...chosen };
+    for (const { name, values } of dimension) point[name] = values[at] as AxisValue;
+    yield* combinations(rest, point);
+  }
 }
 
 export function labelOf(value: AxisValue): string {

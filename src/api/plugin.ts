@@ -2,7 +2,7 @@ import type { Benchmark } from './benchmark.js';
 import type { Matrix } from './matrix.js';
 
 /** The version of the plugin API. It rises when something is added, and older plugins keep working. */
-export const API_VERSION = 1;
+export const API_VERSION = 2;
 
 export type OptionValue = boolean | number | string | readonly number[] | readonly string[];
 
@@ -11,7 +11,8 @@ export interface PluginSettings {
   readonly size?: number;
   readonly hot?: boolean;
   readonly seed?: number;
-  readonly stream?: 'queued' | 'sync' | 'packed';
+  readonly stream?: 'queued' | 'sync' | 'packed' | 'captured';
+  readonly stop?: 'noise' | 'median';
   readonly minGpuMsPerBatch?: number;
   readonly minSecs?: number;
   readonly noiseTimeoutSecs?: number;
@@ -40,6 +41,8 @@ export interface Plugin {
   readonly apiVersion?: number;
   /** This plugin's measuring defaults. The command line wins over them. */
   readonly settings?: PluginSettings;
+  /** Lets buffers and textures outlive their row, for a library with a pool. They count against `--max-memory`. */
+  readonly keepResources?: boolean;
   /** Runs in two processes, so it must be deterministic and use no GPU. */
   register(executor: Registry): void | Promise<void>;
 }

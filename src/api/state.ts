@@ -1,12 +1,20 @@
 import type { Kernel, KernelOptions, Stream, TypedArrayConstructor } from './stream.js';
 import type { Params } from './params.js';
 
-/** Records work into the stream. Only in the `sync` mode may it submit work itself, or return a promise. */
+/** Records work into the stream. Only in the modes `captured` and `sync` may it submit work itself, or return a promise. */
 export type StreamCallback = (stream: Stream) => unknown;
 
 export interface RunOptions {
   /** Times each call by the wall clock, whatever `--stream` says: for code that submits its own work. */
   readonly sync?: boolean;
+  /** Times all that each call submits, on the GPU, whatever `--stream` says: for a library as it comes. */
+  readonly captured?: boolean;
+}
+
+export interface CounterOptions {
+  readonly unit?: string;
+  /** Divides the value by the call's seconds. */
+  readonly rate?: boolean;
 }
 
 export interface TestOptions {
@@ -23,7 +31,7 @@ export interface State {
   readonly seed: number;
   /** The tuning parameters by label. Empty unless the kernel is being tuned or runs with `--tuned`. */
   readonly params: Params;
-  /** Has all of the adapter's features and limits. What a row makes on it is destroyed when the row ends. */
+  /** Has all of the adapter's features and limits, unless flags say otherwise. What a row makes on it is destroyed when the row ends. */
   readonly device: GPUDevice;
   readonly stream: Stream;
 
@@ -31,6 +39,10 @@ export interface State {
   setItems(count: number): void;
   addReads(type: { readonly size: number }, count: number): void;
   addWrites(type: { readonly size: number }, count: number): void;
+  /** The floating-point operations of one call. A multiply-add is two. */
+  addFlops(count: number): void;
+  /** Sets a figure of the benchmark's own, for one call. */
+  counter(name: string, value: number, options?: CounterOptions): void;
 
   /**
    * Adds an output check, which fails by throwing. All resets, one call, all checks, each in the order in which they
@@ -54,6 +66,6 @@ export interface State {
   buffer(contents: number | ArrayBufferView): GPUBuffer;
   /** Compiles a WGSL compute shader for `stream.dispatch`. The same source is compiled only once. */
   kernel(code: string, options?: KernelOptions): Kernel;
-  /** Waits for the stream, and copies a buffer, or its first `length` elements, to the host. */
-  read<T>(buffer: GPUBuffer, type: TypedArrayConstructor<T>, length?: number): Promise<T>;
+  /** Waits for the stream, and copies a buffer or a texture, or its first `length` elements, to the host. */
+  read<T>(source: GPUBuffer | GPUTexture, type: TypedArrayConstructor<T>, length?: number): Promise<T>;
 }

@@ -12,6 +12,9 @@ export interface Kernel {
 
 export type Workgroups = number | readonly [x: number, y: number, z?: number];
 
+/** `null` leaves a hole. */
+export type Binding = GPUBuffer | GPUBufferBinding | GPUTexture | GPUTextureView | GPUSampler | null | undefined;
+
 export interface TypedArrayConstructor<T> {
   readonly BYTES_PER_ELEMENT: number;
   new (buffer: ArrayBuffer): T;
@@ -26,8 +29,13 @@ export interface Stream {
   /** Sets every 32-bit word of a storage buffer: `stream.fill(output, 0xdeadbeef)` poisons an output. */
   fill(buffer: GPUBuffer, word: number): void;
   /**
-   * Runs a kernel, with the buffers at bindings 0, 1, … of group 0. A count above 65,535 is folded into rows, so
-   * the kernel finds its workgroup at `workgroup_id.y * num_workgroups.x + workgroup_id.x` and ignores those past the end.
+   * Runs a kernel, with the resources at bindings 0, 1, … of group 0, or with a list for each group. A count above
+   * 65,535 is folded into rows, so the kernel finds its workgroup at `workgroup_id.y * num_workgroups.x + workgroup_id.x`
+   * and ignores those past the end.
    */
-  dispatch(kernel: Kernel, bindings: readonly (GPUBuffer | GPUBufferBinding)[], workgroups: Workgroups): void;
+  dispatch(
+    kernel: Kernel,
+    bindings: readonly Binding[] | readonly (readonly Binding[])[],
+    workgroups: Workgroups,
+  ): void;
 }

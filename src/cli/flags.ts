@@ -62,12 +62,19 @@ export const runtimeFlags = {
   listen: where.value('<address>[:<port>]', 'Where "remote" listens. All but the default, 127.0.0.1, get HTTPS.'),
   cert: where.value('<path>', 'A certificate for "remote", in PEM. Default: a self-signed one.'),
   key: where.value('<path>', 'The key of --cert.'),
+  limits: where.value(
+    'adapter|default',
+    'The limits of the device. "default" is what a page gets without asking. Default: adapter.',
+  ),
+  without: where.values('<feature>', 'Leave a feature out of the device, such as subgroups.'),
+  toggle: where.values('[no-]<name>', 'Set or clear a toggle of Dawn, such as allow_unsafe_apis. For node and chrome.'),
 };
 
 export const measuringFlags = {
   ...runtimeFlags,
   adapter: measuring.value('<text>', 'Part of the name of an adapter, "hardware" or "software".'),
   ...settingFlags(undefined, measuring),
+  stack: measuring.toggle('Show the whole stack of an error that a plugin throws.'),
   sync: measuring.toggle('The same as --stream sync.'),
 };
 

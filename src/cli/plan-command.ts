@@ -5,6 +5,7 @@ import { matches, parseAxisOverride } from '../plan/axis-override.js';
 import type { PluginFailure } from '../plan/plan.js';
 import { findSources } from '../discovery/index.js';
 import { ExitCode, UsageError } from '../base/errors.js';
+import { showStacks } from '../base/reason.js';
 import { count, safeLines } from '../report/text.js';
 import { type LoadedPlan, loadPlan } from '../discovery/load-plan.js';
 import type { Runtime } from '../runtimes/runtime.js';
@@ -25,6 +26,7 @@ export abstract class PlanCommand extends PluginHostCommand {
   /** Loads the plugins and selects. Plugins that fail are named on stderr, and make the exit code 1. */
   protected async plan({ argv, raw, flags }: Parsed, runtime?: Runtime): Promise<LoadedPlan> {
     refuseStrayWords(raw);
+    if (flags.stack) showStacks();
     const selection = readSelection(flags);
     const report = ({ name, reason }: PluginFailure): void => {
       this.logToStderr(safeLines(`Error in the plugin ${name}: ${reason}`));

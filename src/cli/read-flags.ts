@@ -35,12 +35,14 @@ export function readSettings(flags: RunFlags): GivenSettings {
   }
   const given: GivenSettings = {
     ...(sync !== undefined && { stream: sync ? 'sync' : 'queued' }),
+    ...('trace' in flags && { profile: true }),
     ...readTable(SETTINGS, flags),
     size: readSelection(flags).sizes?.[0],
   };
   if (sync !== undefined && sync !== (given.stream === 'sync')) {
     throw new UsageError(`--${sync ? '' : 'no-'}sync contradicts --stream ${given.stream}. Give only one of them.`);
   }
+  if ('trace' in flags && !given.profile) throw new UsageError('--trace needs a profile. Leave out --no-profile.');
   checkConsistency(given);
   return given;
 }

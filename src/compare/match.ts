@@ -1,6 +1,6 @@
 import { keyOf, type Setting } from '../plan/setting.js';
 import { SETTINGS } from '../plan/settings-table.js';
-import { type Context, type MeasuringSettings, runtimeName } from '../results/model.js';
+import { type Context, deviceText, type MeasuringSettings, runtimeName } from '../results/model.js';
 
 /** One way in which two runs do not match. */
 export interface Difference {
@@ -47,6 +47,7 @@ export function differences(a: Context, b: Context): Difference[] {
     { what: 'adapter', a: a.general.gpu.name, b: b.general.gpu.name },
     { what: 'backend', a: a.general.backend.name, b: b.general.backend.name },
     { what: 'runtime', a: runtimeName(a.general.runtime), b: runtimeName(b.general.runtime) },
+    { what: 'the device', a: deviceText(a.general.gpu) || undefined, b: deviceText(b.general.gpu) || undefined },
     { what: 'dry', a: a.settings.dry, b: b.settings.dry },
     ...settings,
     ...pluginDifferences(a, b, settings),

@@ -3,8 +3,10 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../api/plugin.js';
 import { asPlugin } from '../plan/as-plugin.js';
 import { messageOf } from '../base/errors.js';
+import { wholeStackOf } from '../base/reason.js';
 import type { Container } from './contain.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
+import { defineNavigator } from './navigator.js';
 import type { PluginSource } from './sources.js';
 import { defineWebGpuConstants } from './webgpu-constants.js';
 
@@ -29,6 +31,7 @@ export async function loadPlugins(
   sources: readonly PluginSource[],
 ): Promise<{ loaded: LoadedPlugin[]; failures: LoadFailure[] }> {
   defineWebGpuConstants();
+  defineNavigator();
   const loaded: LoadedPlugin[] = [];
   const failures: LoadFailure[] = [];
   for (const source of sources) {
@@ -66,12 +69,13 @@ function loadFailureOf(error: unknown, { kind, path }: PluginSource): string {
   const message = messageOf(error)
     .replace(/\nRequire stack:[^]*/, '')
     .trim();
+  const stack = wholeStackOf(error);
   const folder = kind === 'package' ? path : dirname(path);
   const frames = error instanceof Error ? (error.stack ?? '').matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm) : [];
   for (const [, place = '', line] of frames) {
     const file = place.startsWith('file:') ? fileURLToPath(place) : place;
     const isOwn = file.startsWith(folder) && !file.includes('node_modules', folder.length) && !file.startsWith(build);
-    if (isOwn) return `${message} (${file}:${line})`;
+    if (isOwn) return `${message} (${file}:${line})${stack}`;
   }
-  return message;
+  return message + stack;
 }

@@ -51,6 +51,7 @@ function optionEntries({ options }: PlannedPlugin): [string, Context['plugins'][
 
 function generalOf({ plan, machine, ceiling }: ContextParts): Context['general'] {
   const { thermometer, host } = machine;
+  const { limits, without, toggles } = host.device;
   return {
     algorithm: [...new Set(plan.specializations.map(({ meta }) => meta.algo))].sort().join('+'),
     specialization_count: plan.specializations.length,
@@ -58,7 +59,9 @@ function generalOf({ plan, machine, ceiling }: ContextParts): Context['general']
     gpu: {
       ...{ name: machine.name, arch: machine.architecture, pci_bus_id: machine.pciBusId, vendor: machine.vendor },
       is_software: machine.isSoftware,
-      toggles: { enabled: [], disabled: [...host.disabledToggles] },
+      toggles: { enabled: [...toggles.enabled], disabled: [...toggles.disabled] },
+      ...(limits === 'default' && { limits }),
+      ...(without.length > 0 && { without: [...without] }),
       copy_bytes_per_second: ceiling,
       copy_size: ceilingSettings(machine).size,
       ...(machine.form && { form: machine.form }),

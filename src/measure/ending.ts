@@ -29,7 +29,8 @@ export type Ending = (
 
 /** The ending of a row that met this error. */
 export function endingOf(error: Error): Ending {
-  const reason = reasonOf(error);
+  const isOwn = [Skip, CheckFailure, DeviceError, Misuse].some((kind) => error instanceof kind);
+  const reason = reasonOf(error, !isOwn);
   const hostIsFull = error instanceof RangeError && /allocation failed/i.test(error.message);
   if (error instanceof Skip || error instanceof OutOfMemory || hostIsFull) return { status: 'skipped', reason };
   return { status: 'failed', reason, cause: causeOf(error) };
@@ -42,18 +43,24 @@ function causeOf(error: Error): FailureCause {
 }
 
 /** The ending as a result holds it, with the keys in upstream's order. */
-export function outcomeOf(specialization: Planned, ending: Ending, ceiling: number): Outcome {
+export function outcomeOf(specialization: Planned, ending: Ending, ceiling: number, flopsCeiling?: number): Outcome {
   const { index, id, name, meta, plugin } = specialization;
   if (ending.status !== 'measured') return { kind: ending.status, id, name, meta, reason: ending.reason };
   const { bytes_per_second, items_per_second, bytes_per_item, items, noise_timeout, noise_percent, ...rest } =
     ending.figures;
   const { elapsed_secs, gpu_temp_celsius, calls, batches, time_ns, samples_ns, ...added } = rest;
+  const ofCopy = ceiling > 0 ? (100 * bytes_per_second) / ceiling : 0;
   return {
     kind: 'row',
     ...{ index, name, bytes_per_second, items_per_second, bytes_per_item, items, noise_timeout, noise_percent, meta },
     ...{ elapsed_secs, ...(gpu_temp_celsius && { gpu_temp_celsius }), calls, ...(batches && { batches }) },
     ...{ id, plugin, ...added },
-    percent_of_copy: ceiling > 0 ? rounded((100 * bytes_per_second) / ceiling) : 0,
+    percent_of_copy: rounded(ofCopy),
+    ...(flopsCeiling && {
+      flops_ceiling: flopsCeiling,
+      // The roofline is the lower of the two ceilings at the row's FLOPs a byte.
+      percent_of_roofline: rounded(Math.max(ofCopy, (100 * (added.flops_per_second ?? 0)) / flopsCeiling)),
+    }),
     time_ns,
     samples_ns,
   };
@@ -82,8 +89,4 @@ export function dryEnding({ size, stream }: Pick<Figures, 'size' | 'stream'>): E
     samples_ns: [],
   };
   return { status: 'measured', figures, resets: false };
-}
-
-export function bytesPerSecondOf(ending: Ending): number {
-  return ending.status === 'measured' ? ending.figures.bytes_per_second : 0;
 }

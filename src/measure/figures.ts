@@ -1,24 +1,22 @@
 import { max, mean, median, min, sum } from 'simple-statistics';
 import { type Figures, rounded } from './ending.js';
+import type { PassTime } from './gpu/profile.js';
+import type { Tally } from './tally.js';
 import type { Timing } from './loop.js';
 import type { Settings } from '../plan/settings.js';
 
-/** What a benchmark declares about one call. */
-export interface Counts {
-  readonly items: number;
-  readonly bytesRead: number;
-  readonly bytesWritten: number;
-}
-
 /** The batches of a row, and what the sensors said meanwhile. */
-export type Measurement = Timing & Pick<Figures, 'gpu_temp_celsius' | 'throttled'>;
+export type Measurement = Timing &
+  Pick<Figures, 'gpu_temp_celsius' | 'throttled'> & { readonly hostNs: number; readonly passes?: readonly PassTime[] };
 
-type Method = Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_clock' | 'host_only'>;
+type Method = Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_clock' | 'host_only'> & {
+  readonly firstCallNs: number | undefined;
+};
 
-export function figuresOf(measurement: Measurement & Method, counts: Counts, settings: Settings): Figures {
+export function figuresOf(measurement: Measurement & Method, tally: Tally, settings: Settings): Figures {
   const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
-  const { rounding } = measurement;
-  const { items, bytesRead, bytesWritten } = counts;
+  const { rounding, hostNs, firstCallNs, passes } = measurement;
+  const { items = 0, bytesRead, bytesWritten } = tally;
   const samples = batches.map(({ ms }) => rounded((ms * 1e6) / callsPerBatch));
   const medianNs = rounded(median(samples));
   return {
@@ -48,7 +46,27 @@ export function figuresOf(measurement: Measurement & Method, counts: Counts, set
     ...(rounding && { rounding: { step_ns: rounding.stepNs, error_percent: rounded(rounding.percent) } }),
     ...(gpu_clock && { gpu_clock }),
     ...(measurement.throttled && { throttled: measurement.throttled }),
+    ...ownUnitsOf(tally, medianNs / 1e9),
+    host_ns: Math.round(hostNs),
+    ...(firstCallNs !== undefined && { first_call_ns: Math.round(firstCallNs) }),
+    ...(passes && { passes: passes.map(({ label, ns }) => ({ label, time_ns: rounded(ns) })) }),
     time_ns: { median: medianNs, mean: rounded(mean(samples)), min: min(samples), max: max(samples) },
     samples_ns: samples,
+  };
+}
+
+function ownUnitsOf(
+  { flops, counters }: Tally,
+  secs: number,
+): Pick<Figures, 'flops' | 'flops_per_second' | 'counters'> {
+  const entries = [...counters].map(([name, { value, unit, rate }]) => {
+    return [
+      name,
+      rate ? { value: rounded(value / secs), unit: unit.endsWith('/s') ? unit : `${unit}/s` } : { value, unit },
+    ] as const;
+  });
+  return {
+    ...(flops > 0 && { flops, flops_per_second: rounded(flops / secs) }),
+    ...(entries.length > 0 && { counters: Object.fromEntries(entries) }),
   };
 }

@@ -6,8 +6,9 @@ import { Coroutine } from './coroutine.js';
 import { type Ending, endingOf } from './ending.js';
 import { OutOfMemory, OverMemoryLimit, Skip } from './errors.js';
 import { figuresOf, type Measurement } from './figures.js';
-import { BatchRunner } from './gpu/batch.js';
+import { BatchRunner, type Tools } from './gpu/batch.js';
 import { onlyWhenChecked } from './gpu/escapes.js';
+import { type PassTime, profile } from './gpu/profile.js';
 import { RowScope } from './gpu/row-scope.js';
 import { WorkGuard } from './gpu/work-guard.js';
 import type { Instruments } from './instruments.js';
@@ -18,6 +19,7 @@ import { Verifier } from './verifier.js';
 
 /** What is known of a row under one set of parameters. */
 interface Series {
+  readonly tools: Tools;
   readonly runner: BatchRunner;
   readonly verifier: Verifier;
   readonly clocked: GuardedRig | undefined;
@@ -126,6 +128,15 @@ export class LiveRow {
     });
   }
 
+  /** From calls of its own, which are in no batch. */
+  profile(): Promise<PassTime[] | undefined> {
+    return this.turn(() => profile(this.#currentSeries().tools, this.#currentSeries().runner));
+  }
+
+  get hostNs(): number {
+    return this.#series?.runner.caller.hostNs ?? 0;
+  }
+
   /** Wall time in milliseconds, less what was spent on bringing the GPU's clock back up. */
   now(): number {
     return this.#series?.clocked?.now() ?? performance.now();
@@ -142,6 +153,7 @@ export class LiveRow {
       this.#guard.seal = undefined;
       this.#state.isMeasuring = false;
       await this.#coroutine?.resume();
+      if (this.settings.keepResources) for (const resource of this.#scope.resources) watch.ledger.keep(resource);
       await watch.clear(this.#scope).catch(() => {}); // It fails only on a lost device, which the scopes report.
       await watch.errors.check();
     };
@@ -153,21 +165,22 @@ export class LiveRow {
   /** As it stands, for a row that stays live. */
   ending(measurement?: Measurement): Ending {
     const doubts = this.#doubts.size > 0 && { doubts: [...this.#doubts] };
-    const [series, { failure }, { counts, declaration }] = [this.#series, this.#scope, this.#state];
+    const [series, { failure }, { tally, declaration }] = [this.#series, this.#scope, this.#state];
     if (failure || !measurement || !series) return { ...endingOf(failure ?? new Skip('It was not timed.')), ...doubts };
     const { runner, verifier, clocked, stage, usedGpu } = series;
     const method = {
       stream: this.#mode,
       timer: runner.timer,
+      firstCallNs: runner.firstCallNs,
       verified: stage === 'checked again' && verifier.isConvinced,
       ...(usedGpu ? { gpu_clock: clocked?.summary() } : { host_only: true }),
     };
-    const figures = figuresOf({ ...measurement, ...method }, counts, this.settings);
+    const figures = figuresOf({ ...measurement, ...method }, tally, this.settings);
     return { status: 'measured', figures, resets: Boolean(declaration?.resets.length), ...doubts };
   }
 
   get #mode(): Settings['stream'] {
-    return this.#state.declaration?.sync ? 'sync' : this.settings.stream;
+    return this.#state.declaration?.mode ?? this.settings.stream;
   }
 
   get #checks(): Declaration['checks'] {
@@ -199,6 +212,6 @@ export class LiveRow {
       times: await runner.run(calls),
       reading: runner.reading,
     }));
-    return (this.#series = { runner, verifier, clocked, stage: 'new', usedGpu: false });
+    return (this.#series = { tools, runner, verifier, clocked, stage: 'new', usedGpu: false });
   }
 }

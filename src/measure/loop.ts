@@ -1,6 +1,7 @@
-import { mean, sampleStandardDeviation, sum } from 'simple-statistics';
+import { mean, sum } from 'simple-statistics';
 import type { Settings } from '../plan/settings.js';
 import { leastBatchMs, type Rounding, ROUNDING_GOAL_PERCENT, roundingPercent } from './rounding.js';
+import { noiseOf, STOPPING_RULES } from './stopping.js';
 
 /** All that the measuring loop needs of a GPU. */
 export interface Rig {
@@ -50,6 +51,7 @@ const ROUNDING_LIMITS = { secs: 10, batchMs: 1000, calls: 65_536 };
 export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing> {
   const { calls, ms: calibrationMs } = await calibrate(rig, settings);
   const batches: Batch[] = [];
+  const times: number[] = [];
   const start = rig.now();
   let discarded = 0;
   let emptyInARow = 0;
@@ -65,12 +67,15 @@ export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing>
 
     batches.push({ ms, callsNs: settings.outputBatches ? valid : [] });
     const window = settings.batchWindowSize;
-    const noisePercent = noiseOf(batches.slice(-window).map((batch) => batch.ms));
+    times.push(ms);
+    const noisePercent = noiseOf(times, window);
     const wallSecs = (rig.now() - start) / 1000;
     rig.report?.({ batches: batches.length, window, callNs: (ms * 1e6) / calls, noisePercent });
     const rounding = roundingOf(rig, calls, batches);
     // The scatter that rounding explains is not the kernel's.
-    const isQuiet = noisePercent < Math.hypot(settings.noiseTolerancePercent, rounding?.batchPercent ?? 0);
+    const explained = settings.stop === 'noise' ? (rounding?.batchPercent ?? 0) : 0;
+    const isQuiet =
+      STOPPING_RULES[settings.stop](times, window) < Math.hypot(settings.noiseTolerancePercent, explained);
     const isOver =
       batches.length >= window && (isQuiet ? wallSecs >= settings.minSecs : wallSecs > settings.noiseTimeoutSecs);
     if (!isOver) continue;
@@ -96,10 +101,6 @@ function roundingOf(
   const callNs = (mean(batches.map(({ ms }) => ms)) * 1e6) / calls;
   const percentAfter = (count: number): number => roundingPercent(rounding, callNs, calls, count);
   return { stepNs: rounding.stepNs, percent: percentAfter(batches.length), batchPercent: percentAfter(1) };
-}
-
-function noiseOf(times: number[]): number {
-  return times.length < 2 ? 0 : (100 * sampleStandardDeviation(times)) / mean(times);
 }
 
 /** A discarded call counts as the mean of the others. */

@@ -1,4 +1,5 @@
 import { type Capacity, usableMemory } from '../plan/settings.js';
+import { limitsOf } from './device-request.js';
 import type { TimerInfo } from './gpu/timer-probe.js';
 import { type Identity, isIntegrated } from './identity.js';
 import type { HostFacts } from './platform.js';
@@ -19,16 +20,6 @@ export interface Machine extends Identity, Traits, Capacity {
   readonly thermometer?: { readonly name: string; readonly version: string; readonly type: string };
   readonly reportsThrottling: boolean;
   readonly host: HostFacts;
-}
-
-export function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {
-  const values: Record<string, number> = {};
-  // The limits are getters on the prototype, which only for-in sees.
-  for (const name in limits) {
-    const value = limits[name as keyof GPUSupportedLimits];
-    if (typeof value === 'number') values[name] = value;
-  }
-  return values;
 }
 
 export function traitsOf(device: GPUDevice, timer: TimerInfo): Traits {
@@ -53,12 +44,4 @@ export function machineOf(identity: Identity, traits: Traits, sensors: Sensors, 
     thermometer: thermometer && { name: thermometer.name, version: thermometer.version, type: thermometer.type },
     reportsThrottling: sensors.throttleLog !== undefined,
   };
-}
-
-/** A device with all of the adapter's features and limits. */
-export function requestFullDevice(adapter: GPUAdapter): Promise<GPUDevice> {
-  return adapter.requestDevice({
-    requiredFeatures: [...adapter.features] as GPUFeatureName[],
-    requiredLimits: limitsOf(adapter),
-  });
 }

@@ -29,12 +29,14 @@ export async function measureRow(
     };
     const timing = await timeBatches(whenVisible ? whileVisible(rig, whenVisible) : rig, settings);
     const [end, span] = [thermometer?.read(), [began, performance.now()] as const];
+    const { hostNs } = row;
+    const passes = settings.profile ? await row.profile() : undefined;
     await row.check();
     const [cause, ...others] = throttleLog
       ? await throttlingDuring(throttleLog, span, settings.retryThrottled > 0)
       : [];
     return {
-      ...timing,
+      ...{ ...timing, hostNs, passes },
       ...(cause && { throttled: [cause, ...others] }),
       ...(start !== undefined && end !== undefined && { gpu_temp_celsius: { start, end } }),
     };

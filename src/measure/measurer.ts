@@ -7,6 +7,8 @@ import type { Machine } from './machine.js';
 
 export type Subject = Pick<Specialization, 'id' | 'benchmark'>;
 
+export type CeilingKind = 'copy' | 'compute';
+
 export interface MeasureOptions {
   readonly params?: Params;
   /** Keeps the row set up for other parameters, if its benchmark allows that. */
@@ -20,7 +22,7 @@ export interface Measurer {
   readonly machine: Machine;
   /** Whatever the benchmark does becomes the ending. */
   measure(row: Subject, settings: Settings, options?: MeasureOptions): Promise<Ending>;
-  copyCeiling(): Promise<Ending>;
+  ceiling(kind: CeilingKind): Promise<Ending>;
   /** Rows whose code threw after they had ended. The reader takes them out. */
   readonly lateFailures?: { readonly id: string; readonly ending: Ending }[];
 }

@@ -1,8 +1,8 @@
 import { type Plan, type Planned, settingsOf } from '../plan/plan.js';
 import { type GivenSettings, resolveSettings } from '../plan/settings.js';
 import type { Outcome } from '../results/model.js';
-import { bytesPerSecondOf, type Figures, outcomeOf } from './ending.js';
-import type { MeasureOptions, Measurer } from './measurer.js';
+import { type Figures, outcomeOf } from './ending.js';
+import type { CeilingKind, MeasureOptions, Measurer } from './measurer.js';
 import { type OnRetry, Patience } from './throttling.js';
 
 export interface Listener {
@@ -15,6 +15,8 @@ export class PlanLoop {
   readonly #patience: Patience;
   /** A slip usually runs through all rows of a plugin, and is told once. */
   readonly #warnings = new Set<string>();
+  /** Measured after the first row that declares FLOPs. */
+  #computeCeiling: Promise<Figures | undefined> | undefined;
   readonly #measured = new Map<string, Planned>();
 
   constructor(
@@ -28,9 +30,10 @@ export class PlanLoop {
 
   warnOfMachine(): void {
     const { machine } = this.measurer;
-    const { temperatureGate, retryThrottled } = resolveSettings(this.given, {}, machine);
+    const { temperatureGate, retryThrottled, profile } = resolveSettings(this.given, {}, machine);
     const warnings = [
       machine.timer.note,
+      profile && machine.timer.kind !== 'timestamp' && 'A profile needs timestamps, so rows have none.',
       temperatureGate && !machine.thermometer && 'No temperature sensor was found, so the limits have no effect.',
       retryThrottled > 0 &&
         !machine.reportsThrottling &&
@@ -41,9 +44,7 @@ export class PlanLoop {
 
   /** In bytes per second, or 0 if it cannot be measured. */
   async copyCeiling(): Promise<number> {
-    const ending = await this.#patience.outlast(() => this.measurer.copyCeiling());
-    if (ending.status !== 'measured') this.listener.warn(`The copy ceiling could not be measured. ${ending.reason}`);
-    return bytesPerSecondOf(ending);
+    return (await this.#ceiling('copy'))?.bytes_per_second ?? 0;
   }
 
   async measure(row: Planned, ceiling: number, options?: MeasureOptions): Promise<Outcome> {
@@ -51,7 +52,9 @@ export class PlanLoop {
     const ending = await this.#patience.outlast(() => this.measurer.measure(row, settings, options));
     for (const doubt of ending.doubts ?? []) this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
     if (ending.status === 'measured') this.#noteMeasured(row, ending.figures);
-    return outcomeOf(row, ending, ceiling);
+    const hasFlops = ending.status === 'measured' && ending.figures.flops !== undefined && !ending.figures.host_only;
+    const compute = hasFlops ? await (this.#computeCeiling ??= this.#ceiling('compute')) : undefined;
+    return outcomeOf(row, ending, ceiling, compute?.flops_per_second);
   }
 
   /** The rows that were measured, and have failed since this was last asked. */
@@ -64,6 +67,12 @@ export class PlanLoop {
 
   warnOfRows(): void {
     for (const warning of this.#warnings) this.listener.warn(warning);
+  }
+
+  async #ceiling(kind: CeilingKind): Promise<Figures | undefined> {
+    const ending = await this.#patience.outlast(() => this.measurer.ceiling(kind));
+    if (ending.status === 'measured') return ending.figures;
+    return void this.listener.warn(`The ${kind} ceiling could not be measured. ${ending.reason}`);
   }
 
   #noteMeasured(row: Planned, { timer, host_only, time_ns }: Figures): void {

@@ -1,4 +1,5 @@
 import { GiB } from '../base/units.js';
+import { type DeviceRequest, FULL_DEVICE } from './device-request.js';
 import type { Identity } from './identity.js';
 import type { Sensors } from './sensors.js';
 import { blindTracer, type Tracer } from './tracer.js';
@@ -14,7 +15,7 @@ export interface HostFacts {
   readonly webgpuVersion: string;
   /** What compiles WGSL. */
   readonly compiler: string;
-  readonly disabledToggles: readonly string[];
+  readonly device: DeviceRequest;
 }
 
 /** All that measuring needs beyond JavaScript and a device. */
@@ -37,7 +38,7 @@ export interface Browser {
 export function browserHost({ userAgent = '', deviceMemory }: Browser): HostFacts {
   const runtime = runtimeOf(userAgent);
   return {
-    ...{ name: '', runtime, webgpuVersion: runtime.version, compiler: compilerOf(runtime), disabledToggles: [] },
+    ...{ name: '', runtime, webgpuVersion: runtime.version, compiler: compilerOf(runtime), device: FULL_DEVICE },
     isPhone: isPhone(userAgent),
     memoryBytes: (deviceMemory ?? (isPhone(userAgent) ? 4 : 8)) * GiB,
   };

@@ -3,6 +3,8 @@ export interface Rounding {
   readonly stepNs: number;
   /** Whether a batch is timed as a whole. If not, each of its calls is, and is rounded by itself. */
   readonly isOneSpan: boolean;
+  /** A captured call has one for each submit. */
+  readonly spansPerCall?: number;
 }
 
 export const ROUNDING_GOAL_PERCENT = 0.5;
@@ -20,9 +22,10 @@ export function leastBatchMs({ stepNs }: Rounding): number {
  * between two steps, so theirs averages out, and this is the standard error that is left.
  */
 export function roundingPercent(rounding: Rounding, callNs: number, calls: number, batches: number): number {
-  const steps = callNs / rounding.stepNs;
-  if (rounding.isOneSpan) return 100 / (steps * calls);
+  const { stepNs, isOneSpan, spansPerCall = 1 } = rounding;
+  const steps = callNs / spansPerCall / stepNs;
+  if (isOneSpan) return 100 / (steps * calls);
   // A call reads one step more with the chance of its fraction. Real calls vary, and so never sit on a step.
   const scatter = Math.max(Math.sqrt((steps % 1) * (1 - (steps % 1))), steps > 0.5 ? LEAST_SCATTER : 0);
-  return (100 * MEDIAN_FACTOR * scatter) / (steps * Math.sqrt(calls * batches));
+  return (100 * MEDIAN_FACTOR * scatter) / (steps * Math.sqrt(spansPerCall * calls * batches));
 }

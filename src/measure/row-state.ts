@@ -5,16 +5,17 @@ import { roundUp } from '../base/round-up.js';
 import { show } from '../base/show.js';
 import type { Settings } from '../plan/settings.js';
 import { Misuse, Skip } from './errors.js';
-import type { Counts } from './figures.js';
 import type { DeviceWatch } from './gpu/device-watch.js';
 import { kernelOf } from './gpu/kernels.js';
 import type { RowScope } from './gpu/row-scope.js';
 import { bufferWith } from './gpu/stream.js';
+import { Tally } from './tally.js';
 
 /** What a benchmark has handed over by the time that it calls `state.run`. */
 export interface Declaration {
   readonly call: StreamCallback;
-  readonly sync: boolean;
+  /** Where the benchmark chooses it. */
+  readonly mode: 'sync' | 'captured' | undefined;
   readonly before: readonly StreamCallback[];
   readonly resets: readonly StreamCallback[];
   readonly checks: readonly (() => unknown)[];
@@ -27,8 +28,7 @@ export class RowState {
   isMeasuring = false;
   hasReturned = false;
   setUpReadsParams = false;
-  #items: number | undefined;
-  readonly #bytes = { addReads: 0, addWrites: 0 };
+  readonly tally = new Tally();
   readonly #hooks = { before: [] as StreamCallback[], resets: [] as StreamCallback[], checks: [] as (() => unknown)[] };
 
   constructor(
@@ -38,13 +38,9 @@ export class RowState {
     public params: Params,
   ) {}
 
-  get counts(): Counts {
-    return { items: this.#items ?? 0, bytesRead: this.#bytes.addReads, bytesWritten: this.#bytes.addWrites };
-  }
-
   /** Its methods are bound, so that a benchmark may take them apart. `onRun` gives what `state.run` returns. */
   view(onRun: () => Promise<void>): State {
-    const { watch, scope } = this;
+    const { watch, scope, tally } = this;
     const { device, stream, ledger } = watch;
     const { size, sizeIsExplicit, seed } = this.settings;
     const { STORAGE, UNIFORM, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
@@ -57,8 +53,10 @@ export class RowState {
         return params();
       },
       setItems: (count) => this.#setItems(count),
-      addReads: (type, count) => this.#addBytes('addReads', type, count),
-      addWrites: (type, count) => this.#addBytes('addWrites', type, count),
+      addReads: (type, count) => this.#addUp('addReads', () => tally.addBytes('addReads', type, count)),
+      addWrites: (type, count) => this.#addUp('addWrites', () => tally.addBytes('addWrites', type, count)),
+      addFlops: (count) => this.#addUp('addFlops', () => tally.addFlops(count)),
+      counter: (name, value, options) => this.#endIf(tally.setCounter(name, value, options)),
       test: (check, options) => this.#test(check, options),
       runBeforeEveryIteration: (hook) => this.#add('runBeforeEveryIteration', this.#hooks.before, hook),
       run: (call, options) => (this.#declare(call, options), onRun()),
@@ -82,26 +80,27 @@ export class RowState {
   }
 
   #setItems(count: number): void {
-    if (this.#items !== undefined) this.#misuse('state.setItems() was called twice. Call it once, with the total.');
+    if (this.tally.items !== undefined)
+      this.#misuse('state.setItems() was called twice. Call it once, with the total.');
     if (count >= 0 && count < 1) this.scope.end(new Skip(`The size of ${this.settings.size} bytes is below one item.`));
     if (!Number.isSafeInteger(count) || count < 0) {
       this.#misuse(`state.setItems() takes a whole number, not ${show(count)}. Round it with Math.floor.`);
     }
-    this.#items = count;
+    this.tally.items = count;
   }
 
-  #addBytes(method: 'addReads' | 'addWrites', type: { readonly size: number } | undefined, count: number): void {
+  #addUp(method: string, add: () => Misuse | undefined): void {
     if (this.isMeasuring) {
       this.#misuse(
-        `state.${method}() was called in a callback, which runs many times, so the bytes would add up. ` +
-          "Declare one call's bytes before state.run().",
+        `state.${method}() was called in a callback, which runs many times, so the counts would add up. ` +
+          "Declare one call's before state.run().",
       );
     }
-    const bytes = Math.round((type?.size ?? Number.NaN) * count);
-    if (!Number.isSafeInteger(bytes) || bytes < 0) {
-      this.#misuse(`state.${method}() takes an element type and a count of 0 or more: ${method}(u32, items).`);
-    }
-    this.#bytes[method] += bytes;
+    this.#endIf(add());
+  }
+
+  #endIf(misuse: Misuse | undefined): void {
+    if (misuse) this.scope.end(misuse);
   }
 
   #test(check: () => unknown, given: TestOptions | StreamCallback | undefined): void {
@@ -124,9 +123,11 @@ export class RowState {
   #declare(call: StreamCallback, options: RunOptions | undefined): void {
     if (this.hasReturned) this.#misuse('state.run() was called after the benchmark returned. An "await" is missing.');
     if (this.declaration) this.#misuse('state.run() was called twice. Queue one benchmark for each thing to time.');
-    if (this.#items === undefined) this.#misuse('state.setItems() is missing. Call it before state.run().');
+    if (this.tally.items === undefined) this.#misuse('state.setItems() is missing. Call it before state.run().');
     if (typeof call !== 'function') this.#misuse('state.run() takes a function: state.run((stream) => …).');
-    noteUnknownOptions('state.run', options, ['sync']);
-    this.declaration = { ...this.#hooks, call, sync: options?.sync ?? false };
+    noteUnknownOptions('state.run', options, ['sync', 'captured']);
+    const [mode, other] = (['sync', 'captured'] as const).filter((name) => options?.[name]);
+    if (other) this.#misuse('state.run() takes sync, for the wall clock, or captured, for GPU time. Choose one.');
+    this.declaration = { ...this.#hooks, call, mode };
   }
 }

@@ -1,13 +1,15 @@
 import type { Params } from '../api/params.js';
 import type { Settings } from '../plan/settings.js';
+import { computeBenchmark } from './compute-ceiling.js';
 import { CEILING_ID, ceilingSettings, copyBenchmark } from './copy-ceiling.js';
 import type { Ending } from './ending.js';
+import { lendDevice } from './gpu/lend.js';
 import { identityOf, infoOf } from './identity.js';
 import { Instruments } from './instruments.js';
 import { LiveRow } from './live-row.js';
 import type { Machine } from './machine.js';
 import { measureRow } from './measure-row.js';
-import type { MeasureOptions, Measurer, Subject } from './measurer.js';
+import type { CeilingKind, MeasureOptions, Measurer, Subject } from './measurer.js';
 import type { Platform } from './platform.js';
 import { Shelf } from './shelf.js';
 
@@ -48,8 +50,16 @@ export class Session implements Measurer {
     return row.finish(await measureRow(row, options.onProgress));
   }
 
-  copyCeiling(): Promise<Ending> {
-    return this.measure({ id: CEILING_ID, benchmark: copyBenchmark }, ceilingSettings(this.machine));
+  /** Has this `gpu` hand the session's device to any library that asks it for one. */
+  lendThrough(gpu: GPU): void {
+    lendDevice(gpu, this.instruments.watch);
+  }
+
+  ceiling(kind: CeilingKind): Promise<Ending> {
+    return this.measure(
+      { id: CEILING_ID, benchmark: kind === 'copy' ? copyBenchmark : computeBenchmark },
+      ceilingSettings(this.machine),
+    );
   }
 
   async close(): Promise<void> {

@@ -40,7 +40,7 @@ export class Verifier {
     for (const reset of hooks.resets) await this.startTrace().run(() => runToEnd(watch, reset));
 
     const call = this.startTrace();
-    await call.run(() => this.runner.run(1));
+    await call.run(() => this.runner.runToCheck());
     if (!watch.guard.straggler && !(await this.#outlast(call, CALL_LEFTOVERS_MS))) watch.guard.straggler = call;
     watch.guard.seal = undefined;
     if (hooks.checks.length > 0) await this.#check(subject);

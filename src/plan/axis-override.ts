@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.js';
-import { type Axis, type AxisValue, labelOf, type Product } from '../api/matrix.js';
+import { type Axis, type AxisValue, dimensionsOf, labelOf, type Product } from '../api/matrix.js';
 import { expandNumbers, numberParser, parseList } from './parse-values.js';
 
 /** One `--axis`. What its items mean depends on the axis that they meet. */
@@ -37,7 +37,10 @@ export function findValue({ values }: Axis, item: string): AxisValue | undefined
 
 function valuesFor(axis: Axis, { subject, items, exponents }: AxisOverride): AxisValue[] {
   if (axis.values.every((value) => typeof value === 'number')) {
-    return expandNumbers(items, { subject, exponents, parse: numberParser(subject) });
+    const expand = (some: readonly string[]): number[] =>
+      expandNumbers(some, { subject, exponents, parse: numberParser(subject) });
+    // Beside other values of its partners, a zipped axis may have one twice.
+    return axis.zip ? items.flatMap((item) => expand([item])) : expand(items);
   }
   if (exponents) throw new UsageError(`${subject}: [pow2] needs an axis of numbers, and "${axis.name}" is none.`);
   const values = items.flatMap((item): AxisValue[] => {
@@ -48,17 +51,36 @@ function valuesFor(axis: Axis, { subject, items, exponents }: AxisOverride): Axi
     if (['true', 'false'].includes(fold(item))) return [fold(item) === 'true'];
     throw new UsageError(`${subject} takes true or false, not ${JSON.stringify(item)}.`);
   });
-  return [...new Set(values)];
+  return axis.zip ? values : [...new Set(values)];
 }
 
 /** Narrows the type axes, and replaces the values of the others. */
 export function applyOverrides({ axes, filters }: Product, overrides: readonly AxisOverride[]): Product {
-  const overridden = axes.map((axis) => {
+  const givenFor = (axis: Axis): AxisValue[] | undefined => {
     const [override, second] = overrides.filter((candidate) => matches(candidate, axis));
     if (second) throw new UsageError(`--axis names "${axis.name}" twice. Give its values in one list: [a,b].`);
-    return override && axis.values.length > 0 ? { ...axis, values: valuesFor(axis, override) } : axis;
-  });
-  return { axes: overridden, filters };
+    return override && axis.values.length > 0 ? valuesFor(axis, override) : undefined;
+  };
+  const changed = dimensionsOf(axes).flatMap((dimension) => overridden(dimension, dimension.map(givenFor)));
+  return { axes: axes.map((axis) => changed.find(({ name }) => name === axis.name) ?? axis), filters };
+}
+
+/** Axes that move together are replaced together. Naming only some of them keeps the places that have those values. */
+function overridden(dimension: readonly Axis[], given: readonly (AxisValue[] | undefined)[]): Axis[] {
+  if (given.every((values) => values === undefined)) return [];
+  if (given.every((values) => values && values.length === given[0]?.length)) {
+    return dimension.map((axis, at) => ({ ...axis, values: given[at] ?? [] }));
+  }
+  for (const [at, { name, values, zip }] of dimension.entries()) {
+    const stranger = given[at]?.find((value) => !values.includes(value));
+    if (stranger === undefined) continue;
+    throw new UsageError(
+      `--axis: "${name}" has no value ${labelOf(stranger)}, and the axes ${zip} move together. Give each as many values.`,
+    );
+  }
+  const isKept = (place: number): boolean =>
+    dimension.every(({ values }, at) => given[at]?.includes(values[place] as AxisValue) ?? true);
+  return dimension.map((axis) => ({ ...axis, values: axis.values.filter((_, place) => isKept(place)) }));
 }
 
 /** Refuses an override that names no axis, or a type that no axis of that name has. */

@@ -20,6 +20,7 @@ export interface PlannedPlugin {
   readonly version: string;
   readonly settings: PluginSettings;
   readonly options: readonly PluginOption[];
+  readonly keepResources?: boolean;
 }
 
 export interface PluginFailure {
@@ -103,7 +104,13 @@ export async function makePlan(
       .filter(({ index }) => index % shard.count === shard.index - 1),
     plugins: registered
       .filter(({ name }) => used.has(name))
-      .map(({ name, version, settings, options }) => ({ name, version, settings, options })),
+      .map(({ name, version, settings, options, keepResources }) => ({
+        name,
+        version,
+        settings,
+        options,
+        keepResources,
+      })),
     failures,
     shard,
     // On demand, as a listing has no use for it.
@@ -126,7 +133,8 @@ export async function registerRows(
 /** What a specialization is measured with. */
 export function settingsOf(plan: Plan, row: Specialization, given: GivenSettings, capacity: Capacity): Settings {
   const plugin = plan.plugins.find(({ name }) => name === row.plugin);
-  return resolveSettings({ ...given, size: row.size ?? given.size }, plugin?.settings ?? {}, capacity);
+  const settings = resolveSettings({ ...given, size: row.size ?? given.size }, plugin?.settings ?? {}, capacity);
+  return plugin?.keepResources ? { ...settings, keepResources: true } : settings;
 }
 
 async function registerAll(
@@ -153,6 +161,7 @@ async function registerAll(
         version: plugin.version ?? version,
         settings,
         options: registration.options,
+        keepResources: plugin.keepResources,
         registration,
         guard,
         admit,

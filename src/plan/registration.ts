@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import { applyOverrides, type AxisOverride } from './axis-override.js';
 import type { Benchmark } from '../api/benchmark.js';
-import { type Axis, type Matrix, type Point, pointsOf, type Product, productsOf } from '../api/matrix.js';
+import { type Axis, dimensionsOf, type Matrix, type Point, pointsOf, type Product, productsOf } from '../api/matrix.js';
 import { type Assignment, assigns, isOptionValue, parseOption, type PluginOption } from './options.js';
 import type { OptionValue, Registry } from '../api/plugin.js';
 
@@ -94,7 +94,7 @@ function makeAt(point: Point, declared: readonly Product[], make: () => Benchmar
 }
 
 function countUpTo(product: Product, enough: number): number {
-  const unfiltered = product.axes.reduce((count, { values }) => count * values.length, 1);
+  const unfiltered = dimensionsOf(product.axes).reduce((count, [axis]) => count * (axis?.values.length ?? 0), 1);
   if (product.filters.length === 0 || unfiltered > MAX_POINTS_TO_FILTER) return unfiltered;
   let count = 0;
   for (const points = pointsOf(product); count < enough && !points.next().done;) count++;

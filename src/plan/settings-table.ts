@@ -28,10 +28,10 @@ export const SETTINGS = {
     flag: { value: '<n>', help: 'Seed of the input data.' },
   },
   stream: {
-    ...{ role: 'work', rule: oneOf('queued', 'sync', 'packed'), default: 'queued', byPlugin: true },
+    ...{ role: 'work', rule: oneOf('queued', 'sync', 'packed', 'captured'), default: 'queued', byPlugin: true },
     flag: {
-      value: 'queued|sync|packed',
-      help: 'Timestamps around each call (the default), the wall clock around each, or timestamps around all.',
+      value: 'queued|sync|packed|captured',
+      help: 'Timestamps around each call (the default), the wall clock around each, timestamps around all, or around each submit.',
     },
   },
   minGpuMsPerBatch: {
@@ -54,6 +54,13 @@ export const SETTINGS = {
   noiseTolerancePercent: {
     ...{ role: 'method', rule: positiveNumber, default: 1, byPlugin: true },
     flag: { value: '<percent>', help: 'Noise that a row must get below.' },
+  },
+  stop: {
+    ...{ role: 'method', isOptional: true, rule: oneOf('noise', 'median'), default: 'noise', byPlugin: true },
+    flag: {
+      value: 'noise|median',
+      help: 'End a row when its noise is within the tolerance (the default), or when its median is known to be.',
+    },
   },
   cacheFlushBytes: {
     ...{
@@ -92,6 +99,10 @@ export const SETTINGS = {
   outputBatches: {
     ...{ role: 'run', rule: boolean, default: false },
     flag: { help: 'Add the time of every batch and call to the result.', group: 'output' },
+  },
+  profile: {
+    ...{ role: 'run', isOptional: true, rule: boolean, default: false },
+    flag: { help: "List each row's passes with their times, from extra calls.", group: 'output' },
   },
   quick: {
     ...{ role: 'run', rule: boolean, default: false },
@@ -132,6 +143,14 @@ export const COMMAND_SETTINGS = {
   csvOut: {
     ...{ role: 'run', rule: path, default: '' },
     flag: { value: '<path>', help: 'Also write CSV; - is stdout.', group: 'output' },
+  },
+  trace: {
+    ...{ role: 'run', isOptional: true, rule: path, default: '' },
+    flag: {
+      value: '<path>',
+      help: 'Profile, and also write the passes as a trace that Perfetto opens.',
+      group: 'output',
+    },
   },
   dry: {
     ...{ role: 'run', rule: boolean, default: false },

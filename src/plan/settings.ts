@@ -8,6 +8,7 @@ import { type COMMAND_SETTINGS, SETTINGS } from './settings-table.js';
 /** What one row is measured with. */
 export interface Settings extends Values<typeof SETTINGS> {
   readonly sizeIsExplicit: boolean;
+  readonly keepResources?: boolean;
 }
 
 /** What the user asked for. All that is left out has a default. */

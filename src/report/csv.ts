@@ -36,11 +36,24 @@ const COLUMNS: readonly Column[] = [
   ['is_software', (_, { result }) => Number(result.context.general.gpu.is_software)],
 ];
 
-// These come last, and only if some row has the mark.
-const MARK_COLUMNS: readonly Column[] = [
+// These come last, and only if some row has them.
+const OPTIONAL_COLUMNS: readonly Column[] = [
   figure('throttled', (row) => row.throttled?.join(' ')),
   figure('host_only', (row) => Number(row.host_only ?? false)),
+  ...(['host_ns', 'first_call_ns', 'flops', 'flops_per_second', 'percent_of_roofline'] as const).map((key) =>
+    figure(key, (row) => row[key]),
+  ),
 ];
+
+/** `counter.rays` and `counter.rays.unit` */
+function counterColumns(name: string): Column[] {
+  const counter = ({ counters = {} }: Row): NonNullable<Row['counters']>[string] | undefined =>
+    Object.hasOwn(counters, name) ? counters[name] : undefined;
+  return [
+    figure(`counter.${name}`, (row) => counter(row)?.value),
+    figure(`counter.${name}.unit`, (row) => counter(row)?.unit),
+  ];
+}
 
 function metaColumn(key: string): Column {
   const cell = ({ id, meta }: Outcome): Cell => {
@@ -57,8 +70,17 @@ export function formatCsv(runs: readonly Run[]): string {
   const rows = runs.flatMap((run) => outcomesOf(run.result).map((outcome) => ({ outcome, run })));
   const keys = new Set(rows.flatMap(({ outcome }) => Object.keys(outcome.meta)));
   const file: Column[] = runs.length > 1 ? [['file', (_, { label }) => label]] : [];
-  const marks = MARK_COLUMNS.filter(([, cell]) => rows.some(({ outcome, run }) => cell(outcome, run)));
-  const columns = [...COLUMNS, ...file, ...[...keys].sort(compareText).map(metaColumn), ...marks];
+  const counters = new Set(
+    rows.flatMap(({ outcome }) => (outcome.kind === 'row' ? Object.keys(outcome.counters ?? {}) : [])),
+  );
+  const optional = OPTIONAL_COLUMNS.filter(([, cell]) => rows.some(({ outcome, run }) => cell(outcome, run)));
+  const columns = [
+    ...COLUMNS,
+    ...file,
+    ...[...keys].sort(compareText).map(metaColumn),
+    ...optional,
+    ...[...counters].sort(compareText).flatMap(counterColumns),
+  ];
   const records = rows.map(({ outcome, run }) => columns.map(([, cell]) => cell(outcome, run)));
   // A spreadsheet would run text that starts like a formula. A negative number is no such text.
   const asText = { quoted: true, escape_formulas: true };

@@ -1,7 +1,15 @@
 import { outdatedText } from '../compare/age.js';
-import { type Context, type Outcome, outcomesOf, type Result, type Row, runtimeName } from '../results/model.js';
+import {
+  type Context,
+  deviceText,
+  type Outcome,
+  outcomesOf,
+  type Result,
+  type Row,
+  runtimeName,
+} from '../results/model.js';
 import { isInFull, namedEntries, valueText } from '../results/names.js';
-import { formatByteRate, formatDuration, formatSize } from './numbers.js';
+import { formatByteRate, formatCounter, formatDuration, formatFlopRate, formatPercent, formatSize } from './numbers.js';
 import { compareLists } from './order.js';
 import { count } from './text.js';
 
@@ -39,6 +47,15 @@ export function marksOf(
     ...((row.gpu_clock?.percent_of_top ?? 100) < 95 ? ['low clock'] : []),
     ...(row.host_only ? ['host only'] : row.timer === 'wall_clock' ? ['wall clock'] : []),
     ...(row.rounding ? ['rounded'] : []),
+  ];
+}
+
+/** A row's figures in the benchmark's own units. */
+export function ownFiguresOf({ flops_per_second, percent_of_roofline, counters = {} }: Row): string[] {
+  return [
+    ...(flops_per_second ? [formatFlopRate(flops_per_second)] : []),
+    ...(percent_of_roofline ? [`${formatPercent(percent_of_roofline)} of the roofline`] : []),
+    ...Object.entries(counters).map(([name, counter]) => `${name} ${formatCounter(counter)}`),
   ];
 }
 
@@ -104,7 +121,7 @@ export function runtimeText(runtime: Context['general']['runtime']): string {
 }
 
 /** The machine and the main settings, as labelled text. */
-export function factsOf({ context, summary }: Result): [label: string, value: string][] {
+export function factsOf({ context, summary, specializations }: Result): [label: string, value: string][] {
   const { general, settings } = context;
   const { gpu, backend } = general;
   const method = [
@@ -113,6 +130,7 @@ export function factsOf({ context, summary }: Result): [label: string, value: st
     settings.quick && 'quick',
     settings.tuned && 'tuned',
   ];
+  const flopsCeiling = specializations.find((row) => row.flops_ceiling)?.flops_ceiling;
   const facts: [string, string][] = [
     ['Adapter', gpu.name],
     ['Runtime', runtimeText(general.runtime)],
@@ -121,6 +139,8 @@ export function factsOf({ context, summary }: Result): [label: string, value: st
       [`${backend.name} ${backend.runtime_version}`.trim(), backend.driver_version].filter(Boolean).join(', driver '),
     ],
     ['Copy ceiling', gpu.copy_bytes_per_second > 0 ? formatByteRate(gpu.copy_bytes_per_second) : ''],
+    ['Compute ceiling', flopsCeiling ? formatFlopRate(flopsCeiling) : ''],
+    ['Device', deviceText(gpu)],
     ['Size', sizesOf(context)],
     ['Method', method.filter(Boolean).join(', ')],
     ['Run', `${general.date.replace('T', ' ')} on ${general.host_name}, ${formatDuration(summary.elapsed_secs.host)}`],

@@ -3,9 +3,11 @@ import type { Row, Run } from '../results/model.js';
 import { caveatsOf, marksOf } from './describe.js';
 import { toJson } from './to-json.js';
 
+const RESERVED = /^(label|flops_per_second|(per_)?family_\w+|aggregate_\w+|error_\w+|skip\w+|big_o|rms)$/;
+
 function benchmarkOf(row: Row, isSoftware: boolean): object {
   const label = [...marksOf(row), ...(isSoftware ? ['software adapter'] : [])].join(', ');
-  return {
+  const entry = {
     name: row.id,
     run_name: row.id,
     run_type: 'iteration',
@@ -19,8 +21,15 @@ function benchmarkOf(row: Row, isSoftware: boolean): object {
     time_unit: 'ns',
     bytes_per_second: row.bytes_per_second,
     items_per_second: row.items_per_second,
+    ...(row.flops_per_second && { flops_per_second: row.flops_per_second }),
     ...(label && { label }),
   };
+  // Its counters are keys of the entry, and must not take the place of one that readers know.
+  const counters = Object.entries(row.counters ?? {}).map(([name, { value }]) => [
+    name in entry || RESERVED.test(name) ? `counter.${name}` : name,
+    value,
+  ]);
+  return { ...entry, ...Object.fromEntries(counters) };
 }
 
 function refuseUnfit(runs: readonly Run[]): void {

@@ -21,8 +21,17 @@ function pageRow(outcome: Outcome, run: number): PageRow {
     items: outcome.items_per_second,
     ofCopy: outcome.percent_of_copy,
     noise: outcome.noise_percent,
+    ...{ flops: outcome.flops_per_second, ofRoofline: outcome.percent_of_roofline, host: outcome.host_ns },
   };
-  return { ...identity, marks: marksOf(outcome), ...(figures.time > 0 && { figures }) };
+  const counters =
+    outcome.counters &&
+    Object.entries(outcome.counters).map(([name, { value, unit }]) => ({
+      name: safeText(name),
+      value,
+      unit: safeText(unit),
+    }));
+  const passes = outcome.passes?.map(({ label, time_ns }) => [safeText(label), time_ns] as const);
+  return { ...identity, marks: marksOf(outcome), counters, passes, ...(figures.time > 0 && { figures }) };
 }
 
 function pageRun({ label, result }: Run, at: number, runs: readonly Run[]): PageRun {

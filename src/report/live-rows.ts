@@ -1,6 +1,6 @@
 import type { ChalkInstance } from 'chalk';
-import type { Context, Outcome, Row } from '../results/model.js';
-import { marksOf, runtimeText } from './describe.js';
+import { type Context, deviceText, type Outcome, type Row } from '../results/model.js';
+import { marksOf, ownFiguresOf, runtimeText } from './describe.js';
 import { formatByteRate, formatItemRate, formatPercent, formatSize, formatTime } from './numbers.js';
 import { count, safeLines, safeText } from './text.js';
 import { wrapParts } from './wrap.js';
@@ -58,6 +58,7 @@ export class RowFormatter {
       count(general.specialization_count, 'row'),
       sizes.size === 1 && `size ${formatSize([...sizes][0] ?? 0)}`,
       settings.stream !== 'queued' && settings.stream,
+      safeText(deviceText(general.gpu)),
       settings.hot && 'hot cache',
       settings.quick && 'quick',
       ceiling > 0 && `copy ceiling ${formatByteRate(ceiling)}`,
@@ -82,10 +83,18 @@ export class RowFormatter {
 
     const name = safeText(columns ? outcome.name || outcome.meta.algo : `${outcome.meta.algo}/${outcome.name}`);
     const marks = outcome.kind === 'row' && outcome.timer !== 'none' ? marksOf(outcome) : [];
-    const marked = marks.length > 0 ? `${name} [${marks.join('; ')}]` : name;
+    const own = outcome.kind === 'row' ? safeText(ownFiguresOf(outcome).join(', ')) : '';
+    const marked = [name, marks.length > 0 && `[${marks.join('; ')}]`, own && `→ ${own}`]
+      .filter((part, at) => part || at === 0)
+      .join(' ');
     const parts = columns ? wrapParts(marked, Math.max(20, columns - this.#indent)) : [marked];
     const lines = parts.map((part, at) => (at === 0 ? this.#figures(outcome) : ' '.repeat(this.#indent)) + part);
-    return [...heading, ...lines, ...(outcome.kind === 'row' ? [] : this.#reason(outcome)), ''].join('\n');
+    return [
+      ...heading,
+      ...lines,
+      ...(outcome.kind === 'row' ? this.#profile(outcome) : this.#reason(outcome)),
+      '',
+    ].join('\n');
   }
 
   #figures(outcome: Outcome): string {
@@ -101,6 +110,17 @@ export class RowFormatter {
     return this.#columns
       .map(({ header, width, cell }) => (paints[header] ?? String)(cell(outcome).padStart(width)) + GAP)
       .join('');
+  }
+
+  /** Under `--profile`: where the GPU's time goes, and what the call costs the CPU. */
+  #profile({ passes, time_ns, host_ns = 0, first_call_ns = 0 }: Row): string[] {
+    if (!passes) return [];
+    const line = (ns: number, text: string): string => this.style.chalk.dim(`${formatTime(ns).padStart(12)}  ${text}`);
+    const share = (ns: number): string => formatPercent((100 * ns) / time_ns.median).padStart(5);
+    return [
+      ...passes.map((pass) => line(pass.time_ns, `${share(pass.time_ns)}  ${safeText(pass.label)}`)),
+      line(host_ns, `on the CPU, and ${formatTime(first_call_ns)} for the first call`),
+    ];
   }
 
   #reason({ kind, reason }: Exclude<Outcome, { kind: 'row' }>): string[] {

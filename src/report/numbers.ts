@@ -21,6 +21,22 @@ export function formatItemRate(itemsPerSecond: number): string {
   return scaled(itemsPerSecond, ['/s', 'k/s', 'M/s', 'G/s', 'T/s', 'P/s'], 3);
 }
 
+/** `51.2 TFLOP/s` */
+export function formatFlopRate(flopsPerSecond: number): string {
+  return scaled(
+    flopsPerSecond,
+    ['', 'k', 'M', 'G', 'T', 'P'].map((prefix) => `${prefix}FLOP/s`),
+    3,
+  );
+}
+
+/** `0.25`, `1.20 G rays/s`. The prefix stands apart, since the unit may be any word. */
+export function formatCounter({ value, unit }: { readonly value: number; readonly unit: string }): string {
+  const size = Math.abs(value);
+  const number = size < 1e4 ? String(Number(size.toPrecision(4))) : scaled(size, ['', 'k', 'M', 'G', 'T', 'P'], 3);
+  return `${value < 0 ? '-' : ''}${number}${unit === '' || unit.startsWith('/') ? '' : ' '}${unit}`;
+}
+
 /** `128 MiB`, `1.5 GiB` */
 export function formatSize(bytes: number): string {
   const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];

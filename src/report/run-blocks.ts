@@ -1,7 +1,7 @@
 import type { Outcome, Row, Run } from '../results/model.js';
 import { groupBy } from '../base/group-by.js';
 import { type Block, heading, literal, paragraph, type Span, table, toned } from './blocks.js';
-import { caveatsOf, factsOf, inReadingOrder, marksOf, tallyOf } from './describe.js';
+import { caveatsOf, factsOf, inReadingOrder, marksOf, ownFiguresOf, tallyOf } from './describe.js';
 import { formatByteRate, formatItemRate, formatPercent, formatTime } from './numbers.js';
 
 const FIGURES: Readonly<Record<string, (row: Row) => string>> = {
@@ -12,13 +12,19 @@ const FIGURES: Readonly<Record<string, (row: Row) => string>> = {
   '>Noise': (row) => formatPercent(row.noise_percent),
 };
 
-function rowCells(row: Row): Span[] {
+function rowCells(row: Row, hasOwn: boolean): Span[] {
   const figures = Object.values(FIGURES).map((figure) => (row.timer === 'none' ? '' : figure(row)));
-  return [...figures, toned('warning', marksOf(row).join(', ')), literal(row.name || row.id)];
+  const own = hasOwn ? [literal(ownFiguresOf(row).join(', '))] : [];
+  return [...figures, ...own, toned('warning', marksOf(row).join(', ')), literal(row.name || row.id)];
 }
 
 function algorithmBlocks(algo: string, outcomes: readonly Outcome[]): Block[] {
-  const rows = outcomes.filter((outcome) => outcome.kind === 'row').map(rowCells);
+  const measured = outcomes.filter((outcome) => outcome.kind === 'row');
+  const hasOwn = measured.some((row) => ownFiguresOf(row).length > 0);
+  const rows = measured.map((row) => rowCells(row, hasOwn));
+  const passes = measured.flatMap(({ name, id, passes = [] }) =>
+    passes.map(({ label, time_ns }, at) => [formatTime(time_ns), literal(label), literal(at === 0 ? name || id : '')]),
+  );
   const unmeasured = outcomes
     .filter((outcome) => outcome.kind !== 'row')
     .map(({ kind, name, id, reason }) => [
@@ -27,7 +33,8 @@ function algorithmBlocks(algo: string, outcomes: readonly Outcome[]): Block[] {
       literal(reason),
     ]);
   const tables = [
-    table([...Object.keys(FIGURES), 'Note', 'Specialization'], rows),
+    table([...Object.keys(FIGURES), ...(hasOwn ? ['Own units'] : []), 'Note', 'Specialization'], rows),
+    table(['>Time', 'Pass', 'Specialization'], passes),
     table(['Status', 'Specialization', 'Reason'], unmeasured),
   ];
   return [heading(literal(algo)), ...tables.filter((each) => each.rows.length > 0)];

@@ -69,3 +69,19 @@ export function summaryLine({ context, summary }: Result): Line {
 export function runtimeName(runtime: Context['general']['runtime']): string {
   return [runtime?.name ?? 'node', runtime?.browser].filter(Boolean).join(' ');
 }
+
+interface Device {
+  readonly limits?: string;
+  readonly without?: readonly string[];
+  readonly toggles: { readonly enabled: readonly string[]; readonly disabled: readonly string[] };
+}
+
+/** The flags that made a run's device differ from the usual one. Exact timestamps are the runtime's own doing. */
+export function deviceText({ limits, without = [], toggles: { enabled, disabled } }: Device): string {
+  const cleared = disabled.filter((name) => name !== 'timestamp_quantization').map((name) => `no-${name}`);
+  return [
+    ...(limits === 'default' ? ['--limits default'] : []),
+    ...without.map((feature) => `--without ${feature}`),
+    ...[...enabled, ...cleared].map((toggle) => `--toggle ${toggle}`),
+  ].join(' ');
+}

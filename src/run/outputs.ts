@@ -2,6 +2,7 @@ import type { CommandSettings } from '../plan/settings.js';
 import { UsageError } from '../base/errors.js';
 import { formatCsv } from '../report/csv.js';
 import { formatJson } from '../report/json.js';
+import { formatTrace } from '../report/trace.js';
 import type { Claims } from '../files/claims.js';
 import { type Destination, openDestination } from '../files/destination.js';
 import type { Result } from '../results/model.js';
@@ -37,6 +38,7 @@ export async function openOutputs(flags: OutputFlags, plugins: readonly string[]
   };
   const json = await open('--json-out', flags.jsonOut);
   const csv = await open('--csv-out', flags.csvOut);
+  const trace = await open('--trace', flags.trace);
   const printed = await open('--json', flags.json && json?.kind !== 'stdout' ? '-' : undefined);
 
   const onStdout = [
@@ -44,11 +46,16 @@ export async function openOutputs(flags: OutputFlags, plugins: readonly string[]
     flags.ndjson && '--ndjson',
     json?.kind === 'stdout' && '--json-out',
     csv?.kind === 'stdout' && '--csv-out',
+    trace?.kind === 'stdout' && '--trace',
   ].filter(Boolean);
   if (onStdout.length > 1) throw new UsageError(`${onStdout.join(' and ')} both write to stdout. Choose one.`);
   const resultFile = json?.kind === 'file' ? json : undefined;
-  if (resultFile && resultFile.target === csv?.target) {
-    throw new UsageError(`--json-out and --csv-out both name ${resultFile.path}. Give each its own file.`);
+  const files = Object.entries({ '--json-out': json, '--csv-out': csv, '--trace': trace }).filter(
+    ([, file]) => file?.kind === 'file',
+  );
+  for (const [flag, file] of files) {
+    const [twin] = files.find(([other, { target } = {}]) => other !== flag && target === file?.target) ?? [];
+    if (twin) throw new UsageError(`${flag} and ${twin} both name ${file?.path}. Give each its own file.`);
   }
   if (flags.resume && flags.dry) throw new UsageError('--resume contradicts --dry. Give only one of them.');
   if (flags.resume && !resultFile) throw new UsageError('--resume needs a result file. Name one with --json-out.');
@@ -56,6 +63,7 @@ export async function openOutputs(flags: OutputFlags, plugins: readonly string[]
   const documents = [
     json && { destination: json, format: formatJson },
     csv && { destination: csv, format: asCsv },
+    trace && { destination: trace, format: formatTrace },
     printed && { destination: printed, format: formatJson },
   ].filter((output) => output !== undefined);
   return { documents, resultFile, ndjson: flags.ndjson ?? false, usesStdout: onStdout.length > 0 };
@@ -64,8 +72,8 @@ export async function openOutputs(flags: OutputFlags, plugins: readonly string[]
 /** Keeps other runs from the files. A result file that the user did not name gives way to a run that has it. */
 export async function claimOutputs(outputs: Outputs, claims: Claims, isDefault: boolean): Promise<Outputs> {
   const wanted = outputs.resultFile;
-  for (const { destination } of outputs.documents)
-    if (destination !== wanted) await claims.take(destination, '--csv-out');
+  for (const { destination, format } of outputs.documents)
+    if (destination !== wanted) await claims.take(destination, format === asCsv ? '--csv-out' : '--trace');
   if (!wanted) return outputs;
   const resultFile = await claims[isDefault ? 'takeOrRename' : 'take'](wanted, '--json-out');
   const documents = outputs.documents.map((output) =>

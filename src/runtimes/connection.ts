@@ -1,3 +1,4 @@
+import { shortened } from '../base/reason.js';
 import { sleep } from '../base/sleep.js';
 import type { FailureCause } from '../measure/ending.js';
 import type { Progress } from '../measure/loop.js';
@@ -61,7 +62,7 @@ export class Connection {
     this.#worker = launch({
       message: (message) => {
         if (message.type === 'fault')
-          this.#lose(new WorkerLost(`Uncaught error: ${message.reason}`, 'error', message.rowId));
+          this.#lose(new WorkerLost(`Uncaught error: ${shortened(message.reason)}`, 'error', message.rowId));
         else this.#listener?.(message);
       },
       output: (line) => this.onOutput(line),
@@ -112,6 +113,16 @@ export class Connection {
     const timer = new AbortController();
     await Promise.race([this.#worker.ended, sleep(waitMs, timer.signal)]);
     timer.abort();
+  }
+
+  /** Ends the worker if the check throws. */
+  async closeUnless(check: () => void): Promise<void> {
+    try {
+      check();
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
   }
 
   #lose(error: WorkerLost): void {

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import type { Plan } from '../plan/plan.js';
-import { marksOf } from '../report/describe.js';
+import { marksOf, ownFiguresOf } from '../report/describe.js';
 import { formatByteRate, formatItemRate, formatTime } from '../report/numbers.js';
 import { count } from '../report/text.js';
 import type { Outcome } from '../results/model.js';
@@ -31,6 +31,10 @@ export function displayOf(outcome: Outcome): Display {
   const { kind, id: name } = outcome;
   if (kind !== 'row') return { part: 'row', kind, name, figure: kind, detail: outcome.reason };
   const { bytes_per_second: bytes, items_per_second: items, time_ns } = outcome;
-  const detail = [bytes > 0 ? formatByteRate(bytes) : formatItemRate(items), ...marksOf(outcome)].join(' · ');
+  const detail = [
+    bytes > 0 ? formatByteRate(bytes) : formatItemRate(items),
+    ...ownFiguresOf(outcome),
+    ...marksOf(outcome),
+  ].join(' · ');
   return { part: 'row', kind, name, figure: formatTime(time_ns.median), detail };
 }

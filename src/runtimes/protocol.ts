@@ -1,5 +1,6 @@
+import type { DeviceRequest } from '../measure/device-request.js';
 import type { Ending } from '../measure/ending.js';
-import type { MeasureOptions } from '../measure/measurer.js';
+import type { CeilingKind, MeasureOptions } from '../measure/measurer.js';
 import type { AdapterInfo, Identity } from '../measure/identity.js';
 import type { Browser, HostFacts } from '../measure/platform.js';
 import type { SensorFacts } from './web/readings.js';
@@ -16,8 +17,13 @@ export interface Refusal {
   readonly loadError?: string;
 }
 
+interface Offer {
+  /** The adapter's, of which the device may lack some. */
+  readonly offeredFeatures: readonly string[];
+}
+
 /** `names` are all the adapters that the worker's driver offers. */
-export type Opening = { readonly machine: Machine; readonly names: readonly string[] } | Refusal;
+export type Opening = (Offer & { readonly machine: Machine; readonly names: readonly string[] }) | Refusal;
 
 export interface Answer {
   readonly ending: Ending;
@@ -44,9 +50,9 @@ export interface Adoption {
 
 /** How a worker comes by its device. Node's finds its own. A page's describes its adapters, and is told which to take. */
 export interface Openers {
-  open(adapter: string | undefined): Promise<Opening>;
+  open(request: { choice: string | undefined; device: DeviceRequest }): Promise<Opening>;
   survey(request: undefined): Promise<Survey>;
-  adopt(adoption: Adoption): Promise<Traits>;
+  adopt(adoption: Adoption): Promise<Traits & Offer>;
 }
 
 /** What the worker does on request, one request at a time. */
@@ -55,7 +61,7 @@ export interface Methods extends Openers {
   measure(
     request: { id: string; plugin?: string; settings: Settings } & Omit<MeasureOptions, 'onProgress'>,
   ): Promise<Answer>;
-  copyCeiling(request: undefined): Promise<Answer>;
+  ceiling(kind: CeilingKind): Promise<Answer>;
 }
 
 export type RequestOf<Name extends keyof Methods> = Parameters<Methods[Name]>[0];

@@ -1,10 +1,11 @@
 import { ExitCode, PrimbenchError } from '../base/errors.js';
+import { shortened } from '../base/reason.js';
 import { sleep } from '../base/sleep.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import { CEILING_ID } from '../measure/copy-ceiling.js';
 import type { Ending } from '../measure/ending.js';
 import type { Machine } from '../measure/machine.js';
-import type { MeasureOptions, Measurer } from '../measure/measurer.js';
+import type { CeilingKind, MeasureOptions, Measurer } from '../measure/measurer.js';
 import type { Settings } from '../plan/settings.js';
 import { type Connection, WorkerLost } from './connection.js';
 import type { Answer } from './protocol.js';
@@ -67,10 +68,10 @@ export class Supervisor implements Measurer {
     );
   }
 
-  copyCeiling(): Promise<Ending> {
+  ceiling(kind: CeilingKind): Promise<Ending> {
     const { signal } = this.options;
     return this.#ask(CEILING_ID, signal, (worker) =>
-      worker.call('copyCeiling', undefined, { timeoutSecs: START_TIMEOUT_SECS, signal }),
+      worker.call('ceiling', kind, { timeoutSecs: START_TIMEOUT_SECS, signal }),
     );
   }
 
@@ -88,7 +89,7 @@ export class Supervisor implements Measurer {
     try {
       const { ending, isTainted } = await request(worker);
       if (isTainted) await worker.close(0);
-      return ending;
+      return ending.status === 'measured' ? ending : { ...ending, reason: shortened(ending.reason) };
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
       // An earlier row's code threw, so this one gets a fresh worker and another chance.

@@ -1,4 +1,5 @@
 import type { Benchmark } from '../api/benchmark.js';
+import { showStacks } from '../base/reason.js';
 import { sleep } from '../base/sleep.js';
 import type { Ending } from '../measure/ending.js';
 import type { Progress } from '../measure/loop.js';
@@ -30,6 +31,8 @@ const NOT_REGISTERED =
 
 /** The worker's side of the protocol, in any runtime. It gives the function that takes each request. */
 export function serve(host: WorkerHost): (request: Request) => Promise<void> {
+  // The command cuts them short, once it has put the author's files in the place of a bundle.
+  showStacks();
   let session: Session;
   let benchmarks = new Map<string, Benchmark>();
   let failures: readonly PluginFailure[] = [];
@@ -71,7 +74,7 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
       return answer(ending);
     },
 
-    copyCeiling: async () => answer(await session.copyCeiling()),
+    ceiling: async (kind) => answer(await session.ceiling(kind)),
   };
   return async ({ method, argument }) =>
     host.send({ type: 'reply', value: await methods[method]?.(argument as never) });

@@ -4,7 +4,7 @@ import { type Plan, settingsOf } from '../plan/plan.js';
 import { recordOf } from '../plan/setting.js';
 import { SETTINGS } from '../plan/settings-table.js';
 import type { GivenSettings } from '../plan/settings.js';
-import { runtimeName } from '../results/model.js';
+import { deviceText, runtimeName } from '../results/model.js';
 import { UsageError } from '../base/errors.js';
 import type { SpaceCounts } from './format.js';
 import { type Group, groupsOf, paramsProblem } from './groups.js';
@@ -56,7 +56,7 @@ export function countSpaces({ groups }: TuneRequest): SpaceCounts[] {
 
 export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, machine: Machine): Task[] {
   const limits = machine.limits as unknown as GPUSupportedLimits;
-  const runtime = runtimeName(machine.host.runtime);
+  const [runtime, device] = [runtimeName(machine.host.runtime), deviceText(machine.host.device)];
   checkBaseline(request, limits);
   return request.groups.map((group) => {
     const resolved = settingsOf(plan, group.example, given, machine);
@@ -66,6 +66,7 @@ export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, 
       options: Object.fromEntries(options.map(({ name, value }) => [name, value])),
       // A search that names none is Node's.
       ...(runtime !== 'node' && { runtime }),
+      ...(device !== '' && { device }),
     };
     return {
       id: group.id,

@@ -1,4 +1,4 @@
-import { requestFullDevice } from '../../src/measure/machine.js';
+import { requestDevice } from '../../src/measure/device-request.js';
 import { startDawn } from '../../src/runtimes/node/dawn.js';
 
 let shared: Promise<GPUDevice> | undefined;
@@ -8,7 +8,7 @@ export async function freshDevice(): Promise<GPUDevice> {
   const gpu = await startDawn();
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('No WebGPU adapter. Run the tests with "npm test", which sets one up.');
-  return requestFullDevice(adapter);
+  return requestDevice(adapter);
 }
 
 /** One device for all tests of a file. */

@@ -10,7 +10,7 @@ export const INCREMENT = `
 const BRIEF = { quick: true, size: KiB, batchWindowSize: 3, noiseTolerancePercent: 1000, maxCallsPerBatch: 4 };
 
 export const open = (device, sensors = {}) =>
-  Session.open(device, { ...nodePlatform([]), findSensors: async () => sensors });
+  Session.open(device, { ...nodePlatform(), findSensors: async () => sensors });
 
 let shared;
 

@@ -1,15 +1,16 @@
-import { mean } from 'simple-statistics';
+import { mean, sum } from 'simple-statistics';
 import type { StreamCallback } from '../../api/state.js';
 import type { Rounding } from '../rounding.js';
 import type { CacheFlush } from './cache-flush.js';
-import { record, runToEnd } from './callbacks.js';
+import { Caller } from './caller.js';
+import { Capture, MAX_SUBMITS_PER_CALL } from './capture.js';
 import { type Clock, PROBES, type Reading } from './clock.js';
 import type { DeviceWatch } from './device-watch.js';
 import { MAX_BRACKETS, type Timestamps } from './timestamps.js';
 
 /** What is timed, and how. */
 export interface Work {
-  readonly mode: 'queued' | 'sync' | 'packed';
+  readonly mode: 'queued' | 'sync' | 'packed' | 'captured';
   readonly cold: boolean;
   readonly call: StreamCallback;
   readonly before: readonly StreamCallback[];
@@ -20,6 +21,8 @@ const MAX_CALLS_PER_SUBMIT = 64;
 const MAX_MS_PER_SUBMIT = 250;
 // The very first call may upload or compile what the later ones only use, so the second has a say too.
 const RUNS_THAT_CHOOSE = 2;
+// A driver keeps the clock up for a GPU that is busy for over half of the time.
+const SPIN_PER_WALL_TIME = 1.5;
 
 export interface Tools {
   readonly watch: DeviceWatch;
@@ -35,8 +38,9 @@ export interface Tools {
 export class BatchRunner {
   /** The clock as the last batch left it. A batch that is timed by the wall clock has no probes. */
   reading: Reading | undefined;
-  /** Whether a call of the last batch did GPU work. */
-  hasWorked = false;
+  readonly caller: Caller;
+  /** By the wall clock, until the GPU was done. */
+  firstCallNs: number | undefined;
   /** Set for calls that do no GPU work, which timestamps cannot see. */
   isOnHost = false;
   #runs = 0;
@@ -44,11 +48,20 @@ export class BatchRunner {
   /** What recording a call took the host in each of the last two batches. The very first also compiles. */
   #recordMs: [number, number] = [0, 0];
   #gpuMs = 0;
+  /** Of a captured call. */
+  #leastWallMs = Infinity;
+  #spansPerCall = 1;
 
   constructor(
     private readonly tools: Tools,
     private readonly work: Work,
-  ) {}
+  ) {
+    this.caller = new Caller(tools.watch, work, work.mode === 'sync' || work.mode === 'captured');
+  }
+
+  get hasWorked(): boolean {
+    return this.caller.hasWorked;
+  }
 
   get timer(): 'timestamp' | 'wall_clock' {
     return this.#timestamps ? 'timestamp' : 'wall_clock';
@@ -56,12 +69,14 @@ export class BatchRunner {
 
   get rounding(): Rounding | undefined {
     const stepNs = this.#timestamps ? this.#timestamps.isRounded && this.#timestamps.stepNs : this.tools.wallStepNs;
-    return stepNs ? { stepNs, isOneSpan: this.work.mode === 'packed' && !this.isOnHost } : undefined;
+    return stepNs
+      ? { stepNs, spansPerCall: this.#spansPerCall, isOneSpan: this.work.mode === 'packed' && !this.isOnHost }
+      : undefined;
   }
 
   /** Whether the call itself may have put its output where a check needs no GPU to see it. */
   get givesToHost(): boolean {
-    return this.work.mode === 'sync' || !this.hasWorked;
+    return this.caller.isAsync || !this.hasWorked;
   }
 
   get #timestamps(): Timestamps | undefined {
@@ -72,32 +87,48 @@ export class BatchRunner {
    * The nanoseconds of each call. In the packed mode, on the host and where the timer rounds they are equal shares
    * of the whole. It leaves the row sealed, so that work which comes late is still seen.
    */
-  async run(calls: number): Promise<number[]> {
+  run(calls: number): Promise<number[]> {
+    if (this.isOnHost) return this.#sealed(() => this.#onHost(calls));
+    return this.#sealed(() => (this.work.mode === 'packed' ? this.#packed(calls) : this.#separate(calls)));
+  }
+
+  /** One call whose time is not the row's. */
+  async runToCheck(): Promise<void> {
+    if (this.firstCallNs !== undefined) return void (await this.run(1));
+    const { guard, errors } = this.tools.watch;
+    await this.#sealed(async () => {
+      guard.mayUpload = true;
+      await this.caller.runHooks();
+      this.firstCallNs = await this.#byWallClock(() => this.caller.call(), false);
+      await errors.check();
+    }).finally(() => (guard.mayUpload = false));
+  }
+
+  async #sealed<T>(work: () => Promise<T>): Promise<T> {
     const { watch } = this.tools;
-    const { mode } = this.work;
     watch.stream.submit();
     this.#timestamps?.restart();
-    watch.guard.seal = mode === 'sync' ? 'sync' : 'stream';
-    [this.hasWorked, this.reading] = [false, undefined];
-    const times = await (this.isOnHost
-      ? this.#onHost(calls)
-      : mode === 'packed'
-        ? this.#packed(calls)
-        : this.#separate(calls));
+    watch.guard.seal = !this.caller.isAsync ? 'stream' : this.work.mode === 'captured' ? 'captured' : 'sync';
+    this.reading = undefined;
+    this.caller.startBatch();
+    const value = await work();
     if (!this.#timestamps) await watch.errors.check();
     watch.guard.scope.throwIfEnded();
+    this.caller.endBatch();
     if (++this.#runs <= RUNS_THAT_CHOOSE) this.isOnHost = !this.hasWorked;
-    return times;
+    return value;
   }
 
   async #separate(calls: number): Promise<number[]> {
     const times: number[] = [];
+    const [timestamps, { caller }] = [this.#timestamps, this];
     while (times.length < calls) {
-      if (this.#timestamps) {
-        times.push(...(await this.#queued(this.#timestamps, Math.min(MAX_BRACKETS, calls - times.length))));
-      } else {
-        await this.#runHooks();
-        times.push(await this.#byWallClock(() => this.#call()));
+      const left = Math.min(MAX_BRACKETS, calls - times.length);
+      if (timestamps)
+        times.push(...(await (caller.isAsync ? this.#captured(timestamps, left) : this.#queued(timestamps, left))));
+      else {
+        await caller.runHooks();
+        times.push(await this.#byWallClock(() => caller.call()));
       }
     }
     // A call that is rounded down to nothing must count, as those that are rounded up do.
@@ -109,21 +140,20 @@ export class BatchRunner {
     const { watch } = this.tools;
     let totalMs = 0;
     for (let index = 0; index < calls; index++) {
-      if (await this.#runHooks()) await watch.drain();
+      if (await this.caller.runHooks()) await watch.drain();
       const start = performance.now();
-      if (this.work.mode === 'sync' ? await this.#call() : this.#record()) await watch.drain();
+      if (this.caller.isAsync ? await this.caller.call() : this.caller.record()) await watch.drain();
       totalMs += performance.now() - start;
     }
     return Array<number>(calls).fill((totalMs * 1e6) / calls);
   }
 
   async #queued(timestamps: Timestamps, calls: number): Promise<number[]> {
-    const { before, cold } = this.work;
     const start = performance.now();
     const times = await this.#inSubmits(timestamps, calls, this.#callsPerSubmit, (count) => {
       for (let index = 0; index < count; index++) {
-        for (const hook of before) record(this.tools.watch, hook);
-        timestamps.bracket(this.tools.flush, cold, () => this.#record());
+        this.caller.recordHooks();
+        timestamps.bracket(this.tools.flush, this.work.cold, () => this.caller.record());
       }
     });
     const fit = Math.floor((MAX_MS_PER_SUBMIT * calls) / (performance.now() - start));
@@ -132,10 +162,29 @@ export class BatchRunner {
     return times;
   }
 
+  /** Makes as many of the calls as the timestamps are sure to hold. */
+  async #captured(timestamps: Timestamps, calls: number): Promise<number[]> {
+    const { watch, clock } = this.tools;
+    const submits: number[] = [];
+    while (submits.length < calls && timestamps.count / 2 < MAX_BRACKETS - MAX_SUBMITS_PER_CALL) {
+      await this.caller.runHooks();
+      // A call that waits also waits for this spin, so its length goes by the quickest call.
+      if (this.#leastWallMs < Infinity) clock?.recordBusy(SPIN_PER_WALL_TIME * this.#leastWallMs);
+      watch.stream.submit();
+      const [capture, start] = [new Capture(this.tools, timestamps, this.work.cold), performance.now()];
+      await this.caller.call(capture);
+      this.#leastWallMs = Math.min(this.#leastWallMs, performance.now() - start);
+      submits.push(capture.submits);
+    }
+    const spans = await this.#collect(timestamps);
+    this.#spansPerCall = Math.max(1, mean(submits));
+    return submits.map((count) => sum(spans.splice(0, count)));
+  }
+
   async #packed(calls: number): Promise<number[]> {
     const timestamps = this.#timestamps;
     const recordAll = (): void => {
-      for (let index = 0; index < calls; index++) this.#record();
+      for (let index = 0; index < calls; index++) this.caller.record();
     };
     const [total = 0] = timestamps
       ? await this.#inSubmits(timestamps, calls, calls, () => timestamps.bracket(this.tools.flush, false, recordAll))
@@ -162,42 +211,24 @@ export class BatchRunner {
       recordMs += performance.now() - start;
     }
     this.#recordMs = [this.#recordMs[1], recordMs / calls];
+    return this.#collect(timestamps);
+  }
+
+  async #collect(timestamps: Timestamps): Promise<number[]> {
+    const { clock } = this.tools;
     if (clock?.canProbe) clock.recordProbes();
     const spans = await timestamps.collect();
     if (clock?.canProbe) this.reading = spans.splice(-PROBES);
     return spans;
   }
 
-  async #byWallClock(calls: () => unknown): Promise<number> {
-    const { watch, flush } = this.tools;
-    if (this.work.cold) flush.record(watch.stream.encoder, true);
+  async #byWallClock(calls: () => unknown, cold = this.work.cold): Promise<number> {
+    const { watch } = this.tools;
+    if (cold) this.tools.flush.record(watch.stream.encoder, true);
     await watch.drain();
     const start = performance.now();
     await calls();
     await watch.drain();
     return (performance.now() - start) * 1e6;
-  }
-
-  /** These three say whether there was GPU work. */
-  async #runHooks(): Promise<boolean> {
-    const run = this.work.mode === 'sync' ? runToEnd : record;
-    let hasWorked = false;
-    for (const hook of this.work.before) hasWorked = (await run(this.tools.watch, hook)) || hasWorked;
-    return hasWorked;
-  }
-
-  async #call(): Promise<boolean> {
-    if (this.work.mode !== 'sync') return this.#record();
-    const { watch } = this.tools;
-    const hasWorked = await runToEnd(watch, this.work.call);
-    watch.guard.demandAllDone();
-    this.hasWorked ||= hasWorked;
-    return hasWorked;
-  }
-
-  #record(): boolean {
-    const hasWorked = record(this.tools.watch, this.work.call);
-    this.hasWorked ||= hasWorked;
-    return hasWorked;
   }
 }

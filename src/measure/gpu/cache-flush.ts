@@ -35,7 +35,11 @@ export class CacheFlush {
     this.#cold = [...writes, ...this.#hot];
   }
 
-  record(encoder: GPUCommandEncoder, cold: boolean, descriptor: GPUComputePassDescriptor = {}): void {
+  record(
+    encoder: Pick<GPUCommandEncoder, 'beginComputePass'>,
+    cold: boolean,
+    descriptor: GPUComputePassDescriptor = {},
+  ): void {
     const pass = encoder.beginComputePass(descriptor);
     for (const { pipeline, group, grid } of cold ? this.#cold : this.#hot) {
       pass.setPipeline(pipeline);

@@ -1,12 +1,16 @@
 import type { TypedArrayConstructor } from '../../api/stream.js';
 import { readBack, type ReadBackPath } from '../../base/read-back.js';
 import { Skip } from '../errors.js';
+import { watchPipelines } from './entry-points.js';
 import { ErrorScopes } from './error-scopes.js';
-import { Ledger, type Resource, textureBytes } from './ledger.js';
+import { Ledger, type Resource } from './ledger.js';
 import { patch } from './patch.js';
+import { watchQueue } from './queue-watch.js';
 import { RowScope } from './row-scope.js';
 import { CommandStream } from './stream.js';
-import { QUEUE_WRITES, tap, type TapListener } from './tap.js';
+import { tap, type TapListener } from './tap.js';
+import { readTexture, textureBytes } from './textures.js';
+import { Waits } from './waits.js';
 import { WorkGuard } from './work-guard.js';
 
 /** Two sessions of one program, each on its own device, must not blame their rows for each other's work. */
@@ -20,10 +24,12 @@ export class DeviceWatch {
   /** For the runner's own buffers, which no row pays for. */
   readonly createOwnBuffer: GPUDevice['createBuffer'];
   readonly createOwnQuerySet: GPUDevice['createQuerySet'];
+  readonly createOwnEncoder: GPUDevice['createCommandEncoder'];
   /** Of the row whose turn it is, or was last. */
   guard = new WorkGuard(new RowScope(Infinity));
-  /** How many waits for a GPU have begun, and how many of them have not ended. */
-  readonly waits = { begun: 0, open: 0 };
+  readonly waits = new Waits();
+  /** Once a library has the device, `destroy()` only means that the library is done with it. */
+  isLent = false;
   #lastTurn: Promise<unknown> = Promise.resolve();
   readonly #undo: (() => void)[];
   readonly #scratch: GPUBuffer;
@@ -35,7 +41,9 @@ export class DeviceWatch {
     this.errors = new ErrorScopes(device);
     this.createOwnBuffer = device.createBuffer.bind(device);
     this.createOwnQuerySet = device.createQuerySet.bind(device);
-    this.#undo = [...this.#watchQueue(), ...this.#watchDevice(), untap];
+    this.createOwnEncoder = device.createCommandEncoder.bind(device);
+    const pipelines = watchPipelines(device, (shader) => this.errors.noteShader(shader));
+    this.#undo = [...watchQueue(this), ...this.#watchDevice(), ...pipelines, untap];
     watchedQueues.add(device.queue);
   }
 
@@ -63,9 +71,14 @@ export class DeviceWatch {
   requireMemory(bytes: number): void {
     const { scope } = this.guard;
     // Resources that wait for the next submit to be destroyed may make the room.
-    if (this.ledger.refusal(bytes, scope.memoryLimit)) this.#submitEarly();
+    if (this.ledger.refusal(bytes, scope.memoryLimit)) this.submitEarly();
     const refusal = this.ledger.refusal(bytes, scope.memoryLimit);
     if (refusal) scope.end(refusal);
+  }
+
+  /** Submits the stream ahead of other work, unless a call and its stamps must stay in one submit. */
+  submitEarly(): void {
+    if (this.guard.seal !== 'stream') this.stream.submit();
   }
 
   /** Submits the stream, and waits for the device to finish. */
@@ -74,8 +87,16 @@ export class DeviceWatch {
     await this.device.queue.onSubmittedWorkDone();
   }
 
-  async read<T>(buffer: GPUBuffer, type: TypedArrayConstructor<T>, length?: number): Promise<T> {
+  async read<T>(buffer: GPUBuffer | GPUTexture, type: TypedArrayConstructor<T>, length?: number): Promise<T> {
     this.guard.bypasses('read a buffer');
+    if ('createView' in buffer) {
+      return new type(
+        (await readTexture(this, buffer)).buffer.slice(
+          0,
+          length === undefined ? undefined : length * type.BYTES_PER_ELEMENT,
+        ),
+      );
+    }
     const bytes = (length ?? Math.floor(buffer.size / type.BYTES_PER_ELEMENT)) * type.BYTES_PER_ELEMENT;
     const into = new Uint8Array(bytes);
     const path: ReadBackPath = {
@@ -89,6 +110,7 @@ export class DeviceWatch {
   /** Destroys what a row made. */
   async clear({ resources }: RowScope): Promise<void> {
     this.stream.discard();
+    this.errors.hasCleared ||= resources.size > 0;
     for (const resource of resources) resource.destroy();
     // Dawn frees memory only once a later submit has completed, and notices that at the submit after it.
     for (let round = 0; round < 2; round++) {
@@ -107,7 +129,6 @@ export class DeviceWatch {
   #listener(): TapListener {
     const { queue: own } = this.device;
     const isOthers = (queue: GPUQueue | undefined): boolean => !!queue && queue !== own && watchedQueues.has(queue);
-    const ended = (): void => void this.waits.open--;
     return {
       recorded: (encoder, queue) => {
         if (this.stream.isCurrent(encoder)) this.guard.recordedInStream();
@@ -116,27 +137,10 @@ export class DeviceWatch {
       sent: (queue, sending) => void (isOthers(queue) || this.guard.sent(sending, queue === own ? undefined : queue)),
       waits: (on, queue, done) => {
         if (isOthers(queue)) return;
-        this.waits.begun++;
-        this.waits.open++;
-        done.then(ended, ended);
+        this.waits.add(done);
         this.guard.waits(on, done);
       },
     };
-  }
-
-  /** Direct use of the queue stays in order with the stream. */
-  #watchQueue(): (() => void)[] {
-    const { queue } = this.device;
-    const direct = (['submit', ...QUEUE_WRITES] as const)
-      .filter((name) => name in queue)
-      .map((name) =>
-        patch(queue, name, (original) => (...args: unknown[]) => {
-          this.guard.bypasses(`called queue.${name}()`);
-          this.#submitEarly();
-          return Reflect.apply(original, queue, args) as undefined;
-        }),
-      );
-    return [...direct, patch(queue, 'onSubmittedWorkDone', (original) => this.#afterStream(original))];
   }
 
   #watchDevice(): (() => void)[] {
@@ -148,29 +152,22 @@ export class DeviceWatch {
         if (size > limit)
           this.guard.scope.end(new Skip(`It needs a buffer of ${size} bytes, and the largest here is ${limit}.`));
         const buffer = this.#track(size, () => create(descriptor));
-        patch(buffer, 'mapAsync', (original) => this.#afterStream(original));
+        patch(
+          buffer,
+          'mapAsync',
+          (map) =>
+            (...args) => (this.submitEarly(), map(...args)),
+        );
         return buffer;
       }),
       patch(device, 'createTexture', (create) => (shape) => this.#track(textureBytes(shape), () => create(shape))),
       patch(device, 'createQuerySet', (create) => (shape) => this.#track(shape.count * 8, () => create(shape))),
-      patch(device, 'createShaderModule', (create) => (descriptor) => this.errors.noteShader(create(descriptor))),
       patch(device, 'destroy', (destroy) => () => {
+        if (this.isLent) return undefined;
         this.errors.noteLoss('the benchmark called device.destroy().');
         return destroy();
       }),
     ];
-  }
-
-  /** A call and its stamps must stay in one submit. */
-  #submitEarly(): void {
-    if (this.guard.seal !== 'stream') this.stream.submit();
-  }
-
-  #afterStream<Args extends unknown[], T>(wait: (...args: Args) => T): (...args: Args) => T {
-    return (...args) => {
-      this.#submitEarly();
-      return wait(...args);
-    };
   }
 
   #track<T extends Resource>(bytes: number, create: () => T): T {

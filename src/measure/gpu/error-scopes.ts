@@ -2,9 +2,14 @@ import { DeviceError, OutOfMemory } from '../errors.js';
 
 // Running out of memory causes validation errors too, so it comes first.
 const FILTERS: readonly GPUErrorFilter[] = ['out-of-memory', 'validation', 'internal'];
+const CLEARED =
+  'primbench destroys what a row made when the row ends. If this is from an earlier row, as in the pool of a library, ' +
+  'give the plugin keepResources: true, or pass the resource to state.keep().';
 
 /** Turns WebGPU's silent errors into exceptions. Rejected work leaves old timestamps behind, so ask before reading any. */
 export class ErrorScopes {
+  /** Whether the runner has destroyed what some row made. */
+  hasCleared = false;
   #loss: string | undefined;
   #shaders: GPUShaderModule[] = [];
 
@@ -16,9 +21,8 @@ export class ErrorScopes {
     this.#loss ??= reason;
   }
 
-  noteShader(shader: GPUShaderModule): GPUShaderModule {
+  noteShader(shader: GPUShaderModule): void {
     this.#shaders.push(shader);
-    return shader;
   }
 
   open(): void {
@@ -35,7 +39,8 @@ export class ErrorScopes {
     if (!error) return undefined;
     const message =
       (/Shader module creation failed/.test(error.message) && (await compilerErrors(shaders))) || error.message;
-    return new DeviceError(`WebGPU error: ${message.trim().replace(/\n{2,}/g, '\n')}`);
+    const advice = this.hasCleared && /destroyed/i.test(message) ? `\n${CLEARED}` : '';
+    return new DeviceError(`WebGPU error: ${message.trim().replace(/\n{2,}/g, '\n')}${advice}`);
   }
 
   /** Gives the first error since the last time, and goes on watching. */

@@ -1,7 +1,7 @@
 import { roundUp } from '../../base/round-up.js';
-import { Skip } from '../errors.js';
+import { groupsOf } from './bindings.js';
 import fillWords from './fill-words.wgsl';
-import { bindGroup, bindingsOf, foldedGrid, kernelOf } from './kernels.js';
+import { bindingsOf, foldedGrid, kernelOf } from './kernels.js';
 import { COMMANDS, PASS_STARTS } from './tap.js';
 import type { Kernel, Stream, Workgroups } from '../../api/stream.js';
 
@@ -13,7 +13,14 @@ export function bufferWith(device: GPUDevice, data: ArrayBufferView, usage: numb
   return buffer;
 }
 
+/** What goes before and after each submit of a captured call. */
+export interface Enclosure {
+  open(): GPUCommandBuffer;
+  close(): GPUCommandBuffer;
+}
+
 export class CommandStream implements Stream {
+  enclosure: Enclosure | undefined;
   #encoder: GPUCommandEncoder | undefined;
   #afterSubmit: (() => void)[] = [];
   readonly #submit: GPUQueue['submit'];
@@ -59,17 +66,18 @@ export class CommandStream implements Stream {
     value.destroy();
   }
 
-  dispatch(kernel: Kernel, bindings: readonly (GPUBuffer | GPUBufferBinding)[], workgroups: Workgroups): void {
+  dispatch(kernel: Kernel, bindings: Parameters<Stream['dispatch']>[1], workgroups: Workgroups): void {
     const [x, y, z] = typeof workgroups === 'number' ? gridFor(kernel, workgroups) : workgroups;
-    const ranges = bindings.map((binding) => ('buffer' in binding ? binding : { buffer: binding }));
-    for (const { buffer, offset = 0, size = buffer.size - offset } of ranges) {
-      const limit = this.device.limits.maxStorageBufferBindingSize;
-      if (size > limit) throw new Skip(`It binds ${size} bytes, and this adapter binds at most ${limit}.`);
-      if (size === 0) throw new Skip('The size is below one item.');
-    }
+    const groups = groupsOf(this.device, bindings);
     const pass = this.encoder.beginComputePass();
     pass.setPipeline(kernel.pipeline);
-    if (ranges.length > 0) pass.setBindGroup(0, bindGroup(this.device, kernel, ranges));
+    for (const [index, entries] of groups.entries()) {
+      if (entries.length === 0) continue;
+      pass.setBindGroup(
+        index,
+        this.device.createBindGroup({ layout: kernel.pipeline.getBindGroupLayout(index), entries }),
+      );
+    }
     pass.dispatchWorkgroups(x, y, z);
     pass.end();
   }
@@ -80,16 +88,26 @@ export class CommandStream implements Stream {
     else action();
   }
 
-  /** Code that still holds the encoder then records into the next one. */
-  submit(): void {
-    const finished = this.#encoder;
-    if (!finished) return;
-    this.#submit([finished.finish()]);
+  /** Submits the stream, and `others` after it. Code that still holds the encoder then records into the next one. */
+  submit(others: readonly GPUCommandBuffer[] = []): void {
+    const [finished, { enclosure }] = [this.#encoder, this];
+    const commands = finished ? [finished.finish(), ...others] : others;
+    if (commands.length === 0) return;
+    this.#submit(enclosure ? [enclosure.open(), ...commands, enclosure.close()] : commands);
     this.discard();
+    if (!finished) return;
     for (const name of [...PASS_STARTS, ...COMMANDS]) {
       const value = (...args: unknown[]): unknown => Reflect.apply(this.forRows.encoder[name], this.encoder, args);
       Object.defineProperty(finished, name, { value });
     }
+  }
+
+  /** Encloses work that only the queue itself can do. The host's part of it then falls inside too. */
+  enclose(work: () => void): void {
+    this.submit();
+    if (this.enclosure) this.#submit([this.enclosure.open()]);
+    work();
+    if (this.enclosure) this.#submit([this.enclosure.close()]);
   }
 
   discard(): void {

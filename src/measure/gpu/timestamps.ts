@@ -22,7 +22,7 @@ export class Timestamps {
   readonly #readable: GPUBuffer;
   #lastStamp = 0n;
   #stamps = 0;
-  #spanEnds: number[] = [];
+  #spans: (readonly [start: number, end: number])[] = [];
 
   constructor(private readonly watch: DeviceWatch) {
     const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
@@ -40,12 +40,12 @@ export class Timestamps {
   /** Forgets the stamps of a batch that was abandoned. */
   restart(): void {
     this.#stamps = 0;
-    this.#spanEnds = [];
+    this.#spans = [];
   }
 
   /** Has a pass stamp its end. With `endsSpan`, the time since the stamp before is one of those collected. */
   stamp(endsSpan = false): GPUComputePassDescriptor {
-    if (endsSpan) this.#spanEnds.push(this.#stamps);
+    if (endsSpan) this.#spans.push([this.#stamps - 1, this.#stamps]);
     return { timestampWrites: { querySet: this.#querySet, endOfPassWriteIndex: this.#stamps++ } };
   }
 
@@ -53,14 +53,27 @@ export class Timestamps {
     const { stream } = this.watch;
     flush.record(stream.encoder, cold, this.stamp());
     record();
-    if (this.closeWithDispatch) flush.record(stream.encoder, false, this.stamp(true));
-    else stream.encoder.beginComputePass(this.stamp(true)).end();
+    this.mark(stream.encoder, flush, this.#stamps - 1);
+  }
+
+  /** Stamps the end of what an encoder holds so far, and gives the stamp's number. With `start`, that ends a span. */
+  mark(encoder: Pick<GPUCommandEncoder, 'beginComputePass'>, flush: CacheFlush, start?: number): number {
+    if (start !== undefined) this.#spans.push([start, this.#stamps]);
+    if (this.closeWithDispatch) flush.record(encoder, false, this.stamp());
+    else encoder.beginComputePass(this.stamp()).end();
+    return this.#stamps - 1;
+  }
+
+  /** How many are recorded, and not yet collected. */
+  get count(): number {
+    return this.#stamps;
   }
 
   /** Submits the stream, and gives the nanoseconds of each span since the last call. They can be zero or less. */
   async collect(): Promise<number[]> {
     const { stream, errors } = this.watch;
-    const [stamps, ends] = [this.#stamps, this.#spanEnds];
+    const [stamps, spans] = [this.#stamps, this.#spans];
+    if (stamps === 0) return [];
     this.restart();
     stream.encoder.resolveQuerySet(this.#querySet, 0, stamps, this.#resolved, 0);
     stream.encoder.copyBufferToBuffer(this.#resolved, 0, this.#readable, 0, stamps * 8);
@@ -68,8 +81,8 @@ export class Timestamps {
     await errors.check();
     await this.#readable.mapAsync(GPUMapMode.READ, 0, stamps * 8);
     const times = new BigUint64Array(this.#readable.getMappedRange(0, stamps * 8));
-    const durations = ends.map((at) => {
-      const [start = 0n, end = 0n] = times.subarray(at - 1);
+    const durations = spans.map((span) => {
+      const [start = 0n, end = 0n] = span.map((at) => times[at]);
       return start === 0n ? 0 : Number(end - start);
     });
     this.#learnStep(times.subarray(0, 64));

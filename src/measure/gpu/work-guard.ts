@@ -8,8 +8,10 @@ import type { Sending } from './tap.js';
  * only in the window of a callback, and the timer must cover what a call's window saw.
  */
 export class WorkGuard {
-  /** `stream`: callbacks may only record into the stream. `sync`: they may submit, and wait. */
-  seal: 'stream' | 'sync' | undefined;
+  /** `stream`: callbacks may only record into the stream. `captured`: they may submit. `sync`: to any device. */
+  seal: 'stream' | 'captured' | 'sync' | undefined;
+  /** Set for a row's first call, which is not timed, and may upload what the later ones only use. */
+  mayUpload = false;
   /** What a call left running for longer than it was waited for. Its work is late even while the row is not sealed. */
   straggler: Trace | undefined;
   #isInWindow = false;
@@ -50,6 +52,11 @@ export class WorkGuard {
     this.used(what);
   }
 
+  uploads(what: string): void {
+    if (this.mayUpload) this.used(what);
+    else this.bypasses(what);
+  }
+
   /** The runner records into the stream too, but never in a window. */
   recordedInStream(): void {
     this.#hasWorked ||= this.#isInWindow;
@@ -72,6 +79,7 @@ export class WorkGuard {
 
   /** A queue runs in order, so a wait for the last thing sent to it is a wait for all. */
   waits(on: object, done: Promise<unknown>): void {
+    if (this.seal === 'captured') return;
     for (const [queue, sending] of this.#unawaited) {
       if (on !== queue && !sending.copied.includes(on)) continue;
       const settle = (): unknown => this.#unawaited.get(queue) === sending && this.#unawaited.delete(queue);

@@ -9,6 +9,11 @@ export interface Figures {
   readonly items: number;
   readonly ofCopy: number;
   readonly noise: number;
+  /** FLOPs per second. */
+  readonly flops?: number;
+  readonly ofRoofline?: number;
+  /** Nanoseconds of the CPU per call. */
+  readonly host?: number;
 }
 
 export interface PageRow {
@@ -22,6 +27,8 @@ export interface PageRow {
   readonly marks: readonly string[];
   readonly reason?: string;
   readonly figures?: Figures;
+  readonly counters?: readonly { readonly name: string; readonly value: number; readonly unit: string }[];
+  readonly passes?: readonly (readonly [label: string, ns: number])[];
 }
 
 export interface PageRun {

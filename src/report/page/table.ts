@@ -1,4 +1,12 @@
-import { formatByteRate, formatChange, formatItemRate, formatPercent, formatTime } from '../numbers.js';
+import {
+  formatByteRate,
+  formatChange,
+  formatCounter,
+  formatFlopRate,
+  formatItemRate,
+  formatPercent,
+  formatTime,
+} from '../numbers.js';
 import { compareLists } from '../order.js';
 import type { Figures, PageData, PageRow } from './data.js';
 import { h, seriesColour, swatch } from './dom.js';
@@ -20,6 +28,17 @@ function numberColumn(
 ): Column {
   const cell = (row: PageRow): (Node | string)[] => [key(row)].filter((value) => value !== undefined).map(format);
   return { title, isNumeric: true, key, cell };
+}
+
+function counterColumn(title: string): Column {
+  const counters = (row: PageRow): NonNullable<PageRow['counters']> =>
+    row.counters?.filter(({ name }) => name === title) ?? [];
+  return {
+    title,
+    isNumeric: true,
+    key: (row) => counters(row)[0]?.value,
+    cell: (row) => counters(row).map(formatCounter),
+  };
 }
 
 function meter(percent: number): HTMLElement {
@@ -50,8 +69,17 @@ function columnsOf({ runs, rows }: PageData): Column[] {
   const name: Column = {
     title: 'Specialization',
     key: readingKey,
-    cell: (row) => [h('span.algo', `${row.algo}/`), row.name, ...(row.reason ? [h('div.reason', row.reason)] : [])],
+    cell: ({ algo, name: text, reason, passes }) => {
+      const under = reason ?? passes?.map(([label, ns]) => `${formatTime(ns).padStart(8)}  ${label}`).join('\n');
+      return [h('span.algo', `${algo}/`), text, ...(under ? [h('div.reason', under)] : [])];
+    },
   };
+  const optional = [
+    numberColumn('Compute', figure('flops'), formatFlopRate),
+    numberColumn('Of roofline', figure('ofRoofline'), meter),
+    ...[...new Set(rows.flatMap(({ counters = [] }) => counters.map((counter) => counter.name)))].map(counterColumn),
+    numberColumn('CPU', figure('host'), formatTime),
+  ];
   return [
     name,
     ...(runs.length > 1 ? [file, numberColumn('Time vs first', change, formatChange)] : []),
@@ -59,6 +87,7 @@ function columnsOf({ runs, rows }: PageData): Column[] {
     numberColumn('Throughput', figure('bytes'), formatByteRate),
     numberColumn('Of copy', (row) => row.figures?.ofCopy || undefined, meter),
     numberColumn('Items', figure('items'), formatItemRate),
+    ...optional.filter(({ key }) => rows.some((row) => key(row) !== undefined)),
     numberColumn('Noise', figure('noise'), formatPercent),
     {
       title: 'Status',

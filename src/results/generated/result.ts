@@ -1,7 +1,7 @@
 // Generated from schemas/result.schema.json by `node scripts/schema-types.js`. Edit the schema, not this file.
 
-/** How calls were submitted: each between its own timestamps, one by one with a wait, or back to back. */
-export type StreamMode = 'queued' | 'sync' | 'packed';
+/** How calls were submitted: each between its own timestamps, one by one with a wait, back to back, or with timestamps around each of its submits. */
+export type StreamMode = 'queued' | 'sync' | 'packed' | 'captured';
 /** The value of a plugin's option. */
 export type OptionValue = string | number | boolean | (string | number | boolean)[];
 /** Text, a number, a boolean, or an object of those. */
@@ -101,6 +101,10 @@ export interface General {
       disabled: string[];
     };
 
+    /** Only under `--limits default`. */
+    limits?: 'default';
+    /** The features that `--without` left out. */
+    without?: string[];
     /** Only for a GPU that shares the host's memory, and so has smaller defaults. */
     form?: 'integrated' | 'phone';
     /** Bytes that the copy ceiling's kernel reads. */
@@ -193,6 +197,8 @@ export interface Settings {
   temperature_gate?: boolean;
   /** Cap on the calls in a batch. */
   max_calls_per_batch?: number;
+  /** The rule that ended a row, unless it was `noise`. */
+  stop?: 'noise' | 'median';
   /** Bytes written to clear the cache. */
   cache_flush_bytes?: number;
   /** Path of the JSON output, or empty. */
@@ -229,6 +235,10 @@ export interface Settings {
   timeout_secs?: number;
   /** How long the run could spend on measuring throttled rows again. */
   retry_throttled_secs?: number;
+  /** Whether rows have `passes`. */
+  profile?: boolean;
+  /** Path of the trace. */
+  trace?: string;
   /** Path of the file of tuned parameters, or empty. */
   tuned?: string;
 }
@@ -279,6 +289,8 @@ export interface MeasuringSettings {
   temperature_gate?: boolean;
   /** Cap on the calls in a batch. */
   max_calls_per_batch?: number;
+  /** The rule that ended a row, unless it was `noise`. */
+  stop?: 'noise' | 'median';
   /** Bytes written to clear the cache. */
   cache_flush_bytes?: number;
 }
@@ -326,6 +338,40 @@ export interface Row {
     repeated_batches: number;
   };
 
+  /** The CPU's time in a call, without its waits for the GPU. */
+  host_ns?: number;
+  /** Wall time of the first call until the GPU was done, with whatever it compiled. */
+  first_call_ns?: number;
+  /** Floating-point operations in a call, where the benchmark declares them. */
+  flops?: number;
+  /** Those, over the median time. */
+  flops_per_second?: number;
+  /** The compute ceiling: f32 operations per second of a kernel of multiply-adds. */
+  flops_ceiling?: number;
+  /** The greater of the row's shares of the compute ceiling and of the copy ceiling. */
+  percent_of_roofline?: number;
+  /** The benchmark's own figures, by name. */
+  counters?: {
+    /** One of them. */
+    [k: string]: {
+      /** For one call, or for one second if it is a rate. */
+      value: number;
+      /** It may be empty, and ends in `/s` for a rate. */
+      unit: string;
+    };
+  };
+
+  /**
+   * Under `--profile`: the passes, copies and clears of a call, in the order of recording.
+   *
+   * Items: One of them.
+   */
+  passes?: {
+    /** The pass's label, or else its entry points, or the command's name. */
+    label: string;
+    /** Its time on the GPU. */
+    time_ns: number;
+  }[];
   /** Only where the timer rounds, as in a browser. The row is marked `rounded`. */
   rounding?: {
     /** The timer's step. */

@@ -1,11 +1,12 @@
 import { messageOf } from '../../base/errors.js';
 import { KINDS, namesMatching } from '../adapter-choice.js';
 import { nameKey } from '../driver-text.js';
-import { startDawn } from './dawn.js';
+import { startDawn, type Toggles } from './dawn.js';
 
 export interface NamedAdapter {
   readonly name: string;
   readonly adapter: GPUAdapter;
+  readonly gpu: GPU;
 }
 
 /** WebGPU cannot list adapters, but Dawn names them all when it is asked for one that does not exist. */
@@ -17,11 +18,15 @@ export async function adapterNames(): Promise<string[]> {
 }
 
 /** `choice` is `hardware`, `software` or part of a name. Without one, any hardware wins over software. */
-export async function chooseAdapter(names: readonly string[], choice?: string): Promise<NamedAdapter | undefined> {
+export async function chooseAdapter(
+  names: readonly string[],
+  choice?: string,
+  toggles?: Toggles,
+): Promise<NamedAdapter | undefined> {
   const wanted = choice?.toLowerCase() ?? 'hardware';
   const isKind = KINDS.includes(wanted);
   let software: NamedAdapter | undefined;
-  for await (const found of adaptersOf(names, isKind ? undefined : namesMatching(names, wanted))) {
+  for await (const found of adaptersOf(names, isKind ? undefined : namesMatching(names, wanted), toggles)) {
     const isSoftware = found.adapter.info.isFallbackAdapter;
     if (!isKind || isSoftware === (wanted === 'software')) return found;
     software ??= found;
@@ -29,27 +34,28 @@ export async function chooseAdapter(names: readonly string[], choice?: string): 
   return choice === undefined ? software : undefined;
 }
 
-async function request(
-  name?: string,
-  powerPreference: GPUPowerPreference = 'high-performance',
-): Promise<GPUAdapter | null> {
-  return (await startDawn(name)).requestAdapter({ powerPreference }).catch(() => null);
-}
-
 /** Without `wanted`, Dawn's own favourite comes first, and is usually the only one that has to be asked for. */
-async function* adaptersOf(names: readonly string[], wanted?: readonly string[]): AsyncGenerator<NamedAdapter> {
-  const nameOf = ({ info }: GPUAdapter): string | undefined =>
-    names.find((name) => nameKey(name) === nameKey(info.device));
-  const favourite = wanted ? null : await request();
-  const favouriteName = favourite && (nameOf(favourite) ?? favourite.info.device);
-  if (favourite && favouriteName !== null) yield { name: favouriteName, adapter: favourite };
-  for (const name of (wanted ?? names).filter((other) => other !== favouriteName)) {
+async function* adaptersOf(
+  names: readonly string[],
+  wanted: readonly string[] | undefined,
+  toggles?: Toggles,
+): AsyncGenerator<NamedAdapter> {
+  const request = async (
+    name?: string,
+    powerPreference: GPUPowerPreference = 'high-performance',
+  ): Promise<NamedAdapter | undefined> => {
+    const gpu = await startDawn(name, toggles);
+    const adapter = await gpu.requestAdapter({ powerPreference }).catch(() => null);
+    if (!adapter) return undefined;
+    const { device } = adapter.info;
+    return { gpu, adapter, name: names.find((listed) => nameKey(listed) === nameKey(device)) ?? name ?? device };
+  };
+  const favourite = wanted ? undefined : await request();
+  if (favourite) yield favourite;
+  for (const name of (wanted ?? names).filter((other) => other !== favourite?.name)) {
     // Dawn grants the first adapter whose name holds this one, and the other preference may change their order.
-    for (const preference of ['high-performance', 'low-power'] as const) {
-      const adapter = await request(name, preference);
-      if (!adapter || (nameOf(adapter) ?? name) !== name) continue;
-      yield { name, adapter };
-      break;
-    }
+    let granted = await request(name);
+    if (granted?.name !== name) granted = await request(name, 'low-power');
+    if (granted?.name === name) yield granted;
   }
 }

@@ -3,36 +3,39 @@ import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../base/errors.js';
 import { reasonOf } from '../../base/reason.js';
 import { loadPlan } from '../../discovery/load-plan.js';
+import { defineNavigator } from '../../discovery/navigator.js';
 import { identityOf, infoOf } from '../../measure/identity.js';
-import { requestFullDevice } from '../../measure/machine.js';
+import { requestDevice } from '../../measure/device-request.js';
 import { Session } from '../../measure/session.js';
+import { defineFrames } from '../frames.js';
 import { serve, type WorkerHost } from '../worker.js';
 import { adapterNames, chooseAdapter } from './adapters.js';
 import { collectGarbage } from './collect-garbage.js';
-import { DISABLED_TOGGLES } from './dawn.js';
 import { killTree } from '../kill.js';
 import { nodePlatform } from './platform.js';
 import { rowOfRunningCode } from './tracer.js';
 
-const platform = nodePlatform(DISABLED_TOGGLES);
 const host: WorkerHost = {
   send: (message) => void process.send?.(message, () => {}),
   plan: ({ sources, selection }) => loadPlan(sources, selection),
   idle: collectGarbage,
   openers: (use) => ({
-    async open(choice) {
+    async open({ choice, device }) {
       let names: string[];
       try {
         names = await adapterNames();
       } catch (error) {
         return { names: [], loadError: messageOf(error) };
       }
-      const found = await chooseAdapter(names, choice);
+      const found = await chooseAdapter(names, choice, device.toggles);
       if (!found) return { names };
       const identity = { ...identityOf(infoOf(found.adapter.info)), name: found.name };
-      const session = await Session.open(await requestFullDevice(found.adapter), platform, identity);
+      const session = await Session.open(await requestDevice(found.adapter, device), nodePlatform(device), identity);
+      session.lendThrough(found.gpu);
+      defineNavigator(found.gpu);
+      defineFrames();
       use(session);
-      return { machine: session.machine, names };
+      return { machine: session.machine, names, offeredFeatures: [...found.adapter.features] };
     },
   }),
 };

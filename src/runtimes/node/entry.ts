@@ -6,6 +6,6 @@ export * from '../../index.js';
 
 export class Executor extends PortableExecutor {
   protected override async platform(): Promise<Platform> {
-    return (await import('./platform.js')).nodePlatform([]);
+    return (await import('./platform.js')).nodePlatform();
   }
 }

@@ -1,8 +1,10 @@
+import { checkWithout, type DeviceRequest, FULL_DEVICE } from '../../measure/device-request.js';
 import type { Machine } from '../../measure/machine.js';
 import { ExitCode, PrimbenchError } from '../../base/errors.js';
 import { KINDS, namesMatching, noMatch } from '../adapter-choice.js';
 import { Connection, WorkerLost } from '../connection.js';
 import { START_TIMEOUT_SECS, type StartedWorker } from '../runtime.js';
+import { withExactTimestamps } from './dawn.js';
 import { softwareDriverEnvironment } from './drivers/environment.js';
 import { type Environment, launchChild } from './launch.js';
 
@@ -24,22 +26,37 @@ export function environments(dataDir: string): Environment[] {
 }
 
 /** Starts a worker with these added variables, and has it open an adapter. */
-export async function tryAdapter(env: Environment, choice?: string, signal?: AbortSignal): Promise<Opened | Refused> {
+export async function tryAdapter(
+  env: Environment,
+  choice?: string,
+  signal?: AbortSignal,
+  device = FULL_DEVICE,
+): Promise<Opened | Refused> {
   const output: string[] = [];
   const connection = new Connection(
     (events) => launchChild(env, events),
     (line) => output.push(line),
   );
-  const opening = await connection.call('open', choice, { timeoutSecs: START_TIMEOUT_SECS, signal }).catch((error) => {
-    if (!(error instanceof WorkerLost)) throw error;
-    output.push(`Opening the adapter failed. ${error.message}`);
-    return { names: [], machine: undefined, loadError: undefined };
-  });
+  const opening = await connection
+    .call(
+      'open',
+      { choice, device: { ...device, toggles: withExactTimestamps(device.toggles) } },
+      { timeoutSecs: START_TIMEOUT_SECS, signal },
+    )
+    .catch((error) => {
+      if (!(error instanceof WorkerLost)) throw error;
+      output.push(`Opening the adapter failed. ${error.message}`);
+      return { names: [], machine: undefined, loadError: undefined };
+    });
   const restart: StartedWorker['restart'] = async (stop) => {
-    const again = await tryAdapter(env, choice, stop);
+    const again = await tryAdapter(env, choice, stop, device);
     return again.connection && again;
   };
-  if (opening.machine) return { connection, machine: opening.machine, names: opening.names, restart };
+  if (opening.machine) {
+    const { machine, names, offeredFeatures } = opening;
+    await connection.closeUnless(() => checkWithout(device.without, offeredFeatures, machine.features));
+    return { connection, machine, names, restart };
+  }
   await connection.close();
   if (opening.loadError === undefined) return { names: opening.names, output };
   throw new PrimbenchError(
@@ -48,10 +65,15 @@ export async function tryAdapter(env: Environment, choice?: string, signal?: Abo
   );
 }
 
-export async function findAdapter(dataDir: string, choice?: string, signal?: AbortSignal): Promise<Opened> {
+export async function findAdapter(
+  dataDir: string,
+  choice?: string,
+  signal?: AbortSignal,
+  device?: DeviceRequest,
+): Promise<Opened> {
   const refusals: Refused[] = [];
   for (const env of environments(dataDir)) {
-    const result = await tryAdapter(env, choice, signal);
+    const result = await tryAdapter(env, choice, signal, device);
     if (result.connection) return result;
     refusals.push(result);
   }
@@ -87,12 +109,12 @@ function explainRefusals(refusals: readonly Refused[], choice?: string): Primben
 }
 
 /** Every adapter, each opened in a worker of its own. The one that a run would take comes first. */
-export async function allAdapters(dataDir: string): Promise<Machine[]> {
+export async function allAdapters(dataDir: string, device?: DeviceRequest): Promise<Machine[]> {
   const machines: Machine[] = [];
   const refusals: Refused[] = [];
   for (const env of environments(dataDir)) {
     const open = async (choice?: string): Promise<readonly string[]> => {
-      const result = await tryAdapter(env, choice);
+      const result = await tryAdapter(env, choice, undefined, device);
       if (!result.connection) refusals.push(result);
       else if (!machines.some(({ name }) => name === result.machine.name)) machines.push(result.machine);
       await result.connection?.close();

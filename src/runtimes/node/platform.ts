@@ -1,12 +1,12 @@
 import { hostname, totalmem } from 'node:os';
 import { WEBGPU_VERSION } from '../../base/package.js';
+import { FULL_DEVICE } from '../../measure/device-request.js';
 import type { Platform } from '../../measure/platform.js';
 import { compilerOf } from '../../measure/user-agent.js';
 import { findSensors } from '../sensors/index.js';
 import { startTracer } from './tracer.js';
 
-/** `disabledToggles` are those that Dawn was started with. */
-export function nodePlatform(disabledToggles: readonly string[]): Platform {
+export function nodePlatform(device = FULL_DEVICE): Platform {
   // A program with an Executor gets this platform in Deno too.
   const { node, deno } = process.versions;
   const runtime = deno ? { name: 'deno', version: deno } : { name: 'node', version: node };
@@ -17,7 +17,7 @@ export function nodePlatform(disabledToggles: readonly string[]): Platform {
       runtime,
       webgpuVersion: deno ?? WEBGPU_VERSION,
       compiler: compilerOf(runtime),
-      disabledToggles,
+      device,
     },
     findSensors,
     startTracer,

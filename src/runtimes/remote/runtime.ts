@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { messageOf, UsageError } from '../../base/errors.js';
+import type { DeviceRequest } from '../../measure/device-request.js';
 import { type Identity, identityOf } from '../../measure/identity.js';
 import type { Machine } from '../../measure/machine.js';
 import { browserHost, type HostFacts } from '../../measure/platform.js';
@@ -24,10 +25,11 @@ const NOTES: Readonly<Record<Presence, string>> = {
     'The page was closed or cut off. Open the link again in the same browser; Ctrl-C ends the run and keeps its rows.',
 };
 
-function hostOf({ browser }: Survey): HostFacts {
+function hostOf({ browser }: Survey, device: DeviceRequest): HostFacts {
   const host = browserHost(browser);
   return {
     ...host,
+    device,
     name: 'remote',
     runtime: { name: 'remote', version: host.runtime.version, browser: host.runtime.name },
   };
@@ -43,11 +45,16 @@ export class RemoteRuntime implements Runtime {
 
   private constructor(
     private readonly address: RemoteAddress,
+    private readonly device: DeviceRequest,
     private readonly note: (message: string) => void,
   ) {}
 
-  static async listeningAs(flags: ListenFlags, note: (message: string) => void): Promise<RemoteRuntime> {
-    return new RemoteRuntime(await addressOf(flags), note);
+  static async listeningAs(
+    flags: ListenFlags,
+    device: DeviceRequest,
+    note: (message: string) => void,
+  ): Promise<RemoteRuntime> {
+    return new RemoteRuntime(await addressOf(flags), device, note);
   }
 
   readonly admit: Runtime['admit'] = (source, name) => this.#bundle.add(source, name);
@@ -126,7 +133,12 @@ export class RemoteRuntime implements Runtime {
         const again = await this.#open(identity.name, stop);
         return typeof again === 'string' ? undefined : again;
       };
-      return { connection, machine: await visit.adopt(index, identity, hostOf(survey), {}, signal), offered, restart };
+      return {
+        connection,
+        machine: await visit.adopt(index, identity, hostOf(survey, this.device), {}, signal),
+        offered,
+        restart,
+      };
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
       return error.kind === 'reload'

@@ -1,9 +1,11 @@
 import { hostname, totalmem } from 'node:os';
+import { type DeviceRequest, FULL_DEVICE } from '../../measure/device-request.js';
 import { type Identity, identityOf, isSoftwareName, UNNAMED } from '../../measure/identity.js';
 import type { Machine } from '../../measure/machine.js';
 import { browserHost } from '../../measure/platform.js';
 import { noMatch } from '../adapter-choice.js';
 import { type WorkerEvents, WorkerLost } from '../connection.js';
+import { withExactTimestamps } from '../node/dawn.js';
 import { tryAdapter } from '../node/find-adapter.js';
 import type { Environment } from '../node/launch.js';
 import { type Runtime, START_TIMEOUT_SECS, type StartedWorker } from '../runtime.js';
@@ -34,6 +36,7 @@ export class LocalRuntime implements Runtime {
   readonly #bundle = new Bundle();
   readonly #program: Program;
   readonly #path: string;
+  readonly #device: DeviceRequest;
   readonly #running = new Set<RunningProgram>();
   readonly #seenByDawn = new Map<string, Promise<{ names: readonly string[]; machine?: Machine }>>();
 
@@ -41,7 +44,9 @@ export class LocalRuntime implements Runtime {
     name: keyof typeof PROGRAMS,
     path: string | undefined,
     private readonly dataDir: string,
+    device = FULL_DEVICE,
   ) {
+    this.#device = name === 'chrome' ? { ...device, toggles: withExactTimestamps(device.toggles) } : device;
     this.#program = PROGRAMS[name];
     this.#path = locate(this.#program, path);
   }
@@ -90,8 +95,7 @@ export class LocalRuntime implements Runtime {
       const index = indexOf(offered, choice);
       const identity = offered[index];
       if (!identity) return (await connection.close(), { offered, problem });
-      const { disabledToggles } = this.#program;
-      const host = { ...browserHost(browser), name: hostname(), memoryBytes: totalmem(), disabledToggles };
+      const host = { ...browserHost(browser), name: hostname(), memoryBytes: totalmem(), device: this.#device };
       const sensors = identity.isSoftware ? {} : await findSensors(identity);
       const restart: StartedWorker['restart'] = async (stop) => {
         const again = await this.#open(driver, identity.name, stop);
@@ -112,7 +116,13 @@ export class LocalRuntime implements Runtime {
       (state) => state !== 'here' && worker?.lost(new WorkerLost(`The page crashed in ${title}.`, 'crash')),
     );
     const site = await Site.open(LOOPBACK, this.#bundle.files, seat);
-    const running = new RunningProgram(this.#program, this.#path, site.urlAt(LOOPBACK.host), driver);
+    const running = new RunningProgram(
+      this.#program,
+      this.#path,
+      site.urlAt(LOOPBACK.host),
+      driver,
+      this.#device.toggles,
+    );
     this.#running.add(running);
     const kill = (): void => (running.kill(), site.close());
     void running.ended.then(() => (site.close(), this.#running.delete(running)));

@@ -72,6 +72,7 @@ const REPLIES: Record<Exclude<keyof Methods, 'open' | 'plan'>, object> = {
   adopt: record({
     subgroupSizes: { ...listOf(whole, 2), minItems: 2 },
     features: listOf(name, 200),
+    offeredFeatures: listOf(name, 200),
     limits: { type: 'object', maxProperties: 200, propertyNames: name, additionalProperties: amount },
     timer: record(
       { kind: { enum: ['timestamp', 'wall_clock'] } },
@@ -79,7 +80,7 @@ const REPLIES: Record<Exclude<keyof Methods, 'open' | 'plan'>, object> = {
     ),
   }),
   measure: answer,
-  copyCeiling: answer,
+  ceiling: answer,
 };
 
 const ANY_ROW = { index: 0, id: 'any', name: '', meta: { algo: 'any' }, plugin: 'any' } as Planned;

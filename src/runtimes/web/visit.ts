@@ -1,4 +1,5 @@
 import { ExitCode, PrimbenchError } from '../../base/errors.js';
+import { checkWithout } from '../../measure/device-request.js';
 import type { Identity } from '../../measure/identity.js';
 import { type Machine, machineOf } from '../../measure/machine.js';
 import type { HostFacts } from '../../measure/platform.js';
@@ -71,6 +72,7 @@ export class Visit {
     this.#stopReadings = sendReadings(sensors, (reading) => this.seat.order({ type: 'reading', reading }));
     if (this.connection.loss) this.#stopReadings();
     const traits = await this.connection.call('adopt', adoption, { timeoutSecs: START_TIMEOUT_SECS, signal });
+    await this.connection.closeUnless(() => checkWithout(host.device.without, traits.offeredFeatures, traits.features));
     return machineOf(identity, traits, sensors, host);
   }
 

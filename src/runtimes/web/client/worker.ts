@@ -1,9 +1,10 @@
 // The worker in a browser or in Deno: a thread that has the device and the plugins.
 import { reasonOf } from '../../../base/reason.js';
 import { infoOf } from '../../../measure/identity.js';
-import { requestFullDevice } from '../../../measure/machine.js';
+import { requestDevice } from '../../../measure/device-request.js';
 import type { Browser, Platform } from '../../../measure/platform.js';
 import { Session } from '../../../measure/session.js';
+import { defineFrames } from '../../frames.js';
 import { serve } from '../../worker.js';
 import type { WorkerInput, WorkerOutput } from '../link.js';
 import { RelayedSensors } from '../readings.js';
@@ -40,14 +41,17 @@ const take = serve({
         startTracer: startTimerTracer,
         whenVisible,
       };
-      const device = await requestFullDevice(adapters[index] as GPUAdapter);
+      const adapter = adapters[index] as GPUAdapter;
+      const device = await requestDevice(adapter, host.device);
       if ([host.runtime.name, host.runtime.browser].includes('firefox')) nudgeWhileWaiting(device);
       // The timer is tried against the wall clock, which a hidden page would upset.
       await whenVisible();
       const session = await Session.open(device, platform, identity);
+      session.lendThrough(navigator.gpu);
+      defineFrames();
       use(session);
       const { subgroupSizes, features, limits, timer } = session.machine;
-      return { subgroupSizes, features, limits, timer };
+      return { subgroupSizes, features, limits, timer, offeredFeatures: [...adapter.features] };
     },
   }),
 });

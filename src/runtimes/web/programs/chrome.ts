@@ -1,3 +1,4 @@
+import { toggleFlags } from '../../node/dawn.js';
 import type { Program } from './program.js';
 
 const OFFLINE = [
@@ -21,12 +22,12 @@ export const chrome: Program = {
     { args: ['--enable-gpu', '--ignore-gpu-blocklist', ...(process.platform === 'linux' ? LINUX_GPU : [])] },
     { args: ['--use-webgpu-adapter=swiftshader'] },
   ],
-  disabledToggles: ['timestamp_quantization'],
-  start: (url, profile) => ({
+  start: (url, profile, toggles) => ({
     args: [
       ...['--headless', `--user-data-dir=${profile}`, '--password-store=basic', '--use-mock-keychain', ...OFFLINE],
       // The developer features give exact timestamps and the card's name.
       ...['--enable-unsafe-webgpu', '--enable-webgpu-developer-features'],
+      ...toggleFlags(toggles).map((flag) => `--${flag}`),
       // The supervisor ends a kernel that hangs, by the row's own time limit.
       '--disable-gpu-watchdog',
       // It refuses to start as root otherwise.

@@ -5,7 +5,6 @@ export const deno: Program = {
   places: ['deno'],
   howToGet: 'Install Deno 2 (from conda-forge: micromamba install deno).',
   drivers: systemDrivers,
-  disabledToggles: [],
   start(url, profile) {
     const { host } = new URL(url);
     const rights = ['--no-prompt', `--allow-net=${host}`, `--allow-import=${host}`];

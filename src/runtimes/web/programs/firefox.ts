@@ -36,7 +36,6 @@ export const firefox: Program = {
   ],
   howToGet: 'Install a current Firefox, not the ESR (from conda-forge: micromamba install firefox).',
   drivers: systemDrivers,
-  disabledToggles: [],
   start: (url, profile) => ({
     args: ['--headless', '--no-remote', '--profile', profile, `${url}headless.html`],
     env: { MOZ_CRASHREPORTER_DISABLE: '1' },

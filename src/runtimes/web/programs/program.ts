@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import type { Toggles } from '../../node/dawn.js';
 import { environments } from '../../node/find-adapter.js';
 import type { Environment } from '../../node/launch.js';
 import { noAdapter } from '../visit.js';
@@ -21,10 +22,9 @@ export interface Program {
   /** Its names on the PATH, and then the paths where its installer puts it. */
   readonly places: readonly string[];
   readonly howToGet: string;
-  readonly disabledToggles: readonly string[];
   /** The ways to start it: for the hardware, and then for a software driver. `dataDir` may hold one. */
   drivers(dataDir: string): Driver[];
-  start(url: string, profile: string): Start;
+  start(url: string, profile: string, toggles: Toggles): Start;
 }
 
 function isExecutable(path: string): boolean {

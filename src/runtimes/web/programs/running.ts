@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { sleep } from '../../../base/sleep.js';
 import { HAS_GROUPS } from '../../kill.js';
+import type { Toggles } from '../../node/dawn.js';
 import type { Charge } from './keeper.js';
 import type { Driver, Program } from './program.js';
 
@@ -20,9 +21,9 @@ export class RunningProgram {
   /** Browsers chatter, so this is shown only if one does not start. */
   #lastLines: string[] = [];
 
-  constructor(program: Program, path: string, url: string, driver: Driver) {
+  constructor(program: Program, path: string, url: string, driver: Driver, toggles: Toggles) {
     const profile = join(tmpdir(), `primbench-${randomBytes(6).toString('hex')}`);
-    const start = program.start(url, profile);
+    const start = program.start(url, profile, toggles);
     const charge: Charge = {
       ...start,
       path,
