@@ -33,7 +33,7 @@ export class Instruments {
     const watch = new DeviceWatch(device);
     watch.errors.open();
     try {
-      const finding = identity.isSoftware ? {} : platform.findSensors(identity);
+      const finding = platform.findSensors(identity);
       const { info, timestamps, clock } = await probeTimer(watch);
       const isGuarded = clock?.canProbe && !identity.isSoftware;
       const guard = isGuarded

@@ -54,3 +54,22 @@ it('assertEqual takes a bigint for the same number, and a boolean for a flag', (
   expect(() => assertEqual([2n ** 53n, 3n, 1, 0], [2 ** 53, 3, true, false])).not.toThrow();
   expect(() => assertEqual(3n, 3.25, { tolerance: 0.5 })).not.toThrow();
 });
+
+it('takes a relative tolerance, beside the absolute one', () => {
+  const passes = (actual, expected, options) => {
+    try {
+      assertEqual([actual], [expected], options);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  const relative = { relativeTolerance: 0.01 };
+  expect([passes(-1009, -1000, relative), passes(1011, 1000, relative), passes(0.001, 0, relative)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect([passes(1011, 1000, { ...relative, tolerance: 1 }), passes(1009n, 1000n, relative)]).toEqual([true, true]);
+  expect([passes(5, Infinity, relative), passes(Number.NaN, 1, relative)]).toEqual([false, false]);
+});

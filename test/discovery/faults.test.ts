@@ -90,7 +90,7 @@ test("a timer that throws during another plugin's row fails only the rows of its
   const { exitCode, stdout, stderr } = await primbench(['run', 'a.mjs', 'b.mjs', '--json'], { cwd });
   expect(JSON.parse(stdout)).toMatchObject({
     skipped: [{ id: 'a/', reason: 'reached' }],
-    failed: [{ id: 'b/', reason: 'much later' }],
+    failed: [{ id: 'b/', reason: expect.stringMatching(/^much later, at .*b\.mjs:\d+/) }],
   });
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining('Error in the plugin b: much later')]);
 });

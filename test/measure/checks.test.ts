@@ -116,9 +116,9 @@ describe('the author is warned', () => {
       'failed',
       'gives randomU32 the option "maximum", which is ignored. It takes { min, max }.',
       'gives state.test the option "rest", which is ignored. It takes { reset }.',
-      'gives state.run the option "synch", which is ignored. It takes { sync }.',
-      'gives assertEqual 0.5 in place of its options, which is ignored. It takes { tolerance, label }.',
-      'gives assertEqual the option "rtol", which is ignored. It takes { tolerance, label }.',
+      'gives state.run the option "synch", which is ignored. It takes { sync, captured }.',
+      'gives assertEqual 0.5 in place of its options, which is ignored. It takes { tolerance, relativeTolerance, label }.',
+      'gives assertEqual the option "rtol", which is ignored. It takes { tolerance, relativeTolerance, label }.',
     ]);
   });
 });

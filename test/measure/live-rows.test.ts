@@ -90,7 +90,7 @@ describe('the variants of a search', () => {
     expect([await variant(1), await variant(2, { timeout: 7 }), seen.setUps]).toEqual(['measured', 'measured', 1]);
     expect([await variant(13), await variant(3), seen.setUps]).toEqual(['failed', 'measured', 2]);
     expect([...seen.params]).toEqual([1, 2, 13, 3]);
-    await session.copyCeiling();
+    await session.ceiling('copy');
     expect(seen.ends).toBe(2);
   });
 

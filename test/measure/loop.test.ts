@@ -86,7 +86,9 @@ describe('the measuring loop', () => {
   it('gives throughput from the median batch', async () => {
     const given = { batchWindowSize: 3, minSecs: 0, noiseTolerancePercent: 99, outputBatches: true };
     const timing = await scripted((batch) => [20, 20, 25, 20, 45][batch], given);
-    expect(figuresOf(timing, { items: 1000, bytesRead: 4000, bytesWritten: 1500 }, settingsWith(given))).toMatchObject({
+    expect(
+      figuresOf(timing, { items: 1000, bytesRead: 4000, bytesWritten: 1500, counters: [] }, settingsWith(given)),
+    ).toMatchObject({
       ...{ items_per_second: 40_000, bytes_per_second: 220_000, bytes_per_item: 5, samples_ns: [25e6, 20e6, 45e6] },
       time_ns: { median: 25e6, mean: 30e6, min: 20e6, max: 45e6 },
       batches: [25, 20, 45].map((ms) => ({ batch_ms: ms, iterations_ms: [ms] })),
@@ -109,5 +111,21 @@ describe('the temperature gate', () => {
   it('gives up in time, and names the flags', async () => {
     const waiting = holdTemperature({ read: () => 80 }, settingsWith({ maxGpuTemp: 60, maxCoolingSecs: 0.01 }));
     await expect(waiting).rejects.toThrow(/still at 80 °C.*--max-gpu-temp/);
+  });
+});
+
+describe('--stop median', () => {
+  const given = { stop: 'median', minSecs: 0 };
+
+  it('ends a row whose batches scatter for good, once their median is known', async () => {
+    const inTurn = (batch) => [16, 20, 24][batch % 3];
+    const timing = await scripted(inTurn, given, 20);
+    expect(timing).toMatchObject({ noiseTimeout: false, noisePercent: expect.toSatisfy((percent) => percent > 10) });
+    expect(timing.batches.length).toSatisfy((batches) => batches > 20 && batches < 60);
+    expect((await scripted(inTurn, { minSecs: 0 }, 20)).noiseTimeout).toBe(true);
+  });
+
+  it('does not end one whose median could be either of two levels', async () => {
+    expect((await scripted((batch) => [16, 24][batch % 2], given, 20)).noiseTimeout).toBe(true);
   });
 });

@@ -93,7 +93,8 @@ describe('measuring', () => {
       );
       const flushes = dispatches.mock.calls.filter(([x, y]) => x * y * 256 * 16 >= MiB).length;
       dispatches.mockRestore();
-      return flushes / call.mock.calls.length;
+      // The first call is only checked.
+      return flushes / (call.mock.calls.length - 1);
     };
     for (const stream of ['queued', 'sync']) expect(await flushesPerCall({ stream })).toBe(1);
     for (const given of [{ hot: true }, { stream: 'packed' }]) expect(await flushesPerCall(given)).toBe(0);

@@ -7,7 +7,7 @@ import { fixture, isRunning, readJson, steps, stepsOf } from './support.js';
 
 describe('one run with every kind of fault', () => {
   const failures = {
-    '10throw': /^out of luck$/,
+    '10throw': /^out of luck, at .*steps\.mjs:10:\d+\)$/,
     '11wrong': /The check failed: output at index 3 is 5, expected 0/,
     '12once': /passed at first, but failed after measuring/,
     '13invalid': /WebGPU error: .*usage/is,
@@ -55,7 +55,7 @@ it('keeps hostile names and reasons as text in JSON, CSV and the terminal', asyn
   const { stdout, stderr } = await primbench(['run', fixture('hostile.mjs'), '--csv-out', 'out.csv'], { cwd });
   expect(readJson(cwd, 'results.json')).toMatchObject({
     skipped: [{ name: `${text}: ${text}`, reason: text }],
-    failed: [{ meta: { algo: text }, reason: text }],
+    failed: [{ meta: { algo: text }, reason: expect.stringContaining(`${text}, at `) }],
   });
   const csv = readFileSync(join(cwd, 'out.csv'), 'utf8');
   expect(csv).toContain(`"'=1+1,""quoted""`);

@@ -1,6 +1,15 @@
 import { roundUp } from '../../base/round-up.js';
-import type { DeviceWatch } from './device-watch.js';
 import { patch } from './patch.js';
+import type { CommandStream } from './stream.js';
+import type { WorkGuard } from './work-guard.js';
+
+interface Watch {
+  readonly device: GPUDevice;
+  readonly stream: CommandStream;
+  readonly guard: WorkGuard;
+  readonly createOwnBuffer: GPUDevice['createBuffer'];
+  submitEarly(): void;
+}
 
 type Data = ArrayBufferView | ArrayBufferLike;
 
@@ -26,7 +35,7 @@ function bytesOf(data: Data, offset = 0, size?: number): Uint8Array {
 
 /** As a copy from the host's memory, which timestamps can enclose. */
 function uploadInStream(
-  { stream, createOwnBuffer }: DeviceWatch,
+  { stream, createOwnBuffer }: Watch,
   target: GPUBuffer,
   offset: number,
   bytes: Uint8Array,
@@ -40,7 +49,7 @@ function uploadInStream(
 }
 
 /** Keeps direct use of the queue in order with the stream, and in the time of a captured call. It gives the undoings. */
-export function watchQueue(watch: DeviceWatch): (() => void)[] {
+export function watchQueue(watch: Watch): (() => void)[] {
   const {
     stream,
     device: { queue },

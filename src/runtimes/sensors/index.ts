@@ -5,6 +5,7 @@ import { sysfsSensors } from './sysfs.js';
 
 /** What this machine knows of one of its GPUs. `root` is that of its file system. */
 export async function findSensors(adapter: Identity, root = '/'): Promise<Sensors> {
+  if (adapter.isSoftware) return {};
   const fromSmi = adapter.vendor === 'nvidia' ? await nvidiaSensors(adapter.name).catch(() => undefined) : undefined;
   return fromSmi ?? sysfsSensors(adapter, root);
 }

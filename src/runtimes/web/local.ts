@@ -96,7 +96,7 @@ export class LocalRuntime implements Runtime {
       const identity = offered[index];
       if (!identity) return (await connection.close(), { offered, problem });
       const host = { ...browserHost(browser), name: hostname(), memoryBytes: totalmem(), device: this.#device };
-      const sensors = identity.isSoftware ? {} : await findSensors(identity);
+      const sensors = await findSensors(identity);
       const restart: StartedWorker['restart'] = async (stop) => {
         const again = await this.#open(driver, identity.name, stop);
         return again.connection && again;
