@@ -1,10 +1,11 @@
-# make -j [ARCH=sm_90] gives build/cub-bench, which needs only the NVIDIA driver to run.
+# make -j [ARCH=sm_90] [CCCL=DIR] gives build/cub-bench, which needs only the NVIDIA driver to run.
+# CCCL is the folder that holds cub/, for another version than the compiler's own.
 ARCH ?= native
 NVCC ?= nvcc
-FLAGS := -std=c++17 -O2 -arch=$(ARCH) -DNDEBUG -DCCCL_DISABLE_NVTX --extended-lambda -Xfatbin -compress-all
+FLAGS := -std=c++17 -O2 -arch=$(ARCH) -DNDEBUG -DCCCL_DISABLE_NVTX --extended-lambda -Xfatbin -compress-all $(CCCL:%=-I%)
 
 ELEMENTS := i8 i16 i32 i64 i128 half f32 f64
-UNITS := $(ELEMENTS:%=select_%) predicate_iterator fill device measure results main
+UNITS := $(ELEMENTS:%=select_%) sums predicate_iterator fill device measure results main
 
 build/cub-bench: $(UNITS:%=build/%.o)
 	$(NVCC) -arch=$(ARCH) -cudart static -Xlinker -s -o $@ $^

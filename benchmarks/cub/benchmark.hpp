@@ -17,6 +17,7 @@ struct Settings {
   uint32_t seed = 42;
   double row_ms = 40;
   bool hot = false;
+  bool packed = false; // calls run back to back, between one pair of events
 
   size_t size_or(size_t fallback) const { return size ? size : fallback; }
 };

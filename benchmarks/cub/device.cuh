@@ -9,6 +9,8 @@
 #include <cstring>
 #include <type_traits>
 
+using u8 = uint8_t;
+using u32 = uint32_t;
 using i8 = int8_t;
 using i16 = int16_t;
 using i32 = int32_t;
@@ -22,7 +24,7 @@ template <class T> constexpr bool is_float = std::is_floating_point_v<T> || std:
 
 template <class T> std::string type_name() {
   if (std::is_same_v<T, half>) return "half";
-  return (is_float<T> ? "f" : std::is_same_v<T, u128> ? "u" : "i") + std::to_string(8 * sizeof(T));
+  return (is_float<T> ? "f" : std::is_unsigned_v<T> || std::is_same_v<T, u128> ? "u" : "i") + std::to_string(8 * sizeof(T));
 }
 
 inline void ok(cudaError_t error) {

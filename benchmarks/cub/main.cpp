@@ -18,10 +18,11 @@ const char *const usage = R"(usage: cub-bench [options] > results.json
   --filter RE   only ids that match; repeatable
   --stdin       only the ids on standard input, one a line
   --list        print the ids and stop; needs no GPU
-  --size BYTES  of the input (default: 128 MiB for select, 512 MiB for predicate_iterator)
+  --size BYTES  of the input (default: 128 MiB, and 512 MiB for reduce and predicate_iterator)
   --seed N      of the input (default: 42)
   --row-ms MS   how long to measure a row (default: 40)
   --hot         do not flush the cache before each call
+  --packed      time calls back to back, with a warm cache
 )";
 
 struct Options {
@@ -63,6 +64,7 @@ Options parse(const std::vector<std::string> &args) {
     else if (flag == "--seed") options.settings.seed = whole_number();
     else if (flag == "--row-ms") options.settings.row_ms = whole_number();
     else if (flag == "--hot") options.settings.hot = true;
+    else if (flag == "--packed") options.settings.packed = options.settings.hot = true;
     else throw std::invalid_argument("unknown option " + flag);
   }
   return options;

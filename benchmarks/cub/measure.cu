@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr int max_calls_per_batch = 32, trial_calls = 5;
+constexpr int max_calls_per_batch = 32, packed_calls = 200, trial_calls = 5;
 constexpr size_t min_batches = 10, flush_bytes = 256 * MiB, flush_threads = 256;
 
 __global__ void flush_kernel(uint4 *words) { words[blockIdx.x * flush_threads + threadIdx.x] = make_uint4(0, 0, 0, 0); }
@@ -34,21 +34,22 @@ public:
 
   // The time of each call. A kernel holds the GPU while the batch is queued, so that the GPU never waits for the
   // host between two events. A batch that took longer to queue than the hold lasted is run again.
-  std::vector<double> batch(const EntryPoint &entry, int calls, bool hot) {
-    for (long long cycles = 100'000LL * (calls + 1); cycles < 2'000'000'000; cycles *= 2) {
+  std::vector<double> batch(const EntryPoint &entry, int calls, const Settings &settings) {
+    const int in_span = settings.packed ? packed_calls : 1;
+    for (long long cycles = 100'000LL * (calls * in_span + 1); cycles < 2'000'000'000; cycles *= 2) {
       hold_kernel<<<1, 1>>>(cycles);
       ok(cudaEventRecord(released));
       for (int i = 0; i < calls; i++) {
-        if (!hot) flush();
+        if (!settings.hot) flush();
         ok(cudaEventRecord(starts[i]));
-        entry.call();
+        for (int call = 0; call < in_span; call++) entry.call();
         ok(cudaEventRecord(stops[i]));
       }
       ok(cudaGetLastError());
       const bool queued_ahead = cudaEventQuery(released) == cudaErrorNotReady;
       cudaGetLastError(); // "not ready" is no error
       ok(cudaDeviceSynchronize());
-      if (queued_ahead) return read(calls);
+      if (queued_ahead) return read(calls, in_span);
     }
     throw std::runtime_error(entry.name + " waits for the GPU, so it cannot be queued ahead");
   }
@@ -56,12 +57,12 @@ public:
 private:
   void flush() { flush_kernel<<<flushed.length / flush_threads, flush_threads>>>(flushed.data); }
 
-  std::vector<double> read(int calls) {
+  std::vector<double> read(int calls, int in_span) {
     std::vector<double> times;
     for (int i = 0; i < calls; i++) {
       float ms;
       ok(cudaEventElapsedTime(&ms, starts[i], stops[i]));
-      times.push_back(ms);
+      times.push_back(ms / in_span);
     }
     return times;
   }
@@ -81,6 +82,8 @@ void verify(const Job &job, const EntryPoint &entry) {
 Measurement measure(const Job &job, const Settings &settings) {
   static Timer timer;
   Measurement result{job.items, job.bytes};
+  // The driver queues only about a thousand launches, so a packed batch is one span.
+  const int most_spans = settings.packed ? 1 : max_calls_per_batch, trial_spans = std::min(trial_calls, most_spans);
 
   // A short trial picks the entry point, and the winner is measured afresh: its luck in the trial does not count.
   const EntryPoint *best = nullptr;
@@ -88,21 +91,22 @@ Measurement measure(const Job &job, const Settings &settings) {
   for (const EntryPoint &entry : job.entry_points) {
     verify(job, entry); // also loads its kernels and warms it up
     const auto start = Clock::now();
-    const double ms = result.trial_ms[entry.name] = median(timer.batch(entry, trial_calls, settings.hot));
+    const double ms = result.trial_ms[entry.name] = median(timer.batch(entry, trial_spans, settings));
     if (best && ms >= result.trial_ms[best->name]) continue;
     best = &entry;
-    wall_ms_per_call = ms_since(start) / trial_calls;
+    wall_ms_per_call = ms_since(start) / trial_spans;
   }
   result.entry_point = best->name;
-  result.calls_per_batch = std::clamp<double>(settings.row_ms / min_batches / wall_ms_per_call, 1, max_calls_per_batch);
+  result.calls_per_batch = std::clamp<double>(settings.row_ms / min_batches / wall_ms_per_call, 1, most_spans);
 
   const auto start = Clock::now();
   while (result.samples_ms.size() < min_batches || ms_since(start) < settings.row_ms) {
     double sum = 0;
-    for (const double ms : timer.batch(*best, result.calls_per_batch, settings.hot)) sum += ms;
+    for (const double ms : timer.batch(*best, result.calls_per_batch, settings)) sum += ms;
     result.samples_ms.push_back(sum / result.calls_per_batch);
   }
   result.host_secs = ms_since(start) / 1000;
+  if (settings.packed) result.calls_per_batch = packed_calls;
   verify(job, *best);
   return result;
 }

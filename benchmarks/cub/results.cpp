@@ -164,6 +164,7 @@ std::string to_json(const Machine &machine, const Settings &settings, const std:
       {"context", object({{"results_version", text("4.0.0")},
                           {"general", general_json(machine, rows)},
                           {"settings", settings_json(settings)},
+                          {"custom_settings", object({{"packed", settings.packed ? "true" : "false"}})},
                           {"flags", object({{"sync", "false"}})}})},
       {"specializations", "[\n" + join(lines, ",\n") + "\n]"},
       {"summary", object({{"noise_timeouts", "0"}, {"elapsed_secs", elapsed}})},

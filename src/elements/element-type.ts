@@ -64,3 +64,8 @@ export function fieldsOf(type: ElementType): readonly Field[] | undefined {
 export function isSameType(a: ElementType, b: ElementType): boolean {
   return a.wgsl.add === b.wgsl.add;
 }
+
+/** The same type for values that are only passing through, which a custom assignment must leave alone. */
+export function withoutAssignment<T>(type: ElementType<T>): ElementType<T> {
+  return type.wgsl.assign ? { ...type, wgsl: { ...type.wgsl, assign: undefined }, assign: (value) => value } : type;
+}

@@ -1,5 +1,6 @@
 import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
 import type { ElementType, ElementWgsl } from './element-type.js';
+import f64Sum from './f64.wgsl';
 import { numeric, scalarWgsl } from './scalar.js';
 
 const exactSum = (name: string): string =>
@@ -46,7 +47,8 @@ const f64Wgsl = scalarWgsl('f64', {
     let is_smaller_positive = a.y < positive_end.y + u32(a.x < positive_end.x);
     let is_smaller_negative = a.y >= before_negative.y + u32(a.x <= before_negative.x);
     return is_smaller_positive | (is_smaller_negative & ((a.y | u32(a.x != 0u)) <= negative_top));`,
-  add: exactSum('f64'),
+  add: 'return pb_f64_sum(a, b);',
+  helpers: f64Sum,
   toExact: 'return pb_exact_from_float(x, 11u, 52u);',
   fromExact: 'return pb_exact_to_float(x, 11u, 52u);',
 });

@@ -51,6 +51,10 @@ function integer<T extends number | bigint>(
   const wrap = (value: bigint): T => toHost(signed ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value));
   const convert = (value: unknown): T => {
     const given = numeric(value, name);
+    // JavaScript's shifts cut and wrap as a cast does, and are many times faster than a bigint.
+    if (bits <= 32 && typeof given === 'number') {
+      return (signed ? (given << (32 - bits)) >> (32 - bits) : (given << (32 - bits)) >>> (32 - bits)) as T;
+    }
     return wrap(typeof given === 'bigint' ? given : BigInt(Number.isFinite(given) ? Math.trunc(given) : 0));
   };
   return {

@@ -14,6 +14,8 @@ interface ScalarCode {
   readonly equal: string;
   readonly less: string;
   readonly add: string;
+  /** Module-scope code that they call. */
+  readonly helpers?: string;
   readonly toExact: string;
   readonly fromExact: string;
   /** Integers convert among themselves through 128 bits, which compiles to next to nothing. */
@@ -40,7 +42,7 @@ export function scalarWgsl(name: string, code: ScalarCode): ElementWgsl {
     equal: `pb_${name}_equal`,
     less: `pb_${name}_less`,
     add: `pb_${name}_add`,
-    declarations: [wide, exact, functions.join('\n')],
+    declarations: [wide, exact, code.helpers ?? '', functions.join('\n')],
     convert(from: ElementType, value: string): string {
       if (fieldsOf(from))
         throw new TypeError(`${from.name} does not convert to ${name}. Pick a field with an operator.`);

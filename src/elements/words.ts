@@ -45,11 +45,35 @@ export function pack(type: ElementType, values: readonly string[]): Words {
   return (index) => `(${terms.get(index)?.join(' | ') ?? '0u'})`;
 }
 
-/** A value's bytes as the host writes them, in whole words. */
-export function encodeWords<T>(type: ElementType<T>, value: T): Uint32Array {
-  const words = new Uint32Array(Math.ceil(type.size / 4));
-  type.write(new DataView(words.buffer), 0, value);
-  return words;
+const fieldWordsByType = new WeakMap<ElementType, readonly number[]>();
+
+/** The numbers of the words that hold a field. A value travels as these alone, without its padding. */
+export function fieldWords(type: ElementType): readonly number[] {
+  const known = fieldWordsByType.get(type);
+  if (known) return known;
+  const covered = scalarParts(type).flatMap(({ type: { size }, offset }) =>
+    Array.from({ length: Math.ceil(size / 4) }, (_, word) => (offset >> 2) + word),
+  );
+  fieldWordsByType.set(type, [...new Set(covered)]);
+  return fieldWords(type);
+}
+
+/** The WGSL for each of the field words of `value`. */
+export const toWords = (type: ElementType, value: string): string[] => fieldWords(type).map(pack(type, [value]));
+
+/** The value whose field words these are. */
+export const fromWords = (type: ElementType, words: Words): string =>
+  unpack(type, (word) => words(fieldWords(type).indexOf(word)));
+
+// Making a buffer for each value would cost more than all else in recording it.
+let scratch = new DataView(new ArrayBuffer(0));
+
+/** The field words of a value on the host. */
+export function encodeWords<T>(type: ElementType<T>, value: T): number[] {
+  if (scratch.byteLength < type.size + 3) scratch = new DataView(new ArrayBuffer(type.size + 3));
+  scratch.setUint32(type.size - (type.size % 4 || 4), 0);
+  type.write(scratch, 0, value);
+  return fieldWords(type).map((word) => scratch.getUint32(4 * word, true));
 }
 
 /** Cuts the 8- and 16-bit parts of `value`, which are carried in 32 bits, down to their own width. */

@@ -1,10 +1,13 @@
 /// <reference types="@webgpu/types" preserve="true" />
 export * from '../elements/index.js';
-export { DeviceVector } from './device-vector.js';
-export { fill, fillN } from './fill/index.js';
-export { fillTuning } from './fill/on-device.js';
-export { HostVector } from './host-vector.js';
-export { declareArray } from './in-kernel.js';
+export { fill, fillN } from './device/fill/index.js';
+export { fillTuning } from './device/fill/on-device.js';
+export { argMax, argMin, reduce } from './device/reduce/index.js';
+export { exclusiveScan, inclusiveScan } from './device/scan/index.js';
+export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
+export { selectTuning } from './device/select/tuning.js';
+export type { System } from './device/systems.js';
+export { transform } from './device/transform/index.js';
 export {
   constantIterator,
   countingIterator,
@@ -14,10 +17,11 @@ export {
   retag,
   transformIterator,
   zipIterator,
-} from './iterators.js';
-export { type Equality, lessThan, type Mapping, nonZero, plus, type Predicate } from './operators.js';
-export { selectTuning } from './select/tuning.js';
-export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './select/index.js';
-export { Workspace } from './select/workspace.js';
-export type { System } from './systems.js';
-export { transform } from './transform/index.js';
+} from './iterators/iterators.js';
+export { type Combiner, maximum, minimum, sum } from './iterators/monoids.js';
+export { type Equality, lessThan, type Mapping, nonZero, plus, type Predicate } from './iterators/operators.js';
+export { precompile } from './launch/precompile.js';
+export { Workspace } from './launch/workspace.js';
+export { DeviceVector } from './vectors/device-vector.js';
+export { HostVector } from './vectors/host-vector.js';
+export { declareArray } from './vectors/in-kernel.js';

@@ -23,7 +23,8 @@ import {
   zipIterator,
 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
-import { partitionsOf } from '../../src/primitives/select/partitions.js';
+import { partitionsOf } from '../../src/primitives/device/select/partitions.js';
+import { SILENT_TILES } from '../../src/primitives/launch/options.js';
 import { startDawn } from '../../src/worker/dawn.js';
 import { allTypes, kibibyte, seeded } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
@@ -46,10 +47,10 @@ test.each([
   ['uniqueByKey', i64, u8],
 ])('the portable path is right for %s, with silent tiles too', async (name, type, second) => {
   const random = seeded(18);
-  const config = { subgroups: 0, bs: 64, ipt: 16, lb: 8, silent: 5 };
+  const options = { config: { subgroups: 0, bs: 64, ipt: 16, lb: 8 }, [SILENT_TILES]: 5 };
   for (const length of [1, 1024, 1025, 20_000]) {
     for (const share of [0, 0.5, 1])
-      await expectSelect(device, algorithms[name](type, second, length, share, random), random, { config });
+      await expectSelect(device, algorithms[name](type, second, length, share, random), random, options);
   }
 });
 
@@ -152,8 +153,8 @@ test('misuse is refused with its cause', () => {
   const [first, middle] = [vector.begin(), vector.begin().plus(5)];
   const host = new HostVector(u32, 2);
   expect(() => selectIf(first, middle, vector, count, 'true')).toThrow('takes iterators, such as vector.begin()');
-  expect(() => selectIf(first, middle, first, count, 'true')).toThrow(
-    'overlaps an input (0 to 5). Write to a separate range',
+  expect(() => selectIf(first, middle, first.plus(1), count, 'true')).toThrow(
+    'overlaps an input (0 to 5). Write to exactly the input range or to a separate range',
   );
   expect(() => selectIf(first, middle, middle.plus(1), count, 'true')).toThrow(
     'Cannot write the elements from 6 to 11',

@@ -1,6 +1,7 @@
 // Runs at each subgroup size that the driver offers.
 import { f32, f64, half, HostVector, i8, i16, i32, i64, i128, u8, unique } from 'primbench/primitives';
 import { describe, expect, test } from 'vitest';
+import { SILENT_TILES } from '../../src/primitives/launch/options.js';
 import { kibibyte, seeded, threeBytes } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 import { algorithms, expectSelect } from '../support/select.js';
@@ -33,7 +34,7 @@ describe.each(cases)('$label', ({ make }) => {
   });
 
   test('counts silent tiles itself', async () => {
-    await expectSelect(device, make(13 * TILE + 1, 0.5, random), random, { config: { ...smallTiles, silent: 3 } });
+    await expectSelect(device, make(13 * TILE + 1, 0.5, random), random, { config: smallTiles, [SILENT_TILES]: 3 });
   });
 });
 
@@ -54,7 +55,7 @@ test.each(cases.filter((_, index) => index % 3 === 0))(
 test('a run of equal keys spans many tiles while every tile is silent', async () => {
   const random = seeded(14);
   const problem = algorithms.unique(i16, undefined, 9 * TILE, 0.0001, random);
-  expect(await expectSelect(device, problem, random, { config: { ...smallTiles, silent: 1 } })).toBeLessThan(5);
+  expect(await expectSelect(device, problem, random, { config: smallTiles, [SILENT_TILES]: 1 })).toBeLessThan(5);
 });
 
 test.each([half, f32, f64])('as keys of $name, no NaN repeats another, and the two zeros are equal', async (type) => {

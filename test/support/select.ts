@@ -72,7 +72,7 @@ export const algorithms = {
 };
 
 /** Runs a select on the device, and holds every byte of its outputs against a plain loop. Returns the count. */
-export async function expectSelect(device, problem, random, { config, chunkLength, shift = 0 } = {}) {
+export async function expectSelect(device, problem, random, { config, chunkLength, shift = 0, ...options } = {}) {
   const { inputs, moved, keeps, call } = problem;
   const { length } = inputs[0];
   const shifted = inputs.map((input) => {
@@ -84,7 +84,7 @@ export async function expectSelect(device, problem, random, { config, chunkLengt
   const outputs = expected.map((host) => onDevice(device, host, chunkLength));
   const count = new DeviceVector(device, u32, [7, 7, 7]);
   const starts = (vectors, index) => vectors.map((vector) => vector.begin().plus(index));
-  call(starts(shifted, shift), starts(outputs, 2 * shift), count.begin().plus(1), { config });
+  call(starts(shifted, shift), starts(outputs, 2 * shift), count.begin().plus(1), { config, ...options });
 
   let kept = 0;
   for (let i = 0; i < length; i++) {

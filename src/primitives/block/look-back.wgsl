@@ -1,0 +1,71 @@
+// Decoupled look-back with a fallback (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025), for one value a tile.
+// The first WINDOW threads each poll one earlier tile, in the tiles' order.
+
+// The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
+var<workgroup> nearest_stop: atomic<u32>;
+// The same as a plain word, since not every compiler takes an atomic in workgroupUniformLoad.
+var<workgroup> agreed_stop: u32;
+
+// One thread calls this, as early as it can.
+fn post_total(tile: u32, total: Value) {
+  post(tile, 0u, OWN, total);
+}
+
+// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
+fn help(tile: u32) -> Value {
+  workgroupBarrier();
+  offer_to_total(recompute(tile));
+  if (thread == 0u) {
+    atomicStore(&nearest_stop, 0u);
+  }
+  workgroupBarrier();
+  let total = take_total(THREADS);
+  if (thread == 0u) {
+    post(tile, 0u, HELPED, total);
+  }
+  return total;
+}
+
+// Returns the total of the tiles before this one.
+fn look_back(tile: u32, total: Value) -> Value {
+  var patience = PATIENCE;
+  var before = identity();
+  // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
+  var end = tile;
+  while (end > 0u) {
+    let polls = thread < WINDOW && end + thread >= WINDOW;
+    let reach = end + thread + 1u - WINDOW;
+    var state: State;
+    if (polls) {
+      state = poll(reach - 1u, 0u, patience);
+      if (state.status == 0u || state.status == INCLUSIVE) {
+        atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
+      }
+    }
+    workgroupBarrier();
+    let nearest = atomicLoad(&nearest_stop);
+    if (thread == 0u) {
+      agreed_stop = nearest;
+    }
+    if (state.status == 0u || reach < nearest / 2u) {
+      state.value = identity();
+    }
+    offer_to_total(state.value);
+    let stop = workgroupUniformLoad(&agreed_stop);
+    before = combine(take_total(WINDOW), before);
+    if (stop == 0u) {
+      end -= min(end, WINDOW);
+    } else if (stop % 2u == 1u) {
+      end = 0u;
+    } else {
+      end = stop / 2u - 1u;
+      patience = 1u;
+      before = combine(help(end), before);
+    }
+  }
+  if (thread == 0u) {
+    post(tile, 0u, INCLUSIVE, combine(before, total));
+  }
+  close_states(tile);
+  return before;
+}

@@ -1,0 +1,22 @@
+// How a group marks and counts items, with subgroups. marks-portable.wgsl has the same functions for any device.
+
+// Marks the kept items of a slot of single items.
+fn mark_slot(slot: u32, keep: bool) {
+  let ballot = subgroupBallot(keep);
+  let place = mark_place(slot);
+  if (lane % 32u == 0u && (!SPARSE || place.x < TILE / 32u)) {
+    let bits = ballot[select(lane / 32u, 0u, LANES <= 32u)];
+    if (LANES >= 32u) {
+      atomicStore(&marks[place.x], bits);
+    } else {
+      atomicOr(&marks[place.x], bits << place.y);
+    }
+  }
+}
+
+// The sums of `count` over the earlier lanes, and over the whole group.
+fn scan_counts(count: u32) -> vec2u {
+  let inclusive = subgroupInclusiveAdd(count);
+  // NVIDIA's compiler has been seen to lose lanes in subgroupAdd.
+  return vec2u(inclusive - count, subgroupShuffle(inclusive, LANES - 1u));
+}

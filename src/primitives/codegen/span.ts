@@ -1,0 +1,139 @@
+/** The WGSL type of a unit: the 4, 8 or 16 bytes that one load or store moves. */
+export const unitType = (width: number): string => (width === 4 ? 'u32' : `vec${width / 4}u`);
+
+export const wordOfUnit = (unit: string, width: number, word: number | string): string =>
+  width === 4 ? unit : `${unit}[${word}]`;
+
+export function unitOfWords(width: number, word: (index: number) => string): string {
+  return `${unitType(width)}(${Array.from({ length: width / 4 }, (_, index) => word(index))})`;
+}
+
+/** How a kernel uses one vector's memory. WebGPU forbids a second, aliasing binding, so all uses share one view. */
+export class View {
+  widestLoad = 4;
+  narrowestStore = Infinity;
+  atomic = false;
+
+  static ofAtomics(): View {
+    return Object.assign(new View(), { atomic: true, narrowestStore: 4 });
+  }
+
+  get writable(): boolean {
+    return this.narrowestStore !== Infinity;
+  }
+
+  get width(): number {
+    return this.writable ? this.narrowestStore : this.widestLoad;
+  }
+
+  get arrayType(): string {
+    return `array<${this.atomic ? 'atomic<u32>' : unitType(this.width)}>`;
+  }
+}
+
+export interface Binding {
+  readonly name: string;
+  readonly view: View;
+}
+
+/**
+ * A kernel's access to a range of a vector: one chunk, or two that act as one where the place depends on the data.
+ * Its methods return calls. The functions behind them are written last, when the view is known.
+ */
+export class Span {
+  readonly #loads = new Set<number>();
+  readonly #stores = new Set<number>();
+  #merges = false;
+
+  constructor(
+    private readonly name: string,
+    private readonly bindings: readonly [Binding, Binding?],
+    /** A power of two that divides the byte at which the range starts, and the WGSL for that byte. */
+    readonly alignment: number,
+    private readonly firstByte: string,
+    /** The WGSL for the bytes before the bound chunk, if the other of the two is not bound. */
+    private readonly skippedBytes?: string,
+  ) {}
+
+  /** The WGSL for where the range starts, in units of `width` bytes. A lead can make it negative. */
+  base(width: number): string {
+    return `u32(i32(${this.firstByte}) >> ${Math.log2(width)}u)`;
+  }
+
+  get #view(): View {
+    return this.bindings[0].view;
+  }
+
+  /** A load past the end gives some other unit, so that whole tiles need no branch. */
+  load(width: number, unit: string): string {
+    this.#loads.add(width);
+    this.#view.widestLoad = Math.max(this.#view.widestLoad, width);
+    return `${this.name}_load${width}(${unit})`;
+  }
+
+  store(width: number, unit: string, value: string): string {
+    this.#stores.add(width);
+    this.#view.narrowestStore = Math.min(this.#view.narrowestStore, width);
+    return `${this.name}_store${width}(${unit}, ${value});`;
+  }
+
+  /** Writes the masked bits of a word whose other bits may be written by other threads. */
+  merge(word: string, mask: string, bits: string): string {
+    this.#merges = this.#view.atomic = true;
+    this.#view.narrowestStore = 4;
+    return `${this.name}_merge(${word}, ${mask}, ${bits});`;
+  }
+
+  /** Runs `statement` on the array that holds the view's unit `index`, with the index in that array. */
+  #at(statement: (array: string, index: string) => string, otherwise = ''): string {
+    const [first, second] = this.bindings;
+    const length = `arrayLength(&${first.name})`;
+    if (this.skippedBytes) {
+      const within = `let within = index - ${this.skippedBytes} / ${this.#view.width}u;`;
+      return `${within} if (within < ${length}) { ${statement(first.name, 'within')} } ${otherwise}`;
+    }
+    if (!second) return statement(first.name, 'index');
+    const inSecond = statement(second.name, `index - ${length}`);
+    return `if (index < ${length}) { ${statement(first.name, 'index')} } else { ${inSecond} }`;
+  }
+
+  #loadFunction(width: number): string {
+    const { width: viewWidth, atomic } = this.#view;
+    const clamped = (array: string, index: string): string => `${array}[min(${index}, arrayLength(&${array}) - 1u)]`;
+    const head = `fn ${this.name}_load${width}(unit: u32) -> ${unitType(width)}`;
+    if (width === viewWidth || width === 4) {
+      const ratio = viewWidth / width;
+      const read = (array: string, index: string): string => {
+        const place = ratio === 1 ? clamped(array, index) : `${clamped(array, index)}[unit % ${ratio}u]`;
+        return `return ${atomic ? `atomicLoad(&${place})` : place};`;
+      };
+      return `${head} { let index = unit / ${ratio}u; ${this.#at(read, `return ${unitType(width)}();`)} }`;
+    }
+    return `${head} { return ${unitOfWords(width, (word) => this.load(4, `unit * ${width / 4}u + ${word}u`))}; }`;
+  }
+
+  #storeFunction(width: number): string {
+    const { width: viewWidth, atomic } = this.#view;
+    const ratio = width / viewWidth;
+    const parts = Array.from({ length: ratio }, (_, part) => {
+      const value = unitOfWords(viewWidth, (word) => wordOfUnit('value', width, (part * viewWidth) / 4 + word));
+      const write = (array: string, index: string): string =>
+        atomic ? `atomicStore(&${array}[${index}], ${value});` : `${array}[${index}] = ${value};`;
+      return `{ let index = unit * ${ratio}u + ${part}u; ${this.#at(write)} }`;
+    });
+    return `fn ${this.name}_store${width}(unit: u32, value: ${unitType(width)}) { ${parts.join(' ')} }`;
+  }
+
+  functions(): string[] {
+    const functions = [...this.#stores].map((width) => this.#storeFunction(width));
+    // A composed load adds the width 4 to the set, and the loop then meets it.
+    for (const width of this.#loads) functions.push(this.#loadFunction(width));
+    if (!this.#merges) return functions;
+    const merge = (array: string, index: string): string =>
+      `atomicAnd(&${array}[${index}], ~mask); atomicOr(&${array}[${index}], bits & mask);`;
+    return [
+      ...functions,
+      `fn ${this.name}_merge(index: u32, mask: u32, bits: u32) { if (mask != 0u) { ${this.#at(merge)} } }`,
+    ];
+  }
+}

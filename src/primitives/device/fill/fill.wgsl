@@ -1,0 +1,46 @@
+// Repeats a pattern over the bytes from `begin` to `end`. A thread writes STORES units of WIDTH bytes.
+//
+// alg 0 stores single words, `ipt` a thread. alg 1 stores vectors of 2^vsp2 words, `unrl` a thread.
+// %RANGE% ALGORITHM alg 0:1:1
+// %RANGE% THREADS tpb 128:1024:128
+// %RANGE% UNROLL unrl 1:4:1
+// %RANGE% ITEMS_PER_THREAD ipt 1:32:1
+// %RANGE% VECTOR_SIZE_POW2 vsp2 1:2:1
+
+// All bits of the bytes in `unit` that lie before `byte`.
+fn bytes_before(unit: u32, byte: u32) -> Unit {
+  var mask: array<u32, WORDS>;
+  for (var word = 0u; word < WORDS; word++) { // unrolled
+    let start = unit * WIDTH + word * 4u;
+    mask[word] = pb_low_bits(min(byte - min(byte, start), 4u) * 8u);
+  }
+  return unit_of(mask);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(num_workgroups) grid: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  let begin = first_byte();
+  let end = begin + count_items() * SIZE;
+  if (end == begin) {
+    return;
+  }
+  let first_unit = begin / WIDTH;
+  let last_unit = (end - 1u) / WIDTH;
+  // Workgroups start on a line of 128 bytes wherever the range does, so that no line is written in two parts.
+  let origin = begin / 128u * (128u / WIDTH);
+  let first = origin + (workgroup.y * grid.x + workgroup.x) * THREADS * STORES + thread;
+  for (var k = 0u; k < STORES; k++) { // unrolled
+    let unit = first + k * THREADS;
+    if (unit > first_unit && unit < last_unit) {
+      store(unit, pattern(unit));
+    } else if (unit == first_unit || unit == last_unit) {
+      // No other thread writes this unit, so the bytes outside the range can be read and put back.
+      let inside = bytes_before(unit, end) & ~bytes_before(unit, begin);
+      store(unit, (pattern(unit) & inside) | (load(unit) & ~inside));
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import { itemCount } from '../../block/count.js';
+import { part, verbatim } from '../../codegen/part.js';
+import type { Limit, VectorOperand } from '../../codegen/shape.js';
+import { unitOfWords, unitType } from '../../codegen/span.js';
+import { splitAtChunks } from '../../iterators/ranges.js';
+import type { DeviceLeaf } from '../../iterators/sequence.js';
+import { Arguments } from '../../launch/arguments.js';
+import type { Call } from '../../launch/call.js';
+import type { Generator } from '../../launch/kernels.js';
+import { checkConfig, type ConfigSpace, withDefaults } from '../../tuning/config.js';
+import { fillDefaults, usualFill } from '../../tuning/fill.js';
+import { mostThreads } from '../../tuning/traits.js';
+import source from './fill.wgsl';
+
+function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof usualFill, threads = Infinity): string | undefined {
+  if (alg > 1 || vsp2 < 1 || vsp2 > 2) return 'alg is 0 or 1, and vsp2 is 1 or 2';
+  if (tpb < 1 || unrl < 1 || ipt < 1) return 'tpb, unrl and ipt are at least 1';
+  return tpb > threads ? `the device allows ${threads} threads` : undefined;
+}
+
+/** What `fill` can be tuned over. The parameters that an algorithm ignores stay at their least value. */
+export const fillTuning: ConfigSpace = {
+  ranges: source,
+  allow(config, limits) {
+    const full = withDefaults('fill', usualFill, config);
+    const problem = problemWith(full, limits && mostThreads(limits));
+    return !problem && (full.alg === 0 ? full.unrl === 1 && full.vsp2 === 1 : full.ipt === 1);
+  },
+};
+
+interface Shape {
+  readonly threads: number;
+  /** The bytes of a store, and the stores of a thread. */
+  readonly width: number;
+  readonly stores: number;
+  readonly output: VectorOperand;
+  /** The first of the pattern's four words. */
+  readonly pattern: number;
+  readonly limit: Limit | undefined;
+}
+
+const kernel: Generator<Shape> = {
+  name: 'fill',
+  generate(program, { threads, width, stores, output, pattern, limit }) {
+    const span = program.span(output);
+    const { size } = output.type;
+    const words = `vec4u(${[0, 1, 2, 3].map((word) => program.word(pattern + word))})`;
+    const period = Math.max(1, size / width);
+    const patternWord = (word: number): string => `${words}[unit % ${period}u * ${width / 4}u + ${word}u]`;
+    const units = verbatim(`alias Unit = ${unitType(width)};
+fn unit_of(words: array<u32, WORDS>) -> Unit { return ${unitOfWords(width, (word) => `words[${word}]`)}; }
+fn pattern(unit: u32) -> Unit { return ${unitOfWords(width, patternWord)}; }
+fn first_byte() -> u32 { return ${program.word(output.word)}; }
+fn load(unit: u32) -> Unit { return ${span.load(width, 'unit')}; }
+fn store(unit: u32, value: Unit) { ${span.store(width, 'unit', 'value')} }`);
+    const constants = { THREADS: threads, STORES: stores, WIDTH: width, WORDS: width / 4, SIZE: size };
+    return part(source, { constants, needs: [units, itemCount(program, limit)] });
+  },
+};
+
+const repeated = new DataView(new ArrayBuffer(16));
+
+/** Fills a vector whose elements divide 16 bytes, so that every 16 bytes of it get the same pattern. */
+export function fillOnDevice(call: Call, leaf: DeviceLeaf, count: number, value: unknown): void {
+  const { type } = leaf;
+  const full = withDefaults('fill', fillDefaults(call.traits, count * type.size), call.options.config);
+  checkConfig('fill', full, problemWith(full, call.traits.mostThreads));
+  const [width, stores] = full.alg === 0 ? [4, full.ipt] : [4 << full.vsp2, full.unrl];
+  const stored = type.from(type.assign(value));
+  for (let at = 0; at < 16; at += type.size) type.write(repeated, at, stored);
+
+  for (const range of splitAtChunks([leaf], count, Infinity)) {
+    const args = new Arguments();
+    // The kernel copes with any start, so one shape serves all.
+    const output = { ...(args.operand(leaf, range) as VectorOperand), alignment: 1 };
+    const pattern = args.parameters(...[0, 4, 8, 12].map((at) => repeated.getUint32(at, true)));
+    const shape = { threads: full.tpb, width, stores, output, pattern, limit: args.count(range, call.limit) };
+    const bytes = ((args.values[output.word] ?? 0) % 128) + range.count * type.size;
+    call.dispatch(kernel, args, shape, Math.ceil(bytes / (width * stores * full.tpb)));
+  }
+}

@@ -1,0 +1,53 @@
+// A workgroup combines `parameters.share` consecutive tiles. The tree is fixed, so every run gives the same bits.
+
+fn round_total(tile: u32, round: u32, end: u32) -> Value {
+  return pack_total(pack_values(tile_packs[round], pack_of(tile, round), end, is_whole(tile, end)));
+}
+
+// Each thread keeps a total of its own, and they meet once. Only thread 0 gets the result.
+fn in_any_order(first: u32, last: u32, end: u32) -> Value {
+  var total = identity();
+  for (var tile = first; tile < last; tile++) {
+    load_tile(tile);
+    for (var k = 0u; k < ROUNDS; k++) { // unrolled
+      total = combine(total, round_total(tile, k, end));
+    }
+  }
+  offer_to_total(total);
+  workgroupBarrier();
+  if (thread == 0u) {
+    total = take_total(THREADS);
+  }
+  return total;
+}
+
+// The same for an operator that does not commute: the threads meet after every tile.
+fn in_order(first: u32, last: u32, end: u32) -> Value {
+  var total = identity();
+  for (var tile = first; tile < last; tile++) {
+    load_tile(tile);
+    var of_group = identity();
+    for (var k = 0u; k < ROUNDS; k++) { // unrolled
+      let of_round = scan_lanes(round_total(tile, k, end));
+      if (lane == LANES - 1u) {
+        of_group = combine(of_group, of_round);
+      }
+    }
+    offer_group_total(of_group);
+    workgroupBarrier();
+    if (thread == 0u) {
+      total = combine(total, take_total(THREADS));
+    }
+    workgroupBarrier();
+  }
+  return total;
+}
+
+fn work(workgroup: u32) {
+  let end = parameters.lead + count_uniformly(thread);
+  let first = workgroup * parameters.share;
+  let total = reduce_tiles(first, min(first + parameters.share, (end + TILE - 1u) / TILE), end);
+  if (thread == 0u) {
+    store_total(workgroup, total);
+  }
+}

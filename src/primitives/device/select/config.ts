@@ -1,0 +1,71 @@
+import { moverOf } from '../../block/movers.js';
+import { chooseConfig, type Config } from '../../tuning/config.js';
+import { hopperSelect } from '../../tuning/select.js';
+import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
+import { isDecider, type Job } from './job.js';
+
+export type SelectConfig = {
+  /** Threads in a workgroup, and items for each. */
+  bs: number;
+  ipt: number;
+  /** The threads that share a large item. Above 1, `ipt` is 1. */
+  tpi: number;
+  /** The words that a thread loads before it uses the first. */
+  wif: number;
+  /** The words of workgroup memory, for each thread, through which items of 1 or 2 bytes leave. */
+  swt: number;
+  /** The tiles that one round of the look-back polls. */
+  lb: number;
+  /** 1 keeps items that decide for themselves in registers; 0 reads them again, from the cache. */
+  hold: number;
+  /** 0 takes the portable path on any device. */
+  subgroups: number;
+};
+
+/** The most words that a thread holds. Beyond it, registers spill. */
+export const MOST_HELD_WORDS = 64;
+/** Beyond this many bytes, a thread has one item or less. */
+export const LARGE_ITEM = 64;
+
+export const tileOf = ({ bs, ipt, tpi }: SelectConfig): number => (bs * ipt) / tpi;
+
+/** An upper bound: marks and ranks, the columns' words for each thread, and about one more for the scan. */
+export function workgroupBytes(bs: number, ipt: number, columnWords: number): number {
+  return bs * ((ipt * 12) / 32 + columnWords * 4 + 5) + 256;
+}
+
+function flaw(config: SelectConfig): string | undefined {
+  const { ipt, tpi, wif, swt, lb } = config;
+  if (Math.min(ipt, wif, swt, lb) < 1) return 'ipt, wif, swt and lb are at least 1';
+  if (tpi !== 1 && (ipt !== 1 || tileOf(config) % 32 !== 0)) return 'tpi needs ipt 1, and bs / tpi a multiple of 32';
+  return workgroupFlaw(config);
+}
+
+function bytesFor({ columns }: Job, { bs, ipt, tpi, swt }: SelectConfig): number {
+  const movers = columns.map((column) => moverOf(column, ipt));
+  const lists = movers.filter((mover) => mover === 'gather').length;
+  return workgroupBytes(bs, ipt, (movers.includes('stage') ? swt : 0) + (lists * ipt) / tpi);
+}
+
+/** The key of the tuned tables: how items are decided, then the widths of the decider and of the other columns. */
+export function shapeOf(job: Job): string {
+  const others = job.columns.filter((column) => !isDecider(job, column));
+  const kind = job.compares ? 'unique' : others.length < job.columns.length ? 'predicate' : 'flag';
+  return others.reduce((key, { output }) => `${key} ${output.type.size}`, `${kind} ${job.decider.type.size}`);
+}
+
+/** For a GPU without a table: about 64 bytes of the widest column for each thread, and whole packs of small items. */
+function usualItems(narrowest: number, widest: number): number {
+  if (widest > LARGE_ITEM) return 1;
+  return Math.max(narrowest <= 2 ? 8 : 4, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest))));
+}
+
+export function selectConfig(traits: Traits, job: Job, given?: Config): SelectConfig {
+  const sizes = [job.decider.type.size, ...job.columns.map(({ output }) => output.type.size)];
+  const [narrowest, widest] = [Math.min(...sizes), Math.max(...sizes)];
+  const [ipt, tpi] = [usualItems(narrowest, widest), widest >= 512 ? 2 : 1];
+  const usual = { bs: 256, ipt, tpi, wif: 32, swt: 5, lb: 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
+  const tuned = traits.isHopper ? hopperSelect[shapeOf(job)] : undefined;
+  const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
+  return chooseConfig({ algorithm: 'select', usual, tuned, yields: 'ipt', flaw, excess }, given);
+}

@@ -1,0 +1,63 @@
+import { itemCount } from '../../block/count.js';
+import { part, verbatim } from '../../codegen/part.js';
+import { sourceOf } from '../../codegen/read.js';
+import type { Limit, Operand } from '../../codegen/shape.js';
+import { Body, Fetch } from '../../codegen/site.js';
+import { writeItems } from '../../codegen/write.js';
+import { alignedTo, itemsToFill, pacerOf, splitAtChunks } from '../../iterators/ranges.js';
+import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import { Arguments } from '../../launch/arguments.js';
+import type { Call } from '../../launch/call.js';
+import type { Generator } from '../../launch/kernels.js';
+import { checkConfig, type Config, withDefaults } from '../../tuning/config.js';
+import source from './transform.wgsl';
+
+interface Shape {
+  readonly bs: number;
+  readonly ppt: number;
+  readonly items: number;
+  readonly input: Operand;
+  readonly output: Operand;
+  readonly limit: Limit | undefined;
+}
+
+const kernel: Generator<Shape> = {
+  name: 'transform',
+  generate(program, { bs, ppt, items, input, output, limit }) {
+    const site = { program, body: new Body(), fetch: new Fetch('input'), items, pack: 'pack', real: 'real' };
+    writeItems(site, output, sourceOf(site, input));
+    const moving = `${site.fetch}\nfn output_store(loaded: input_Loaded, pack: u32, real: u32) {\n${site.body}\n}`;
+    const constants = { THREADS: bs, PACKS: ppt, PACK: items };
+    return part(source, { constants, needs: [verbatim(moving), itemCount(program, limit)] });
+  },
+};
+
+/** Assigns `count` items of `input` to `output`, with one fused dispatch for each stretch between chunk edges. */
+export function assignOnDevice(
+  call: Call,
+  [input, output]: readonly [Sequence, Sequence],
+  count: number,
+  config?: Config,
+  limit?: Sequence,
+): void {
+  // A second pack in flight hides the arithmetic on single bytes, and keeps up where a predicate lets few writes pass.
+  const defaults = { bs: 256, ppt: output.type.size === 1 || output.kind === 'predicate' ? 2 : 1 };
+  const { bs, ppt } = withDefaults('transform', defaults, config);
+  const { mostThreads } = call.traits;
+  const fits = bs >= 1 && bs <= mostThreads && ppt >= 1;
+  checkConfig('transform', { bs, ppt }, fits ? undefined : `bs is from 1 to ${mostThreads}, and ppt from 1`);
+
+  const accesses = writeAccesses(output, readAccesses(input));
+  const leaves = deviceLeaves(accesses);
+  const pacer = pacerOf(deviceLeaves(accesses.filter(({ writes }) => writes)));
+  if (!pacer) return;
+  const items = itemsToFill(pacer.type, leaves);
+  for (const range of splitAtChunks(leaves, count, Infinity)) {
+    const coverage = alignedTo(pacer, items, range);
+    const args = new Arguments();
+    args.parameter('lead', coverage.lead);
+    const operands = { input: args.operand(input, coverage), output: args.operand(output, coverage) };
+    const shape = { bs, ppt, items, ...operands, limit: args.count(range, limit) };
+    call.dispatch(kernel, args, shape, Math.ceil((coverage.lead + range.count) / (items * bs * ppt)));
+  }
+}

@@ -1,0 +1,140 @@
+import type { Extent } from '../iterators/ranges.js';
+import type { Sequence } from '../iterators/sequence.js';
+import { type Traits, traitsOf } from '../tuning/traits.js';
+import { submit } from '../vectors/buffers.js';
+import { isForeign } from '../vectors/chunks.js';
+import { errorIn, noteReported, noteWrite, type Verdict } from '../vectors/failures.js';
+import type { Arguments } from './arguments.js';
+import { type Generator, type Kernel, kernelFor } from './kernels.js';
+import { type AlgorithmOptions, SILENT_TILES } from './options.js';
+import { Rehearsal } from './precompile.js';
+import { Scratch } from './scratch.js';
+import { Workspace } from './workspace.js';
+
+/** Anything that work can be recorded into, such as a benchmark's stream. */
+export interface Recorder {
+  readonly encoder: GPUCommandEncoder;
+}
+
+interface Dispatch {
+  readonly kernel: Kernel;
+  readonly args: Arguments;
+  readonly workgroups: number;
+}
+
+/** A compute pass, and the bytes to clear before it. */
+interface Pass {
+  readonly clear?: readonly [buffer: GPUBuffer, bytes: number];
+  readonly dispatches: Dispatch[];
+}
+
+// setImmediates copies them, so one array serves all dispatches.
+const immediates = new Uint32Array(64);
+
+/** One call of an algorithm. It gathers the work first, so that a call that throws has recorded nothing. */
+export class Call {
+  readonly traits: Traits;
+  readonly silentTiles: number;
+  /** Where kernels read the call's `deviceCount`. */
+  limit: Sequence | undefined;
+  readonly #passes: Pass[] = [];
+  #scratch: Scratch | undefined;
+
+  constructor(
+    private readonly label: string,
+    readonly device: GPUDevice,
+    readonly extents: readonly Extent[],
+    readonly options: AlgorithmOptions & { readonly [SILENT_TILES]?: number },
+  ) {
+    const { workspace } = options;
+    if (workspace && !(workspace instanceof Workspace)) throw new TypeError('A workspace is made as new Workspace().');
+    this.traits = traitsOf(device);
+    this.silentTiles = options[SILENT_TILES] ?? 0;
+    this.#scratch = workspace?.on(device);
+  }
+
+  get scratch(): Scratch {
+    return (this.#scratch ??= new Scratch(this.device, 1));
+  }
+
+  clear(buffer: GPUBuffer, bytes: number): void {
+    this.#passes.push({ clear: [buffer, bytes], dispatches: [] });
+  }
+
+  /** More workgroups than a dimension holds spill into y, rounded up. */
+  dispatch<Shape>(generator: Generator<Shape>, args: Arguments, shape: Shape, workgroups: number): void {
+    const { mostBindings } = this.traits;
+    if (args.bindings.length > mostBindings) {
+      throw new RangeError(
+        `These iterators need ${args.bindings.length} storage buffers in one kernel, and the device allows ` +
+          `${mostBindings}. Request a higher maxStorageBuffersPerShaderStage, or use fewer vectors.`,
+      );
+    }
+    const kernel = kernelFor(this.device, generator, shape, args, this.#fitsImmediates(args));
+    if (kernel.error && kernel.verdict) {
+      noteReported(this.device, kernel.verdict);
+      throw kernel.error;
+    }
+    if (this.#passes.length === 0) this.#passes.push({ dispatches: [] });
+    this.#passes.at(-1)?.dispatches.push({ kernel, args, workgroups });
+  }
+
+  /** Records into `recorder`, or without one submits at once. */
+  finish(recorder: Recorder | undefined): void {
+    if (recorder instanceof Rehearsal) {
+      for (const { dispatches } of this.#passes) for (const { kernel } of dispatches) recorder.kernels.add(kernel);
+    } else {
+      const verdicts: Verdict[] = [];
+      if (recorder) this.#record(recorder.encoder, verdicts);
+      else if (this.#passes.length > 0) this.#submit(verdicts);
+      for (const { leaf, writes } of this.extents)
+        if (writes && leaf.kind === 'device') noteWrite(leaf.vector, verdicts);
+      // The caller has yet to submit, so memory of this call's own is left to the garbage collector.
+      if (recorder) return;
+    }
+    if (!this.options.workspace) this.#scratch?.destroy();
+  }
+
+  #fitsImmediates({ values }: Arguments): boolean {
+    return values.length <= Math.min(immediates.length, this.traits.mostImmediateBytes / 4);
+  }
+
+  #submit(verdicts: Verdict[]): void {
+    const work = (): void => submit(this.device, (encoder) => this.#record(encoder, verdicts));
+    if (!this.extents.some(({ leaf }) => leaf.kind === 'device' && isForeign(leaf.vector))) return work();
+    const refusal = errorIn(this.device, work);
+    // A kernel that does not compile is the cause of the refusal, and is reported itself.
+    const compiled = Promise.all(verdicts);
+    verdicts.push(compiled.then((errors) => (errors.some(Boolean) ? undefined : refusal)));
+  }
+
+  #record(encoder: GPUCommandEncoder, verdicts: Verdict[]): void {
+    for (const { clear, dispatches } of this.#passes) {
+      if (clear) encoder.clearBuffer(clear[0], 0, clear[1]);
+      const pass = encoder.beginComputePass({ label: this.label });
+      try {
+        for (const dispatch of dispatches) {
+          this.#encode(pass, dispatch);
+          if (dispatch.kernel.verdict) verdicts.push(dispatch.kernel.verdict);
+        }
+      } finally {
+        pass.end();
+      }
+    }
+  }
+
+  #encode(pass: GPUComputePassEncoder, { kernel, args, workgroups }: Dispatch): void {
+    const { scratch } = this;
+    pass.setPipeline(kernel.pipeline);
+    if (this.#fitsImmediates(args)) {
+      pass.setBindGroup(0, scratch.bindGroup(kernel, args.resources));
+      immediates.set(args.values);
+      pass.setImmediates(0, immediates, 0, args.values.length);
+    } else {
+      const { resource, dynamicOffset } = scratch.parameters.slotFor(args.values);
+      pass.setBindGroup(0, scratch.bindGroup(kernel, [...args.resources, resource]), [dynamicOffset]);
+    }
+    const rows = Math.ceil(workgroups / this.traits.mostWorkgroups);
+    pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+  }
+}

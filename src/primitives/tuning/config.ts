@@ -1,0 +1,63 @@
+/** Kernel parameters by label, as `primbench tune` finds them. What is left out keeps its default. */
+export type Config = Readonly<Record<string, number>>;
+
+/** Has the shape of a benchmark's `tuning`. */
+export interface ConfigSpace {
+  readonly ranges: string | Readonly<Record<string, readonly number[]>>;
+  allow(config: Config, limits?: GPUSupportedLimits): boolean;
+}
+
+export function withDefaults<Full extends Config>(algorithm: string, defaults: Full, config: Config = {}): Full {
+  const full: Record<string, number> = { ...defaults };
+  for (const label in config) {
+    const value = config[label] as number;
+    if (!Object.hasOwn(defaults, label)) {
+      throw new RangeError(`${algorithm} has no parameter "${label}". It has ${Object.keys(defaults).join(', ')}.`);
+    }
+    if (!Number.isInteger(value) || value < 0) {
+      throw new RangeError(`The parameter "${label}" of ${algorithm} is a whole number from 0 up, not ${value}.`);
+    }
+    full[label] = value;
+  }
+  return full as Full;
+}
+
+/** `problem` says why a config cannot run, if it cannot. */
+export function checkConfig(algorithm: string, config: Config, problem: string | undefined): void {
+  if (problem) throw new RangeError(`${algorithm} cannot run with ${JSON.stringify(config)}: ${problem}.`);
+}
+
+/** How an algorithm chooses its parameters for one call. */
+export interface Choice<Full extends Config> {
+  readonly algorithm: string;
+  /** What suits most devices. */
+  readonly usual: Full;
+  /** What was measured to be best on this device, if anything. */
+  readonly tuned: Config | undefined;
+  /** The parameter to halve while the usual ones ask too much of the device. */
+  readonly yields: keyof Full & string;
+  /** Why no device could run a config. */
+  flaw(config: Full): string | undefined;
+  /** Why this device cannot. */
+  excess(config: Full): string | undefined;
+}
+
+/** The given parameters over the tuned ones, or where the device cannot run those, over the usual ones. */
+export function chooseConfig<Full extends Config>(choice: Choice<Full>, given: Config = {}): Full {
+  const { algorithm, usual, tuned, yields } = choice;
+  const problemWith = (config: Full): string | undefined => choice.flaw(config) ?? choice.excess(config);
+  if (tuned) {
+    const entry = withDefaults(algorithm, usual, tuned);
+    checkConfig(`The tuned table of ${algorithm}`, entry, choice.flaw(entry));
+    const config = withDefaults(algorithm, entry, given);
+    if (!problemWith(config)) return config;
+  }
+  let config = withDefaults(algorithm, usual, given);
+  while (given[yields] === undefined && problemWith(config)) {
+    const smaller = { ...config, [yields]: (config[yields] as number) >> 1 };
+    if (smaller[yields] === 0 || (choice.flaw(smaller) && !choice.flaw(config))) break;
+    config = smaller;
+  }
+  checkConfig(algorithm, config, problemWith(config));
+  return config;
+}
