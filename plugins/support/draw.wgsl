@@ -12,3 +12,11 @@ fn draw(index: u32, salt: u32) -> u32 {
 fn thread_number(workgroup: vec3u, grid: vec3u, thread: u32) -> u32 {
   return (workgroup.y * grid.x + workgroup.x) * 256u + thread;
 }
+
+// A random one of `rows`, a power of two. Items whose other draw is not below `threshold` take row 0.
+fn random_row(index: u32, salt: u32, rows: u32, threshold: u32) -> u32 {
+  if (threshold < (1u << 24u) && draw(index, ~salt) >= threshold) {
+    return 0u;
+  }
+  return draw(index, salt) / ((1u << 24u) / rows);
+}

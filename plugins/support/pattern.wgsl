@@ -12,6 +12,7 @@ struct Job {
   pick: u32,
   salt: u32,
   compacted: u32,
+  threshold: u32,
 }
 
 const BY_FLAG = 1u;
@@ -54,13 +55,12 @@ fn row_of(index: u32) -> u32 {
   if (job.pick == BY_FLAG) {
     return (masks[item / 32u] >> (item % 32u)) & 1u;
   }
-  let draws_per_row = (1u << 24u) / job.rows;
   if (job.pick == BY_RUN) {
     // Runs take even and odd rows in turn, and those differ.
     let run = starts[item / 32u] + countOneBits(masks[item / 32u] << (31u - item % 32u));
-    return ((draw(run, job.salt) / draws_per_row) & ~1u) | (run & 1u);
+    return (random_row(run, job.salt, job.rows, job.threshold) & ~1u) | (run & 1u);
   }
-  return draw(item, job.salt) / draws_per_row;
+  return random_row(item, job.salt, job.rows, job.threshold);
 }
 
 @compute @workgroup_size(256)

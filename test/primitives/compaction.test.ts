@@ -25,7 +25,7 @@ import {
 import { expect, test } from 'vitest';
 import { partitionsOf } from '../../src/primitives/device/select/partitions.js';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
-import { startDawn } from '../../src/worker/dawn.js';
+import { startDawn } from '../../src/runtimes/node/dawn.js';
 import { allTypes, kibibyte, seeded } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 import { algorithms, expectSelect } from '../support/select.js';
