@@ -75,3 +75,9 @@ export function expectSame(actual, expected, { bitwise = true, label = '' } = {}
     if (bitwise || !hasFloats) expect(got, where).toEqual(wanted);
   }
 }
+
+/** `count` of the values, by the seed. */
+export function sample(values, count, random) {
+  const left = [...values];
+  return Array.from({ length: count }, () => left.splice(random(left.length), 1)[0]);
+}

@@ -35,7 +35,8 @@ fn look_back(tile: u32, total: Value) -> Value {
   while (end > 0u) {
     let polls = thread < WINDOW && end + thread >= WINDOW;
     let reach = end + thread + 1u - WINDOW;
-    var state: State;
+    // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
+    var state = State(0u, identity());
     if (polls) {
       state = poll(reach - 1u, 0u, patience);
       if (state.status == 0u || state.status == INCLUSIVE) {
