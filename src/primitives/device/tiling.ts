@@ -62,7 +62,7 @@ export function tilingConfig<Full extends TilingConfig>(
 ): Full {
   const flaw = (config: Full): string | undefined => {
     if (config.ipp > MOST_IN_PACK) return `ipp is at most ${MOST_IN_PACK}`;
-    for (const label in config) if (config[label] === 0 && label !== 'subgroups') return `${label} is at least 1`;
+    for (const label in config) if (config[label] === 0 && label !== 'subgroups' && label !== 'hold') return `${label} is at least 1`;
     return workgroupFlaw(config);
   };
   const excess = (config: Full): string | undefined => {

@@ -22,6 +22,8 @@ export interface ScanShape extends TileInput {
   readonly prefixes: Operand | undefined;
   readonly states: StatesShape | undefined;
   readonly window: number;
+  /** Whether items wait in registers as values, or as the words that were loaded. */
+  readonly holdsValues: boolean;
   /** Whether a dispatch has left its total for this one, and whether this one leaves its own. */
   readonly continues: boolean;
   readonly isContinued: boolean;
@@ -69,6 +71,7 @@ export const scanKernel: Generator<ScanShape> = {
         ROUNDS: tiling.rounds,
         PACK: tiling.items,
         EXCLUSIVE: shape.exclusive,
+        HOLDS_VALUES: shape.holdsValues,
         LIMITED: limit !== undefined,
       },
       needs: [tiles, values.part, prefix, ends(program, shape), storing(program, shape), itemCount(program, limit)],

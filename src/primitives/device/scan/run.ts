@@ -58,6 +58,7 @@ function scanLevel(call: Call, scan: Scan, level: number, given?: Config): void 
       prefixes: prefixes && args.operand(prefixes, { start: firstTile, count: stretch.tiles }),
       states: passStates?.(args, index),
       window: config.lb,
+      holdsValues: config.hold !== 0,
       continues,
       isContinued: !prefixes && index < stretches.length - 1,
       limit: args.count(stretch, scan.limit),

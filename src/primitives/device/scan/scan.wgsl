@@ -59,6 +59,9 @@ fn work(tile: u32) {
   let before_group = combine(before, groups.before);
   for (var k = 0u; k < ROUNDS; k++) { // unrolled
     let pack = pack_of(tile, k);
+    if (!HOLDS_VALUES) {
+      items[k] = pack_values(tile_packs[k], pack, end, whole);
+    }
     scan_pack(pack, items[k], combine(before_group, in_group[k]), real_in(pack, end));
   }
 }
