@@ -13,11 +13,13 @@ import { readRun } from '../../src/files/read.js';
 import { goalsOf } from './goals.js';
 import { buildCub, inProject, installLuma, measure } from './measure.js';
 import { pairWithCub, pairWithLuma } from './pairs.js';
-import { rowTable, summaryBlocks } from './tables.js';
+import { measureSmall, smallGoals } from './small.js';
+import { goalBlocks, rowTable, summaryBlocks } from './tables.js';
 
 const USAGE = `usage: node benchmarks/peers.js [options] [flags of "primbench run"]
   --dir FOLDER     where primbench.json and cub.json go (default: benchmarks/results)
   --saved          measure nothing, and read those two files
+  --small          compare small inputs back to back instead, and save nothing
   --cub FILE       a cub-bench that is already built (default: build it with make and nvcc)
   --luma FILE      the bundled luma.gl plugin (default: install benchmarks/luma with npm)
   --markdown FILE  also write the summary as Markdown
@@ -25,7 +27,16 @@ const USAGE = `usage: node benchmarks/peers.js [options] [flags of "primbench ru
 `;
 
 const [text, toggle] = [{ type: 'string' }, { type: 'boolean' }] as const;
-const options = { dir: text, saved: toggle, cub: text, luma: text, markdown: text, chart: text, help: toggle };
+const options = {
+  dir: text,
+  saved: toggle,
+  small: toggle,
+  cub: text,
+  luma: text,
+  markdown: text,
+  chart: text,
+  help: toggle,
+};
 
 /** Our own options, and all the other words as they were typed. */
 function parse(args: string[]): { values: Partial<Record<keyof typeof options, string>>; rest: string[] } {
@@ -57,6 +68,13 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
   const { values, rest } = parse(args);
   if (values.help) return writeStdout(USAGE).then(() => true);
   if (values.saved && rest.length > 0) throw new UsageError(`--saved measures nothing, so it takes no ${rest[0]}.`);
+  if (values.small) {
+    const other = (['saved', 'markdown', 'chart'] as const).find((name) => values[name]);
+    if (other) throw new UsageError(`--small only measures and prints, so it takes no --${other}.`);
+    const { pairs, ok } = await measureSmall(values.cub ?? (await buildCub()), rest);
+    await writeStdout(formatTerminal([rowTable(pairs, 'CUB'), ...goalBlocks(smallGoals(pairs))], chalk));
+    return ok;
+  }
   const dir = values.dir ?? inProject('benchmarks/results');
   const files = { ours: join(dir, 'primbench.json'), cub: join(dir, 'cub.json') };
   const markdown = values.markdown && (await openDestination(values.markdown, '--markdown'));

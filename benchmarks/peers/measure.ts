@@ -9,10 +9,10 @@ import { readRun } from '../../src/files/read.js';
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 // stdout is kept for the figures.
-const toStderr = { stdout: 2, stderr: 2 } as const;
+export const toStderr = { stdout: 2, stderr: 2 } as const;
 
 /** A program that exits 1 has lost rows but still gives a result. Anything worse ends the comparison. */
-async function run(
+export async function run(
   program: string,
   args: string[],
   options: Options,
@@ -34,6 +34,11 @@ export async function installLuma(): Promise<string> {
   return cwd;
 }
 
+/** What Node is given to run these built-in plugins. */
+export function runArguments(plugins: readonly string[]): string[] {
+  return [inProject('bin/run.js'), 'run', ...plugins.map((name) => inProject(`dist/plugins/${name}/index.js`))];
+}
+
 export interface Programs {
   readonly cub: string;
   readonly luma: string;
@@ -46,10 +51,8 @@ export async function measure(
   flags: string[],
 ): Promise<boolean> {
   const cubIds = (await run(programs.cub, ['--list'], { stderr: 2 })).stdout.split('\n');
-  const plugins = ['device-select', 'predicate-iterator', 'fill'].map((name) =>
-    inProject(`dist/plugins/${name}/index.js`),
-  );
-  const args = [inProject('bin/run.js'), 'run', ...plugins, programs.luma, ...flags, '--json-out', files.ours];
+  const args = runArguments(['device-select', 'device-scan', 'device-reduce', 'predicate-iterator', 'fill']);
+  args.push(programs.luma, ...flags, '--json-out', files.ours);
   const written = (): number | undefined => statSync(files.ours, { throwIfNoEntry: false })?.mtimeMs;
   const before = written();
   const ours = await run(process.execPath, args, toStderr, [0, 1]);

@@ -12,7 +12,7 @@ export interface Pair {
 
 export const meanRatio = (pairs: readonly Pair[]): number => geometricMean(pairs.map(({ ratio }) => ratio));
 
-function pairUp(ours: readonly Row[], peers: readonly Row[], peerId: (row: Row) => string): Pair[] {
+export function pairUp(ours: readonly Row[], peers: readonly Row[], peerId: (row: Row) => string): Pair[] {
   const byId = new Map(peers.map((row) => [row.id, row]));
   return ours.flatMap((row) => {
     const peer = byId.get(peerId(row));
@@ -39,16 +39,21 @@ export function pairWithLuma({ specializations: rows }: Result): Pair[] {
 const LARGE_FILL = 256 * 2 ** 20;
 
 export const isSelect = ({ ours }: Pair): boolean => ours.meta.algo === 'device_select';
+export const isScan = ({ ours }: Pair): boolean => ours.meta.algo === 'device_scan';
+export const isReduce = ({ ours }: Pair): boolean => ours.meta.algo === 'device_reduce';
+export const isSum = (pair: Pair): boolean => isScan(pair) || isReduce(pair);
+export const isStreaming = (pair: Pair): boolean => !isSelect(pair) && !isSum(pair);
 
 /** Smaller fills mostly measure the cost of a launch. */
 export const isSmallFill = ({ ours }: Pair): boolean => ours.meta.algo === 'fill' && ours.bytes_written < LARGE_FILL;
 
 /** The line of a table or chart that a pair belongs to. */
 export function workOf(pair: Pair): string {
-  const { algo, subalgo } = pair.ours.meta;
+  const { algo, subalgo, exclusive } = pair.ours.meta;
+  if (isSum(pair)) return isScan(pair) ? `${exclusive ? 'exclusive' : 'inclusive'} scan` : 'reduce';
   return algo === 'fill' ? `fill, ${isSmallFill(pair) ? 'under' : 'from'} 256 MiB` : String(subalgo);
 }
 
 export function typeOf({ ours: { meta } }: Pair): string {
-  return String(meta.data_type ?? meta.key_type ?? meta.type);
+  return String(meta.data_type ?? meta.key_type ?? meta.value_type ?? meta.type);
 }

@@ -2,7 +2,7 @@ import { type Block, heading, literal, paragraph, type Span, table, toned } from
 import { formatTime } from '../../src/report/numbers.js';
 import { compareValues } from '../../src/report/order.js';
 import type { Goal } from './goals.js';
-import { isSelect, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
+import { isSelect, isStreaming, isSum, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
 
 const WORST_SHOWN = 10;
 
@@ -41,6 +41,10 @@ function goalCells({ work, value, unit, target, least, rows, allRows }: Goal): S
   return [work, `${rows} of ${allRows}`, show(target), show(least), ...measured];
 }
 
+export function goalBlocks(goals: readonly Goal[]): Block[] {
+  return [heading('Targets'), table(['work', '>rows', '>target', '>least', '>measured', ''], goals.map(goalCells))];
+}
+
 export function summaryBlocks(goals: readonly Goal[], cub: readonly Pair[], luma: readonly Pair[]): Block[] {
   const section = (title: string, pairs: readonly Pair[], make: (pairs: readonly Pair[]) => Block): Block[] =>
     pairs.length > 0 ? [heading(title), make(pairs)] : [];
@@ -49,14 +53,10 @@ export function summaryBlocks(goals: readonly Goal[], cub: readonly Pair[], luma
   return [
     paragraph("A ratio is the peer's time over ours: above 1, ours is faster."),
     ...section('select against CUB, geometric means', cub.filter(isSelect), typeTable),
-    ...section(
-      'fill and predicate_iterator against CUB, geometric means',
-      cub.filter((pair) => !isSelect(pair)),
-      typeTable,
-    ),
+    ...section('scan and reduce against CUB', cub.filter(isSum), typeTable),
+    ...section('fill and predicate_iterator against CUB, geometric means', cub.filter(isStreaming), typeTable),
     ...section(worstTitle, lost.slice(0, WORST_SHOWN), (pairs) => rowTable(pairs, 'CUB')),
     ...section('select by flag against luma.gl', luma, (pairs) => rowTable(pairs, 'luma.gl')),
-    heading('Targets'),
-    table(['work', '>rows', '>target', '>least', '>measured', ''], goals.map(goalCells)),
+    ...goalBlocks(goals),
   ];
 }

@@ -1,7 +1,7 @@
 import { ct, definePlugin, type ElementType, matrix, MiB, type State } from 'primbench';
 import { DeviceVector, reduce, sum, Workspace } from 'primbench/primitives';
 import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
-import { fitsDevice, summedTypes, Sums, tilingRanges } from '../support/sums.js';
+import { summedTypes, Sums, tilingTuning } from '../support/sums.js';
 
 async function run(state: State, type: ElementType): Promise<void> {
   const items = Math.floor(state.size / type.size);
@@ -31,7 +31,7 @@ export default definePlugin({
   register(executor) {
     executor.queueEach(matrix({ key_type: ct(summedTypes) }), ({ key_type: type }) => ({
       meta: () => ({ lvl: 'device', algo: 'device_reduce', key_type: type.name, cfg: 'default' }),
-      tuning: { ranges: tilingRanges(type, { wgs: [256, 512, 1024, 2048, 4096, 8192] }), allow: fitsDevice },
+      tuning: tilingTuning(type, { wgs: [256, 512, 1024, 2048, 4096, 8192] }),
       run: (state) => run(state, type),
     }));
   },

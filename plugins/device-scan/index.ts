@@ -1,7 +1,7 @@
 import { ct, definePlugin, type ElementType, f32, f64, matrix, type State, u8, u32, u128 } from 'primbench';
 import { DeviceVector, exclusiveScan, inclusiveScan, sum, Workspace } from 'primbench/primitives';
 import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
-import { fitsDevice, floatPair, summedTypes, Sums, tilingRanges } from '../support/sums.js';
+import { floatPair, summedTypes, Sums, tilingTuning } from '../support/sums.js';
 
 /** The units that an exclusive scan starts from. */
 const INITIAL = 123;
@@ -41,7 +41,7 @@ export default definePlugin({
   register(executor) {
     executor.queueEach(cases, ({ exclusive, value_type: type }) => ({
       meta: () => ({ lvl: 'device', algo: 'device_scan', exclusive, value_type: type.name, cfg: 'default' }),
-      tuning: { ranges: tilingRanges(type, { lb: [32, 64, 128] }), allow: fitsDevice },
+      tuning: tilingTuning(type, { lb: [32, 64, 128], ...(type.size <= 2 && { hold: [0, 1] }) }),
       run: (state) => run(state, type, exclusive),
     }));
   },

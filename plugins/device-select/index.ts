@@ -23,7 +23,7 @@ function benchmarkOf({ subalgo, probability, ...types }: Case): Benchmark {
       cfg: 'default',
       ...Object.fromEntries(Object.entries(types).map(([key, type]) => [key, type.name])),
     }),
-    tuning: selectTuning(subalgo.role === 'flags' ? { flags: second, moved } : { moved }),
+    tuning: { ...selectTuning(subalgo.role === 'flags' ? { flags: second, moved } : { moved }), sharesSetUp: true },
     async run(state) {
       const items = Math.floor(state.size / first.size);
       state.setItems(items);

@@ -43,7 +43,7 @@ export default definePlugin({
       }
       return {
         meta: () => ({ algo: 'fill', type: type.name, aligned, elements }),
-        tuning: fillTuning,
+        tuning: { ...fillTuning, sharesSetUp: true },
         run: (state) => run(state, type, aligned === 'yes' ? 0 : 1, elements),
       };
     });

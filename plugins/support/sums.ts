@@ -11,6 +11,7 @@ import {
   i128,
   type State,
   struct,
+  type Tuning,
   u8,
   u32,
   u128,
@@ -36,6 +37,8 @@ const INTEGER = { fractionBits: 0, bias: 0, unitLog: 0, rightBits: 0 };
 const [ROWS, BLOCK, MOST_UNITS] = [4096, 1024, 1000];
 /** A sum of half soon overflows, so only about this many of its items are not zero. */
 const HALVES = 256;
+/** By one thread. Beyond it, registers spill. */
+const MOST_BYTES_HELD = 256;
 
 /** Items of 0 to 1000 units, or as many as the type holds. */
 export class Sums {
@@ -129,11 +132,14 @@ export class Sums {
 }
 
 /** The parameters that reduces and scans share, with the algorithm's `own`. */
-export function tilingRanges({ size }: ElementType, own: Record<string, number[]>): Record<string, number[]> {
-  const packs = [16, 32, 64].map((bytes) => bytes / size).filter((items) => items <= 32);
-  return { bs: [128, 256, 384, 512, 768, 1024], ipp: packs, ppt: [1, 2, 3, 4, 6, 8], ...own };
-}
-
-export function fitsDevice({ bs = 0 }: Readonly<Record<string, number>>, limits?: GPUSupportedLimits): boolean {
-  return !limits || bs <= Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+export function tilingTuning({ size }: ElementType, own: Record<string, number[]>): Tuning {
+  const packs = [16, 32, 64, 128].map((bytes) => bytes / size).filter((items) => items <= 32);
+  return {
+    ranges: { bs: [128, 256, 384, 512, 768, 1024], ipp: packs, ppt: [1, 2, 3, 4, 6, 8], ...own },
+    sharesSetUp: true,
+    allow({ bs = 0, ipp = 0, ppt = 0 }, limits) {
+      if (ipp * ppt * size > MOST_BYTES_HELD) return false;
+      return !limits || bs <= Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+    },
+  };
 }

@@ -57,6 +57,10 @@ fn pb_f64_sum(a: vec2u, b: vec2u) -> vec2u {
   // Unlike signs give a wide gap, unless `small` is near the greatest.
   let gap = (big.y >> 20u) - (small.y >> 20u);
   if ((gap >= 32u) | ((small.y & 0x7ff00000u) - 0x00100000u >= 0x7de00000u)) {
+    // Zero is the identity, which a scan adds in many places. A NaN stays one, and -0 does not.
+    if ((small.x | small.y) == 0u && big.y != 0x80000000u) {
+      return big;
+    }
     return pb_f64_add_any(a, b);
   }
   let top = (small.y & 0xfffffu) | 0x100000u;

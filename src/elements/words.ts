@@ -1,5 +1,6 @@
 // WGSL expressions between values and the 32-bit words that hold them in a buffer.
 import { type ElementType, fieldsOf } from './element-type.js';
+import { memoized } from './memoized.js';
 
 /** The WGSL for a word by its number. Only the words that hold a field are asked for. */
 export type Words = (index: number) => string;
@@ -45,18 +46,13 @@ export function pack(type: ElementType, values: readonly string[]): Words {
   return (index) => `(${terms.get(index)?.join(' | ') ?? '0u'})`;
 }
 
-const fieldWordsByType = new WeakMap<ElementType, readonly number[]>();
-
 /** The numbers of the words that hold a field. A value travels as these alone, without its padding. */
-export function fieldWords(type: ElementType): readonly number[] {
-  const known = fieldWordsByType.get(type);
-  if (known) return known;
+export const fieldWords = memoized((type: ElementType): readonly number[] => {
   const covered = scalarParts(type).flatMap(({ type: { size }, offset }) =>
     Array.from({ length: Math.ceil(size / 4) }, (_, word) => (offset >> 2) + word),
   );
-  fieldWordsByType.set(type, [...new Set(covered)]);
-  return fieldWords(type);
-}
+  return [...new Set(covered)];
+});
 
 /** The WGSL for each of the field words of `value`. */
 export const toWords = (type: ElementType, value: string): string[] => fieldWords(type).map(pack(type, [value]));

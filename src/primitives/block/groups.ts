@@ -16,15 +16,29 @@ fn main(
 
 /** The entry point, and `thread`, `group` and `lane`. */
 export function threadGroups({ kind, threads, lanes }: Groups): Part {
+  // A compiler keeps a broadcast value once for all lanes, and the mask lets it drop checks on indices.
+  const mask = 2 ** Math.ceil(Math.log2(threads / lanes)) - 1;
   const main = `@compute @workgroup_size(THREADS) ${kind === 'requested' ? BY_SUBGROUP : BY_INDEX}
   thread = index;
-  group = index / LANES;
+  group = ${kind === 'portable' ? 'index / LANES' : `subgroupBroadcastFirst(index / LANES) & ${mask}u`};
   lane = index % LANES;
   work(workgroup.x);
 }`;
   const extensions = { portable: [], fixed: ['subgroups'], requested: ['subgroups', 'subgroup_size_control'] }[kind];
   const directives = extensions.map((name) => `enable ${name};`);
   return part(source, { constants: { THREADS: threads, LANES: lanes }, needs: [{ ...verbatim(main), directives }] });
+}
+
+/** `uniform_NAME()` waits for all threads and gives the workgroup's atomic `NAME`, so that barriers may depend on it. */
+export function uniformly(name: string, { kind }: Groups): Part {
+  if (kind !== 'portable') return verbatim(`fn uniform_${name}() -> u32 { return workgroupUniformLoad(&${name}); }`);
+  // Deno's compiler takes no atomic there. It has no subgroups either.
+  return verbatim(`var<workgroup> plain_${name}: u32;
+fn uniform_${name}() -> u32 {
+  workgroupBarrier();
+  if (thread == 0u) { plain_${name} = atomicLoad(&${name}); }
+  return workgroupUniformLoad(&plain_${name});
+}`);
 }
 
 /** `NAME(value, source)` gives the value of the lane `source` in this group. All threads must call it together. */

@@ -3,7 +3,7 @@
 
 // The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
 var<workgroup> nearest_stop: atomic<u32>;
-// The same as a plain word, since not every compiler takes an atomic in workgroupUniformLoad.
+// The same as a plain word, for workgroupUniformLoad.
 var<workgroup> agreed_stop: u32;
 
 // One thread calls this, as early as it can.
@@ -14,7 +14,7 @@ fn post_total(tile: u32, total: Value) {
 // WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
 fn help(tile: u32) -> Value {
   workgroupBarrier();
-  offer_to_total(recompute(tile));
+  offer_to_total(recompute(tile), THREADS);
   if (thread == 0u) {
     atomicStore(&nearest_stop, 0u);
   }
@@ -51,7 +51,7 @@ fn look_back(tile: u32, total: Value) -> Value {
     if (state.status == 0u || reach < nearest / 2u) {
       state.value = identity();
     }
-    offer_to_total(state.value);
+    offer_to_total(state.value, WINDOW);
     let stop = workgroupUniformLoad(&agreed_stop);
     before = combine(take_total(WINDOW), before);
     if (stop == 0u) {

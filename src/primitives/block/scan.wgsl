@@ -1,15 +1,21 @@
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
-fn scan_lanes(value: Value) -> Value {
+// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   var inclusive = value;
   for (var step = 0u; step < STEPS; step++) { // unrolled
     let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    if (lane >= (1u << step)) {
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
       inclusive = combine(earlier, inclusive);
     }
   }
   return inclusive;
+}
+
+fn scan_lanes(value: Value) -> Value {
+  return scan_some_lanes(value, LANES, true);
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
@@ -23,11 +29,11 @@ fn offer_group_total(total: Value) {
   }
 }
 
-fn offer_to_total(value: Value) {
-  offer_group_total(scan_lanes(value));
+// Only the first `threads` count. The others must offer the identity.
+fn offer_to_total(value: Value, threads: u32) {
+  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
 }
 
-// What the first `threads` offered. Any others must have offered the identity.
 fn take_total(threads: u32) -> Value {
   var total = group_totals[0];
   for (var other = 1u; other * LANES < threads; other++) {
@@ -44,6 +50,14 @@ struct GroupScan {
 // What the groups before this one offered, and what all did.
 fn take_group_scan() -> GroupScan {
   var sums = GroupScan(identity(), group_totals[0]);
+  if (SCANS_GROUPS_BY_LANE) {
+    let inclusive = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, lane < GROUPS);
+    let before = shuffle_value(inclusive, max(group, 1u) - 1u);
+    if (group > 0u) {
+      sums.before = before;
+    }
+    return GroupScan(sums.before, shuffle_value(inclusive, GROUPS - 1u));
+  }
   for (var other = 1u; other < GROUPS; other++) {
     if (other == group) {
       sums.before = sums.total;

@@ -12,6 +12,8 @@ fn leave_header_word(word: u32, bits: u32) {
   atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
 }
 
+fn request_states(tile: u32) {}
+
 fn open_states() {}
 
 fn close_states(tile: u32) {}

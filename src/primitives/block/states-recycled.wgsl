@@ -1,31 +1,42 @@
-// States that need no clear, which would cost a small input a third of its time. The buffer has two halves: a dispatch
-// uses the clean one, and cleans the other for the next. Word 0 names the clean half in its top bit, and counts the
-// workgroups that have asked. The last to ask flips it, so this holds in whatever order calls are submitted.
-const HALF_WORDS = RECYCLED_TILES * STATE_STRIDE;
+// States that need no clear, which would cost a small input half of its time. Each state has two halves: a dispatch
+// uses the clean one, and cleans the other for the next.
+//
+// Word 0 hands out tickets. Its top bit names the clean half, the next 15 count the tiles whose other half is dirty,
+// and the low 16 count the workgroups that have asked. The last to ask sets it up for the next dispatch, so this holds
+// in whatever order calls are submitted.
+const HALF_WORDS = STATE_WORDS * DIGITS;
 
-var<workgroup> clean_half: u32;
+var<private> ticket: u32;
+var<workgroup> shared_ticket: u32;
 
 fn first_state() -> u32 {
-  return HEADER_WORDS + clean_half * HALF_WORDS;
+  return HEADER_WORDS + (shared_ticket >> 31u) * HALF_WORDS;
 }
 
-// Every workgroup calls this once, and passes a barrier before it uses a state.
+// Every workgroup calls these three once. The answer to this one arrives while the tile is loaded.
+fn request_states(tile: u32) {
+  if (thread == 0u) {
+    ticket = atomicAdd(&states[0], 1u);
+    // This changes nothing, but brings the tile's state into the cache before others wait for it.
+    atomicOr(&states[HEADER_WORDS + tile * STATE_STRIDE], 0u);
+  }
+}
+
+// A barrier must follow before any state is used.
 fn open_states() {
   if (thread == 0u) {
-    let ticket = atomicAdd(&states[0], 1u);
-    clean_half = ticket >> 31u;
-    if ((ticket & 0x7fffffffu) == parameters.tiles - 1u) {
-      atomicStore(&states[0], ~ticket & 0x80000000u);
+    shared_ticket = ticket;
+    if ((ticket & 0xffffu) == parameters.tiles - 1u) {
+      atomicStore(&states[0], (~ticket & 0x80000000u) | (parameters.tiles << 16u));
     }
   }
 }
 
-// Every workgroup calls this once too, after that barrier.
 fn close_states(tile: u32) {
-  let first = HEADER_WORDS + (1u - clean_half) * HALF_WORDS;
-  for (var state = tile + thread * parameters.tiles; state < RECYCLED_TILES; state += THREADS * parameters.tiles) {
-    for (var word = 0u; word < STATE_WORDS * DIGITS; word++) {
-      atomicStore(&states[first + state * STATE_STRIDE + word], 0u);
-    }
+  let first = HEADER_WORDS + (~shared_ticket >> 31u) * HALF_WORDS;
+  let dirty = (shared_ticket >> 16u) & 0x7fffu;
+  for (var word = thread; tile + word / HALF_WORDS * parameters.tiles < dirty; word += THREADS) {
+    let state = tile + word / HALF_WORDS * parameters.tiles;
+    atomicStore(&states[first + state * STATE_STRIDE + word % HALF_WORDS], 0u);
   }
 }

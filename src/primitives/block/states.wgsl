@@ -33,6 +33,13 @@ fn post(tile: u32, digit: u32, status: u32, value: Value) {
 fn poll(tile: u32, digit: u32, patience: u32) -> State {
   let at = state_index(tile, digit);
   var words: array<u32, STATE_WORDS>;
+  if (STATE_WORDS == 1u) {
+    words[0] = 0u;
+    for (var tries = 0u; tries < patience && words[0] == 0u; tries++) {
+      words[0] = atomicLoad(&states[at]);
+    }
+    return State(words[0] & ~VALUE_BITS, decode_state(words));
+  }
   var status = 0u;
   for (var tries = 0u; tries < patience && status == 0u; tries++) {
     var differing = 0u;

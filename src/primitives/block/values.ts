@@ -8,22 +8,24 @@ import { readItems, type Source } from '../codegen/read.js';
 import type { MonoidShape, Operand } from '../codegen/shape.js';
 import { singleSite, type Site } from '../codegen/site.js';
 import type { Groups } from '../tuning/traits.js';
-import counts from './counts.wgsl';
-import { shuffle, threadGroups } from './groups.js';
+import { shuffle } from './groups.js';
 import scan from './scan.wgsl';
 
 export interface Values {
   readonly type: ElementType;
-  /** Whether they stay below 2^30, so that one word has room for a value and its status. */
+  /** Whether they are counts below 2^30, so that one word has room for a value and its status. */
   readonly narrow: boolean;
-  /** Declares the three names, and `offer_to_total` and `take_total` over a workgroup. */
   readonly part: Part;
 }
 
 /** Numbers of items, which add. */
-export function countValues(groups: Groups): Values {
-  return { type: u32, narrow: true, part: part(counts, { needs: [threadGroups(groups)] }) };
-}
+export const counts: Values = {
+  type: u32,
+  narrow: true,
+  part: verbatim(`alias Value = u32;
+fn identity() -> Value { return 0u; }
+fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }`),
+};
 
 /** The values of any associative operator. They also get the scans of scan.wgsl. */
 export function monoidValues(program: Program, { carrier, combine, identity }: MonoidShape, groups: Groups): Values {
@@ -36,7 +38,9 @@ fn combine(earlier: Value, later: Value) -> Value {
   return ${combine.total ? 'both' : wrapped(carrier, 'both')};
 }`);
   const needs = [names, shuffle('shuffle_value', carrier, groups)];
-  return { type: carrier, narrow: false, part: part(scan, { needs, constants: { STEPS: Math.log2(groups.lanes) } }) };
+  const { kind, lanes, threads } = groups;
+  const constants = { STEPS: Math.log2(lanes), SCANS_GROUPS_BY_LANE: kind !== 'portable' && threads <= lanes ** 2 };
+  return { type: carrier, narrow: false, part: part(scan, { needs, constants }) };
 }
 
 /** The WGSL that makes a `Value` of `item`, an expression of the type `from`. */

@@ -1,11 +1,12 @@
 // What reduces and scans share on the host: their parameters, and how they cut a range into dispatches and tiles.
+import { memoized } from '../../elements/memoized.js';
 import type { ElementType } from '../../elements/element-type.js';
 import { scalarParts } from '../../elements/words.js';
 import { itemsInTile, type Tiling } from '../block/tile.js';
 import type { Monoid } from '../iterators/monoids.js';
 import { alignedTo, itemsToFill, pacerOf, type Range, splitAtChunks } from '../iterators/ranges.js';
 import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
-import { chooseConfig, type Config } from '../tuning/config.js';
+import { type Choice, chooseConfig, type Config } from '../tuning/config.js';
 import { groupsFor, type Traits, workgroupExcess, workgroupFlaw } from '../tuning/traits.js';
 
 /** The items to combine, and how. */
@@ -40,16 +41,16 @@ export function vectorsFor(leaves: readonly DeviceLeaf[], candidates: readonly D
   return { leaves, pacer, unit: pacer ? itemsToFill(pacer.type, leaves) : 4 };
 }
 
-const workgroupSizes = new WeakMap<ElementType, number>();
-
 /** An upper bound: WGSL pads each scalar to at most the widest. */
-function bytesInWorkgroup(type: ElementType): number {
-  if (!workgroupSizes.has(type)) {
-    const sizes = scalarParts(type).map((part) => part.type.size);
-    workgroupSizes.set(type, sizes.length * Math.max(4, ...sizes));
-  }
-  return workgroupSizes.get(type) as number;
-}
+const bytesInWorkgroup = memoized((type: ElementType): number => {
+  const sizes = scalarParts(type).map((part) => part.type.size);
+  return sizes.length * Math.max(4, ...sizes);
+});
+
+/** Whether it has an f64, which takes tens of instructions to add. */
+export const isEmulated = memoized((type: ElementType): boolean =>
+  scalarParts(type).some(({ type: { layout, size } }) => layout.kind === 'float' && size === 8),
+);
 
 /** A pack's items have a bit each in a word. */
 export const MOST_IN_PACK = 32;
@@ -58,16 +59,18 @@ export function tilingConfig<Full extends TilingConfig>(
   algorithm: string,
   traits: Traits,
   carrier: ElementType,
-  [usual, tuned, given]: readonly [usual: Full, tuned: Config | undefined, given: Config | undefined],
+  { usual, tuned }: Pick<Choice<Full>, 'usual' | 'tuned'>,
+  given: Config | undefined,
 ): Full {
   const flaw = (config: Full): string | undefined => {
     if (config.ipp > MOST_IN_PACK) return `ipp is at most ${MOST_IN_PACK}`;
-    for (const label in config) if (config[label] === 0 && label !== 'subgroups' && label !== 'hold') return `${label} is at least 1`;
+    for (const label in config)
+      if (config[label] === 0 && label !== 'subgroups' && label !== 'hold') return `${label} is at least 1`;
     return workgroupFlaw(config);
   };
   const excess = (config: Full): string | undefined => {
     const { kind, threads, lanes } = groupsFor(traits, config);
-    const values = threads / lanes + (kind === 'portable' ? threads : 0);
+    const values = 1 + threads / lanes + (kind === 'portable' ? threads : 0);
     return workgroupExcess(traits, config, values * bytesInWorkgroup(carrier) + 128);
   };
   return chooseConfig({ algorithm, usual, tuned, yields: 'bs', flaw, excess }, given);

@@ -28,7 +28,7 @@ interface Pass {
   readonly dispatches: Dispatch[];
 }
 
-// setImmediates copies them, so one array serves all dispatches.
+// setImmediates copies them, so one array serves all dispatches. Dawn takes its buffer quicker than the array.
 const immediates = new Uint32Array(64);
 
 /** One call of an algorithm. It gathers the work first, so that a call that throws has recorded nothing. */
@@ -129,7 +129,7 @@ export class Call {
     if (this.#fitsImmediates(args)) {
       pass.setBindGroup(0, scratch.bindGroup(kernel, args.resources));
       immediates.set(args.values);
-      pass.setImmediates(0, immediates, 0, args.values.length);
+      pass.setImmediates(0, immediates.buffer, 0, 4 * args.values.length);
     } else {
       const { resource, dynamicOffset } = scratch.parameters.slotFor(args.values);
       pass.setBindGroup(0, scratch.bindGroup(kernel, [...args.resources, resource]), [dynamicOffset]);

@@ -9,8 +9,8 @@ import type { Call } from './call.js';
 const LINE_WORDS = 32;
 /** Polls of a silent tile before another does its work. On a GPU that is some tens of microseconds. */
 const PATIENCE = 128;
-/** Up to this many tiles, a workspace's states clean themselves. */
-export const RECYCLED_TILES = 512;
+/** Up to this many tiles, a workspace's states clean themselves. Beyond, their tickets cost more than a clear. */
+const RECYCLED_TILES = 2048;
 
 export interface StatesShape {
   /** The words of one state, the states of one tile, and the words from one tile's to the next's. */
@@ -28,7 +28,7 @@ export interface StatesRequest {
   readonly type?: ElementType;
   readonly digits?: number;
   /** The words that a partition leaves for the next. */
-  readonly carriedWords: number;
+  readonly carriedWords?: number;
   /** The tiles of each partition. */
   readonly tiles: readonly number[];
 }
@@ -37,13 +37,13 @@ export interface StatesRequest {
 export type PassStates = (args: Arguments, partition: number) => StatesShape | undefined;
 
 /** Finds clean states for the dispatches that follow. A lone tile needs none. */
-export function reserveStates(call: Call, { type, digits = 1, carriedWords, tiles }: StatesRequest): PassStates {
+export function reserveStates(call: Call, { type, digits = 1, carriedWords = 0, tiles }: StatesRequest): PassStates {
   const allTiles = tiles.reduce((sum, count) => sum + count, 0);
   if (allTiles === 1) return () => undefined;
   const valueWords = type && fieldWords(type).length;
   const words = valueWords ? valueWords + Math.ceil(valueWords / 15) : 1;
-  const stride = roundUp(words * digits, LINE_WORDS);
   const recycled = tiles.length === 1 && allTiles <= RECYCLED_TILES && call.options.workspace !== undefined;
+  const stride = roundUp((recycled ? 2 : 1) * words * digits, LINE_WORDS);
   const headerWords = recycled ? LINE_WORDS : roundUp(carriedWords, LINE_WORDS);
   // A CPU runs few workgroups at once, so a silent tile there has seldom started.
   const patience = call.traits.isSoftware ? 2 : PATIENCE;
@@ -51,9 +51,7 @@ export function reserveStates(call: Call, { type, digits = 1, carriedWords, tile
 
   let end = 0;
   const headers = tiles.map((count) => (end += headerWords + count * stride) - headerWords - count * stride);
-  const memory = recycled
-    ? call.scratch.buffer(`states of ${words * digits} words`, 4 * (headerWords + 2 * RECYCLED_TILES * stride))
-    : call.scratch.buffer('states', 4 * end);
+  const memory = call.scratch.buffer(recycled ? `states of ${words * digits} words` : 'states', 4 * end);
   if (!recycled) call.clear(memory.buffer, 4 * end);
   return (args, partition) => {
     args.atomics('states', memory);

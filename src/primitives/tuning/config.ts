@@ -33,13 +33,29 @@ export interface Choice<Full extends Config> {
   /** What suits most devices. */
   readonly usual: Full;
   /** What was measured to be best on this device, if anything. */
-  readonly tuned: Config | undefined;
+  readonly tuned?: Config;
   /** The parameter to halve while the usual ones ask too much of the device. */
   readonly yields: keyof Full & string;
   /** Why no device could run a config. */
   flaw(config: Full): string | undefined;
   /** Why this device cannot. */
   excess(config: Full): string | undefined;
+}
+
+/** With fewer tiles than these, much of a large GPU stands idle. */
+const [FEW_TILES, ENOUGH_TILES] = [64, 128];
+
+/**
+ * Fits the parameters to the length of the input, in few steps, since each is a kernel to compile. An input of a few
+ * tiles gets `small` ones, unless a single tile holds it, and the tuned ones are for an input of many.
+ */
+export function sized<Full extends Config>(
+  { usual, tuned, small }: Pick<Choice<Full>, 'usual' | 'tuned'> & { readonly small: Partial<Full> },
+  tilesWith: (config: Full) => number,
+): Pick<Choice<Full>, 'usual' | 'tuned'> {
+  const tiles = tilesWith(usual);
+  if (tiles > 1 && tiles < FEW_TILES) return { usual: { ...usual, ...small } };
+  return tuned && tiles > 1 && tilesWith({ ...usual, ...tuned }) >= ENOUGH_TILES ? { usual, tuned } : { usual };
 }
 
 /** The given parameters over the tuned ones, or where the device cannot run those, over the usual ones. */

@@ -1,3 +1,5 @@
+import { memoized } from '../../elements/memoized.js';
+
 /** How a kernel's threads form groups, whose lanes exchange values. */
 interface Grouping {
   /** Subgroups as the device forms them, subgroups of a size that the kernel asks for, or none. */
@@ -48,6 +50,8 @@ function groupingOf({ features, adapterInfo }: GPUDevice): Grouping {
 
 function measure(device: GPUDevice): Traits {
   const { limits, adapterInfo: info } = device;
+  // Dawn has the card's name in `device`, Deno in `description`, and a stock browser tells only the architecture.
+  const name = `${info.device} ${info.description} ${info.architecture}`;
   return {
     mostThreads: mostThreads(limits),
     mostWorkgroups: limits.maxComputeWorkgroupsPerDimension,
@@ -56,18 +60,13 @@ function measure(device: GPUDevice): Traits {
     mostImmediateBytes: limits.maxImmediateSize ?? 0,
     hasSubgroups: device.features.has('subgroups'),
     grouping: groupingOf(device),
-    // Dawn has the card's name in `device`, Deno in `description`, and a stock browser tells only the architecture.
-    isHopper: /\b(g?h[12]00|hopper)\b/i.test(`${info.device} ${info.description} ${info.architecture}`),
-    isSoftware: info.isFallbackAdapter,
+    isHopper: /\b(g?h[12]00|hopper)\b/i.test(name),
+    // Deno calls a software driver hardware.
+    isSoftware: info.isFallbackAdapter || /llvmpipe|swiftshader/i.test(name),
   };
 }
 
-const known = new WeakMap<GPUDevice, Traits>();
-
-export function traitsOf(device: GPUDevice): Traits {
-  if (!known.has(device)) known.set(device, measure(device));
-  return known.get(device) as Traits;
-}
+export const traitsOf = memoized(measure);
 
 /** The parameters that every algorithm with groups has. */
 interface Workgroup {

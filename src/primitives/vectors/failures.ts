@@ -29,6 +29,7 @@ export function noteWrite(vector: Storage, verdicts: readonly Verdict[]): void {
   ofLastWrite.set(vector, verdicts);
   const open = unreported(vector.device);
   for (const verdict of verdicts) {
+    if (open.has(verdict)) continue;
     open.add(verdict);
     void verdict.then((error) => error ?? open.delete(verdict));
   }

@@ -1,21 +1,32 @@
 import type { Config } from '../../tuning/config.js';
 import type { Traits } from '../../tuning/traits.js';
-import { type Fold, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
+import { type Fold, isEmulated, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
 
-/** `wgs` is the most workgroups that share the tiles. */
+/** `wgs` is the most workgroups that share the tiles. Up to `bs` of them finish in one dispatch. */
 export type ReduceConfig = TilingConfig & { wgs: number };
+
+function workgroupsFor(packs: number, isCostly: boolean): Pick<ReduceConfig, 'bs' | 'wgs'> {
+  if (packs <= (isCostly ? 2 ** 8 : 2 ** 11)) return { bs: 256, wgs: 1 };
+  if (packs <= 2 ** 16) return { bs: 128, wgs: 128 };
+  // Many workgroups share the work out more evenly, which is worth a second dispatch from some tens of MiB.
+  return { bs: 256, wgs: packs <= 2 ** 21 ? 256 : 4096 };
+}
+
+// Tuned on an H100, cold, at 512 MiB.
+const HOPPER_LARGE = { bs: 512, ppt: 2 };
 
 export function reduceConfig(
   traits: Traits,
-  fold: Fold,
+  { count, monoid: { carrier, commutes } }: Fold,
   { unit }: Vectors,
-  fromPartials: boolean,
   given?: Config,
 ): ReduceConfig {
-  const { carrier, commutes } = fold.monoid;
-  const alone = fromPartials || fold.count <= 4096 * unit;
+  const [packs, isCostly] = [count / unit, isEmulated(carrier)];
+  const { bs, wgs } = workgroupsFor(packs, isCostly);
+  const rounds = isCostly && packs <= 2 ** 16 ? 1 : unit > 4 ? 2 : 4;
   // In order, the lanes meet after each pack, so those are long.
-  const [ipp, ppt] = commutes ? [unit, 4] : [Math.min(MOST_IN_PACK, 4 * unit), 1];
-  const usual = { bs: 256, ppt, ipp, wgs: alone ? 1 : 2048, subgroups: Number(traits.hasSubgroups) };
-  return tilingConfig('reduce', traits, carrier, [usual, undefined, given]);
+  const [ipp, ppt] = commutes ? [unit, rounds] : [Math.min(MOST_IN_PACK, 4 * unit), 1];
+  const usual = { bs, ppt, ipp, wgs, subgroups: Number(traits.hasSubgroups) };
+  const tuned = traits.isHopper && wgs > bs && commutes && !isCostly ? HOPPER_LARGE : undefined;
+  return tilingConfig('reduce', traits, carrier, { usual, tuned }, given);
 }

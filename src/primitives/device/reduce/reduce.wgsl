@@ -13,7 +13,7 @@ fn in_any_order(first: u32, last: u32, end: u32) -> Value {
       total = combine(total, round_total(tile, k, end));
     }
   }
-  offer_to_total(total);
+  offer_to_total(total, THREADS);
   workgroupBarrier();
   if (thread == 0u) {
     total = take_total(THREADS);
@@ -43,11 +43,8 @@ fn in_order(first: u32, last: u32, end: u32) -> Value {
   return total;
 }
 
-fn work(workgroup: u32) {
-  let end = parameters.lead + count_uniformly(thread);
+// Only thread 0 gets the result.
+fn reduce_share(workgroup: u32, end: u32) -> Value {
   let first = workgroup * parameters.share;
-  let total = reduce_tiles(first, min(first + parameters.share, (end + TILE - 1u) / TILE), end);
-  if (thread == 0u) {
-    store_total(workgroup, total);
-  }
+  return reduce_tiles(first, min(first + parameters.share, (end + TILE - 1u) / TILE), end);
 }

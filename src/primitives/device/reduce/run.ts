@@ -5,6 +5,7 @@ import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../
 import { Arguments } from '../../launch/arguments.js';
 import type { Call, Recorder } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
+import { reserveStates } from '../../launch/states.js';
 import type { Config } from '../../tuning/config.js';
 import { beginOnDevice } from '../begin.js';
 import { type Fold, type Stretch, stretchesOf, tilingOf, vectorsFor } from '../tiling.js';
@@ -16,7 +17,8 @@ interface Step {
   readonly stretch: Stretch;
   /** The tiles of each workgroup. */
   readonly share: number;
-  /** Where the workgroups' totals go. */
+  readonly workgroups: number;
+  /** Where the totals go: one of each workgroup if they are partial, and else one of all. */
   readonly output: Sequence;
   readonly written: Range;
   readonly fromPartials: boolean;
@@ -24,7 +26,8 @@ interface Step {
 }
 
 function dispatchStep(call: Call, { input, monoid, initial, limit }: Fold, step: Step): void {
-  const { tiling, stretch, written, fromPartials, toPartials } = step;
+  const { tiling, stretch, workgroups, written, fromPartials, toPartials } = step;
+  const passStates = toPartials ? undefined : reserveStates(call, { type: monoid.carrier, tiles: [workgroups] });
   const args = new Arguments();
   args.parameter('lead', stretch.lead);
   args.parameter('share', step.share);
@@ -33,13 +36,14 @@ function dispatchStep(call: Call, { input, monoid, initial, limit }: Fold, step:
     monoid: args.monoid(monoid),
     input: args.operand(input, stretch),
     commutes: monoid.commutes,
+    states: passStates?.(args, 0),
     output: args.operand(step.output, written),
     fromPartials,
     toPartials,
     initial: toPartials || initial === undefined ? undefined : args.constant(monoid.type, initial),
     limit: args.count(stretch, limit),
   };
-  call.dispatch(reduceKernel, args, shape, written.count);
+  call.dispatch(reduceKernel, args, shape, workgroups);
 }
 
 /** Leaves the totals of every `share` tiles of the stretches in scratch memory, and gives them with their number. */
@@ -56,7 +60,8 @@ export function partialTotals(
   let start = 0;
   stretches.forEach((stretch, index) => {
     const written = { start, count: workgroups[index] ?? 0 };
-    dispatchStep(call, fold, { tiling, stretch, share, output, written, fromPartials, toPartials: true });
+    const step = { tiling, stretch, share, workgroups: written.count, output, written };
+    dispatchStep(call, fold, { ...step, fromPartials, toPartials: true });
     start += written.count;
   });
   return { ...fold, input: output, count, limit: undefined };
@@ -64,22 +69,28 @@ export function partialTotals(
 
 const NOTHING: Stretch = { start: 0, count: 0, lead: 0, tiles: 0 };
 
-/** Level 0 reads the items. Where one workgroup will not do, the next level reads the partial totals. */
+/** Level 0 reads the items. Where one workgroup cannot wait for all the others, the next level reads the partial totals. */
 function reduceLevel(call: Call, fold: Fold, output: Sequence, level: number, given?: Config): void {
   const leaves = deviceLeaves(readAccesses(fold.input));
   const vectors = vectorsFor(leaves, leaves);
-  const config = reduceConfig(call.traits, fold, vectors, level > 0, given);
+  const config = reduceConfig(call.traits, fold, vectors, given);
   const tiling = tilingOf(call.traits, config);
   const stretches = stretchesOf(vectors, fold.count, tiling, Infinity);
   const [stretch = NOTHING] = stretches;
   const tiles = stretches.reduce((sum, each) => sum + each.tiles, 0);
   const share = Math.ceil(tiles / Math.min(config.wgs, call.traits.mostWorkgroups));
   const fromPartials = level > 0;
-  if (stretches.length <= 1 && tiles <= share) {
-    dispatchStep(call, fold, { tiling, stretch, share, output, written: FIRST_ONLY, fromPartials, toPartials: false });
+  const workgroups = tiles > 0 ? Math.ceil(tiles / share) : 1;
+  if (stretches.length <= 1 && workgroups <= config.bs) {
+    const written = FIRST_ONLY;
+    dispatchStep(call, fold, { tiling, stretch, share, workgroups, output, written, fromPartials, toPartials: false });
   } else {
     const partials = partialTotals(call, `totals ${level}`, fold, { tiling, stretches, share }, fromPartials);
-    reduceLevel(call, partials, output, level + 1, { subgroups: config.subgroups });
+    reduceLevel(call, partials, output, level + 1, {
+      bs: Math.min(256, config.bs),
+      wgs: 1,
+      subgroups: config.subgroups,
+    });
   }
 }
 

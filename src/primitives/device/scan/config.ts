@@ -1,15 +1,23 @@
-import type { Config } from '../../tuning/config.js';
+import { type Config, sized } from '../../tuning/config.js';
+import { hopperScan } from '../../tuning/scan.js';
 import type { Traits } from '../../tuning/traits.js';
-import { type Fold, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
+import { type Fold, isEmulated, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
 
-/** `lb` is the tiles that one round of the look-back polls. */
+/** `lb` is the tiles that one round of the look-back polls. With `hold` 0, items are unpacked a second time. */
 export type ScanConfig = TilingConfig & { lb: number; hold: number };
 
-export function scanConfig(traits: Traits, fold: Fold, { unit }: Vectors, given?: Config): ScanConfig {
-  const subgroups = Number(traits.hasSubgroups);
-  // Without subgroups each pack costs barriers, so a thread has one long pack.
+export function scanConfig(traits: Traits, fold: Fold, { unit, pacer }: Vectors, given?: Config): ScanConfig {
+  const { carrier } = fold.monoid;
   const portable = traits.grouping.kind === 'portable' || given?.subgroups === 0;
-  const [ipp, ppt] = portable ? [Math.min(MOST_IN_PACK, 4 * unit), 1] : [unit, unit > 8 ? 2 : 4];
-  const usual = { bs: 256, ppt, ipp, lb: 128, hold: 1, subgroups };
-  return tilingConfig('scan', traits, fold.monoid.carrier, [usual, undefined, given]);
+  // The lanes meet after each pack. Where that costs barriers or emulated arithmetic, a thread has one long pack.
+  const isLong = portable || isEmulated(carrier);
+  const [ipp, ppt] = isLong ? [Math.min(MOST_IN_PACK, 4 * unit), 1] : [unit, unit > 8 ? 2 : 4];
+  const usual = { bs: 256, ppt, ipp, lb: isLong ? 32 : 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
+  const small = isLong ? { ipp: unit } : { ppt: ppt / 2 };
+  // A table's tiles fill the registers, so it is only for items that are no larger as values.
+  const { type } = fold.input;
+  const isPlain = pacer?.type.size === type.size && carrier.size <= Math.max(4, type.size);
+  const tuned = traits.isHopper && !portable && isPlain ? hopperScan[`${type.layout.kind} ${type.size}`] : undefined;
+  const tilesWith = ({ bs, ppt, ipp }: ScanConfig): number => fold.count / (bs * ppt * ipp);
+  return tilingConfig('scan', traits, carrier, sized({ usual, tuned, small }, tilesWith), given);
 }

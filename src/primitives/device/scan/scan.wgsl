@@ -22,8 +22,8 @@ fn work(tile: u32) {
     skip_tile(tile);
     return;
   }
+  request_states(tile);
   load_tile(tile);
-  open_states();
 
   let whole = is_whole(tile, end);
   var items: array<array<Value, PACK>, ROUNDS>;
@@ -46,6 +46,7 @@ fn work(tile: u32) {
     }
   }
   offer_group_total(of_group);
+  open_states();
   workgroupBarrier();
   let groups = take_group_scan();
   if (thread == 0u) {

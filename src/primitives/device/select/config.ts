@@ -1,5 +1,5 @@
 import { moverOf } from '../../block/movers.js';
-import { chooseConfig, type Config } from '../../tuning/config.js';
+import { chooseConfig, type Config, sized } from '../../tuning/config.js';
 import { hopperSelect } from '../../tuning/select.js';
 import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
 import { isDecider, type Job } from './job.js';
@@ -67,5 +67,9 @@ export function selectConfig(traits: Traits, job: Job, given?: Config): SelectCo
   const usual = { bs: 256, ipt, tpi, wif: 32, swt: 5, lb: 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
   const tuned = traits.isHopper ? hopperSelect[shapeOf(job)] : undefined;
   const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
-  return chooseConfig({ algorithm: 'select', usual, tuned, yields: 'ipt', flaw, excess }, given);
+  const fitted = sized({ usual, tuned, small: { ipt: Math.min(ipt, 4) } }, (config) => job.count / tileOf(config));
+  return chooseConfig(
+    { algorithm: 'select', usual: fitted.usual, tuned: fitted.tuned, yields: 'ipt', flaw, excess },
+    given,
+  );
 }

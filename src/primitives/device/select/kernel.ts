@@ -4,7 +4,7 @@ import { itemCount } from '../../block/count.js';
 import { lookBack } from '../../block/look-back.js';
 import { batchOf, type Column, itemsInPack, mover, packOf } from '../../block/movers.js';
 import { ranking } from '../../block/rank.js';
-import { countValues } from '../../block/values.js';
+import { counts } from '../../block/values.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
 import { type Limit, type Operand, type OperatorShape, vectorsOf } from '../../codegen/shape.js';
@@ -94,8 +94,7 @@ export const selectKernel: Generator<SelectShape> = {
   name: 'select',
   generate(program, shape) {
     const { config, groups, states, limit } = shape;
-    const values = countValues(groups);
-    const prefix = lookBack({ groups, values, states, window: config.lb, recompute: part(recount) });
+    const prefix = lookBack({ groups, values: counts, states, window: config.lb, recompute: part(recount) });
     const rank = ranking(groups, tileOf(config), prefix);
     return part(select, {
       constants: {

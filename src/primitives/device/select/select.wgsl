@@ -29,6 +29,7 @@ fn work(tile: u32) {
   }
 
   item_count = count;
+  request_states(tile);
   mark(tile);
   open_states();
   let kept = rank(tile, count - tile * TILE, KEEPS_FIRST && tile == 0u);

@@ -1,0 +1,14 @@
+// Measured winners for sums, by the kind and the bytes of the items. H100, cold, 128 MiB.
+import type { Config } from './config.js';
+
+export const hopperScan: Readonly<Record<string, Config>> = {
+  'integer 1': { bs: 256, ipp: 16, ppt: 6, lb: 128, hold: 0 },
+  'integer 2': { bs: 256, ipp: 8, ppt: 4, lb: 32 },
+  'float 2': { bs: 256, ipp: 8, ppt: 6, lb: 128 },
+  'integer 4': { bs: 512, ipp: 4, ppt: 6, lb: 128 },
+  'float 4': { bs: 512, ipp: 4, ppt: 4, lb: 128 },
+  'integer 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
+  'struct 8': { bs: 512, ipp: 2, ppt: 6, lb: 128 },
+  'float 8': { bs: 384, ipp: 12, ppt: 1, lb: 32 },
+  'integer 16': { bs: 256, ipp: 2, ppt: 4, lb: 32 },
+};
