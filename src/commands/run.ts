@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { ExitCode } from '../base/errors.js';
 import { runFlags } from '../cli/flags.js';
 import { fileArgs, PlanCommand } from '../cli/plan-command.js';
 import { readCommandSettings, readSettings } from '../cli/read-flags.js';
+import { untouchedWarning } from '../report/text.js';
 
 export default class Run extends PlanCommand {
   static override summary = 'Check and measure benchmarks.';
@@ -12,6 +14,7 @@ export default class Run extends PlanCommand {
     "<%= config.bin %> run --quick --filter 'data_type: i32, .*subalgo: predicate$'",
     "<%= config.bin %> run --algo fill -a type=i32 -a 'elements[pow2]=[20:28:4]' --json",
     "<%= config.bin %> run my.bench.ts --size '[1MiB,16MiB,256MiB]' --csv-out sizes.csv",
+    '<%= config.bin %> run my.bench.ts --runtime firefox',
     '<%= config.bin %> run --shard 2/8 --json-out part-2.json --resume',
   ];
   static override args = fileArgs;
@@ -20,21 +23,29 @@ export default class Run extends PlanCommand {
   async run(): Promise<void> {
     const parsed = await this.parse(Run);
     const { flags } = parsed;
-    const plan = await this.plan(parsed);
+    const runtime = await this.runtime(flags);
+    const plan = await this.plan(parsed, runtime);
     const [given, command] = [readSettings(flags), readCommandSettings(flags)];
-    if (plan.plugins.length === 0) return;
-    const [{ openOutputs }, { sweep }, { nodeRuntime }, { colours }] = await Promise.all([
+    const [{ claimOutputs, openOutputs }, { sweep }, { colours }] = await Promise.all([
       import('../run/outputs.js'),
       import('../run/sweep.js'),
-      import('../runtimes/node/runtime.js'),
       import('../cli/colour.js'),
     ]);
     const tuned =
       command.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(command.tuned, plan);
     const { adapter, resume, json, ndjson } = flags;
-    const outputs = await openOutputs({ ...command, json, ndjson, resume }, parsed.argv as string[]);
-    const runtime = nodeRuntime(this.config.dataDir);
-    const result = await sweep({ plan, given, command, outputs, runtime, adapter, resume, colours, ...tuned });
+    const opened = await openOutputs({ ...command, json, ndjson, resume }, parsed.argv as string[]);
+    const isDefault = Reflect.get(flags, 'json-out') === undefined && !resume;
+    const outputs = await claimOutputs(opened, await this.claims(), isDefault);
+    const file = outputs.resultFile;
+    const hasEarlier = file !== undefined && existsSync(file.target);
+    if (hasEarlier && !resume) await (await import('../run/outdated.js')).markOutdated(file, this.warnUser);
+    if (plan.plugins.length === 0) {
+      if (hasEarlier) this.warnUser(untouchedWarning(file.path));
+      return;
+    }
+    const named = file ? { ...command, jsonOut: file.path } : command;
+    const result = await sweep({ plan, given, command: named, outputs, runtime, adapter, resume, colours, ...tuned });
     if (result.failed.length > 0) process.exitCode = ExitCode.failed;
   }
 }

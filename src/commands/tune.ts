@@ -45,7 +45,8 @@ export default class Tune extends PlanCommand {
     const parsed = await this.parse(Tune);
     const { flags } = parsed;
     const [given, budgetSecs = 60] = [readSettings(flags), readFlag('budget', flags.budget, BUDGET)];
-    const plan = await this.plan(parsed);
+    const runtime = await this.runtime(flags);
+    const plan = await this.plan(parsed, runtime);
     if (plan.plugins.length === 0) return;
     const { countSpaces, requestOf } = await import('../tune/tasks.js');
     const request = requestOf(plan, flags);
@@ -57,15 +58,15 @@ export default class Tune extends PlanCommand {
     const paths = new Set([flags.out ?? (flags.json ? '-' : 'tuned.json'), ...(flags.json ? ['-'] : [])]);
     const { refuseToReplace } = await import('../files/read.js');
     for (const path of paths) await refuseToReplace(parsed.argv as string[], path);
-    const outputs = await Promise.all([...paths].map((path) => openDestination(path, '--out')));
-    const [{ tune }, { nodeRuntime }, { colours }] = await Promise.all([
-      import('../tune/run.js'),
-      import('../runtimes/node/runtime.js'),
-      import('../cli/colour.js'),
-    ]);
+    const claims = await this.claims();
+    const claim = flags.out === undefined && !flags.resume ? 'takeOrRename' : 'take';
+    const outputs = await Promise.all(
+      [...paths].map(async (path) => claims[claim](await openDestination(path, '--out'), '--out')),
+    );
+    const [{ tune }, { colours }] = await Promise.all([import('../tune/run.js'), import('../cli/colour.js')]);
     const { adapter, resume } = flags;
-    const runtime = nodeRuntime(this.config.dataDir);
-    const options = { plan, request, given, budgetSecs, outputs, resume, runtime, adapter, colours };
+    const isRenamed = outputs.some(({ path }) => !paths.has(path));
+    const options = { plan, request, given, budgetSecs, outputs, isRenamed, resume, runtime, adapter, colours };
     if (!(await tune(options))) process.exitCode = ExitCode.failed;
   }
 }

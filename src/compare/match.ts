@@ -1,6 +1,6 @@
 import { keyOf, type Setting } from '../plan/setting.js';
 import { SETTINGS } from '../plan/settings-table.js';
-import type { Context, MeasuringSettings } from '../results/model.js';
+import { type Context, type MeasuringSettings, runtimeName } from '../results/model.js';
 
 /** One way in which two runs do not match. */
 export interface Difference {
@@ -38,24 +38,30 @@ function pluginDifferences(a: Context, b: Context, reported: readonly Difference
 }
 
 /**
- * How two runs differ in adapter model and measuring settings; empty if they match.
- * Paths, formatting, host, date, driver version, selection, shard and tuned parameters do not count.
+ * How two runs differ in adapter model, runtime and measuring settings; empty if they match.
+ * Paths, formatting, host, date, the driver's and the runtime's version, selection, shard and tuned parameters do not count.
  */
 export function differences(a: Context, b: Context): Difference[] {
   const settings = settingDifferences(a.settings, b.settings);
   return [
     { what: 'adapter', a: a.general.gpu.name, b: b.general.gpu.name },
     { what: 'backend', a: a.general.backend.name, b: b.general.backend.name },
+    { what: 'runtime', a: runtimeName(a.general.runtime), b: runtimeName(b.general.runtime) },
     { what: 'dry', a: a.settings.dry, b: b.settings.dry },
     ...settings,
     ...pluginDifferences(a, b, settings),
   ].filter(differs);
 }
 
-/** How two parts that are to share one file differ: `differences`, and whether they used tuned parameters. */
+/** How two parts that are to share one file differ: `differences`, the use of tuned parameters, and plugins' versions. */
 export function partDifferences(a: Context, b: Context): Difference[] {
   const tuned = { what: 'the use of --tuned', a: Boolean(a.settings.tuned), b: Boolean(b.settings.tuned) };
-  return [...differences(a, b), tuned].filter(differs);
+  const versions = a.plugins.flatMap(({ name, version }) =>
+    b.plugins
+      .filter((other) => other.name === name)
+      .map((other) => ({ what: `the version of the plugin ${name}`, a: version, b: other.version })),
+  );
+  return [...differences(a, b), tuned, ...versions].filter(differs);
 }
 
 /** `hot is false in a.json but true in b.json` */

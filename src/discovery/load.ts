@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../api/plugin.js';
+import { asPlugin } from '../plan/as-plugin.js';
 import { messageOf } from '../base/errors.js';
-import { contain } from './contain.js';
-import { importModule } from './import-module.js';
+import type { Container } from './contain.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
 import type { PluginSource } from './sources.js';
 import { defineWebGpuConstants } from './webgpu-constants.js';
@@ -15,6 +15,8 @@ export interface LoadedPlugin {
   readonly plugin: Plugin;
   /** Its package's version; empty for a lone file. */
   readonly version: string;
+  /** What its code runs in. A built-in plugin does without, which keeps the start short. */
+  readonly container?: Container;
 }
 
 export interface LoadFailure {
@@ -31,8 +33,10 @@ export async function loadPlugins(
   const failures: LoadFailure[] = [];
   for (const source of sources) {
     try {
-      const found = await contain(() => importSource(source));
-      if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version });
+      const container =
+        source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container(source.label);
+      const found = await (container?.load(() => importSource(source)) ?? importSource(source));
+      if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version, container });
     } catch (error) {
       failures.push({ source, reason: loadFailureOf(error, source) });
     }
@@ -45,21 +49,16 @@ async function importSource({
   path,
   cache,
 }: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
-  if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
   if (kind === 'built-in') {
     const module = (await import(pathToFileURL(path).href)) as { default: unknown };
     const { version = '' } = readManifest(packageRoot);
     return { exported: module.default, version };
   }
+  const { importModule } = await import('./import-module.js');
+  if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
   const manifest = readManifest(path);
   const module = benchmarkModule(path, manifest);
   return module ? { exported: await importModule(module, cache), version: manifest.version ?? '' } : undefined;
-}
-
-function asPlugin(exported: unknown): Plugin {
-  const { name, register } = (exported ?? {}) as Partial<Plugin>;
-  if (typeof name === 'string' && name !== '' && typeof register === 'function') return exported as Plugin;
-  throw new Error('Its default export is not a plugin. Write: export default definePlugin({ name, register }).');
 }
 
 /** The message, with the innermost place in the plugin's own files that the stack names. */

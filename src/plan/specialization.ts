@@ -1,4 +1,4 @@
-import { checkMeta, idOf, nameOf } from '../results/names.js';
+import { checkMeta, idOf, isInFull, nameOf, tellApart } from '../results/names.js';
 import type { Benchmark, Meta } from '../api/benchmark.js';
 import type { Params } from '../api/params.js';
 import { type Axis, labelOf, type Point, pointsOf } from '../api/matrix.js';
@@ -20,19 +20,25 @@ export interface Specialization {
 
 /** Builds a plugin's specializations. Throws on bad meta and on ids that come twice. */
 export function specialize(plugin: string, queued: readonly Queued[], sizes: readonly number[]): Specialization[] {
-  const byId = new Map<string, Specialization & { from: Queued }>();
+  const rows: (Omit<Specialization, 'id' | 'name'> & { from: Queued })[] = [];
   for (const from of queued) {
     for (const { axes, filters } of from.products) {
       for (const point of pointsOf({ axes, filters })) {
         const benchmark = asBenchmark(from.make(point));
-        for (const sized of withSizes(checkMeta(benchmark.meta()), sizes)) {
-          const id = idOf(sized.meta);
-          const twin = byId.get(id);
-          if (!twin) byId.set(id, { ...sized, id, name: nameOf(sized.meta), plugin, benchmark, axes, point, from });
-          else checkTwins(id, twin.point, point, twin.from === from);
+        for (const { meta, size } of withSizes(checkMeta(benchmark.meta()), sizes)) {
+          rows.push({ meta, size, plugin, benchmark, axes, point, from });
         }
       }
     }
+  }
+  const byId = new Map<string, Specialization & { from: Queued }>();
+  for (const { row, id, inFull } of tellApart(rows, idOf)) {
+    // Only parameters set a name apart from the end of its id, and spelling it is most of a listing's own time.
+    const name =
+      (row.meta.cfg ?? 'default') === 'default' ? id.slice(row.meta.algo.length + 1) : nameOf(row.meta, inFull);
+    const twin = byId.get(id);
+    if (twin) checkTwins(id, twin.point, row.point, twin.from === row.from);
+    else byId.set(id, Object.assign(row, { id, name }));
   }
   return [...byId.values()];
 }
@@ -41,7 +47,7 @@ export function specialize(plugin: string, queued: readonly Queued[], sizes: rea
 export function withParams<T extends Specialization>(specialization: T, params: Params | undefined): T {
   if (!params || Object.keys(params).length === 0) return specialization;
   const meta = checkMeta({ ...specialization.meta, cfg: { ...params } });
-  return { ...specialization, meta, name: nameOf(meta) };
+  return { ...specialization, meta, name: nameOf(meta, isInFull(specialization)) };
 }
 
 function asBenchmark(value: Partial<Benchmark> | undefined): Benchmark {

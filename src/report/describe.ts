@@ -1,5 +1,6 @@
-import { type Context, type Outcome, outcomesOf, type Result, type Row } from '../results/model.js';
-import { namedEntries, valueText } from '../results/names.js';
+import { outdatedText } from '../compare/age.js';
+import { type Context, type Outcome, outcomesOf, type Result, type Row, runtimeName } from '../results/model.js';
+import { isInFull, namedEntries, valueText } from '../results/names.js';
 import { formatByteRate, formatDuration, formatSize } from './numbers.js';
 import { compareLists } from './order.js';
 import { count } from './text.js';
@@ -9,8 +10,9 @@ import { count } from './text.js';
 export const SOFTWARE_CAVEAT = "This is a software adapter: the figures are a CPU's, not a GPU's.";
 
 /** The axes of a row, as its name shows them. */
-export function axesOf({ meta }: Outcome): [key: string, value: string][] {
-  return namedEntries(meta).map(([key, value]) => [key, valueText(value)]);
+export function axesOf(outcome: Outcome): [key: string, value: string][] {
+  const inFull = isInFull(outcome);
+  return namedEntries(outcome.meta).map(([key, value]) => [key, valueText(value, inFull)]);
 }
 
 /** All rows by algorithm and `subalgo`, with numeric axes in numeric order. */
@@ -27,7 +29,7 @@ export function inReadingOrder(result: Result): Outcome[] {
 
 /** The reasons to read a row's figures with care. */
 export function marksOf(
-  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only'>,
+  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only' | 'rounding'>,
 ): string[] {
   if (row.timer === 'none') return ['dry'];
   return [
@@ -36,6 +38,7 @@ export function marksOf(
     ...(row.throttled ? ['throttled'] : []),
     ...((row.gpu_clock?.percent_of_top ?? 100) < 95 ? ['low clock'] : []),
     ...(row.host_only ? ['host only'] : row.timer === 'wall_clock' ? ['wall clock'] : []),
+    ...(row.rounding ? ['rounded'] : []),
   ];
 }
 
@@ -70,6 +73,7 @@ export function caveatsOf({ context, specializations, skipped, failed }: Result)
     ...(general.gpu.is_software ? [SOFTWARE_CAVEAT] : []),
     ...(context.settings.dry ? ['This is a dry run: nothing was measured.'] : []),
     ...(context.complete ? [] : [`This run is incomplete: ${gap}.`]),
+    ...(context.outdated_since ? [`This run is ${outdatedText(context.outdated_since)}.`] : []),
     ...disturbanceOf(specializations),
     ...(shard.count > 1 ? [`This is shard ${shard.index} of ${shard.count}.`] : []),
     ...(context.failed_plugins ?? []).map(({ name, reason }) => `The plugin ${name} gave no rows: ${reason}`),
@@ -94,6 +98,11 @@ function sizesOf({ settings, plugins }: Context): string {
   return [...(isShared ? (settings.sizes ?? [settings.size]).map(formatSize) : []), ...own].join(', ');
 }
 
+/** `firefox 157`. It is empty for Node, which goes without saying. */
+export function runtimeText(runtime: Context['general']['runtime']): string {
+  return runtime && runtime.name !== 'node' ? `${runtimeName(runtime)} ${runtime.version}`.trim() : '';
+}
+
 /** The machine and the main settings, as labelled text. */
 export function factsOf({ context, summary }: Result): [label: string, value: string][] {
   const { general, settings } = context;
@@ -106,6 +115,7 @@ export function factsOf({ context, summary }: Result): [label: string, value: st
   ];
   const facts: [string, string][] = [
     ['Adapter', gpu.name],
+    ['Runtime', runtimeText(general.runtime)],
     [
       'Backend',
       [`${backend.name} ${backend.runtime_version}`.trim(), backend.driver_version].filter(Boolean).join(', driver '),
