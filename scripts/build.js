@@ -6,6 +6,7 @@ import { relative, resolve, sep } from 'node:path';
 import { Plugin } from '@oclif/core';
 import { build } from 'esbuild';
 import { buildPage } from './build-page.js';
+import { leanWgsl } from './lean-wgsl.js';
 import { buildWeb } from './build-web.js';
 
 // dist/ mirrors the source file for file. Only WGSL and JSON are inlined, so that no loader is needed.
@@ -48,7 +49,7 @@ const mirrored = (await readdir('src', { recursive: true }))
   .map((name) => `src/${name.replaceAll(sep, '/')}`)
   .filter((path) => path.endsWith('.ts') && !/^src\/(primitives|report\/page|runtimes\/web\/client)\//.test(path));
 await build({ ...options, entryPoints: [...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyData] });
-await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary] });
+await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary, leanWgsl] });
 await Promise.all([buildPage(), buildWeb()]);
 
 if (process.argv.includes('--types')) {

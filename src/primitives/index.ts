@@ -6,7 +6,6 @@ export { argMax, argMin, reduce } from './device/reduce/index.js';
 export { exclusiveScan, inclusiveScan } from './device/scan/index.js';
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
 export { selectTuning } from './device/select/tuning.js';
-export type { System } from './device/systems.js';
 export { transform } from './device/transform/index.js';
 export {
   constantIterator,
@@ -20,6 +19,7 @@ export {
 } from './iterators/iterators.js';
 export { type Combiner, maximum, minimum, sum } from './iterators/monoids.js';
 export { type Equality, lessThan, type Mapping, nonZero, plus, type Predicate } from './iterators/operators.js';
+export type { System } from './iterators/system.js';
 export { precompile } from './launch/precompile.js';
 export { Workspace } from './launch/workspace.js';
 export { DeviceVector } from './vectors/device-vector.js';

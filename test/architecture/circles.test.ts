@@ -22,7 +22,7 @@ it('finds a circle', () => {
 it('has no files that import each other, types included', () => {
   const files = ['src', 'plugins']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => path.endsWith('.ts') && !path.includes('primitives'));
+    .filter((path) => path.endsWith('.ts'));
   const imports = (file) =>
     ts
       .preProcessFile(readFileSync(file, 'utf8'))

@@ -1,25 +1,8 @@
 import { ElementIterator } from '../iterators/iterators.js';
-import type { Recorder } from '../launch/call.js';
+import type { AlgorithmName, System } from '../iterators/system.js';
+import type { Recorder } from '../launch/recorder.js';
 import { DeviceVector } from '../vectors/device-vector.js';
 import { HostVector } from '../vectors/host-vector.js';
-
-type AlgorithmName =
-  | 'fill'
-  | 'fillN'
-  | 'transform'
-  | 'selectIf'
-  | 'selectFlagged'
-  | 'selectFlaggedIf'
-  | 'unique'
-  | 'uniqueByKey'
-  | 'reduce'
-  | 'argMin'
-  | 'argMax'
-  | 'inclusiveScan'
-  | 'exclusiveScan';
-
-/** Your own versions of some algorithms, with their arguments and results. The others run as usual. */
-export type System = { readonly [Name in AlgorithmName]?: (...args: never[]) => unknown };
 
 /** An algorithm's arguments, optionally after a stream to record into or a system to run on. */
 export type On<Args extends unknown[]> = Args | [target: Recorder | System, ...Args];

@@ -3,7 +3,7 @@ import type { ElementType, Scalar } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
 import { type Mapping, type Predicate, toOperator } from './operators.js';
 import { advance, isAdvanced, type Sequence } from './sequence.js';
-import type { System } from '../device/systems.js';
+import type { System } from './system.js';
 
 function checkPosition(value: number): number {
   if (Number.isSafeInteger(value)) return value;

@@ -1,7 +1,6 @@
 // What an iterator stands for: a tree whose leaves are places in vectors, or generators.
 import { type ElementType, isSameType } from '../../elements/element-type.js';
 import type { Storage } from '../vectors/chunks.js';
-import type { HostVector } from '../vectors/host-vector.js';
 import type { Operator } from './operators.js';
 
 interface Node<Kind extends string, Inputs extends readonly Sequence[] = readonly []> {
@@ -12,7 +11,15 @@ interface Node<Kind extends string, Inputs extends readonly Sequence[] = readonl
   readonly inputs: Inputs;
 }
 
-export type HostLeaf = Node<'host'> & { readonly vector: HostVector<unknown> };
+/** What an algorithm needs of a host vector. */
+interface HostStorage {
+  readonly length: number;
+  readonly bytes: Uint8Array;
+  at(index: number): unknown;
+  set(index: number, value: unknown): void;
+}
+
+export type HostLeaf = Node<'host'> & { readonly vector: HostStorage };
 export type DeviceLeaf = Node<'device'> & { readonly vector: Storage };
 interface Zip extends Node<'zip', readonly Sequence[]> {
   readonly kind: 'zip';

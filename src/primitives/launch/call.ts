@@ -7,14 +7,9 @@ import { errorIn, noteReported, noteWrite, type Verdict } from '../vectors/failu
 import type { Arguments } from './arguments.js';
 import { type Generator, type Kernel, kernelFor } from './kernels.js';
 import { type AlgorithmOptions, SILENT_TILES } from './options.js';
-import { Rehearsal } from './precompile.js';
+import { type Recorder, Rehearsal } from './recorder.js';
 import { Scratch } from './scratch.js';
 import { Workspace } from './workspace.js';
-
-/** Anything that work can be recorded into, such as a benchmark's stream. */
-export interface Recorder {
-  readonly encoder: GPUCommandEncoder;
-}
 
 interface Dispatch {
   readonly kernel: Kernel;

@@ -1,14 +1,4 @@
-import type { Recorder } from './call.js';
-import type { Kernel } from './kernels.js';
-
-/** Stands in for a stream, and collects the kernels of the calls that it is given to. */
-export class Rehearsal implements Recorder {
-  readonly kernels = new Set<Kernel>();
-
-  get encoder(): GPUCommandEncoder {
-    throw new TypeError('The stream of precompile() records nothing. Give it only to algorithms.');
-  }
-}
+import { type Recorder, Rehearsal } from './recorder.js';
 
 /**
  * Compiles, without blocking, the kernels of the algorithms that `calls` gives its stream to. They do not run.

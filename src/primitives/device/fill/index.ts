@@ -2,7 +2,7 @@ import type { Scalar } from '../../../elements/element-type.js';
 import { constantIterator, type ElementIterator } from '../../iterators/iterators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import { writeAccesses } from '../../iterators/sequence.js';
-import type { Recorder } from '../../launch/call.js';
+import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { checkLength } from '../../vectors/host-vector.js';
 import { beginOnDevice } from '../begin.js';

@@ -4,7 +4,7 @@ import { countingIterator, type ElementIterator } from '../../iterators/iterator
 import { type Combiner, type Extreme, indexedExtreme, monoidOf, NO_INDEX, sum } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
-import type { Recorder } from '../../launch/call.js';
+import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { dispatch, type On } from '../systems.js';
 import { runReduce } from './run.js';

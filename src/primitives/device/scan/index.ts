@@ -2,7 +2,7 @@ import type { Scalar } from '../../../elements/element-type.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { type Combiner, monoidOf, sum } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
-import type { Recorder } from '../../launch/call.js';
+import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { dispatch, type On } from '../systems.js';
 import { runScan } from './run.js';

@@ -4,7 +4,7 @@ import type { ElementIterator } from '../../iterators/iterators.js';
 import { type Equality, nonZero, type Predicate, toOperator, total } from '../../iterators/operators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
-import type { Recorder } from '../../launch/call.js';
+import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { dispatch, type On } from '../systems.js';
 import { columnsOf } from './job.js';

@@ -2,7 +2,7 @@ import { type ElementIterator, transformIterator } from '../../iterators/iterato
 import type { Mapping } from '../../iterators/operators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
-import type { Recorder } from '../../launch/call.js';
+import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { beginCall, limitOf } from '../begin.js';
 import { dispatch, type On } from '../systems.js';

@@ -1,0 +1,17 @@
+export type AlgorithmName =
+  | 'fill'
+  | 'fillN'
+  | 'transform'
+  | 'selectIf'
+  | 'selectFlagged'
+  | 'selectFlaggedIf'
+  | 'unique'
+  | 'uniqueByKey'
+  | 'reduce'
+  | 'argMin'
+  | 'argMax'
+  | 'inclusiveScan'
+  | 'exclusiveScan';
+
+/** Your own versions of some algorithms, with their arguments and results. The others run as usual. */
+export type System = { readonly [Name in AlgorithmName]?: (...args: never[]) => unknown };
