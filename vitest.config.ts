@@ -43,7 +43,7 @@ export default defineConfig({
       }),
       ...(isLavapipe ? [4, 16] : []).map((lanes) =>
         project(`subgroups-${lanes}`, {
-          include: ['test/primitives/select*.test.ts', 'test/drivers/subgroups.test.ts'],
+          include: ['test/primitives/{select,lanes}.test.ts', 'test/drivers/subgroups.test.ts'],
           env: subgroupsOf(lanes),
         }),
       ),

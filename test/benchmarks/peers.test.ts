@@ -11,6 +11,7 @@ const peers = (cwd, ...args) =>
   execaNode(inProject('benchmarks/peers.js'), ['--dir', '.', ...args], { cwd, reject: false, env: { NO_COLOR: '1' } });
 
 const select = (data_type) => ({ algo: 'device_select', subalgo: 'unique', data_type, probability: '0.50' });
+const scan = { algo: 'device_scan', exclusive: false, value_type: 'i8' };
 const fill = (elements) => ({ algo: 'fill', aligned: 'yes', elements, type: 'i32' });
 
 /** A result of the CUDA program, from `[meta, nanoseconds]`. */
@@ -34,6 +35,7 @@ describe('the comparison with the peers', () => {
       [
         row(select('i8'), 100_000),
         row(select('i32'), 100_000),
+        row(scan, 100_000),
         row(huge, 100_000, { percent_of_copy: 70 }),
         row(fill(2 ** 28), 100_000, { bytes_written: 2 ** 30 }),
         row(fill(2 ** 16), 100_000, { bytes_written: 2 ** 18 }),
@@ -43,6 +45,7 @@ describe('the comparison with the peers', () => {
       cubFile([
         [select('i8'), 320_000],
         [select('i32'), 45_000],
+        [scan, 110_000],
         [fill(2 ** 28), 97_000],
         [fill(2 ** 16), 10_000],
       ]),
@@ -53,9 +56,11 @@ describe('the comparison with the peers', () => {
     expect(
       stdout
         .split('\n')
-        .slice(-5)
+        .slice(-7)
         .map((line) => line.split(/ {2,}/).slice(1)),
     ).toEqual([
+      ['1 of 18', '1.25×', '1.05×', '1.10×', 'above the least'],
+      ['0 of 12', '1.00×', '0.95×', 'not measured'],
       ['2 of 416', '1.15×', '1.00×', '1.20×', 'target met'],
       ['2 of 416', '0.95×', '0.75×', '0.45×', 'below the least'],
       ['1 of 121', '1.00×', '0.95×', '0.97×', 'above the least'],
@@ -63,7 +68,7 @@ describe('the comparison with the peers', () => {
       ['1 of 1', '85.0%', '65.0%', '70.0%', 'above the least'],
     ]);
     expect(readFileSync(join(cwd, 'out.md'), 'utf8')).toContain('| `unique` | 3.20 | 0.45 | 1.20 |');
-    expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(4);
+    expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(5);
   });
 
   test.each([

@@ -1,5 +1,7 @@
 // The built-in plugins, on a library that is made to go wrong.
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import deviceReduce from '../../plugins/device-reduce/index.js';
+import deviceScan from '../../plugins/device-scan/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
 import fillPlugin from '../../plugins/fill/index.js';
 import predicateIterator from '../../plugins/predicate-iterator/index.js';
@@ -21,7 +23,7 @@ vi.mock('primbench/primitives', async (original) => {
         fault.instead = instead;
       }
     };
-  const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey'];
+  const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan'];
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
 });
 
@@ -112,4 +114,39 @@ test('a predicated write that ignores its predicate fails, and so does a transfo
   const row = 'key_type: i16, percent: 75, subalgo: ';
   expect(await reasonFor(predicateIterator, `${row}write_predicate`, everywhere)).toContain('expected -23131');
   expect(await reasonFor(predicateIterator, `${row}transform`, () => {})).toContain('output[0] is -23131');
+});
+
+describe.each([
+  ['i8', 1],
+  ['i128', 1n << 100n],
+  ['half', 2 ** -4],
+  ['f32', 512],
+  ['f64', 2 ** -20],
+])('the checks of the sums of %s', (type, error) => {
+  const spoiling = (index) => (call, stream, first, last, output) => {
+    call();
+    const item = output.plus(index);
+    real.transform(stream, item, item.plus(1), item, real.plus(item.type, error));
+  };
+  const scan = `exclusive: false, value_type: ${type}$`;
+
+  test('catch one item of a scan that is a little off', async () => {
+    expect(await reasonFor(deviceScan, scan, spoiling(2400))).toMatch(/output\[2400\] is .*, expected /);
+  });
+
+  test('catch a total that is a little off', async () => {
+    expect(await reasonFor(deviceReduce, `key_type: ${type}$`, spoiling(0))).toMatch(/The sum is .*, expected /);
+  });
+});
+
+test('a scan or a reduce that does nothing, or writes past its end, fails', async () => {
+  const scan = 'exclusive: false, value_type: f32';
+  const beyond = (index) => (call, stream, first, last, output) => (
+    call(),
+    real.fillN(stream, output.plus(index), 1, 0)
+  );
+  expect(await reasonFor(deviceScan, scan, () => {})).toContain('output[0] is');
+  expect(await reasonFor(deviceScan, scan, beyond(10_001))).toContain('Past the end');
+  expect(await reasonFor(deviceReduce, 'key_type: f32', () => {})).toContain('The sum is');
+  expect(await reasonFor(deviceReduce, 'key_type: f32', beyond(1))).toContain('Past the end');
 });

@@ -1,10 +1,14 @@
 import { createHash } from 'node:crypto';
+import { Executor } from 'primbench';
 import { expect, test } from 'vitest';
+import deviceReduce from '../../plugins/device-reduce/index.js';
+import deviceScan from '../../plugins/device-scan/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
 import fill from '../../plugins/fill/index.js';
 import predicateIterator from '../../plugins/predicate-iterator/index.js';
 import { runPlugin } from '../support/built-ins.js';
 import { primbench } from '../support/cli.js';
+import { plainDevice } from '../support/devices.js';
 
 const names = async (...args) =>
   JSON.parse((await primbench(['list', '--json', ...args])).stdout).map(({ name }) => name);
@@ -95,4 +99,23 @@ test('a fill is verified, or skipped for the size that the user gave', async () 
   const { specializations, skipped, failed } = await runPlugin(fill, ['type: i16'], { size: 2 ** 21 });
   expect([specializations.filter((row) => row.verified).length, skipped.length, failed]).toEqual([4, 6, []]);
   expect(skipped[0].reason).toContain('exceed --size');
+});
+
+test('reduce has 12 rows and scan 18, and they are verified at an odd size', async () => {
+  expect([await names('--algo', 'device_reduce'), await names('--algo', 'device_scan')]).toMatchObject([
+    { length: 12 },
+    { length: 18 },
+  ]);
+  for (const [plugin, filter] of [
+    [deviceReduce, ': (half|u128|custom)'],
+    [deviceScan, 'false.*(half|i16)|true.*custom'],
+  ]) {
+    const { specializations: rows, failed } = await runPlugin(plugin, [filter], { size: 100_003 });
+    expect([rows.filter((row) => row.verified).length, failed]).toEqual([3, []]);
+  }
+});
+
+test('a row is verified on a device without immediates, whose parameters go through the queue', async () => {
+  const executor = new Executor(await plainDevice(), { quick: true, size: 100_003, filters: ['key_type: u32'] });
+  expect(await executor.use(deviceReduce).run()).toMatchObject({ specializations: [{ verified: true }], failed: [] });
 });

@@ -4,9 +4,9 @@ import { primbench, scratchFolder } from '../support/cli.js';
 
 const json = async (...args) => JSON.parse((await primbench([...args, '--json'])).stdout);
 
-test('every built-in select and fill has a space to search', async () => {
-  const groups = await json('tune', '--dry', '--algo', 'device_select', '--algo', 'fill');
-  expect(groups).toHaveLength(512 / 4 + 4);
+test('every built-in select, scan, reduce and fill has a space to search', async () => {
+  const groups = await json('tune', '--dry', '--exclude', 'predicate_iterator');
+  expect(groups).toHaveLength(512 / 4 + 18 + 12 + 4);
   expect(groups.filter(({ allowed }) => allowed < 100)).toEqual([]);
 });
 
@@ -16,6 +16,7 @@ test.each([
     ['bs=[128,384]', 'ipt=12', 'wif=8', 'swt=2', 'lb=32', 'hold=0'],
   ],
   ['aligned: no, elements: 65536, type: i8', ['alg=0', 'tpb=[128,384]', 'ipt=3']],
+  ['exclusive: true, value_type: u32', ['bs=[128,384]', 'ipp=4', 'ppt=3', 'lb=32']],
 ])('the variants of %s pass their check', async (row, narrowed) => {
   const out = join(scratchFolder(), 'tuned.json');
   const params = narrowed.flatMap((text) => ['-p', text]);

@@ -47,7 +47,7 @@ test.each(allTypes.map((type, seed) => ({ type, seed })))(
   '$type.name is summed and scanned',
   async ({ type, seed }) => {
     const random = seeded(seed);
-    const items = summands(type, type === kibibyte ? 4500 : 40_000 + random(999), random);
+    const items = summands(type, type === kibibyte ? 2100 : 40_000 + random(999), random);
     const options = { shift: 1 + 2 * random(8), initial: 3 };
     await expectFold(device, 'reduce', items, sum(type), random, options);
     if (random(2)) await expectFold(device, 'exclusiveScan', items, sum(type), random, options);
@@ -78,8 +78,8 @@ describe.each(['reduce', 'inclusiveScan', 'exclusiveScan'])('%s by an operator t
     await run(3000, { inPlace: true, chunkLength: 768, limit: 1700 });
   });
 
-  test.skipIf(name === 'reduce').each([1, 3])('does the work of late tiles itself: one in %d', async (silent) => {
-    await run(17 * TILE + 9, { [SILENT_TILES]: silent });
+  test.each([1, 3])('does the work of late tiles itself: one in %d', async (silent) => {
+    await run(17 * TILE + 9, { [SILENT_TILES]: silent, workspace: silent === 3 ? new Workspace() : undefined });
   });
 });
 
@@ -186,7 +186,7 @@ test('a float reduce, and a deterministic scan, give the same bits each time and
       deterministic: true,
       [SILENT_TILES]: silent,
     });
-    reduce(input.begin(), input.end(), total.begin());
+    reduce(input.begin(), input.end(), total.begin(), undefined, { [SILENT_TILES]: silent });
     runs.push(Buffer.concat([(await output.read()).bytes, (await total.read()).bytes]));
   }
   expect(runs.map((bytes) => bytes.equals(runs[0]))).toEqual([true, true, true]);

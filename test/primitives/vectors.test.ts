@@ -1,6 +1,6 @@
-import { DeviceVector, fill, HostVector, i8, i16, i32, u32 } from 'primbench/primitives';
+import { DeviceVector, f32, f64, fill, half, HostVector, i8, i16, i32, i64, u32 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
-import { allTypes, expectSame, onDevice, randomVector, seeded } from '../support/elements.js';
+import { allTypes, expectSame, onDevice, padded, randomVector, seeded } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 
 const device = await testDevice();
@@ -59,4 +59,24 @@ test('bad lengths, indices and types are refused', async () => {
   destroyed.destroy();
   await expect(destroyed.toArray()).rejects.toThrow('was destroyed');
   await expect(new DeviceVector(device, i8, 2).read(1, 3)).rejects.toThrow('from 1 to 3 of a vector of 2');
+});
+
+test.each([
+  [i8, Int8Array.of(-128, 0, 127)],
+  [u32, new Uint32Array(Uint32Array.of(9, 1, 2, 2 ** 32 - 1).buffer, 4)],
+  [i64, BigInt64Array.of(-(2n ** 63n), 5n)],
+  [f64, Float64Array.of(-0, NaN, 5e-324)],
+  [half, Float32Array.of(0.5, -65504)],
+])('a typed array of $0.name goes up and comes back', async (type, array) => {
+  expect(await new DeviceVector(device, type, array).toTypedArray()).toEqual(array);
+  expect(new HostVector(type, array).toTypedArray()).toEqual(array);
+});
+
+test('a typed array of the matching kind is copied as bytes, and one of another kind by its values', async () => {
+  const signalling = new Float32Array(Uint32Array.of(0x7f800001).buffer);
+  const copy = await new DeviceVector(device, f32, signalling).toTypedArray();
+  expect(new Uint32Array(copy.buffer)[0]).toBe(0x7f800001);
+  expect(await new DeviceVector(device, f32, Int32Array.of(-3)).toArray()).toEqual([-3]);
+  expect(() => new DeviceVector(device, u32, Int32Array.of(-3))).toThrow('not -3');
+  await expect(new DeviceVector(device, padded, 1).toTypedArray()).rejects.toThrow('No typed array holds');
 });

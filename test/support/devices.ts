@@ -1,4 +1,5 @@
-import { requestFullDevice, startDawn } from '../../src/runtimes/node/dawn.js';
+import { requestFullDevice } from '../../src/measure/machine.js';
+import { startDawn } from '../../src/runtimes/node/dawn.js';
 
 const adapter = async () => (await startDawn()).requestAdapter({ powerPreference: 'high-performance' });
 
@@ -18,4 +19,33 @@ export async function plainDevice() {
 
 export async function deviceLike(info) {
   return disguised(await requestFullDevice(await adapter()), { info });
+}
+
+const OF_DEVICE = [
+  'createBuffer',
+  'createBindGroup',
+  'createShaderModule',
+  'createComputePipeline',
+  'createComputePipelineAsync',
+];
+
+/** Gives `work` a stream and submits it. Says how often the work called some of WebGPU's methods. */
+export async function callsOn(device, work) {
+  const counts = {};
+  function count(target, name, after = (result) => result) {
+    const original = target[name].bind(target);
+    counts[name] ??= 0;
+    Object.defineProperty(target, name, {
+      configurable: true,
+      value: (...args) => (counts[name]++, after(original(...args))),
+    });
+    return target;
+  }
+  const encoder = count(device.createCommandEncoder(), 'clearBuffer');
+  count(encoder, 'beginComputePass', (pass) => count(pass, 'dispatchWorkgroups'));
+  for (const name of OF_DEVICE) count(device, name);
+  await work({ encoder });
+  for (const name of OF_DEVICE) delete device[name];
+  device.queue.submit([encoder.finish()]);
+  return { dispatchWorkgroups: 0, ...counts };
 }

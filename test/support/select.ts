@@ -72,7 +72,8 @@ export const algorithms = {
 };
 
 /** Runs a select on the device, and holds every byte of its outputs against a plain loop. Returns the count. */
-export async function expectSelect(device, problem, random, { config, chunkLength, shift = 0, ...options } = {}) {
+export async function expectSelect(device, problem, random, settings = {}) {
+  const { chunkLength, shift = 0, limit, inPlace, ...options } = settings;
   const { inputs, moved, keeps, call } = problem;
   const { length } = inputs[0];
   const shifted = inputs.map((input) => {
@@ -80,19 +81,24 @@ export async function expectSelect(device, problem, random, { config, chunkLengt
     host.bytes.set(input.bytes, shift * input.type.size);
     return onDevice(device, host, chunkLength);
   });
-  const expected = inputs.slice(0, moved).map(({ type }) => randomVector(type, 2 * shift + length + 1, random));
-  const outputs = expected.map((host) => onDevice(device, host, chunkLength));
+  const start = inPlace ? shift : 2 * shift;
+  const expected = [];
+  for (const vector of shifted.slice(0, moved)) {
+    expected.push(inPlace ? await vector.read() : randomVector(vector.type, start + length + 1, random));
+  }
+  const outputs = inPlace ? shifted.slice(0, moved) : expected.map((host) => onDevice(device, host, chunkLength));
+  const deviceCount = limit === undefined ? undefined : new DeviceVector(device, u32, [limit]).begin();
   const count = new DeviceVector(device, u32, [7, 7, 7]);
   const starts = (vectors, index) => vectors.map((vector) => vector.begin().plus(index));
-  call(starts(shifted, shift), starts(outputs, 2 * shift), count.begin().plus(1), { config, ...options });
+  call(starts(shifted, shift), starts(outputs, start), count.begin().plus(1), { ...options, deviceCount });
 
   let kept = 0;
-  for (let i = 0; i < length; i++) {
+  for (let i = 0; i < Math.min(length, limit ?? length); i++) {
     if (!keeps(i)) continue;
-    expected.forEach((output, column) => copyElement(inputs[column], i, output, 2 * shift + kept));
+    expected.forEach((output, column) => copyElement(inputs[column], i, output, start + kept));
     kept++;
   }
-  const label = `${length} items, ${JSON.stringify({ config, chunkLength, shift })}:`;
+  const label = `${length} items, ${JSON.stringify(settings)}:`;
   expect(await count.toArray(), label).toEqual([7, kept, 7]);
   for (const [column, output] of outputs.entries()) expectSame(await output.read(), expected[column], { label });
   for (const vector of [...shifted, ...outputs, count]) vector.destroy();

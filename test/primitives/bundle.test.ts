@@ -1,0 +1,22 @@
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { expect, test } from 'vitest';
+
+/** A word that only the kernel of that algorithm has. */
+const MARKS = {
+  fill: 'bytes_before',
+  selectIf: 'mark_batch',
+  reduce: 'reduce_share',
+  inclusiveScan: 'scan_pack',
+};
+/** A scan in steps totals its tiles by the reduce's kernel. */
+const NEEDS = { inclusiveScan: ['reduce'] };
+
+test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', async (name) => {
+  const contents = `export { ${name}, DeviceVector, u32, Workspace } from 'primbench/primitives';`;
+  const options = { bundle: true, minify: true, format: 'esm', write: false, tsconfigRaw: {} };
+  const [{ text }] = (await build({ ...options, stdin: { contents, resolveDir: process.cwd() } })).outputFiles;
+  const included = Object.keys(MARKS).filter((each) => text.includes(MARKS[each]));
+  expect(included).toEqual([...(NEEDS[name] ?? []), name]);
+  expect(gzipSync(text).length).toBeLessThanOrEqual(35_000);
+});

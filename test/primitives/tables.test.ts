@@ -1,0 +1,124 @@
+// The tuned tables, and what the library makes of what a device tells of itself.
+import * as library from 'primbench/primitives';
+import { f32, f64, half, huge, i8, i16, i32, i64, i128, struct, sum, u32 } from 'primbench/primitives';
+import { expect, test } from 'vitest';
+import { scanConfig } from '../../src/primitives/device/scan/config.js';
+import { selectConfig } from '../../src/primitives/device/select/config.js';
+import { vectorsFor } from '../../src/primitives/device/tiling.js';
+import { monoidOf } from '../../src/primitives/iterators/monoids.js';
+import { chooseConfig } from '../../src/primitives/tuning/config.js';
+import { hopperScan } from '../../src/primitives/tuning/scan.js';
+import { hopperSelect } from '../../src/primitives/tuning/select.js';
+import { traitsOf } from '../../src/primitives/tuning/traits.js';
+import { deviceLike } from '../support/devices.js';
+import { sample, seeded } from '../support/elements.js';
+import { affine, expectFold, summands } from '../support/folds.js';
+import { testDevice } from '../support/gpu.js';
+import { algorithms, expectSelect } from '../support/select.js';
+
+const device = await testDevice();
+const H100_LIMITS = {
+  maxComputeInvocationsPerWorkgroup: 1024,
+  maxComputeWorkgroupSizeX: 1024,
+  maxComputeWorkgroupStorageSize: 49_152,
+};
+
+function traitsWith(info, features = ['subgroups'], limits = H100_LIMITS) {
+  const adapterInfo = { vendor: '', device: '', description: '', architecture: '', ...info };
+  return traitsOf({
+    adapterInfo: { subgroupMinSize: 32, subgroupMaxSize: 32, ...adapterInfo },
+    features: new Set(features),
+    limits,
+  });
+}
+
+const h100 = traitsWith({ vendor: 'nvidia', architecture: 'hopper' });
+const leaf = (type) => ({ kind: 'device', type, index: 0, inputs: [], vector: {} });
+const BY_SIZE = { 1: i8, 2: i16, 4: i32, 8: i64, 16: i128, 1024: huge(1024, { x: f32, y: f32 }) };
+
+const selects = Object.entries(hopperSelect).map(([key, entry]) => {
+  const [kind, first, second] = key.split(' ').map((word) => BY_SIZE[word] ?? word);
+  const decider = leaf(first);
+  const inputs = [...(kind === 'flag' ? [] : [decider]), ...(second ? [leaf(second)] : [])];
+  const columns = inputs.map((input) => ({ input, output: leaf(input.type) }));
+  const problem = kind === 'flag' ? [kind, second, first] : [second ? 'uniqueByKey' : kind, first, second];
+  return { key, entry, problem, job: { count: 2 ** 24, decider, compares: kind === 'unique', columns } };
+});
+
+const scans = [i8, i16, half, i32, f32, i64, struct({ x: f32, y: f32 }), f64, i128].map((type) => {
+  const input = leaf(type);
+  const fold = { input, count: 2 ** 24, monoid: monoidOf(sum(type), type) };
+  return { type, config: scanConfig(h100, fold, vectorsFor([input], [input])) };
+});
+
+test('an H100 gets every entry of its tables', () => {
+  for (const { key, entry, job } of selects) expect(selectConfig(h100, job), key).toMatchObject(entry);
+  expect(scans.map(({ config }) => config)).toMatchObject(Object.values(hopperScan));
+});
+
+test.each(sample(selects, 4, seeded(51)))('the entry "$key" of select is right', async ({ entry, problem }) => {
+  const [random, [name, type, second]] = [seeded(52), problem];
+  const length = Math.floor((2.5 * entry.bs * entry.ipt) / (entry.tpi ?? 1));
+  await expectSelect(device, algorithms[name](type, second, length, 0.5, random), random, { config: entry });
+});
+
+test.each([scans[0], scans[6]])('the entry of scan for $type.name is right', async ({ type, config }) => {
+  const [random, length] = [seeded(53), 2.5 * config.bs * config.ppt * config.ipp];
+  await expectFold(device, 'inclusiveScan', summands(type, length, random), sum(type), random, { config, shift: 1 });
+});
+
+test('a table gives way to a small input and to low limits, but a flawed entry is an error', () => {
+  const { job, entry } = selects.find(({ key }) => key === 'predicate 4');
+  const limited = traitsWith({ architecture: 'hopper' }, [], {
+    ...H100_LIMITS,
+    maxComputeInvocationsPerWorkgroup: 256,
+  });
+  expect([entry.bs, selectConfig(limited, job).bs]).toEqual([512, 256]);
+  expect(selectConfig(h100, { ...job, count: 2 ** 16 })).toMatchObject({ bs: 256, ipt: 4 });
+
+  const flaw = ({ bs }) => (bs % 32 ? 'bs is odd' : undefined);
+  const withEntry = (tuned) => () =>
+    chooseConfig({ algorithm: 'test', usual: { bs: 64 }, tuned, yields: 'bs', flaw, excess: () => undefined });
+  expect(withEntry({ bs: 33 })).toThrow('The tuned table of test cannot run with {"bs":33}: bs is odd');
+  expect(withEntry({ sb: 32 })).toThrow('no parameter "sb"');
+});
+
+test.each([
+  ['Dawn', { device: 'nvidia-h100-80gb-hbm3' }, true],
+  ['Deno', { vendor: '4318', device: '9008', description: 'NVIDIA H200' }, true],
+  ['a stock browser', { vendor: 'nvidia', architecture: 'hopper' }, true],
+  ['another card', { vendor: 'nvidia', device: 'nvidia-rtx-4070', architecture: 'lovelace' }, false],
+  ['a browser that tells nothing', {}, false],
+])('the tables are found by what %s tells', (_, info, found) => {
+  expect(traitsWith(info).isHopper).toBe(found);
+});
+
+test('subgroups are used only where they are known to be full', () => {
+  const varying = { vendor: 'intel', subgroupMinSize: 8 };
+  expect(h100.grouping).toEqual({ kind: 'fixed', lanes: 32 });
+  expect(traitsWith({ vendor: 'unheard-of' }).grouping.kind).toBe('portable');
+  expect(traitsWith(varying).grouping.kind).toBe('portable');
+  expect(traitsWith(varying, ['subgroups', 'subgroup-size-control']).grouping).toEqual({
+    kind: 'requested',
+    lanes: 32,
+  });
+});
+
+test('a device of an unknown vendor gives right results', async () => {
+  const [unknown, random] = [await deviceLike({ vendor: 'unheard-of', isFallbackAdapter: false }), seeded(54)];
+  const asks = unknown.features.has('subgroup-size-control');
+  expect(traitsOf(unknown).grouping.kind).toBe(asks ? 'requested' : 'portable');
+  await expectSelect(unknown, algorithms.unique(i16, undefined, 9000, 0.5, random), random);
+  const { operator, items } = affine(u32);
+  await expectFold(unknown, 'inclusiveScan', items(3000, random), operator, random);
+});
+
+test("the tests' hook is no parameter and no export", () => {
+  const items = new library.DeviceVector(device, u32, 4);
+  const call = () =>
+    library.unique(items.begin(), items.end(), items.begin(), new library.DeviceVector(device, u32, 1).begin(), {
+      config: { silent: 1 },
+    });
+  expect(call).toThrow('select has no parameter "silent"');
+  expect(Object.values(library).filter((value) => typeof value === 'symbol')).toEqual([]);
+});
