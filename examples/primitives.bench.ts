@@ -20,7 +20,7 @@ export default definePlugin({
         const output = new DeviceVector(state.device, u32, items);
         const count = new DeviceVector(state.device, u32, 1);
         const options = { workspace: new Workspace() };
-        state.test(async () => assertEqual((await output.toArray()).slice(0, await count.at(0)), expected), {
+        state.test(async () => assertEqual((await output.toTypedArray()).slice(0, await count.at(0)), expected), {
           reset(stream) {
             for (const vector of [output, count]) fill(stream, vector.begin(), vector.end(), 1);
           },
