@@ -46,7 +46,7 @@ describe.each([
   }
 
   test('precompile runs nothing, and leaves nothing to compile', async () => {
-    const ahead = await callsOn(own, (_) => precompile((stream) => all(stream, 60_000)));
+    const ahead = await callsOn(own, () => precompile((stream) => all(stream, 60_000)));
     expect(ahead).toMatchObject({ createComputePipelineAsync: 3, createComputePipeline: 0, dispatchWorkgroups: 0 });
     const first = await callsOn(own, (stream) => all(stream, 60_000));
     expect(first).toMatchObject({ createShaderModule: 0, createComputePipeline: 0, dispatchWorkgroups: 3 });

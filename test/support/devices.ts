@@ -45,7 +45,7 @@ export async function callsOn(device, work) {
   count(encoder, 'beginComputePass', (pass) => count(pass, 'dispatchWorkgroups'));
   for (const name of OF_DEVICE) count(device, name);
   await work({ encoder });
-  for (const name of OF_DEVICE) delete device[name];
+  for (const name of OF_DEVICE) Reflect.deleteProperty(device, name);
   device.queue.submit([encoder.finish()]);
   return { dispatchWorkgroups: 0, ...counts };
 }
