@@ -5,7 +5,7 @@ NVCC ?= nvcc
 FLAGS := -std=c++17 -O2 -arch=$(ARCH) -DNDEBUG -DCCCL_DISABLE_NVTX --extended-lambda -Xfatbin -compress-all $(CCCL:%=-I%)
 
 ELEMENTS := i8 i16 i32 i64 i128 half f32 f64
-UNITS := $(ELEMENTS:%=select_%) sums predicate_iterator fill device measure results main
+UNITS := $(ELEMENTS:%=select_%) sums sort predicate_iterator fill device measure results main
 
 build/cub-bench: $(UNITS:%=build/%.o)
 	$(NVCC) -arch=$(ARCH) -cudart static -Xlinker -s -o $@ $^

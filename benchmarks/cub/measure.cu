@@ -35,7 +35,7 @@ public:
   // The time of each call. A kernel holds the GPU while the batch is queued, so that the GPU never waits for the
   // host between two events. A batch that took longer to queue than the hold lasted is run again.
   std::vector<double> batch(const EntryPoint &entry, int calls, const Settings &settings) {
-    const int in_span = settings.packed ? packed_calls : 1;
+    int in_span = settings.packed ? packed_calls : 1;
     for (long long cycles = 100'000LL * (calls * in_span + 1); cycles < 2'000'000'000; cycles *= 2) {
       hold_kernel<<<1, 1>>>(cycles);
       ok(cudaEventRecord(released));
@@ -50,6 +50,8 @@ public:
       cudaGetLastError(); // "not ready" is no error
       ok(cudaDeviceSynchronize());
       if (queued_ahead) return read(calls, in_span);
+      // Calls of many launches fill the driver's queue.
+      if (in_span > 32) in_span /= 2;
     }
     throw std::runtime_error(entry.name + " waits for the GPU, so it cannot be queued ahead");
   }

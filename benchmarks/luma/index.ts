@@ -4,6 +4,7 @@ import { assertEqual, definePlugin, matrix, type State, type Stream, u32 } from 
 import { DeviceVector, selectFlagged, Workspace } from 'primbench/primitives';
 import { type Buffers, lumaCompaction } from './luma.js';
 import problem from './problem.wgsl';
+import { runSort } from './sort.js';
 
 const POISON = 0xffffffff;
 const WORKGROUPS = 1024;
@@ -56,6 +57,10 @@ export default definePlugin({
         const buffers = await setUp(state, items, probability);
         await state.run((impl === 'luma' ? lumaCompaction : ourSelect)(state.device, buffers, items));
       },
+    }));
+    executor.queueEach(matrix({ impl: ['luma', 'primbench'] }), ({ impl }) => ({
+      meta: () => ({ algo: 'sort_pairs', impl }),
+      run: (state) => runSort(state, impl),
     }));
   },
 });

@@ -1,9 +1,12 @@
 import { Buffer } from '@luma.gl/core';
-import { GPUCommandGraph, GPUCompaction, type GraphDataView } from '@luma.gl/gpgpu/gpu-core';
+import { GPUCommandGraph, GPUCompaction, GPUSort, type GraphDataView } from '@luma.gl/gpgpu/gpu-core';
 import { WebGPUDevice } from '@luma.gl/webgpu';
 import type { Stream } from 'primbench';
 
 export type Buffers = Record<'input' | 'flags' | 'output' | 'count', GPUBuffer>;
+export type SortBuffers = Record<'keys' | 'values' | 'outputKeys' | 'outputValues', GPUBuffer>;
+type Call = (stream: Stream) => void;
+type View = (id: string, buffer: GPUBuffer, length: number) => GraphDataView<'uint32'>;
 
 // luma.gl expects a browser and an adapter. For compute work it only reads a few facts from them.
 function wrap(device: GPUDevice): WebGPUDevice {
@@ -15,17 +18,34 @@ function wrap(device: GPUDevice): WebGPUDevice {
 }
 
 /** Compiles luma.gl's graph, which also allocates its scratch buffers, and gives the call that records it. */
-export function lumaCompaction(gpuDevice: GPUDevice, buffers: Buffers, items: number): (stream: Stream) => void {
+function callOf(gpuDevice: GPUDevice, make: (view: View) => GPUCompaction | GPUSort): Call {
   const device = wrap(gpuDevice);
   const graph = new GPUCommandGraph(device);
-  const view = (id: keyof Buffers, length = items): GraphDataView<'uint32'> => {
-    const descriptor = { id, byteLength: buffers[id].size, usage: Buffer.STORAGE };
-    const imported = graph.importBuffer(descriptor, device.createBuffer({ ...descriptor, handle: buffers[id] }));
+  make((id, handle, length) => {
+    const descriptor = { id, byteLength: handle.size, usage: Buffer.STORAGE };
+    const imported = graph.importBuffer(descriptor, device.createBuffer({ ...descriptor, handle }));
     return graph.createDataView(imported, { format: 'uint32', length });
-  };
-  const views = { input: view('input'), flags: view('flags'), output: view('output'), count: view('count', 1) };
-  new GPUCompaction(views).addToGraph(graph);
+  }).addToGraph(graph);
   const compiled = graph.compile();
   return (stream) =>
     void compiled.encode(device.createCommandEncoder({ handle: stream.encoder }), { parameters: undefined });
+}
+
+export function lumaCompaction(device: GPUDevice, buffers: Buffers, items: number): Call {
+  return callOf(device, (view) => {
+    const of = (id: keyof Buffers, length = items): ReturnType<View> => view(id, buffers[id], length);
+    return new GPUCompaction({ input: of('input'), flags: of('flags'), output: of('output'), count: of('count', 1) });
+  });
+}
+
+export function lumaSort(device: GPUDevice, buffers: SortBuffers, items: number): Call {
+  return callOf(device, (view) => {
+    const of = (id: keyof SortBuffers): ReturnType<View> => view(id, buffers[id], items);
+    return new GPUSort({
+      keys: of('keys'),
+      values: of('values'),
+      outputKeys: of('outputKeys'),
+      outputValues: of('outputValues'),
+    });
+  });
 }

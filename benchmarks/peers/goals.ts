@@ -1,5 +1,5 @@
 import type { Result } from '../../src/results/model.js';
-import { isReduce, isScan, isSelect, isSmallFill, isStreaming, meanRatio, type Pair } from './pairs.js';
+import { isReduce, isScan, isSelect, isSmallFill, isSort, isStreaming, meanRatio, type Pair } from './pairs.js';
 
 /** A figure that the project holds itself to. `value` is absent if none of its rows ran. */
 export interface Goal {
@@ -26,6 +26,7 @@ export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[
   const streaming = cub.filter((pair) => isStreaming(pair) && !isSmallFill(pair));
   const huge = ours.specializations.find(({ id, verified }) => id === HUGE && verified);
   return [
+    { work: 'sort against CUB, geometric mean', ...over(cub.filter(isSort)), allRows: 22, target: 1.15, least: 0.9 },
     { work: 'scan against CUB, geometric mean', ...over(cub.filter(isScan)), allRows: 18, target: 1.25, least: 1.05 },
     { work: 'reduce against CUB, geometric mean', ...over(cub.filter(isReduce)), allRows: 12, target: 1, least: 0.95 },
     { work: 'select against CUB, geometric mean', ...over(select), allRows: 416, target: 1.15, least: 1 },

@@ -8,6 +8,8 @@ import { readRun } from '../../src/files/read.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
+const PLUGINS = ['device-select', 'device-scan', 'device-reduce', 'device-radix-sort', 'predicate-iterator', 'fill'];
+
 // stdout is kept for the figures.
 export const toStderr = { stdout: 2, stderr: 2 } as const;
 
@@ -51,7 +53,7 @@ export async function measure(
   flags: string[],
 ): Promise<boolean> {
   const cubIds = (await run(programs.cub, ['--list'], { stderr: 2 })).stdout.split('\n');
-  const args = runArguments(['device-select', 'device-scan', 'device-reduce', 'predicate-iterator', 'fill']);
+  const args = runArguments(PLUGINS);
   args.push(programs.luma, ...flags, '--json-out', files.ours);
   const written = (): number | undefined => statSync(files.ours, { throwIfNoEntry: false })?.mtimeMs;
   const before = written();

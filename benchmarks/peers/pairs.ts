@@ -41,8 +41,9 @@ const LARGE_FILL = 256 * 2 ** 20;
 export const isSelect = ({ ours }: Pair): boolean => ours.meta.algo === 'device_select';
 export const isScan = ({ ours }: Pair): boolean => ours.meta.algo === 'device_scan';
 export const isReduce = ({ ours }: Pair): boolean => ours.meta.algo === 'device_reduce';
+export const isSort = ({ ours }: Pair): boolean => ours.meta.algo === 'device_radix_sort';
 export const isSum = (pair: Pair): boolean => isScan(pair) || isReduce(pair);
-export const isStreaming = (pair: Pair): boolean => !isSelect(pair) && !isSum(pair);
+export const isStreaming = (pair: Pair): boolean => !isSelect(pair) && !isSum(pair) && !isSort(pair);
 
 /** Smaller fills mostly measure the cost of a launch. */
 export const isSmallFill = ({ ours }: Pair): boolean => ours.meta.algo === 'fill' && ours.bytes_written < LARGE_FILL;
@@ -50,6 +51,7 @@ export const isSmallFill = ({ ours }: Pair): boolean => ours.meta.algo === 'fill
 /** The line of a table or chart that a pair belongs to. */
 export function workOf(pair: Pair): string {
   const { algo, subalgo, exclusive } = pair.ours.meta;
+  if (isSort(pair)) return pair.ours.meta.value_type === 'empty' ? 'sort keys' : 'sort pairs';
   if (isSum(pair)) return isScan(pair) ? `${exclusive ? 'exclusive' : 'inclusive'} scan` : 'reduce';
   return algo === 'fill' ? `fill, ${isSmallFill(pair) ? 'under' : 'from'} 256 MiB` : String(subalgo);
 }

@@ -2,7 +2,7 @@ import { type Block, heading, literal, paragraph, type Span, table, toned } from
 import { formatTime } from '../../src/report/numbers.js';
 import { compareValues } from '../../src/report/order.js';
 import type { Goal } from './goals.js';
-import { isSelect, isStreaming, isSum, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
+import { isSelect, isSort, isStreaming, isSum, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
 
 const WORST_SHOWN = 10;
 
@@ -53,6 +53,7 @@ export function summaryBlocks(goals: readonly Goal[], cub: readonly Pair[], luma
   return [
     paragraph("A ratio is the peer's time over ours: above 1, ours is faster."),
     ...section('select against CUB, geometric means', cub.filter(isSelect), typeTable),
+    ...section('sort against CUB, geometric means', cub.filter(isSort), typeTable),
     ...section('scan and reduce against CUB', cub.filter(isSum), typeTable),
     ...section('fill and predicate_iterator against CUB, geometric means', cub.filter(isStreaming), typeTable),
     ...section(worstTitle, lost.slice(0, WORST_SHOWN), (pairs) => rowTable(pairs, 'CUB')),

@@ -6,6 +6,7 @@ export { argMax, argMin, reduce } from './device/reduce/index.js';
 export { exclusiveScan, inclusiveScan } from './device/scan/index.js';
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
 export { selectTuning } from './device/select/tuning.js';
+export { sort, sortPairs } from './device/sort/index.js';
 export { transform } from './device/transform/index.js';
 export {
   constantIterator,

@@ -1,5 +1,6 @@
 // The built-in plugins, on a library that is made to go wrong.
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import deviceRadixSort from '../../plugins/device-radix-sort/index.js';
 import deviceReduce from '../../plugins/device-reduce/index.js';
 import deviceScan from '../../plugins/device-scan/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
@@ -23,7 +24,7 @@ vi.mock('primbench/primitives', async (original) => {
         fault.instead = instead;
       }
     };
-  const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan'];
+  const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan', 'sortPairs'];
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
 });
 
@@ -149,4 +150,35 @@ test('a scan or a reduce that does nothing, or writes past its end, fails', asyn
   expect(await reasonFor(deviceScan, scan, beyond(10_001))).toContain('Past the end');
   expect(await reasonFor(deviceReduce, 'key_type: f32', () => {})).toContain('The sum is');
   expect(await reasonFor(deviceReduce, 'key_type: f32', beyond(1))).toContain('Past the end');
+});
+
+describe('the check of a sort', () => {
+  const row = 'key_type: u8, value_type: u8';
+  const reason = (instead) => reasonFor(deviceRadixSort, row, instead, { size: 3001 });
+  const isTimed = (first) => 'encoder' in first;
+  const after = (spoil) => reason((call, ...args) => (call(), isTimed(args[0]) && spoil(args[0], args[4], args[5])));
+
+  test('catches values of equal keys that have changed places', async () => {
+    expect(await after((stream, _, values) => permute(stream, values, [1, 0]))).toMatch(
+      /values\[0\] is .* from position/,
+    );
+  });
+
+  test('catches a lost key, although the keys are in order', async () => {
+    expect(await after((stream, keys) => real.fillN(stream, keys, 40, 0))).toMatch(/keys\[\d+\] is 0, expected 1 /);
+  });
+
+  test.each([
+    ['is not stable', [1, 0]],
+    ['loses an item', [0, 0]],
+  ])('does not trust an argsort that %s', async (_, order) => {
+    const spoiled = (call, ...args) => {
+      call();
+      const { device } = args[4].sequence.vector;
+      const encoder = device.createCommandEncoder();
+      permute({ encoder }, args[4], order);
+      device.queue.submit([encoder.finish()]);
+    };
+    expect(await reason(spoiled)).toContain('not their stable order at position 1');
+  });
 });

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Executor } from 'primbench';
 import { expect, test } from 'vitest';
+import deviceRadixSort from '../../plugins/device-radix-sort/index.js';
 import deviceReduce from '../../plugins/device-reduce/index.js';
 import deviceScan from '../../plugins/device-scan/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
@@ -52,6 +53,7 @@ test.each([
   ['probability=50', 'probability is from 0 to 1, not 50'],
   ['elements=1.5', 'elements is a whole number from 1 up, not 1.5'],
   ['percent=300', 'percent is a whole number from 0 to 100, not 300'],
+  ['entropy=50', 'entropy is one of 0, 100, 81, 54, 34, 20, not 50'],
   ['aligned=maybe', 'aligned is yes or no, not maybe'],
 ])('-a %s is refused as bad usage', async (axis, message) => {
   expect(await primbench(['list', '-a', axis])).toMatchObject({
@@ -118,4 +120,11 @@ test('reduce has 12 rows and scan 18, and they are verified at an odd size', asy
 test('a row is verified on a device without immediates, whose parameters go through the queue', async () => {
   const executor = new Executor(await plainDevice(), { quick: true, size: 100_003, filters: ['key_type: u32'] });
   expect(await executor.use(deviceReduce).run()).toMatchObject({ specializations: [{ verified: true }], failed: [] });
+});
+
+test('sort has 22 rows, which are verified at an odd size', async () => {
+  expect(await names('--algo', 'device_radix_sort')).toHaveLength(22);
+  const filter = 'half, value_type: empty|i64, value_type: f64';
+  const { specializations: rows, failed } = await runPlugin(deviceRadixSort, [filter], { size: 4003 });
+  expect([rows.filter((row) => row.verified).length, failed]).toEqual([2, []]);
 });

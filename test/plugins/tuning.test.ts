@@ -4,9 +4,9 @@ import { primbench, scratchFolder } from '../support/cli.js';
 
 const json = async (...args) => JSON.parse((await primbench([...args, '--json'])).stdout);
 
-test('every built-in select, scan, reduce and fill has a space to search', async () => {
+test('every built-in select, sort, scan, reduce and fill has a space to search', async () => {
   const groups = await json('tune', '--dry', '--exclude', 'predicate_iterator');
-  expect(groups).toHaveLength(512 / 4 + 18 + 12 + 4);
+  expect(groups).toHaveLength(512 / 4 + 19 + 18 + 12 + 4);
   expect(groups.filter(({ allowed }) => allowed < 100)).toEqual([]);
 });
 

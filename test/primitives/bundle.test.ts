@@ -8,6 +8,7 @@ const MARKS = {
   selectIf: 'mark_batch',
   reduce: 'reduce_share',
   inclusiveScan: 'scan_pack',
+  sortPairs: 'guess_ranks',
 };
 /** A scan in steps totals its tiles by the reduce's kernel. */
 const NEEDS = { inclusiveScan: ['reduce'] };

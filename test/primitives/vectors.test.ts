@@ -67,7 +67,7 @@ test.each([
   [i64, BigInt64Array.of(-(2n ** 63n), 5n)],
   [f64, Float64Array.of(-0, NaN, 5e-324)],
   [half, Float32Array.of(0.5, -65504)],
-])('a typed array of $0.name goes up and comes back', async (type, array) => {
+])('typed array %# goes up and comes back', async (type, array) => {
   expect(await new DeviceVector(device, type, array).toTypedArray()).toEqual(array);
   expect(new HostVector(type, array).toTypedArray()).toEqual(array);
 });

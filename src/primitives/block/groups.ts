@@ -3,6 +3,8 @@ import { scalarParts } from '../../elements/words.js';
 import { type Part, part, verbatim } from '../codegen/part.js';
 import type { Groups } from '../tuning/traits.js';
 import source from './groups.wgsl';
+import portableSums from './sums-portable.wgsl';
+import subgroupSums from './sums-subgroup.wgsl';
 
 const BY_INDEX = `fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {`;
 
@@ -27,6 +29,11 @@ export function threadGroups({ kind, threads, lanes }: Groups): Part {
   const extensions = { portable: [], fixed: ['subgroups'], requested: ['subgroups', 'subgroup_size_control'] }[kind];
   const directives = extensions.map((name) => `enable ${name};`);
   return part(source, { constants: { THREADS: threads, LANES: lanes }, needs: [{ ...verbatim(main), directives }] });
+}
+
+/** `scan_counts(count)`, which sums over the lanes of a group. */
+export function laneSums(groups: Groups): Part {
+  return part(groups.kind === 'portable' ? portableSums : subgroupSums, { needs: [threadGroups(groups)] });
 }
 
 /** `uniform_NAME()` waits for all threads and gives the workgroup's atomic `NAME`, so that barriers may depend on it. */

@@ -17,14 +17,25 @@ fn look_back(tile: u32, total: Value) -> Value {
   var before = identity();
   var end = select(0u, tile, thread < DIGITS);
   loop {
-    while (end > 0u) {
-      let state = poll(end - 1u, thread, patience);
-      if (state.status == 0u) {
-        atomicMax(&nearest_stop, end);
-        break;
+    var tries = 0u;
+    while (end > 0u && tries < patience) {
+      // The loads overlap. Their states count up to the first that is missing or inclusive.
+      var seen: array<State, WINDOW>;
+      for (var k = 0u; k < WINDOW; k++) { // unrolled
+        seen[k] = peek(end - min(end, k + 1u), thread);
       }
-      before = combine(state.value, before);
-      end = select(end - 1u, 0u, state.status == INCLUSIVE);
+      tries = select(0u, tries + 1u, seen[0].status == 0u);
+      var goes_on = true;
+      for (var k = 0u; k < WINDOW; k++) { // unrolled
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+    }
+    if (end > 0u) {
+      atomicMax(&nearest_stop, end);
     }
     let late = uniform_nearest_stop();
     if (late == 0u) {

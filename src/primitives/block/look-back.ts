@@ -27,7 +27,7 @@ export interface LookBack {
   readonly values: Values;
   /** Absent if no tile needs another's total. */
   readonly states: StatesShape | undefined;
-  /** The tiles that one round polls, where a tile has one value. */
+  /** The tiles that one round polls. */
   readonly window: number;
   /**
    * `recompute(tile) -> Value`, which all threads call for a late tile. It gives the thread's share of the tile's

@@ -1,4 +1,4 @@
-// How a group marks and counts items, with subgroups. marks-portable.wgsl has the same functions for any device.
+// How a group marks items, with subgroups. marks-portable.wgsl has the same function for any device.
 
 // Marks the kept items of a slot of single items.
 fn mark_slot(slot: u32, keep: bool) {
@@ -12,11 +12,4 @@ fn mark_slot(slot: u32, keep: bool) {
       atomicOr(&marks[place.x], bits << place.y);
     }
   }
-}
-
-// The sums of `count` over the earlier lanes, and over the whole group.
-fn scan_counts(count: u32) -> vec2u {
-  let inclusive = subgroupInclusiveAdd(count);
-  // NVIDIA's compiler has been seen to lose lanes in subgroupAdd.
-  return vec2u(inclusive - count, subgroupShuffle(inclusive, LANES - 1u));
 }

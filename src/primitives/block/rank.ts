@@ -1,6 +1,6 @@
 import { type Part, part } from '../codegen/part.js';
 import type { Groups } from '../tuning/traits.js';
-import { threadGroups } from './groups.js';
+import { laneSums } from './groups.js';
 import portable from './marks-portable.wgsl';
 import subgroup from './marks-subgroup.wgsl';
 import source from './rank.wgsl';
@@ -9,5 +9,5 @@ import source from './rank.wgsl';
 export function ranking(groups: Groups, tile: number, prefix: Part): Part {
   const marking = part(groups.kind === 'portable' ? portable : subgroup);
   const constants = { TILE: tile, MARK_WORDS: Math.ceil(tile / groups.threads / 32) };
-  return part(source, { constants, needs: [marking, prefix, threadGroups(groups)] });
+  return part(source, { constants, needs: [marking, prefix, laneSums(groups)] });
 }

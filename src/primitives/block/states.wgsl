@@ -51,3 +51,15 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
   }
   return State(status, decode_state(words));
 }
+
+// One look, without waiting.
+fn peek(tile: u32, digit: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  var differing = 0u;
+  for (var w = 0u; w < STATE_WORDS; w++) { // unrolled
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
+}

@@ -11,7 +11,9 @@ export type AlgorithmName =
   | 'argMin'
   | 'argMax'
   | 'inclusiveScan'
-  | 'exclusiveScan';
+  | 'exclusiveScan'
+  | 'sort'
+  | 'sortPairs';
 
 /** Your own versions of some algorithms, with their arguments and results. The others run as usual. */
 export type System = { readonly [Name in AlgorithmName]?: (...args: never[]) => unknown };

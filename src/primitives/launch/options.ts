@@ -13,3 +13,6 @@ export interface AlgorithmOptions {
 
 /** For tests, as a key of the options: every n-th tile acts as if it were never scheduled, as no device does on request. */
 export const SILENT_TILES = Symbol('silent tiles');
+
+/** For tests too: a sort that guesses its ranks guesses wrong. */
+export const WRONG_GUESSES = Symbol('wrong guesses');

@@ -11,6 +11,8 @@ const LINE_WORDS = 32;
 const PATIENCE = 128;
 /** Up to this many tiles, a workspace's states clean themselves. Beyond, their tickets cost more than a clear. */
 const RECYCLED_TILES = 2048;
+/** A state for each digit is much to clear, so those clean themselves for as many tiles as a ticket counts. */
+const RECYCLED_TILES_OF_DIGITS = 2 ** 15 - 1;
 
 export interface StatesShape {
   /** The words of one state, the states of one tile, and the words from one tile's to the next's. */
@@ -42,7 +44,8 @@ export function reserveStates(call: Call, { type, digits = 1, carriedWords = 0, 
   if (allTiles === 1) return () => undefined;
   const valueWords = type && fieldWords(type).length;
   const words = valueWords ? valueWords + Math.ceil(valueWords / 15) : 1;
-  const recycled = tiles.length === 1 && allTiles <= RECYCLED_TILES && call.options.workspace !== undefined;
+  const mostRecycled = digits > 1 ? RECYCLED_TILES_OF_DIGITS : RECYCLED_TILES;
+  const recycled = tiles.length === 1 && allTiles <= mostRecycled && call.options.workspace !== undefined;
   const stride = roundUp((recycled ? 2 : 1) * words * digits, LINE_WORDS);
   const headerWords = recycled ? LINE_WORDS : roundUp(carriedWords, LINE_WORDS);
   // A CPU runs few workgroups at once, so a silent tile there has seldom started.

@@ -23,6 +23,7 @@ export interface Traits {
   readonly grouping: Grouping;
   /** An H100 or an H200, for which there are tuned tables. */
   readonly isHopper: boolean;
+  readonly isNvidia: boolean;
   readonly isSoftware: boolean;
 }
 
@@ -61,6 +62,7 @@ function measure(device: GPUDevice): Traits {
     hasSubgroups: device.features.has('subgroups'),
     grouping: groupingOf(device),
     isHopper: /\b(g?h[12]00|hopper)\b/i.test(name),
+    isNvidia: /nvidia/i.test(`${info.vendor} ${name}`),
     // Deno calls a software driver hardware.
     isSoftware: info.isFallbackAdapter || /llvmpipe|swiftshader/i.test(name),
   };

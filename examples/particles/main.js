@@ -1,0 +1,94 @@
+// Culls, sorts and draws a million particles in every frame, with no read-back. ?particles=N changes their number.
+//   npx esbuild examples/particles/main.js --bundle --format=esm --loader:.wgsl=text --tsconfig-raw={} \
+//     --outdir=examples/particles --servedir=examples/particles --serve=127.0.0.1:8000
+import { countingIterator, DeviceVector, discardIterator, f32, precompile, selectIf } from 'primbench/primitives';
+import { sortPairs, transformIterator, u32, Workspace } from 'primbench/primitives';
+import drawing from './draw.wgsl';
+import motion from './motion.wgsl';
+
+const particles = Number(new URLSearchParams(location.search).get('particles') ?? 1e6);
+const [canvas, status] = [document.querySelector('canvas'), document.querySelector('output')];
+addEventListener('error', ({ message }) => (status.value = message));
+
+const adapter = await navigator.gpu?.requestAdapter();
+if (!adapter) throw new Error('This browser has no WebGPU adapter.');
+const { maxComputeWorkgroupStorageSize } = adapter.limits;
+const device = await adapter.requestDevice({
+  requiredFeatures: ['subgroups', 'timestamp-query'].filter((feature) => adapter.features.has(feature)),
+  requiredLimits: { maxComputeWorkgroupStorageSize },
+});
+const { STORAGE, INDIRECT, UNIFORM, COPY_SRC, COPY_DST, MAP_READ, QUERY_RESOLVE } = GPUBufferUsage;
+
+// The select writes its count straight into the arguments of the draw, as the number of instances.
+const drawArguments = device.createBuffer({ size: 16, usage: STORAGE | INDIRECT | COPY_SRC | COPY_DST });
+device.queue.writeBuffer(drawArguments, 0, Uint32Array.of(4));
+const count = new DeviceVector(device, u32, 4, { buffer: drawArguments }).begin().plus(1);
+const [visible, order] = [new DeviceVector(device, u32, particles), new DeviceVector(device, u32, particles)];
+const workspace = new Workspace();
+
+function cullAndSort(stream, time) {
+  const moving = { helpers: motion, constants: { time: [f32, time] } };
+  const all = countingIterator(u32);
+  const inView = { ...moving, wgsl: 'particle_is_in_view(particle_at(x, time))' };
+  selectIf(stream, all, all.plus(particles), visible.begin(), count, inView, { workspace });
+  // The farthest come first. The top 24 bits of a depth are plenty, and save a pass.
+  const depths = transformIterator(visible.begin(), { ...moving, wgsl: 'particle_at(x, time).z', result: f32 });
+  const options = { workspace, deviceCount: count, descending: true, bits: [8, 32] };
+  sortPairs(stream, depths, depths.plus(particles), visible.begin(), discardIterator(), order.begin(), options);
+}
+
+const [context, format] = [canvas.getContext('webgpu'), navigator.gpu.getPreferredCanvasFormat()];
+context.configure({ device, format });
+const module = device.createShaderModule({ code: motion + drawing });
+const over = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+const pipeline = await device.createRenderPipelineAsync({
+  layout: 'auto',
+  vertex: { module },
+  fragment: { module, targets: [{ format, blend: { color: over, alpha: over } }] },
+  primitive: { topology: 'triangle-strip' },
+});
+const scene = device.createBuffer({ size: 8, usage: UNIFORM | COPY_DST });
+const entries = [{ buffer: scene }, order.chunks[0]].map((resource, binding) => ({ binding, resource }));
+const bindings = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+await precompile((stream) => cullAndSort(stream, 0));
+
+const querySet = device.features.has('timestamp-query') && device.createQuerySet({ type: 'timestamp', count: 2 });
+const stamps = device.createBuffer({ size: 16, usage: QUERY_RESOLVE | COPY_SRC });
+const report = device.createBuffer({ size: 24, usage: MAP_READ | COPY_DST });
+const stamp = (which) => (querySet ? { timestampWrites: { querySet, ...which } } : {});
+
+/** Only the caption reads anything back, and no frame waits for it. */
+async function showReport() {
+  await report.mapAsync(GPUMapMode.READ);
+  const bytes = report.getMappedRange();
+  const [[start, end], [drawn]] = [new BigInt64Array(bytes, 0, 2), new Uint32Array(bytes, 16)];
+  const time = querySet ? `${(Number(end - start) / 1e6).toFixed(2)} ms on the GPU` : 'no timestamps here';
+  status.value = `${drawn} of ${particles} particles in view: ${time}`;
+  report.unmap();
+}
+
+function frame(milliseconds) {
+  const time = milliseconds / 1000;
+  Object.assign(canvas, { width: canvas.clientWidth, height: canvas.clientHeight });
+  device.queue.writeBuffer(scene, 0, Float32Array.of(time, canvas.height / canvas.width));
+  const encoder = device.createCommandEncoder();
+  encoder.beginComputePass(stamp({ beginningOfPassWriteIndex: 0 })).end();
+  cullAndSort({ encoder }, time);
+  const colorAttachments = [{ view: context.getCurrentTexture().createView(), loadOp: 'clear', storeOp: 'store' }];
+  const pass = encoder.beginRenderPass({ colorAttachments, ...stamp({ endOfPassWriteIndex: 1 }) });
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, bindings);
+  pass.drawIndirect(drawArguments, 0);
+  pass.end();
+
+  const reports = report.mapState === 'unmapped';
+  if (reports) {
+    if (querySet) encoder.resolveQuerySet(querySet, 0, 2, stamps, 0);
+    encoder.copyBufferToBuffer(stamps, 0, report, 0, 16);
+    encoder.copyBufferToBuffer(drawArguments, 4, report, 16, 4);
+  }
+  device.queue.submit([encoder.finish()]);
+  if (reports) void showReport();
+  requestAnimationFrame(frame);
+}
+requestAnimationFrame(frame);

@@ -1,0 +1,89 @@
+import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, i128, matrix } from 'primbench';
+import { type State, type Tuning, u8, u32, u128 } from 'primbench';
+import { DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
+import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
+import { salts } from '../support/tables.js';
+import { type Items, Reference } from './reference.js';
+
+/** A bit's entropy in percent, by the number of random bits that it is the AND of. */
+const ENTROPIES = [0, 100, 81, 54, 34, 20];
+const EMPTY = { name: 'empty' };
+
+const rows = (keys: ElementType[], values: (ElementType | typeof EMPTY)[], entropy = [100]) =>
+  matrix({ key_type: ct(keys), value_type: ct(values), entropy });
+
+const cases = [i8, u8, u32, half, i128, u128].reduce(
+  (all, type) => all.concat(rows([type], [type])),
+  rows([i8, i16, i32, i64, i128, u8, half, f32], [EMPTY])
+    .concat(rows([u32], [EMPTY], [100, 54, 20, 0]))
+    .concat(rows([i32, i64], [f32, f64])),
+);
+
+const tuning: Tuning = {
+  ranges: { bs: [256, 384, 512], ipt: [8, 12, 16, 20, 26, 32, 40], swt: [10, 13, 16, 21], lb: [4, 8], guess: [0, 1] },
+  sharesSetUp: true,
+  allow({ bs = 0, swt = 0 }, limits) {
+    if (!limits) return true;
+    const threads = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+    return bs <= threads && 4 * bs * (Math.max(swt, 12) + 1) + 2560 <= limits.maxComputeWorkgroupStorageSize;
+  },
+};
+
+type Ends = [first: ElementIterator<unknown>, output: ElementIterator<unknown>];
+
+async function run(
+  state: State,
+  keyType: ElementType,
+  valueType: ElementType | undefined,
+  draws: number,
+): Promise<void> {
+  const count = Math.floor(state.size / keyType.size);
+  if (count >= 2 ** 30) state.skip('A sort takes fewer than 2^30 items.');
+  state.setItems(count);
+  // The input, the output and the scratch memory, and those of the reference's argsort.
+  state.requireMemory(count * (3 * (keyType.size + (valueType?.size ?? 0)) + 2 * u32.size));
+  const [reference, seeds] = [new Reference(state, count), salts(state.seed)];
+
+  async function column(label: string, items: Items): Promise<Ends> {
+    const { type } = items;
+    state.addReads(type, count);
+    state.addWrites(type, count);
+    const input = await reference.inputOf(items);
+    if (label === 'keys') await reference.orderBy(items, input);
+    // One element more shows a write past the end.
+    const output = new DeviceVector(state.device, type, count + 1);
+    state.test(
+      async () => {
+        await reference.expectSorted(label, items, input, output);
+        await expectPattern(state, `Past the end, ${label}`, output, poisonOf(type), [count, count + 1]);
+      },
+      { reset: () => writePattern(state, output, poisonOf(type)) },
+    );
+    return [input.begin(), output.begin()];
+  }
+
+  const [first, keysOutput] = await column('keys', { type: keyType, draws, salt: seeds.data });
+  const values = valueType && (await column('values', { type: valueType, draws: 1, salt: seeds.values }));
+  const [last, workspace] = [first.plus(count), new Workspace()];
+  await state.run((stream) => {
+    const options = { workspace, config: state.params };
+    if (values) sortPairs(stream, first, last, values[0], keysOutput, values[1], options);
+    else sort(stream, first, last, keysOutput, options);
+  });
+}
+
+export default definePlugin({
+  name: 'device-radix-sort',
+  register(executor) {
+    executor.queueEach(cases, ({ key_type, value_type, entropy }) => {
+      const draws = ENTROPIES.indexOf(entropy);
+      if (draws < 0) throw new RangeError(`entropy is one of ${ENTROPIES.join(', ')}, not ${entropy}.`);
+      const names = { key_type: key_type.name, value_type: value_type.name };
+      return {
+        meta: () => ({ lvl: 'device', algo: 'device_radix_sort', ...names, entropy, cfg: 'default' }),
+        tuning,
+        run: (state) => run(state, key_type, 'size' in value_type ? value_type : undefined, draws),
+      };
+    });
+  },
+});

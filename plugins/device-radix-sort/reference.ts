@@ -1,0 +1,84 @@
+// A sort's input and its check. The library supplies an order of the indices, a plain kernel proves that this is the
+// stable one, and outputs are held against it.
+import { type ElementType, type State, u32 } from 'primbench';
+import { countingIterator, DeviceVector, discardIterator, sortPairs, Workspace } from 'primbench/primitives';
+import draw from '../support/draw.wgsl';
+import { NONE_WRONG, shown } from '../support/pattern.js';
+import source from './reference.wgsl';
+
+/** Random items of a scalar type. Each bit is the AND of `draws` random ones, and without draws all are zero. */
+export interface Items {
+  readonly type: ElementType;
+  readonly draws: number;
+  readonly salt: number;
+}
+
+const TASKS = ['write', 'compare', 'prove'] as const;
+
+export class Reference {
+  readonly #order: DeviceVector<number>;
+
+  constructor(
+    private readonly state: State,
+    private readonly count: number,
+  ) {
+    this.#order = new DeviceVector(state.device, u32, count);
+  }
+
+  /** Gives the first wrong position. */
+  async #run(
+    task: (typeof TASKS)[number],
+    { type, draws, salt }: Items,
+    vector: DeviceVector<unknown>,
+  ): Promise<number> {
+    const { state, count } = this;
+    const { size, layout } = type;
+    const kind = layout.kind === 'integer' ? Number(layout.signed) : 2;
+    const firstWrong = state.buffer(Uint32Array.of(NONE_WRONG));
+    for (const entries of this.#order.chunks) {
+      const before = task === 'prove' && entries.first > 0 ? await this.#order.at(entries.first - 1) : 0;
+      for (const chunk of vector.chunks) {
+        const first = Math.max(chunk.first, entries.first);
+        const end = Math.min(chunk.first + chunk.length, entries.first + entries.length);
+        if (first >= end) continue;
+        const places = [first, end, chunk.first, entries.first, before, count];
+        const job = state.buffer(Uint32Array.of(TASKS.indexOf(task), ...places, size, kind, draws, salt));
+        state.stream.dispatch(
+          state.kernel(draw + source),
+          [job, chunk, entries, firstWrong],
+          Math.ceil((end - first) / 1024),
+        );
+      }
+    }
+    return (await state.read(firstWrong, Uint32Array))[0] ?? 0;
+  }
+
+  async inputOf(items: Items): Promise<DeviceVector<unknown>> {
+    const input = new DeviceVector(this.state.device, items.type, this.count);
+    await this.#run('write', items, input);
+    return input;
+  }
+
+  /** Finds the order of `keys`, which are `input`, and proves it. */
+  async orderBy(keys: Items, input: DeviceVector<unknown>): Promise<void> {
+    const workspace = new Workspace();
+    sortPairs(input.begin(), input.end(), countingIterator(u32), discardIterator(), this.#order.begin(), { workspace });
+    const wrong = await this.#run('prove', keys, input);
+    workspace.destroy();
+    if (wrong !== NONE_WRONG) throw new Error(`An argsort of the keys is not their stable order at position ${wrong}.`);
+  }
+
+  /** Throws unless `output` has every bit of the items, in that order. */
+  async expectSorted(
+    label: string,
+    items: Items,
+    input: DeviceVector<unknown>,
+    output: DeviceVector<unknown>,
+  ): Promise<void> {
+    const wrong = await this.#run('compare', items, output);
+    if (wrong === NONE_WRONG) return;
+    const from = await this.#order.at(wrong);
+    const [actual, expected] = [shown(await output.at(wrong)), shown(await input.at(from))];
+    throw new Error(`${label}[${wrong}] is ${actual}, expected ${expected} from position ${from}.`);
+  }
+}
