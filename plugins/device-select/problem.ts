@@ -20,7 +20,7 @@ export interface Column {
 }
 
 export class Setup {
-  readonly options: { readonly workspace: Workspace; readonly config: Params };
+  readonly #workspace = new Workspace();
   readonly #count: DeviceVector<number>;
   readonly #outputs: { label: string; vector: DeviceVector<unknown>; expected: Pattern<unknown> }[] = [];
 
@@ -29,10 +29,14 @@ export class Setup {
     private readonly items: number,
     private readonly kept: Kept,
   ) {
-    this.options = { workspace: new Workspace(), config: state.params };
     this.#count = new DeviceVector(state.device, u32, 1);
     state.addWrites(u32, 1);
     state.test(() => this.#check(), { reset: () => this.#poison() });
+  }
+
+  /** Read in each call, so that one set-up can serve several variants. */
+  get options(): { workspace: Workspace; config: Params } {
+    return { workspace: this.#workspace, config: this.state.params };
   }
 
   get count(): ElementIterator<number> {

@@ -22,10 +22,11 @@ function flagged(name: string, withPredicate: boolean): Subalgo {
       const flags = setup.decider({ table: new HostVector(flagType, [0, 1]), pick: 'flag' }).begin();
       const salt = problem.salts.data;
       const { first, last, output } = setup.column('output', { table: fullRangeTable(dataType, salt), salt });
-      const { count, options } = setup;
-      if (!withPredicate) return (stream) => library.selectFlagged(stream, first, last, flags, output, count, options);
+      const { count } = setup;
+      if (!withPredicate)
+        return (stream) => library.selectFlagged(stream, first, last, flags, output, count, setup.options);
       const isSet = nonZero(flagType);
-      return (stream) => library.selectFlaggedIf(stream, first, last, flags, output, count, isSet, options);
+      return (stream) => library.selectFlaggedIf(stream, first, last, flags, output, count, isSet, setup.options);
     },
   };
 }
@@ -59,8 +60,8 @@ export const unique: Subalgo = {
   name: 'unique',
   role: 'alone',
   async prepare(problem, type) {
-    const [{ count, options }, { first, last, output }] = await runsOfKeys(problem, type, 'output');
-    return (stream) => library.unique(stream, first, last, output, count, options);
+    const [setup, { first, last, output }] = await runsOfKeys(problem, type, 'output');
+    return (stream) => library.unique(stream, first, last, output, setup.count, setup.options);
   },
 };
 

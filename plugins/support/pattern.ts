@@ -2,7 +2,7 @@
 import type { State } from 'primbench';
 import { DeviceVector, type ElementType, HostVector } from 'primbench/primitives';
 import draw from './draw.wgsl';
-import type { Kept } from './kept.js';
+import { DRAWS, type Kept } from './kept.js';
 import source from './pattern.wgsl';
 
 const picks = ['random', 'flag', 'run'] as const;
@@ -14,6 +14,8 @@ export interface Pattern<T> {
   /** A random row (the default), row 1 for kept items and row 0 for others, or a new random row at each kept item. */
   readonly pick?: (typeof picks)[number];
   readonly salt?: number;
+  /** The share of the items that get a random row. The others get row 0. Default: all. */
+  readonly share?: number;
   readonly kept?: Kept;
   /** Leaves out the items that are not kept. */
   readonly compacted?: boolean;
@@ -25,7 +27,15 @@ export function poisonOf<T>(type: ElementType<T>): Pattern<T> {
   return { table };
 }
 
-const NONE_WRONG = 0xffffffff;
+/** An element as a message gives it. */
+export function shown(value: unknown): string {
+  if (Array.isArray(value)) return `[ ${value.map(shown).join(', ')} ]`;
+  if (typeof value !== 'object') return Object.is(value, -0) ? '-0' : String(value);
+  const fields = Object.entries(value ?? {}).map(([name, field]) => `${name}: ${shown(field)}`);
+  return `{ ${fields.join(', ')} }`;
+}
+
+export const NONE_WRONG = 0xffffffff;
 
 interface Pass {
   readonly checks: boolean;
@@ -37,12 +47,12 @@ interface Pass {
 
 /** Returns a buffer with each chunk's first wrong byte. */
 function apply<T>(state: State, vector: DeviceVector<T>, pattern: Pattern<T>, pass: Pass): GPUBuffer {
-  const { table, pick = 'random', salt = 0, kept, compacted = false } = pattern;
+  const { table, pick = 'random', salt = 0, share = 1, kept, compacted = false } = pattern;
   const { size } = vector.type;
   const kernel = state.kernel(draw + source);
   const firstWrong = state.buffer(new Uint32Array(vector.chunks.length).fill(NONE_WRONG));
   const rows = state.buffer(table.bytes);
-  const rule = [size, table.length, picks.indexOf(pick), salt, Number(compacted)];
+  const rule = [size, table.length, picks.indexOf(pick), salt, Number(compacted), Math.ceil(share * DRAWS)];
   vector.chunks.forEach((chunk, slot) => {
     const begin = Math.max(0, pass.start - chunk.first) * size;
     const end = Math.min(chunk.length, pass.end - chunk.first) * size;
@@ -82,13 +92,7 @@ export async function expectPattern<T>(
   const index = chunk.first + Math.floor(byte / type.size);
   const sample = new DeviceVector(state.device, type, 1);
   apply(state, sample, pattern, { checks: false, start: 0, end: 1, origin: index });
-  const [actual, expected] = [textOf(await vector.at(index)), textOf(await sample.at(0))];
+  const [actual, expected] = [shown(await vector.at(index)), shown(await sample.at(0))];
   const where = actual === expected ? ` They differ in byte ${byte % type.size}.` : '';
   throw new Error(`${label}[${index}] is ${actual}, expected ${expected}.${where}`);
-}
-
-function textOf(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return String(value);
-  const fields = Object.entries(value).map(([name, field]) => `${name}: ${textOf(field)}`);
-  return `{ ${fields.join(', ')} }`;
 }

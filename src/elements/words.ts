@@ -1,5 +1,6 @@
 // WGSL expressions between values and the 32-bit words that hold them in a buffer.
 import { type ElementType, fieldsOf } from './element-type.js';
+import { memoized } from './memoized.js';
 
 /** The WGSL for a word by its number. Only the words that hold a field are asked for. */
 export type Words = (index: number) => string;
@@ -45,11 +46,30 @@ export function pack(type: ElementType, values: readonly string[]): Words {
   return (index) => `(${terms.get(index)?.join(' | ') ?? '0u'})`;
 }
 
-/** A value's bytes as the host writes them, in whole words. */
-export function encodeWords<T>(type: ElementType<T>, value: T): Uint32Array {
-  const words = new Uint32Array(Math.ceil(type.size / 4));
-  type.write(new DataView(words.buffer), 0, value);
-  return words;
+/** The numbers of the words that hold a field. A value travels as these alone, without its padding. */
+export const fieldWords = memoized((type: ElementType): readonly number[] => {
+  const covered = scalarParts(type).flatMap(({ type: { size }, offset }) =>
+    Array.from({ length: Math.ceil(size / 4) }, (_, word) => (offset >> 2) + word),
+  );
+  return [...new Set(covered)];
+});
+
+/** The WGSL for each of the field words of `value`. */
+export const toWords = (type: ElementType, value: string): string[] => fieldWords(type).map(pack(type, [value]));
+
+/** The value whose field words these are. */
+export const fromWords = (type: ElementType, words: Words): string =>
+  unpack(type, (word) => words(fieldWords(type).indexOf(word)));
+
+// Making a buffer for each value would cost more than all else in recording it.
+let scratch = new DataView(new ArrayBuffer(0));
+
+/** The field words of a value on the host. */
+export function encodeWords<T>(type: ElementType<T>, value: T): number[] {
+  if (scratch.byteLength < type.size + 3) scratch = new DataView(new ArrayBuffer(type.size + 3));
+  scratch.setUint32(type.size - (type.size % 4 || 4), 0);
+  type.write(scratch, 0, value);
+  return fieldWords(type).map((word) => scratch.getUint32(4 * word, true));
 }
 
 /** Cuts the 8- and 16-bit parts of `value`, which are carried in 32 bits, down to their own width. */

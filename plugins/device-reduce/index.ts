@@ -1,0 +1,38 @@
+import { ct, definePlugin, type ElementType, matrix, MiB, type State } from 'primbench';
+import { DeviceVector, reduce, sum, Workspace } from 'primbench/primitives';
+import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
+import { summedTypes, Sums, tilingTuning } from '../support/sums.js';
+
+async function run(state: State, type: ElementType): Promise<void> {
+  const items = Math.floor(state.size / type.size);
+  state.setItems(items);
+  state.addReads(type, items);
+  state.addWrites(type, 1);
+  state.requireMemory(items * type.size);
+
+  const sums = new Sums(state, type, items);
+  // One element more shows a write past the end.
+  const output = new DeviceVector(state.device, type, 2);
+  const checkTotal = await sums.totalCheck(output);
+  state.test(
+    async () => {
+      await checkTotal();
+      await expectPattern(state, 'Past the end, output', output, poisonOf(type), [1, 2]);
+    },
+    { reset: () => writePattern(state, output, poisonOf(type)) },
+  );
+  const [first, last, total, workspace] = [sums.input.begin(), sums.input.end(), output.begin(), new Workspace()];
+  await state.run((stream) => reduce(stream, first, last, total, sum(type), { workspace, config: state.params }));
+}
+
+export default definePlugin({
+  name: 'device-reduce',
+  settings: { size: 512 * MiB },
+  register(executor) {
+    executor.queueEach(matrix({ key_type: ct(summedTypes) }), ({ key_type: type }) => ({
+      meta: () => ({ lvl: 'device', algo: 'device_reduce', key_type: type.name, cfg: 'default' }),
+      tuning: tilingTuning(type, { wgs: [256, 512, 1024, 2048, 4096, 8192] }),
+      run: (state) => run(state, type),
+    }));
+  },
+});

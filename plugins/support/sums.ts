@@ -1,0 +1,145 @@
+// The input of the reduces and scans, and the check of their sums. It shares no code with the library's kernels.
+import {
+  type ElementType,
+  f32,
+  f64,
+  half,
+  i8,
+  i16,
+  i32,
+  i64,
+  i128,
+  type State,
+  struct,
+  type Tuning,
+  u8,
+  u32,
+  u128,
+} from 'primbench';
+import { type DeviceVector, HostVector } from 'primbench/primitives';
+import draw from './draw.wgsl';
+import { DRAWS } from './kept.js';
+import { NONE_WRONG, shown, vectorOf } from './pattern.js';
+import source from './sums.wgsl';
+import { salts, scalarsOf } from './tables.js';
+
+export const floatPair = struct({ x: f32, y: f32 });
+export const summedTypes: readonly ElementType[] = [i8, i16, i32, i64, i128, half, f32, f64, u8, u32, u128, floatPair];
+
+/** By a float's bytes. A sum may be off by 2^-rightBits of the exact one, and those of f64 are exact. */
+const FLOATS: Readonly<Record<number, { fractionBits: number; bias: number; unitLog: number; rightBits: number }>> = {
+  2: { fractionBits: 10, bias: 15, unitLog: -14, rightBits: 10 },
+  4: { fractionBits: 23, bias: 127, unitLog: 0, rightBits: 16 },
+  8: { fractionBits: 52, bias: 1023, unitLog: 0, rightBits: 64 },
+};
+const INTEGER = { fractionBits: 0, bias: 0, unitLog: 0, rightBits: 0 };
+
+const [ROWS, BLOCK, MOST_UNITS] = [4096, 1024, 1000];
+/** A sum of half soon overflows, so only about this many of its items are not zero. */
+const HALVES = 256;
+/** By one thread. Beyond it, registers spill. */
+const MOST_BYTES_HELD = 256;
+
+/** Items of 0 to 1000 units, or as many as the type holds. */
+export class Sums {
+  readonly input: DeviceVector<unknown>;
+  readonly #scalar: ElementType;
+  readonly #format: typeof INTEGER;
+  readonly #rule: readonly [salt: number, threshold: number];
+  readonly #units: GPUBuffer;
+
+  constructor(
+    private readonly state: State,
+    private readonly type: ElementType,
+    private readonly items: number,
+  ) {
+    if (items >= NONE_WRONG) state.skip(`The reference takes fewer than ${NONE_WRONG} items.`);
+    const scalar = (this.#scalar = scalarsOf(type)[0]?.type ?? type);
+    this.#format = (scalar.layout.kind === 'float' && FLOATS[scalar.size]) || INTEGER;
+    const most = scalar === i8 ? 127 : scalar === u8 ? 255 : MOST_UNITS;
+    const units = Uint32Array.from({ length: ROWS }, (_, row) => (row * (most + 1)) / ROWS);
+    const [salt, share] = [salts(state.seed).data, scalar === half ? Math.min(1, HALVES / items) : 1];
+    this.#rule = [salt, Math.ceil(share * DRAWS)];
+    this.#units = state.buffer(units);
+    const table = new HostVector(
+      type,
+      Array.from(units, (count) => this.valueOf(count)),
+    );
+    this.input = vectorOf(state, items, { table, salt, share });
+  }
+
+  /** The element of that many units. Each further field of a struct has twice as many. */
+  valueOf(units: number): unknown {
+    const fields = scalarsOf(this.type).map((_, field) => units * 2 ** (field + this.#format.unitLog));
+    return this.type.convert('fields' in this.type.layout ? fields : fields[0]);
+  }
+
+  #run(head: readonly number[], exclusive: boolean, reported: number, buffers: (GPUBuffer | GPUBufferBinding)[]): void {
+    const { state, type } = this;
+    const { fractionBits, bias, unitLog, rightBits } = this.#format;
+    const layout = [this.#scalar.size, scalarsOf(type).length, fractionBits, bias + unitLog, rightBits];
+    const job = state.buffer(Uint32Array.of(...head, ...this.#rule, Number(exclusive), ...layout, reported));
+    const [, first = 0, end = 0] = head;
+    const workgroups = Math.ceil(((end - first) / BLOCK + 1) / 256);
+    state.stream.dispatch(state.kernel(draw + source), [job, this.#units, ...buffers], workgroups);
+  }
+
+  /** The units before each block, from `initial` on, and then those of all. */
+  async #starts(initial: number): Promise<BigUint64Array> {
+    const { state, items } = this;
+    const blocks = state.buffer(8 * (Math.ceil(items / BLOCK) + 1));
+    this.#run([0, 0, items], false, 0, [blocks, this.#units, state.buffer(16)]);
+    let total = BigInt(initial);
+    return (await state.read(blocks, BigUint64Array)).map((units) => (total += units) - units);
+  }
+
+  /** A check that `output` has the sum of all items. */
+  async totalCheck(output: DeviceVector<unknown>): Promise<() => Promise<void>> {
+    const units = Number((await this.#starts(0)).at(-1));
+    const { unitLog, rightBits } = this.#format;
+    const isRight = (value: unknown, field: number): boolean => {
+      const exact = units * 2 ** (field + unitLog);
+      if (rightBits === 0) return value === this.#scalar.convert(exact);
+      return Math.abs(Number(value) - exact) <= exact * 2 ** -rightBits;
+    };
+    return async () => {
+      const actual = await output.at(0);
+      if ((typeof actual === 'object' ? Object.values(actual ?? {}) : [actual]).every(isRight)) return;
+      throw new Error(`The sum is ${shown(actual)}, expected ${shown(this.valueOf(units))}.`);
+    };
+  }
+
+  /** A check that `output` has the running sums: up to each item or, given `initial` units, those and all before it. */
+  async scanCheck(output: DeviceVector<unknown>, initial?: number): Promise<() => Promise<void>> {
+    const { state, items } = this;
+    const starts = state.buffer(await this.#starts(initial ?? 0));
+    const judge = async (reported: number): Promise<Uint32Array> => {
+      const verdict = state.buffer(Uint32Array.of(0, 0, NONE_WRONG, 0));
+      for (const chunk of output.chunks.filter(({ first }) => first < items)) {
+        const head = [1, chunk.first, Math.min(items, chunk.first + chunk.length)];
+        this.#run(head, initial !== undefined, reported, [starts, chunk, verdict]);
+      }
+      return state.read(verdict, Uint32Array);
+    };
+    return async () => {
+      const [, , wrong = 0] = await judge(NONE_WRONG);
+      if (wrong === NONE_WRONG) return;
+      const [low = 0, high = 0] = await judge(wrong);
+      const expected = this.valueOf(low + high * 2 ** 32);
+      throw new Error(`output[${wrong}] is ${shown(await output.at(wrong))}, expected ${shown(expected)}.`);
+    };
+  }
+}
+
+/** The parameters that reduces and scans share, with the algorithm's `own`. */
+export function tilingTuning({ size }: ElementType, own: Record<string, number[]>): Tuning {
+  const packs = [16, 32, 64, 128].map((bytes) => bytes / size).filter((items) => items <= 32);
+  return {
+    ranges: { bs: [128, 256, 384, 512, 768, 1024], ipp: packs, ppt: [1, 2, 3, 4, 6, 8], ...own },
+    sharesSetUp: true,
+    allow({ bs = 0, ipp = 0, ppt = 0 }, limits) {
+      if (ipp * ppt * size > MOST_BYTES_HELD) return false;
+      return !limits || bs <= Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+    },
+  };
+}

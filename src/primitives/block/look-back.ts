@@ -1,0 +1,47 @@
+import { type Part, part, verbatim } from '../codegen/part.js';
+import type { StatesShape } from '../launch/states.js';
+import type { Groups } from '../tuning/traits.js';
+import { threadGroups, uniformly } from './groups.js';
+import ofCounts from './look-back-counts.wgsl';
+import byDigit from './look-back-digits.wgsl';
+import byWindow from './look-back.wgsl';
+import { tileStates } from './states.js';
+import type { Values } from './values.js';
+
+const ALONE = `fn request_states(tile: u32) {}
+fn open_states() {}
+fn close_states(tile: u32) {}
+fn post_total(tile: u32, total: Value) {}
+fn look_back(tile: u32, total: Value) -> Value { return identity(); }`;
+
+/** For a workgroup that has no work, but whose dispatch counts on it. */
+const SKIP = `fn skip_tile(tile: u32) {
+  request_states(tile);
+  open_states();
+  workgroupBarrier();
+  close_states(tile);
+}`;
+
+export interface LookBack {
+  readonly groups: Groups;
+  readonly values: Values;
+  /** Absent if no tile needs another's total. */
+  readonly states: StatesShape | undefined;
+  /** The tiles that one round polls. */
+  readonly window: number;
+  /**
+   * `recompute(tile) -> Value`, which all threads call for a late tile. It gives the thread's share of the tile's
+   * total, in the threads' order, or with several digits the total of the thread's digit.
+   */
+  readonly recompute: Part;
+}
+
+/** `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`. */
+export function lookBack({ groups, values, states, window, recompute }: LookBack): Part {
+  const needs = [verbatim(SKIP), values.part, threadGroups(groups)];
+  if (!states) return verbatim(ALONE, ...needs);
+  return part(states.digits > 1 ? byDigit : values.narrow ? ofCounts : byWindow, {
+    constants: { WINDOW: Math.min(window, groups.threads) },
+    needs: [...needs, tileStates(states, values), uniformly('nearest_stop', groups), recompute],
+  });
+}

@@ -1,0 +1,51 @@
+import { requestFullDevice } from '../../src/measure/machine.js';
+import { startDawn } from '../../src/runtimes/node/dawn.js';
+
+const adapter = async () => (await startDawn()).requestAdapter({ powerPreference: 'high-performance' });
+
+/** A device that tells the library something else of itself. */
+export function disguised(device, { info = {}, limits = {} }) {
+  const over = (real, changes) => new Proxy({}, { get: (_, key) => (key in changes ? changes[key] : real[key]) });
+  return Object.defineProperties(device, {
+    adapterInfo: { value: over(device.adapterInfo, info) },
+    limits: { value: over(device.limits, limits) },
+  });
+}
+
+/** What a page gets without asking, in a browser that has no immediates. */
+export async function plainDevice() {
+  return disguised(await (await adapter()).requestDevice(), { limits: { maxImmediateSize: undefined } });
+}
+
+export async function deviceLike(info) {
+  return disguised(await requestFullDevice(await adapter()), { info });
+}
+
+const OF_DEVICE = [
+  'createBuffer',
+  'createBindGroup',
+  'createShaderModule',
+  'createComputePipeline',
+  'createComputePipelineAsync',
+];
+
+/** Gives `work` a stream and submits it. Says how often the work called some of WebGPU's methods. */
+export async function callsOn(device, work) {
+  const counts = {};
+  function count(target, name, after = (result) => result) {
+    const original = target[name].bind(target);
+    counts[name] ??= 0;
+    Object.defineProperty(target, name, {
+      configurable: true,
+      value: (...args) => (counts[name]++, after(original(...args))),
+    });
+    return target;
+  }
+  const encoder = count(device.createCommandEncoder(), 'clearBuffer');
+  count(encoder, 'beginComputePass', (pass) => count(pass, 'dispatchWorkgroups'));
+  for (const name of OF_DEVICE) count(device, name);
+  await work({ encoder });
+  for (const name of OF_DEVICE) Reflect.deleteProperty(device, name);
+  device.queue.submit([encoder.finish()]);
+  return { dispatchWorkgroups: 0, ...counts };
+}
