@@ -1,4 +1,4 @@
-import { requestFullDevice } from '../../src/measure/machine.js';
+import { requestDevice } from '../../src/measure/device-request.js';
 import { startDawn } from '../../src/runtimes/node/dawn.js';
 
 const adapter = async () => (await startDawn()).requestAdapter({ powerPreference: 'high-performance' });
@@ -18,7 +18,7 @@ export async function plainDevice() {
 }
 
 export async function deviceLike(info) {
-  return disguised(await requestFullDevice(await adapter()), { info });
+  return disguised(await requestDevice(await adapter()), { info });
 }
 
 const OF_DEVICE = [
