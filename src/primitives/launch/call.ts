@@ -19,6 +19,7 @@ interface Dispatch {
 
 /** A compute pass, and the bytes to clear before it. */
 interface Pass {
+  readonly label: string;
   readonly clear?: readonly [buffer: GPUBuffer, bytes: number];
   readonly dispatches: Dispatch[];
 }
@@ -33,16 +34,18 @@ export class Call {
   /** Where kernels read the call's `deviceCount`. */
   limit: Sequence | undefined;
   readonly #passes: Pass[] = [];
+  #label: string;
   #scratch: Scratch | undefined;
 
   constructor(
-    private readonly label: string,
+    private readonly algorithm: string,
     readonly device: GPUDevice,
     readonly extents: readonly Extent[],
     readonly options: AlgorithmOptions & { readonly [SILENT_TILES]?: number },
   ) {
     const { workspace } = options;
     if (workspace && !(workspace instanceof Workspace)) throw new TypeError('A workspace is made as new Workspace().');
+    this.#label = algorithm;
     this.traits = traitsOf(device);
     this.silentTiles = options[SILENT_TILES] ?? 0;
     this.#scratch = workspace?.on(device);
@@ -53,7 +56,12 @@ export class Call {
   }
 
   clear(buffer: GPUBuffer, bytes: number): void {
-    this.#passes.push({ clear: [buffer, bytes], dispatches: [] });
+    this.#passes.push({ label: this.#label, clear: [buffer, bytes], dispatches: [] });
+  }
+
+  /** What follows gets a pass of its own, which a profile lists by this name. */
+  step(name: string): void {
+    this.#label = `${this.algorithm}: ${name}`;
   }
 
   /** More workgroups than a dimension holds spill into y, rounded up. */
@@ -70,7 +78,7 @@ export class Call {
       noteReported(this.device, kernel.verdict);
       throw kernel.error;
     }
-    if (this.#passes.length === 0) this.#passes.push({ dispatches: [] });
+    if (this.#passes.at(-1)?.label !== this.#label) this.#passes.push({ label: this.#label, dispatches: [] });
     this.#passes.at(-1)?.dispatches.push({ kernel, args, workgroups });
   }
 
@@ -104,9 +112,9 @@ export class Call {
   }
 
   #record(encoder: GPUCommandEncoder, verdicts: Verdict[]): void {
-    for (const { clear, dispatches } of this.#passes) {
+    for (const { label, clear, dispatches } of this.#passes) {
       if (clear) encoder.clearBuffer(clear[0], 0, clear[1]);
-      const pass = encoder.beginComputePass({ label: this.label });
+      const pass = encoder.beginComputePass({ label });
       try {
         for (const dispatch of dispatches) {
           this.#encode(pass, dispatch);

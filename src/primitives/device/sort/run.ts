@@ -25,6 +25,7 @@ function countDigits(call: Call, job: SortJob): Resource {
   const { input } = job.keys;
   const passes = passesOf(job);
   const bins = call.scratch.buffer('bins', 4 * RADIX * passes);
+  call.step('histogram');
   call.clear(bins.buffer, 4 * RADIX * passes);
   const [threads, items] = [call.traits.mostThreads >= 512 ? 512 : 256, 8 / wordsOf(input.type)];
   for (const range of splitAtChunks(deviceLeaves(readAccesses(input)), job.count, Infinity)) {
@@ -68,6 +69,7 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
   const [first, end] = job.bits;
   const shift = first + 8 * pass.index;
   const tiles = partitions.map(({ count }) => Math.ceil(count / (config.bs * config.ipt)));
+  call.step(`bits ${shift} to ${Math.min(shift + 8, end)}`);
   const passStates = reserveStates(call, { digits: RADIX, carriedWords: RADIX, tiles });
   const keyBits = 8 * job.keys.input.type.size;
 
