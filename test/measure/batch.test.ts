@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { BatchRunner } from '../../src/measure/gpu/batch.js';
 import { CacheFlush } from '../../src/measure/gpu/cache-flush.js';
 import { Clock } from '../../src/measure/gpu/clock.js';
@@ -35,4 +35,19 @@ it('runs and times every call of a batch that needs many submits and more stamps
   expect(runner.reading.filter((ns) => ns > 0)).toHaveLength(2);
   watch.guard.seal = undefined;
   expect(await watch.read(counter, Uint32Array)).toEqual(Uint32Array.of(MAX_BRACKETS + 15));
+});
+
+it('spins for longer than the GPU idles in a slow wait, in a batch and when the clock is raised', async () => {
+  const watch = new DeviceWatch(await freshDevice());
+  watch.errors.open();
+  const { timestamps } = await probeTimer(watch);
+  const [clock, flush] = [new Clock(watch, timestamps, 11), new CacheFlush(watch, 0)];
+  const busy = vi.spyOn(clock, 'recordBusy').mockReturnValue();
+  const spunMs = () => busy.mock.calls.splice(0).reduce((sum, [ms]) => sum + ms, 0);
+
+  await clock.read(10);
+  expect(spunMs()).toBe(43);
+  const call = (stream) => stream.encoder.beginComputePass().end();
+  await new BatchRunner({ watch, flush, timestamps, clock }, { mode: 'queued', cold: false, call, before: [] }).run(1);
+  expect(spunMs()).toBe(33);
 });

@@ -4,17 +4,20 @@ import { f32, f64, half, huge, i8, i16, i32, i64, i128, struct, sum, u32 } from 
 import { expect, test } from 'vitest';
 import { scanConfig } from '../../src/primitives/device/scan/config.js';
 import { selectConfig } from '../../src/primitives/device/select/config.js';
+import { sortConfig } from '../../src/primitives/device/sort/config.js';
 import { vectorsFor } from '../../src/primitives/device/tiling.js';
 import { monoidOf } from '../../src/primitives/iterators/monoids.js';
 import { chooseConfig } from '../../src/primitives/tuning/config.js';
 import { hopperScan } from '../../src/primitives/tuning/scan.js';
 import { hopperSelect } from '../../src/primitives/tuning/select.js';
+import { hopperSort } from '../../src/primitives/tuning/sort.js';
 import { traitsOf } from '../../src/primitives/tuning/traits.js';
 import { deviceLike } from '../support/devices.js';
-import { sample, seeded } from '../support/elements.js';
+import { randomVector, sample, seeded } from '../support/elements.js';
 import { affine, expectFold, summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
 import { algorithms, expectSelect } from '../support/select.js';
+import { expectSort } from '../support/sort.js';
 
 const device = await testDevice();
 const H100_LIMITS = {
@@ -51,8 +54,15 @@ const scans = [i8, i16, half, i32, f32, i64, struct({ x: f32, y: f32 }), f64, i1
   return { type, config: scanConfig(h100, fold, vectorsFor([input], [input])) };
 });
 
+const sorts = Object.entries(hopperSort).map(([key, entry]) => {
+  const types = key.split(' ').map((size) => BY_SIZE[size]);
+  const [keys, values] = types.map((type) => ({ input: leaf(type), output: leaf(type) }));
+  return { key, entry, types, job: { keys, values, count: 2 ** 24 } };
+});
+
 test('an H100 gets every entry of its tables', () => {
   for (const { key, entry, job } of selects) expect(selectConfig(h100, job), key).toMatchObject(entry);
+  for (const { key, entry, job } of sorts) expect(sortConfig(h100, job), key).toMatchObject(entry);
   expect(scans.map(({ config }) => config)).toMatchObject(Object.values(hopperScan));
 });
 
@@ -65,6 +75,12 @@ test.each(sample(selects, 4, seeded(51)))('the entry "$key" of select is right',
 test.each([scans[0], scans[6]])('the entry of scan for $type.name is right', async ({ type, config }) => {
   const [random, length] = [seeded(53), 2.5 * config.bs * config.ppt * config.ipp];
   await expectFold(device, 'inclusiveScan', summands(type, length, random), sum(type), random, { config, shift: 1 });
+});
+
+test('the entry of sort for pairs of 4 bytes is right', async () => {
+  const [random, { entry, types }] = [seeded(55), sorts.find(({ key }) => key === '4 4')];
+  const [keys, values] = types.map((type) => randomVector(type, 2.5 * entry.bs * entry.ipt, random));
+  await expectSort(device, keys, values, random, { config: entry });
 });
 
 test('a table gives way to a small input and to low limits, but a flawed entry is an error', () => {

@@ -217,6 +217,7 @@ export class BatchRunner {
   async #collect(timestamps: Timestamps): Promise<number[]> {
     const { clock } = this.tools;
     if (clock?.canProbe) clock.recordProbes();
+    clock?.recordBeforeWait();
     const spans = await timestamps.collect();
     if (clock?.canProbe) this.reading = spans.splice(-PROBES);
     return spans;

@@ -11,6 +11,8 @@ export const PROBES = 2;
 // A probe takes about 0.1 ms on a fast GPU, and a long spin about 1 ms.
 const ROUNDS = { leadIn: 1, probe: 4096, long: 32_768 };
 const MAX_LONG_SPINS = 100;
+// A driver lowers the clock of a GPU that idles for half of the time.
+const SPIN_PER_SLOW_WAIT = 3;
 const UNIFORM_ALIGNMENT = 256;
 
 /** Reads the shader clock by timing a spin, and holds it up by spinning. Neither touches a cache or needs power. */
@@ -23,6 +25,8 @@ export class Clock {
   constructor(
     private readonly watch: DeviceWatch,
     private readonly timestamps: Timestamps,
+    /** For how long the GPU idles at the end of each wait, where a runtime is slow to notice it. */
+    private readonly waitMs = 0,
   ) {
     const { device, stream, createOwnBuffer } = watch;
     const { STORAGE, UNIFORM, COPY_DST } = GPUBufferUsage;
@@ -64,11 +68,17 @@ export class Clock {
     if (spins > 0) this.#spin(this.#groups.long, spins);
   }
 
+  /** Makes up for the idling of the wait that follows. */
+  recordBeforeWait(): void {
+    this.recordBusy(SPIN_PER_SLOW_WAIT * this.waitMs);
+  }
+
   /** Keeps the GPU busy for a while, and then probes. */
   async read(busyMs: number): Promise<Reading> {
     this.timestamps.restart();
     this.recordBusy(busyMs);
     this.recordProbes();
+    if (busyMs > 0) this.recordBeforeWait();
     const reading = await this.timestamps.collect();
     const probeMs = Math.min(...reading) / 1e6;
     if (probeMs > 0) this.#longSpinMs = (probeMs * ROUNDS.long) / ROUNDS.probe;

@@ -41,7 +41,7 @@ export async function probeTimer(watch: DeviceWatch): Promise<Timer> {
   if (!watch.device.features.has('timestamp-query')) return wallClock('This device has no timestamps');
 
   const timestamps = new Timestamps(watch);
-  const [flush, clock] = [new CacheFlush(watch, 0), new Clock(watch, timestamps)];
+  const [flush, clock] = [new CacheFlush(watch, 0), new Clock(watch, timestamps, (wall.waitNs ?? 0) / 1e6)];
   try {
     for (const closeWithDispatch of [false, true]) {
       timestamps.closeWithDispatch = closeWithDispatch;

@@ -42,7 +42,7 @@ export class Scratch {
   /** The start of a vector that holds whatever it held. */
   vector(purpose: string, type: ElementType, length: number): DeviceLeaf {
     const { device } = this;
-    const chunkLength = chunkLengthFor(device, type, MOST_DOUBLED);
+    const chunkLength = chunkLengthFor(device, type);
     const chunks = chunksOf(type, length, chunkLength, (size, first) => [
       this.buffer(`${purpose} ${first / chunkLength}`, size).buffer,
       0,
