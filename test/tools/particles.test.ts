@@ -31,6 +31,5 @@ test('the particles example culls, sorts and draws, and shows its time', async (
   await page.goto(`http://127.0.0.1:${server.address().port}/?particles=20000`);
   await page.locator('output', { hasNotText: 'Compiling' }).waitFor({ timeout: 120_000 });
   const caption = await page.locator('output').textContent();
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
   expect([caption, complaints]).toEqual([expect.stringMatching(/^1\d{4} of 20000 .*: \d+\.\d\d ms on the GPU$/), []]);
 });

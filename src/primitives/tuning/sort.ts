@@ -1,4 +1,4 @@
-// By the bytes of a key and of any value. The best of a coarse search on an H100, at 128 MiB of keys.
+// By the bytes of a key and of any value. From a coarse search on an H100, at 128 MiB of keys.
 import type { Config } from './config.js';
 
 const shape = (bs: number, ipt: number, swt = ipt): Config => ({ bs, ipt, swt });

@@ -2,7 +2,14 @@ import { AsyncResource, createHook, executionAsyncResource } from 'node:async_ho
 import type { Trace, Tracer } from '../../measure/tracer.js';
 
 // These end by themselves. Others, such as a socket or stdout, may stay open for good.
-const WAITED_FOR = new Set(['Timeout', 'Immediate', 'FSREQCALLBACK', 'FSREQPROMISE', 'FILEHANDLECLOSEREQ', 'PROCESSWRAP']);
+const WAITED_FOR = new Set([
+  'Timeout',
+  'Immediate',
+  'FSREQCALLBACK',
+  'FSREQPROMISE',
+  'FILEHANDLECLOSEREQ',
+  'PROCESSWRAP',
+]);
 
 interface Origin {
   readonly rowId: string;
