@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { configDefaults, defineConfig } from 'vitest/config';
 
@@ -31,6 +32,8 @@ export default defineConfig({
     ],
   },
   test: {
+    // The default leaves a core free, which on two cores doubles the time.
+    maxWorkers: availableParallelism(),
     testTimeout: 300_000,
     hookTimeout: 300_000,
     // An empty data folder keeps the developer's own plugins out of the tests.

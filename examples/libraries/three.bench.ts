@@ -28,7 +28,7 @@ export default definePlugin({
           () => renderer.compute(poison),
         );
         await state.run(() => renderer.compute(square), { captured: true });
-        renderer.dispose();
+        await renderer.dispose();
       },
     }),
 });

@@ -1,5 +1,5 @@
 import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, i128, matrix } from 'primbench';
-import { type State, type Tuning, u8, u32, u128 } from 'primbench';
+import { type Matrix, type State, type Tuning, u8, u32, u128 } from 'primbench';
 import { DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
 import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
 import { salts } from '../support/tables.js';
@@ -9,7 +9,10 @@ import { type Items, Reference } from './reference.js';
 const ENTROPIES = [0, 100, 81, 54, 34, 20];
 const EMPTY = { name: 'empty' };
 
-const rows = (keys: ElementType[], values: (ElementType | typeof EMPTY)[], entropy = [100]) =>
+type Value = ElementType | typeof EMPTY;
+type Rows = Matrix<{ key_type: ElementType; value_type: Value; entropy: number }>;
+
+const rows = (keys: ElementType[], values: Value[], entropy = [100]): Rows =>
   matrix({ key_type: ct(keys), value_type: ct(values), entropy });
 
 const cases = [i8, u8, u32, half, i128, u128].reduce(

@@ -47,11 +47,11 @@ describe('a run with FLOPs, counters and a trace', () => {
   it('shows them in every format, as text', async () => {
     const own = /FLOP\/s, [\d.]+% of the roofline, rays .* rays\/s, =hit\\u001b\[2J 0.25, real_time -3 =1\+1/;
     expect(table).toMatch(own);
-    expect(table).toMatch(/%  clearBuffer\n.*on the CPU, and .* for the first call/);
+    expect(table).toMatch(/% {2}clearBuffer\n.*on the CPU, and .* for the first call/);
     expect(await report('markdown')).toMatch(/Compute ceiling[^]*of the roofline[^]*clearBuffer/);
     const [header, , line] = (await report('csv')).split('\n');
     expect(header).toContain('flops,flops_per_second,percent_of_roofline,counter.=hit\\u001b[2J,');
-    expect(line).toContain(`,0.25,"",${row.counters.rays.value},"rays/s",-3,"'=1+1"`);
+    expect(line).toContain(`,0.25,,${row.counters.rays.value},"rays/s",-3,"'=1+1"`);
     expect(JSON.parse(await report('gbench')).benchmarks[1]).toMatchObject({
       ...{ flops_per_second: row.flops_per_second, rays: row.counters.rays.value },
       ...{ real_time: row.time_ns.median, 'counter.real_time': -3 },
