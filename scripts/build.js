@@ -9,17 +9,20 @@ import { buildPage } from './build-page.js';
 import { leanWgsl } from './lean-wgsl.js';
 import { buildWeb } from './build-web.js';
 
-// dist/ mirrors the source file for file. Only WGSL and JSON are inlined, so that no loader is needed.
-const inlineOnlyData = {
-  name: 'inline-only-data',
+// dist/ mirrors the source file for file. WGSL and JSON are inlined, so that no loader is needed, and so are two packages
+// of which every start needs a few functions out of many files.
+const INLINED = /\.(wgsl|json)$|@noble[\\/]hashes|@petamoriken[\\/]float16/;
+const mirror = {
+  name: 'mirror',
   setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ kind, path }) =>
-      kind === 'entry-point' || /\.(wgsl|json)$/.test(path) ? undefined : { external: true },
+    bundler.onResolve({ filter: /./ }, ({ kind, path, importer }) =>
+      kind === 'entry-point' || INLINED.test(path) || INLINED.test(importer) ? undefined : { external: true },
     );
   },
 };
 
-// The exception is the library. Every start imports all of it, and one file loads faster than dozens.
+// The exceptions are the library and the built-in plugins. Every start imports them all, and one file loads
+// faster than dozens.
 const library = resolve('src/primitives');
 const inlineLibrary = {
   name: 'inline-library',
@@ -48,7 +51,8 @@ const options = {
 const mirrored = (await readdir('src', { recursive: true }))
   .map((name) => `src/${name.replaceAll(sep, '/')}`)
   .filter((path) => path.endsWith('.ts') && !/^src\/(primitives|report\/page|runtimes\/web\/client)\//.test(path));
-await build({ ...options, entryPoints: [...mirrored, 'plugins/**/*.ts'], plugins: [inlineOnlyData] });
+await build({ ...options, entryPoints: mirrored, plugins: [mirror] });
+await build({ ...options, entryPoints: ['plugins/**/index.ts'], external: ['primbench'] });
 await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary, leanWgsl] });
 await Promise.all([buildPage(), buildWeb()]);
 

@@ -34,6 +34,8 @@ export async function loadPlugins(
   defineNavigator();
   const loaded: LoadedPlugin[] = [];
   const failures: LoadFailure[] = [];
+  // Their files are read side by side. A failure comes again below, where it is reported.
+  await Promise.allSettled(sources.filter(({ kind }) => kind === 'built-in').map(importSource));
   for (const source of sources) {
     try {
       const container =
