@@ -1,7 +1,7 @@
 import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, i128, matrix } from 'primbench';
 import { type Matrix, type State, type Tuning, u8, u32, u128 } from 'primbench';
 import { DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
-import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
+import { testOutput } from '../support/pattern.js';
 import { salts } from '../support/tables.js';
 import { type Items, Reference } from './reference.js';
 
@@ -53,15 +53,8 @@ async function run(
     state.addWrites(type, count);
     const input = await reference.inputOf(items);
     if (label === 'keys') await reference.orderBy(items, input);
-    // One element more shows a write past the end.
     const output = new DeviceVector(state.device, type, count + 1);
-    state.test(
-      async () => {
-        await reference.expectSorted(label, items, input, output);
-        await expectPattern(state, `Past the end, ${label}`, output, poisonOf(type), [count, count + 1]);
-      },
-      { reset: () => writePattern(state, output, poisonOf(type)) },
-    );
+    testOutput(state, label, output, () => reference.expectSorted(label, items, input, output));
     return [input.begin(), output.begin()];
   }
 

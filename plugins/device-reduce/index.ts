@@ -1,6 +1,6 @@
 import { ct, definePlugin, type ElementType, matrix, MiB, type State } from 'primbench';
 import { DeviceVector, reduce, sum, Workspace } from 'primbench/primitives';
-import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
+import { testOutput } from '../support/pattern.js';
 import { summedTypes, Sums, tilingTuning } from '../support/sums.js';
 
 async function run(state: State, type: ElementType): Promise<void> {
@@ -11,16 +11,8 @@ async function run(state: State, type: ElementType): Promise<void> {
   state.requireMemory(items * type.size);
 
   const sums = new Sums(state, type, items);
-  // One element more shows a write past the end.
   const output = new DeviceVector(state.device, type, 2);
-  const checkTotal = await sums.totalCheck(output);
-  state.test(
-    async () => {
-      await checkTotal();
-      await expectPattern(state, 'Past the end, output', output, poisonOf(type), [1, 2]);
-    },
-    { reset: () => writePattern(state, output, poisonOf(type)) },
-  );
+  testOutput(state, 'output', output, await sums.totalCheck(output));
   const [first, last, total, workspace] = [sums.input.begin(), sums.input.end(), output.begin(), new Workspace()];
   await state.run((stream) => reduce(stream, first, last, total, sum(type), { workspace, config: state.params }));
 }

@@ -1,6 +1,6 @@
 import { ct, definePlugin, type ElementType, f32, f64, matrix, type State, u8, u32, u128 } from 'primbench';
 import { DeviceVector, exclusiveScan, inclusiveScan, sum, Workspace } from 'primbench/primitives';
-import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
+import { testOutput } from '../support/pattern.js';
 import { floatPair, summedTypes, Sums, tilingTuning } from '../support/sums.js';
 
 /** The units that an exclusive scan starts from. */
@@ -18,16 +18,8 @@ async function run(state: State, type: ElementType, exclusive: boolean): Promise
   state.requireMemory(2 * items * type.size);
 
   const sums = new Sums(state, type, items);
-  // One element more shows a write past the end.
   const output = new DeviceVector(state.device, type, items + 1);
-  const checkSums = await sums.scanCheck(output, exclusive ? INITIAL : undefined);
-  state.test(
-    async () => {
-      await checkSums();
-      await expectPattern(state, 'Past the end, output', output, poisonOf(type), [items, items + 1]);
-    },
-    { reset: () => writePattern(state, output, poisonOf(type)) },
-  );
+  testOutput(state, 'output', output, await sums.scanCheck(output, exclusive ? INITIAL : undefined));
   const range = [sums.input.begin(), sums.input.end(), output.begin(), sum(type)] as const;
   const [workspace, initial] = [new Workspace(), sums.valueOf(INITIAL)];
   await state.run((stream) => {

@@ -96,3 +96,15 @@ export async function expectPattern<T>(
   const where = actual === expected ? ` They differ in byte ${byte % type.size}.` : '';
   throw new Error(`${label}[${index}] is ${actual}, expected ${expected}.${where}`);
 }
+
+/** Adds `check`, with poison as its reset. The output has one element to spare, which shows a write past the end. */
+export function testOutput<T>(state: State, label: string, output: DeviceVector<T>, check: () => Promise<void>): void {
+  const poison = poisonOf(output.type);
+  state.test(
+    async () => {
+      await check();
+      await expectPattern(state, `Past the end, ${label}`, output, poison, [output.length - 1, output.length]);
+    },
+    { reset: () => writePattern(state, output, poison) },
+  );
+}

@@ -18,6 +18,10 @@ export class UsageError extends PrimbenchError {
   }
 }
 
+/** There is no adapter, or no runtime to ask for one. */
+export const noAdapter = (...lines: string[]): PrimbenchError =>
+  new PrimbenchError(lines.join('\n'), ExitCode.noAdapter);
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

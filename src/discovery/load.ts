@@ -34,8 +34,8 @@ export async function loadPlugins(
   defineNavigator();
   const loaded: LoadedPlugin[] = [];
   const failures: LoadFailure[] = [];
-  // Their files are read side by side. A failure comes again below, where it is reported.
-  await Promise.allSettled(sources.filter(({ kind }) => kind === 'built-in').map(importSource));
+  // Their modules are fetched side by side. A failure comes again below, where it is reported.
+  await Promise.allSettled(sources.filter(({ kind }) => kind === 'built-in').map(({ path }) => importBuiltIn(path)));
   for (const source of sources) {
     try {
       const container =
@@ -49,13 +49,15 @@ export async function loadPlugins(
   return { loaded, failures };
 }
 
+const importBuiltIn = (path: string): Promise<{ default: unknown }> => import(pathToFileURL(path).href);
+
 async function importSource({
   kind,
   path,
   cache,
 }: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
   if (kind === 'built-in') {
-    const module = (await import(pathToFileURL(path).href)) as { default: unknown };
+    const module = await importBuiltIn(path);
     const { version = '' } = readManifest(packageRoot);
     return { exported: module.default, version };
   }

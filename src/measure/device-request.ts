@@ -21,22 +21,19 @@ const IMPLIED: Readonly<Record<string, readonly string[]>> = {
 /** Leaving one of these out of an adapter that lacks it is no slip, so that one command serves many machines. */
 const STANDARD = [
   ...Object.entries(IMPLIED).flat(2),
-  ...[
-    'timestamp-query',
-    'shader-f16',
-    'float32-filterable',
-    'float32-blendable',
-    'bgra8unorm-storage',
-    'clip-distances',
-  ],
-  ...[
-    'indirect-first-instance',
-    'depth-clip-control',
-    'depth32float-stencil8',
-    'dual-source-blending',
-    'primitive-index',
-  ],
-  ...['texture-compression-etc2', 'texture-component-swizzle'],
+  'timestamp-query',
+  'shader-f16',
+  'float32-filterable',
+  'float32-blendable',
+  'bgra8unorm-storage',
+  'clip-distances',
+  'indirect-first-instance',
+  'depth-clip-control',
+  'depth32float-stencil8',
+  'dual-source-blending',
+  'primitive-index',
+  'texture-compression-etc2',
+  'texture-component-swizzle',
 ];
 
 export function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {

@@ -7,7 +7,7 @@ import { DeviceWatch } from './gpu/device-watch.js';
 import { probeTimer } from './gpu/timer-probe.js';
 import type { Timestamps } from './gpu/timestamps.js';
 import type { Identity } from './identity.js';
-import { type Machine, machineOf, traitsOf } from './machine.js';
+import { type Machine, machineOf, deviceFactsOf } from './machine.js';
 import type { Platform } from './platform.js';
 import type { Sensors } from './sensors.js';
 import type { Tracer } from './tracer.js';
@@ -41,7 +41,7 @@ export class Instruments {
         : undefined;
       await guard?.start();
       const sensors = await finding;
-      const machine = machineOf(identity, traitsOf(device, info), sensors, platform.host);
+      const machine = machineOf(identity, deviceFactsOf(device, info), sensors, platform.host);
       return new Instruments(watch, platform, machine, sensors, platform.startTracer(), timestamps, clock, guard);
     } catch (error) {
       watch.release();

@@ -71,7 +71,7 @@ export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing>
     const noisePercent = noiseOf(times, window);
     const wallSecs = (rig.now() - start) / 1000;
     rig.report?.({ batches: batches.length, window, callNs: (ms * 1e6) / calls, noisePercent });
-    const rounding = roundingOf(rig, calls, batches);
+    const rounding = roundingOf(rig, calls, times);
     // The scatter that rounding explains is not the kernel's.
     const explained = settings.stop === 'noise' ? (rounding?.batchPercent ?? 0) : 0;
     const isQuiet =
@@ -94,13 +94,13 @@ export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing>
 function roundingOf(
   rig: Rig,
   calls: number,
-  batches: readonly Batch[],
+  times: readonly number[],
 ): { stepNs: number; percent: number; batchPercent: number } | undefined {
   const rounding = rig.rounding?.();
   if (!rounding) return undefined;
-  const callNs = (mean(batches.map(({ ms }) => ms)) * 1e6) / calls;
+  const callNs = (mean(times) * 1e6) / calls;
   const percentAfter = (count: number): number => roundingPercent(rounding, callNs, calls, count);
-  return { stepNs: rounding.stepNs, percent: percentAfter(batches.length), batchPercent: percentAfter(1) };
+  return { stepNs: rounding.stepNs, percent: percentAfter(times.length), batchPercent: percentAfter(1) };
 }
 
 /** A discarded call counts as the mean of the others. */

@@ -6,7 +6,7 @@ import type { HostFacts } from './platform.js';
 import type { Sensors } from './sensors.js';
 
 /** What only an open device shows. */
-export interface Traits {
+export interface DeviceFacts {
   readonly subgroupSizes: readonly [min: number, max: number];
   readonly features: readonly string[];
   readonly limits: Readonly<Record<string, number>>;
@@ -14,7 +14,7 @@ export interface Traits {
 }
 
 /** An adapter, as plain data. */
-export interface Machine extends Identity, Traits, Capacity {
+export interface Machine extends Identity, DeviceFacts, Capacity {
   readonly pciBusId: string;
   readonly memoryBytes?: number;
   readonly thermometer?: { readonly name: string; readonly version: string; readonly type: string };
@@ -22,7 +22,7 @@ export interface Machine extends Identity, Traits, Capacity {
   readonly host: HostFacts;
 }
 
-export function traitsOf(device: GPUDevice, timer: TimerInfo): Traits {
+export function deviceFactsOf(device: GPUDevice, timer: TimerInfo): DeviceFacts {
   const { subgroupMinSize = 0, subgroupMaxSize = 0 } = device.adapterInfo;
   const features = [...device.features].sort();
   return { subgroupSizes: [subgroupMinSize, subgroupMaxSize], features, limits: limitsOf(device), timer };
@@ -34,9 +34,9 @@ function formOf(identity: Identity, { memoryBytes }: Sensors, host: HostFacts): 
   return isIntegrated(identity) ? 'integrated' : undefined;
 }
 
-export function machineOf(identity: Identity, traits: Traits, sensors: Sensors, host: HostFacts): Machine {
+export function machineOf(identity: Identity, facts: DeviceFacts, sensors: Sensors, host: HostFacts): Machine {
   const { thermometer, memoryBytes, pciBusId = '' } = sensors;
-  const { subgroupSizes, features, limits, timer } = traits;
+  const { subgroupSizes, features, limits, timer } = facts;
   const form = formOf(identity, sensors, host);
   return {
     ...{ ...identity, subgroupSizes, features, limits, timer, pciBusId, memoryBytes, host, form },

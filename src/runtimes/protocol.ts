@@ -4,7 +4,7 @@ import type { CeilingKind, MeasureOptions } from '../measure/measurer.js';
 import type { AdapterInfo, Identity } from '../measure/identity.js';
 import type { Browser, HostFacts } from '../measure/platform.js';
 import type { SensorFacts } from './web/readings.js';
-import type { Machine, Traits } from '../measure/machine.js';
+import type { Machine, DeviceFacts } from '../measure/machine.js';
 import type { Progress } from '../measure/loop.js';
 import type { Selection } from '../plan/selection.js';
 import type { Settings } from '../plan/settings.js';
@@ -52,7 +52,7 @@ export interface Adoption {
 export interface Openers {
   open(request: { choice: string | undefined; device: DeviceRequest }): Promise<Opening>;
   survey(request: undefined): Promise<Survey>;
-  adopt(adoption: Adoption): Promise<Traits & Offer>;
+  adopt(adoption: Adoption): Promise<DeviceFacts & Offer>;
 }
 
 /** What the worker does on request, one request at a time. */

@@ -1,4 +1,4 @@
-import { ExitCode, PrimbenchError } from '../base/errors.js';
+import { ExitCode, noAdapter, PrimbenchError } from '../base/errors.js';
 import { shortened } from '../base/reason.js';
 import { sleep } from '../base/sleep.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
@@ -138,6 +138,6 @@ export class Supervisor implements Measurer {
       if (worker?.machine.name === name) return void (this.#connection = worker.connection);
       await worker?.connection.close();
     }
-    throw new PrimbenchError(`The adapter ${name} is gone. "primbench devices" may say why.`, ExitCode.noAdapter);
+    throw noAdapter(`The adapter ${name} is gone. "primbench devices" may say why.`);
   }
 }

@@ -24,7 +24,7 @@ export const COMMANDS = [
   'copyTextureToTexture',
   'resolveQuerySet',
 ] as const;
-export const QUEUE_WRITES = ['writeBuffer', 'writeTexture', 'copyExternalImageToTexture'] as const;
+const QUEUE_WRITES = ['writeBuffer', 'writeTexture', 'copyExternalImageToTexture'] as const;
 const PASS_COMMANDS = [
   ...['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'],
   ...['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles'],

@@ -65,20 +65,25 @@ const STAGE = `const STAGE_WINDOW = THREADS * STAGE_WORDS;
 const STAGE_MARGIN = 17u;
 var<workgroup> stage: array<atomic<u32>, STAGE_WINDOW + 2u * STAGE_MARGIN>;`;
 
+/** `NAME_address`, `NAME_store` and `NAME_merge`, through which items of 1 or 2 bytes leave as words. */
+export function wordWriters(program: Program, name: string, output: VectorOperand): string {
+  const span = program.span(output);
+  return `fn ${name}_address(position: u32) -> u32 { return ${span.base(1)} + position * ${output.type.size}u; }
+fn ${name}_store(word: u32, bits: u32) { ${span.store(4, 'word', 'bits')} }
+fn ${name}_merge(word: u32, mask: u32, bits: u32) { ${span.merge('word', 'mask', 'bits')} }`;
+}
+
 function stage(name: string, from: Site, { input, output }: Column<Operand>): Mover {
   const { size } = output.type;
   const count = (from.items * size) / 4;
   const marked = { ...from, real: 'marked' };
   const words = assignedWords(marked, sourceOf(marked, input), output);
   const list = Array.from({ length: count }, (_, index) => words(index));
-  const span = from.program.span(output as VectorOperand);
   const functions = `fn ${name}_words(loaded: ${name}_Loaded, pack: u32, marked: u32) -> array<u32, ${count}> {
 ${from.body}
   return array<u32, ${count}>(${list});
 }
-fn ${name}_address(position: u32) -> u32 { return ${span.base(1)} + position * ${size}u; }
-fn ${name}_store(word: u32, bits: u32) { ${span.store(4, 'word', 'bits')} }
-fn ${name}_merge(word: u32, mask: u32, bits: u32) { ${span.merge('word', 'mask', 'bits')} }`;
+${wordWriters(from.program, name, output as VectorOperand)}`;
   const constants = { column_SIZE: size, column_PER_WORD: 4 / size, column_PACK: from.items, column_WORDS: count };
   return { source: stageSource, functions, constants, needs: [verbatim(STAGE)] };
 }

@@ -1,6 +1,6 @@
 import { checkWithout, type DeviceRequest, FULL_DEVICE } from '../../measure/device-request.js';
 import type { Machine } from '../../measure/machine.js';
-import { ExitCode, PrimbenchError } from '../../base/errors.js';
+import { noAdapter, type PrimbenchError } from '../../base/errors.js';
 import { KINDS, namesMatching, noMatch } from '../adapter-choice.js';
 import { Connection, WorkerLost } from '../connection.js';
 import { START_TIMEOUT_SECS, type StartedWorker } from '../runtime.js';
@@ -59,9 +59,8 @@ export async function tryAdapter(
   }
   await connection.close();
   if (opening.loadError === undefined) return { names: opening.names, output };
-  throw new PrimbenchError(
+  throw noAdapter(
     `The webgpu package did not load. It needs glibc 2.34 or later on Linux, and macOS 26 or later.\n${opening.loadError}`,
-    ExitCode.noAdapter,
   );
 }
 
@@ -95,17 +94,14 @@ function explainRefusals(refusals: readonly Refused[], choice?: string): Primben
   const other = hidden && names.find((name) => name !== hidden && name.includes(hidden));
   if (other) {
     const cure = "Hide the other from the driver, on Linux with Vulkan's VK_LOADER_DEVICE_ID_FILTER.";
-    return new PrimbenchError(
-      `Dawn grants the ${other} when it is asked for the ${hidden}. ${cure}`,
-      ExitCode.noAdapter,
-    );
+    return noAdapter(`Dawn grants the ${other} when it is asked for the ${hidden}. ${cure}`);
   }
   const lines =
     names.length > 0 ? [noMatch(choice, names)] : ['WebGPU found no adapter.', ...said.map((line) => `  ${line}`)];
   if (names.length === 0 || choice?.toLowerCase() === 'hardware') lines.push(hardware);
   if (names.length === 0) lines.push(software);
   else if (choice?.toLowerCase() === 'software') lines.push(`${software} --force`);
-  return new PrimbenchError(lines.join('\n'), ExitCode.noAdapter);
+  return noAdapter(...lines);
 }
 
 /** Every adapter, each opened in a worker of its own. The one that a run would take comes first. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { messageOf, UsageError } from '../../base/errors.js';
+import { messageOf, noAdapter, UsageError } from '../../base/errors.js';
 import type { DeviceRequest } from '../../measure/device-request.js';
 import { type Identity, identityOf } from '../../measure/identity.js';
 import type { Machine } from '../../measure/machine.js';
@@ -13,7 +13,7 @@ import { Bundle } from '../web/bundle.js';
 import type { Presence } from '../web/page-load.js';
 import { Seat } from '../web/seat.js';
 import { Site } from '../web/site.js';
-import { indexOf, noAdapter, Visit } from '../web/visit.js';
+import { indexOf, Visit } from '../web/visit.js';
 import { addressOf, type ListenFlags, type RemoteAddress } from './address.js';
 import { invitation } from './invitation.js';
 

@@ -1,4 +1,5 @@
 import { hostname, totalmem } from 'node:os';
+import { noAdapter } from '../../base/errors.js';
 import { type DeviceRequest, FULL_DEVICE } from '../../measure/device-request.js';
 import { type Identity, identityOf, isSoftwareName, UNNAMED } from '../../measure/identity.js';
 import type { Machine } from '../../measure/machine.js';
@@ -18,7 +19,7 @@ import { type Driver, locate, type Program } from './programs/program.js';
 import { RunningProgram } from './programs/running.js';
 import { Seat } from './seat.js';
 import { LOOPBACK, Site } from './site.js';
-import { indexOf, noAdapter, Visit } from './visit.js';
+import { indexOf, Visit } from './visit.js';
 
 const PROGRAMS = { chrome, firefox, deno };
 

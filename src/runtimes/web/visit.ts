@@ -1,4 +1,3 @@
-import { ExitCode, PrimbenchError } from '../../base/errors.js';
 import { checkWithout } from '../../measure/device-request.js';
 import type { Identity } from '../../measure/identity.js';
 import { type Machine, machineOf } from '../../measure/machine.js';
@@ -25,9 +24,6 @@ export function indexOf(adapters: readonly Identity[], choice?: string): number 
   const index = adapters.findIndex(({ isSoftware }) => isSoftware === (wanted === 'software'));
   return index < 0 && choice === undefined && adapters.length > 0 ? 0 : index;
 }
-
-export const noAdapter = (...lines: string[]): PrimbenchError =>
-  new PrimbenchError(lines.join('\n'), ExitCode.noAdapter);
 
 /** One worker in a visitor, from the survey of its adapters to the one that it takes. */
 export class Visit {
@@ -71,9 +67,9 @@ export class Visit {
     const adoption = { index, identity, host, sensors: factsOf(sensors) };
     this.#stopReadings = sendReadings(sensors, (reading) => this.seat.order({ type: 'reading', reading }));
     if (this.connection.loss) this.#stopReadings();
-    const traits = await this.connection.call('adopt', adoption, { timeoutSecs: START_TIMEOUT_SECS, signal });
-    await this.connection.closeUnless(() => checkWithout(host.device.without, traits.offeredFeatures, traits.features));
-    return machineOf(identity, traits, sensors, host);
+    const facts = await this.connection.call('adopt', adoption, { timeoutSecs: START_TIMEOUT_SECS, signal });
+    await this.connection.closeUnless(() => checkWithout(host.device.without, facts.offeredFeatures, facts.features));
+    return machineOf(identity, facts, sensors, host);
   }
 
   #bundled(request: Request): Request {

@@ -1,7 +1,7 @@
 // Generates how a sort reads and writes its keys and values, whatever their types and iterators.
 import { type ElementType, isSameType, withoutAssignment } from '../../../elements/element-type.js';
 import { unpack } from '../../../elements/words.js';
-import type { Column } from '../../block/movers.js';
+import { type Column, wordWriters } from '../../block/movers.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
 import { assignedWords, type Source, sourceOf } from '../../codegen/read.js';
@@ -58,11 +58,7 @@ function writing(program: Program, name: string, column: Column<Operand>): Part 
   const { output } = column;
   const { type } = column.input;
   if (output.kind === 'device' && isNarrow(column)) {
-    const span = program.span(output);
-    const memory =
-      verbatim(`fn ${name}_address(position: u32) -> u32 { return ${span.base(1)} + position * ${type.size}u; }
-fn ${name}_store(word: u32, bits: u32) { ${span.store(4, 'word', 'bits')} }
-fn ${name}_merge(word: u32, mask: u32, bits: u32) { ${span.merge('word', 'mask', 'bits')} }`);
+    const memory = verbatim(wordWriters(program, name, output));
     const constants = { column_SIZE: type.size, column_OTHERS: 4 / type.size - 1 };
     return part(narrow, { column: name, constants, needs: [memory] });
   }

@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { ExitCode, messageOf, PrimbenchError } from '../../../base/errors.js';
+import { messageOf, noAdapter, PrimbenchError } from '../../../base/errors.js';
 import { environments } from '../find-adapter.js';
 import type { Environment } from '../launch.js';
 import { driverFolder, environmentOf } from './environment.js';
@@ -65,8 +65,4 @@ async function install(dataDir: string, { driver, signal, progress }: SetupOptio
   const wanted = driver ?? 'a software driver';
   const cause = sources.length > 0 ? `No source of ${wanted} worked.` : `This machine has no source of ${wanted}.`;
   throw noAdapter(`${cause}\n${howToGetOne}`);
-}
-
-function noAdapter(message: string): PrimbenchError {
-  return new PrimbenchError(message, ExitCode.noAdapter);
 }

@@ -3,7 +3,7 @@ import { delimiter, join, resolve } from 'node:path';
 import type { Toggles } from '../../node/dawn.js';
 import { environments } from '../../node/find-adapter.js';
 import type { Environment } from '../../node/launch.js';
-import { noAdapter } from '../visit.js';
+import { noAdapter } from '../../../base/errors.js';
 
 /** How to start a program on a site, with a throw-away profile. */
 export interface Start {
