@@ -21,15 +21,20 @@ export interface Axis extends AxisOptions {
   readonly zip?: string;
 }
 
+/** One that only `thins` gives way when `--axis` names a type axis. */
+type Filter = ((point: Point) => boolean) & { readonly thins?: boolean };
+
 /** One Cartesian product, less the points that its filters refuse. */
 export interface Product {
   readonly axes: readonly Axis[];
-  readonly filters: readonly ((point: Point) => boolean)[];
+  readonly filters: readonly Filter[];
 }
 
 /** A lazy, immutable set of points. */
 export interface Matrix<P> extends Iterable<P> {
   filter(keep: (point: P) => boolean): Matrix<P>;
+  /** The same, but only until `--axis` names one of its type axes. So a large product runs in part, and all is in reach. */
+  thin(keep: (point: P) => boolean): Matrix<P>;
   concat<Q>(other: Matrix<Q>): Matrix<P | Q>;
   /** Has these axes move together: first value with first, second with second. */
   zip(...names: readonly (keyof P & string)[]): Matrix<P>;
@@ -45,7 +50,14 @@ class ProductUnion<P> implements Matrix<P> {
   constructor(readonly products: readonly Product[]) {}
 
   filter(keep: (point: P) => boolean): Matrix<P> {
-    const filter = (point: Point): boolean => keep(point as P);
+    return this.#filtered((point) => keep(point as P));
+  }
+
+  thin(keep: (point: P) => boolean): Matrix<P> {
+    return this.#filtered(Object.assign((point: Point) => keep(point as P), { thins: true }));
+  }
+
+  #filtered(filter: Filter): Matrix<P> {
     return new ProductUnion(this.products.map(({ axes, filters }) => ({ axes, filters: [...filters, filter] })));
   }
 

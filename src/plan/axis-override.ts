@@ -62,7 +62,11 @@ export function applyOverrides({ axes, filters }: Product, overrides: readonly A
     return override && axis.values.length > 0 ? valuesFor(axis, override) : undefined;
   };
   const changed = dimensionsOf(axes).flatMap((dimension) => overridden(dimension, dimension.map(givenFor)));
-  return { axes: axes.map((axis) => changed.find(({ name }) => name === axis.name) ?? axis), filters };
+  const namesTypes = axes.some((axis) => isTypeAxis(axis) && overrides.some((override) => matches(override, axis)));
+  return {
+    axes: axes.map((axis) => changed.find(({ name }) => name === axis.name) ?? axis),
+    filters: filters.filter(({ thins }) => !(thins && namesTypes)),
+  };
 }
 
 /** Axes that move together are replaced together. Naming only some of them keeps the places that have those values. */
