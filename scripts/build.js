@@ -29,7 +29,7 @@ const inlineLibrary = {
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\./ }, ({ path, resolveDir }) => {
       const fromLibrary = relative(library, resolve(resolveDir, path)).replaceAll(sep, '/');
-      return fromLibrary.startsWith('..') ? { path: fromLibrary, external: true } : undefined;
+      return fromLibrary.startsWith('..') ? { path: fromLibrary, external: true, sideEffects: false } : undefined;
     });
   },
 };
@@ -51,7 +51,9 @@ const options = {
 const mirrored = (await readdir('src', { recursive: true }))
   .map((name) => `src/${name.replaceAll(sep, '/')}`)
   .filter((path) => path.endsWith('.ts') && !/^src\/(primitives|report\/page|runtimes\/web\/client)\//.test(path));
-await build({ ...options, entryPoints: mirrored, plugins: [mirror] });
+await build({ ...options, entryPoints: mirrored, plugins: [mirror, leanWgsl] });
+// Tells a page's bundler that it may leave out the types that the page does not use.
+await writeFile('dist/src/elements/package.json', JSON.stringify({ type: 'module', sideEffects: false }));
 await build({ ...options, entryPoints: ['plugins/**/index.ts'], external: ['primbench'] });
 await build({ ...options, entryPoints: ['src/primitives/index.ts'], plugins: [inlineLibrary, leanWgsl] });
 await Promise.all([buildPage(), buildWeb()]);

@@ -1,4 +1,3 @@
-import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
 import type { ElementType, ElementWgsl } from './element-type.js';
 import f64Sum from './f64.wgsl';
 import { numeric, scalarWgsl } from './scalar.js';
@@ -9,7 +8,13 @@ const exactSum = (name: string): string =>
 // Comparisons go by bits, since WGSL's own may assume that there is no NaN. The floats below `b` are two ranges of bit
 // patterns, one of each sign. Worked out from `b` alone, they cost nothing where it is a constant.
 
-function oneWordWgsl(name: string, carrier: string, exponentBits: number, fractionBits: number, add = ''): ElementWgsl {
+export function oneWordWgsl(
+  name: string,
+  carrier: string,
+  exponentBits: number,
+  fractionBits: number,
+  add = '',
+): ElementWgsl {
   const sign = 2 ** (exponentBits + fractionBits);
   const infinity = `${sign - 2 ** fractionBits}u`;
   const split = `let bits = vec2u(bitcast<u32>(a), bitcast<u32>(b)); let size = bits & vec2u(${sign - 1}u);`;
@@ -35,10 +40,11 @@ const nativeSum = `
 // The low word is folded into the lowest bit of the high one, which is zero in an infinity.
 const f64IsNumber = (value: string): string => `((${value}.y & 0x7fffffffu) | u32(${value}.x != 0u)) <= 0x7ff00000u`;
 
-const f64Wgsl = scalarWgsl('f64', {
-  carrier: 'vec2u',
-  equal: `return (all(a == b) & (${f64IsNumber('a')})) | ((a.x | b.x | ((a.y | b.y) << 1u)) == 0u);`,
-  less: `
+const f64Wgsl = (): ElementWgsl =>
+  scalarWgsl('f64', {
+    carrier: 'vec2u',
+    equal: `return (all(a == b) & (${f64IsNumber('a')})) | ((a.x | b.x | ((a.y | b.y) << 1u)) == 0u);`,
+    less: `
     let is_number = ${f64IsNumber('b')};
     let is_positive = is_number & (b.y < 0x80000000u) & any(b != vec2u());
     let positive_end = select(vec2u(), b, is_positive);
@@ -47,11 +53,11 @@ const f64Wgsl = scalarWgsl('f64', {
     let is_smaller_positive = a.y < positive_end.y + u32(a.x < positive_end.x);
     let is_smaller_negative = a.y >= before_negative.y + u32(a.x <= before_negative.x);
     return is_smaller_positive | (is_smaller_negative & ((a.y | u32(a.x != 0u)) <= negative_top));`,
-  add: 'return pb_f64_sum(a, b);',
-  helpers: f64Sum,
-  toExact: 'return pb_exact_from_float(x, 11u, 52u);',
-  fromExact: 'return pb_exact_to_float(x, 11u, 52u);',
-});
+    add: 'return pb_f64_sum(a, b);',
+    helpers: f64Sum,
+    toExact: 'return pb_exact_from_float(x, 11u, 52u);',
+    fromExact: 'return pb_exact_to_float(x, 11u, 52u);',
+  });
 
 /** Keeps a trace of the bits that a double has no room for, so that a narrower float is rounded only once. */
 function roundedToOdd(value: bigint): number {
@@ -60,7 +66,7 @@ function roundedToOdd(value: bigint): number {
   return Number((kept << excess === value ? kept : kept | 1n) << excess);
 }
 
-function float(
+export function float(
   name: string,
   size: number,
   round: (value: number) => number,
@@ -89,20 +95,15 @@ function float(
   };
 }
 
-export const half = float('half', 2, f16round, {
-  wgsl: oneWordWgsl('half', 'u32', 5, 10),
-  read: (view, at) => getFloat16(view, at, true),
-  write: (view, at, value) => setFloat16(view, at, value, true),
-});
-
 export const f32 = float('f32', 4, Math.fround, {
   wgsl: oneWordWgsl('f32', 'f32', 8, 23, nativeSum),
   read: (view, at) => view.getFloat32(at, true),
   write: (view, at, value) => view.setFloat32(at, value, true),
 });
 
-export const f64 = float('f64', 8, Number, {
-  wgsl: f64Wgsl,
+// The marks let a bundler leave it out of a page that does not use it.
+export const f64 = /* @__PURE__ */ float('f64', 8, Number, {
+  wgsl: /* @__PURE__ */ f64Wgsl(),
   read: (view, at) => view.getFloat64(at, true),
   write: (view, at, value) => view.setFloat64(at, value, true),
 });

@@ -5,6 +5,8 @@ import { memoized } from './memoized.js';
 /** The WGSL for a word by its number. Only the words that hold a field are asked for. */
 export type Words = (index: number) => string;
 
+export const wordsOf = ({ size }: ElementType): number => Math.ceil(size / 4);
+
 export interface ScalarPart {
   readonly type: ElementType;
   /** The member access that reaches it: `.a.x`. */

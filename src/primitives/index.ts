@@ -1,9 +1,13 @@
 /// <reference types="@webgpu/types" preserve="true" />
 export * from '../elements/index.js';
+export { exclusiveScanByKey, inclusiveScanByKey, reduceByKey, runLengthEncode } from './device/by-key/index.js';
 export { fill, fillN } from './device/fill/index.js';
 export { fillTuning } from './device/fill/on-device.js';
+export { histogramEven, histogramRange } from './device/histogram/index.js';
+export { partitionFlagged, partitionIf } from './device/partition/index.js';
 export { argMax, argMin, reduce } from './device/reduce/index.js';
 export { exclusiveScan, inclusiveScan } from './device/scan/index.js';
+export { segmentedReduce } from './device/segmented-reduce/index.js';
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
 export { selectTuning } from './device/select/tuning.js';
 export { sort, sortPairs } from './device/sort/index.js';

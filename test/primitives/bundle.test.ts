@@ -9,9 +9,21 @@ const MARKS = {
   reduce: 'reduce_share',
   inclusiveScan: 'scan_pack',
   sortPairs: 'guess_ranks',
+  sort: 'bins_of',
+  reduceByKey: 'drain_totals',
+  inclusiveScanByKey: 'after_initial',
+  segmentedReduce: 'share_of_blocks',
+  histogramEven: 'float_units',
+  histogramRange: 'near_nodes',
 };
-/** A scan in steps totals its tiles by the reduce's kernel. */
-const NEEDS = { inclusiveScan: ['reduce'] };
+/** The algorithms whose kernels another is made of. */
+const NEEDS = {
+  inclusiveScan: ['reduce'],
+  sort: ['sortPairs'],
+  reduceByKey: ['selectIf'],
+  inclusiveScanByKey: ['selectIf'],
+  segmentedReduce: ['reduce'],
+};
 
 test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', async (name) => {
   const contents = `export { ${name}, DeviceVector, u32, Workspace } from 'primbench/primitives';`;

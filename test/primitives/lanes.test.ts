@@ -1,5 +1,5 @@
 // Runs at each subgroup size that the driver offers, as select.test.ts does.
-import { u8, u32 } from 'primbench/primitives';
+import { u32 } from 'primbench/primitives';
 import { test } from 'vitest';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
 import { randomVector, seeded } from '../support/elements.js';
@@ -17,5 +17,8 @@ test.each(['reduce', 'exclusiveScan'])('%s keeps the order of lanes, groups and 
 
 test('a sort sums its digits over the groups', async () => {
   const random = seeded(62);
-  await expectSort(device, randomVector(u8, 1500, random), undefined, random, { config: { ipt: 2, lb: 2 } });
+  await expectSort(device, randomVector(u32, 1500, random), undefined, random, {
+    config: { ipt: 2, lb: 2 },
+    bits: [8, 16],
+  });
 });

@@ -52,7 +52,8 @@ function keysOf(type, length, random) {
 test.each(
   [
     [i8, i16],
-    [u8, undefined],
+    [u8, i64],
+    [half, undefined],
     [i16, threeBytes],
     [u16, u8],
     [half, half],
@@ -91,6 +92,7 @@ describe.each([
       (_, i) => i,
       (_, i) => 5000 - i,
       () => random(256) & random(256) & random(256),
+      (_, i) => Math.floor(i / 100) * 0x1234567,
     ]) {
       await run(new HostVector(u32, Array.from({ length: 3000 }, key)), { workspace });
     }
@@ -107,6 +109,18 @@ test('chunks, offsets and a count from the device work together', async () => {
   const options = { config: small, chunkLength: 1024, shift: 3, [SILENT_TILES]: 2 };
   for (const limit of [0, 1, 1021, 1022, 9999, random(2500)])
     await expectSort(device, keys, values, random, { ...options, limit });
+});
+
+test('narrow integers alone are counted, with chunks, offsets and a count from the device too', async () => {
+  const random = seeded(77);
+  const bytes = keysOf(i8, 5000, random);
+  for (const limit of [undefined, 0, 1021, 9999])
+    await expectSort(device, bytes, undefined, random, { chunkLength: 1024, shift: 3, limit, descending: true });
+  await expectSort(device, new HostVector(u8, Array(3000).fill(255)), undefined, random, { inPlace: true });
+  await expectSort(device, randomVector(i16, 2 ** 18 + 5, random), undefined, random, { shift: 1 });
+  const keys = vector(i8, bytes);
+  const calls = await callsOn(device, (stream) => sort(stream, keys.begin(), keys.end(), keys.begin()));
+  expect(calls).toMatchObject({ beginComputePass: 2, dispatchWorkgroups: 4 });
 });
 
 test('only the given bits count, across the words of a key too', async () => {
@@ -194,8 +208,8 @@ test('fewer bits save passes, one tile needs no histogram, and a workspace is re
     callsOn(device, (stream) =>
       sort(stream, keys.begin(), keys.begin().plus(length), output.begin(), { workspace, bits, config: small }),
     );
-  expect(await made(3000)).toMatchObject({ dispatchWorkgroups: 5 });
-  expect(await made(3000, [16, 32])).toMatchObject({ dispatchWorkgroups: 3, createBuffer: 0 });
+  expect(await made(3000)).toMatchObject({ dispatchWorkgroups: 6 });
+  expect(await made(3000, [16, 32])).toMatchObject({ dispatchWorkgroups: 4, createBuffer: 0 });
   expect(await made(TILE)).toMatchObject({ dispatchWorkgroups: 4, clearBuffer: 0, createBuffer: 0 });
 });
 

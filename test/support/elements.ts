@@ -81,3 +81,29 @@ export function sample(values, count, random) {
   const left = [...values];
   return Array.from({ length: count }, () => left.splice(random(left.length), 1)[0]);
 }
+
+/** The items on the device, after `shift` random ones and before three more. Gives the vector and the first item. */
+export function surroundedOnDevice(device, items, random, { shift = 0, chunkLength = Infinity }) {
+  const host = randomVector(items.type, shift + items.length + 3, random);
+  host.bytes.set(items.bytes, shift * items.type.size);
+  const vector = onDevice(device, host, chunkLength);
+  return { host, vector, first: vector.begin().plus(shift) };
+}
+
+/** An output with room for `length` items among random ones, and a check that exactly the given values were written. */
+export function outputOnDevice(device, type, length, random, settings, over?) {
+  const { shift = 0 } = settings;
+  const start = over ? shift : 2 * shift;
+  const { host, vector, first } =
+    over ?? surroundedOnDevice(device, randomVector(type, length, random), random, { ...settings, shift: start });
+  async function holds(values) {
+    values.forEach((value, index) => host.set(start + index, value));
+    const label = `${length} items, ${JSON.stringify({ ...settings, initial: undefined })}:`;
+    expectSame(await vector.read(), host, { label, bitwise: false });
+  }
+  return { first, holds };
+}
+
+/** A `deviceCount`, if there is a limit. */
+export const countOnDevice = (device, limit) =>
+  limit === undefined ? undefined : new DeviceVector(device, u32, [0, limit]).begin().plus(1);

@@ -2,6 +2,8 @@ import {
   DeviceVector,
   HostVector,
   lessThan,
+  partitionFlagged,
+  partitionIf,
   selectFlagged,
   selectFlaggedIf,
   selectIf,
@@ -24,7 +26,7 @@ function flagsOf(type, length, share, random) {
 }
 
 /** Keys that change with the chance `share`, often in one bit only. */
-function keysOf(type, length, share, random) {
+export function keysOf(type, length, share, random) {
   const keys = randomVector(type, length, random);
   for (let i = 1; i < length; i++) {
     const changes = random(1e6) < share * 1e6;
@@ -34,7 +36,7 @@ function keysOf(type, length, share, random) {
   return keys;
 }
 
-const startsRun = (keys) => (i) => i === 0 || !keys.type.equal(keys.at(i - 1), keys.at(i));
+export const startsRun = (keys) => (i) => i === 0 || !keys.type.equal(keys.at(i - 1), keys.at(i));
 
 /** Each gives its host inputs, of which the first `moved` have outputs, the plain rule, and the call. */
 export const algorithms = {
@@ -71,10 +73,23 @@ export const algorithms = {
   },
 };
 
+/** The same, with a second output for the items that are not kept. */
+export const partitions = {
+  flag(type, flagType, length, share, random) {
+    const call = ([data, marks], outs, ...rest) => partitionFlagged(data, data.plus(length), marks, ...outs, ...rest);
+    return { ...algorithms.flag(type, flagType, length, share, random), twoWay: true, call };
+  },
+  predicate(type, _, length, share, random) {
+    const call = ([first], outs, count, options) =>
+      partitionIf(first, first.plus(length), ...outs, count, lessThan(type, 100), options);
+    return { ...algorithms.predicate(type, _, length, share, random), twoWay: true, call };
+  },
+};
+
 /** Runs a select on the device, and holds every byte of its outputs against a plain loop. Returns the count. */
 export async function expectSelect(device, problem, random, settings = {}) {
   const { chunkLength, shift = 0, limit, inPlace, ...options } = settings;
-  const { inputs, moved, keeps, call } = problem;
+  const { inputs, moved, keeps, call, twoWay } = problem;
   const { length } = inputs[0];
   const shifted = inputs.map((input) => {
     const host = new HostVector(input.type, shift + length);
@@ -87,6 +102,8 @@ export async function expectSelect(device, problem, random, settings = {}) {
     expected.push(inPlace ? await vector.read() : randomVector(vector.type, start + length + 1, random));
   }
   const outputs = inPlace ? shifted.slice(0, moved) : expected.map((host) => onDevice(device, host, chunkLength));
+  const others = twoWay && randomVector(inputs[0].type, start + length + 1, random);
+  if (others) outputs.push(onDevice(device, others, chunkLength));
   const deviceCount = limit === undefined ? undefined : new DeviceVector(device, u32, [limit]).begin();
   const count = new DeviceVector(device, u32, [7, 7, 7]);
   const starts = (vectors, index) => vectors.map((vector) => vector.begin().plus(index));
@@ -94,13 +111,15 @@ export async function expectSelect(device, problem, random, settings = {}) {
 
   let kept = 0;
   for (let i = 0; i < Math.min(length, limit ?? length); i++) {
+    if (others && !keeps(i)) copyElement(inputs[0], i, others, start + i - kept);
     if (!keeps(i)) continue;
     expected.forEach((output, column) => copyElement(inputs[column], i, output, start + kept));
     kept++;
   }
   const label = `${length} items, ${JSON.stringify(settings)}:`;
   expect(await count.toArray(), label).toEqual([7, kept, 7]);
-  for (const [column, output] of outputs.entries()) expectSame(await output.read(), expected[column], { label });
+  for (const [column, output] of outputs.entries())
+    expectSame(await output.read(), expected[column] ?? others, { label });
   for (const vector of [...shifted, ...outputs, count]) vector.destroy();
   return kept;
 }

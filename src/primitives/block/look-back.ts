@@ -2,11 +2,13 @@ import { type Part, part, verbatim } from '../codegen/part.js';
 import type { StatesShape } from '../launch/states.js';
 import type { Groups } from '../tuning/traits.js';
 import { threadGroups, uniformly } from './groups.js';
-import ofCounts from './look-back-counts.wgsl';
-import byDigit from './look-back-digits.wgsl';
-import byWindow from './look-back.wgsl';
 import { tileStates } from './states.js';
 import type { Values } from './values.js';
+
+// The ways to walk back. A caller names its own, so that a page gets no other.
+export { default as walkOfCounts } from './look-back-counts.wgsl';
+export { default as walkOfDigits } from './look-back-digits.wgsl';
+export { default as walkOfValues } from './look-back.wgsl';
 
 const ALONE = `fn request_states(tile: u32) {}
 fn open_states() {}
@@ -37,10 +39,10 @@ export interface LookBack {
 }
 
 /** `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`. */
-export function lookBack({ groups, values, states, window, recompute }: LookBack): Part {
+export function lookBack(walk: string, { groups, values, states, window, recompute }: LookBack): Part {
   const needs = [verbatim(SKIP), values.part, threadGroups(groups)];
   if (!states) return verbatim(ALONE, ...needs);
-  return part(states.digits > 1 ? byDigit : values.narrow ? ofCounts : byWindow, {
+  return part(walk, {
     constants: { WINDOW: Math.min(window, groups.threads) },
     needs: [...needs, tileStates(states, values), uniformly('nearest_stop', groups), recompute],
   });

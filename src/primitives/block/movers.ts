@@ -112,9 +112,9 @@ function gather(name: string, from: Site, { input, output }: Column<Operand>): M
 
 /**
  * `NAME_begin(tile)` starts the loads, and `NAME_finish(tile, position, kept)` writes the items from `position` on.
- * With `held`, they come from the packs that the kernel has already loaded into that fetch's `_batch`.
+ * Side 1 takes those that are not marked. With `held`, they come from the packs that the kernel has already loaded into that fetch's `_batch`.
  */
-export function mover(moving: Moving, name: string, column: Column<Operand>, held?: Fetch): Part {
+export function mover(moving: Moving, name: string, column: Column<Operand>, side: 0 | 1, held?: Fetch): Part {
   const { program, itemsPerThread, wordsInFlight } = moving;
   const items = itemsInPack(column, itemsPerThread);
   const fetch = held ?? new Fetch(name);
@@ -126,7 +126,13 @@ fn ${name}_fetch(round: u32, pack: u32) -> ${name}_Loaded { return ${held ? `${h
   const batch = held ? rounds : batchOf(rounds, fetch.words, wordsInFlight);
   return part(made.source, {
     column: name,
-    constants: { ...made.constants, column_ROUNDS: rounds, column_BATCH: batch, STAGE_WORDS: moving.stageWords },
+    constants: {
+      ...made.constants,
+      column_SIDE: side,
+      column_ROUNDS: rounds,
+      column_BATCH: batch,
+      STAGE_WORDS: moving.stageWords,
+    },
     needs: [verbatim(loading), verbatim(made.functions), moving.rank, ...(made.needs ?? [])],
   });
 }

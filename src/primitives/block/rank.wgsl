@@ -7,7 +7,8 @@ const SPARSE = TILE < THREADS;
 var<workgroup> marks: array<atomic<u32>, TILE / 32u>;
 
 // For each 32 items: their marks, and the number kept before them in the tile. Read-only after rank returns.
-var<workgroup> ranks: array<vec2u, TILE / 32u>;
+// A second side has the same for the items that are not kept.
+var<workgroup> ranks: array<vec2u, SIDES * TILE / 32u>;
 
 // The number kept before each group's share of the marks. The entry after the last group's is the tile's total.
 var<workgroup> group_starts: array<atomic<u32>, GROUPS + 1u>;
@@ -24,8 +25,8 @@ fn mark_place(slot: u32) -> vec2u {
   return vec2u(item / 32u, item % 32u);
 }
 
-// Fills `ranks`, posts the number that the tile keeps as early as it is known, and returns it. Marks from the item
-// `remaining` on do not count.
+// Fills `ranks`, hands the number that the tile keeps to `post_count` as early as it is known, and returns it. Marks
+// from the item `remaining` on do not count.
 fn rank(tile: u32, remaining: u32, keeps_first: bool) -> u32 {
   workgroupBarrier();
   var masks: array<u32, MARK_WORDS>;
@@ -47,7 +48,7 @@ fn rank(tile: u32, remaining: u32, keeps_first: bool) -> u32 {
 
   if (thread == 0u) {
     let kept = atomicLoad(&group_starts[GROUPS]);
-    post_total(tile, kept);
+    post_count(tile, kept);
     kept_in_tile = kept;
   }
   var before = atomicLoad(&group_starts[group]) + sums.x;
@@ -55,6 +56,10 @@ fn rank(tile: u32, remaining: u32, keeps_first: bool) -> u32 {
     let word = thread * MARK_WORDS + k;
     if (word < TILE / 32u) {
       ranks[word] = vec2u(masks[k], before);
+      if (SIDES > 1u) {
+        let others = ~masks[k] & pb_low_bits(remaining - min(remaining, word * 32u));
+        ranks[(SIDES - 1u) * TILE / 32u + word] = vec2u(others, word * 32u - before);
+      }
       before += countOneBits(masks[k]);
     }
   }
@@ -69,13 +74,13 @@ struct Rank {
   marks: u32,
 }
 
-fn rank_at(word: u32, bit: u32) -> Rank {
-  let entry = ranks[word];
+fn rank_at(side: u32, word: u32, bit: u32) -> Rank {
+  let entry = ranks[side * TILE / 32u + word];
   let kept = (entry.x & (1u << bit)) != 0u && (!SPARSE || word < TILE / 32u);
   return Rank(kept, entry.y + countOneBits(entry.x & ((1u << bit) - 1u)), entry.x >> bit);
 }
 
-fn rank_in_slot(slot: u32) -> Rank {
+fn rank_in_slot(side: u32, slot: u32) -> Rank {
   let place = mark_place(slot);
-  return rank_at(place.x, place.y);
+  return rank_at(side, place.x, place.y);
 }

@@ -5,15 +5,17 @@ var<private> column_batch: array<column_Loaded, column_BATCH>;
 fn column_get(tile: u32, first_round: u32) {
   for (var k = 0u; k < column_BATCH; k++) { // unrolled
     let slot = slot_of(column_ROUNDS, first_round + k);
-    // Without a branch the loads overlap. Those of items that are not kept all go to one cached place.
-    column_batch[k] = column_fetch(k, tile * TILE + select(0u, slot * LANES + lane, rank_in_slot(slot).kept));
+    // Without a branch the loads overlap. Those of items that are not kept all go to one cached place. With two
+    // sides all are wanted, and a compiler can merge the loads of both.
+    let is_wanted = (SIDES > 1u) | rank_in_slot(column_SIDE, slot).kept;
+    column_batch[k] = column_fetch(k, tile * TILE + select(0u, slot * LANES + lane, is_wanted));
   }
 }
 
 fn column_put(tile: u32, first_round: u32, position: u32) {
   for (var k = 0u; k < column_BATCH; k++) { // unrolled
     let slot = slot_of(column_ROUNDS, first_round + k);
-    let place = rank_in_slot(slot);
+    let place = rank_in_slot(column_SIDE, slot);
     if (place.kept) {
       column_store(column_batch[k], tile * TILE + slot * LANES + lane, position + place.before);
     }

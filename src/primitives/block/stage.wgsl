@@ -31,7 +31,7 @@ fn column_squeeze(word: u32, keep: u32) -> u32 {
 // Stores the words that a pack completes, if it touches the window. `origin` is the bit of the stage at which the
 // tile's output would start. Returns the bytes that are left over, and the word that they belong in.
 fn column_append(loaded: column_Loaded, tile: u32, pack: u32, origin: u32) -> vec2u {
-  let place = rank_at(pack * column_PACK / 32u, pack * column_PACK % 32u);
+  let place = rank_at(column_SIDE, pack * column_PACK / 32u, pack * column_PACK % 32u);
   var at = origin + place.before * column_BITS;
   // A pack that starts before the margin has wrapped around.
   if (at >= (STAGE_MARGIN + STAGE_WINDOW) * 32u) {

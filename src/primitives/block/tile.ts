@@ -3,20 +3,9 @@ import type { Program } from '../codegen/program.js';
 import { everyItem, readItems } from '../codegen/read.js';
 import type { MonoidShape, Operand } from '../codegen/shape.js';
 import { Body, Fetch } from '../codegen/site.js';
-import type { Groups } from '../tuning/traits.js';
-import { threadGroups } from './groups.js';
+import { packLoad, type Tiling } from './packs.js';
 import source from './tile.wgsl';
 import { lifted, type Values } from './values.js';
-
-/** How a workgroup's threads hold a tile. */
-export interface Tiling {
-  readonly groups: Groups;
-  /** The packs of a thread, and the items of a pack. */
-  readonly rounds: number;
-  readonly items: number;
-}
-
-export const itemsInTile = ({ groups, rounds, items }: Tiling): number => groups.threads * rounds * items;
 
 export interface TileInput {
   readonly tiling: Tiling;
@@ -28,12 +17,10 @@ export function tileLoad(program: Program, { tiling, monoid, input }: TileInput,
   const fetch = new Fetch('input');
   const site = { program, body: new Body(), fetch, items: tiling.items, pack: 'pack', real: 'real' };
   const items = readItems(site, input);
-  const list = everyItem(site, (item) => lifted(program, monoid, input.type, items(item)));
-  const reading = verbatim(`${fetch}
-fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+  const list = everyItem(site, (item) => lifted(program, monoid, input.type, items(item))).map(values.of ?? String);
+  const reading = verbatim(`fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
 ${site.body}
   return array<Value, PACK>(${list});
 }`);
-  const constants = { ROUNDS: tiling.rounds, PACK: tiling.items };
-  return part(source, { constants, needs: [reading, values.part, threadGroups(tiling.groups)] });
+  return part(source, { constants: { PACK: tiling.items }, needs: [reading, values.part, packLoad(fetch, tiling)] });
 }

@@ -1,4 +1,4 @@
-import { type ElementType, isSameType } from '../../elements/element-type.js';
+import { type ElementType, isSameType, withoutAssignment } from '../../elements/element-type.js';
 import { i128 } from '../../elements/integers.js';
 import { pack, unpack, type Words, wrapped } from '../../elements/words.js';
 import { copiesBitwise } from '../iterators/sequence.js';
@@ -91,6 +91,11 @@ export function sourceOf(site: Site, operand: Operand): Source {
         : undefined,
     fields: operand.kind === 'zip' ? operand.inputs.map((input) => sourceOf(site, input)) : undefined,
   };
+}
+
+/** The words of a pack's items as they are read. Only an output gets a custom assignment. */
+export function readWords(site: Site, operand: Operand): Words {
+  return assignedWords(site, sourceOf(site, operand), { kind: 'discard', type: withoutAssignment(operand.type) });
 }
 
 /** The words that assigning the pack to `output` stores. */

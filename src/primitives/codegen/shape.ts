@@ -48,7 +48,7 @@ export function vectorsOf(operand: Operand): VectorOperand[] {
   return operand.kind === 'device' ? [operand] : [];
 }
 
-/** A call's `deviceCount`, and the first of two parameters that have the position at which the dispatch starts. */
+/** Positions, such as a `deviceCount`, and the first of two parameters that have the position at which the dispatch starts. */
 export interface Limit {
   readonly operand: Operand;
   readonly start: number;

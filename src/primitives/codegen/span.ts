@@ -43,7 +43,7 @@ export interface Binding {
 export class Span {
   readonly #loads = new Set<number>();
   readonly #stores = new Set<number>();
-  #merges = false;
+  readonly #updates = new Set<string>();
 
   constructor(
     private readonly name: string,
@@ -79,9 +79,22 @@ export class Span {
 
   /** Writes the masked bits of a word whose other bits may be written by other threads. */
   merge(word: string, mask: string, bits: string): string {
-    this.#merges = this.#view.atomic = true;
+    const statement = (at: string): string => `atomicAnd(&${at}, ~mask); atomicOr(&${at}, bits & mask);`;
+    return `${this.#update('merge', ['mask', 'bits'], statement)}(${word}, ${mask}, ${bits});`;
+  }
+
+  add(word: string, amount: string): string {
+    return `${this.#update('add', ['amount'], (at) => `atomicAdd(&${at}, amount);`)}(${word}, ${amount});`;
+  }
+
+  /** Names a function that changes a word by atomics, unless its first operand is zero. */
+  #update(name: string, operands: readonly string[], statement: (word: string) => string): string {
+    this.#view.atomic = true;
     this.#view.narrowestStore = 4;
-    return `${this.name}_merge(${word}, ${mask}, ${bits});`;
+    const change = this.#at((array, index) => statement(`${array}[${index}]`));
+    const parameters = ['index', ...operands].map((operand) => `${operand}: u32`).join(', ');
+    this.#updates.add(`fn ${this.name}_${name}(${parameters}) { if (${operands[0]} != 0u) { ${change} } }`);
+    return `${this.name}_${name}`;
   }
 
   /** Runs `statement` on the array that holds the view's unit `index`, with the index in that array. */
@@ -128,12 +141,6 @@ export class Span {
     const functions = [...this.#stores].map((width) => this.#storeFunction(width));
     // A composed load adds the width 4 to the set, and the loop then meets it.
     for (const width of this.#loads) functions.push(this.#loadFunction(width));
-    if (!this.#merges) return functions;
-    const merge = (array: string, index: string): string =>
-      `atomicAnd(&${array}[${index}], ~mask); atomicOr(&${array}[${index}], bits & mask);`;
-    return [
-      ...functions,
-      `fn ${this.name}_merge(index: u32, mask: u32, bits: u32) { if (mask != 0u) { ${this.#at(merge)} } }`,
-    ];
+    return [...functions, ...this.#updates];
   }
 }

@@ -1,10 +1,11 @@
 // What every algorithm does first.
 import { withoutAssignment } from '../../elements/element-type.js';
 import { ElementIterator } from '../iterators/iterators.js';
-import { checkExtents, type Extent, over, overlap } from '../iterators/ranges.js';
+import { checkExtents, type Extent, nextEdge, over, overlap } from '../iterators/ranges.js';
 import { type DeviceLeaf, readAccesses, type Sequence } from '../iterators/sequence.js';
 import { Call } from '../launch/call.js';
 import type { AlgorithmOptions } from '../launch/options.js';
+import { chunkLengthFor } from '../vectors/chunks.js';
 import { assignOnDevice } from './transform/on-device.js';
 
 export function limitOf({ deviceCount }: AlgorithmOptions): Sequence | undefined {
@@ -13,17 +14,51 @@ export function limitOf({ deviceCount }: AlgorithmOptions): Sequence | undefined
   throw new TypeError('deviceCount is an iterator of an integer type, such as count.begin().');
 }
 
-/** The same items, but those that the call overwrites are first copied to its scratch memory. */
-export function preserved(call: Call, purpose: string, sequence: Sequence, count: number): Sequence {
+/** The counts that algorithms write are u32. */
+const MOST_COUNTED = 2 ** 32 - 1;
+
+export function checkCount(algorithm: string, count: number): void {
+  if (count > MOST_COUNTED) {
+    throw new RangeError(`A ${algorithm} takes at most ${MOST_COUNTED} items, not ${count}. Split the range.`);
+  }
+}
+
+/** The same items, but the vectors that `needsCopy` are first copied to the call's scratch memory. */
+function copied(
+  call: Call,
+  purpose: string,
+  sequence: Sequence,
+  count: number,
+  needsCopy: (leaf: DeviceLeaf) => boolean,
+): Sequence {
   if (sequence.kind !== 'device') {
-    const inputs = sequence.inputs.map((input, index) => preserved(call, `${purpose}.${index}`, input, count));
+    const inputs = sequence.inputs.map((input, index) => copied(call, `${purpose}.${index}`, input, count, needsCopy));
     return inputs.every((input, i) => input === sequence.inputs[i]) ? sequence : ({ ...sequence, inputs } as Sequence);
   }
-  if (!call.extents.some((extent) => extent.writes && overlap(extent, { leaf: sequence, count }))) return sequence;
+  if (!needsCopy(sequence)) return sequence;
   const copy = call.scratch.vector(purpose, sequence.type, count);
   const asPlain = (leaf: DeviceLeaf): DeviceLeaf => ({ ...leaf, type: withoutAssignment(leaf.type) });
   assignOnDevice(call, [asPlain(sequence), asPlain(copy)], count);
   return copy;
+}
+
+/** The same items, safe from what the call writes. */
+export function preserved(call: Call, purpose: string, sequence: Sequence, count: number): Sequence {
+  const isWritten = (leaf: DeviceLeaf): boolean =>
+    call.extents.some((extent) => extent.writes && overlap(extent, { leaf, count }));
+  return copied(call, purpose, sequence, count, isWritten);
+}
+
+/** Whether one kernel can reach all of these items: they lie in one or two chunks. */
+export const isBindable = (leaf: DeviceLeaf, count: number): boolean => nextEdge(leaf, nextEdge(leaf, 0)) >= count;
+
+/** The same items, which one kernel can reach. */
+export function bindable(call: Call, purpose: string, sequence: Sequence, count: number): Sequence {
+  return copied(call, purpose, sequence, count, (leaf) => {
+    if (isBindable(leaf, count)) return false;
+    if (count <= 2 * chunkLengthFor(call.device, leaf.type)) return true;
+    throw new RangeError(`${count} ${purpose} do not fit two bindings. Request a higher maxStorageBufferBindingSize.`);
+  });
 }
 
 /** Checks the ranges that a call touches. Gives nothing if they are on the host. */

@@ -1,8 +1,8 @@
-// What reduces and scans share on the host: their parameters, and how they cut a range into dispatches and tiles.
+// What the algorithms that load packs share on the host: their parameters, and how they cut a range into dispatches and tiles.
 import { memoized } from '../../elements/memoized.js';
 import type { ElementType } from '../../elements/element-type.js';
 import { scalarParts } from '../../elements/words.js';
-import { itemsInTile, type Tiling } from '../block/tile.js';
+import { itemsInTile, type Tiling } from '../block/packs.js';
 import type { Monoid } from '../iterators/monoids.js';
 import { alignedTo, itemsToFill, pacerOf, type Range, splitAtChunks } from '../iterators/ranges.js';
 import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
@@ -42,7 +42,7 @@ export function vectorsFor(leaves: readonly DeviceLeaf[], candidates: readonly D
 }
 
 /** An upper bound: WGSL pads each scalar to at most the widest. */
-const bytesInWorkgroup = memoized((type: ElementType): number => {
+export const bytesInWorkgroup = memoized((type: ElementType): number => {
   const sizes = scalarParts(type).map((part) => part.type.size);
   return sizes.length * Math.max(4, ...sizes);
 });

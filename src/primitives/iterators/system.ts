@@ -13,7 +13,16 @@ export type AlgorithmName =
   | 'inclusiveScan'
   | 'exclusiveScan'
   | 'sort'
-  | 'sortPairs';
+  | 'sortPairs'
+  | 'partitionIf'
+  | 'partitionFlagged'
+  | 'runLengthEncode'
+  | 'reduceByKey'
+  | 'inclusiveScanByKey'
+  | 'exclusiveScanByKey'
+  | 'segmentedReduce'
+  | 'histogramEven'
+  | 'histogramRange';
 
 /** Your own versions of some algorithms, with their arguments and results. The others run as usual. */
 export type System = { readonly [Name in AlgorithmName]?: (...args: never[]) => unknown };

@@ -21,6 +21,9 @@ export interface Resource {
   readonly size: number;
 }
 
+/** The memory of a scratch vector that has one chunk. */
+export const memoryOf = ({ vector }: DeviceLeaf): Resource => vector.chunks[0] as Resource;
+
 /** Takes one dispatch apart: it keeps the values and the buffers, and returns the shape that is left. */
 export class Arguments implements Signature {
   readonly words: string[] = [];
@@ -49,7 +52,12 @@ export class Arguments implements Signature {
   /** Passes what `itemCount` needs. */
   count({ start, count }: Range, limit: Sequence | undefined): Limit | undefined {
     this.parameter('count', count);
-    return limit && { operand: this.operand(limit, FIRST_ONLY), start: this.#wide(start) };
+    return limit && this.positions(limit, FIRST_ONLY, start);
+  }
+
+  /** Passes integers that stand for positions, to a dispatch that starts at `start`. */
+  positions(sequence: Sequence, coverage: Coverage, start: number): Limit {
+    return { operand: this.operand(sequence, coverage), start: this.#wide(start) };
   }
 
   monoid({ type, carrier, combine, identity, lift, lower }: Monoid): MonoidShape {

@@ -1,4 +1,4 @@
-import type { Tiling } from '../../block/tile.js';
+import type { Tiling } from '../../block/packs.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { FIRST_ONLY, over, type Range } from '../../iterators/ranges.js';
 import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';

@@ -1,13 +1,12 @@
 import { fromWords, toWords } from '../../../elements/words.js';
 import { itemCount } from '../../block/count.js';
-import { lookBack } from '../../block/look-back.js';
-import { type TileInput, tileLoad } from '../../block/tile.js';
-import { lifted, lowered, monoidValues, valueAt } from '../../block/values.js';
+import { lookBack, walkOfValues } from '../../block/look-back.js';
+import type { TileInput } from '../../block/tile.js';
+import { packStore, tileScan } from '../../block/tile-scan.js';
+import { lifted, monoidValues, valueAt } from '../../block/values.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
 import type { ConstantOperand, Limit, Operand } from '../../codegen/shape.js';
-import { Body } from '../../codegen/site.js';
-import { writeItems } from '../../codegen/write.js';
 import { onCarrier } from '../../iterators/monoids.js';
 import type { Generator } from '../../launch/kernels.js';
 import type { StatesShape } from '../../launch/states.js';
@@ -47,25 +46,16 @@ fn leave_carry(total: Value) { ${stores.join(' ')} }`,
   );
 }
 
-function storing(program: Program, { tiling, monoid, output }: ScanShape): Part {
-  const site = { program, body: new Body(), items: tiling.items, pack: 'pack', real: 'real' };
-  writeItems(
-    site,
-    output,
-    lowered(site, monoid, (item) => `results[${item}]`),
-  );
-  return verbatim(`fn output_store(results: array<Value, PACK>, pack: u32, real: u32) {\n${site.body}\n}`);
-}
-
 export const scanKernel: Generator<ScanShape> = {
   name: 'scan',
   generate(program, shape) {
     const { tiling, monoid, input, states, window, limit } = shape;
     const { groups } = tiling;
     const values = monoidValues(program, monoid, groups);
-    const tiles = tileLoad(program, shape, values);
+    const tiles = tileScan(program, shape, values);
     const helper = part(recompute, { needs: [tiles, valueAt(program, 'item_at', monoid, input)] });
-    const prefix = lookBack({ groups, values, states, window, recompute: helper });
+    const prefix = lookBack(walkOfValues, { groups, values, states, window, recompute: helper });
+    const storing = packStore(program, 'output_store', monoid, shape.output, tiling.items);
     return part(source, {
       constants: {
         ROUNDS: tiling.rounds,
@@ -74,7 +64,7 @@ export const scanKernel: Generator<ScanShape> = {
         HOLDS_VALUES: shape.holdsValues,
         LIMITED: limit !== undefined,
       },
-      needs: [tiles, values.part, prefix, ends(program, shape), storing(program, shape), itemCount(program, limit)],
+      needs: [tiles, values.part, prefix, ends(program, shape), storing, itemCount(program, limit)],
     });
   },
 };

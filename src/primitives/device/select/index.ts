@@ -1,13 +1,11 @@
 // The five selects. Each keeps the order of its input, and writes the number of kept items to `count` on the device.
-import type { Column } from '../../block/movers.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
-import { type Equality, nonZero, type Predicate, toOperator, total } from '../../iterators/operators.js';
+import { type Equality, nonZero, type Predicate, toOperator } from '../../iterators/operators.js';
 import { countOf } from '../../iterators/ranges.js';
-import type { Sequence } from '../../iterators/sequence.js';
 import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { dispatch, type On } from '../systems.js';
-import { columnsOf } from './job.js';
+import { columnsOf, runsOf, type SidedColumn } from './job.js';
 import { runSelect } from './run.js';
 
 type Any = ElementIterator<unknown>;
@@ -36,12 +34,11 @@ function selectWhere<T, Flag>(
 function selectChanges<T>(
   recorder: Recorder | undefined,
   [first, last]: Input<T>,
-  columns: readonly Column<Sequence>[],
+  columns: readonly SidedColumn[],
   count: Any,
   options?: UniqueOptions<T>,
 ): void {
-  const operator = toOperator(options?.equal ?? total({ wgsl: `${first.type.wgsl.equal}(a, b)` }));
-  const decision = { decider: first.sequence, operator, compares: true };
+  const decision = runsOf(first.sequence, options?.equal);
   runSelect(recorder, { ...decision, count: countOf(first, last), columns, keptCount: count.sequence }, options);
 }
 

@@ -6,19 +6,21 @@ var<private> column_items: array<array<u32, column_WORDS>, ITEMS>;
 var<private> column_sorted: array<array<u32, column_WORDS>, ROUNDS>;
 
 fn column_get(tile: u32) {
+  let first = afresh(first_in_tile(), column_SALT);
   for (var k = 0u; k < ITEMS; k++) { // unrolled
-    column_items[k] = column_load(tile * TILE + item_in_tile(k), item_in_tile(k) < in_tile);
+    column_items[k] = column_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
   }
 }
 
 fn column_put(window: u32, word: u32) {
   workgroupBarrier();
   for (var k = 0u; k < ITEMS; k++) { // unrolled
-    put_at(places[k], window, column_items[k][word]);
+    let place = place_in(k, (column_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], column_items[k][word]);
   }
 }
 
-// Word 0 must have been put. The last word stays on the stage.
+// Word 0 must have been put.
 fn column_exchange(window: u32) {
   for (var w = 0u; w < column_WORDS; w++) { // unrolled
     if (w > 0u) {
@@ -28,5 +30,27 @@ fn column_exchange(window: u32) {
     for (var r = 0u; r < ROUNDS; r++) { // unrolled
       column_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
     }
+  }
+}
+
+// An output of several chunks takes a dispatch for each. This one has `parameters.room` positions.
+fn column_write_rounds(window: u32, is_checked: bool) {
+  let first = afresh(thread, column_SALT + u32(is_checked));
+  for (var r = 0u; r < ROUNDS; r++) { // unrolled
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[column_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      column_write(column_sorted[r], position);
+    }
+  }
+}
+
+// A branch for each item would make its loads wait for those of the item before.
+fn column_write_window(window: u32) {
+  if (CLIPS || in_tile < TILE) {
+    column_write_rounds(window, true);
+  } else {
+    column_write_rounds(window, false);
   }
 }

@@ -1,8 +1,8 @@
 import { chooseConfig, type Config, sized } from '../../tuning/config.js';
 import { hopperSort } from '../../tuning/sort.js';
 import { groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js';
-import { isStaged, wordsOf } from './columns.js';
-import { listed, RADIX, type SortJob } from './job.js';
+import { isStaged, stagedWords } from './columns.js';
+import { type Columns, listed, RADIX } from './job.js';
 
 export type SortConfig = {
   /** Threads in a workgroup, and items for each. */
@@ -28,24 +28,25 @@ export function windowsOf({ ipt, swt }: SortConfig): { WINDOWS: number; ROUNDS: 
 function flaw({ bs, ipt, swt, lb }: SortConfig): string | undefined {
   if (bs < RADIX || bs % 64 !== 0) return `bs is a multiple of 64, from ${RADIX} up`;
   if (Math.min(ipt, swt, lb) < 1) return 'ipt, swt and lb are at least 1';
-  return bs * ipt <= 2 ** 15 ? undefined : 'a tile has at most 32768 items';
+  return ipt <= 32 ? undefined : 'ipt is at most 32';
 }
 
-/** The stage, two words for each digit, and the sums of groups and lanes. */
+/** The stage, a word for each digit, and the sums of groups and lanes. */
 function workgroupBytes(traits: Traits, config: SortConfig): number {
   const { kind, lanes, threads } = groupsFor(traits, config);
-  const stage = Math.max(threads * windowsOf(config).ROUNDS + 4, (3 * threads * (RADIX + 1)) / 64);
-  return 4 * (stage + 2 * RADIX + threads / lanes + (kind === 'portable' ? threads : 0)) + 192;
+  const stage = Math.max(threads * windowsOf(config).ROUNDS + 1, (3 * threads * RADIX) / 64);
+  return 4 * (stage + RADIX + threads / lanes + (kind === 'portable' ? threads : 0)) + 192;
 }
 
-const tableKey = (job: SortJob): string =>
-  listed(job)
+const tableKey = (columns: Columns): string =>
+  listed(columns)
     .map(({ input }) => input.type.size)
     .join(' ');
 
-export function sortConfig(traits: Traits, job: SortJob, given?: Config): SortConfig {
-  const [keyWords = 1, valueWords = 0] = listed(job).map(({ input: { type } }) => (isStaged(type) ? wordsOf(type) : 0));
-  const ipt = job.values && valueWords === 0 ? 4 : keyWords + valueWords > 4 ? 8 : 12;
+export function sortConfig(traits: Traits, columns: Columns, count: number, given?: Config): SortConfig {
+  const types = listed(columns).map(({ input }) => input.type);
+  const words = types.reduce((sum, type) => sum + stagedWords(type), 0);
+  const ipt = !types.every(isStaged) ? 4 : words > 4 ? 8 : words > 2 ? 12 : 16;
   // Only NVIDIA's GPUs are known to serve colliding atomics in the order of their lanes.
   const usual = {
     bs: 256,
@@ -56,11 +57,8 @@ export function sortConfig(traits: Traits, job: SortJob, given?: Config): SortCo
     hot: 1,
     subgroups: Number(traits.hasSubgroups),
   };
-  const tuned = traits.isHopper ? hopperSort[tableKey(job)] : undefined;
-  const fitted = sized(
-    { usual, tuned, small: { ipt: Math.min(ipt, 8) } },
-    (config) => job.count / (config.bs * config.ipt),
-  );
+  const tuned = traits.isHopper ? hopperSort[tableKey(columns)] : undefined;
+  const fitted = sized({ usual, tuned, small: { ipt: 4 } }, (config) => count / (config.bs * config.ipt));
   const excess = (config: SortConfig): string | undefined =>
     workgroupExcess(traits, config, workgroupBytes(traits, config));
   return chooseConfig(

@@ -1,43 +1,80 @@
-// The proof that guessed ranks have given a stable order.
+// Guesses ranks, and proves them.
+//
+// An item takes a number from the top bits of its cell. That is its rank if a row runs in step and colliding atomics
+// are served in the order of its lanes, but WGSL promises neither. So the item then swaps its index and its number plus
+// one into the cell, and must get back its own number and no later index. The swaps of a cell are a chain in whatever
+// order they come. If every link holds, the numbers count up from 0 as the indices rise, which makes them the ranks.
+const INDEX = 11u;
+const RANK = 22u;
+const LATER_INDEX = 1u << 21u;
 
-// What it found. An order of the two zeros cannot be proved from keys, since they tie.
-const DISORDER = 1u;
-const ZERO = 2u;
-const NEGATIVE_ZERO = 4u;
-var<workgroup> findings: atomic<u32>;
+var<workgroup> flawed: atomic<u32>;
+// The lanes of each row that have its likely digit in the first round, summed over the rows.
+var<workgroup> crowding: atomic<u32>;
 
-fn is_proved(found: u32) -> bool {
-  return (found & DISORDER) == 0u && found != (ZERO | NEGATIVE_ZERO);
-}
-
-fn report(found: u32) {
-  if (found != 0u) {
-    atomicOr(&findings, found);
+// Equal digits queue at their cell. So `by_ballots` counts the likely one in registers, and sends its lanes to spare
+// words of their own.
+fn guess_ranks(by_ballots: bool, likely: u32) {
+  // Where all lanes add the same, NVIDIA's compiler puts a branch before every atomic.
+  let one = (1u << RANK) + (thread & parameters.zero);
+  var seen = 0u;
+  var flaws = 0u;
+  for (var k = 0u; k < ITEMS; k++) { // unrolled
+    const round = select(k, ITEMS - 1u - k, GUESSES_WRONG);
+    let digit = digit_of(keys_items[round], u32(by_ballots));
+    let is_likely = by_ballots & (digit == likely);
+    let cell = select(cell_of(digit), CELLS + thread, is_likely);
+    var rank = atomicAdd(&stage[cell], one) >> RANK;
+    let link = (rank + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+    flaws |= link - 1u - atomicExchange(&stage[cell], link);
+    if (by_ballots) {
+      let peers = ballot_of_row(is_likely);
+      rank = select(rank, seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), is_likely);
+      seen += countOneBits(peers);
+    }
+    add_to_place(round, rank);
+  }
+  if (by_ballots & (thread % 32u == 0u)) {
+    atomicStore(&stage[cell_of(likely)], seen);
+  }
+  if ((flaws & (COUNT | LATER_INDEX)) != 0u) {
+    atomicStore(&flawed, 1u);
   }
 }
 
-// Keys of one word that are sorted alone, on all their bits, need only be in order on the bits so far.
-fn prove_by_keys(window: u32) {
-  let unsorted = 24u - parameters.shift;
-  var found = 0u;
-  for (var r = 0u; r < ROUNDS; r++) { // unrolled
-    let place = place_of(window, r);
-    let key = keys_sorted[r];
-    var next = key;
-    next[0] = atomicLoad(&stage[r * THREADS + thread + 1u]);
-    found |= u32(((ordered(key)[0] << unsorted) > (ordered(next)[0] << unsorted)) & (place + 1u < in_tile));
-    found |= select(0u, select(NEGATIVE_ZERO, ZERO, key[0] == 0u), FLOAT & is_zero(key) & (place < in_tile));
+// Of four lanes' first digits, the one that most lanes of the row have.
+fn likely_digit() -> u32 {
+  let digit = digit_of(keys_items[0], 0u);
+  var best = 0u;
+  for (var k = 0u; k < SAMPLES; k++) { // unrolled
+    let sample = of_lane(digit, k * 32u / SAMPLES);
+    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
   }
-  report(found);
+  if (thread % 32u == 0u) {
+    atomicAdd(&crowding, best / RADIX);
+  }
+  return best % RADIX;
 }
 
-// Otherwise the items' indices in the tile go through the stage too. Within a digit's run they must rise.
-fn prove_by_indices(window: u32) {
-  var found = 0u;
-  for (var r = 0u; r < ROUNDS; r++) { // unrolled
-    let place = place_of(window, r);
-    let falls = atomicLoad(&stage[r * THREADS + thread]) > atomicLoad(&stage[r * THREADS + thread + 1u]);
-    found |= u32(falls & (place + 1u < run_of(sorted_digit(window, r)).y));
+// Otherwise it leaves the stage clear, for the sure ranks.
+fn guesses_right() -> bool {
+  if (BALLOTS) {
+    let likely = likely_digit();
+    if (uniform_crowding() >= 6u * ROWS) {
+      guess_ranks(true, likely);
+    } else {
+      guess_ranks(false, 0u);
+    }
+  } else {
+    guess_ranks(false, 0u);
   }
-  report(found);
+  if (uniform_flawed() == 0u) {
+    return true;
+  }
+  for (var word = thread; word < RANKING_WORDS; word += THREADS) {
+    atomicStore(&stage[word], 0u);
+  }
+  places = array<u32, (ITEMS + 1u) / 2u>();
+  workgroupBarrier();
+  return false;
 }

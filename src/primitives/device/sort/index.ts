@@ -4,8 +4,10 @@ import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
-import type { Recorder } from '../../launch/recorder.js';
 import { dispatch, type On } from '../systems.js';
+import { sortByCounting, suitsCounting } from './by-counting.js';
+import { sortByDigits } from './by-digits.js';
+import type { SortJob } from './job.js';
 import { runSort } from './run.js';
 
 type Any = ElementIterator<unknown>;
@@ -31,36 +33,25 @@ function bitsOf({ name, size, layout }: ElementType, { bits = [0, 8 * size] }: S
   );
 }
 
-function sortColumns<T>(
-  recorder: Recorder | undefined,
-  [first, last]: Input<T>,
-  output: Any,
-  values: Column<Sequence> | undefined,
-  options: SortOptions = {},
-): void {
+function jobOf<T>([first, last]: Input<T>, output: Any, options: SortOptions, values?: Column<Sequence>): SortJob {
   const order = { descending: Boolean(options.descending), bits: bitsOf(first.type, options) };
-  const keys = { input: first.sequence, output: output.sequence };
-  runSort(recorder, { keys, values, count: countOf(first, last), ...order }, options);
+  return { keys: { input: first.sequence, output: output.sequence }, values, count: countOf(first, last), ...order };
 }
 
 /** Writes the keys in rising order. Equal keys keep theirs. */
 export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOptions]>): void {
-  dispatch('sort', args, (recorder, first, last, output, options) =>
-    sortColumns(recorder, [first, last], output, undefined, options),
-  );
+  dispatch('sort', args, (recorder, first, last, output, options = {}) => {
+    const job = jobOf([first, last], output, options);
+    runSort(recorder, job, options, suitsCounting(job) ? sortByCounting : sortByDigits);
+  });
 }
 
 /** The same, and each value goes with its key. */
 export function sortPairs<T>(
   ...args: On<[...Input<T>, values: Any, keysOutput: Any, valuesOutput: Any, options?: SortOptions]>
 ): void {
-  dispatch('sortPairs', args, (recorder, first, last, values, keysOutput, valuesOutput, options) =>
-    sortColumns(
-      recorder,
-      [first, last],
-      keysOutput,
-      { input: values.sequence, output: valuesOutput.sequence },
-      options,
-    ),
-  );
+  dispatch('sortPairs', args, (recorder, first, last, values, keysOutput, valuesOutput, options = {}) => {
+    const job = jobOf([first, last], keysOutput, options, { input: values.sequence, output: valuesOutput.sequence });
+    runSort(recorder, job, options, sortByDigits);
+  });
 }

@@ -16,6 +16,6 @@ export interface SortJob extends Columns {
 export const RADIX = 256;
 
 /** Without any bits, one pass copies the items. */
-export const passesOf = ({ bits: [first, end] }: SortJob): number => Math.max(1, Math.ceil((end - first) / 8));
+export const passesOf = ([first, end]: SortJob['bits']): number => Math.max(1, Math.ceil((end - first) / 8));
 
 export const listed = ({ keys, values }: Columns): Column<Sequence>[] => (values ? [keys, values] : [keys]);

@@ -1,6 +1,8 @@
+import type { ElementType } from '../../../elements/element-type.js';
+import { wordsOf } from '../../../elements/words.js';
 import { itemCount } from '../../block/count.js';
 import { laneSums, uniformly } from '../../block/groups.js';
-import { lookBack } from '../../block/look-back.js';
+import { lookBack, walkOfDigits } from '../../block/look-back.js';
 import type { Column } from '../../block/movers.js';
 import { counts } from '../../block/values.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
@@ -8,39 +10,23 @@ import type { Limit, Operand } from '../../codegen/shape.js';
 import type { Generator } from '../../launch/kernels.js';
 import type { StatesShape } from '../../launch/states.js';
 import type { Groups } from '../../tuning/traits.js';
-import { isStaged, keyReading, stagedColumn, valueMoving } from './columns.js';
+import { stagedColumn, valueMoving } from './columns.js';
 import { type SortConfig, windowsOf } from './config.js';
-import histogram from './histogram.wgsl';
+import { keyDigits } from './digits.js';
+import guess from './guess.wgsl';
+import { RADIX } from './job.js';
 import pass from './pass.wgsl';
 import places from './places.wgsl';
-import proof from './proof.wgsl';
-
-export interface HistogramShape {
-  readonly keys: Operand;
-  readonly bits: readonly [first: number, end: number];
-  readonly passes: number;
-  readonly threads: number;
-  readonly items: number;
-  readonly limit: Limit | undefined;
-}
-
-export const histogramKernel: Generator<HistogramShape> = {
-  name: 'sort: histogram',
-  generate(program, { keys, bits: [first, end], passes, threads, items, limit }) {
-    return part(histogram, {
-      constants: { THREADS: threads, ITEMS: items, PASSES: passes, FIRST_BIT: first, END_BIT: end },
-      needs: [keyReading(program, keys, first), itemCount(program, limit)],
-    });
-  },
-};
 
 export interface PassShape {
   readonly config: SortConfig;
   readonly groups: Groups;
+  /** The keys' column may hold more than a key, above its bits. */
+  readonly keyType: ElementType;
   readonly keys: Column<Operand>;
   readonly values: Column<Operand> | undefined;
   readonly firstBit: number;
-  readonly provesByKeys: boolean;
+  readonly descending: boolean;
   readonly guessesWrong: boolean;
   /** A lone tile has all the counts itself. */
   readonly hasBins: boolean;
@@ -60,41 +46,46 @@ function hooks({ hasBins, continues, isContinued }: PassShape, ballots: boolean)
 fn carried_count(digit: u32) -> u32 { return ${when(continues, 'header_word(digit)', '0u')}; }
 fn last_tile() -> u32 { return ${when(isContinued, 'parameters.tiles - 1u', '0u')}; }
 fn leave_count(digit: u32, count: u32) { ${when(isContinued, 'leave_header_word(digit, count);')} }
-fn first_of_row(digit: u32) -> u32 { return ${when(ballots, 'subgroupBroadcastFirst(digit)', '0u')}; }
+fn of_lane(digit: u32, source: u32) -> u32 { return ${when(ballots, 'subgroupShuffle(digit, source)', '0u')}; }
 fn ballot_of_row(holds: bool) -> u32 { return ${when(ballots, 'subgroupBallot(holds).x', '0u')}; }`);
 }
 
 export const passKernel: Generator<PassShape> = {
   name: 'sort: pass',
   generate(program, shape) {
-    const { config, groups, keys, values, states, limit } = shape;
+    const { config, groups, keyType, keys, values, states, limit } = shape;
     const { ipt, bs } = config;
     const tiling = { ITEMS: ipt, ...windowsOf(config) };
     const ballots = config.hot * config.guess !== 0 && groups.kind !== 'portable' && groups.lanes === 32;
     const placing = part(places, {
-      constants: { ...tiling, ROW_PAIRS: bs / 64, BALLOTS: ballots, GUESSES_WRONG: shape.guessesWrong },
-      needs: [laneSums(groups)],
+      constants: {
+        ...tiling,
+        ROWS: bs / 32,
+        DIGIT_GROUPS: RADIX / groups.lanes,
+        KEY_WORDS: wordsOf(keyType),
+        DESCENDING: shape.descending,
+      },
+      needs: [laneSums(groups), keyDigits(keyType, shape.firstBit)],
+    });
+    const guessing = part(guess, {
+      constants: { ...tiling, SAMPLES: 4, BALLOTS: ballots, GUESSES_WRONG: shape.guessesWrong },
+      needs: [placing, uniformly('flawed', groups), uniformly('crowding', groups)],
     });
     return part(pass, {
       constants: {
         ...tiling,
         GUESSES: config.guess !== 0,
-        PROVES_BY_KEYS: shape.provesByKeys,
-        LARGE_VALUES: values !== undefined && !isStaged(values.input.type),
         HAS_BINS: shape.hasBins,
         CLIPS: shape.clips,
         LIMITED: limit !== undefined,
       },
       needs: [
-        placing,
-        keyReading(program, keys.input, shape.firstBit),
+        guessing,
         stagedColumn(program, 'keys', keys, tiling),
         valueMoving(program, values, tiling),
         // pass.wgsl has `recompute` itself.
-        lookBack({ groups, values: counts, states, window: config.lb, recompute: verbatim('') }),
+        lookBack(walkOfDigits, { groups, values: counts, states, window: config.lb, recompute: verbatim('') }),
         hooks(shape, ballots),
-        part(proof, { constants: tiling, needs: [uniformly('findings', groups)] }),
-        uniformly('skew', groups),
         itemCount(program, limit),
       ],
     });

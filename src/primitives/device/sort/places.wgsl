@@ -2,104 +2,104 @@
 //
 // The threads form rows of 32, and a row has ITEMS rounds of 32 consecutive items. An item's rank is the number of
 // earlier items of its digit in its row. Rows need not be subgroups, so any device will do.
-const ROWS = THREADS / 32u;
 const TILE = THREADS * ITEMS;
-// Items past the end have this digit.
-const NO_DIGIT = RADIX;
+const INVERT = select(0u, 0xffffffffu, DESCENDING);
 
-// At first `stage` has a counter for each row and digit, two rows to a word, and then a mask of lanes for each.
-const ROW_WORDS = RADIX + 1u;
-const MASKS = ROW_PAIRS * ROW_WORDS;
-const RANKING_WORDS = MASKS + ROWS * ROW_WORDS;
-// Later it has one word for each place of a window, for the three places after it, and one for all other places.
+// At first `stage` has a cell for each row and digit, and then half as many spare words. Once the items are ranked,
+// a cell has their number in its COUNT bits.
+const CELLS = ROWS * RADIX;
+const RANKING_WORDS = CELLS + CELLS / 2u;
+const COUNT = 0x7ffu;
+// Later it has one word for each place of a window. Items of other windows fall beyond those.
 const WINDOW_PLACES = THREADS * ROUNDS;
-var<workgroup> stage: array<atomic<u32>, max(RANKING_WORDS, WINDOW_PLACES + 4u)>;
+const STAGE_WORDS = max(RANKING_WORDS, WINDOW_PLACES + 1u);
+var<workgroup> stage: array<atomic<u32>, STAGE_WORDS>;
 
 var<private> in_tile: u32;
-// Ranks, and then places.
-var<private> places: array<u32, ITEMS>;
+// For each item its rank, and later its place. Two share a word, since registers decide how many tiles run at once.
+var<private> places: array<u32, (ITEMS + 1u) / 2u>;
 
-fn put_at(place: u32, window: u32, word: u32) {
-  atomicStore(&stage[min(place - window * WINDOW_PLACES, WINDOW_PLACES + 3u)], word);
+// The value itself. With another `salt` a compiler cannot tell, and so works out again what follows from it. It would
+// otherwise hold an address for each item in a register, and run out of them.
+fn afresh(value: u32, salt: u32) -> u32 {
+  return value + parameters.zero * salt;
 }
 
-// The place that this thread takes from the stage.
-fn place_of(window: u32, round: u32) -> u32 {
-  return window * WINDOW_PLACES + round * THREADS + thread;
+fn add_to_place(round: u32, amount: u32) {
+  places[round / 2u] += amount * select(1u, afresh(0x10000u, 1u), round % 2u == 1u);
 }
 
-fn item_in_tile(round: u32) -> u32 {
-  return thread / 32u * (32u * ITEMS) + round * 32u + thread % 32u;
+fn place_in(round: u32, salt: u32) -> u32 {
+  return select(places[round / 2u] & afresh(0xffffu, salt), places[round / 2u] >> afresh(16u, salt), round % 2u == 1u);
 }
 
-fn digit_of(key: Key) -> u32 {
-  return digit_at(ordered(key), parameters.shift, parameters.mask);
+fn first_in_tile() -> u32 {
+  return thread / 32u * (32u * ITEMS) + thread % 32u;
 }
 
-fn digit_in_round(round: u32, shift: u32) -> u32 {
-  return select(NO_DIGIT, digit_at(ordered(keys_items[round]), shift, parameters.mask), item_in_tile(round) < in_tile);
+fn digit_of(key: Key, salt: u32) -> u32 {
+  return (bits_at(ordered(key), afresh(parameters.shift, salt)) ^ INVERT) & parameters.mask;
 }
 
-fn counter_word(digit: u32) -> u32 {
-  return thread / 64u * ROW_WORDS + digit;
+fn cell_of(digit: u32) -> u32 {
+  return thread / 32u * RADIX + digit;
 }
 
-fn counter_shift() -> u32 {
-  return thread / 32u % 2u * 16u;
-}
-
-fn counter_in(word: u32) -> u32 {
-  return (word >> counter_shift()) & 0xffffu;
-}
-
-// Right if a row runs in step and colliding atomics are served in the order of its lanes. WGSL promises neither.
-// Equal digits queue at their counter, so `by_ballots` counts the row's first digit in registers.
-fn guess_ranks(by_ballots: bool) {
-  let likely = first_of_row(digit_in_round(0u, parameters.shift));
-  var seen = 0u;
+// Items past the end become the very last key. So they get the last places, and need no care until they are written.
+fn pad_keys() {
+  var last: Key;
+  for (var w = 0u; w < KEY_WORDS; w++) { // unrolled
+    last[w] = select(~INVERT, 0xffffffffu, FLOAT);
+  }
+  last[KEY_WORDS - 1u] ^= select(0u, SIGN, SIGNED | (FLOAT & !DESCENDING));
   for (var k = 0u; k < ITEMS; k++) { // unrolled
-    const round = select(k, ITEMS - 1u - k, GUESSES_WRONG);
-    let digit = digit_in_round(round, parameters.shift);
-    if (by_ballots) {
-      let peers = ballot_of_row(digit == likely);
-      places[round] = seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u));
-      seen += countOneBits(peers);
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
     }
-    if (!by_ballots | (digit != likely)) {
-      places[round] = counter_in(atomicAdd(&stage[counter_word(digit)], 1u << counter_shift()));
-    }
-  }
-  if (by_ballots & (thread % 32u == 0u)) {
-    atomicAdd(&stage[counter_word(likely)], seen << counter_shift());
   }
 }
 
-// In each round the lanes of one digit find each other in its mask.
+// Sure ranks. In each round the lanes of one digit find each other by their bits in its cell. The spare words count
+// the earlier rounds, for two rows each.
 fn find_ranks() {
   let bit = 1u << (thread % 32u);
+  let half = thread / 32u % 2u * 16u;
   for (var k = 0u; k < ITEMS; k++) { // unrolled
-    let digit = digit_in_round(k, parameters.shift);
-    let mask = MASKS + thread / 32u * ROW_WORDS + digit;
-    atomicOr(&stage[mask], bit);
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
     workgroupBarrier();
-    let peers = atomicLoad(&stage[mask]);
-    places[k] = counter_in(atomicLoad(&stage[counter_word(digit)])) + countOneBits(peers & (bit - 1u));
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
     workgroupBarrier();
     // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[mask], ~bit);
+    atomicAnd(&stage[cell_of(digit)], ~bit);
     if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter_word(digit)], countOneBits(peers) << counter_shift());
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+  workgroupBarrier();
+  if (thread < RADIX) {
+    for (var row = 0u; row < ROWS; row++) {
+      let counts = atomicLoad(&stage[CELLS + row / 2u * RADIX + thread]);
+      atomicStore(&stage[row * RADIX + thread], counts >> (row % 2u * 16u));
     }
   }
 }
 
-// From here on, thread d looks after digit d. This is the number of its items in the tile, once all are ranked.
+// From here on, thread d looks after digit d. This is the number of its items in a row, once all are ranked.
+fn count_in_row(row: u32) -> u32 {
+  return atomicLoad(&stage[row * RADIX + thread % RADIX]) & COUNT;
+}
+
 fn count_of_digit() -> u32 {
-  var pairs = 0u;
-  for (var pair = 0u; pair < ROW_PAIRS; pair++) { // unrolled
-    pairs += atomicLoad(&stage[pair * ROW_WORDS + thread % RADIX]);
+  var count = 0u;
+  if (thread < RADIX) {
+    for (var row = 0u; row < ROWS; row++) { // unrolled
+      count += count_in_row(row);
+    }
   }
-  return select(0u, (pairs & 0xffffu) + (pairs >> 16u), thread < RADIX);
+  return count;
 }
 
 var<workgroup> group_sums: array<u32, GROUPS>;
@@ -112,7 +112,7 @@ fn sum_before_digit(count: u32) -> u32 {
   }
   workgroupBarrier();
   var before = sums.x;
-  for (var other = 0u; other + 1u < RADIX / LANES; other++) {
+  for (var other = 0u; other < DIGIT_GROUPS; other++) { // unrolled
     before += select(0u, group_sums[other], other < group);
   }
   return before;
@@ -122,20 +122,14 @@ fn sum_before_digit(count: u32) -> u32 {
 fn find_places(start: u32) {
   if (thread < RADIX) {
     var next = start;
-    for (var pair = 0u; pair < ROW_PAIRS; pair++) { // unrolled
-      let counts = atomicLoad(&stage[pair * ROW_WORDS + thread]);
-      atomicStore(&stage[pair * ROW_WORDS + thread], next * 0x10001u + (counts << 16u));
-      next += (counts & 0xffffu) + (counts >> 16u);
+    for (var row = 0u; row < ROWS; row++) { // unrolled
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
     }
-  }
-  // Items past the end come after all others.
-  if (thread < ROW_PAIRS) {
-    atomicStore(&stage[thread * ROW_WORDS + NO_DIGIT], in_tile * 0x10001u);
   }
   workgroupBarrier();
   for (var k = 0u; k < ITEMS; k++) { // unrolled
-    // The shift is passed twice, or a compiler would hold every digit in a register since ranking.
-    let digit = digit_in_round(k, parameters.shift_again);
-    places[k] += counter_in(atomicLoad(&stage[counter_word(digit)]));
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
   }
 }

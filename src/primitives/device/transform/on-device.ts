@@ -1,10 +1,11 @@
 import { itemCount } from '../../block/count.js';
-import { part, verbatim } from '../../codegen/part.js';
-import { sourceOf } from '../../codegen/read.js';
+import { type Part, part, verbatim } from '../../codegen/part.js';
+import type { Program } from '../../codegen/program.js';
+import { type Source, sourceOf } from '../../codegen/read.js';
 import type { Limit, Operand } from '../../codegen/shape.js';
-import { Body, Fetch } from '../../codegen/site.js';
+import { Body, Fetch, type Site } from '../../codegen/site.js';
 import { writeItems } from '../../codegen/write.js';
-import { alignedTo, itemsToFill, pacerOf, splitAtChunks } from '../../iterators/ranges.js';
+import { alignedTo, itemsToFill, pacerOf, type Range, splitAtChunks } from '../../iterators/ranges.js';
 import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
@@ -12,33 +13,40 @@ import type { Generator } from '../../launch/kernels.js';
 import { checkConfig, type Config, withDefaults } from '../../tuning/config.js';
 import source from './transform.wgsl';
 
-interface Shape {
+export interface PackShape<Input> {
   readonly bs: number;
   readonly ppt: number;
   readonly items: number;
-  readonly input: Operand;
+  readonly input: Input;
   readonly output: Operand;
   readonly limit: Limit | undefined;
 }
 
-const kernel: Generator<Shape> = {
-  name: 'transform',
-  generate(program, { bs, ppt, items, input, output, limit }) {
-    const site = { program, body: new Body(), fetch: new Fetch('input'), items, pack: 'pack', real: 'real' };
-    writeItems(site, output, sourceOf(site, input));
-    const moving = `${site.fetch}\nfn output_store(loaded: input_Loaded, pack: u32, real: u32) {\n${site.body}\n}`;
-    const constants = { THREADS: bs, PACKS: ppt, PACK: items };
-    return part(source, { constants, needs: [verbatim(moving), itemCount(program, limit)] });
-  },
-};
+/** The kernel that assigns each pack of the output what `sourceAt` gives. */
+export function packWriting(program: Program, shape: PackShape<unknown>, sourceAt: (site: Site) => Source): Part {
+  const { bs, ppt, items, output, limit } = shape;
+  const site = { program, body: new Body(), fetch: new Fetch('input'), items, pack: 'pack', real: 'real' };
+  writeItems(site, output, sourceAt(site));
+  const moving = `${site.fetch}\nfn output_store(loaded: input_Loaded, pack: u32, real: u32) {\n${site.body}\n}`;
+  const constants = { THREADS: bs, PACKS: ppt, PACK: items };
+  return part(source, { constants, needs: [verbatim(moving), itemCount(program, limit)] });
+}
 
-/** Assigns `count` items of `input` to `output`, with one fused dispatch for each stretch between chunk edges. */
-export function assignOnDevice(
+interface Writing {
+  readonly output: Sequence;
+  readonly count: number;
+  /** What is read at the same positions. */
+  readonly input?: Sequence;
+  readonly config?: Config;
+  readonly limit?: Sequence;
+}
+
+/** One dispatch of such a kernel for each stretch between chunk edges. */
+export function writePacks<Input>(
   call: Call,
-  [input, output]: readonly [Sequence, Sequence],
-  count: number,
-  config?: Config,
-  limit?: Sequence,
+  { input, output, count, config, limit }: Writing,
+  kernel: Generator<PackShape<Input>>,
+  inputOf: (args: Arguments, coverage: Range & { readonly lead: number }) => Input,
 ): void {
   // A second pack in flight hides the arithmetic on single bytes, and keeps up where a predicate lets few writes pass.
   const defaults = { bs: 256, ppt: output.type.size === 1 || output.kind === 'predicate' ? 2 : 1 };
@@ -47,7 +55,7 @@ export function assignOnDevice(
   const fits = bs >= 1 && bs <= mostThreads && ppt >= 1;
   checkConfig('transform', { bs, ppt }, fits ? undefined : `bs is from 1 to ${mostThreads}, and ppt from 1`);
 
-  const accesses = writeAccesses(output, readAccesses(input));
+  const accesses = writeAccesses(output, input && readAccesses(input));
   const leaves = deviceLeaves(accesses);
   const pacer = pacerOf(deviceLeaves(accesses.filter(({ writes }) => writes)));
   if (!pacer) return;
@@ -56,8 +64,26 @@ export function assignOnDevice(
     const coverage = alignedTo(pacer, items, range);
     const args = new Arguments();
     args.parameter('lead', coverage.lead);
-    const operands = { input: args.operand(input, coverage), output: args.operand(output, coverage) };
+    const operands = { input: inputOf(args, coverage), output: args.operand(output, coverage) };
     const shape = { bs, ppt, items, ...operands, limit: args.count(range, limit) };
     call.dispatch(kernel, args, shape, Math.ceil((coverage.lead + range.count) / (items * bs * ppt)));
   }
+}
+
+const transformKernel: Generator<PackShape<Operand>> = {
+  name: 'transform',
+  generate: (program, shape) => packWriting(program, shape, (site) => sourceOf(site, shape.input)),
+};
+
+/** Assigns `count` items of `input` to `output`, fused into one kernel. */
+export function assignOnDevice(
+  call: Call,
+  [input, output]: readonly [Sequence, Sequence],
+  count: number,
+  config?: Config,
+  limit?: Sequence,
+): void {
+  writePacks(call, { input, output, count, config, limit }, transformKernel, (args, coverage) =>
+    args.operand(input, coverage),
+  );
 }

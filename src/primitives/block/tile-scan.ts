@@ -1,0 +1,28 @@
+import { type Part, part, verbatim } from '../codegen/part.js';
+import type { Program } from '../codegen/program.js';
+import type { Operand } from '../codegen/shape.js';
+import { Body } from '../codegen/site.js';
+import { writeItems } from '../codegen/write.js';
+import { type TileInput, tileLoad } from './tile.js';
+import source from './tile-scan.wgsl';
+import { lowered, type Values } from './values.js';
+
+/** `load_tile` and `offer_tile`. */
+export function tileScan(program: Program, tile: TileInput, values: Values): Part {
+  return part(source, { constants: { ROUNDS: tile.tiling.rounds }, needs: [tileLoad(program, tile, values)] });
+}
+
+/** `NAME(results, pack, real)` assigns a pack of that many `items` from totals in the carrier. */
+export function packStore(
+  program: Program,
+  name: string,
+  monoid: TileInput['monoid'],
+  output: Operand,
+  items: number,
+): Part {
+  const site = { program, body: new Body(), items, pack: 'pack', real: 'real' };
+  const results = lowered(site, monoid, (item) => `results[${item}]`);
+  writeItems(site, output, results);
+  const parameters = `results: array<${monoid.carrier.wgsl.type}, ${items}>, pack: u32, real: u32`;
+  return verbatim(`fn ${name}(${parameters}) {\n${site.body}\n}`);
+}

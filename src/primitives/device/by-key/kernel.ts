@@ -1,0 +1,71 @@
+import { fieldWords, fromWords, toWords } from '../../../elements/words.js';
+import { lookBack, walkOfValues } from '../../block/look-back.js';
+import { tileScan } from '../../block/tile-scan.js';
+import { runValues, valueAt, type Values } from '../../block/values.js';
+import { type Part, part, verbatim } from '../../codegen/part.js';
+import type { Program } from '../../codegen/program.js';
+import type { ConstantOperand, MonoidShape, Operand } from '../../codegen/shape.js';
+import { selectFrame, type SelectShape } from '../select/frame.js';
+import source from './by-key.wgsl';
+import type { ByKeyConfig } from './config.js';
+import { notedTotals } from './steps.js';
+
+export interface ByKeyShape {
+  /** Its last column has the values. */
+  readonly frame: SelectShape;
+  readonly monoid: MonoidShape;
+  readonly exclusive: boolean;
+  readonly initial: ConstantOperand | undefined;
+  /** Absent if the tiles look back. */
+  readonly step: 'totals' | 'results' | undefined;
+}
+
+/** A partition's header has the total of the open run, after what a select leaves there. */
+function carriedRun({ frame, monoid: { carrier } }: ByKeyShape): Part {
+  const first = 1 + fieldWords(frame.decider.type).length;
+  const total = frame.continues ? fromWords(carrier, (word) => `header_word(${first + word}u)`) : 'no_items()';
+  const stores = toWords(carrier, 'run.f1').map((bits, word) => `leave_header_word(${first + word}u, ${bits});`);
+  return verbatim(`fn carried_run() -> Value { return Value(carried_count(), ${total}); }
+fn leave_run(run: Value) { ${frame.keptCount ? '' : stores.join(' ')} }`);
+}
+
+/** `tell_total` and `before_tile`. */
+function amongTiles({ frame, step }: ByKeyShape, values: Values, reduces: boolean): Part {
+  // A scan has no use for what comes before a head, so a tile that has one is complete at once.
+  const early = frame.states && !reduces ? 'if (total.f0 > 0u) { post(tile, 0u, INCLUSIVE, total); return; }' : '';
+  const tell = step ? (step === 'totals' ? 'note_total(tile, total);' : '') : `${early} post_total(tile, total);`;
+  const before = step ? (step === 'totals' ? 'carry' : 'noted_total(tile)') : 'combine(carry, look_back(tile, total))';
+  return verbatim(
+    `fn tell_total(tile: u32, total: Value) { ${tell} }
+fn before_tile(tile: u32, carry: Value, total: Value) -> Value { ${step ? 'close_states(tile);' : ''} return ${before}; }`,
+    ...(step ? [notedTotals(values)] : []),
+  );
+}
+
+/** The kernel around a second sweep, `write_results`. */
+export function byKey(
+  program: Program,
+  shape: ByKeyShape,
+  writing: (output: Operand, config: ByKeyConfig) => Part,
+): Part {
+  const { frame, monoid, step } = shape;
+  const { groups, states } = frame;
+  const config = frame.config as ByKeyConfig;
+  const { input = frame.decider, output, side } = frame.columns.at(-1) as SelectShape['columns'][number];
+  const values = runValues(program, monoid, groups);
+  const tiling = { groups, rounds: config.ipt / config.ipp, items: config.ipp };
+  return part(source, {
+    constants: { PACK: config.ipp, REDUCES: side === 'runs', ONLY_TOTALS: step === 'totals' },
+    needs: [
+      verbatim(`alias Total = ${monoid.carrier.wgsl.type};`),
+      selectFrame(program, frame),
+      tileScan(program, { tiling, monoid, input }, values),
+      // by-key.wgsl has `recompute` itself.
+      lookBack(walkOfValues, { groups, values, states, window: config.lb, recompute: verbatim('') }),
+      valueAt(program, 'value_at', monoid, input),
+      carriedRun(shape),
+      amongTiles(shape, values, side === 'runs'),
+      writing(output, config),
+    ],
+  });
+}

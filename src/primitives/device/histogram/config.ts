@@ -1,0 +1,64 @@
+import { chooseConfig, type Config } from '../../tuning/config.js';
+import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
+
+export type HistogramConfig = {
+  /** Threads in a workgroup, and packs for each. */
+  bs: number;
+  ppt: number;
+  /** The most workgroups that share the tiles. */
+  wgs: number;
+  /** The most copies of a workgroup's tallies. */
+  copies: number;
+  /** The most slices into which the bins are cut, so that each fits workgroup memory. Each reads all items. */
+  slices: number;
+  /** The kernel uses no subgroups, so this changes nothing. */
+  subgroups: number;
+};
+
+/** How a workgroup tallies: all bins, one slice of them, or those that it meets first. */
+export interface Tallies {
+  readonly kind: 'whole' | 'sliced' | 'cached';
+  readonly slots: number;
+  readonly copies: number;
+}
+
+/** What counting asks of a workgroup. */
+export interface Demand {
+  readonly packs: number;
+  readonly slots: number;
+  /** The workgroup memory that the binning takes. */
+  readonly reservedWords: number;
+}
+
+const floorPower = (value: number): number => 2 ** Math.floor(Math.log2(value));
+
+/** More would leave a multiprocessor one workgroup. */
+const WORDS_FOR_COPIES = 4096;
+
+export function talliesFor(traits: Traits, config: HistogramConfig, { slots, reservedWords }: Demand): Tallies {
+  const words = traits.mostWorkgroupBytes / 4 - reservedWords;
+  if (slots > words * config.slices) return { kind: 'cached', slots: floorPower(words / 2), copies: 1 };
+  if (slots > words) return { kind: 'sliced', slots: words, copies: 1 };
+  // In few steps, since each is a kernel to compile.
+  const rounded = Math.min(words, Math.max(128, floorPower(2 * slots - 1)));
+  const room = Math.min(words, WORDS_FOR_COPIES) / rounded;
+  return { kind: 'whole', slots: rounded, copies: floorPower(Math.max(1, Math.min(config.copies, room))) };
+}
+
+function flaw(config: HistogramConfig): string | undefined {
+  const { ppt, wgs, copies, slices } = config;
+  return Math.min(ppt, wgs, copies, slices) < 1 ? 'ppt, wgs, copies and slices are at least 1' : workgroupFlaw(config);
+}
+
+/** An H100 has 132 multiprocessors, with memory for two workgroups of this many words. */
+const HOPPER_SHARED_WORDS = 6144;
+
+export function histogramConfig(traits: Traits, demand: Demand, given?: Config): HistogramConfig {
+  const isSmall = demand.packs <= 2 ** 16;
+  const usual = { bs: 256, ppt: isSmall ? 1 : 2, wgs: 512, copies: isSmall ? 1 : 16, slices: 8, subgroups: 0 };
+  const isAlone = demand.slots > WORDS_FOR_COPIES || WORDS_FOR_COPIES + demand.reservedWords > HOPPER_SHARED_WORDS;
+  const large = { bs: 1024, ppt: isAlone ? 4 : 2, wgs: isAlone ? 132 : 264 };
+  const tuned = traits.isHopper && !isSmall ? large : undefined;
+  const excess = (config: HistogramConfig): string | undefined => workgroupExcess(traits, config, 0);
+  return chooseConfig({ algorithm: 'histogram', usual, tuned, yields: 'bs', flaw, excess }, given);
+}

@@ -1,0 +1,60 @@
+// Counts items into bins that were cleared before. A few workgroups share all tiles, since each ends by adding what it
+// has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
+alias Item = array<u32, ITEM_WORDS>;
+const NO_BIN = 0xffffffffu;
+
+// Bytes are tallied by their value, and only the 256 values are put into bins.
+fn count_item(item: Item) {
+  if (BY_VALUE) {
+    tally(item[0] & 255u);
+    return;
+  }
+  for (var which = 0u; which < BINS_OF_ITEM; which++) { // unrolled
+    tally(bin_of(item, which));
+  }
+}
+
+fn settle(tallied: u32, amount: u32) {
+  var item: Item;
+  item[0] = tallied;
+  for (var which = 0u; which < select(1u, BINS_OF_ITEM, BY_VALUE); which++) {
+    var bin = tallied;
+    if (BY_VALUE) {
+      bin = bin_of(item, which);
+    }
+    if (bin < parameters.bins) {
+      add_to_bin(bin, amount);
+    }
+  }
+}
+
+fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
+  let items = input_items(loaded, pack, real);
+  for (var j = 0u; j < PACK; j++) { // unrolled
+    if ((real & (1u << j)) != 0u) {
+      count_item(items[j]);
+    }
+  }
+}
+
+// Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
+fn work(workgroup: u32) {
+  prepare_bins();
+  open_tallies(workgroup % parameters.slices);
+  let end = parameters.lead + count_items();
+  for (var tile = workgroup / parameters.slices; tile * TILE < end; tile += parameters.sharers) {
+    if (is_whole(tile, end)) {
+      load_tile(tile);
+      for (var k = 0u; k < ROUNDS; k++) { // unrolled
+        count_pack(tile_packs[k], pack_of(tile, k), 0xffffffffu);
+      }
+    } else {
+      for (var k = 0u; k < ROUNDS; k++) {
+        let pack = pack_of(tile, k);
+        count_pack(input_load(pack), pack, real_in(pack, end));
+      }
+    }
+  }
+  workgroupBarrier();
+  close_tallies();
+}

@@ -1,0 +1,93 @@
+// The dispatches of a radix sort: one histogram, and a pass for each 8 bits.
+import type { Column } from '../../block/movers.js';
+import type { Operand } from '../../codegen/shape.js';
+import { type Range, splitAtChunks } from '../../iterators/ranges.js';
+import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import { Arguments, type Resource } from '../../launch/arguments.js';
+import type { Call } from '../../launch/call.js';
+import { WRONG_GUESSES } from '../../launch/options.js';
+import { reserveStates } from '../../launch/states.js';
+import { groupsFor } from '../../tuning/traits.js';
+import { assignOnDevice } from '../transform/on-device.js';
+import { sortConfig, type SortConfig } from './config.js';
+import { countDigits } from './digits.js';
+import { type Columns, passesOf, RADIX, type SortJob } from './job.js';
+import { passKernel } from './kernel.js';
+import { inWords, routeOf } from './route.js';
+
+interface Pass extends Columns {
+  readonly index: number;
+  /** What each dispatch reads, and what it may write. Any item may go anywhere, so every pair is a dispatch. */
+  readonly partitions: readonly Range[];
+  readonly stretches: readonly Range[];
+}
+
+function planPasses(call: Call, { count, bits }: SortJob, columns: Columns, tile: number): Pass[] {
+  const keyRoute = routeOf(call, 'keys', columns.keys, count, passesOf(bits));
+  const valueRoute = columns.values && routeOf(call, 'values', columns.values, count, passesOf(bits));
+  return keyRoute.map((keys, index) => {
+    const values = valueRoute?.[index];
+    const read = readAccesses(keys.input, values && readAccesses(values.input));
+    const written = writeAccesses(keys.output, values && writeAccesses(values.output));
+    const partitions = splitAtChunks(deviceLeaves(read), count, tile * call.traits.mostWorkgroups);
+    return { keys, values, index, partitions, stretches: splitAtChunks(deviceLeaves(written), count, Infinity) };
+  });
+}
+
+function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, bins: Resource | undefined): void {
+  const { keys, values, partitions, stretches } = pass;
+  const [first, end] = job.bits;
+  const shift = first + 8 * pass.index;
+  const tiles = partitions.map(({ count }) => Math.ceil(count / (config.bs * config.ipt)));
+  call.step(`bits ${shift} to ${Math.min(shift + 8, end)}`);
+  const passStates = reserveStates(call, { digits: RADIX, carriedWords: RADIX, tiles });
+
+  partitions.forEach((partition, index) => {
+    for (const written of stretches) {
+      const args = new Arguments();
+      args.parameter('shift', shift);
+      args.parameter('zero', 0);
+      args.parameter('mask', 2 ** Math.min(8, end - shift) - 1);
+      args.parameter('skipped', written.start);
+      args.parameter('room', written.count);
+      if (bins) {
+        args.parameter('first_bin', RADIX * pass.index);
+        args.atomics('bins', bins);
+      }
+      const operands = ({ input, output }: Column<Sequence>): Column<Operand> => ({
+        input: args.operand(input, partition),
+        output: args.operand(output, written),
+      });
+      const shape = {
+        config,
+        groups: groupsFor(call.traits, config),
+        keyType: job.keys.input.type,
+        keys: operands(keys),
+        values: values && operands(values),
+        firstBit: first % 8,
+        descending: job.descending,
+        guessesWrong: WRONG_GUESSES in call.options,
+        hasBins: bins !== undefined,
+        states: passStates(args, index),
+        continues: index > 0,
+        isContinued: index < partitions.length - 1,
+        clips: stretches.length > 1,
+        limit: args.count(partition, call.limit),
+      };
+      call.dispatch(passKernel, args, shape, tiles[index] ?? 0);
+    }
+  });
+}
+
+export function sortByDigits(call: Call, job: SortJob): void {
+  const { count } = job;
+  const { columns, unpackings } = inWords(call, job, count);
+  const config = sortConfig(call.traits, columns, count, call.options.config);
+  const tile = config.bs * config.ipt;
+  const passes = planPasses(call, job, columns, tile);
+  const isAlone = count <= tile && passes.every(({ partitions }) => partitions.length === 1);
+  const bins = isAlone ? undefined : countDigits(call, job);
+  for (const pass of passes) dispatchPass(call, job, config, pass, bins);
+  call.step('unpack');
+  for (const { input, output } of unpackings) assignOnDevice(call, [input, output], count, undefined, call.limit);
+}
