@@ -12,7 +12,7 @@ EntryPoint with_scratch(std::string name, std::function<cudaError_t(void *, size
   return {std::move(name), [=]() mutable { ok(call(scratch->data, bytes)); }};
 }
 
-void exclusive_sum_in_place(const Buffer<uint32_t> &values) {
+template <class Count> void exclusive_sum_in_place(const Buffer<Count> &values) {
   const EntryPoint scan = with_scratch("scan", [&](void *scratch, size_t &bytes) {
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, values.data, values.data, static_cast<int>(values.length));
   });
@@ -42,3 +42,6 @@ Machine open_gpu() {
           dotted({__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, __CUDACC_VER_BUILD__}),
           dotted({CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION})};
 }
+
+template void exclusive_sum_in_place(const Buffer<uint32_t> &);
+template void exclusive_sum_in_place(const Buffer<uint64_t> &);

@@ -57,6 +57,11 @@ template <class T> struct Buffer {
     ok(cudaMemcpy(&value, data + index, sizeof(T), cudaMemcpyDeviceToHost));
     return value;
   }
+  std::vector<T> read_all() const {
+    std::vector<T> values(length);
+    ok(cudaMemcpy(values.data(), data, length * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
+  }
 };
 
 // CUB takes counts as int where it can: its kernels are tuned for 32-bit offsets.
@@ -124,4 +129,4 @@ struct Random {
 // Runs CUB's size query now, so that the timed call finds its scratch memory ready.
 EntryPoint with_scratch(std::string name, std::function<cudaError_t(void *, size_t &)> call);
 
-void exclusive_sum_in_place(const Buffer<uint32_t> &values);
+template <class Count> void exclusive_sum_in_place(const Buffer<Count> &values);

@@ -1,12 +1,12 @@
 import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, i128, matrix } from 'primbench';
 import { type Matrix, type State, type Tuning, u8, u32, u128 } from 'primbench';
 import { DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
+import { drawsFor } from '../support/entropy.js';
 import { testOutput } from '../support/pattern.js';
 import { salts } from '../support/tables.js';
+import { fitsThreads } from '../support/tuning.js';
 import { type Items, Reference } from './reference.js';
 
-/** A bit's entropy in percent, by the number of random bits that it is the AND of. */
-const ENTROPIES = [0, 100, 81, 54, 34, 20];
 const EMPTY = { name: 'empty' };
 
 type Value = ElementType | typeof EMPTY;
@@ -23,13 +23,16 @@ const cases = [i8, u8, u32, half, i128, u128].reduce(
 );
 
 const tuning: Tuning = {
-  ranges: { bs: [256, 384, 512], ipt: [8, 12, 16, 20, 26, 32, 40], swt: [10, 13, 16, 21], lb: [4, 8], guess: [0, 1] },
-  sharesSetUp: true,
-  allow({ bs = 0, swt = 0 }, limits) {
-    if (!limits) return true;
-    const threads = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
-    return bs <= threads && 4 * bs * (Math.max(swt, 12) + 1) + 2560 <= limits.maxComputeWorkgroupStorageSize;
+  ranges: {
+    bs: [256, 384, 448, 512, 768],
+    ipt: [8, 12, 16, 20, 22, 24, 28, 32],
+    swt: [12, 14, 16, 22],
+    lb: [4, 8],
+    guess: [0, 1],
   },
+  sharesSetUp: true,
+  allow: ({ bs = 0, swt = 0 }, limits) =>
+    fitsThreads(bs, limits) && 4 * bs * (swt + 1) + 1536 <= (limits?.maxComputeWorkgroupStorageSize ?? Infinity),
 };
 
 type Ends = [first: ElementIterator<unknown>, output: ElementIterator<unknown>];
@@ -72,8 +75,7 @@ export default definePlugin({
   name: 'device-radix-sort',
   register(executor) {
     executor.queueEach(cases, ({ key_type, value_type, entropy }) => {
-      const draws = ENTROPIES.indexOf(entropy);
-      if (draws < 0) throw new RangeError(`entropy is one of ${ENTROPIES.join(', ')}, not ${entropy}.`);
+      const draws = drawsFor(entropy);
       const names = { key_type: key_type.name, value_type: value_type.name };
       return {
         meta: () => ({ lvl: 'device', algo: 'device_radix_sort', ...names, entropy, cfg: 'default' }),

@@ -1,7 +1,8 @@
 import { ct, definePlugin, type ElementType, matrix, MiB, type State } from 'primbench';
 import { DeviceVector, reduce, sum, Workspace } from 'primbench/primitives';
 import { testOutput } from '../support/pattern.js';
-import { summedTypes, Sums, tilingTuning } from '../support/sums.js';
+import { summedTypes, Sums } from '../support/sums.js';
+import { tilingTuning } from '../support/tuning.js';
 
 async function run(state: State, type: ElementType): Promise<void> {
   const items = Math.floor(state.size / type.size);
@@ -11,9 +12,10 @@ async function run(state: State, type: ElementType): Promise<void> {
   state.requireMemory(items * type.size);
 
   const sums = new Sums(state, type, items);
+  const input = sums.write();
   const output = new DeviceVector(state.device, type, 2);
   testOutput(state, 'output', output, await sums.totalCheck(output));
-  const [first, last, total, workspace] = [sums.input.begin(), sums.input.end(), output.begin(), new Workspace()];
+  const [first, last, total, workspace] = [input.begin(), input.end(), output.begin(), new Workspace()];
   await state.run((stream) => reduce(stream, first, last, total, sum(type), { workspace, config: state.params }));
 }
 

@@ -1,10 +1,8 @@
 import { ct, definePlugin, type ElementType, f32, f64, matrix, type State, u8, u32, u128 } from 'primbench';
 import { DeviceVector, exclusiveScan, inclusiveScan, sum, Workspace } from 'primbench/primitives';
 import { testOutput } from '../support/pattern.js';
-import { floatPair, summedTypes, Sums, tilingTuning } from '../support/sums.js';
-
-/** The units that an exclusive scan starts from. */
-const INITIAL = 123;
+import { floatPair, INITIAL, summedTypes, Sums } from '../support/sums.js';
+import { tilingTuning } from '../support/tuning.js';
 
 const cases = matrix({ exclusive: ct([false]), value_type: ct(summedTypes) }).concat(
   matrix({ exclusive: ct([true]), value_type: ct<ElementType>([f32, f64, u8, u32, u128, floatPair]) }),
@@ -18,9 +16,10 @@ async function run(state: State, type: ElementType, exclusive: boolean): Promise
   state.requireMemory(2 * items * type.size);
 
   const sums = new Sums(state, type, items);
+  const input = sums.write();
   const output = new DeviceVector(state.device, type, items + 1);
   testOutput(state, 'output', output, await sums.scanCheck(output, exclusive ? INITIAL : undefined));
-  const range = [sums.input.begin(), sums.input.end(), output.begin(), sum(type)] as const;
+  const range = [input.begin(), input.end(), output.begin(), sum(type)] as const;
   const [workspace, initial] = [new Workspace(), sums.valueOf(INITIAL)];
   await state.run((stream) => {
     if (exclusive) exclusiveScan(stream, ...range, { workspace, config: state.params, initial });

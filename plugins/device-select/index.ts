@@ -1,15 +1,11 @@
 import { type Benchmark, definePlugin } from 'primbench';
 import { selectTuning } from 'primbench/primitives';
+import { probabilityText } from '../support/decisions.js';
+import { problemOf } from '../support/selection.js';
 import { type Case, otherCases, tunedCases } from './matrices.js';
-import { problemOf } from './problem.js';
-
-/** At least two decimals, and never rounded. */
-function probabilityText(probability: number): string {
-  return Number(probability.toFixed(2)) === probability ? probability.toFixed(2) : String(probability);
-}
 
 function benchmarkOf({ subalgo, probability, ...types }: Case): Benchmark {
-  if (!(probability >= 0 && probability <= 1)) throw new RangeError(`probability is from 0 to 1, not ${probability}.`);
+  const text = probabilityText(probability);
   const [first, second = first] =
     'key_type' in types ? [types.key_type, types.value_type] : [types.data_type, types.flag_type];
   const moved = subalgo.role === 'values' ? [first, second] : [first];
@@ -19,7 +15,7 @@ function benchmarkOf({ subalgo, probability, ...types }: Case): Benchmark {
       lvl: 'device',
       algo: 'device_select',
       subalgo: subalgo.name,
-      probability: probabilityText(probability),
+      probability: text,
       cfg: 'default',
       ...Object.fromEntries(Object.entries(types).map(([key, type]) => [key, type.name])),
     }),

@@ -1,5 +1,6 @@
 import { ct, type ElementType, f32, f64, half, huge, i8, i16, i32, i64, i128, matrix } from 'primbench';
 import { type Matrix, struct, u8, u128 } from 'primbench';
+import { PROBABILITIES as probability } from '../support/decisions.js';
 import { flag, predicate, predicatedFlag, type Subalgo, unique, uniqueByKey } from './subalgos.js';
 
 export type Case = { subalgo: Subalgo; probability: number } & (
@@ -7,8 +8,6 @@ export type Case = { subalgo: Subalgo; probability: number } & (
 );
 
 type Types = readonly ElementType[];
-
-const probability = [0.05, 0.25, 0.5, 0.75];
 
 const byItself = (data: Types): Matrix<Case> =>
   matrix({ subalgo: ct([predicate, unique]), data_type: ct(data), probability });

@@ -1,9 +1,10 @@
 // The input of each algorithm, and its call.
 import type { ElementType, Stream } from 'primbench';
 import * as library from 'primbench/primitives';
-import { HostVector, lessThan, nonZero } from 'primbench/primitives';
-import { fullRangeTable, passingFirst, scalarsOf, uniformTable } from '../support/tables.js';
-import type { Column, Problem, Setup } from './problem.js';
+import { nonZero } from 'primbench/primitives';
+import { flaggedInput, testedInput } from '../support/decisions.js';
+import type { Column, Problem, Setup } from '../support/selection.js';
+import { fullRangeTable, uniformTable } from '../support/tables.js';
 
 /** `second` is the type of the flags or of the values. */
 export interface Subalgo {
@@ -18,10 +19,7 @@ function flagged(name: string, withPredicate: boolean): Subalgo {
     name,
     role: 'flags',
     async prepare(problem, dataType, flagType) {
-      const setup = await problem.keep({ share: problem.probability });
-      const flags = setup.decider({ table: new HostVector(flagType, [0, 1]), pick: 'flag' }).begin();
-      const salt = problem.salts.data;
-      const { first, last, output } = setup.column('output', { table: fullRangeTable(dataType, salt), salt });
+      const { setup, first, last, flags, output } = await flaggedInput(problem, dataType, flagType);
       const { count } = setup;
       if (!withPredicate)
         return (stream) => library.selectFlagged(stream, first, last, flags, output, count, setup.options);
@@ -38,14 +36,7 @@ export const predicate: Subalgo = {
   name: 'predicate',
   role: 'alone',
   async prepare(problem, type) {
-    // As in rocPRIM, a struct's limit is first converted to the type of its first field.
-    const firstScalar = scalarsOf(type)[0]?.type ?? type;
-    const limit = type.convert(firstScalar.convert(Math.fround(127 * Math.fround(problem.probability))));
-    const salt = problem.salts.keep;
-    const table = uniformTable(type, salt, 0, 126);
-    const setup = await problem.keep({ share: passingFirst(table, (x) => type.less(x, limit)) });
-    const { first, last, output } = setup.column('output', { table, salt }, { decides: true });
-    const isSmall = lessThan(type, limit);
+    const { setup, first, last, output, isSmall } = await testedInput(problem, type);
     return (stream) => library.selectIf(stream, first, last, output, setup.count, isSmall, setup.options);
   },
 };

@@ -2,15 +2,19 @@
 
 struct Job {
   step: u32,
-  // Of items for MARK, else of children.
+  // Of items for marking, else of children.
   count: u32,
   salt: u32,
+  // For runs: their greatest length.
   threshold: u32,
   keeps_first: u32,
+  inverted: u32,
+  stretch: u32,
 }
 
 const MARK = 0u;
 const SUM_UP = 1u;
+const MARK_RUNS = 3u;
 const FAN_OUT = 64u;
 
 @group(0) @binding(0) var<storage, read_write> children: array<u32>;
@@ -20,10 +24,21 @@ const FAN_OUT = 64u;
 fn mark(block: u32) {
   var mask = select(0u, job.keeps_first, block == 0u);
   for (var bit = 0u; bit < min(32u, job.count - block * 32u); bit++) {
-    mask |= u32(draw(block * 32u + bit, job.salt) < job.threshold) << bit;
+    mask |= (u32(draw(block * 32u + bit, job.salt) < job.threshold) ^ job.inverted) << bit;
   }
   children[block] = mask;
   parents[block] = countOneBits(mask);
+}
+
+fn mark_runs(stretch: u32) {
+  if (stretch > (job.count - 1u) / job.stretch) {
+    return;
+  }
+  let first = stretch * job.stretch;
+  for (var head = first; head - first < min(job.stretch, job.count - first); head += 1u + draw(head, job.salt) % job.threshold) {
+    children[head / 32u] |= 1u << (head % 32u);
+    parents[head / 32u]++;
+  }
 }
 
 @compute @workgroup_size(256)
@@ -38,6 +53,10 @@ fn main(
   }
   if (job.step == MARK) {
     mark(parent);
+    return;
+  }
+  if (job.step == MARK_RUNS) {
+    mark_runs(parent);
     return;
   }
   // On the way up a parent gets its children's sum. On the way down each child gets the sum of all before it.

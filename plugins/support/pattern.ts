@@ -4,6 +4,7 @@ import { DeviceVector, type ElementType, HostVector } from 'primbench/primitives
 import draw from './draw.wgsl';
 import { DRAWS, type Kept } from './kept.js';
 import source from './pattern.wgsl';
+import ranks from './ranks.wgsl';
 
 const picks = ['random', 'flag', 'run'] as const;
 
@@ -49,7 +50,7 @@ interface Pass {
 function apply<T>(state: State, vector: DeviceVector<T>, pattern: Pattern<T>, pass: Pass): GPUBuffer {
   const { table, pick = 'random', salt = 0, share = 1, kept, compacted = false } = pattern;
   const { size } = vector.type;
-  const kernel = state.kernel(draw + source);
+  const kernel = state.kernel(draw + ranks + source);
   const firstWrong = state.buffer(new Uint32Array(vector.chunks.length).fill(NONE_WRONG));
   const rows = state.buffer(table.bytes);
   const rule = [size, table.length, picks.indexOf(pick), salt, Number(compacted), Math.ceil(share * DRAWS)];

@@ -25,25 +25,6 @@ const BY_RUN = 2u;
 @group(0) @binding(4) var<storage> starts: array<u32>;
 @group(0) @binding(5) var<storage> job: Job;
 
-// The index of the item that is kept as number `rank`.
-fn kept_item(rank: u32) -> u32 {
-  var block = 0u;
-  var end = arrayLength(&starts);
-  while (end - block > 1u) {
-    let middle = (block + end) / 2u;
-    if (starts[middle] <= rank) {
-      block = middle;
-    } else {
-      end = middle;
-    }
-  }
-  var mask = masks[block];
-  for (var passed = starts[block]; passed < rank; passed++) {
-    mask &= mask - 1u;
-  }
-  return block * 32u + firstTrailingBit(mask);
-}
-
 fn row_of(index: u32) -> u32 {
   if (job.rows == 1u) {
     return 0u;
@@ -53,11 +34,11 @@ fn row_of(index: u32) -> u32 {
     item = kept_item(index);
   }
   if (job.pick == BY_FLAG) {
-    return (masks[item / 32u] >> (item % 32u)) & 1u;
+    return u32(is_kept(item));
   }
   if (job.pick == BY_RUN) {
     // Runs take even and odd rows in turn, and those differ.
-    let run = starts[item / 32u] + countOneBits(masks[item / 32u] << (31u - item % 32u));
+    let run = kept_through(item);
     return (random_row(run, job.salt, job.rows, job.threshold) & ~1u) | (run & 1u);
   }
   return random_row(item, job.salt, job.rows, job.threshold);

@@ -1,9 +1,9 @@
-// One select's vectors, the bytes that it must move, and its check.
+// The vectors of one select or partition, the bytes that it must move, and its check.
 import { type ElementType, type Params, type State, u32 } from 'primbench';
-import { DeviceVector, type ElementIterator, Workspace } from 'primbench/primitives';
-import { findKept, type KeepRule, type Kept } from '../support/kept.js';
-import { expectPattern, type Pattern, poisonOf, vectorOf, writePattern } from '../support/pattern.js';
-import { salts, scalarsOf } from '../support/tables.js';
+import { DeviceVector, discardIterator, type ElementIterator, Workspace } from 'primbench/primitives';
+import { findKept, type KeepRule, type Kept } from './kept.js';
+import { expectPattern, type Pattern, poisonOf, vectorOf, writePattern } from './pattern.js';
+import { salts, scalarsOf } from './tables.js';
 
 /** An item of this many bytes is a load of its own, which a select can leave out. */
 const LARGE_ITEM = 16;
@@ -17,17 +17,22 @@ export interface Column {
   readonly first: ElementIterator<unknown>;
   readonly last: ElementIterator<unknown>;
   readonly output: ElementIterator<unknown>;
+  /** For the items that are not kept. A select discards them. */
+  readonly rejected: ElementIterator<unknown>;
 }
 
 export class Setup {
   readonly #workspace = new Workspace();
   readonly #count: DeviceVector<number>;
-  readonly #outputs: { label: string; vector: DeviceVector<unknown>; expected: Pattern<unknown> }[] = [];
+  readonly #outputs: { label: string; vector: DeviceVector<unknown>; expected: Pattern<unknown> & { kept: Kept } }[] =
+    [];
 
   constructor(
     private readonly state: State,
     private readonly items: number,
     private readonly kept: Kept,
+    /** The other items, if they have an output too. */
+    private readonly others?: Kept,
   ) {
     this.#count = new DeviceVector(state.device, u32, 1);
     state.addWrites(u32, 1);
@@ -51,16 +56,23 @@ export class Setup {
 
   /** An input whose kept items must arrive in an output. */
   column(label: string, pattern: Pattern<unknown>, { decides = false } = {}): Column {
-    const { state, items, kept } = this;
+    const { state, items, kept, others } = this;
     const { type } = pattern.table;
-    state.addReads(type, kept.count);
-    state.addReads({ size: 1 }, (items - kept.count) * bytesReadOfDropped(type, decides));
-    state.addWrites(type, kept.count);
+    const moved = others ? items : kept.count;
+    state.addReads(type, moved);
+    state.addReads({ size: 1 }, (items - moved) * bytesReadOfDropped(type, decides));
+    state.addWrites(type, moved);
 
     const input = vectorOf(state, items, { ...pattern, kept });
-    const vector = new DeviceVector(state.device, type, items);
-    this.#outputs.push({ label, vector, expected: { ...pattern, kept, compacted: true } });
-    return { first: input.begin(), last: input.end(), output: vector.begin() };
+    const output = this.#output(label, { ...pattern, kept });
+    const rejected = others ? this.#output('rejected', { ...pattern, kept: others }) : discardIterator();
+    return { first: input.begin(), last: input.end(), output, rejected };
+  }
+
+  #output(label: string, pattern: Pattern<unknown> & { kept: Kept }): ElementIterator<unknown> {
+    const vector = new DeviceVector(this.state.device, pattern.table.type, this.items);
+    this.#outputs.push({ label, vector, expected: { ...pattern, compacted: true } });
+    return vector.begin();
   }
 
   #poison(): void {
@@ -73,8 +85,11 @@ export class Setup {
     const count = await this.#count.at(0);
     if (count !== kept.count) throw new Error(`The count is ${count}, expected ${kept.count}.`);
     for (const { label, vector, expected } of this.#outputs) {
-      await expectPattern(state, label, vector, expected, [0, count]);
-      await expectPattern(state, `Past the count, ${label}`, vector, poisonOf(vector.type), [count, items]);
+      await expectPattern(state, label, vector, expected, [0, expected.kept.count]);
+      await expectPattern(state, `Past the count, ${label}`, vector, poisonOf(vector.type), [
+        expected.kept.count,
+        items,
+      ]);
     }
   }
 }
@@ -86,11 +101,11 @@ export interface Problem {
   keep(rule: Omit<KeepRule, 'salt'>): Promise<Setup>;
 }
 
-export function problemOf(state: State, items: number, probability: number): Problem {
+export function problemOf(state: State, items: number, probability: number, { twoWay = false } = {}): Problem {
   const seeds = salts(state.seed);
-  return {
-    probability,
-    salts: seeds,
-    keep: async (rule) => new Setup(state, items, await findKept(state, items, { ...rule, salt: seeds.keep })),
-  };
+  async function keep(rule: Omit<KeepRule, 'salt'>): Promise<Setup> {
+    const find = (inverted: boolean): Promise<Kept> => findKept(state, items, { ...rule, salt: seeds.keep, inverted });
+    return new Setup(state, items, await find(false), twoWay ? await find(true) : undefined);
+  }
+  return { probability, salts: seeds, keep };
 }

@@ -1,8 +1,14 @@
 // The built-in plugins, on a library that is made to go wrong.
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import deviceHistogram from '../../plugins/device-histogram/index.js';
+import devicePartition from '../../plugins/device-partition/index.js';
 import deviceRadixSort from '../../plugins/device-radix-sort/index.js';
 import deviceReduce from '../../plugins/device-reduce/index.js';
+import deviceReduceByKey from '../../plugins/device-reduce-by-key/index.js';
+import deviceRunLengthEncode from '../../plugins/device-run-length-encode/index.js';
 import deviceScan from '../../plugins/device-scan/index.js';
+import deviceScanByKey from '../../plugins/device-scan-by-key/index.js';
+import deviceSegmentedReduce from '../../plugins/device-segmented-reduce/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
 import fillPlugin from '../../plugins/fill/index.js';
 import predicateIterator from '../../plugins/predicate-iterator/index.js';
@@ -19,12 +25,15 @@ vi.mock('primbench/primitives', async (original) => {
       const { instead } = fault;
       fault.instead = undefined;
       try {
-        return instead ? instead(() => library[name](...args), ...args) : library[name](...args);
+        return instead && (name !== 'transform' || 'encoder' in args[0])
+          ? instead(() => library[name](...args), ...args)
+          : library[name](...args);
       } finally {
         fault.instead = instead;
       }
     };
   const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan', 'sortPairs'];
+  names.push('partitionIf', 'runLengthEncode', 'reduceByKey', 'exclusiveScanByKey', 'segmentedReduce', 'histogramEven');
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
 });
 
@@ -181,4 +190,31 @@ describe('the check of a sort', () => {
     };
     expect(await reason(spoiled)).toContain('not their stable order at position 1');
   });
+});
+
+/** Adds one to the element `index` of the call's argument number `argument`. */
+const oneMore =
+  (argument, index) =>
+  (call, ...args) => {
+    call();
+    const item = args[argument].plus(index);
+    real.transform(args[0], item, item.plus(1), item, real.plus(item.type, 1));
+  };
+
+test("a partition's check catches rejected items that have changed places", async () => {
+  const swapped = (call, stream, ...args) => (call(), permute(stream, args[3].plus(4000), [1, 2, 0]));
+  const row = 'i32, probability: 0.50, subalgo: two_way_predicate';
+  expect(await reasonFor(devicePartition, row, swapped)).toMatch(/rejected\[400[01]\] is/);
+});
+
+test.each([
+  ['a length', deviceRunLengthEncode, 'i32, keys_max_length: 10$', oneMore(4, 1700), 'output[1700] is'],
+  ['a key of a run', deviceRunLengthEncode, 'i32, keys_max_length: 10$', oneMore(3, 9), 'keys[9] is'],
+  ['a total of a run', deviceReduceByKey, 'u32, max_segment_length: 1000', oneMore(5, 3), 'output[3] is'],
+  ['a total past the count', deviceReduceByKey, 'u32, max_segment_length: 1000', oneMore(5, 500), 'Past the count'],
+  ['a running total', deviceScanByKey, 'true, key_type: u32', oneMore(4, 9999), 'output[9999] is'],
+  ['a total of a segment', deviceSegmentedReduce, 'u32, segment_count: 10$', oneMore(5, 9), 'output[9] is'],
+  ['a bin', deviceHistogram, 'bins: 100, entropy: 54.*u32', oneMore(3, 99), 'bins[99] is'],
+])('%s that is one too high fails', async (_, plugin, row, instead, reason) => {
+  expect(await reasonFor(plugin, row, instead)).toContain(reason);
 });

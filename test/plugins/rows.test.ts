@@ -54,6 +54,9 @@ test.each([
   ['elements=1.5', 'elements is a whole number from 1 up, not 1.5'],
   ['percent=300', 'percent is a whole number from 0 to 100, not 300'],
   ['entropy=50', 'entropy is one of 0, 100, 81, 54, 34, 20, not 50'],
+  ['max_segment_length=0', 'max_segment_length is a whole number from 1 to 16777216, not 0'],
+  ['segment_count=0.5', 'segment_count is a whole number from 1 to 16777216, not 0.5'],
+  ['bins=0', 'are whole numbers with a product from 1'],
   ['aligned=maybe', 'aligned is yes or no, not maybe'],
 ])('-a %s is refused as bad usage', async (axis, message) => {
   expect(await primbench(['list', '-a', axis])).toMatchObject({
@@ -127,4 +130,35 @@ test('sort has 22 rows, which are verified at an odd size', async () => {
   const filter = 'half, value_type: empty|i64, value_type: f64';
   const { specializations: rows, failed } = await runPlugin(deviceRadixSort, [filter], { size: 4003 });
   expect([rows.filter((row) => row.verified).length, failed]).toEqual([2, []]);
+});
+
+test.each([
+  ['partition', 80, 'custom.*0.25'],
+  ['run-length-encode', 20, 'f64'],
+  ['reduce-by-key', 60, 'key_type: i64.*half'],
+  ['scan-by-key', 62, 'true.*length: (16|4096), value_type: half'],
+  ['segmented-reduce', 53, 'u32.*count: 10000$'],
+  ['histogram', 173, 'bins: 10000, (entropy: 54.*half|subalgo: range.*i16)'],
+])('%s has %i rows, which are verified at an odd size', async (name, count, filter) => {
+  const { default: plugin } = await import(`../../plugins/device-${name}/index.ts`);
+  expect(await names('--algo', `device_${name.replaceAll('-', '_')}`)).toHaveLength(count);
+  const { specializations: rows, failed } = await runPlugin(plugin, [filter], { size: 50_003 });
+  expect([rows.filter((row) => row.verified).length, failed]).toEqual([2, []]);
+});
+
+test('-a reaches the pairs of types that a thinned product leaves out', async () => {
+  const byKey = (...axes) => names('--algo', 'device_reduce_by_key', ...axes.flatMap((axis) => ['-a', axis]));
+  expect(await byKey('max_segment_length=7')).toHaveLength(30);
+  expect(await byKey('max_segment_length=7', 'key_type=half')).toHaveLength(10);
+  expect(await byKey('max_segment_length=7', 'key_type=half', 'value_type=i128')).toEqual([
+    'key_type: half, max_segment_length: 7, value_type: i128',
+  ]);
+});
+
+test('the runs of keys have the lengths that the axis names', async () => {
+  const { default: plugin } = await import('../../plugins/device-run-length-encode/index.ts');
+  const { specializations: rows } = await runPlugin(plugin, ['key_type: u32'], { size: 2 ** 20 });
+  const [short, long] = rows.map(({ items, bytes_written }) => items / ((bytes_written - 4) / 8));
+  expect(short / 5.5).toBeCloseTo(1, 1);
+  expect(long / 500.5).toBeCloseTo(1, 0.8);
 });

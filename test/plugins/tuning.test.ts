@@ -4,9 +4,9 @@ import { primbench, scratchFolder } from '../support/cli.js';
 
 const json = async (...args) => JSON.parse((await primbench([...args, '--json'])).stdout);
 
-test('every built-in select, sort, scan, reduce and fill has a space to search', async () => {
+test('every built-in algorithm has a space to search', async () => {
   const groups = await json('tune', '--dry', '--exclude', 'predicate_iterator');
-  expect(groups).toHaveLength(512 / 4 + 19 + 18 + 12 + 4);
+  expect(groups).toHaveLength(512 / 4 + 19 + 18 + 12 + 4 + 20 + 10 + 30 + 30 + 10 + 20);
   expect(groups.filter(({ allowed }) => allowed < 100)).toEqual([]);
 });
 
@@ -16,6 +16,7 @@ test.each([
     ['bs=[128,384]', 'ipt=12', 'wif=8', 'swt=2', 'lb=32', 'hold=0'],
   ],
   ['aligned: no, elements: 65536, type: i8', ['alg=0', 'tpb=[128,384]', 'ipt=3']],
+  ['reduce_by_key.*u32, max_segment_length: 10,', ['bs=[128,384]', 'ipt=8', 'ipp=4', 'wif=8', 'lb=32', 'tpt=1']],
   ['exclusive: true, value_type: u32', ['bs=[128,384]', 'ipp=4', 'ppt=3', 'lb=32']],
 ])('the variants of %s pass their check', async (row, narrowed) => {
   const out = join(scratchFolder(), 'tuned.json');
