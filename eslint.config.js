@@ -6,6 +6,7 @@ import ts from 'typescript-eslint';
 const layers = [
   ['commands'],
   ['cli'],
+  ['ab'],
   ['tune'],
   ['run'],
   ['runtimes'],

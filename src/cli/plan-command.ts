@@ -3,7 +3,7 @@ import { Args, type Interfaces } from '@oclif/core';
 import { PluginHostCommand } from './base-command.js';
 import { matches, parseAxisOverride } from '../plan/axis-override.js';
 import type { PluginFailure } from '../plan/plan.js';
-import { findSources } from '../discovery/index.js';
+import { findSources, type PluginSource } from '../discovery/index.js';
 import { ExitCode, UsageError } from '../base/errors.js';
 import { showStacks } from '../base/reason.js';
 import { count, safeLines } from '../report/text.js';
@@ -23,16 +23,20 @@ export const fileArgs = {
 
 /** A command that takes `fileArgs` and the selecting flags. */
 export abstract class PlanCommand extends PluginHostCommand {
-  /** Loads the plugins and selects. Plugins that fail are named on stderr, and make the exit code 1. */
-  protected async plan({ argv, raw, flags }: Parsed, runtime?: Runtime): Promise<LoadedPlan> {
+  protected sources({ argv, raw }: Parsed): PluginSource[] {
     refuseStrayWords(raw);
-    if (flags.stack) showStacks();
-    const selection = readSelection(flags);
+    return findSources(this.config.dataDir, argv as string[]);
+  }
+
+  /** Loads the plugins and selects. Plugins that fail are named on stderr, and make the exit code 1. */
+  protected async plan(parsed: Parsed, runtime?: Runtime, sources?: readonly PluginSource[]): Promise<LoadedPlan> {
+    const selection = readSelection(parsed.flags);
+    if (parsed.flags.stack) showStacks();
     const report = ({ name, reason }: PluginFailure): void => {
       this.logToStderr(safeLines(`Error in the plugin ${name}: ${reason}`));
       process.exitCode = ExitCode.failed;
     };
-    const plan = await loadPlan(findSources(this.config.dataDir, argv as string[]), selection, {
+    const plan = await loadPlan(sources ?? this.sources(parsed), selection, {
       onLateFault: report,
       admit: runtime?.admit,
     });

@@ -1,19 +1,12 @@
 import { Args, Flags } from '@oclif/core';
 import { BaseCommand } from '../cli/base-command.js';
-import { colours } from '../cli/colour.js';
+import { printComparison, readVerdictFlags, verdictFlags } from '../cli/verdicts.js';
 import { timeLimit } from '../discovery/time-limit.js';
 import { selector } from '../plan/selection.js';
-import { ClosedPipe, ExitCode, UsageError } from '../base/errors.js';
-import { COMPARISON_FORMATS, formatComparison } from '../report/formats.js';
+import { ExitCode } from '../base/errors.js';
 import { compareFiles } from '../compare/files.js';
-import { writeStdout } from '../files/destination.js';
 
 const patterns = { multiple: true, multipleNonGreedy: true, helpValue: 'RE' } as const;
-
-function parseThreshold(text: string): number {
-  if (/^(\d+\.?\d*|\.\d+)\s*%?$/.test(text.trim())) return Number.parseFloat(text);
-  throw new UsageError(`--threshold takes a percentage of 0 or more, such as 2 or 0.5, not ${JSON.stringify(text)}.`);
-}
 
 export default class Compare extends BaseCommand {
   static override summary = 'Show which rows got faster or slower, and fail on a regression.';
@@ -39,30 +32,20 @@ export default class Compare extends BaseCommand {
       summary: 'Compare within BASE: rows with this meta value against those with another.',
       helpValue: 'KEY=VALUE',
     }),
-    threshold: Flags.string({ summary: 'The least change that counts.', default: '2', helpValue: 'PERCENT' }),
     filter: Flags.string({ ...patterns, summary: 'Only rows whose name or id matches every one of these.' }),
     exclude: Flags.string({ ...patterns, summary: 'No rows whose name or id matches one of these.' }),
-    'allow-missing': Flags.boolean({ summary: 'Pass although rows are now missing, skipped, failed or unverified.' }),
+    ...verdictFlags,
     force: Flags.boolean({ summary: 'Compare runs that do not match or are incomplete, as across two GPUs.' }),
-    format: Flags.option({ options: COMPARISON_FORMATS })({
-      summary: 'The default is table; markdown suits a pull request.',
-    }),
-    json: Flags.boolean({ summary: 'The same as --format json.', exclusive: ['format'] }),
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Compare);
     const comparison = await compareFiles(args.base, args.new, flags.by, {
-      thresholdPercent: parseThreshold(flags.threshold),
-      allowMissing: flags['allow-missing'],
+      ...readVerdictFlags(flags),
       force: flags.force,
       select: selector({ filters: flags.filter, excludes: flags.exclude }, timeLimit),
     });
-    const text = await formatComparison(comparison, flags.json ? 'json' : (flags.format ?? 'table'), colours.stdout);
-    // A reader that stops early, such as head, must not turn a regression into a pass.
-    await writeStdout(text).catch((error: unknown) =>
-      error instanceof ClosedPipe ? undefined : Promise.reject(error),
-    );
+    await printComparison(comparison, flags);
     if (!comparison.passed) process.exitCode = ExitCode.failed;
   }
 }

@@ -4,6 +4,7 @@ import { readRepeats, refuseStdinTwice } from '../files/read.js';
 import type { Select } from '../plan/selection.js';
 import { outcomesOf } from '../results/model.js';
 import { compare, compareBy, type CompareOptions, type Comparison, type Side } from './index.js';
+import { parseBy } from './pair.js';
 
 async function readSide(path: string): Promise<Side> {
   return { label: pathLabel(path), runs: await readRepeats(path) };
@@ -33,8 +34,7 @@ export async function compareFiles(
   }
   if (next !== undefined)
     throw new UsageError('--by compares the rows of one result. Leave out --by or the second file.');
-  const [, key, value] = /^([^=]+)=(.+)$/s.exec(by) ?? [];
-  if (!key || !value) throw new UsageError(`--by takes KEY=VALUE, such as impl=luma, not ${JSON.stringify(by)}.`);
+  const [key, value] = parseBy(by);
   const side = await readSide(base);
-  return compareBy(side, key.trim(), value.trim(), { ...options, keep: keepOf([side], select) });
+  return compareBy(side, key, value, { ...options, keep: keepOf([side], select) });
 }

@@ -1,23 +1,20 @@
-import { geometricMean, mean } from 'simple-statistics';
+import { mean } from 'simple-statistics';
 import { UsageError } from '../base/errors.js';
-import type {
-  ComparedFigures,
-  ComparedRow,
-  ComparedSide,
-  Comparison,
-  Verdict,
-} from '../results/generated/comparison.js';
+import type { ComparedRow, ComparedSide, Comparison, Verdict } from '../results/generated/comparison.js';
 import { byId, type Run } from '../results/model.js';
 import { refuseUnusable, rowObjections, runObjections, sameRunNotes } from './checks.js';
-import { type Keep, type Pair, pairById, pairByKey, type Pairing } from './pair.js';
-import { type Change, changesOf, CONFIDENCE, levelOf } from './statistics.js';
-import { type Judged, throttleNotes, throttleObjections } from './throttling.js';
+import { type Keep, pairById, pairByKey, type Pairing } from './pair.js';
+import { type Change, changesOf, CONFIDENCE } from './statistics.js';
+import { throttleNotes, throttleObjections } from './throttling.js';
+import { FLOOR_NS, judge, percent } from './verdict.js';
 
 export type * from '../results/generated/comparison.js';
 
-/** Changes in the time of a call that are smaller than this are the timer's, not the kernel's. */
-const FLOOR_NS = 500;
 const WORST_FIRST: readonly Verdict[] = ['slower', 'unsure', 'same', 'faster'];
+
+const ORDER_NOTE =
+  'These rows were measured one after another, so whatever the machine did in between is part of the change. ' +
+  '"primbench ab --by" measures them in turns.';
 
 /** A file, or the repeats in a folder. */
 export interface Side {
@@ -32,47 +29,7 @@ export interface CompareOptions {
   readonly keep?: Keep;
 }
 
-const percent = (logRatio: number): number => Math.expm1(Math.min(logRatio, 100)) * 100;
-
-function comparedFigures(rows: Pair['base']): ComparedFigures {
-  const throttled_runs = rows.filter((row) => row.throttled).length;
-  return {
-    time_ns: geometricMean(rows.map((row) => (row.items / row.items_per_second) * 1e9)),
-    ns_per_item: Math.exp(levelOf(rows)) * 1e9,
-    verified: rows.every((row) => row.verified),
-    noise_timeout: rows.some((row) => row.noise_timeout),
-    ...(throttled_runs > 0 && { throttled_runs }),
-    timer: rows[0].timer,
-  };
-}
-
-function verdictOf({ difference, margin }: Change, leastPercent: number): Verdict {
-  if (!margin) return 'unsure';
-  const isLarge = (logRatio: number): boolean => Math.abs(percent(logRatio)) > leastPercent;
-  if (isLarge(difference) && Math.abs(difference) > margin.joint) return difference > 0 ? 'slower' : 'faster';
-  // `same` raises no alarm, so it needs no allowance for the number of rows.
-  return isLarge(difference - margin.own) || isLarge(difference + margin.own) ? 'unsure' : 'same';
-}
-
-function judge(pair: Pair, change: Change, thresholdPercent: number): Judged {
-  const [base, next] = [comparedFigures(pair.base), comparedFigures(pair.next)];
-  const { difference, margin } = change;
-  const interval = margin && { low: percent(difference - margin.joint), high: percent(difference + margin.joint) };
-  const floorPercent = (100 * FLOOR_NS) / (base.ns_per_item * Math.max(pair.base[0].items, pair.next[0].items));
-  const leastPercent = Math.max(thresholdPercent, floorPercent);
-  const row = {
-    id: pair.next[0].id,
-    base_id: pair.base[0].id,
-    verdict: verdictOf(change, leastPercent),
-    change_percent: percent(difference),
-    ...(interval && { interval_percent: interval }),
-    base,
-    new: next,
-  };
-  return { row, leastPercent };
-}
-
-function refuseEmpty({ pairs, lost, added }: Pairing): void {
+export function refuseEmpty({ pairs, lost, added }: Pairing): void {
   if (pairs.length > 0) return;
   const [loss] = lost;
   const hints = [
@@ -88,7 +45,7 @@ function describeSide({ label, runs }: Side): ComparedSide {
   return { label, runs: runs.length, adapter: gpu?.name ?? '', is_software: gpu?.is_software ?? false };
 }
 
-function refuseObjections(objections: readonly string[], { force }: CompareOptions): void {
+export function refuseObjections(objections: readonly string[], { force }: CompareOptions): void {
   if (objections.length === 0 || force) return;
   const list = objections.map((objection) => `\n  ${objection}`).join('');
   throw new UsageError(`These results cannot be compared as they are:${list}\nAdd --force to compare them anyway.`);
@@ -103,36 +60,45 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
 
   const changes = changesOf(pairing.pairs);
   objections.push(...rowObjections(pairing.pairs));
-  const blind = changes.filter(({ margin }) => margin === undefined).length;
+  const blind = changes.filter(({ margin, isNoisy }) => margin === undefined && !isNoisy).length;
   if (blind > 0) objections.push(`${blind} of the rows have a single batch, so no change in them can be significant`);
   const judged = pairing.pairs.map((each, at) => judge(each, changes[at] as Change, options.thresholdPercent));
   objections.push(...throttleObjections(judged, { base: base.runs, new: next.runs }));
   refuseObjections(objections, options);
 
-  const rank = ({ verdict }: ComparedRow): number => WORST_FIRST.indexOf(verdict);
-  const rows = judged
-    .map(({ row }) => row)
-    .sort((a, b) => rank(a) - rank(b) || b.change_percent - a.change_percent || byId(a, b));
-  const tally = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
+  const rows = judged.map(({ row }) => row);
   const broken = next.runs.flatMap(({ result }) => result.context.failed_plugins ?? []);
+  const notes = [
+    ...objections.map((objection) => `Forced: ${objection}.`),
+    ...throttleNotes(rows),
+    ...new Set(broken.map(({ name, reason }) => `The plugin ${name} gave no rows in NEW: ${reason}`)),
+  ];
+  return summarise({ ...pairing, base: describeSide(base), new: describeSide(next), rows, notes }, options);
+}
+
+/** Sorts the rows, worst first, and adds them up. */
+export function summarise(
+  parts: Pick<Comparison, 'base' | 'new' | 'rows' | 'lost' | 'added' | 'notes'>,
+  options: CompareOptions,
+): Comparison {
+  const rank = ({ verdict }: ComparedRow): number => WORST_FIRST.indexOf(verdict);
+  const rows = parts.rows.toSorted((a, b) => rank(a) - rank(b) || b.change_percent - a.change_percent || byId(a, b));
+  const tally = (verdict: Verdict): number => rows.filter((row) => row.verdict === verdict).length;
+  const logs = rows.map(({ change_percent }) => Math.log1p(change_percent / 100));
   return {
     schema_version: 1,
-    passed: tally('slower') === 0 && (pairing.lost.length === 0 || Boolean(options.allowMissing)),
+    passed: tally('slower') === 0 && (parts.lost.length === 0 || Boolean(options.allowMissing)),
     threshold_percent: options.thresholdPercent,
     floor_ns: FLOOR_NS,
     confidence: CONFIDENCE,
-    base: describeSide(base),
-    new: describeSide(next),
-    geometric_mean_percent: percent(mean(changes.map(({ difference }) => difference))),
+    base: parts.base,
+    new: parts.new,
+    geometric_mean_percent: logs.length > 0 ? percent(mean(logs)) : 0,
     counts: { slower: tally('slower'), faster: tally('faster'), same: tally('same'), unsure: tally('unsure') },
     rows,
-    lost: pairing.lost.sort(byId),
-    added: pairing.added,
-    notes: [
-      ...objections.map((objection) => `Forced: ${objection}.`),
-      ...throttleNotes(rows),
-      ...new Set(broken.map(({ name, reason }) => `The plugin ${name} gave no rows in NEW: ${reason}`)),
-    ],
+    lost: parts.lost.toSorted(byId),
+    added: parts.added,
+    notes: parts.notes,
   };
 }
 
@@ -145,10 +111,11 @@ export function compare(base: Side, next: Side, options: CompareOptions): Compar
 /** Compares within one side: the rows whose meta has `key: value` are the base of those with another value. */
 export function compareBy({ runs }: Side, key: string, value: string, options: CompareOptions): Comparison {
   const base = { label: `${key}=${value}`, runs };
-  return conclude(
+  const comparison = conclude(
     base,
     { label: `other values of ${key}`, runs },
     (keep) => pairByKey(runs, key, value, keep),
     options,
   );
+  return { ...comparison, notes: [...comparison.notes, ORDER_NOTE] };
 }

@@ -9,6 +9,7 @@ import {
   type Result,
   type Run,
   selectionHash,
+  withSharedRevision,
 } from '../results/model.js';
 import { compareText } from '../results/names.js';
 
@@ -92,7 +93,7 @@ function mergeContexts(first: Context, contexts: readonly Context[]): Context {
     ...first,
     ...(outdated && { outdated_since: outdated }),
     general: {
-      ...first.general,
+      ...withSharedRevision(first.general, generals),
       algorithm: joinUnique(generals.flatMap(({ algorithm }) => algorithm.split('+'))),
       specialization_count: generals.reduce((sum, general) => sum + general.specialization_count, 0),
       gpu: {

@@ -16,7 +16,9 @@ export interface Pairing {
 }
 
 /** The outcomes of one id over the repeats of a side. */
-type History = [Outcome, ...Outcome[]];
+export type History = [Outcome, ...Outcome[]];
+
+type Named = Pick<Outcome, 'id' | 'name' | 'meta'>;
 
 /** The user's filters. A pair goes by its row of NEW. */
 export type Keep = (row: Outcome) => boolean;
@@ -43,7 +45,7 @@ function lossOf(base: readonly Row[], next: readonly Outcome[], repeats: number)
   return lostItsCheck ? { state: 'unverified', reason: '' } : undefined;
 }
 
-function settle(couples: readonly [base?: History, next?: History][], repeats: number, keep: Keep): Pairing {
+export function settle(couples: readonly [base?: History, next?: History][], repeats: number, keep: Keep): Pairing {
   const pairing: Pairing = { pairs: [], lost: [], added: [] };
   for (const [baseHistory = [], nextHistory = []] of couples) {
     const subject = nextHistory[0] ?? baseHistory[0];
@@ -77,17 +79,20 @@ function isValue(text: string, typed: string): boolean {
 }
 
 /** Pairs each row that has another value of the key with the row that has the given one, and is otherwise the same. */
-export function pairByKey(runs: readonly Run[], key: string, baseValue: string, keep: Keep): Pairing {
-  const all = [...historiesOf(runs).values()];
-  const valueIn = ([row]: History): string => valueText(row.meta[key] as MetaValue, isInFull(row));
+export function couplesByKey<T extends readonly [Named, ...unknown[]]>(
+  all: readonly T[],
+  key: string,
+  baseValue: string,
+): [base?: T, next?: T][] {
+  const valueIn = ([row]: T): string => valueText(row.meta[key] as MetaValue, isInFull(row));
   const keyed = all.filter(([{ meta }]) => Object.hasOwn(meta, key));
-  const spellRest = ([{ meta }]: History, inFull: boolean): string => {
+  const spellRest = ([{ meta }]: T, inFull: boolean): string => {
     const rest = { ...meta, cfg: 'default', [key]: '' };
     return JSON.stringify([rest.algo, nameOf(rest, inFull)]);
   };
   // Where one row needs all its digits, so do its possible partners.
   const close = new Set(keyed.filter(([row]) => isInFull(row)).map((row) => spellRest(row, false)));
-  const restOf = (row: History): string => spellRest(row, close.has(spellRest(row, false)));
+  const restOf = (row: T): string => spellRest(row, close.has(spellRest(row, false)));
   const bases = new Map(keyed.filter((row) => isValue(valueIn(row), baseValue)).map((row) => [restOf(row), row]));
   if (bases.size === 0) {
     const known = keyed.length > 0 ? keyed.map(valueIn) : all.flatMap(([{ meta }]) => Object.keys(meta));
@@ -96,10 +101,17 @@ export function pairByKey(runs: readonly Run[], key: string, baseValue: string, 
   }
   const others = keyed.filter((row) => !isValue(valueIn(row), baseValue));
   const partnered = new Set(others.map(restOf));
-  const alone = [...bases].filter(([rest]) => !partnered.has(rest)).map(([, row]): [History] => [row]);
-  return settle(
-    [...others.map((row): [History | undefined, History] => [bases.get(restOf(row)), row]), ...alone],
-    runs.length,
-    keep,
-  );
+  const alone = [...bases].filter(([rest]) => !partnered.has(rest)).map(([, row]): [T] => [row]);
+  return [...others.map((row): [T | undefined, T] => [bases.get(restOf(row)), row]), ...alone];
+}
+
+export function pairByKey(runs: readonly Run[], key: string, baseValue: string, keep: Keep): Pairing {
+  return settle(couplesByKey([...historiesOf(runs).values()], key, baseValue), runs.length, keep);
+}
+
+/** `--by KEY=VALUE` */
+export function parseBy(text: string): [key: string, value: string] {
+  const [, key, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!key || !value) throw new UsageError(`--by takes KEY=VALUE, such as impl=luma, not ${JSON.stringify(text)}.`);
+  return [key.trim(), value.trim()];
 }

@@ -22,6 +22,8 @@ interface Variance {
 
 export interface Change {
   readonly difference: number;
+  /** A side is a single run that ended noisy. Its batches do not show how far off its figure is. */
+  readonly isNoisy?: boolean;
   /** Absent where the samples allow no interval. */
   readonly margin?: {
     /** Half the width of an interval that holds together with those of all other rows. */
@@ -95,6 +97,7 @@ export function changesOf(pairs: readonly Pair[]): Change[] {
     const between = betweenRuns(pair);
     const within = [withinSide(base), withinSide(next)].filter((variance) => variance !== undefined);
     if (between.freedom === 0 && within.length < 2) return { difference };
+    if ([base, next].some((rows) => rows.length === 1 && rows[0].noise_timeout)) return { difference, isNoisy: true };
     const drift = scale(pool(prior, between), 1 / base.length + 1 / next.length);
     const { value, freedom } = add([drift, ...within]);
     const marginAt = (level: number): number => jStat.studentt.inv(level, freedom) * Math.sqrt(value);

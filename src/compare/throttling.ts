@@ -1,13 +1,8 @@
 import type { ComparedRow } from '../results/generated/comparison.js';
 import type { Run } from '../results/model.js';
+import type { Judged } from './verdict.js';
 
 // Throttling passes for a regression in NEW, and hides one in BASE.
-
-export interface Judged {
-  readonly row: ComparedRow;
-  /** The threshold, or the timer's floor where that is more. */
-  readonly leastPercent: number;
-}
 
 type Side = 'base' | 'new';
 type Repeats = Readonly<Record<Side, readonly Run[]>>;

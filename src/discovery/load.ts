@@ -55,12 +55,16 @@ async function importSource({
   kind,
   path,
   cache,
+  origin,
+  problem,
 }: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
   if (kind === 'built-in') {
     const module = await importBuiltIn(path);
     const { version = '' } = readManifest(packageRoot);
     return { exported: module.default, version };
   }
+  if (problem) throw problem;
+  if (origin) process.setSourceMapsEnabled(true);
   const { importModule } = await import('./import-module.js');
   if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
   const manifest = readManifest(path);
@@ -69,12 +73,12 @@ async function importSource({
 }
 
 /** The message, with the innermost place in the plugin's own files that the stack names. */
-function loadFailureOf(error: unknown, { kind, path }: PluginSource): string {
+function loadFailureOf(error: unknown, { kind, path, origin }: PluginSource): string {
   const message = messageOf(error)
     .replace(/\nRequire stack:[^]*/, '')
     .trim();
   const stack = wholeStackOf(error);
-  const folder = kind === 'package' ? path : dirname(path);
+  const folder = kind === 'package' ? path : dirname(origin?.entry ?? path);
   const frames = error instanceof Error ? (error.stack ?? '').matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm) : [];
   for (const [, place = '', line] of frames) {
     const file = place.startsWith('file:') ? fileURLToPath(place) : place;

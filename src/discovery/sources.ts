@@ -13,6 +13,26 @@ export interface PluginSource {
   readonly path: string;
   /** Where its compiled TypeScript may be kept. */
   readonly cache?: string;
+  /** Of a snapshot, whose path is a bundle for Node. */
+  readonly origin?: Origin;
+  /** Why a snapshot could not be made. */
+  readonly problem?: string;
+}
+
+/** The files of a revision, in a folder of their own. */
+export interface Checkout {
+  /** The working tree. */
+  readonly root: string;
+  readonly copy: string;
+}
+
+/** One version of a plugin's files. */
+export interface Origin {
+  readonly entry: string;
+  /** That the entry is in. */
+  readonly checkout?: Checkout;
+  /** A tree of primbench's own source, whose library it gets in place of the running one. */
+  readonly library?: string;
 }
 
 const builtInFolder = fileURLToPath(new URL('../../plugins', import.meta.url));
@@ -40,7 +60,7 @@ function builtInSources(): PluginSource[] {
     .filter(({ path }) => existsSync(path));
 }
 
-function fileSource(label: string): PluginSource {
+export function fileSource(label: string): PluginSource {
   const path = resolve(label);
   if (isFile(join(path, 'package.json'))) return { kind: 'package', label, path };
   if (isFolder(path)) {

@@ -3,7 +3,13 @@ import type { Plan, PlannedPlugin } from '../plan/plan.js';
 import { columnOf, recordOf } from '../plan/setting.js';
 import { COMMAND_SETTINGS, SETTINGS } from '../plan/settings-table.js';
 import { type CommandSettings, type GivenSettings, resolveSettings, type Settings } from '../plan/settings.js';
-import { type Context, type MeasuringSettings, RESULTS_VERSION, SCHEMA_VERSION } from '../results/model.js';
+import {
+  type Context,
+  type MeasuringSettings,
+  RESULTS_VERSION,
+  type Revision,
+  SCHEMA_VERSION,
+} from '../results/model.js';
 import { ceilingSettings } from './copy-ceiling.js';
 import type { Machine } from './machine.js';
 
@@ -12,6 +18,7 @@ export interface ContextParts {
   readonly given: GivenSettings;
   readonly machine: Machine;
   readonly ceiling: number;
+  readonly revision?: Revision;
   readonly command?: Partial<CommandSettings>;
 }
 
@@ -49,7 +56,7 @@ function optionEntries({ options }: PlannedPlugin): [string, Context['plugins'][
   return options.map(({ name, value }) => [name, typeof value === 'object' ? [...value] : value]);
 }
 
-function generalOf({ plan, machine, ceiling }: ContextParts): Context['general'] {
+function generalOf({ plan, machine, ceiling, revision }: ContextParts): Context['general'] {
   const { thermometer, host } = machine;
   const { limits, without, toggles } = host.device;
   return {
@@ -79,6 +86,7 @@ function generalOf({ plan, machine, ceiling }: ContextParts): Context['general']
     }),
     host_name: host.name,
     date: localTime(new Date()),
+    ...revision,
     primbench_version: PRIMBENCH_VERSION,
   };
 }

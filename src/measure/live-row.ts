@@ -80,6 +80,10 @@ export class LiveRow {
     return !this.#scope.failure && !this.#state.setUpReadsParams;
   }
 
+  get hasFailed(): boolean {
+    return this.#scope.failure !== undefined;
+  }
+
   get rounding(): Rounding | undefined {
     return this.#series?.runner.rounding;
   }

@@ -43,7 +43,8 @@ export interface Timing {
 }
 
 const MAX_WARM_UP_BATCHES = 50;
-const MAX_EMPTY_BATCHES = 10;
+export const MAX_EMPTY_BATCHES = 10;
+export const NO_TIMES = 'The timer gave only times of zero or less. Use a larger --size, or --stream sync.';
 /** Even under `--quick`, averaging out a timer's rounding may take this long, with batches of up to so much wall time. */
 const ROUNDING_LIMITS = { secs: 10, batchMs: 1000, calls: 65_536 };
 
@@ -60,9 +61,7 @@ export async function timeBatches(rig: Rig, settings: Settings): Promise<Timing>
     const { ms, valid } = await runBatch(rig, calls);
     discarded += calls - valid.length;
     emptyInARow = valid.length === 0 ? emptyInARow + 1 : 0;
-    if (emptyInARow === MAX_EMPTY_BATCHES) {
-      throw new Error('The timer gave only times of zero or less. Use a larger --size, or --stream sync.');
-    }
+    if (emptyInARow === MAX_EMPTY_BATCHES) throw new Error(NO_TIMES);
     if (valid.length === 0) continue;
 
     batches.push({ ms, callsNs: settings.outputBatches ? valid : [] });
@@ -104,13 +103,13 @@ function roundingOf(
 }
 
 /** A discarded call counts as the mean of the others. */
-async function runBatch(rig: Rig, calls: number): Promise<{ ms: number; valid: number[] }> {
+export async function runBatch(rig: Rig, calls: number): Promise<{ ms: number; valid: number[] }> {
   const valid = (await rig.batch(calls)).filter((ns) => ns > 0);
   return { ms: valid.length === 0 ? 0 : (sum(valid) * (calls / valid.length)) / 1e6, valid };
 }
 
 /** Doubles the batch until it is long enough, and repeats it while it still gets faster. */
-async function calibrate(rig: Rig, settings: Settings): Promise<{ calls: number; ms: number }> {
+export async function calibrate(rig: Rig, settings: Settings): Promise<{ calls: number; ms: number }> {
   // The flush and the before-hook can cost far more than the call, and only the wall clock sees them.
   const longestWallMs = Math.max(250, 100 * settings.minGpuMsPerBatch);
   const warmUpEnd = rig.now() + (settings.noiseTimeoutSecs * 1000) / 2;

@@ -14,20 +14,12 @@ export async function measureRow(
 ): Promise<Measurement | undefined> {
   const { settings } = row;
   const { thermometer, throttleLog } = row.instruments.sensors;
-  const { whenVisible } = row.instruments.platform;
-  const gate = temperatureGate(row);
+  const rig = rigOf(row, report);
   try {
-    await gate?.();
+    await rig.gate?.();
     await row.check();
     const [start, began] = [thermometer?.read(), performance.now()];
-    const rig: Rig = {
-      batch: (calls) => row.batch(calls),
-      now: () => row.now(),
-      rounding: () => row.rounding,
-      gate,
-      report,
-    };
-    const timing = await timeBatches(whenVisible ? whileVisible(rig, whenVisible) : rig, settings);
+    const timing = await timeBatches(rig, settings);
     const [end, span] = [thermometer?.read(), [began, performance.now()] as const];
     const { hostNs } = row;
     const passes = settings.profile ? await row.profile() : undefined;
@@ -44,6 +36,18 @@ export async function measureRow(
     row.fail(error);
     return undefined;
   }
+}
+
+export function rigOf(row: LiveRow, report?: (progress: Progress) => void): Rig {
+  const { whenVisible } = row.instruments.platform;
+  const rig: Rig = {
+    batch: (calls) => row.batch(calls),
+    now: () => row.now(),
+    rounding: () => row.rounding,
+    gate: temperatureGate(row),
+    report,
+  };
+  return whenVisible ? whileVisible(rig, whenVisible) : rig;
 }
 
 function temperatureGate(row: LiveRow): (() => Promise<void>) | undefined {

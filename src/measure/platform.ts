@@ -1,4 +1,5 @@
 import { GiB } from '../base/units.js';
+import type { Revision } from '../results/model.js';
 import { type DeviceRequest, FULL_DEVICE } from './device-request.js';
 import type { Identity } from './identity.js';
 import type { Sensors } from './sensors.js';
@@ -23,6 +24,8 @@ export interface Platform {
   readonly host: HostFacts;
   findSensors(adapter: Identity): Promise<Sensors>;
   startTracer(): Tracer;
+  /** Only where there is a working folder. */
+  findRevision?(): Promise<Revision>;
   /** Only where there is a page that can be hidden. */
   readonly whenVisible?: WhenVisible;
 }

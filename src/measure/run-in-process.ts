@@ -11,7 +11,7 @@ import type { Platform } from './platform.js';
 import { Session } from './session.js';
 
 /** The measuring and selecting flags of `primbench run`, by their names in camel case. */
-export type ExecutorOptions = GivenSettings & Omit<Selection, 'shard'>;
+export type ExecutorOptions = GivenSettings & Omit<Selection, 'shard' | 'isLenient'>;
 
 /** A whole run on a program's own device. */
 export async function runInProcess(
@@ -39,7 +39,13 @@ export async function runInProcess(
     const loop = new PlanLoop(session, plan, given, { warn: (message) => console.warn(`primbench: ${message}`) });
     loop.warnOfMachine();
     const ceiling = await loop.copyCeiling();
-    const context = contextOf({ plan, given, machine: session.machine, ceiling });
+    const context = contextOf({
+      plan,
+      given,
+      machine: session.machine,
+      ceiling,
+      revision: await platform.findRevision?.(),
+    });
     const outcomes: Outcome[] = [];
     for (const row of plan.specializations) outcomes.push(await loop.measure(row, ceiling));
     loop.warnOfRows();

@@ -11,14 +11,18 @@ import type { Machine } from './machine.js';
 import { measureRow } from './measure-row.js';
 import type { CeilingKind, MeasureOptions, Measurer, Subject } from './measurer.js';
 import type { Platform } from './platform.js';
+import { type Entrant, type Round, type RoundEndings, Rounds } from './rounds.js';
 import { Shelf } from './shelf.js';
+import type { Both } from './turns.js';
 
 /** Measures rows on one device, in this process. */
 export class Session implements Measurer {
   readonly #shelf: Shelf;
+  readonly #rounds: Rounds;
 
   private constructor(private readonly instruments: Instruments) {
     this.#shelf = new Shelf(instruments);
+    this.#rounds = new Rounds(instruments);
   }
 
   static async open(
@@ -50,6 +54,15 @@ export class Session implements Measurer {
     return row.finish(await measureRow(row, options.onProgress));
   }
 
+  async round(entrants: Both<Entrant>, round: Round, onProgress?: MeasureOptions['onProgress']): Promise<RoundEndings> {
+    const endings = await this.#rounds.measure(entrants, round, onProgress);
+    // A slip in a shader is a part of editing. On a device that is still sound, it is not worth BASE's set-ups.
+    const [base, next] = endings;
+    const isSlip = base?.status !== 'failed' && next?.status === 'failed' && next.cause === 'webgpu';
+    if (round.keepsBase && isSlip && !(await this.instruments.watch.errors.take())) this.instruments.isTainted = false;
+    return endings;
+  }
+
   /** Has this `gpu` hand the session's device to any library that asks it for one. */
   lendThrough(gpu: GPU): void {
     lendDevice(gpu, this.instruments.watch);
@@ -64,6 +77,7 @@ export class Session implements Measurer {
 
   async close(): Promise<void> {
     await this.#shelf.clear();
+    await this.#rounds.clear();
     await this.instruments.close();
   }
 }

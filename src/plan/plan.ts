@@ -74,7 +74,7 @@ export async function makePlan(
   const selected = select(all).sort(byId);
 
   // What the user asked for may be in a plugin that failed, which is then the cause to report.
-  if (failures.length === 0 || selected.length > 0) {
+  if (!selection.isLenient && (failures.length === 0 || selected.length > 0)) {
     try {
       const declaredAxes = sound.flatMap(({ registration }) => registration.declaredAxes);
       for (const override of overrides) checkOverride(override, declaredAxes, 'benchmark');

@@ -21,6 +21,8 @@ export interface Selection {
   /** With more than one, each benchmark runs at each, and `size` joins the meta. */
   readonly sizes?: readonly number[];
   readonly shard?: Shard;
+  /** Whether it may name what the plugins lack, as when they are an earlier version of those that it was made for. */
+  readonly isLenient?: boolean;
 }
 
 export function parseShard(text: string): Shard {

@@ -11,6 +11,12 @@ const VERDICTS: Readonly<Record<Verdict, Span>> = {
   same: 'same',
 };
 
+const isPaired = (rows: readonly ComparedRow[]): boolean => rows.some(({ turns }) => turns);
+
+function bestCells({ best }: ComparedRow): Span[] {
+  return best ? [VERDICTS[best.verdict], `${formatChange(best.change_percent)} on ${best.label}`] : [];
+}
+
 function rowCells(row: ComparedRow): Span[] {
   const { base, new: next, interval_percent: interval } = row;
   const marks = new Set([...marksOf(base), ...marksOf(next)]);
@@ -25,13 +31,16 @@ function rowCells(row: ComparedRow): Span[] {
     interval ? `${formatChange(interval.low)} to ${formatChange(interval.high)}` : 'unknown',
     formatTime(base.time_ns),
     formatTime(next.time_ns),
+    ...bestCells(row),
     toned('warning', [...marks].join(', ')),
     literal(row.id),
   ];
 }
 
-const rowTable = (rows: readonly ComparedRow[]): Table =>
-  table(['Verdict', '>Change', '>Interval', '>Base', '>New', 'Note', 'Row'], rows.map(rowCells));
+function rowTable(rows: readonly ComparedRow[]): Table {
+  const best = rows[0]?.best ? ['Vs best', ''] : [];
+  return table(['Verdict', '>Change', '>Interval', '>Base', '>New', ...best, 'Note', 'Row'], rows.map(rowCells));
+}
 
 const lostTable = ({ lost }: Comparison): Table =>
   table(
@@ -45,13 +54,20 @@ function sideSpans({ label, runs, adapter }: ComparedSide): Span[] {
 
 function sides(comparison: Comparison): Block {
   const rule = `Change in time per item; threshold ${comparison.threshold_percent}%.`;
+  if (isPaired(comparison.rows)) {
+    const [base, next, adapter] = [comparison.base.label, comparison.new.label, comparison.new.adapter].map(
+      literal,
+    ) as [Span, Span, Span];
+    return paragraph('Base ', base, ', new ', next, ', in turns on ', adapter, `. ${rule}`);
+  }
   return paragraph('Base ', ...sideSpans(comparison.base), ', new ', ...sideSpans(comparison.new), `. ${rule}`);
 }
 
 function notes(comparison: Comparison): Block[] {
   const { base, new: next, rows, threshold_percent: threshold } = comparison;
   const suspects = rows.filter((row) => row.verdict === 'unsure' && row.change_percent > threshold).length;
-  const cure = base.runs > 1 && next.runs > 1 ? 'Add more repeats' : 'Compare folders of repeats';
+  const repeats = base.runs > 1 && next.runs > 1 ? 'Add more repeats' : 'Compare folders of repeats';
+  const cure = isPaired(rows) ? 'Raise --noise-timeout-secs' : `${repeats}, or use primbench ab,`;
   const advice = `The samples cannot confirm a slowdown of over ${threshold}% in ${count(suspects, 'unsure row')}. ${cure} to settle it.`;
   const all = [
     ...(base.is_software || next.is_software ? [SOFTWARE_CAVEAT] : []),

@@ -144,7 +144,7 @@ export function factsOf({ context, summary, specializations }: Result): [label: 
     ['Size', sizesOf(context)],
     ['Method', method.filter(Boolean).join(', ')],
     ['Run', `${general.date.replace('T', ' ')} on ${general.host_name}, ${formatDuration(summary.elapsed_secs.host)}`],
-    ['Commit', [general.branch_name, general.commit_hash].filter(Boolean).join(' ')],
+    ['Commit', [general.branch_name, general.commit_hash, general.dirty && '(dirty)'].filter(Boolean).join(' ')],
   ];
   return facts.filter(([, value]) => value !== '');
 }

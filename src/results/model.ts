@@ -20,6 +20,21 @@ export interface Run {
   readonly result: Result;
 }
 
+/** The state of the git repository that the measured code is in. */
+export type Revision = Pick<Context['general'], 'branch_name' | 'commit_hash' | 'dirty'>;
+
+/** For rows from several runs: it names only a commit and a branch that all of them have. */
+export function withSharedRevision(general: Context['general'], others: readonly Revision[]): Context['general'] {
+  const { branch_name, commit_hash, dirty, ...rest } = general;
+  if (commit_hash === undefined || others.some((other) => other.commit_hash !== commit_hash)) return rest;
+  return {
+    ...rest,
+    ...(branch_name !== undefined && others.every((other) => other.branch_name === branch_name) && { branch_name }),
+    commit_hash,
+    ...(dirty !== undefined && { dirty: dirty || others.some((other) => other.dirty) }),
+  };
+}
+
 export function byId(a: { id: string }, b: { id: string }): number {
   return compareText(a.id, b.id);
 }

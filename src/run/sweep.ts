@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { dryEnding, outcomeOf } from '../measure/ending.js';
 import type { Params } from '../api/params.js';
@@ -12,7 +13,8 @@ import { tallyOf } from '../report/describe.js';
 import { LiveTable } from '../report/live-table.js';
 import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';
-import type { Outcome, Result } from '../results/model.js';
+import { revisionOf } from '../files/git.js';
+import { type Outcome, type Result, type Revision, withSharedRevision } from '../results/model.js';
 import type { Colours } from '../report/colours.js';
 import { displayOf, titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
@@ -46,6 +48,7 @@ export async function sweep(options: SweepOptions): Promise<Result> {
   const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile, note) : undefined;
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
   runtime.show?.(titleOf('run', plan));
+  const revision = revisionOf([...foldersOf(plan), process.cwd()]);
   return interruptible(async (signal) => {
     const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
     const loop = new PlanLoop(supervisor, plan, given, {
@@ -54,7 +57,14 @@ export async function sweep(options: SweepOptions): Promise<Result> {
         table.note(`The GPU is throttled (${causes.join(', ')}). Measuring again, for up to ${formatDuration(secs)}.`),
     });
     try {
-      return await measureAll(options, { machine: supervisor.machine, table, loop, earlier, signal });
+      return await measureAll(options, {
+        machine: supervisor.machine,
+        table,
+        loop,
+        earlier,
+        signal,
+        revision: await revision,
+      });
     } finally {
       await supervisor.stop();
       table.close();
@@ -62,7 +72,13 @@ export async function sweep(options: SweepOptions): Promise<Result> {
   });
 }
 
+/** Where the user's own plugins are. */
+function foldersOf({ sources }: LoadedPlan): string[] {
+  return sources.flatMap(({ kind, path }) => (kind === 'built-in' ? [] : kind === 'file' ? dirname(path) : path));
+}
+
 interface Parts {
+  readonly revision: Revision;
   readonly machine: Machine;
   readonly table: LiveTable;
   readonly loop: PlanLoop;
@@ -115,9 +131,10 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
 
 async function startWriting(options: SweepOptions, parts: Parts, rows: readonly Planned[]): Promise<ResultWriter> {
   const { plan, given, command, outputs, warningsFor } = options;
-  const { machine, table, loop, earlier } = parts;
-  const context = contextOf({ plan, given, machine, command, ceiling: 0 });
+  const { machine, table, loop, earlier, revision } = parts;
+  const context = contextOf({ plan, given, machine, command, ceiling: 0, revision });
   const kept = earlier ? keptRows(earlier, outputs.resultFile?.path ?? '', context, rows) : [];
+  if (earlier && kept.length > 0) context.general = withSharedRevision(context.general, [earlier.context.general]);
   loop.warnOfMachine();
   for (const warning of warningsFor?.(machine) ?? []) table.warn(warning);
 

@@ -6,6 +6,9 @@ import type { Browser, HostFacts } from '../measure/platform.js';
 import type { SensorFacts } from './web/readings.js';
 import type { Machine, DeviceFacts } from '../measure/machine.js';
 import type { Progress } from '../measure/loop.js';
+import type { Round, RoundEndings } from '../measure/rounds.js';
+import type { Both } from '../measure/turns.js';
+import type { Params } from '../api/params.js';
 import type { Selection } from '../plan/selection.js';
 import type { Settings } from '../plan/settings.js';
 import type { PluginSource } from '../discovery/index.js';
@@ -30,6 +33,23 @@ export interface Answer {
   /** The worker should be replaced. */
   readonly isTainted: boolean;
 }
+
+export interface RoundAnswer extends Pick<Answer, 'isTainted'> {
+  readonly endings: RoundEndings;
+}
+
+/** A row, as a worker is told to measure it. */
+export interface Entry {
+  readonly id: string;
+  readonly plugin?: string;
+  /** Whether it is of the plan that `ab` compares with, which has the same ids. */
+  readonly isBase?: boolean;
+  readonly settings: Settings;
+  readonly params?: Params;
+}
+
+/** What a row's code goes by when it throws late. */
+export const traceIdOf = ({ id, isBase }: Pick<Entry, 'id' | 'isBase'>): string => (isBase ? `BASE\n${id}` : id);
 
 /** What a browser or Deno has. */
 export interface Survey {
@@ -57,10 +77,9 @@ export interface Openers {
 
 /** What the worker does on request, one request at a time. */
 export interface Methods extends Openers {
-  plan(request: { sources: readonly PluginSource[]; selection: Selection }): Promise<void>;
-  measure(
-    request: { id: string; plugin?: string; settings: Settings } & Omit<MeasureOptions, 'onProgress'>,
-  ): Promise<Answer>;
+  plan(request: { sources: readonly PluginSource[]; selection: Selection; isBase?: boolean }): Promise<void>;
+  measure(request: Entry & Omit<MeasureOptions, 'onProgress'>): Promise<Answer>;
+  round(request: { entries: Both<Entry>; round: Round }): Promise<RoundAnswer>;
   ceiling(kind: CeilingKind): Promise<Answer>;
 }
 

@@ -6,9 +6,11 @@ import { CEILING_ID } from '../measure/copy-ceiling.js';
 import type { Ending } from '../measure/ending.js';
 import type { Machine } from '../measure/machine.js';
 import type { CeilingKind, MeasureOptions, Measurer } from '../measure/measurer.js';
+import type { Round, RoundEndings } from '../measure/rounds.js';
+import { type Both, mapBoth } from '../measure/turns.js';
 import type { Settings } from '../plan/settings.js';
 import { type Connection, WorkerLost } from './connection.js';
-import type { Answer } from './protocol.js';
+import { type Answer, type Entry, traceIdOf } from './protocol.js';
 import { type Runtime, START_TIMEOUT_SECS, type StartedWorker } from './runtime.js';
 
 export interface SupervisorOptions {
@@ -29,21 +31,28 @@ export interface SupervisedOptions extends MeasureOptions {
 // A driver may need a while to recover from a kernel that hung.
 const RESTART_PAUSES_SECS = [0, 2, 10];
 
+const brief = (ending: Ending): Ending =>
+  ending.status === 'measured' ? ending : { ...ending, reason: shortened(ending.reason) };
+
 /** Measures specializations in a worker process, and replaces the worker whenever one breaks it. */
 export class Supervisor implements Measurer {
   readonly machine: Machine;
   readonly waitedSecs: number;
   readonly lateFailures: NonNullable<Measurer['lateFailures']> = [];
   #connection: Connection;
-  #isReady = false;
+  /** By whether they are BASE's. */
+  readonly #plans = new Map<boolean, LoadedPlan>();
+  /** The plans that this worker has. */
+  #loaded = new WeakSet<LoadedPlan>();
   /** The last loss that became the ending of the row in flight. */
   #blamed: WorkerLost | undefined;
 
   private constructor(
-    private readonly plan: LoadedPlan,
+    plan: LoadedPlan,
     private readonly options: SupervisorOptions,
     private readonly first: StartedWorker,
   ) {
+    this.use(plan);
     this.machine = first.machine;
     this.waitedSecs = first.waitedSecs ?? 0;
     this.#connection = first.connection;
@@ -53,9 +62,14 @@ export class Supervisor implements Measurer {
     return new Supervisor(plan, options, await options.runtime.start(options.adapter, options.signal));
   }
 
+  /** Takes a plan in place of the one before. A worker has one of BASE beside its own. */
+  use(plan: LoadedPlan, isBase = false): void {
+    this.#plans.set(isBase, plan);
+  }
+
   /** Crashes and hangs become endings too. One call at a time. */
-  measure(
-    { id, plugin }: { id: string; plugin?: string },
+  async measure(
+    { id, plugin, isBase }: Omit<Entry, 'settings'>,
     settings: Settings,
     options: SupervisedOptions = {},
   ): Promise<Ending> {
@@ -63,47 +77,57 @@ export class Supervisor implements Measurer {
     const signals = [this.options.signal, options.signal].filter((signal) => signal !== undefined);
     const signal = signals.length > 1 ? AbortSignal.any(signals) : signals[0];
     const timeoutSecs = settings.timeout;
-    return this.#ask(id, signal, (worker) =>
-      worker.call('measure', { id, plugin, settings, params, keepsSetUp }, { timeoutSecs, signal, onProgress }),
+    const request = { id, plugin, isBase, settings, params, keepsSetUp };
+    const { ending } = await this.#ask([traceIdOf(request)], signal, (worker) =>
+      worker.call('measure', request, { timeoutSecs, signal, onProgress }),
     );
+    return brief(ending);
   }
 
-  ceiling(kind: CeilingKind): Promise<Ending> {
+  /** A single ending is that of a worker that was lost, and may be either row's doing. */
+  async round(entries: Both<Entry>, round: Round): Promise<RoundEndings | Ending> {
     const { signal } = this.options;
-    return this.#ask(CEILING_ID, signal, (worker) =>
+    const timeoutSecs = entries[0].settings.timeout + entries[1].settings.timeout;
+    const answer = await this.#ask(entries.map(traceIdOf), signal, (worker) =>
+      worker.call('round', { entries, round }, { timeoutSecs, signal }),
+    );
+    return 'ending' in answer ? answer.ending : mapBoth(answer.endings, (ending) => ending && brief(ending));
+  }
+
+  async ceiling(kind: CeilingKind): Promise<Ending> {
+    const { signal } = this.options;
+    const { ending } = await this.#ask([CEILING_ID], signal, (worker) =>
       worker.call('ceiling', kind, { timeoutSecs: START_TIMEOUT_SECS, signal }),
     );
+    return brief(ending);
   }
 
   stop(): Promise<void> {
     return this.#connection.close();
   }
 
-  async #ask(
-    id: string,
+  async #ask<T extends Pick<Answer, 'isTainted'>>(
+    ids: readonly string[],
     signal: AbortSignal | undefined,
-    request: (worker: Connection) => Promise<Answer>,
+    request: (worker: Connection) => Promise<T>,
     wasReloaded = false,
-  ): Promise<Ending> {
+  ): Promise<T | Pick<Answer, 'ending'>> {
     const worker = await this.#readyWorker(signal);
     try {
-      const { ending, isTainted } = await request(worker);
-      if (isTainted) await worker.close(0);
-      return ending.status === 'measured' ? ending : { ...ending, reason: shortened(ending.reason) };
+      const answer = await request(worker);
+      if (answer.isTainted) await worker.close(0);
+      return answer;
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
       // An earlier row's code threw, so this one gets a fresh worker and another chance.
-      if (error.rowId !== undefined && error.rowId !== id) return this.#ask(id, signal, request);
+      if (error.rowId !== undefined && !ids.includes(error.rowId)) return this.#ask(ids, signal, request);
       // A phone's browser also reloads a page that has crashed, so the second time counts.
-      if (error.kind === 'reload' && !wasReloaded) return this.#ask(id, signal, request, true);
+      if (error.kind === 'reload' && !wasReloaded) return this.#ask(ids, signal, request, true);
       this.#blamed = error;
-      if (error.kind === 'memory') return { status: 'skipped', reason: error.message };
+      if (error.kind === 'memory') return { ending: { status: 'skipped', reason: error.message } };
       const advice = error.kind === 'timeout' ? ' If it is slow and not stuck, raise --timeout.' : '';
-      return {
-        status: 'failed',
-        cause: error.kind === 'reload' ? 'crash' : error.kind,
-        reason: error.message + advice,
-      };
+      const cause = error.kind === 'reload' ? 'crash' : error.kind;
+      return { ending: { status: 'failed', cause, reason: error.message + advice } };
     }
   }
 
@@ -114,24 +138,30 @@ export class Supervisor implements Measurer {
       this.lateFailures.push({ id: loss.rowId, ending: { status: 'failed', cause: 'error', reason } });
     }
     if (loss) await this.#restart(signal);
-    if (this.#isReady) return this.#connection;
-    const { sources, selection } = this.plan;
     this.#connection.onOutput = this.options.log;
     try {
-      await this.#connection.call('plan', { sources, selection }, { timeoutSecs: START_TIMEOUT_SECS, signal });
+      for (const [isBase, plan] of this.#plans) {
+        if (this.#loaded.has(plan)) continue;
+        const { sources, selection } = plan;
+        await this.#connection.call(
+          'plan',
+          { sources, selection, isBase },
+          { timeoutSecs: START_TIMEOUT_SECS, signal },
+        );
+        this.#loaded.add(plan);
+      }
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
       if (error.kind === 'reload') return this.#readyWorker(signal);
       throw new PrimbenchError(`The worker could not load the plugins. ${error.message}`, ExitCode.failed);
     }
-    this.#isReady = true;
     return this.#connection;
   }
 
   async #restart(signal: AbortSignal | undefined): Promise<void> {
     const { name } = this.machine;
     await this.#connection.close();
-    this.#isReady = false;
+    this.#loaded = new WeakSet();
     for (const secs of RESTART_PAUSES_SECS) {
       await sleep(secs * 1000, signal);
       const worker = await this.first.restart(signal);

@@ -3,10 +3,21 @@ import { showStacks } from '../base/reason.js';
 import { sleep } from '../base/sleep.js';
 import type { Ending } from '../measure/ending.js';
 import type { Progress } from '../measure/loop.js';
+import type { Entrant } from '../measure/rounds.js';
+import { mapBoth } from '../measure/turns.js';
 import type { Session } from '../measure/session.js';
 import type { Specialization } from '../plan/specialization.js';
 import type { PluginFailure } from '../plan/plan.js';
-import type { Answer, Message, Methods, Openers, Request, RequestOf } from './protocol.js';
+import {
+  type Answer,
+  type Entry,
+  type Message,
+  type Methods,
+  type Openers,
+  type Request,
+  type RequestOf,
+  traceIdOf,
+} from './protocol.js';
 
 /** The rows that plugins have registered in a worker. */
 export interface Registered {
@@ -34,8 +45,8 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
   // The command cuts them short, once it has put the author's files in the place of a bundle.
   showStacks();
   let session: Session;
-  let benchmarks = new Map<string, Benchmark>();
-  let failures: readonly PluginFailure[] = [];
+  /** By whether they are BASE's. */
+  const plans = new Map<boolean, { benchmarks: Map<string, Benchmark>; failures: readonly PluginFailure[] }>();
   let lastReport = 0;
 
   const onProgress = (progress: Progress): void => {
@@ -44,37 +55,46 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
     lastReport = performance.now();
     host.send({ type: 'progress', progress });
   };
-  const answer = (ending: Ending): Answer => {
+  const answer = async <T>(value: T): Promise<T & Pick<Answer, 'isTainted'>> => {
+    // A promise that a row left rejected is reported in this turn, and so is blamed on the right row.
+    await sleep(0);
     host.idle?.();
-    return { ending, isTainted: session.isTainted };
+    return { ...value, isTainted: session.isTainted };
+  };
+  const find = (entry: Entry): Entrant | Ending => {
+    const { benchmarks, failures = [] } = plans.get(Boolean(entry.isBase)) ?? {};
+    const benchmark = benchmarks?.get(entry.id);
+    if (benchmark) return { ...entry, id: traceIdOf(entry), benchmark };
+    const failure = failures.find(({ name }) => name === entry.plugin);
+    const reason = failure
+      ? `Its plugin failed in ${session.machine.host.runtime.name}: ${failure.reason}`
+      : NOT_REGISTERED;
+    return { status: 'failed', cause: 'misuse', reason };
   };
 
   const methods: Partial<Methods> = {
     ...host.openers((opened) => (session = opened)),
 
-    async plan({ sources, selection }) {
+    async plan({ sources, selection, isBase = false }) {
       // The command has shown that the selection is sound. If it is not so here, each row says why it is missing.
       const plan = await host.plan({ sources, selection: { ...selection, shard: undefined } }).catch(() => undefined);
-      benchmarks = new Map(plan?.specializations.map(({ id, benchmark }) => [id, benchmark]));
-      failures = plan?.failures ?? [];
+      const benchmarks = new Map(plan?.specializations.map(({ id, benchmark }) => [id, benchmark]));
+      plans.set(isBase, { benchmarks, failures: plan?.failures ?? [] });
     },
 
-    async measure({ id, plugin, settings, ...options }) {
-      const benchmark = benchmarks.get(id);
-      if (!benchmark) {
-        const failure = failures.find(({ name }) => name === plugin);
-        const reason = failure
-          ? `Its plugin failed in ${session.machine.host.runtime.name}: ${failure.reason}`
-          : NOT_REGISTERED;
-        return answer({ status: 'failed', cause: 'misuse', reason });
-      }
-      const ending = await session.measure({ id, benchmark }, settings, { ...options, onProgress });
-      // A promise that the row left rejected is reported in this turn, and so is blamed on the right row.
-      await sleep(0);
-      return answer(ending);
+    async measure({ keepsSetUp, ...entry }) {
+      const [row, options] = [find(entry), { params: entry.params, keepsSetUp, onProgress }];
+      return answer({ ending: 'status' in row ? row : await session.measure(row, entry.settings, options) });
     },
 
-    ceiling: async (kind) => answer(await session.ceiling(kind)),
+    async round({ entries, round }) {
+      const [base, next] = mapBoth(entries, find);
+      if ('status' in base || 'status' in next)
+        return answer({ endings: mapBoth([base, next], (row) => ('status' in row ? row : null)) });
+      return answer({ endings: await session.round([base, next], round, onProgress) });
+    },
+
+    ceiling: async (kind) => answer({ ending: await session.ceiling(kind) }),
   };
   return async ({ method, argument }) =>
     host.send({ type: 'reply', value: await methods[method]?.(argument as never) });

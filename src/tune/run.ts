@@ -69,7 +69,7 @@ function reporter(
     }
     const { group, position, count: total } = progress;
     runtime.show?.({ part: 'progress', name: group.id, done: position - 1, total });
-    if (progress.stage !== 'done') return view.show(progress);
+    if (progress.stage !== 'done') return view.update(progress);
     runtime.show?.({
       part: 'row',
       kind: 'row',

@@ -3,7 +3,7 @@
 /** `slower` and `faster` are significant, and above the threshold and the floor. `same` is shown to be below them. The rest is `unsure`. */
 export type Verdict = 'slower' | 'faster' | 'same' | 'unsure';
 
-/** The output of `primbench compare --json`. */
+/** The output of `primbench compare --json` and `primbench ab --json`. */
 export interface Comparison {
   /** Version of this schema. */
   schema_version: 1;
@@ -43,7 +43,7 @@ export interface Comparison {
 
 /** One side of the comparison. */
 export interface ComparedSide {
-  /** Its path, or its value of the `--by` key. */
+  /** Its path, its git revision, or its value of the `--by` key. */
   label: string;
   /** The number of repeats. */
   runs: number;
@@ -62,7 +62,7 @@ export interface ComparedRow {
   verdict: Verdict;
   /** Change in time per item. Above zero is slower. */
   change_percent: number;
-  /** Where the true change lies. Absent if the rows have too few samples to tell. */
+  /** Where the true change lies. Absent if the rows have too few samples to tell, or a single run ended noisy. */
   interval_percent?: {
     /** The lower end. */
     low: number;
@@ -72,6 +72,24 @@ export interface ComparedRow {
 
   base: ComparedFigures;
   new: ComparedFigures;
+  /** From `ab`: what the verdict took. */
+  turns?: {
+    /** How often each side was set up. */
+    set_ups: number;
+    /** The batches of each side. */
+    batches: number;
+    /** Wall time of the batches of both, without set-up, checks and warm-up. */
+    secs: number;
+  };
+
+  /** From `ab --watch`: the row beside its fastest version so far. */
+  best?: {
+    /** That version: `BASE`, `start`, or a save such as `save 3`. */
+    label: string;
+    verdict: Verdict;
+    /** Change in time per item from that version. */
+    change_percent: number;
+  };
 }
 
 /** One side's figures for a row, over its repeats. */

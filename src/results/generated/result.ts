@@ -156,10 +156,12 @@ export interface General {
   host_name: string;
   /** Local time at the start, as `YYYY-MM-DDTHH:MM:SS+HH:MM`. */
   date: string;
-  /** Branch of the measured code. */
+  /** Git branch of the measured code. Absent if none was checked out. */
   branch_name?: string;
-  /** Commit of the measured code. */
+  /** Commit of the git repository that holds the plugins, or else the working folder. Absent outside one, or if the rows are from several commits. */
   commit_hash?: string;
+  /** Whether a tracked file differed from that commit, or a script or shader was untracked. */
+  dirty?: boolean;
   /** Version of primbench. */
   primbench_version?: string;
 }

@@ -21,5 +21,6 @@ export function nodePlatform(device = FULL_DEVICE): Platform {
     },
     findSensors,
     startTracer,
+    findRevision: async () => (await import('../../files/git.js')).revisionOf([process.cwd()]),
   };
 }

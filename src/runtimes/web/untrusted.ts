@@ -2,7 +2,7 @@ import { outcomeOf } from '../../measure/ending.js';
 import type { Planned } from '../../plan/plan.js';
 import { problemAgainst } from '../../results/schema.js';
 import { lineProblem } from '../../results/validate.js';
-import type { Answer, Methods } from '../protocol.js';
+import type { Answer, Methods, RoundAnswer } from '../protocol.js';
 import type { Calls } from './link.js';
 
 // All that a visitor sends is held to these before anything else sees it.
@@ -48,14 +48,12 @@ const CALLS: Record<keyof Calls, object> = {
 
 const doubts = { doubts: listOf(prose, 100) };
 const figures = { type: 'object', propertyNames: { not: { enum: ['kind', 'index', 'name', 'meta', 'id', 'plugin'] } } };
-const answer = record({
-  isTainted: flag,
-  ending: union('status', {
-    measured: [{ figures, resets: flag }, doubts],
-    skipped: [{ reason: { ...prose, minLength: 1 } }, doubts],
-    failed: [{ reason: { ...prose, minLength: 1 }, cause: { enum: ['check', 'webgpu', 'misuse', 'error'] } }, doubts],
-  }),
+const ending = union('status', {
+  measured: [{ figures, resets: flag }, doubts],
+  skipped: [{ reason: { ...prose, minLength: 1 } }, doubts],
+  failed: [{ reason: { ...prose, minLength: 1 }, cause: { enum: ['check', 'webgpu', 'misuse', 'error'] } }, doubts],
 });
+const answer = record({ isTainted: flag, ending });
 const adapter = record(
   { vendor: name, architecture: name, device: name, description: name, isFallbackAdapter: flag },
   { driver: name },
@@ -80,6 +78,10 @@ const REPLIES: Record<Exclude<keyof Methods, 'open' | 'plan'>, object> = {
     ),
   }),
   measure: answer,
+  round: record({
+    isTainted: flag,
+    endings: { ...listOf({ if: { type: 'null' }, else: ending }, 2), minItems: 2 },
+  }),
   ceiling: answer,
 };
 
@@ -94,6 +96,18 @@ export function replyProblem(method: keyof Methods | undefined, value: unknown):
   if (method === undefined || method === 'open') return 'it answers no request';
   if (method === 'plan') return value === undefined ? undefined : 'it has a value where none is expected';
   const problem = problemAgainst(REPLIES[method], value);
-  if (problem || REPLIES[method] !== answer) return problem;
-  return lineProblem(outcomeOf(ANY_ROW, (value as Answer).ending, 0));
+  if (problem) return problem;
+  const { ending: only, endings = [only] } = value as Partial<Answer & RoundAnswer>;
+  const problems = endings.map((each) => (each ? lineProblem(outcomeOf(ANY_ROW, each, 0)) : undefined));
+  return problems.find(Boolean) ?? (method === 'round' ? turnsProblem(value as RoundAnswer) : undefined);
+}
+
+/** Each batch of one row is divided by its neighbour of the other. */
+function turnsProblem({ endings: [base, next] }: RoundAnswer): string | undefined {
+  if (base?.status !== 'measured' || next?.status !== 'measured') return undefined;
+  const [a, b] = [base.figures.samples_ns, next.figures.samples_ns];
+  const figures = [...a, ...b, ...[base, next].flatMap(({ figures }) => [figures.items, figures.items_per_second])];
+  return a.length === b.length && a.length > 1 && figures.every((each) => each > 0)
+    ? undefined
+    : 'its batches do not pair';
 }

@@ -1,11 +1,12 @@
 import { checkWithout } from '../../measure/device-request.js';
+import type { Ending } from '../../measure/ending.js';
 import type { Identity } from '../../measure/identity.js';
 import { type Machine, machineOf } from '../../measure/machine.js';
 import type { HostFacts } from '../../measure/platform.js';
 import type { Sensors } from '../../measure/sensors.js';
 import { KINDS, namesMatching } from '../adapter-choice.js';
 import { Connection, type Launch } from '../connection.js';
-import type { Answer, Message, Request, RequestOf, Survey } from '../protocol.js';
+import type { Answer, Message, Request, RequestOf, RoundAnswer, Survey } from '../protocol.js';
 import { START_TIMEOUT_SECS } from '../runtime.js';
 import type { Bundle } from './bundle.js';
 import { factsOf, sendReadings } from './readings.js';
@@ -74,16 +75,17 @@ export class Visit {
 
   #bundled(request: Request): Request {
     if (request.method !== 'plan') return request;
-    return { ...request, argument: { ...(request.argument as RequestOf<'plan'>), sources: this.bundle.sources } };
+    const plan = request.argument as RequestOf<'plan'>;
+    return { ...request, argument: { ...plan, sources: this.bundle.served(plan.sources) } };
   }
 
   #located(message: Message): Message {
     if (message.type === 'fault') return { type: 'fault', reason: this.bundle.locate(message.reason) };
-    const answer = message.type === 'reply' ? (message.value as Partial<Answer> | undefined) : undefined;
-    if (!answer?.ending || answer.ending.status === 'measured') return message;
-    return {
-      type: 'reply',
-      value: { ...answer, ending: { ...answer.ending, reason: this.bundle.locate(answer.ending.reason) } },
-    };
+    if (message.type !== 'reply' || !message.value) return message;
+    const answer = message.value as Partial<Answer & RoundAnswer>;
+    const located = (ending: Ending | null): Ending | null =>
+      !ending || ending.status === 'measured' ? ending : { ...ending, reason: this.bundle.locate(ending.reason) };
+    if (answer.endings) return { type: 'reply', value: { ...answer, endings: answer.endings.map(located) } };
+    return answer.ending ? { type: 'reply', value: { ...answer, ending: located(answer.ending) } } : message;
   }
 }

@@ -1,0 +1,84 @@
+import type { Params } from '../api/params.js';
+import { couplesByKey, parseBy } from '../compare/pair.js';
+import { type LoadedPlan, loadPlan } from '../discovery/load-plan.js';
+import type { Snapshot } from '../discovery/snapshot.js';
+import { timeLimit } from '../discovery/time-limit.js';
+import type { Machine } from '../measure/machine.js';
+import { type Planned, settingsOf } from '../plan/plan.js';
+import type { GivenSettings } from '../plan/settings.js';
+import { selector } from '../plan/selection.js';
+import { UsageError } from '../base/errors.js';
+import type { AbOptions } from './options.js';
+import type { Contestant } from './pair.js';
+
+export type Couple<T> = readonly [base?: T, next?: T];
+
+/** The two plans, and which row of one meets which of the other. */
+export interface Lineup {
+  readonly base: LoadedPlan;
+  readonly next: LoadedPlan;
+  readonly couples: readonly Couple<Planned>[];
+  readonly paramsOf?: (row: Planned) => Params | undefined;
+  readonly warningsFor?: (machine: Machine) => readonly string[];
+}
+
+const DEFAULTS = { minGpuMsPerBatch: 1, minSecs: 0, noiseTimeoutSecs: 10, quickTimeoutSecs: 1 };
+
+/** Under `--by` the filters go by the row of NEW, so they must not take its BASE away. */
+export function planBase(snapshots: readonly Snapshot[], { selection, by, runtime }: AbOptions): Promise<LoadedPlan> {
+  const { axes, set, sizes } = selection;
+  const sources = snapshots.map(({ source }) => source);
+  return loadPlan(sources, { ...(by ? { axes, set, sizes } : selection), isLenient: true }, { admit: runtime.admit });
+}
+
+/** `fixed` is BASE's plan, unless that is of the same files as NEW's. */
+export async function lineUp(
+  snapshots: readonly Snapshot[],
+  fixed: LoadedPlan | undefined,
+  options: AbOptions,
+): Promise<Lineup> {
+  const next = await options.plan(snapshots.map(({ source }) => source));
+  const base = fixed ?? (await planBase(snapshots, options));
+  if (options.by !== undefined && base.specializations.length > 0) {
+    const kept = new Set(selector(options.selection, timeLimit)(base.specializations));
+    const couples = couplesByKey(
+      base.specializations.map((row) => [row] as const),
+      ...parseBy(options.by),
+    )
+      .map(([a, b]): Couple<Planned> => [a?.[0], b?.[0]])
+      .filter(([a, b]) => kept.has((b ?? a) as Planned));
+    return { base, next, couples };
+  }
+  const [bases, nexts] = [base, next].map((plan) => new Map(plan.specializations.map((row) => [row.id, row])));
+  const ids = new Set([next, base].flatMap((plan) => plan.specializations.map(({ id }) => id)));
+  const couples = [...ids].map((id): Couple<Planned> => [bases?.get(id), nexts?.get(id)]);
+  if (options.tuned === undefined || couples.length === 0) return { base, next, couples };
+
+  const { paramsOf, warningsFor } = await (await import('../tune/apply.js')).applyTuned(options.tuned, next);
+  const changed = couples.filter(([, row]) => row && paramsOf?.(row));
+  if (changed.length > 0) return { base, next, couples: changed, paramsOf, warningsFor };
+  throw new UsageError(
+    `${options.tuned} has the default parameters for every selected row, so there is nothing to compare.`,
+  );
+}
+
+/** Both sides get the settings of NEW's plugin, so that they do the same work in the same way. */
+export function contestantsOf(
+  couple: Couple<Planned>,
+  lineup: Lineup,
+  given: GivenSettings,
+  machine: Machine,
+): Couple<Contestant> {
+  const [base, next] = couple;
+  const [plan, row] = next ? [lineup.next, next] : [lineup.base, base as Planned];
+  const own = given.quick ? {} : plan.plugins.find(({ name }) => name === row.plugin)?.settings;
+  const { minGpuMsPerBatch = DEFAULTS.minGpuMsPerBatch, minSecs = DEFAULTS.minSecs } = given;
+  const limit = own?.noiseTimeoutSecs ?? (given.quick ? DEFAULTS.quickTimeoutSecs : DEFAULTS.noiseTimeoutSecs);
+  const { noiseTimeoutSecs = Math.max(limit, minSecs) } = given;
+  const settings = settingsOf(plan, row, { ...given, minGpuMsPerBatch, minSecs, noiseTimeoutSecs }, machine);
+  const { keepResources } = lineup.base.plugins.find(({ name }) => name === base?.plugin) ?? {};
+  return [
+    base && { id: base.id, plugin: base.plugin, row: base, isBase: true, settings: { ...settings, keepResources } },
+    next && { id: next.id, plugin: next.plugin, row: next, settings, params: lineup.paramsOf?.(next) },
+  ];
+}

@@ -1,0 +1,101 @@
+import type { History } from '../compare/pair.js';
+import { type Ending, outcomeOf } from '../measure/ending.js';
+import type { Both } from '../measure/turns.js';
+import { traceIdOf } from '../runtimes/protocol.js';
+import type { Supervisor } from '../runtimes/supervisor.js';
+import { contestantsOf, type Couple, type Lineup } from './lineup.js';
+import type { AbOptions } from './options.js';
+import { type Contestant, decide, type Decision } from './pair.js';
+import type { Scatter } from './rule.js';
+import type { View } from './view.js';
+
+/** What became of a couple. It has a decision if both sides were measured. */
+export interface Played {
+  readonly histories: [base?: History, next?: History];
+  readonly decision?: Decision;
+}
+
+/** A row without a partner is only shown to work, and its time is of no use. */
+const BRIEFLY = { batchWindowSize: 1, minSecs: 0, noiseTimeoutSecs: 0.01 };
+
+/** Measures lineups in one worker. Under `--watch` it lasts from save to save, with what it has learnt. */
+export class Match {
+  readonly #scatters = new Map<string, Scatter>();
+  /** The rows of a fixed BASE that are known to work. */
+  readonly #soundBases = new Map<string, Ending>();
+
+  constructor(
+    readonly supervisor: Supervisor,
+    private readonly options: AbOptions,
+    private readonly view: View,
+    private readonly isBaseFixed: boolean,
+  ) {}
+
+  async play(lineup: Lineup, signal?: AbortSignal): Promise<Played[]> {
+    const { supervisor, options, view } = this;
+    supervisor.use(lineup.next);
+    supervisor.use(lineup.base, true);
+    if (!this.isBaseFixed) this.#soundBases.clear();
+    const couples = lineup.couples.map((couple) => contestantsOf(couple, lineup, options.given, supervisor.machine));
+    const count = couples.filter(([base, next]) => base && next).length;
+    const all: Played[] = [];
+    for (const [position, couple] of couples.entries()) {
+      signal?.throwIfAborted();
+      const [base, next] = couple;
+      view.begin((next ?? base)?.id ?? '', position, couples.length);
+      const played =
+        base && next ? await this.#inTurns([base, next], count, position, signal) : await this.#apart(couple);
+      view.end(played);
+      all.push(played);
+    }
+    for (const { id, ending } of supervisor.lateFailures.splice(0)) {
+      for (const [at, couple] of couples.entries()) {
+        const side = couple.findIndex((each) => each && traceIdOf(each) === id);
+        const row = couple[side]?.row;
+        if (row)
+          all[at] = {
+            histories: (all[at] as Played).histories.with(side, [outcomeOf(row, ending, 0)]) as Played['histories'],
+          };
+      }
+    }
+    return all;
+  }
+
+  async #inTurns(sides: Both<Contestant>, count: number, position: number, signal?: AbortSignal): Promise<Played> {
+    const { thresholdPercent, watch } = this.options;
+    const [base, next] = sides;
+    const scatter = this.#scatters.get(next.id);
+    const result = await decide(this.supervisor, sides, {
+      ...{ thresholdPercent, count, position, scatter, signal, learns: watch, keepsBase: watch && this.isBaseFixed },
+      onRound: (endings, { row }) => {
+        this.#soundBases.set(base.id, endings[0]);
+        this.view.doubt(next, endings[1]);
+        this.view.update(row);
+      },
+    });
+    if ('cause' in result) return this.#apart(sides, result.failures, result.cause);
+    if (watch) this.#scatters.set(next.id, result.estimate.scatter);
+    return { histories: [...result.histories], decision: result };
+  }
+
+  /** Finds out which sides work by themselves. `cause` is what kept them from being measured in turns. */
+  async #apart(couple: Couple<Contestant>, failures: Couple<Ending> = [], cause?: Ending): Promise<Played> {
+    const endings: (Ending | undefined)[] = [];
+    for (const [side, each] of couple.entries()) endings.push(each && (failures[side] ?? (await this.#alone(each))));
+    if (cause && cause.status !== 'measured' && endings.every((ending): boolean => ending?.status === 'measured'))
+      endings[1] = { ...cause, reason: `It works alone, but not beside BASE. ${cause.reason}` };
+    const [base, next] = couple.map(
+      (each, side): History | undefined => each && [outcomeOf(each.row, endings[side] as Ending, 0)],
+    );
+    return { histories: [base, next] };
+  }
+
+  async #alone(side: Contestant): Promise<Ending> {
+    const known = side.isBase ? this.#soundBases.get(side.id) : undefined;
+    const ending =
+      known ?? (await this.supervisor.measure(side, { ...side.settings, ...BRIEFLY }, { params: side.params }));
+    if (!side.isBase) this.view.doubt(side, ending);
+    else if (ending.status === 'measured') this.#soundBases.set(side.id, ending);
+    return ending;
+  }
+}

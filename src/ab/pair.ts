@@ -1,0 +1,93 @@
+import { sum } from 'simple-statistics';
+import { randomU32 } from '../api/random.js';
+import type { History, Pair } from '../compare/pair.js';
+import { judge, type Judged } from '../compare/verdict.js';
+import { type Ending, outcomeOf } from '../measure/ending.js';
+import { type Ratio, ratioOf } from '../measure/ratios.js';
+import { type Both, mapBoth } from '../measure/turns.js';
+import type { Planned } from '../plan/plan.js';
+import type { Row } from '../results/model.js';
+import type { Entry } from '../runtimes/protocol.js';
+import type { Supervisor } from '../runtimes/supervisor.js';
+import { type Estimate, estimateOf, isDecided, type Scatter } from './rule.js';
+
+export type Contestant = Entry & { readonly row: Planned };
+
+export interface Terms {
+  readonly thresholdPercent: number;
+  /** All pairs of the comparison, and this one's place among them. */
+  readonly count: number;
+  readonly position: number;
+  readonly keepsBase?: boolean;
+  /** What earlier versions of this row showed. */
+  readonly scatter?: Scatter;
+  /** Goes on after `same`, to learn the scatter for later versions. */
+  readonly learns?: boolean;
+  readonly onRound?: (endings: Both<Ending>, judged: Judged) => void;
+  /** Ends the pair between two rounds, by throwing its reason. */
+  readonly signal?: AbortSignal;
+}
+
+export interface Decision extends Judged {
+  readonly histories: Both<History>;
+  readonly estimate: Estimate;
+}
+
+/** A round did not end with both sides measured. */
+export interface Breakdown {
+  /** Of the sides that are known to be at fault. */
+  readonly failures: Both<Ending | undefined>;
+  readonly cause: Ending;
+}
+
+/** A noisy pair gets at least so many rounds within its time limit, if its set-up is quick. */
+const ROUNDS_IN_THE_LIMIT = 20;
+const LEAST_ROUNDS = 3;
+
+const entryOf = ({ id, plugin, isBase, settings, params }: Contestant): Entry => ({
+  id,
+  plugin,
+  isBase,
+  settings,
+  params,
+});
+
+/** Measures two rows round by round, until they are decided or their time is up. */
+export async function decide(
+  on: Pick<Supervisor, 'round'>,
+  sides: Both<Contestant>,
+  terms: Terms,
+): Promise<Decision | Breakdown> {
+  const { seed, minSecs, noiseTimeoutSecs } = sides[1].settings;
+  const [rounds, ratios]: [Both<{ kind: 'row' } & Row>[], Ratio[]] = [[], []];
+  const start = performance.now();
+  for (let number = 0, leastPercent = terms.thresholdPercent; ; number++) {
+    terms.signal?.throwIfAborted();
+    const answer = await on.round(mapBoth(sides, entryOf), {
+      ...{ number, keepsBase: terms.keepsBase, leastChange: leastPercent / 100 },
+      seed: randomU32(number + 1, seed + terms.position)[number] as number,
+      ...{ leastSecs: minSecs / LEAST_ROUNDS, mostSecs: noiseTimeoutSecs / ROUNDS_IN_THE_LIMIT },
+    });
+    if ('status' in answer) return { failures: [undefined, undefined], cause: answer };
+    const [base, next] = mapBoth(answer, (ending, side) => ending && outcomeOf(sides[side].row, ending, 0));
+    if (base?.kind !== 'row' || next?.kind !== 'row') {
+      // A skip may be for the memory that the other side took.
+      const failures = mapBoth(answer, (ending) => (ending?.status === 'failed' ? ending : undefined));
+      return { failures, cause: answer.find((ending) => ending && ending.status !== 'measured') as Ending };
+    }
+
+    rounds.push([base, next]);
+    const { log, variance } = ratioOf(base.samples_ns, next.samples_ns);
+    ratios.push({ log: log + Math.log(base.items / next.items), variance });
+    const histories = mapBoth(sides, (_, side) => rounds.map((round) => round[side]) as History & Pair['base']);
+    const estimate = estimateOf(ratios, terms.count, terms.scatter);
+    const judged = judge({ base: histories[0], next: histories[1] }, estimate, terms.thresholdPercent);
+    const secs = sum(rounds.map(([row]) => row.elapsed_secs.host));
+    judged.row.turns = { set_ups: rounds.length, batches: sum(rounds.map(([row]) => row.calls.batches)), secs };
+    terms.onRound?.(answer as Both<Ending>, judged);
+    ({ leastPercent } = judged);
+    const isOutOfTime = performance.now() - start > 1000 * noiseTimeoutSecs;
+    if (secs < minSecs || (terms.learns && !estimate.isRipe)) continue;
+    if (isDecided(estimate, leastPercent, isOutOfTime)) return { ...judged, histories, estimate };
+  }
+}

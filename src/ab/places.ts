@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf } from '../base/errors.js';
+import type { PluginSource } from '../discovery/index.js';
+import { benchmarkModule, packageRoot, readManifest } from '../discovery/manifest.js';
+import { isInstalled } from '../discovery/origin.js';
+import { type Snapshot, snapshotOf } from '../discovery/snapshot.js';
+import type { Checkout } from '../discovery/sources.js';
+
+/** Where one version of a plugin is. */
+export interface Place extends Pick<PluginSource, 'kind' | 'label' | 'path'> {
+  readonly checkout?: Checkout;
+}
+
+export const folderOf = ({ kind, path }: Place): string => (kind === 'package' ? path : dirname(path));
+
+/** The tree of primbench's own source that a folder is in, if it is in one. */
+export function ownTreeOf(folder: string): string | undefined {
+  const isOwn = existsSync(join(folder, 'src/primitives/index.ts')) && existsSync(join(folder, 'package.json'));
+  if (isOwn && readManifest(folder).name === 'primbench') return isInstalled(folder) ? undefined : folder;
+  return dirname(folder) === folder ? undefined : ownTreeOf(dirname(folder));
+}
+
+export function builtInPlaces(tree: string): Place[] {
+  return readdirSync(join(tree, 'plugins'))
+    .sort()
+    .map((label): Place => ({ kind: 'built-in', label, path: join(tree, 'plugins', label, 'index.ts') }))
+    .filter(({ path }) => existsSync(path));
+}
+
+/** The plugins as they stand. In primbench's own tree the built-in ones are its source, so an edit needs no build. */
+export function placesOf(sources: readonly PluginSource[]): Place[] {
+  const hasBuiltIn = sources.some(({ kind }) => kind === 'built-in');
+  const tree = hasBuiltIn ? (ownTreeOf(process.cwd()) ?? ownTreeOf(realpathSync(packageRoot))) : undefined;
+  const others = sources
+    .filter(({ kind }) => !tree || kind !== 'built-in')
+    .map(({ kind, label, path }) => ({ kind, label, path: existsSync(path) ? realpathSync(path) : path }));
+  return [...(tree ? builtInPlaces(tree) : []), ...others];
+}
+
+/** A package that only adds commands gives none. */
+export async function snapshotsOf(places: readonly Place[], scratch: string): Promise<Snapshot[]> {
+  const take = async (place: Place): Promise<Snapshot | undefined> => {
+    const { kind, label, path, checkout } = place;
+    try {
+      const entry = kind === 'package' ? benchmarkModule(path, readManifest(path)) : path;
+      if (entry === undefined) return undefined;
+      return await snapshotOf(label, { entry, checkout, library: ownTreeOf(folderOf(place)) }, scratch);
+    } catch (error) {
+      return { source: { kind, label, path, problem: messageOf(error) }, files: [join(path, 'package.json')] };
+    }
+  };
+  return (await Promise.all(places.map(take))).filter((snapshot) => snapshot !== undefined);
+}

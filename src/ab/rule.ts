@@ -1,0 +1,58 @@
+import jStat from 'jstat';
+import { mean, sampleVariance } from 'simple-statistics';
+import { type Change, CONFIDENCE } from '../compare/statistics.js';
+import { verdictOf } from '../compare/verdict.js';
+import type { Ratio } from '../measure/ratios.js';
+
+// Each round sets both sides up anew and gives one ratio. The scatter of those ratios holds all that is not the change:
+// the noise of the batches, and where the buffers landed. So they, and not the batches, are the samples of the test.
+
+/** The variance of a round's ratio, and the degrees of freedom that it is known with. */
+export interface Scatter {
+  readonly variance: number;
+  readonly freedom: number;
+}
+
+export interface Estimate extends Change {
+  readonly scatter: Scatter;
+  /** Whether there are enough rounds for any verdict. */
+  readonly isRipe: boolean;
+}
+
+const ERROR = 1 - CONFIDENCE;
+const LEAST_ROUNDS = 2;
+const FIRST_LOOK_FREEDOM = 2;
+/** What earlier versions showed of the scatter may not hold for this one, so its own rounds keep a say. */
+const MOST_EARLIER_FREEDOM = 6;
+
+/** The share of a row's chance of error that each look at it may use. They add up to 1, however many there are. */
+const shareOf = (look: number): number => 3 / ((look + 3) * (look + 4));
+
+/**
+ * Where a set-up lands either well or badly, the rounds can agree to the last digit by luck, which Student's t does not
+ * expect. One side has the luck in a round with a chance of at most 1 in 4.
+ */
+export const roundsAgainstLuck = (rows: number): number => Math.ceil(Math.log((2 * rows) / ERROR) / Math.log(4));
+
+/** The change so far, with a margin that holds at every look and for all of so many rows. */
+export function estimateOf(ratios: readonly Ratio[], rows: number, earlier?: Scatter): Estimate {
+  const logs = ratios.map(({ log }) => log);
+  const [own, borrowed] = [logs.length - 1, Math.min(earlier?.freedom ?? 0, MOST_EARLIER_FREEDOM)];
+  const freedom = own + borrowed;
+  const squares = (own > 0 ? own * sampleVariance(logs) : 0) + borrowed * (earlier?.variance ?? 0);
+  const scatter = { variance: freedom > 0 ? squares / freedom : 0, freedom };
+  const estimate = { difference: mean(logs), scatter, isRipe: false };
+  const look = logs.length - Math.max(LEAST_ROUNDS, FIRST_LOOK_FREEDOM + 1 - borrowed);
+  if (look < 0) return estimate;
+  // Rounds cannot truly agree better than their batches allow.
+  const variance = Math.max(scatter.variance, mean(ratios.map((ratio) => ratio.variance)));
+  const margin =
+    jStat.studentt.inv(1 - (ERROR * shareOf(look)) / rows / 2, freedom) * Math.sqrt(variance / logs.length);
+  return { ...estimate, margin: { joint: margin, own: margin }, isRipe: freedom + 1 >= roundsAgainstLuck(rows) };
+}
+
+/** Whether a pair may end. Luck cannot make a row look the same, so that verdict need not wait. */
+export function isDecided(estimate: Estimate, leastPercent: number, isOutOfTime: boolean): boolean {
+  const verdict = verdictOf(estimate, leastPercent);
+  return verdict === 'same' || (estimate.isRipe && (verdict !== 'unsure' || isOutOfTime));
+}

@@ -1,0 +1,57 @@
+import type { ComparedRow } from '../compare/index.js';
+import type { Ending } from '../measure/ending.js';
+import { formatChange } from '../report/numbers.js';
+import { StatusLine } from '../report/status-line.js';
+import { safeLines, safeText } from '../report/text.js';
+import type { Colours } from '../report/colours.js';
+import { displayOf } from '../runtimes/display.js';
+import type { Entry } from '../runtimes/protocol.js';
+import type { Runtime } from '../runtimes/runtime.js';
+import type { Played } from './match.js';
+
+/** Progress and warnings on stderr, and on the screen of a visitor. */
+export class View {
+  readonly #line: StatusLine;
+  /** A slip usually runs through all rows of a plugin and all saves, and is told once. */
+  readonly #warnings = new Set<string>();
+  #title = '';
+
+  constructor(
+    colours: Colours,
+    private readonly runtime: Runtime,
+  ) {
+    this.#line = new StatusLine(colours);
+  }
+
+  readonly note = (text: string): void => this.#line.note(safeLines(text));
+
+  readonly warn = (text: string): void => {
+    if (!this.#warnings.has(text)) this.note(`Warning: ${text}`);
+    this.#warnings.add(text);
+  };
+
+  doubt({ plugin }: Entry, { doubts = [] }: Ending): void {
+    for (const doubt of doubts) this.warn(`The plugin ${plugin} ${doubt}`);
+  }
+
+  begin(id: string, done: number, total: number): void {
+    this.#title = `[${done + 1}/${total}] ${safeText(id)}`;
+    this.#line.show(this.#title);
+    this.runtime.show?.({ part: 'progress', name: id, done, total });
+  }
+
+  update({ change_percent, turns }: ComparedRow): void {
+    this.#line.show(`${this.#title}: ${formatChange(change_percent)} after set-up ${turns?.set_ups}`);
+  }
+
+  end({ histories: [base, next], decision }: Played): void {
+    const [outcome] = next ?? base ?? [];
+    if (!decision) return outcome && this.runtime.show?.(displayOf(outcome));
+    const { id: name, verdict: figure, change_percent } = decision.row;
+    this.runtime.show?.({ part: 'row', kind: 'row', name, figure, detail: formatChange(change_percent) });
+  }
+
+  clear(): void {
+    this.#line.clear();
+  }
+}

@@ -1,0 +1,40 @@
+import { ExitCode, PrimbenchError } from '../base/errors.js';
+import { formatDuration } from '../report/numbers.js';
+import { count } from '../report/text.js';
+import { BestSoFar } from './best.js';
+import type { Job } from './job.js';
+import { Saves, Superseded } from './saves.js';
+
+/** Compares now and after each save, until it is interrupted or nobody reads its output. */
+export async function watchSaves(job: Job): Promise<void> {
+  const { view, options, interrupt } = job;
+  const [saves, best] = [new Saves(), new BestSoFar()];
+  try {
+    for (let save = 0; ; save++) {
+      const [label, start] = [save === 0 ? 'start' : `save ${save}`, performance.now()];
+      const snapshots = await job.snapshots();
+      const files = [...new Set(snapshots.flatMap((snapshot) => snapshot.files))];
+      const isBroken = snapshots.some(({ source }) => source.problem);
+      saves.follow(files, isBroken);
+      try {
+        const [comparison, decisions] = await job.compare(snapshots, saves.signal);
+        for (const decision of decisions) best.enter(label, decision);
+        if (!(await options.print({ ...comparison, new: { ...comparison.new, label } }))) return;
+      } catch (error) {
+        // A mistake in the flags shows at the start, and no edit would mend it.
+        const isMendable =
+          error instanceof PrimbenchError &&
+          (error.exitCode === ExitCode.failed ||
+            (error.exitCode === ExitCode.usage && (save > 0 || process.exitCode === ExitCode.failed)));
+        if (isMendable) view.note(`Error: ${error.message}`);
+        else if (!(error instanceof Superseded)) throw error;
+      }
+      const took = formatDuration((performance.now() - start) / 1000);
+      if (!saves.signal.aborted)
+        view.note(`That took ${took}. Watching ${count(files.length, 'file')}; Ctrl-C ends it.\n`);
+      await saves.next(interrupt);
+    }
+  } finally {
+    saves.close();
+  }
+}

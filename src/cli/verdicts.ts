@@ -1,0 +1,35 @@
+import { Flags, type Interfaces } from '@oclif/core';
+import { ClosedPipe, UsageError } from '../base/errors.js';
+import type { CompareOptions, Comparison } from '../compare/index.js';
+import { writeStdout } from '../files/destination.js';
+import { COMPARISON_FORMATS, formatComparison } from '../report/formats.js';
+import { colours } from './colour.js';
+
+/** What `compare` and `ab` share. */
+export const verdictFlags = {
+  threshold: Flags.string({ summary: 'The least change that counts.', default: '2', helpValue: 'PERCENT' }),
+  'allow-missing': Flags.boolean({ summary: 'Pass although rows are now missing, skipped, failed or unverified.' }),
+  format: Flags.option({ options: COMPARISON_FORMATS })({
+    summary: 'The default is table; markdown suits a pull request.',
+  }),
+  json: Flags.boolean({ summary: 'The same as --format json.', exclusive: ['format'] }),
+};
+
+type VerdictFlags = Interfaces.InferredFlags<typeof verdictFlags>;
+
+export function readVerdictFlags({ threshold, ...flags }: VerdictFlags): CompareOptions {
+  if (/^(\d+\.?\d*|\.\d+)\s*%?$/.test(threshold.trim()))
+    return { thresholdPercent: Number.parseFloat(threshold), allowMissing: flags['allow-missing'] };
+  throw new UsageError(
+    `--threshold takes a percentage of 0 or more, such as 2 or 0.5, not ${JSON.stringify(threshold)}.`,
+  );
+}
+
+/** Says whether stdout still has a reader. One that stops early, such as head, must not turn a regression into a pass. */
+export async function printComparison(comparison: Comparison, flags: VerdictFlags): Promise<boolean> {
+  const text = await formatComparison(comparison, flags.json ? 'json' : (flags.format ?? 'table'), colours.stdout);
+  return writeStdout(text).then(
+    () => true,
+    (error: unknown) => (error instanceof ClosedPipe ? false : Promise.reject(error)),
+  );
+}

@@ -1,0 +1,58 @@
+import { Flags } from '@oclif/core';
+import { ExitCode } from '../base/errors.js';
+import { colours } from '../cli/colour.js';
+import { measuringFlags, selectionFlags } from '../cli/flags.js';
+import { fileArgs, PlanCommand } from '../cli/plan-command.js';
+import { readSelection, readSettings } from '../cli/read-flags.js';
+import { printComparison, readVerdictFlags, verdictFlags } from '../cli/verdicts.js';
+
+export default class Ab extends PlanCommand {
+  static override summary = 'Measure your edit against HEAD, in turns, and fail on a regression.';
+  static override description =
+    'Both versions of a row are set up and checked several times, and their batches alternate, so a machine that ' +
+    'drifts moves both. A row ends as soon as it is decided, or as unsure after --noise-timeout-secs. Batches are of ' +
+    '1 ms, and there is no least time. The output and the exit codes are those of "compare".';
+  static override examples = [
+    '<%= config.bin %> ab my-plugin',
+    '<%= config.bin %> ab my-plugin --watch',
+    '<%= config.bin %> ab my-plugin --base origin/main --format markdown',
+    '<%= config.bin %> ab new.bench.ts --base old.bench.ts --threshold 0.5',
+    '<%= config.bin %> ab my.bench.ts --by impl=naive',
+  ];
+  static override args = fileArgs;
+  static override flags = {
+    base: Flags.string({
+      helpValue: 'REV|PATH',
+      summary: 'BASE is the same files at this git revision, or another file or package. Default: HEAD.',
+      exclusive: ['by', 'tuned'],
+    }),
+    by: Flags.string({
+      helpValue: 'KEY=VALUE',
+      summary: 'BASE is the rows with this meta value, and NEW those with another.',
+      exclusive: ['tuned'],
+    }),
+    tuned: Flags.string({ helpValue: 'FILE', summary: 'BASE is the default parameters, and NEW those of this file.' }),
+    watch: Flags.boolean({ summary: 'Measure again whenever a file that the plugin imports is saved.' }),
+    ...verdictFlags,
+    force: Flags.boolean({ summary: 'Compare rows although their versions differ in timer or stream mode.' }),
+    ...selectionFlags,
+    ...measuringFlags,
+  };
+
+  async run(): Promise<void> {
+    const parsed = await this.parse(Ab);
+    const { flags } = parsed;
+    const { base, by, tuned, watch, adapter, force } = flags;
+    const options = { ...readVerdictFlags(flags), force, given: readSettings(flags), selection: readSelection(flags) };
+    const sources = this.sources(parsed);
+    const runtime = await this.runtime(flags);
+    const { ab } = await import('../ab/run.js');
+    const passed = await ab({
+      ...{ ...options, base, by, tuned, watch, adapter, sources, runtime, colours },
+      areNamed: parsed.argv.length > 0,
+      plan: (snapshots) => this.plan(parsed, runtime, snapshots),
+      print: (comparison) => printComparison(comparison, flags),
+    });
+    if (!passed) process.exitCode = ExitCode.failed;
+  }
+}

@@ -1,0 +1,66 @@
+import { randomU32 } from '../api/random.js';
+import type { Settings } from '../plan/settings.js';
+import { type Batch, calibrate, MAX_EMPTY_BATCHES, NO_TIMES, type Rig, runBatch, type Timing } from './loop.js';
+import { ratioOf } from './ratios.js';
+import { noiseOf } from './stopping.js';
+
+/** Of BASE, then of NEW. */
+export type Both<T> = readonly [base: T, next: T];
+
+export const mapBoth = <T, U>([base, next]: Both<T>, map: (each: T, side: 0 | 1) => U): Both<U> => [
+  map(base, 0),
+  map(next, 1),
+];
+
+/** How long two rows take turns. */
+export interface Turns {
+  /** Of the order. */
+  readonly seed: number;
+  /** The least change that counts, as a share of the time. */
+  readonly leastChange: number;
+  readonly leastSecs: number;
+  readonly mostSecs: number;
+}
+
+const LEAST_PAIRS = 4;
+/** The turns end once the ratio's error is this share of the least change, or of half a change that is larger. */
+const PRECISION = 0.2;
+
+/** Times two rows in blocks of A B B A or B A A B, so that whatever the machine does meanwhile lands on both. */
+export async function timeInTurns(rigs: Both<Rig>, settings: Settings, turns: Turns): Promise<Both<Timing>> {
+  const found = [await calibrate(rigs[0], settings), await calibrate(rigs[1], settings)] as const;
+  // A call's time depends a little on the length of its batch, so rows that are alike get the same.
+  const most = Math.max(found[0].calls, found[1].calls);
+  const sides = mapBoth(found, ({ calls, ms }, side) => ({
+    ...{ rig: rigs[side], calls: 2 * calls >= most ? most : calls, calibrationMs: ms },
+    ...{ batches: [] as Batch[], discarded: 0 },
+  }));
+  const [base, next] = sides;
+  const timesOf = ({ batches, calls }: typeof base): number[] => batches.map(({ ms }) => ms / calls);
+  const start = performance.now();
+  const secs = (): number => (performance.now() - start) / 1000;
+
+  const isOver = (): boolean => {
+    if (base.batches.length < Math.max(LEAST_PAIRS, settings.batchWindowSize) || secs() < turns.leastSecs) return false;
+    const { log, variance } = ratioOf(timesOf(base), timesOf(next));
+    return Math.sqrt(variance) <= PRECISION * Math.max(turns.leastChange, Math.abs(log) / 2) || secs() > turns.mostSecs;
+  };
+
+  for (let block = 0, emptyInARow = 0; !isOver(); block++) {
+    await next.rig.gate?.();
+    const [a, b] = randomU32(1, turns.seed + block, { max: 1 })[0] ? [base, next] : [next, base];
+    const taken = [];
+    for (const side of [a, b, b, a]) taken.push({ side, ...(await runBatch(side.rig, side.calls)) });
+    for (const { side, valid } of taken) side.discarded += side.calls - valid.length;
+    emptyInARow = taken.some(({ valid }) => valid.length === 0) ? emptyInARow + 1 : 0;
+    if (emptyInARow === MAX_EMPTY_BATCHES) throw new Error(NO_TIMES);
+    if (emptyInARow === 0) for (const { side, ms } of taken) side.batches.push({ ms, callsNs: [] });
+    const callNs = 1e6 * (timesOf(next).at(-1) ?? 0);
+    next.rig.report?.({ batches: next.batches.length, window: settings.batchWindowSize, callNs, noisePercent: 0 });
+  }
+  return mapBoth(sides, (side) => ({
+    ...{ callsPerBatch: side.calls, calibrationMs: side.calibrationMs, batches: side.batches },
+    ...{ noisePercent: noiseOf(timesOf(side), settings.batchWindowSize), noiseTimeout: false },
+    ...{ wallSecs: secs(), discarded: side.discarded },
+  }));
+}
