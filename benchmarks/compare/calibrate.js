@@ -1,40 +1,46 @@
-// How often `compare` raises a false alarm, and how often it catches a real slowdown. docs/compare.md has the commands.
-// The folder holds same/, copy/ and slow/, each with as many repeats: see slowdown.bench.ts for the last two.
+// How often `ab` raises a false alarm, and how often it catches a real slowdown. docs/ab.md has the figures.
+//   node benchmarks/compare/calibrate.js FOLDER [CASE[=PAIRS]...] [-- FLAGS OF AB]
+// Each case is one comparison, whose JSON is saved in the folder.
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { combinations, standardDeviation } from 'simple-statistics';
-import { compare } from '../../dist/src/compare/index.js';
-import { merge } from '../../dist/src/compare/merge.js';
-import { readRepeats } from '../../dist/src/files/read.js';
+import { fileURLToPath } from 'node:url';
+import { execaNode } from 'execa';
+import { max, median, min } from 'simple-statistics';
 
-const [folder = '.'] = process.argv.slice(2);
-const [same, copy, slow] = await Promise.all(['same', 'copy', 'slow'].map((name) => readRepeats(join(folder, name))));
+const CASES = {
+  same: { pairs: 100, waste: 0, threshold: 0.5 },
+  slower: { pairs: 20, waste: 1, threshold: 0.5 },
+  'loaded-same': { pairs: 100, waste: 0, threshold: 2, isLoaded: true },
+  'loaded-slower': { pairs: 20, waste: 5, threshold: 2, isLoaded: true },
+};
 
-const side = (...parts) => ({ label: '', runs: [{ label: parts[0].label, result: merge(parts).result }] });
-// Forced, so that a refused pair is counted, by its note, and does not end the script.
-const between = (base, next) => compare(base, next, { thresholdPercent: 2, force: true });
-const span = (values) => `${Math.min(...values).toFixed(1)}% to ${Math.max(...values).toFixed(1)}%`;
-const pairs = combinations([...same.keys()], 2);
+const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+const words = process.argv.slice(2);
+const flags = words.includes('--') ? words.splice(words.indexOf('--')).slice(1) : [];
+const [folder = '.', ...chosen] = words;
+mkdirSync(folder, { recursive: true });
 
-const quiet = pairs.map(([a, b]) => between(side(same[a]), side(same[b])));
-const rows = quiet.flatMap((comparison) => comparison.rows);
-const share = (verdict) =>
-  `${((100 * rows.filter((row) => row.verdict === verdict).length) / rows.length).toFixed(1)}% ${verdict}`;
-console.log(`${quiet[0].base.adapter}, ${quiet[0].rows.length} rows, ${same.length} runs`);
-console.log(
-  `One build: ${quiet.filter(({ passed, notes }) => passed && !notes.some((note) => note.startsWith('Forced'))).length} of ${pairs.length} comparisons pass.`,
-);
-console.log(`  Rows: ${['same', 'unsure', 'slower', 'faster'].map(share).join(', ')}.`);
-console.log(`  Changes: ${span(rows.map((row) => row.change_percent))}.`);
-const spread = standardDeviation(rows.map((row) => row.change_percent)) / Math.SQRT2;
-console.log(`  A row's standard deviation between runs: ${spread.toFixed(2)}%.`);
+for (const [name, count] of (chosen.length > 0 ? chosen : Object.keys(CASES)).map((word) => word.split('='))) {
+  if (!Object.hasOwn(CASES, name)) throw new Error(`The cases are ${Object.keys(CASES).join(', ')}, not ${name}.`);
+  const { pairs, waste, threshold, isLoaded } = CASES[name];
+  const load = isLoaded ? execaNode(beside('load.js'), { reject: false }) : undefined;
+  if (load) await Promise.race([once(load.stdout, 'data'), load]);
+  const options = ['--set', `waste=${waste}`, '--set', `repeats=${Math.ceil((count ?? pairs) / 4)}`];
+  const ab = ['ab', beside('slowdown.bench.ts'), '--by', 'side=base', '--threshold', String(threshold), '--json'];
+  const { stdout, stderr, durationMs } = await execaNode(beside('../../bin/run.js'), [...ab, ...options, ...flags], {
+    reject: false,
+  });
+  if (load && !load.kill()) throw new Error(`The load ended early: ${(await load).stderr}`);
+  if (stdout === '') throw new Error(stderr);
+  writeFileSync(join(folder, `${name}.json`), stdout);
 
-// The slowed rows go among all the others, so that the allowance for the number of rows works against them.
-const slowed = pairs.map(([a, b]) =>
-  between(side(same[a], copy[a]), side(same[b], slow[b])).rows.filter(({ id }) => id.startsWith('slowdown/')),
-);
-const isCaught = ({ verdict }) => verdict === 'slower';
-console.log(
-  `Slowed: ${slowed.filter((found) => found.some(isCaught)).length} of ${pairs.length} comparisons catch it.`,
-);
-console.log(`  Rows: ${slowed.flat().filter(isCaught).length} of ${slowed.flat().length} slower.`);
-console.log(`  Changes: ${span(slowed.flat().map((row) => row.change_percent))}.`);
+  const { rows, counts, lost, base } = JSON.parse(stdout);
+  const spread = (values) => `${median(values).toFixed(2)} (${min(values).toFixed(2)} to ${max(values).toFixed(2)})`;
+  console.log(`${name}: ${rows.length} pairs at --threshold ${threshold} on ${base.adapter}, ${lost.length} lost`);
+  console.log(`  Verdicts: ${JSON.stringify(counts)}`);
+  console.log(`  Change in %: ${spread(rows.map((row) => row.change_percent))}`);
+  console.log(`  Set-ups a side: ${spread(rows.map((row) => row.turns.set_ups))}`);
+  console.log(`  Seconds of measuring a pair: ${spread(rows.map((row) => row.turns.secs))}`);
+  console.log(`  Seconds a pair with everything: ${(durationMs / 1000 / rows.length).toFixed(2)}`);
+}

@@ -22,7 +22,8 @@ export interface Lineup {
   readonly warningsFor?: (machine: Machine) => readonly string[];
 }
 
-const DEFAULTS = { minGpuMsPerBatch: 1, minSecs: 0, noiseTimeoutSecs: 10, quickTimeoutSecs: 1 };
+/** Short batches are close in time, and more set-ups tell more than more batches do. */
+const DEFAULTS = { minGpuMsPerBatch: 1, batchWindowSize: 6, minSecs: 0, noiseTimeoutSecs: 10, quickTimeoutSecs: 1 };
 
 /** Under `--by` the filters go by the row of NEW, so they must not take its BASE away. */
 export function planBase(snapshots: readonly Snapshot[], { selection, by, runtime }: AbOptions): Promise<LoadedPlan> {
@@ -73,9 +74,15 @@ export function contestantsOf(
   const [plan, row] = next ? [lineup.next, next] : [lineup.base, base as Planned];
   const own = given.quick ? {} : plan.plugins.find(({ name }) => name === row.plugin)?.settings;
   const { minGpuMsPerBatch = DEFAULTS.minGpuMsPerBatch, minSecs = DEFAULTS.minSecs } = given;
+  const { batchWindowSize = DEFAULTS.batchWindowSize } = given;
   const limit = own?.noiseTimeoutSecs ?? (given.quick ? DEFAULTS.quickTimeoutSecs : DEFAULTS.noiseTimeoutSecs);
   const { noiseTimeoutSecs = Math.max(limit, minSecs) } = given;
-  const settings = settingsOf(plan, row, { ...given, minGpuMsPerBatch, minSecs, noiseTimeoutSecs }, machine);
+  const settings = settingsOf(
+    plan,
+    row,
+    { ...given, minGpuMsPerBatch, batchWindowSize, minSecs, noiseTimeoutSecs },
+    machine,
+  );
   const { keepResources } = lineup.base.plugins.find(({ name }) => name === base?.plugin) ?? {};
   return [
     base && { id: base.id, plugin: base.plugin, row: base, isBase: true, settings: { ...settings, keepResources } },

@@ -65,6 +65,7 @@ export async function decide(
     terms.signal?.throwIfAborted();
     const answer = await on.round(mapBoth(sides, entryOf), {
       ...{ number, keepsBase: terms.keepsBase, leastChange: leastPercent / 100 },
+      calls: mapBoth(sides, (_, side) => rounds.at(-1)?.[side].calls.kernel_calls_per_batch ?? 1),
       seed: randomU32(number + 1, seed + terms.position)[number] as number,
       ...{ leastSecs: minSecs / LEAST_ROUNDS, mostSecs: noiseTimeoutSecs / ROUNDS_IN_THE_LIMIT },
     });

@@ -46,9 +46,11 @@ export function estimateOf(ratios: readonly Ratio[], rows: number, earlier?: Sca
   if (look < 0) return estimate;
   // Rounds cannot truly agree better than their batches allow.
   const variance = Math.max(scatter.variance, mean(ratios.map((ratio) => ratio.variance)));
-  const margin =
-    jStat.studentt.inv(1 - (ERROR * shareOf(look)) / rows / 2, freedom) * Math.sqrt(variance / logs.length);
-  return { ...estimate, margin: { joint: margin, own: margin }, isRipe: freedom + 1 >= roundsAgainstLuck(rows) };
+  const marginFor = (count: number): number =>
+    jStat.studentt.inv(1 - (ERROR * shareOf(look)) / count / 2, freedom) * Math.sqrt(variance / logs.length);
+  // `same` needs no allowance for the other rows, but is not to stand beside an interval that is far wider.
+  const margin = { joint: marginFor(rows), own: Math.max(marginFor(1), marginFor(rows) / 2) };
+  return { ...estimate, margin, isRipe: freedom + 1 >= roundsAgainstLuck(rows) };
 }
 
 /** Whether a pair may end. Luck cannot make a row look the same, so that verdict need not wait. */

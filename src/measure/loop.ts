@@ -109,11 +109,11 @@ export async function runBatch(rig: Rig, calls: number): Promise<{ ms: number; v
 }
 
 /** Doubles the batch until it is long enough, and repeats it while it still gets faster. */
-export async function calibrate(rig: Rig, settings: Settings): Promise<{ calls: number; ms: number }> {
+export async function calibrate(rig: Rig, settings: Settings, fromCalls = 1): Promise<{ calls: number; ms: number }> {
   // The flush and the before-hook can cost far more than the call, and only the wall clock sees them.
   const longestWallMs = Math.max(250, 100 * settings.minGpuMsPerBatch);
   const warmUpEnd = rig.now() + (settings.noiseTimeoutSecs * 1000) / 2;
-  let calls = 1;
+  let calls = fromCalls;
   let previousMs = Infinity;
   for (let repeats = 0; ;) {
     const start = rig.now();

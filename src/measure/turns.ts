@@ -1,7 +1,7 @@
 import { randomU32 } from '../api/random.js';
 import type { Settings } from '../plan/settings.js';
-import { type Batch, calibrate, MAX_EMPTY_BATCHES, NO_TIMES, type Rig, runBatch, type Timing } from './loop.js';
-import { ratioOf } from './ratios.js';
+import { calibrate, MAX_EMPTY_BATCHES, NO_TIMES, type Rig, runBatch, type Timing } from './loop.js';
+import { type CallTimes, callTimesOf, figureToCompare, ratioOf } from './ratios.js';
 import { noiseOf } from './stopping.js';
 
 /** Of BASE, then of NEW. */
@@ -16,6 +16,8 @@ export const mapBoth = <T, U>([base, next]: Both<T>, map: (each: T, side: 0 | 1)
 export interface Turns {
   /** Of the order. */
   readonly seed: number;
+  /** The batches that calibration starts from. */
+  readonly calls: Both<number>;
   /** The least change that counts, as a share of the time. */
   readonly leastChange: number;
   readonly leastSecs: number;
@@ -28,20 +30,25 @@ const PRECISION = 0.2;
 
 /** Times two rows in blocks of A B B A or B A A B, so that whatever the machine does meanwhile lands on both. */
 export async function timeInTurns(rigs: Both<Rig>, settings: Settings, turns: Turns): Promise<Both<Timing>> {
-  const found = [await calibrate(rigs[0], settings), await calibrate(rigs[1], settings)] as const;
+  const found = [
+    await calibrate(rigs[0], settings, turns.calls[0]),
+    await calibrate(rigs[1], settings, turns.calls[1]),
+  ] as const;
   // A call's time depends a little on the length of its batch, so rows that are alike get the same.
   const most = Math.max(found[0].calls, found[1].calls);
   const sides = mapBoth(found, ({ calls, ms }, side) => ({
     ...{ rig: rigs[side], calls: 2 * calls >= most ? most : calls, calibrationMs: ms },
-    ...{ batches: [] as Batch[], discarded: 0 },
+    ...{ batches: [] as CallTimes[], discarded: 0 },
   }));
   const [base, next] = sides;
-  const timesOf = ({ batches, calls }: typeof base): number[] => batches.map(({ ms }) => ms / calls);
+  let figure: ReturnType<typeof figureToCompare> = 'mean';
+  const timesOf = ({ batches }: typeof base): number[] => batches.map((batch) => batch[figure]);
   const start = performance.now();
   const secs = (): number => (performance.now() - start) / 1000;
 
   const isOver = (): boolean => {
     if (base.batches.length < Math.max(LEAST_PAIRS, settings.batchWindowSize) || secs() < turns.leastSecs) return false;
+    figure = figureToCompare(base.batches, next.batches, PRECISION * turns.leastChange);
     const { log, variance } = ratioOf(timesOf(base), timesOf(next));
     return Math.sqrt(variance) <= PRECISION * Math.max(turns.leastChange, Math.abs(log) / 2) || secs() > turns.mostSecs;
   };
@@ -54,12 +61,13 @@ export async function timeInTurns(rigs: Both<Rig>, settings: Settings, turns: Tu
     for (const { side, valid } of taken) side.discarded += side.calls - valid.length;
     emptyInARow = taken.some(({ valid }) => valid.length === 0) ? emptyInARow + 1 : 0;
     if (emptyInARow === MAX_EMPTY_BATCHES) throw new Error(NO_TIMES);
-    if (emptyInARow === 0) for (const { side, ms } of taken) side.batches.push({ ms, callsNs: [] });
-    const callNs = 1e6 * (timesOf(next).at(-1) ?? 0);
+    if (emptyInARow === 0) for (const { side, valid } of taken) side.batches.push(callTimesOf(valid));
+    const callNs = next.batches.at(-1)?.mean ?? 0;
     next.rig.report?.({ batches: next.batches.length, window: settings.batchWindowSize, callNs, noisePercent: 0 });
   }
   return mapBoth(sides, (side) => ({
-    ...{ callsPerBatch: side.calls, calibrationMs: side.calibrationMs, batches: side.batches },
+    ...{ callsPerBatch: side.calls, calibrationMs: side.calibrationMs },
+    batches: timesOf(side).map((ns) => ({ ms: (ns * side.calls) / 1e6, callsNs: [] })),
     ...{ noisePercent: noiseOf(timesOf(side), settings.batchWindowSize), noiseTimeout: false },
     ...{ wallSecs: secs(), discarded: side.discarded },
   }));

@@ -54,7 +54,8 @@ function sideSpans({ label, runs, adapter }: ComparedSide): Span[] {
 
 function sides(comparison: Comparison): Block {
   const rule = `Change in time per item; threshold ${comparison.threshold_percent}%.`;
-  if (isPaired(comparison.rows)) {
+  // Only `ab --watch` shows a comparison in which nothing pairs.
+  if (isPaired(comparison.rows) || comparison.rows.length === 0) {
     const [base, next, adapter] = [comparison.base.label, comparison.new.label, comparison.new.adapter].map(
       literal,
     ) as [Span, Span, Span];
@@ -84,12 +85,12 @@ function notes(comparison: Comparison): Block[] {
     : [];
 }
 
-function outcome({ passed, counts, lost, added, geometric_mean_percent: mean }: Comparison): Span[] {
+function outcome({ passed, counts, rows, lost, added, geometric_mean_percent: mean }: Comparison): Span[] {
   const tally = Object.entries({ ...counts, lost: lost.length, added: added.length })
     .filter(([name, amount]) => amount > 0 || name in counts)
     .map(([name, amount]) => `${amount} ${name}`);
   const verdict = passed ? toned('good', 'Passed') : toned('bad', 'Failed');
-  return [verdict, `: ${tally.join(', ')}. Geometric mean ${formatChange(mean)}.`];
+  return [verdict, `: ${tally.join(', ')}.`, rows.length > 0 ? ` Geometric mean ${formatChange(mean)}.` : ''];
 }
 
 /** Every row, worst first, and the outcome last, where a terminal leaves it in sight. */

@@ -1,8 +1,10 @@
-import { assertEqual, definePlugin, matrix, randomU32, u32 } from 'primbench';
+import { assertEqual, definePlugin, matrix, MiB, randomU32, u32 } from 'primbench';
 import code from './kernel.wgsl';
 
 export default definePlugin({
   name: 'my-plugin',
+  // The CPU makes and checks every item, so a small input keeps an edit quick to try. --size overrides it.
+  settings: { size: 32 * MiB },
   register(executor) {
     // One row for each point of the matrix.
     executor.queueEach(matrix({ threads: [64, 256] }), ({ threads }) => ({
@@ -19,7 +21,7 @@ export default definePlugin({
         const kernel = state.kernel(code, { constants: { THREADS: threads } });
 
         // The output is poisoned before each checked call, so a kernel that does nothing fails.
-        const expected = values.map((value) => 2 * value);
+        const expected = (index: number): number => 2 * (values[index] ?? 0);
         state.test(async () => assertEqual(await state.read(output, Uint32Array), expected), {
           reset: (stream) => stream.fill(output, 0xdeadbeef),
         });

@@ -43,6 +43,26 @@ describe('verdicts', () => {
     expect(between([row({})], [row({}, [110.1e3, 110e3, 900e3, 109.9e3, 110e3])]).counts.slower).toBe(1);
   });
 
+  test('a single run that ended noisy gives no verdict, and repeats do', () => {
+    const noisy = (time) => [row({}, time, { noise_timeout: true })];
+    for (const [base, next] of [
+      [noisy(100e3), noisy(1005e3)],
+      [[row({})], noisy(1005e3)],
+      [noisy(100e3), noisy(100e3)],
+    ]) {
+      const comparison = between(base, next);
+      expect(comparison).toMatchObject({ passed: true, counts: { unsure: 1 } });
+      expect(comparison.rows[0]).not.toHaveProperty('interval_percent');
+    }
+    const repeats = (name, time) => side(run(`${name}1`, noisy(time)), run(`${name}2`, noisy(time * 1.01)));
+    expect(compare(repeats('base', 100e3), repeats('new', 200e3), defaults).counts.slower).toBe(1);
+  });
+
+  test('a comparison within one run warns of its order, and points to ab', () => {
+    const { notes } = compareBy(side(run('one', [row({ impl: 'a' }), row({ impl: 'b' })])), 'impl', 'a', defaults);
+    expect(notes).toEqual([expect.stringMatching(/one after another.*primbench ab --by/)]);
+  });
+
   test("AMD's rows go by items per second and their noise", () => {
     const read = (rows) => side({ label: 'amd', ...parseResult(JSON.stringify(amdFile(rows)), 'amd') });
     const base = read([

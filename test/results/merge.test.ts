@@ -88,3 +88,12 @@ test('whole runs merge unless they share a row', () => {
   ]);
   expect(() => merge([scan, run('again.json', [failed({})])])).toThrow('both hold the row "scan/"');
 });
+
+test('a merge names only the commit that all parts have, and is dirty if any is', () => {
+  const merged = (...revisions) =>
+    merge(revisions.map((revision, at) => shard(at + 1, ({ general }) => Object.assign(general, revision)))).result
+      .context.general;
+  const clean = { commit_hash: 'abc', branch_name: 'main', dirty: false };
+  expect(merged(clean, clean, { ...clean, dirty: true })).toMatchObject({ ...clean, dirty: true });
+  expect(merged(clean, clean, { ...clean, commit_hash: 'def' })).not.toHaveProperty('commit_hash');
+});
