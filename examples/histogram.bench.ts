@@ -1,6 +1,7 @@
 // Two implementations of a kernel, swept over sizes and then compared:
 //   primbench run examples/histogram.bench.ts --size '[64KiB,1MiB,16MiB]'
 //   primbench compare results.json --by impl=global
+//   primbench ab examples/histogram.bench.ts --by impl=global      # the same in turns, which no drift can bias
 import { assertEqual, definePlugin, matrix, randomU32, u32 } from 'primbench';
 import code from './histogram.wgsl';
 

@@ -10,8 +10,8 @@ export default class Ab extends PlanCommand {
   static override summary = 'Measure your edit against HEAD, in turns, and fail on a regression.';
   static override description =
     'Both versions of a row are set up and checked several times, and their batches alternate, so a machine that ' +
-    'drifts moves both. A row ends as soon as it is decided, or as unsure after --noise-timeout-secs. Batches are of ' +
-    '1 ms, and there is no least time. The output and the exit codes are those of "compare".';
+    'drifts moves both. A row ends as soon as it is decided, or as unsure after --noise-timeout-secs. Its default ' +
+    'is 10, with batches of 1 ms, a window of 6 and no least time. The output and the exit codes are those of "compare".';
   static override examples = [
     '<%= config.bin %> ab my-plugin',
     '<%= config.bin %> ab my-plugin --watch',
