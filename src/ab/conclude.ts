@@ -5,8 +5,8 @@ import { UsageError } from '../base/errors.js';
 import type { Machine } from '../measure/machine.js';
 import type { Versions } from './base.js';
 import type { Lineup } from './lineup.js';
-import type { Played } from './match.js';
 import type { AbOptions } from './options.js';
+import type { Played } from './pair.js';
 
 function pluginNotes({ base, next }: Lineup, { base: snapshots }: Versions): string[] {
   const failures = Object.entries({ BASE: snapshots ? base.failures : [], NEW: next.failures });

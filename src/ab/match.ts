@@ -5,15 +5,9 @@ import { traceIdOf } from '../runtimes/protocol.js';
 import type { Supervisor } from '../runtimes/supervisor.js';
 import { contestantsOf, type Couple, type Lineup } from './lineup.js';
 import type { AbOptions } from './options.js';
-import { type Contestant, decide, type Decision } from './pair.js';
+import { type Contestant, decide, type Played } from './pair.js';
 import type { Scatter } from './rule.js';
 import type { View } from './view.js';
-
-/** What became of a couple. It has a decision if both sides were measured. */
-export interface Played {
-  readonly histories: [base?: History, next?: History];
-  readonly decision?: Decision;
-}
 
 /** A row without a partner is only shown to work, and its time is of no use. */
 const BRIEFLY = { batchWindowSize: 1, minSecs: 0, noiseTimeoutSecs: 0.01 };

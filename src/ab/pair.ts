@@ -33,6 +33,12 @@ export interface Decision extends Judged {
   readonly estimate: Estimate;
 }
 
+/** What became of a couple. It has a decision if both sides were measured. */
+export interface Played {
+  readonly histories: [base?: History, next?: History];
+  readonly decision?: Decision;
+}
+
 /** A round did not end with both sides measured. */
 export interface Breakdown {
   /** Of the sides that are known to be at fault. */

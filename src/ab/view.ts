@@ -7,7 +7,7 @@ import type { Colours } from '../report/colours.js';
 import { displayOf } from '../runtimes/display.js';
 import type { Entry } from '../runtimes/protocol.js';
 import type { Runtime } from '../runtimes/runtime.js';
-import type { Played } from './match.js';
+import type { Played } from './pair.js';
 
 /** Progress and warnings on stderr, and on the screen of a visitor. */
 export class View {

@@ -20,6 +20,9 @@ export async function watchSaves(job: Job): Promise<void> {
         const [comparison, decisions] = await job.compare(snapshots, saves.signal);
         for (const decision of decisions) best.enter(label, decision);
         if (!(await options.print({ ...comparison, new: { ...comparison.new, label } }))) return;
+        // A table has each reason on one line, and a compiler's points into the source.
+        for (const reason of new Set(comparison.lost.map((row) => row.reason)))
+          if (reason.includes('\n')) view.note(reason);
       } catch (error) {
         // A mistake in the flags shows at the start, and no edit would mend it.
         const isMendable =

@@ -166,7 +166,7 @@ describe('a row that fails after it was reported', () => {
 
   it('is replaced although the run stops before its next row has ended', async () => {
     const register = (executor) => [1, 2].forEach((n) => executor.queue({ meta: () => ({ algo: 'a', n }), run() {} }));
-    const plan = await makePlan([{ plugin: { name: 'p', register }, version: '' }], {});
+    const plan = { ...(await makePlan([{ plugin: { name: 'p', register }, version: '' }], {})), sources: [] };
     const scripted = scriptedRuntime((id, worker) => (id === 'a/n: 1' ? worker.measured() : worker.fault('a/n: 1')));
     const restart = () => Promise.reject(new PrimbenchError('The adapter is gone.', 3));
     const { machine, connection } = await scripted.runtime.start();

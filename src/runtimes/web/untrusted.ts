@@ -104,7 +104,8 @@ export function replyProblem(method: keyof Methods | undefined, value: unknown):
 
 /** Each batch of one row is divided by its neighbour of the other. */
 function turnsProblem({ endings: [base, next] }: RoundAnswer): string | undefined {
-  if (base?.status !== 'measured' || next?.status !== 'measured') return undefined;
+  if ([base, next].some((side) => side && side.status !== 'measured')) return undefined;
+  if (base?.status !== 'measured' || next?.status !== 'measured') return 'it lacks a side, and gives no reason';
   const [a, b] = [base.figures.samples_ns, next.figures.samples_ns];
   const figures = [...a, ...b, ...[base, next].flatMap(({ figures }) => [figures.items, figures.items_per_second])];
   return a.length === b.length && a.length > 1 && figures.every((each) => each > 0)
