@@ -4,7 +4,9 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { changes, pluginFiles } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
+import { writeFiles } from '../support/plugins.js';
 import { launchChromium } from './chromium.js';
 import { endings, start, steps } from './runs.js';
 
@@ -170,4 +172,13 @@ it('says why a browser has no WebGPU, goes on waiting, and stops on Ctrl-C', asy
   expect(await page.getByRole('button').count()).toBe(0);
   run.command.kill('SIGINT');
   expect((await run.command).exitCode).toBe(130);
+});
+
+it("shows ab's verdicts to the visitor that measured them", async () => {
+  const plugin = join(writeFiles(scratchFolder(), pluginFiles({ a: 1, b: 2 })), 'index.ts');
+  const run = await serve(['ab', plugin, '--by', 'row=a', '--json']);
+  const page = await tapStart(run.url);
+  const { exitCode, stdout } = await run.command;
+  expect([exitCode, changes(JSON.parse(stdout))]).toEqual([1, ['cost/row: b slower 100']]);
+  await statusOf(page).toContain('1 slower');
 });
