@@ -1,5 +1,6 @@
 import type { Result } from '../../src/results/model.js';
-import { isReduce, isScan, isSelect, isSmallFill, isSort, isStreaming, meanRatio, type Pair } from './pairs.js';
+import { isByKey, isHistogram, isOf, isPartition, isSegmented, isSelect, isSmallFill, isSort } from './pairs.js';
+import { isStreaming, meanRatio, type Pair } from './pairs.js';
 
 /** A figure that the project holds itself to. `value` is absent if none of its rows ran. */
 export interface Goal {
@@ -14,6 +15,25 @@ export interface Goal {
 
 const HUGE = 'device_select/data_type: huge<1024,f32,f32>, flag_type: u8, probability: 0.50, subalgo: flag';
 
+const u32Sort =
+  (valueType: string) =>
+  (pair: Pair): boolean =>
+    pair.ours.id === `device_radix_sort/entropy: 100, key_type: u32, value_type: ${valueType}`;
+
+/** Each with all its rows, its target and its least figure. */
+const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, number, number])[] = [
+  ['partition', isPartition, 80, 1.25, 1.05],
+  ['by key', isByKey, 142, 1.25, 1],
+  ['histogram', isHistogram, 153, 1.1, 0.95],
+  ['segmented reduce', isSegmented, 53, 1, 0.95],
+  ['sort of u32 keys', u32Sort('empty'), 1, 1.1, 0.95],
+  ['sort of u32 pairs', u32Sort('u32'), 1, 1.05, 0.85],
+  ['sort', isSort, 22, 1.15, 0.9],
+  ['scan', isOf('device_scan'), 18, 1.25, 1.05],
+  ['reduce', isOf('device_reduce'), 12, 1, 0.95],
+  ['select', isSelect, 416, 1.15, 1],
+];
+
 const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));
 
 export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[]): Goal[] {
@@ -26,10 +46,17 @@ export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[
   const streaming = cub.filter((pair) => isStreaming(pair) && !isSmallFill(pair));
   const huge = ours.specializations.find(({ id, verified }) => id === HUGE && verified);
   return [
-    { work: 'sort against CUB, geometric mean', ...over(cub.filter(isSort)), allRows: 22, target: 1.15, least: 0.9 },
-    { work: 'scan against CUB, geometric mean', ...over(cub.filter(isScan)), allRows: 18, target: 1.25, least: 1.05 },
-    { work: 'reduce against CUB, geometric mean', ...over(cub.filter(isReduce)), allRows: 12, target: 1, least: 0.95 },
-    { work: 'select against CUB, geometric mean', ...over(select), allRows: 416, target: 1.15, least: 1 },
+    {
+      work: 'sort of pairs against luma.gl',
+      ...over(luma.filter(isOf('sort_pairs'))),
+      allRows: 1,
+      target: 4,
+      least: 4,
+    },
+    ...FAMILIES.map(([name, isOwn, allRows, target, least]) => {
+      const work = `${name} against CUB${allRows > 1 ? ', geometric mean' : ''}`;
+      return { work, ...over(cub.filter(isOwn)), allRows, target, least };
+    }),
     { work: 'select against CUB, worst row', ...over(select, worstRatio), allRows: 416, target: 0.95, least: 0.75 },
     {
       work: 'fill from 256 MiB and predicate_iterator against CUB, geometric mean',
@@ -38,7 +65,13 @@ export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[
       target: 1,
       least: 0.95,
     },
-    { work: 'select by flag against luma.gl, geometric mean', ...over(luma), allRows: 4, target: 6, least: 4.5 },
+    {
+      work: 'select by flag against luma.gl, geometric mean',
+      ...over(luma.filter(isOf('compaction'))),
+      allRows: 4,
+      target: 6,
+      least: 4.5,
+    },
     {
       work: 'select of the 1 KiB struct by flag at 50%, share of the copy ceiling',
       value: huge?.percent_of_copy,

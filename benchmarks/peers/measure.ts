@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -8,7 +8,7 @@ import { readRun } from '../../src/files/read.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-const PLUGINS = ['device-select', 'device-scan', 'device-reduce', 'device-radix-sort', 'predicate-iterator', 'fill'];
+const PLUGINS = readdirSync(inProject('plugins')).filter((name) => name !== 'support');
 
 // stdout is kept for the figures.
 export const toStderr = { stdout: 2, stderr: 2 } as const;

@@ -32,30 +32,43 @@ export function pairWithCub(ours: Result, cub: Result): Pair[] {
 }
 
 export function pairWithLuma({ specializations: rows }: Result): Pair[] {
-  const ours = rows.filter(({ meta }) => meta.algo === 'compaction' && meta.impl === 'primbench');
+  const ours = rows.filter(({ meta }) => meta.impl === 'primbench');
   return pairUp(ours, rows, ({ meta }) => idOf({ ...meta, impl: 'luma' }));
 }
 
 const LARGE_FILL = 256 * 2 ** 20;
 
-export const isSelect = ({ ours }: Pair): boolean => ours.meta.algo === 'device_select';
-export const isScan = ({ ours }: Pair): boolean => ours.meta.algo === 'device_scan';
-export const isReduce = ({ ours }: Pair): boolean => ours.meta.algo === 'device_reduce';
-export const isSort = ({ ours }: Pair): boolean => ours.meta.algo === 'device_radix_sort';
-export const isSum = (pair: Pair): boolean => isScan(pair) || isReduce(pair);
-export const isStreaming = (pair: Pair): boolean => !isSelect(pair) && !isSum(pair) && !isSort(pair);
+/** Whether a pair is of one of these algorithms. */
+export const isOf =
+  (...algos: string[]) =>
+  ({ ours }: Pair): boolean =>
+    algos.includes(String(ours.meta.algo));
+
+export const isSelect = isOf('device_select');
+export const isSort = isOf('device_radix_sort');
+export const isSum = isOf('device_scan', 'device_reduce');
+export const isPartition = isOf('device_partition');
+export const isByKey = isOf('device_run_length_encode', 'device_reduce_by_key', 'device_scan_by_key');
+export const isSegmented = isOf('device_segmented_reduce');
+export const isHistogram = isOf('device_histogram');
+export const isStreaming = isOf('fill', 'predicate_iterator');
 
 /** Smaller fills mostly measure the cost of a launch. */
 export const isSmallFill = ({ ours }: Pair): boolean => ours.meta.algo === 'fill' && ours.bytes_written < LARGE_FILL;
 
 /** The line of a table or chart that a pair belongs to. */
 export function workOf(pair: Pair): string {
-  const { algo, subalgo, exclusive } = pair.ours.meta;
+  const { algo, subalgo, exclusive, bins, segment_count: segments } = pair.ours.meta;
   if (isSort(pair)) return pair.ours.meta.value_type === 'empty' ? 'sort keys' : 'sort pairs';
-  if (isSum(pair)) return isScan(pair) ? `${exclusive ? 'exclusive' : 'inclusive'} scan` : 'reduce';
-  return algo === 'fill' ? `fill, ${isSmallFill(pair) ? 'under' : 'from'} 256 MiB` : String(subalgo);
+  if (algo === 'device_scan') return `${exclusive ? 'exclusive' : 'inclusive'} scan`;
+  if (algo === 'fill') return `fill, ${isSmallFill(pair) ? 'under' : 'from'} 256 MiB`;
+  if (isSegmented(pair)) return `${Number(segments) < 1000 ? 'under' : 'from'} 1000 segments`;
+  if (isHistogram(pair)) return `${subalgo}, ${Number(bins) <= 256 ? 'up to' : 'over'} 256 bins`;
+  return String(subalgo ?? String(algo).replace('device_', '').replaceAll('_', ' '));
 }
 
-export function typeOf({ ours: { meta } }: Pair): string {
-  return String(meta.data_type ?? meta.key_type ?? meta.value_type ?? meta.type);
+/** By key, the values' type says more than the keys'. */
+export function typeOf(pair: Pair): string {
+  const { data_type, key_type, value_type, type } = pair.ours.meta;
+  return String((isByKey(pair) ? value_type : undefined) ?? data_type ?? key_type ?? value_type ?? type);
 }

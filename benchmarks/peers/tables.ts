@@ -2,9 +2,21 @@ import { type Block, heading, literal, paragraph, type Span, table, toned } from
 import { formatTime } from '../../src/report/numbers.js';
 import { compareValues } from '../../src/report/order.js';
 import type { Goal } from './goals.js';
-import { isSelect, isSort, isStreaming, isSum, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
+import { isByKey, isHistogram, isPartition, isSegmented, isSelect, isSort, isStreaming, isSum } from './pairs.js';
+import { meanRatio, type Pair, typeOf, workOf } from './pairs.js';
 
 const WORST_SHOWN = 10;
+
+const SECTIONS = {
+  select: isSelect,
+  partition: isPartition,
+  sort: isSort,
+  'scan and reduce': isSum,
+  'by key': isByKey,
+  'segmented reduce': isSegmented,
+  histogram: isHistogram,
+  'fill and predicate_iterator': isStreaming,
+};
 
 const distinct = (values: readonly string[]): string[] => [...new Set(values)];
 
@@ -52,12 +64,11 @@ export function summaryBlocks(goals: readonly Goal[], cub: readonly Pair[], luma
   const worstTitle = `CUB is faster in ${lost.length} of ${cub.length} rows, and most in these`;
   return [
     paragraph("A ratio is the peer's time over ours: above 1, ours is faster."),
-    ...section('select against CUB, geometric means', cub.filter(isSelect), typeTable),
-    ...section('sort against CUB, geometric means', cub.filter(isSort), typeTable),
-    ...section('scan and reduce against CUB', cub.filter(isSum), typeTable),
-    ...section('fill and predicate_iterator against CUB, geometric means', cub.filter(isStreaming), typeTable),
+    ...Object.entries(SECTIONS).flatMap(([name, isOwn]) =>
+      section(`${name} against CUB, geometric means`, cub.filter(isOwn), typeTable),
+    ),
     ...section(worstTitle, lost.slice(0, WORST_SHOWN), (pairs) => rowTable(pairs, 'CUB')),
-    ...section('select by flag against luma.gl', luma, (pairs) => rowTable(pairs, 'luma.gl')),
+    ...section('Against luma.gl', luma, (pairs) => rowTable(pairs, 'luma.gl')),
     ...goalBlocks(goals),
   ];
 }

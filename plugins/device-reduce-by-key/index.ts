@@ -34,7 +34,7 @@ export default definePlugin({
       const names = { key_type: key_type.name, value_type: value_type.name };
       return {
         meta: () => ({ lvl: 'device', algo: 'device_reduce_by_key', ...names, max_segment_length, cfg: 'default' }),
-        tuning: byKeyTuning(key_type, value_type, true),
+        tuning: byKeyTuning(key_type.size + value_type.size, true),
         run: (state) => run(state, key_type, value_type, max_segment_length),
       };
     });

@@ -26,7 +26,7 @@ export default definePlugin({
           keys_max_length,
           cfg: 'default',
         }),
-        tuning: byKeyTuning(type, undefined, true),
+        tuning: byKeyTuning(type.size, true),
         run: (state) => run(state, type, keys_max_length),
       };
     });

@@ -55,7 +55,7 @@ export default definePlugin({
       const names = { key_type: key_type.name, value_type: value_type.name };
       return {
         meta: () => ({ lvl: 'device', algo: 'device_scan_by_key', ...point, ...names, cfg: 'default' }),
-        tuning: byKeyTuning(key_type, value_type, false),
+        tuning: byKeyTuning(key_type.size + value_type.size, false),
         run: (state) => run(state, point),
       };
     });

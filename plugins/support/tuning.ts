@@ -1,6 +1,5 @@
 // The spaces that several plugins are tuned over.
 import type { ElementType, Tuning } from 'primbench';
-import { selectTuning } from 'primbench/primitives';
 
 /** By one thread. Beyond it, registers spill. */
 const MOST_BYTES_HELD = 256;
@@ -18,21 +17,17 @@ export function tilingTuning({ size }: ElementType, own: Record<string, number[]
   };
 }
 
-/** A select's parameters, the values in a pack, and for a reduce the totals that a thread gathers. */
-export function byKeyTuning(key: ElementType, value: ElementType | undefined, reduces: boolean): Tuning {
-  const select = selectTuning({ moved: value ? [key, value] : [key] });
-  const { bs = [], ipt = [], wif = [] } = select.ranges as Record<string, readonly number[]>;
-  const packs = value
-    ? [16, 32, 64].map((bytes) => Math.ceil(bytes / value.size)).filter((items) => items <= 32)
-    : [4, 8, 16, 32];
-  const totalBytes = Math.max(4, value?.size ?? 0);
+/** The same for the algorithms by key, whose packs have `bytes` of a key and its value for each item. */
+export function byKeyTuning(bytes: number, reduces: boolean): Tuning {
   return {
-    ranges: { bs, ipt, ipp: packs, wif, lb: [8, 32, 128], ...(reduces && { tpt: [1, 2, 4, 8] }) },
-    sharesSetUp: true,
-    allow(params, limits) {
-      const { bs: threads = 0, ipt: items = 0, ipp = 1, tpt = 0 } = params;
-      const swt = 5 + (tpt * totalBytes) / 4;
-      return items % ipp === 0 && threads * items <= 2 ** 15 && select.allow({ ...params, swt }, limits);
+    ranges: {
+      bs: [128, 192, 256, 384, 512],
+      ipp: [2, 4, 8, 12, 16, 24, 32],
+      ppt: [1, 2, 3, 4, 6],
+      lb: [8, 32, 64, 128],
+      ...(reduces && { rpt: [2, 3, 4, 5, 7, 9] }),
     },
+    sharesSetUp: true,
+    allow: ({ bs = 0, ipp = 0, ppt = 0 }, limits) => ipp * ppt * bytes <= MOST_BYTES_HELD && fitsThreads(bs, limits),
   };
 }

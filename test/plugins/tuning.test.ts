@@ -16,7 +16,7 @@ test.each([
     ['bs=[128,384]', 'ipt=12', 'wif=8', 'swt=2', 'lb=32', 'hold=0'],
   ],
   ['aligned: no, elements: 65536, type: i8', ['alg=0', 'tpb=[128,384]', 'ipt=3']],
-  ['reduce_by_key.*u32, max_segment_length: 10,', ['bs=[128,384]', 'ipt=8', 'ipp=4', 'wif=8', 'lb=32', 'tpt=1']],
+  ['reduce_by_key.*u32, max_segment_length: 10,', ['bs=[128,384]', 'ppt=3', 'ipp=4', 'lb=32', 'rpt=2']],
   ['exclusive: true, value_type: u32', ['bs=[128,384]', 'ipp=4', 'ppt=3', 'lb=32']],
 ])('the variants of %s pass their check', async (row, narrowed) => {
   const out = join(scratchFolder(), 'tuned.json');

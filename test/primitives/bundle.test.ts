@@ -10,8 +10,8 @@ const MARKS = {
   inclusiveScan: 'scan_pack',
   sortPairs: 'guess_ranks',
   sort: 'bins_of',
-  reduceByKey: 'drain_totals',
-  inclusiveScanByKey: 'after_initial',
+  reduceByKey: 'gather_heads',
+  inclusiveScanByKey: 'first_total',
   segmentedReduce: 'share_of_blocks',
   histogramEven: 'float_units',
   histogramRange: 'near_nodes',
@@ -20,8 +20,6 @@ const MARKS = {
 const NEEDS = {
   inclusiveScan: ['reduce'],
   sort: ['sortPairs'],
-  reduceByKey: ['selectIf'],
-  inclusiveScanByKey: ['selectIf'],
   segmentedReduce: ['reduce'],
 };
 

@@ -33,7 +33,7 @@ import { keysOf } from '../support/select.js';
 const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 // A tile's totals may need four windows.
-const small = { bs: 64, ipt: 4, ipp: 2, tpt: 1, swt: 1, lb: 4 };
+const small = { bs: 64, ppt: 2, ipp: 2, rpt: 1, lb: 4 };
 const TILE = 256;
 /** From one run for all, over runs of some tiles, to a run for each item. */
 const SHARES = [0, 0.001, 0.2, 1];
@@ -96,6 +96,18 @@ test.each([
   }
 });
 
+test('lengths are right through windows, late tiles and chunks', async () => {
+  const random = seeded(98);
+  for (const share of [...SHARES, 0.6]) {
+    const problem = { keys: keysOf(i16, 1500, share, random), values: new HostVector(u32, 1500), operator: sum(u32) };
+    await expectByKey(device, 'runLengthEncode', problem, random, {
+      config: small,
+      chunkLength: 768,
+      [SILENT_TILES]: 2,
+    });
+  }
+});
+
 test.each(['reduceByKey', 'inclusiveScanByKey'])('%s fits the default limits without features', async (name) => {
   const random = seeded(96);
   const problem = { keys: keysOf(i16, 9000, 0.1, random), values: summands(i64, 9000, random), operator: maximum(i64) };
@@ -153,5 +165,5 @@ test('misuse is refused with its cause', () => {
   expect(() => reduceByKey(...range, other, short, count)).toThrow('from 0 to 4 of a vector of 3');
   expect(() => reduceByKey(...range, nowhere, other, count, sum(i32), { initial: 1 })).toThrow('takes no "initial"');
   expect(() => inclusiveScanByKey(...range, other, sum(i32), { initial: 1 })).toThrow('Use exclusiveScanByKey');
-  expect(() => inclusiveScanByKey(...range, other, sum(i32), { config: { ipt: 6, ipp: 4 } })).toThrow('ipp divides');
+  expect(() => inclusiveScanByKey(...range, other, sum(i32), { config: { ipp: 64 } })).toThrow('ipp is at most 32');
 });

@@ -2,21 +2,24 @@
 import * as library from 'primbench/primitives';
 import { f32, f64, half, huge, i8, i16, i32, i64, i128, struct, sum, u32 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
+import { byKeyConfig } from '../../src/primitives/device/by-key/config.js';
 import { scanConfig } from '../../src/primitives/device/scan/config.js';
 import { selectConfig } from '../../src/primitives/device/select/config.js';
 import { sortConfig } from '../../src/primitives/device/sort/config.js';
 import { vectorsFor } from '../../src/primitives/device/tiling.js';
 import { monoidOf } from '../../src/primitives/iterators/monoids.js';
+import { hopperByKey } from '../../src/primitives/tuning/by-key.js';
 import { chooseConfig } from '../../src/primitives/tuning/config.js';
 import { hopperScan } from '../../src/primitives/tuning/scan.js';
 import { hopperSelect } from '../../src/primitives/tuning/select.js';
 import { hopperSort } from '../../src/primitives/tuning/sort.js';
 import { traitsOf } from '../../src/primitives/tuning/traits.js';
+import { expectByKey } from '../support/by-key.js';
 import { deviceLike } from '../support/devices.js';
 import { randomVector, sample, seeded } from '../support/elements.js';
 import { affine, expectFold, summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
-import { algorithms, expectSelect } from '../support/select.js';
+import { algorithms, expectSelect, keysOf, partitions } from '../support/select.js';
 import { expectSort } from '../support/sort.js';
 
 const device = await testDevice();
@@ -40,11 +43,17 @@ const leaf = (type) => ({ kind: 'device', type, index: 0, inputs: [], vector: {}
 const BY_SIZE = { 1: i8, 2: i16, 4: i32, 8: i64, 16: i128, 1024: huge(1024, { x: f32, y: f32 }) };
 
 const selects = Object.entries(hopperSelect).map(([key, entry]) => {
-  const [kind, first, second] = key.split(' ').map((word) => BY_SIZE[word] ?? word);
+  const isTwoWay = key.startsWith('two-way');
+  const [kind, first, second] = key
+    .split(' ')
+    .slice(Number(isTwoWay))
+    .map((word) => BY_SIZE[word] ?? word);
   const decider = leaf(first);
   const inputs = [...(kind === 'flag' ? [] : [decider]), ...(second ? [leaf(second)] : [])];
-  const columns = inputs.map((input) => ({ input, output: leaf(input.type) }));
-  const problem = kind === 'flag' ? [kind, second, first] : [second ? 'uniqueByKey' : kind, first, second];
+  const sides = isTwoWay ? ['kept', 'rejected'] : ['kept'];
+  const columns = sides.flatMap((side) => inputs.map((input) => ({ input, output: leaf(input.type), side })));
+  const [name, ...types] = kind === 'flag' ? [kind, second, first] : [second ? 'uniqueByKey' : kind, first, second];
+  const problem = [(isTwoWay ? partitions : algorithms)[name], ...types];
   return { key, entry, problem, job: { count: 2 ** 24, decider, compares: kind === 'unique', columns } };
 });
 
@@ -55,21 +64,38 @@ const scans = [i8, i16, half, i32, f32, i64, struct({ x: f32, y: f32 }), f64, i1
 });
 
 const sorts = Object.entries(hopperSort).map(([key, entry]) => {
-  const types = key.split(' ').map((size) => BY_SIZE[size]);
+  const types = key.match(/\d+/g).map((size) => BY_SIZE[size]);
+  if (key.endsWith('float')) types[0] = f32;
   const [keys, values] = types.map((type) => ({ input: leaf(type), output: leaf(type) }));
-  return { key, entry, types, columns: { keys, values } };
+  return { key, entry, types, job: { keys, values, count: 2 ** 24 } };
+});
+
+const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
+  const [name, bytes] = key.split(' ');
+  const sizes = [1, 2, 4, 8, 16];
+  const keyBytes =
+    name === 'lengths' ? bytes : name === 'reduce' ? sizes.find((size) => sizes.includes(bytes - size)) : 4;
+  const type = bytes === 'f64' ? f64 : BY_SIZE[{ lengths: 4, reduce: bytes - keyBytes, scan: bytes }[name]];
+  const input = name === 'lengths' ? { kind: 'constant', type } : leaf(type);
+  const job = {
+    count: 2 ** 24,
+    decider: leaf(BY_SIZE[keyBytes ?? 4]),
+    columns: [{ input, side: name === 'scan' ? 'all' : 'runs' }],
+  };
+  return { key, entry, config: byKeyConfig(h100, job, monoidOf(sum(type), type).carrier) };
 });
 
 test('an H100 gets every entry of its tables', () => {
   for (const { key, entry, job } of selects) expect(selectConfig(h100, job), key).toMatchObject(entry);
-  for (const { key, entry, columns } of sorts) expect(sortConfig(h100, columns, 2 ** 24), key).toMatchObject(entry);
+  for (const { key, entry, job } of sorts) expect(sortConfig(h100, job, job), key).toMatchObject(entry);
+  for (const { key, entry, config } of byKeys) expect(config, key).toMatchObject(entry);
   expect(scans.map(({ config }) => config)).toMatchObject(Object.values(hopperScan));
 });
 
 test.each(sample(selects, 4, seeded(51)))('the entry "$key" of select is right', async ({ entry, problem }) => {
-  const [random, [name, type, second]] = [seeded(52), problem];
+  const [random, [make, type, second]] = [seeded(52), problem];
   const length = Math.floor((2.5 * entry.bs * entry.ipt) / (entry.tpi ?? 1));
-  await expectSelect(device, algorithms[name](type, second, length, 0.5, random), random, { config: entry });
+  await expectSelect(device, make(type, second, length, 0.5, random), random, { config: entry });
 });
 
 test.each([scans[0], scans[6]])('the entry of scan for $type.name is right', async ({ type, config }) => {
@@ -81,6 +107,13 @@ test('the entry of sort for pairs of 4 bytes is right', async () => {
   const [random, { entry, types }] = [seeded(55), sorts.find(({ key }) => key === '4 4')];
   const [keys, values] = types.map((type) => randomVector(type, 2.5 * entry.bs * entry.ipt, random));
   await expectSort(device, keys, values, random, { config: entry });
+});
+
+test('the entry of reduce by key for bytes is right', async () => {
+  const [random, { config }] = [seeded(56), byKeys.find(({ key }) => key === 'reduce 2')];
+  const length = 2.5 * config.bs * config.ppt * config.ipp;
+  const problem = { keys: keysOf(i8, length, 0.3, random), values: summands(i8, length, random), operator: sum(i8) };
+  await expectByKey(device, 'reduceByKey', problem, random, { config });
 });
 
 test('a table gives way to a small input and to low limits, but a flawed entry is an error', () => {

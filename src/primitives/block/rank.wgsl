@@ -25,8 +25,8 @@ fn mark_place(slot: u32) -> vec2u {
   return vec2u(item / 32u, item % 32u);
 }
 
-// Fills `ranks`, hands the number that the tile keeps to `post_count` as early as it is known, and returns it. Marks
-// from the item `remaining` on do not count.
+// Fills `ranks`, posts the number that the tile keeps as early as it is known, and returns it. Marks from the item
+// `remaining` on do not count.
 fn rank(tile: u32, remaining: u32, keeps_first: bool) -> u32 {
   workgroupBarrier();
   var masks: array<u32, MARK_WORDS>;
@@ -48,7 +48,7 @@ fn rank(tile: u32, remaining: u32, keeps_first: bool) -> u32 {
 
   if (thread == 0u) {
     let kept = atomicLoad(&group_starts[GROUPS]);
-    post_count(tile, kept);
+    post_total(tile, kept);
     kept_in_tile = kept;
   }
   var before = atomicLoad(&group_starts[group]) + sums.x;

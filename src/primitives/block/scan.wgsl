@@ -36,8 +36,11 @@ fn offer_to_total(value: Value, threads: u32) {
 
 fn take_total(threads: u32) -> Value {
   var total = group_totals[0];
-  for (var other = 1u; other * LANES < threads; other++) {
-    total = combine(total, group_totals[other]);
+  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
+  for (var other = 1u; other < GROUPS; other++) {
+    if (other * LANES < threads) {
+      total = combine(total, group_totals[other]);
+    }
   }
   return total;
 }

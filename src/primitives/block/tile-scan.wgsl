@@ -1,15 +1,13 @@
-// The first sweep of a scan through a loaded tile, whose packs the algorithm gives as `values_of(tile, round, end)`.
+// The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
 
-// Those values, and what comes before each pack in its group's part of the tile.
-var<private> tile_values: array<array<Value, PACK>, ROUNDS>;
+// What comes before each pack in its group's part of the tile.
 var<private> in_group: array<Value, ROUNDS>;
 
 // A barrier and `take_group_scan` follow.
 fn offer_tile(tile: u32, end: u32) {
   var of_group: Value;
   for (var k = 0u; k < ROUNDS; k++) { // unrolled
-    tile_values[k] = values_of(tile, k, end);
-    let inclusive = scan_lanes(pack_total(tile_values[k]));
+    let inclusive = scan_lanes(total_of(tile, k, end));
     let of_round = shuffle_value(inclusive, LANES - 1u);
     in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
     if (lane == 0u) {

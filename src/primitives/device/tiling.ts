@@ -52,6 +52,9 @@ export const isEmulated = memoized((type: ElementType): boolean =>
   scalarParts(type).some(({ type: { layout, size } }) => layout.kind === 'float' && size === 8),
 );
 
+/** The greatest power of two up to `value`, and at least 1. */
+export const floorPower = (value: number): number => 2 ** Math.max(0, Math.floor(Math.log2(value)));
+
 /** A pack's items have a bit each in a word. */
 export const MOST_IN_PACK = 32;
 
@@ -59,7 +62,7 @@ export function tilingConfig<Full extends TilingConfig>(
   algorithm: string,
   traits: Traits,
   carrier: ElementType,
-  { usual, tuned }: Pick<Choice<Full>, 'usual' | 'tuned'>,
+  { usual, tuned, moreBytes }: Pick<Choice<Full>, 'usual' | 'tuned'> & { moreBytes?(config: Full): number },
   given: Config | undefined,
 ): Full {
   const flaw = (config: Full): string | undefined => {
@@ -71,7 +74,7 @@ export function tilingConfig<Full extends TilingConfig>(
   const excess = (config: Full): string | undefined => {
     const { kind, threads, lanes } = groupsFor(traits, config);
     const values = 1 + threads / lanes + (kind === 'portable' ? threads : 0);
-    return workgroupExcess(traits, config, values * bytesInWorkgroup(carrier) + 128);
+    return workgroupExcess(traits, config, values * bytesInWorkgroup(carrier) + 128 + (moreBytes?.(config) ?? 0));
   };
   return chooseConfig({ algorithm, usual, tuned, yields: 'bs', flaw, excess }, given);
 }

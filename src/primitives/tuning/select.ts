@@ -67,4 +67,15 @@ export const hopperSelect: Readonly<Record<string, Config>> = {
   'unique 16 16': { bs: 256, ipt: 6, wif: 32, lb: 128 },
   'unique 1024': { bs: 256, ipt: 1, tpi: 2, wif: 16, lb: 256 },
   'unique 1024 1024': { bs: 512, ipt: 1, tpi: 2, wif: 8, lb: 256 },
+  // On an H100, for 5% and 50% kept.
+  'two-way flag 1 1': { bs: 256, ipt: 32, swt: 4 },
+  'two-way flag 1 2': { bs: 256, ipt: 32, swt: 4 },
+  'two-way flag 1 4': { bs: 512, ipt: 16 },
+  'two-way flag 1 8': { bs: 512, ipt: 8 },
+  'two-way flag 1 16': { bs: 512, ipt: 4 },
+  'two-way predicate 1': { bs: 256, ipt: 32, swt: 4 },
+  'two-way predicate 2': { bs: 256, ipt: 32, swt: 4 },
+  'two-way predicate 4': { bs: 512, ipt: 16 },
+  'two-way predicate 8': { bs: 512, ipt: 8 },
+  'two-way predicate 16': { bs: 512, ipt: 4 },
 };

@@ -1,4 +1,4 @@
-// Totals within runs of equal keys, in one pass. A tile marks the first key of each run, its head, as `unique` does.
+// Totals within runs of equal keys, in one pass. A tile finds the first key of each run, its head, as `unique` does.
 // Then it scans its values as pairs: f0 counts heads, and f1 totals the items since the last.
 
 // Of the items before a tile, before this thread's group, and up to the tile's end.
@@ -8,17 +8,25 @@ struct Totals {
   after: Value,
 }
 
-fn post_count(tile: u32, heads: u32) {}
+// A bit for each head of this thread's packs.
+var<private> pack_heads: array<u32, ROUNDS>;
+var<workgroup> heads_in_tile: u32;
 
-fn values_of(tile: u32, round: u32, end: u32) -> array<Value, PACK> {
-  let pack = pack_of(tile, round);
-  let item = pack * PACK - tile * TILE;
-  let heads = ((atomicLoad(&marks[item / 32u]) >> (item % 32u)) | u32(KEEPS_FIRST && pack == 0u)) & real_in(pack, end);
-  var values = pack_values(tile_packs[round], pack, end, is_whole(tile, end));
-  for (var j = 0u; j < PACK; j++) { // unrolled
-    values[j].f0 = (heads >> j) & 1u;
+fn find_heads(tile: u32, end: u32) {
+  var keys: array<decider_Loaded, ROUNDS>;
+  for (var k = 0u; k < ROUNDS; k++) { // unrolled
+    keys[k] = decider_load(pack_of(tile, k));
   }
-  return values;
+  var behind: Decider;
+  if (lane == 0u) {
+    behind = item_before(pack_of(tile, 0u) * PACK);
+  }
+  load_tile(tile);
+  for (var k = 0u; k < ROUNDS; k++) { // unrolled
+    let pack = pack_of(tile, k);
+    let real = real_in(pack, end);
+    pack_heads[k] = (kept_bits(keys[k], pack, real, &behind) | u32(KEEPS_FIRST && k == 0u && pack == 0u)) & real;
+  }
 }
 
 // This thread's share of another, whole tile. Slow but small, since it seldom runs.
@@ -42,24 +50,16 @@ fn work(tile: u32) {
     return;
   }
   let count = opened.count;
-  load_tile(tile);
-  mark(tile);
-  workgroupBarrier();
+  find_heads(tile, count);
   offer_tile(tile, count);
   open_states();
-  var heads = 0u;
-  if (REDUCES) {
-    heads = rank(tile, count - tile * TILE, KEEPS_FIRST && tile == 0u);
-  } else {
-    workgroupBarrier();
-  }
+  workgroupBarrier();
   let groups = take_group_scan();
   if (thread == 0u) {
     tell_total(tile, groups.total);
+    heads_in_tile = groups.total.f0;
   }
-  if (!ONLY_TOTALS) {
-    columns_begin(tile);
-  }
+  let heads = workgroupUniformLoad(&heads_in_tile);
 
   let before = before_tile(tile, carry, groups.total);
   let after = combine(before, groups.total);
@@ -68,7 +68,6 @@ fn work(tile: u32) {
     leave_run(after);
   }
   if (!ONLY_TOTALS) {
-    columns_finish(tile, count, before.f0, heads);
     write_results(tile, count, heads, Totals(before, combine(before, groups.before), after));
   }
 }

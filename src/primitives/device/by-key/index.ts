@@ -6,10 +6,10 @@ import { type Combiner, monoidOf, sum } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Recorder } from '../../launch/recorder.js';
 import type { UniqueOptions } from '../select/index.js';
-import { columnsOf, runsOf } from '../select/job.js';
+import { runsOf } from '../select/job.js';
 import { dispatch, type On } from '../systems.js';
-import { reduceByKeyKernel } from './reduce.js';
-import { runByKey } from './run.js';
+import { reduceByKeyKernel, runLengthKernel } from './reduce.js';
+import { type ByKey, runByKey } from './run.js';
 import { scanByKeyKernel } from './scan.js';
 
 type Any = ElementIterator<unknown>;
@@ -35,12 +35,18 @@ type Reduction<Key, T, R> = [
   options?: ByKeyOptions<NoInfer<Key>>,
 ];
 
-function reduceRuns<Key, T, R>(recorder: Recorder | undefined, ...args: Reduction<Key, T, R>): void {
+function reduceRuns<Key, T, R>(
+  kernel: ByKey['kernel'],
+  recorder: Recorder | undefined,
+  ...args: Reduction<Key, T, R>
+): void {
   const [first, last, values, keysOutput, valuesOutput, count, operator, options = {}] = args;
   if ('initial' in options && options.initial !== undefined)
     throw new TypeError('A reduce by key takes no "initial": each run has an item to start from.');
-  const columns = columnsOf(first.sequence, keysOutput.sequence);
-  columns.push({ input: values.sequence, output: valuesOutput.sequence, side: 'runs' });
+  const columns = [
+    { input: first.sequence, output: keysOutput.sequence, side: 'kept' },
+    { input: values.sequence, output: valuesOutput.sequence, side: 'runs' },
+  ] as const;
   const job = {
     ...runsOf(first.sequence, options.equal),
     count: countOf(first, last),
@@ -48,12 +54,12 @@ function reduceRuns<Key, T, R>(recorder: Recorder | undefined, ...args: Reductio
     keptCount: count.sequence,
   };
   const monoid = monoidOf(operator ?? sum(values.type), values.type);
-  runByKey(recorder, { ...job, kernel: reduceByKeyKernel, monoid }, options);
+  runByKey(recorder, { ...job, kernel, monoid }, options);
 }
 
 /** Writes the first key of each run and the total of its values, and to `count` the number of runs. */
 export function reduceByKey<Key, T, R = T>(...args: On<Reduction<Key, T, R>>): void {
-  dispatch('reduceByKey', args, (recorder, ...rest) => reduceRuns<Key, T, R>(recorder, ...rest));
+  dispatch('reduceByKey', args, (recorder, ...rest) => reduceRuns<Key, T, R>(reduceByKeyKernel, recorder, ...rest));
 }
 
 /** Writes the first key and the length of each run, and to `count` the number of runs. */
@@ -62,7 +68,7 @@ export function runLengthEncode<Key>(
 ): void {
   dispatch('runLengthEncode', args, (recorder, first, last, keysOutput, lengthsOutput, count, options) => {
     const ones = constantIterator(u32, 1);
-    reduceRuns(recorder, first, last, ones, keysOutput, lengthsOutput, count, sum(u32), options);
+    reduceRuns(runLengthKernel, recorder, first, last, ones, keysOutput, lengthsOutput, count, sum(u32), options);
   });
 }
 

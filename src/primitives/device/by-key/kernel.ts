@@ -1,18 +1,24 @@
 import { fieldWords, fromWords, toWords } from '../../../elements/words.js';
 import { lookBack, walkOfValues } from '../../block/look-back.js';
+import type { Tiling } from '../../block/packs.js';
 import { tileScan } from '../../block/tile-scan.js';
 import { runValues, valueAt, type Values } from '../../block/values.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
-import type { ConstantOperand, MonoidShape, Operand } from '../../codegen/shape.js';
-import { selectFrame, type SelectShape } from '../select/frame.js';
+import type { ConstantOperand, MonoidShape } from '../../codegen/shape.js';
+import { deciding } from '../select/decider.js';
+import { type Frame, framing } from '../select/frame.js';
 import source from './by-key.wgsl';
-import type { ByKeyConfig } from './config.js';
 import { notedTotals } from './steps.js';
+import ofValues from './values.wgsl';
 
 export interface ByKeyShape {
   /** Its last column has the values. */
-  readonly frame: SelectShape;
+  readonly frame: Frame;
+  readonly tiling: Tiling;
+  /** The tiles that one round of the look-back polls, and the heads for each thread that a reduce gathers at a time. */
+  readonly window: number;
+  readonly slots: number;
   readonly monoid: MonoidShape;
   readonly exclusive: boolean;
   readonly initial: ConstantOperand | undefined;
@@ -42,30 +48,28 @@ fn before_tile(tile: u32, carry: Value, total: Value) -> Value { ${step ? 'close
   );
 }
 
-/** The kernel around a second sweep, `write_results`. */
-export function byKey(
-  program: Program,
-  shape: ByKeyShape,
-  writing: (output: Operand, config: ByKeyConfig) => Part,
-): Part {
-  const { frame, monoid, step } = shape;
+/** `values_of` and `total_of`, for packs of that many items. */
+export const packValues = (items: number): Part => part(ofValues, { constants: { PACK: items } });
+
+/** The kernel around `total_of` and a second sweep, `write_results`. */
+export function byKey(program: Program, shape: ByKeyShape, writing: Part): Part {
+  const { frame, tiling, window, monoid, step } = shape;
   const { groups, states } = frame;
-  const config = frame.config as ByKeyConfig;
-  const { input = frame.decider, output, side } = frame.columns.at(-1) as SelectShape['columns'][number];
+  const { input = frame.decider, side } = frame.columns.at(-1) as Frame['columns'][number];
   const values = runValues(program, monoid, groups);
-  const tiling = { groups, rounds: config.ipt / config.ipp, items: config.ipp };
   return part(source, {
-    constants: { PACK: config.ipp, REDUCES: side === 'runs', ONLY_TOTALS: step === 'totals' },
+    constants: { ROUNDS: tiling.rounds, ONLY_TOTALS: step === 'totals' },
     needs: [
       verbatim(`alias Total = ${monoid.carrier.wgsl.type};`),
-      selectFrame(program, frame),
+      framing(program, frame),
+      deciding(program, frame, tiling.items).complete(),
       tileScan(program, { tiling, monoid, input }, values),
       // by-key.wgsl has `recompute` itself.
-      lookBack(walkOfValues, { groups, values, states, window: config.lb, recompute: verbatim('') }),
+      lookBack(walkOfValues, { groups, values, states, window, recompute: verbatim('') }),
       valueAt(program, 'value_at', monoid, input),
       carriedRun(shape),
       amongTiles(shape, values, side === 'runs'),
-      writing(output, config),
+      writing,
     ],
   });
 }

@@ -2,17 +2,25 @@ import { packStore } from '../../block/tile-scan.js';
 import { lifted } from '../../block/values.js';
 import { part, verbatim } from '../../codegen/part.js';
 import type { Generator } from '../../launch/kernels.js';
-import { byKey, type ByKeyShape } from './kernel.js';
+import { byKey, type ByKeyShape, packValues } from './kernel.js';
 import source from './scan.wgsl';
 
 export const scanByKeyKernel: Generator<ByKeyShape> = {
   name: 'scan by key',
-  generate: (program, shape) =>
-    byKey(program, shape, (output, { ipt, ipp }) => {
-      const { monoid, exclusive, initial } = shape;
-      const start = initial && lifted(program, monoid, initial.type, program.constant(initial));
-      const after = `fn after_initial(total: Total) -> Total { return ${start ? `combine_items(${start}, total)` : 'total'}; }`;
-      const needs = [verbatim(after), packStore(program, 'store_pack', monoid, output, ipp)];
-      return part(source, { constants: { ROUNDS: ipt / ipp, PACK: ipp, EXCLUSIVE: exclusive }, needs });
-    }),
+  generate(program, shape) {
+    const { frame, monoid, tiling, exclusive, initial } = shape;
+    const start = initial ? lifted(program, monoid, initial.type, program.constant(initial)) : 'no_items()';
+    const needs = [
+      verbatim(`fn first_total() -> Total { return ${start}; }`),
+      packValues(tiling.items),
+      ...frame.columns.map(({ output }) => packStore(program, 'store_pack', monoid, output, tiling.items)),
+    ];
+    const constants = {
+      ROUNDS: tiling.rounds,
+      PACK: tiling.items,
+      EXCLUSIVE: exclusive,
+      HAS_INITIAL: initial !== undefined,
+    };
+    return byKey(program, shape, part(source, { constants, needs }));
+  },
 };

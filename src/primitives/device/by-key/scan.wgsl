@@ -1,19 +1,23 @@
 // The second sweep of a scan by key.
-fn write_results(tile: u32, count: u32, heads: u32, scanned: Totals) {
+fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
   for (var k = 0u; k < ROUNDS; k++) { // unrolled
+    let heads = pack_heads[k];
+    let items = values_of(tile, k, count);
     var results: array<Total, PACK>;
-    var running = combine(scanned.before_group, in_group[k]);
+    var total = combine(scanned.before_group, in_group[k]).f1;
+    if (HAS_INITIAL) {
+      total = combine_items(first_total(), total);
+    }
     for (var j = 0u; j < PACK; j++) { // unrolled
-      let item = tile_values[k][j];
-      results[j] = running.f1;
-      if (item.f0 > 0u) {
-        results[j] = no_items();
-      }
-      running = combine(running, item);
       if (EXCLUSIVE) {
-        results[j] = after_initial(results[j]);
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
       } else {
-        results[j] = running.f1;
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
       }
     }
     let pack = pack_of(tile, k);

@@ -1,5 +1,6 @@
 import { chooseConfig, type Config } from '../../tuning/config.js';
 import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
+import { floorPower } from '../tiling.js';
 
 export type HistogramConfig = {
   /** Threads in a workgroup, and packs for each. */
@@ -30,8 +31,6 @@ export interface Demand {
   readonly reservedWords: number;
 }
 
-const floorPower = (value: number): number => 2 ** Math.floor(Math.log2(value));
-
 /** More would leave a multiprocessor one workgroup. */
 const WORDS_FOR_COPIES = 4096;
 
@@ -42,7 +41,7 @@ export function talliesFor(traits: Traits, config: HistogramConfig, { slots, res
   // In few steps, since each is a kernel to compile.
   const rounded = Math.min(words, Math.max(128, floorPower(2 * slots - 1)));
   const room = Math.min(words, WORDS_FOR_COPIES) / rounded;
-  return { kind: 'whole', slots: rounded, copies: floorPower(Math.max(1, Math.min(config.copies, room))) };
+  return { kind: 'whole', slots: rounded, copies: floorPower(Math.min(config.copies, room)) };
 }
 
 function flaw(config: HistogramConfig): string | undefined {

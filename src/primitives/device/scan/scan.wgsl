@@ -1,8 +1,15 @@
 // A workgroup scans one tile. It totals its packs, lanes and groups, learns what comes before the tile, and only then
 // goes through its items again, which have waited in registers.
 
+var<private> tile_values: array<array<Value, PACK>, ROUNDS>;
+
 fn values_of(tile: u32, round: u32, end: u32) -> array<Value, PACK> {
   return pack_values(tile_packs[round], pack_of(tile, round), end, is_whole(tile, end));
+}
+
+fn total_of(tile: u32, round: u32, end: u32) -> Value {
+  tile_values[round] = values_of(tile, round, end);
+  return pack_total(tile_values[round]);
 }
 
 fn scan_pack(pack: u32, items: array<Value, PACK>, before: Value, real: u32) {

@@ -10,11 +10,10 @@ import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { reserveStates } from '../../launch/states.js';
-import { groupsFor } from '../../tuning/traits.js';
+import type { Groups } from '../../tuning/traits.js';
 import { beginOnDevice, checkCount, preserved } from '../begin.js';
 import { assignOnDevice } from '../transform/on-device.js';
-import { type SelectConfig, tileOf } from './config.js';
-import type { SelectShape } from './frame.js';
+import type { Frame } from './frame.js';
 import { isDecider, type Job, type Side } from './job.js';
 import { type Partition, partitionsOf, writtenBy } from './partitions.js';
 
@@ -39,22 +38,22 @@ export function beginSelect(label: string, job: Job, options: AlgorithmOptions):
 
 export interface Plan {
   readonly job: Job;
-  readonly config: SelectConfig;
+  readonly groups: Groups;
   readonly partitions: readonly Partition[];
   readonly tiles: readonly number[];
 }
 
 /** A tile may write over another's input before that one has read it, so a job in place reads a copy. */
-export function planSelect(call: Call, given: Job, config: SelectConfig): Plan {
+export function planSelect(call: Call, given: Job, groups: Groups, tile: number): Plan {
   const decider = preserved(call, 'decider', given.decider, given.count);
   const columns = given.columns.map((column, index) => ({
     input: isDecider(given, column) ? decider : preserved(call, `column ${index}`, column.input, given.count),
     output: column.output,
     side: column.side,
   }));
-  const [job, tile] = [{ ...given, decider, columns }, tileOf(config)];
+  const job = { ...given, decider, columns };
   const partitions = partitionsOf(job, tile * call.traits.mostWorkgroups);
-  return { job, config, partitions, tiles: partitions.map(({ count }) => Math.ceil(count / tile)) };
+  return { job, groups, partitions, tiles: partitions.map(({ count }) => Math.ceil(count / tile)) };
 }
 
 /** A kernel on the frame of a select. */
@@ -62,13 +61,12 @@ export interface Sweep<Shape> {
   readonly kernel: Generator<Shape>;
   /** What tiles tell each other, if that is more than their counts. */
   readonly stateType?: ElementType;
-  shape(frame: SelectShape, args: Arguments, partition: number): Shape;
+  shape(frame: Frame, args: Arguments, partition: number): Shape;
 }
 
-export function compact<Shape>(call: Call, { job, config, partitions, tiles }: Plan, sweep: Sweep<Shape>): void {
+export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: Plan, sweep: Sweep<Shape>): void {
   const { decider, compares } = job;
   const { stateType } = sweep;
-  const groups = groupsFor(call.traits, config);
   const carriedWords = fieldWords(stateType ?? u32).length + fieldWords(decider.type).length;
   const passStates = reserveStates(call, { type: stateType, carriedWords, tiles });
 
@@ -79,7 +77,6 @@ export function compact<Shape>(call: Call, { job, config, partitions, tiles }: P
         // Operands with one coverage share their parameters.
         const written: Partial<Record<Side, Coverage>> = {};
         const frame = {
-          config,
           groups,
           decider: args.operand(decider, partition),
           operator: args.operator(job.operator),

@@ -2,7 +2,7 @@ import { moverOf } from '../../block/movers.js';
 import { chooseConfig, type Config, sized } from '../../tuning/config.js';
 import { hopperSelect } from '../../tuning/select.js';
 import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
-import { isDecider, isMoved, isTwoWay, type Job } from './job.js';
+import { isDecider, isTwoWay, type Job } from './job.js';
 
 export type SelectConfig = {
   /** Threads in a workgroup, and items for each. */
@@ -34,15 +34,15 @@ export function workgroupBytes(bs: number, ipt: number, columnWords: number): nu
   return bs * ((ipt * 12) / 32 + columnWords * 4 + 5) + 256;
 }
 
-export function selectFlaw(config: SelectConfig): string | undefined {
+function flaw(config: SelectConfig): string | undefined {
   const { ipt, tpi, wif, swt, lb } = config;
   if (Math.min(ipt, wif, swt, lb) < 1) return 'ipt, wif, swt and lb are at least 1';
   if (tpi !== 1 && (ipt !== 1 || tileOf(config) % 32 !== 0)) return 'tpi needs ipt 1, and bs / tpi a multiple of 32';
   return workgroupFlaw(config);
 }
 
-export function selectBytes({ columns }: Job, { bs, ipt, tpi, swt }: SelectConfig): number {
-  const movers = columns.filter(isMoved).map((column) => moverOf(column, ipt));
+function bytesFor({ columns }: Job, { bs, ipt, tpi, swt }: SelectConfig): number {
+  const movers = columns.map((column) => moverOf(column, ipt));
   const lists = movers.filter((mover) => mover === 'gather').length;
   const otherRanks = isTwoWay(columns) ? ipt / 16 : 0;
   return workgroupBytes(bs, ipt, (movers.includes('stage') ? swt : 0) + (lists * ipt) / tpi + otherRanks);
@@ -63,24 +63,16 @@ function usualItems(narrowest: number, widest: number): number {
   return Math.max(narrowest <= 2 ? 8 : 4, Math.min(32, 2 ** Math.floor(Math.log2(64 / widest))));
 }
 
-export function usualSelect(traits: Traits, job: Job): SelectConfig {
+export function selectConfig(traits: Traits, job: Job, given?: Config): SelectConfig {
   const sizes = [job.decider.type.size, ...job.columns.map(({ output }) => output.type.size)];
   const [narrowest, widest] = [Math.min(...sizes), Math.max(...sizes)];
   const [ipt, tpi] = [usualItems(narrowest, widest), widest >= 512 ? 2 : 1];
-  return { bs: 256, ipt, tpi, wif: 32, swt: 5, lb: 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
-}
-
-export function selectConfig(traits: Traits, job: Job, given?: Config): SelectConfig {
-  const usual = usualSelect(traits, job);
+  const usual = { bs: 256, ipt, tpi, wif: 32, swt: 5, lb: 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
   const tuned = traits.isHopper ? hopperSelect[shapeOf(job)] : undefined;
-  const excess = (config: SelectConfig): string | undefined =>
-    workgroupExcess(traits, config, selectBytes(job, config));
-  const fitted = sized(
-    { usual, tuned, small: { ipt: Math.min(usual.ipt, 4) } },
-    (config) => job.count / tileOf(config),
-  );
+  const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
+  const fitted = sized({ usual, tuned, small: { ipt: Math.min(ipt, 4) } }, (config) => job.count / tileOf(config));
   return chooseConfig(
-    { algorithm: 'select', usual: fitted.usual, tuned: fitted.tuned, yields: 'ipt', flaw: selectFlaw, excess },
+    { algorithm: 'select', usual: fitted.usual, tuned: fitted.tuned, yields: 'ipt', flaw, excess },
     given,
   );
 }

@@ -43,8 +43,5 @@ export function isDecider({ decider }: Job, { input }: Column<Sequence>): boolea
   return decider === input || isAdvanced(decider, input, 0);
 }
 
-/** Whether a column's items are copied, and not combined. */
-export const isMoved = ({ side }: Pick<SidedColumn, 'side'>): boolean => side === 'kept' || side === 'rejected';
-
 export const isTwoWay = (columns: readonly Pick<SidedColumn, 'side'>[]): boolean =>
   columns.some(({ side }) => side === 'rejected');

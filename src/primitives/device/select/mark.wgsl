@@ -1,22 +1,7 @@
-// The decider is the array that says which items stay: the flags, the keys, or the items themselves.
-
-// The items of the partition. No operator sees any beyond them.
-var<private> item_count: u32;
+// Marks the items of a tile that stay.
 
 // A column that is the decider itself takes its items from here, if one batch covers the tile.
 var<private> decider_batch: array<decider_Loaded, DECIDER_BATCH>;
-
-fn item_at(item: u32) -> Decider {
-  return single_items(single_load(item), item, u32(item < item_count))[0];
-}
-
-// For the very first item this is arbitrary: rank keeps that one regardless.
-fn item_before(item: u32) -> Decider {
-  if (CONTINUES && item == 0u) {
-    return carried_item();
-  }
-  return item_at(max(item, 1u) - 1u);
-}
 
 fn mark_batch(tile: u32, first_round: u32) {
   let slot = slot_of(DECIDER_ROUNDS, first_round);
@@ -38,16 +23,7 @@ fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, slot: u32, behind: pt
   let item = (slot * LANES + lane) * DECIDER_PACK;
   let in_tile = min(item_count - tile * TILE, TILE);
   let real = select(pb_low_bits(in_tile - min(in_tile, item)), u32(item < in_tile), DECIDER_PACK == 1u);
-  let items = decider_items(loaded, pack, real);
-  var previous: Decider;
-  if (COMPARES) {
-    previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], behind);
-  }
-  var bits = 0u;
-  for (var j = 0u; j < DECIDER_PACK; j++) { // unrolled
-    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
-    previous = items[j];
-  }
+  let bits = kept_bits(loaded, pack, real, behind);
   if (DECIDER_PACK == 1u) {
     mark_slot(slot, bits != 0u);
   } else if (DECIDER_PACK == 32u) {

@@ -5,10 +5,6 @@
 //   columns    move each array's kept items to its output
 // The mask stands between deciding and moving, so that each array is read in the shape that suits its width.
 
-fn post_count(tile: u32, kept: u32) {
-  post_total(tile, kept);
-}
-
 fn work(tile: u32) {
   let carry = carried_count();
   let opened = open_tile(tile, carry);

@@ -12,6 +12,10 @@ var<workgroup> flawed: atomic<u32>;
 // The lanes of each row that have its likely digit in the first round, summed over the rows.
 var<workgroup> crowding: atomic<u32>;
 
+fn round_of(turn: u32) -> u32 {
+  return select(turn, ITEMS - 1u - turn, GUESSES_WRONG);
+}
+
 // Equal digits queue at their cell. So `by_ballots` counts the likely one in registers, and sends its lanes to spare
 // words of their own.
 fn guess_ranks(by_ballots: bool, likely: u32) {
@@ -19,20 +23,30 @@ fn guess_ranks(by_ballots: bool, likely: u32) {
   let one = (1u << RANK) + (thread & parameters.zero);
   var seen = 0u;
   var flaws = 0u;
-  for (var k = 0u; k < ITEMS; k++) { // unrolled
-    const round = select(k, ITEMS - 1u - k, GUESSES_WRONG);
-    let digit = digit_of(keys_items[round], u32(by_ballots));
-    let is_likely = by_ballots & (digit == likely);
-    let cell = select(cell_of(digit), CELLS + thread, is_likely);
-    var rank = atomicAdd(&stage[cell], one) >> RANK;
-    let link = (rank + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-    flaws |= link - 1u - atomicExchange(&stage[cell], link);
-    if (by_ballots) {
-      let peers = ballot_of_row(is_likely);
-      rank = select(rank, seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), is_likely);
-      seen += countOneBits(peers);
+  // A batch takes its numbers before it swaps any, so that the atomics overlap.
+  for (var batch = 0u; batch < BATCHES; batch++) { // unrolled
+    var cells: array<u32, BATCH>;
+    var ranks: array<u32, BATCH>;
+    for (var k = 0u; k < BATCH; k++) { // unrolled
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
     }
-    add_to_place(round, rank);
+    for (var k = 0u; k < BATCH; k++) { // unrolled
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
   }
   if (by_ballots & (thread % 32u == 0u)) {
     atomicStore(&stage[cell_of(likely)], seen);

@@ -68,7 +68,14 @@ export const passKernel: Generator<PassShape> = {
       needs: [laneSums(groups), keyDigits(keyType, shape.firstBit)],
     });
     const guessing = part(guess, {
-      constants: { ...tiling, SAMPLES: 4, BALLOTS: ballots, GUESSES_WRONG: shape.guessesWrong },
+      constants: {
+        ...tiling,
+        SAMPLES: 4,
+        BATCH: 4,
+        BATCHES: Math.ceil(ipt / 4),
+        BALLOTS: ballots,
+        GUESSES_WRONG: shape.guessesWrong,
+      },
       needs: [placing, uniformly('flawed', groups), uniformly('crowding', groups)],
     });
     return part(pass, {

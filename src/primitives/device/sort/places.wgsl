@@ -38,7 +38,9 @@ fn first_in_tile() -> u32 {
 }
 
 fn digit_of(key: Key, salt: u32) -> u32 {
-  return (bits_at(ordered(key), afresh(parameters.shift, salt)) ^ INVERT) & parameters.mask;
+  var fresh = key;
+  fresh[KEY_WORDS - 1u] ^= afresh(0u, select(0u, salt, SIGNED | FLOAT));
+  return (bits_at(ordered(fresh), afresh(parameters.shift, salt)) ^ INVERT) & parameters.mask;
 }
 
 fn cell_of(digit: u32) -> u32 {
