@@ -64,10 +64,9 @@ const scans = [i8, i16, half, i32, f32, i64, struct({ x: f32, y: f32 }), f64, i1
 });
 
 const sorts = Object.entries(hopperSort).map(([key, entry]) => {
-  const types = key.match(/\d+/g).map((size) => BY_SIZE[size]);
-  if (key.endsWith('float')) types[0] = f32;
+  const types = key.split(' ').map((size) => BY_SIZE[size]);
   const [keys, values] = types.map((type) => ({ input: leaf(type), output: leaf(type) }));
-  return { key, entry, types, job: { keys, values, count: 2 ** 24 } };
+  return { key, entry, types, columns: { keys, values } };
 });
 
 const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
@@ -87,7 +86,7 @@ const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
 
 test('an H100 gets every entry of its tables', () => {
   for (const { key, entry, job } of selects) expect(selectConfig(h100, job), key).toMatchObject(entry);
-  for (const { key, entry, job } of sorts) expect(sortConfig(h100, job, job), key).toMatchObject(entry);
+  for (const { key, entry, columns } of sorts) expect(sortConfig(h100, columns, 2 ** 24), key).toMatchObject(entry);
   for (const { key, entry, config } of byKeys) expect(config, key).toMatchObject(entry);
   expect(scans.map(({ config }) => config)).toMatchObject(Object.values(hopperScan));
 });

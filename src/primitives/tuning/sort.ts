@@ -1,14 +1,11 @@
-// Measured winners, by the bytes of a key and of any value as the passes move them. H100, 128 MiB of keys. A float's
-// digits take more registers.
+// Measured winners, by the bytes of a key and of any value as the passes move them. H100, 128 MiB of keys.
 import type { Config } from './config.js';
 
 export const hopperSort: Readonly<Record<string, Config>> = {
   '4': { bs: 256, ipt: 28, swt: 14, lb: 6 },
-  '4 float': { bs: 256, ipt: 24, swt: 12, lb: 6 },
   '8': { bs: 256, ipt: 22, swt: 22, lb: 6 },
-  '16': { bs: 256, ipt: 21, swt: 21, lb: 4 },
-  '4 4': { bs: 384, ipt: 24, swt: 12, lb: 4 },
-  '4 4 float': { bs: 448, ipt: 20, swt: 10, lb: 6 },
+  '16': { bs: 256, ipt: 18, swt: 18, lb: 4 },
+  '4 4': { bs: 448, ipt: 20, swt: 10, lb: 4 },
   '4 8': { bs: 512, ipt: 32, swt: 16, lb: 4 },
   '8 4': { bs: 768, ipt: 15, swt: 15, lb: 4 },
   '8 8': { bs: 768, ipt: 15, swt: 15, lb: 4 },

@@ -59,7 +59,10 @@ fn work(tile: u32) {
     tell_total(tile, groups.total);
     heads_in_tile = groups.total.f0;
   }
-  let heads = workgroupUniformLoad(&heads_in_tile);
+  var heads = 0u;
+  if (REDUCES) {
+    heads = workgroupUniformLoad(&heads_in_tile);
+  }
 
   let before = before_tile(tile, carry, groups.total);
   let after = combine(before, groups.total);

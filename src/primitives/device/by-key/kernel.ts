@@ -8,6 +8,7 @@ import type { Program } from '../../codegen/program.js';
 import type { ConstantOperand, MonoidShape } from '../../codegen/shape.js';
 import { deciding } from '../select/decider.js';
 import { type Frame, framing } from '../select/frame.js';
+import amongScans from './among-scans.wgsl';
 import source from './by-key.wgsl';
 import { notedTotals } from './steps.js';
 import ofValues from './values.wgsl';
@@ -37,19 +38,23 @@ fn leave_run(run: Value) { ${frame.keptCount ? '' : stores.join(' ')} }`);
 
 /** `tell_total` and `before_tile`. */
 function amongTiles({ frame, step }: ByKeyShape, values: Values, reduces: boolean): Part {
-  // A scan has no use for what comes before a head, so a tile that has one is complete at once.
-  const early = frame.states && !reduces ? 'if (total.f0 > 0u) { post(tile, 0u, INCLUSIVE, total); return; }' : '';
-  const tell = step ? (step === 'totals' ? 'note_total(tile, total);' : '') : `${early} post_total(tile, total);`;
-  const before = step ? (step === 'totals' ? 'carry' : 'noted_total(tile)') : 'combine(carry, look_back(tile, total))';
+  if (!step && !reduces && frame.states) return part(amongScans);
+  const [tell, before] = {
+    whole: ['post_total(tile, total);', 'return combine(carry, look_back(tile, total));'],
+    totals: ['note_total(tile, total);', 'close_states(tile); return carry;'],
+    results: ['', 'close_states(tile); return noted_total(tile);'],
+  }[step ?? 'whole'];
   return verbatim(
     `fn tell_total(tile: u32, total: Value) { ${tell} }
-fn before_tile(tile: u32, carry: Value, total: Value) -> Value { ${step ? 'close_states(tile);' : ''} return ${before}; }`,
+fn before_tile(tile: u32, carry: Value, total: Value) -> Value { ${before} }`,
     ...(step ? [notedTotals(values)] : []),
   );
 }
 
-/** `values_of` and `total_of`, for packs of that many items. */
-export const packValues = (items: number): Part => part(ofValues, { constants: { PACK: items } });
+/** `values_of` and `total_of`. */
+export function packValues({ tiling, monoid }: ByKeyShape): Part {
+  return part(ofValues, { constants: { PACK: tiling.items, TAKES_ANY_BITS: monoid.combine.total } });
+}
 
 /** The kernel around `total_of` and a second sweep, `write_results`. */
 export function byKey(program: Program, shape: ByKeyShape, writing: Part): Part {
@@ -58,7 +63,7 @@ export function byKey(program: Program, shape: ByKeyShape, writing: Part): Part 
   const { input = frame.decider, side } = frame.columns.at(-1) as Frame['columns'][number];
   const values = runValues(program, monoid, groups);
   return part(source, {
-    constants: { ROUNDS: tiling.rounds, ONLY_TOTALS: step === 'totals' },
+    constants: { ROUNDS: tiling.rounds, ONLY_TOTALS: step === 'totals', REDUCES: side === 'runs' },
     needs: [
       verbatim(`alias Total = ${monoid.carrier.wgsl.type};`),
       framing(program, frame),

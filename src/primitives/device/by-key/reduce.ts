@@ -64,7 +64,7 @@ export const reduceByKeyKernel: Generator<ByKeyShape> = {
   name: 'reduce by key',
   generate(program, shape) {
     const { items } = shape.tiling;
-    return reducing(program, shape, part(totals, { constants: { PACK: items }, needs: [packValues(items)] }));
+    return reducing(program, shape, part(totals, { constants: { PACK: items }, needs: [packValues(shape)] }));
   },
 };
 

@@ -12,7 +12,7 @@ export const scanByKeyKernel: Generator<ByKeyShape> = {
     const start = initial ? lifted(program, monoid, initial.type, program.constant(initial)) : 'no_items()';
     const needs = [
       verbatim(`fn first_total() -> Total { return ${start}; }`),
-      packValues(tiling.items),
+      packValues(shape),
       ...frame.columns.map(({ output }) => packStore(program, 'store_pack', monoid, output, tiling.items)),
     ];
     const constants = {

@@ -1,6 +1,8 @@
-// The values of a pack, of which only f1 is set, and their total.
+// The values of a pack, of which only f1 is set. Those past the end come after all real ones, so they show in no
+// result of the second sweep. Only a user's operator must be kept from them.
 fn values_of(tile: u32, round: u32, end: u32) -> array<Value, PACK> {
-  return pack_values(tile_packs[round], pack_of(tile, round), end, is_whole(tile, end));
+  let pack = pack_of(tile, round);
+  return real_values(tile_packs[round], pack, real_in(pack, end), TAKES_ANY_BITS);
 }
 
 // The total of a run up to and with `item`, the j-th of a pack.
@@ -12,9 +14,7 @@ fn with_item(total: Total, item: Total, heads: u32, j: u32) -> Total {
   return result;
 }
 
-fn total_of(tile: u32, round: u32, end: u32) -> Value {
-  let heads = pack_heads[round];
-  let items = values_of(tile, round, end);
+fn total_among(items: array<Value, PACK>, heads: u32) -> Value {
   var total = items[0].f1;
   for (var j = 0u; j < PACK; j++) { // unrolled
     if (j > 0u) {
@@ -22,4 +22,13 @@ fn total_of(tile: u32, round: u32, end: u32) -> Value {
     }
   }
   return Value(countOneBits(heads), total);
+}
+
+// With one path for both, a compiler would run the masking of a last tile in every tile.
+fn total_of(tile: u32, round: u32, end: u32) -> Value {
+  let pack = pack_of(tile, round);
+  if (is_whole(tile, end)) {
+    return total_among(pack_values(tile_packs[round], pack, end, true), pack_heads[round]);
+  }
+  return total_among(pack_values(tile_packs[round], pack, end, false), pack_heads[round]);
 }

@@ -82,7 +82,7 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
 export function sortByDigits(call: Call, job: SortJob): void {
   const { count } = job;
   const { columns, unpackings } = inWords(call, job, count);
-  const config = sortConfig(call.traits, job, columns, call.options.config);
+  const config = sortConfig(call.traits, columns, count, call.options.config);
   const tile = config.bs * config.ipt;
   const passes = planPasses(call, job, columns, tile);
   const isAlone = count <= tile && passes.every(({ partitions }) => partitions.length === 1);

@@ -2,7 +2,7 @@ import { chooseConfig, type Config, sized } from '../../tuning/config.js';
 import { hopperSort } from '../../tuning/sort.js';
 import { groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js';
 import { isStaged, stagedWords } from './columns.js';
-import { type Columns, listed, RADIX, type SortJob } from './job.js';
+import { type Columns, listed, RADIX } from './job.js';
 
 export type SortConfig = {
   /** Threads in a workgroup, and items for each. */
@@ -43,7 +43,7 @@ const tableKey = (columns: Columns): string =>
     .map(({ input }) => input.type.size)
     .join(' ');
 
-export function sortConfig(traits: Traits, { count, keys }: SortJob, columns: Columns, given?: Config): SortConfig {
+export function sortConfig(traits: Traits, columns: Columns, count: number, given?: Config): SortConfig {
   const types = listed(columns).map(({ input }) => input.type);
   const words = types.reduce((sum, type) => sum + stagedWords(type), 0);
   const ipt = !types.every(isStaged) ? 4 : words > 4 ? 8 : words > 2 ? 12 : 16;
@@ -57,8 +57,7 @@ export function sortConfig(traits: Traits, { count, keys }: SortJob, columns: Co
     hot: 1,
     subgroups: Number(traits.hasSubgroups),
   };
-  const key = tableKey(columns);
-  const tuned = traits.isHopper ? (hopperSort[`${key} ${keys.input.type.layout.kind}`] ?? hopperSort[key]) : undefined;
+  const tuned = traits.isHopper ? hopperSort[tableKey(columns)] : undefined;
   const fitted = sized({ usual, tuned, small: { ipt: 4 } }, (config) => count / (config.bs * config.ipt));
   const excess = (config: SortConfig): string | undefined =>
     workgroupExcess(traits, config, workgroupBytes(traits, config));

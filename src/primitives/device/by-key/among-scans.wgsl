@@ -1,0 +1,22 @@
+// A scan has no use for what comes before a head. So a tile that has one is complete at once, and mostly the tile
+// before this one says all.
+var<workgroup> tile_before: State;
+
+fn tell_total(tile: u32, total: Value) {
+  post(tile, 0u, select(OWN, INCLUSIVE, total.f0 > 0u), total);
+}
+
+fn before_tile(tile: u32, carry: Value, total: Value) -> Value {
+  if (thread == 0u && tile > 0u) {
+    tile_before = poll(tile - 1u, 0u, PATIENCE);
+  }
+  let nearest = workgroupUniformLoad(&tile_before);
+  if (nearest.status != INCLUSIVE) {
+    return combine(carry, look_back(tile, total));
+  }
+  if (thread == 0u && total.f0 == 0u) {
+    post(tile, 0u, INCLUSIVE, combine(nearest.value, total));
+  }
+  close_states(tile);
+  return combine(carry, nearest.value);
+}
