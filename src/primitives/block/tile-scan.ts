@@ -12,7 +12,10 @@ export function tileScan(program: Program, tile: TileInput, values: Values): Par
   return part(source, { constants: { ROUNDS: tile.tiling.rounds }, needs: [tileLoad(program, tile, values)] });
 }
 
-/** `NAME(results, pack, real)` assigns a pack of that many `items` from totals in the carrier. */
+/**
+ * `NAME(results, pack, real)` assigns a pack of that many `items` from totals in the carrier. Callers must use the type
+ * `NAME_Results`: to naga, an array of an alias is not an array of what it stands for.
+ */
 export function packStore(
   program: Program,
   name: string,
@@ -23,6 +26,6 @@ export function packStore(
   const site = { program, body: new Body(), items, pack: 'pack', real: 'real' };
   const results = lowered(site, monoid, (item) => `results[${item}]`);
   writeItems(site, output, results);
-  const parameters = `results: array<${monoid.carrier.wgsl.type}, ${items}>, pack: u32, real: u32`;
-  return verbatim(`fn ${name}(${parameters}) {\n${site.body}\n}`);
+  return verbatim(`alias ${name}_Results = array<${monoid.carrier.wgsl.type}, ${items}>;
+fn ${name}(results: ${name}_Results, pack: u32, real: u32) {\n${site.body}\n}`);
 }

@@ -22,7 +22,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
   // The very last run has no head after it, and the very first head no run before it.
   let skipped = max(least_carry(), 1u);
   if (ENDS_INPUT && thread == 0u && tile == last_tile(count) && scanned.after.f0 > 0u) {
-    store_last(array(scanned.after.f1), scanned.after.f0 - skipped, 1u);
+    store_last(store_last_Results(scanned.after.f1), scanned.after.f0 - skipped, 1u);
   }
   for (var done = 0u; done < all_heads; done += SLOTS) {
     if (done > 0u) {

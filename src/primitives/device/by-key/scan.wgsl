@@ -3,7 +3,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
   for (var k = 0u; k < ROUNDS; k++) { // unrolled
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: array<Total, PACK>;
+    var results: store_pack_Results;
     var total = combine(scanned.before_group, in_group[k]).f1;
     if (HAS_INITIAL) {
       total = combine_items(first_total(), total);

@@ -13,7 +13,7 @@ fn total_of(tile: u32, round: u32, end: u32) -> Value {
 }
 
 fn scan_pack(pack: u32, items: array<Value, PACK>, before: Value, real: u32) {
-  var results: array<Value, PACK>;
+  var results: output_store_Results;
   var running = before;
   for (var j = 0u; j < PACK; j++) { // unrolled
     let inclusive = combine(running, items[j]);

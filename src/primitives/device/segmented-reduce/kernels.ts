@@ -31,7 +31,7 @@ function segments(program: Program, shape: SegmentsShape): Part {
     ? 'earlier_at(segment)'
     : initial && lifted(program, monoid, initial.type, program.constant(initial));
   const storing = verbatim(
-    `fn store_total(segment: u32, total: Value) { store_one(array(${start ? `combine(${start}, total)` : 'total'}), segment, 1u); }`,
+    `fn store_total(segment: u32, total: Value) { store_one(store_one_Results(${start ? `combine(${start}, total)` : 'total'}), segment, 1u); }`,
     packStore(program, 'store_one', shape.isContinued ? onCarrier(monoid) : monoid, shape.output, 1),
     ...(earlier ? [valueAt(program, 'earlier_at', onCarrier(monoid), earlier)] : []),
   );
