@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { ExitCode } from '../base/errors.js';
+import { ExitCode, UsageError } from '../base/errors.js';
 import { colours } from '../cli/colour.js';
 import { measuringFlags, selectionFlags } from '../cli/flags.js';
 import { fileArgs, PlanCommand } from '../cli/plan-command.js';
@@ -43,6 +43,8 @@ export default class Ab extends PlanCommand {
     const parsed = await this.parse(Ab);
     const { flags } = parsed;
     const { base, by, tuned, watch, adapter, force } = flags;
+    if (watch && flags.format === 'html')
+      throw new UsageError('--format html gives one page, and --watch a comparison at every save. Leave one out.');
     const options = { ...readVerdictFlags(flags), force, given: readSettings(flags), selection: readSelection(flags) };
     const sources = this.sources(parsed);
     const runtime = await this.runtime(flags);

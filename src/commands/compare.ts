@@ -17,6 +17,7 @@ export default class Compare extends BaseCommand {
   static override examples = [
     '<%= config.bin %> compare before.json after.json',
     '<%= config.bin %> compare main-runs/ branch-runs/ --threshold 1 --format markdown',
+    '<%= config.bin %> compare before.json after.json --format html > changes.html',
     '<%= config.bin %> compare results.json --by impl=luma',
   ];
   static override args = {

@@ -10,7 +10,7 @@ export default class Merge extends BaseCommand {
   static override summary = 'Join the shards of a run into one result file.';
   static override description =
     'It also joins whole runs over different rows. It refuses parts that overlap or that were measured differently, ' +
-    'and names the shards that are missing.';
+    'names the shards that are missing, and warns of parts that ran at once on one GPU.';
   static override examples = [
     '<%= config.bin %> merge shards/*.json --out results.json',
     '<%= config.bin %> merge shards/*.json --allow-missing | <%= config.bin %> report -',

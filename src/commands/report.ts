@@ -1,29 +1,36 @@
 import { Args, Flags } from '@oclif/core';
 import { BaseCommand } from '../cli/base-command.js';
 import { colours } from '../cli/colour.js';
-import { formatForPath, formatReport, REPORT_FORMATS } from '../report/formats.js';
+import { readThreshold, verdictFlags } from '../cli/verdicts.js';
+import { formatForPath, formatHistory, formatReport, REPORT_FORMATS } from '../report/formats.js';
 import { openDestination } from '../files/destination.js';
-import { readRuns, refuseToReplace } from '../files/read.js';
+import { readRuns, refuseToReplace, resultsIn } from '../files/read.js';
 
 export default class Report extends BaseCommand {
   static override summary = 'Show saved results as a table, Markdown, CSV, an HTML page or Google Benchmark JSON.';
   static override description =
     "It reads our JSON and NDJSON, and the JSON of AMD's primbench. The HTML is one file that works offline, " +
-    'and it overlays the files that it is given.';
+    'and it compares the files that it is given. A folder is a history: each row by commit, with the steps in it.';
   static override examples = [
     '<%= config.bin %> report results.json',
     '<%= config.bin %> report before.json after.json --out report.html',
+    '<%= config.bin %> report nightly/ --out history.html',
     '<%= config.bin %> report results.json --format gbench > benchmarks.json',
   ];
   static override strict = false;
   static override args = {
-    file: Args.string({ description: 'Result files; - is stdin.', required: true, ignoreStdin: true }),
+    file: Args.string({
+      description: 'Result files, or a folder of runs of many commits; - is stdin.',
+      required: true,
+      ignoreStdin: true,
+    }),
   };
   static override flags = {
     format: Flags.option({ options: REPORT_FORMATS })({
       summary: 'The default is table, or what the ending of --out says: .md, .csv or .html.',
     }),
     out: Flags.string({ summary: 'Write to this file, not to stdout.', helpValue: 'FILE' }),
+    threshold: verdictFlags.threshold,
   };
 
   async run(): Promise<void> {
@@ -34,12 +41,20 @@ export default class Report extends BaseCommand {
         'Warning: This writes a table, not JSON. For the JSON of Google Benchmark, add --format gbench.',
       );
     }
-    const runs = await readRuns(argv as string[]);
-    await refuseToReplace(argv as string[], out);
+    const [paths, threshold] = [argv as string[], readThreshold(flags.threshold)];
+    const contents = await Promise.all(paths.map((path) => resultsIn(path, true)));
+    const folders = paths.filter((_, at) => contents[at]);
+    const files = paths.flatMap((path, at) => contents[at] ?? path);
+    await refuseToReplace(files, out);
+    const runs = await readRuns(files);
     const destination = await openDestination(out, '--out');
     await (await this.claims()).take(destination, '--out');
-    await destination.write(
-      await formatReport(runs, format, destination.kind === 'stdout' ? colours.stdout : undefined),
-    );
+    const chalk = destination.kind === 'stdout' ? colours.stdout : undefined;
+    if (folders.length === 0 || (format !== 'table' && format !== 'markdown' && format !== 'html'))
+      return destination.write(await formatReport(runs, format, chalk, threshold));
+    const { readLog } = await import('../compare/history/commits.js');
+    const { historyOf } = await import('../compare/history/index.js');
+    const history = historyOf(folders.join(', '), runs, await readLog(runs, [...folders, '.']), threshold);
+    await destination.write(await formatHistory(history, format, chalk));
   }
 }

@@ -1,7 +1,9 @@
 import { UsageError } from '../base/errors.js';
 import { ageWarnings, outdatedRuns } from './age.js';
 import { listDifferences, partDifferences } from './match.js';
+import { sharingWarnings } from './sharing.js';
 import {
+  archOf,
   buildResult,
   type Context,
   type Outcome,
@@ -98,6 +100,7 @@ function mergeContexts(first: Context, contexts: readonly Context[]): Context {
       specialization_count: generals.reduce((sum, general) => sum + general.specialization_count, 0),
       gpu: {
         ...first.general.gpu,
+        arch: archOf(first.general.gpu),
         pci_bus_id: isOneCard ? first.general.gpu.pci_bus_id : '',
         copy_bytes_per_second: ceilings.reduce((sum, ceiling) => sum + ceiling, 0) / (ceilings.length || 1),
       },
@@ -151,5 +154,5 @@ export function merge(runs: readonly Run[], allowMissing = false): { result: Res
   const hostSecs = results.reduce((sum, { summary }) => sum + summary.elapsed_secs.host, 0);
   const merged = buildResult(context, results.flatMap(outcomesOf), hostSecs);
   const result = shardOf(first).count === 1 && rest.length > 0 ? asNewSelection(merged) : merged;
-  return { result, warnings: [...gaps, ...ageWarnings(parts)] };
+  return { result, warnings: [...gaps, ...ageWarnings(parts), ...sharingWarnings(parts)] };
 }

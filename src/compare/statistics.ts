@@ -8,9 +8,9 @@ import type { Pair } from './pair.js';
 export const CONFIDENCE = 0.95;
 
 /** The standard deviation between runs that is allowed for where no repeats show it. */
-const ASSUMED_DRIFT = 0.004;
+export const ASSUMED_DRIFT = 0.004;
 /** The weight, in degrees of freedom, of what is assumed or what the other rows say about a row's drift. */
-const PRIOR_WEIGHT = 10;
+export const PRIOR_WEIGHT = 10;
 /** A batch this close to the median is never taken for a stray. */
 const LEAST_STRAY = 0.01;
 

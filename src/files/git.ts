@@ -6,8 +6,13 @@ const OF_A_HOOK = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE
 const SOURCE_FILE = /\.([cm]?[jt]s|wgsl)$/;
 
 /** Runs git in a folder, and gives what it prints. It does not even refresh the index. */
-export async function git(folder: string, args: readonly string[], env: NodeJS.ProcessEnv = {}): Promise<string> {
-  const options = { cwd: folder, env: { ...OF_A_HOOK, LC_ALL: 'C', ...env }, stdin: 'ignore' } as const;
+export async function git(
+  folder: string,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv = {},
+  input = '',
+): Promise<string> {
+  const options = { cwd: folder, env: { ...OF_A_HOOK, LC_ALL: 'C', ...env }, input };
   return (await execa('git', ['--no-optional-locks', ...args], options)).stdout;
 }
 

@@ -1,5 +1,5 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import type { Run } from '../results/model.js';
 import { type Layout, parseResult } from '../results/parse.js';
@@ -24,13 +24,19 @@ export async function readRuns(paths: readonly string[]): Promise<Run[]> {
   return runs;
 }
 
-/** One file, or every `.json` and `.ndjson` file in a folder. */
-export async function readRepeats(path: string): Promise<Run[]> {
-  const isFolder = path !== '-' && (await stat(path).catch(() => undefined))?.isDirectory();
-  if (!isFolder) return readRuns([path]);
-  const names = (await readdir(path)).filter((name) => /^[^.].*\.(nd)?json$/i.test(name)).sort();
+/** The `.json` and `.ndjson` files of a folder, less hidden ones, or undefined for what is no folder. */
+export async function resultsIn(path: string, recursive = false): Promise<string[] | undefined> {
+  if (path === '-' || !(await stat(path).catch(() => undefined))?.isDirectory()) return undefined;
+  const names = (await readdir(path, { recursive }))
+    .filter((name) => /\.(nd)?json$/i.test(name) && !name.split(sep).some((part) => part.startsWith('.')))
+    .sort();
   if (names.length === 0) throw new UsageError(`The folder ${path} has no .json or .ndjson file.`);
-  return readRuns(names.map((name) => join(path, name)));
+  return names.map((name) => join(path, name));
+}
+
+/** One file, or those in a folder. */
+export async function readRepeats(path: string): Promise<Run[]> {
+  return readRuns((await resultsIn(path)) ?? [path]);
 }
 
 /** An output never replaces a file that the command reads. */

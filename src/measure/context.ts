@@ -4,6 +4,7 @@ import { columnOf, recordOf } from '../plan/setting.js';
 import { COMMAND_SETTINGS, SETTINGS } from '../plan/settings-table.js';
 import { type CommandSettings, type GivenSettings, resolveSettings, type Settings } from '../plan/settings.js';
 import {
+  archOf,
   type Context,
   type MeasuringSettings,
   RESULTS_VERSION,
@@ -59,12 +60,13 @@ function optionEntries({ options }: PlannedPlugin): [string, Context['plugins'][
 function generalOf({ plan, machine, ceiling, revision }: ContextParts): Context['general'] {
   const { thermometer, host } = machine;
   const { limits, without, toggles } = host.device;
+  const arch = archOf({ name: machine.name, arch: machine.architecture });
   return {
     algorithm: [...new Set(plan.specializations.map(({ meta }) => meta.algo))].sort().join('+'),
     specialization_count: plan.specializations.length,
     library_build_type: 'release',
     gpu: {
-      ...{ name: machine.name, arch: machine.architecture, pci_bus_id: machine.pciBusId, vendor: machine.vendor },
+      ...{ name: machine.name, arch, pci_bus_id: machine.pciBusId, vendor: machine.vendor },
       is_software: machine.isSoftware,
       toggles: { enabled: [...toggles.enabled], disabled: [...toggles.disabled] },
       ...(limits === 'default' && { limits }),

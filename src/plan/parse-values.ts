@@ -13,13 +13,18 @@ export function parseNumber(text: string): number | undefined {
 }
 
 /** Bytes, from `134217728`, `128MiB`, `128 mib`, `1.5GB` or `2^27`. */
-export function parseSize(text: string, flag: string): number {
+export function sizeIn(text: string): number | undefined {
   const [, amount = '', prefix, binary] = UNIT.exec(text.trim()) ?? [];
   const unit = prefix ? (binary ? 1024 : 1000) ** ('kmgt'.indexOf(prefix.toLowerCase()) + 1) : 1;
   const exact = (parseNumber(amount) ?? Number.NaN) * unit;
   // 0.1GiB is no whole number of bytes, and yet clear enough. 1.5 bytes is a forgotten unit.
   const bytes = prefix ? Math.round(exact) : exact;
-  if (Number.isSafeInteger(bytes) && bytes > 0) return bytes;
+  return Number.isSafeInteger(bytes) && bytes > 0 ? bytes : undefined;
+}
+
+export function parseSize(text: string, flag: string): number {
+  const bytes = sizeIn(text);
+  if (bytes !== undefined) return bytes;
   throw new UsageError(
     `${flag} takes a whole number of bytes above 0, such as 134217728, 128MiB, 1.5GiB, 100MB or 2^27, ` +
       `not ${JSON.stringify(text)}.`,

@@ -20,12 +20,12 @@ export const paragraph = (...spans: Span[]): Block => ({ kind: 'paragraph', span
 export const literal = (text: string): Span => ({ literal: text });
 export const toned = (tone: Tone, text: string): Span => ({ text, tone });
 
-const isBlank = (span: Span | undefined): boolean =>
-  !span || (typeof span === 'object' && ('literal' in span ? span.literal : span.text) === '');
+export const spanText = (span: Span): string =>
+  typeof span === 'string' ? span : 'literal' in span ? span.literal : span.text;
 
 /** A table without its empty columns. A title that starts with `>` marks a column of numbers. */
 export function table(titles: readonly string[], rows: Table['rows']): Table {
-  const isUsed = titles.map((_, column) => rows.some((row) => !isBlank(row[column])));
+  const isUsed = titles.map((_, column) => rows.some((row) => spanText(row[column] ?? '') !== ''));
   const used = <T>(cells: readonly T[]): T[] => cells.filter((_, column) => isUsed[column]);
   const columns = used(titles).map((title) => ({ title: title.replace(/^>/, ''), isNumeric: title.startsWith('>') }));
   return { kind: 'table', columns, rows: rows.map(used) };

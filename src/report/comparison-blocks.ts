@@ -4,7 +4,7 @@ import { marksOf, SOFTWARE_CAVEAT } from './describe.js';
 import { formatChange, formatTime } from './numbers.js';
 import { count } from './text.js';
 
-const VERDICTS: Readonly<Record<Verdict, Span>> = {
+export const VERDICTS: Readonly<Record<Verdict, Span>> = {
   slower: toned('bad', 'slower'),
   faster: toned('good', 'faster'),
   unsure: toned('warning', 'unsure'),
@@ -17,14 +17,19 @@ function bestCells({ best }: ComparedRow): Span[] {
   return best ? [VERDICTS[best.verdict], `${formatChange(best.change_percent)} on ${best.label}`] : [];
 }
 
-function rowCells(row: ComparedRow): Span[] {
-  const { base, new: next, interval_percent: interval } = row;
+/** The reasons to read a pair's change with care. */
+export function pairMarks({ base, new: next }: ComparedRow): string[] {
   const marks = new Set([...marksOf(base), ...marksOf(next)]);
   if (base.throttled_runs) marks.add('base throttled');
   if (next.throttled_runs) marks.add('new throttled');
   // The change is per item, so it is not the ratio of the two times shown where the counts differ.
   const itemRatio = next.time_ns / next.ns_per_item / (base.time_ns / base.ns_per_item);
   if (Math.abs(itemRatio - 1) > 1e-3) marks.add('item counts differ');
+  return [...marks];
+}
+
+function rowCells(row: ComparedRow): Span[] {
+  const { base, new: next, interval_percent: interval } = row;
   return [
     VERDICTS[row.verdict],
     formatChange(row.change_percent),
@@ -32,7 +37,7 @@ function rowCells(row: ComparedRow): Span[] {
     formatTime(base.time_ns),
     formatTime(next.time_ns),
     ...bestCells(row),
-    toned('warning', [...marks].join(', ')),
+    toned('warning', pairMarks(row).join(', ')),
     literal(row.id),
   ];
 }
@@ -52,29 +57,33 @@ function sideSpans({ label, runs, adapter }: ComparedSide): Span[] {
   return [literal(label), ` (${count(runs, 'run')} on `, literal(adapter), ')'];
 }
 
-function sides(comparison: Comparison): Block {
+export function sides(comparison: Comparison): Span[] {
   const rule = `Change in time per item; threshold ${comparison.threshold_percent}%.`;
   // Only `ab --watch` shows a comparison in which nothing pairs.
   if (isPaired(comparison.rows) || comparison.rows.length === 0) {
     const [base, next, adapter] = [comparison.base.label, comparison.new.label, comparison.new.adapter].map(
       literal,
     ) as [Span, Span, Span];
-    return paragraph('Base ', base, ', new ', next, ', in turns on ', adapter, `. ${rule}`);
+    return ['Base ', base, ', new ', next, ', in turns on ', adapter, `. ${rule}`];
   }
-  return paragraph('Base ', ...sideSpans(comparison.base), ', new ', ...sideSpans(comparison.new), `. ${rule}`);
+  return ['Base ', ...sideSpans(comparison.base), ', new ', ...sideSpans(comparison.new), `. ${rule}`];
 }
 
-function notes(comparison: Comparison): Block[] {
+export function notesOf(comparison: Comparison): Span[] {
   const { base, new: next, rows, threshold_percent: threshold } = comparison;
   const suspects = rows.filter((row) => row.verdict === 'unsure' && row.change_percent > threshold).length;
   const repeats = base.runs > 1 && next.runs > 1 ? 'Add more repeats' : 'Compare folders of repeats';
   const cure = isPaired(rows) ? 'Raise --noise-timeout-secs' : `${repeats}, or use primbench ab,`;
   const advice = `The samples cannot confirm a slowdown of over ${threshold}% in ${count(suspects, 'unsure row')}. ${cure} to settle it.`;
-  const all = [
+  return [
     ...(base.is_software || next.is_software ? [SOFTWARE_CAVEAT] : []),
     ...comparison.notes.map(literal),
     ...(suspects > 0 ? [advice] : []),
   ];
+}
+
+function notes(comparison: Comparison): Block[] {
+  const all = notesOf(comparison);
   return all.length > 0
     ? [
         table(
@@ -96,7 +105,7 @@ function outcome({ passed, counts, rows, lost, added, geometric_mean_percent: me
 /** Every row, worst first, and the outcome last, where a terminal leaves it in sight. */
 export function comparisonBlocks(comparison: Comparison): Block[] {
   const tables = [lostTable(comparison), rowTable(comparison.rows)].filter(({ rows }) => rows.length > 0);
-  return [sides(comparison), ...tables, ...notes(comparison), paragraph(...outcome(comparison))];
+  return [paragraph(...sides(comparison)), ...tables, ...notes(comparison), paragraph(...outcome(comparison))];
 }
 
 /** The outcome first, then what changed. GitHub cuts a comment at 65,536 characters, so each table has a limit. */
@@ -119,5 +128,5 @@ export function pullRequestBlocks(comparison: Comparison): Block[] {
     return full.rows.length > limit ? { ...full, rows: [...full.rows.slice(0, limit), more] } : full;
   };
   const shown = tables.filter(({ rows }) => rows.length > 0).map(cut);
-  return [heading(...outcome(comparison)), sides(comparison), ...notes(comparison), ...shown];
+  return [heading(...outcome(comparison)), paragraph(...sides(comparison)), ...notes(comparison), ...shown];
 }

@@ -1,4 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
+import { UsageError } from '../base/errors.js';
+import { groupBy } from '../base/group-by.js';
 import { type Outcome, outcomesOf, type Row, type Run } from '../results/model.js';
 import { compareText, isInFull, valueText } from '../results/names.js';
 import { safeLines } from './text.js';
@@ -11,8 +13,8 @@ const figure = (header: string, cell: (row: Row) => Cell): Column => [
   (outcome) => (outcome.kind === 'row' ? cell(outcome) : undefined),
 ];
 
-// The first seven are those of AMD's primbench, which writes booleans as 0 and 1.
-const COLUMNS: readonly Column[] = [
+// AMD's primbench writes booleans as 0 and 1.
+const AMD_COLUMNS: readonly Column[] = [
   figure('index', (row) => row.index),
   ['name', ({ name }) => name],
   figure('bytes_per_second', (row) => row.bytes_per_second),
@@ -20,6 +22,10 @@ const COLUMNS: readonly Column[] = [
   figure('items_per_second', (row) => row.items_per_second),
   figure('noise_timeout', (row) => Number(row.noise_timeout)),
   figure('noise_percent', (row) => row.noise_percent),
+];
+
+const COLUMNS: readonly Column[] = [
+  ...AMD_COLUMNS,
   ['id', ({ id }) => id],
   ['status', ({ kind }, { result }) => (kind !== 'row' ? kind : result.context.settings.dry ? 'dry' : 'measured')],
   figure('verified', (row) => Number(row.verified)),
@@ -65,6 +71,14 @@ function metaColumn(key: string): Column {
   return [`meta.${key}`, cell];
 }
 
+function sheet(columns: readonly Column[], rows: readonly { outcome: Outcome; run: Run }[]): string {
+  const records = rows.map(({ outcome, run }) => columns.map(([, cell]) => cell(outcome, run)));
+  // A spreadsheet would run text that starts like a formula. A negative number is no such text.
+  const asText = { quoted: true, escape_formulas: true };
+  const string = (text: string): typeof asText & { value: string } => ({ value: safeLines(text), ...asText });
+  return stringify([columns.map(([header]) => safeLines(header))]) + stringify(records, { cast: { string } });
+}
+
 /** A line for each row, skipped and failed ones too, and a column for each meta key. Several runs add `file`. */
 export function formatCsv(runs: readonly Run[]): string {
   const rows = runs.flatMap((run) => outcomesOf(run.result).map((outcome) => ({ outcome, run })));
@@ -81,9 +95,21 @@ export function formatCsv(runs: readonly Run[]): string {
     ...optional,
     ...[...counters].sort(compareText).flatMap(counterColumns),
   ];
-  const records = rows.map(({ outcome, run }) => columns.map(([, cell]) => cell(outcome, run)));
-  // A spreadsheet would run text that starts like a formula. A negative number is no such text.
-  const asText = { quoted: true, escape_formulas: true };
-  const string = (text: string): typeof asText & { value: string } => ({ value: safeLines(text), ...asText });
-  return stringify([columns.map(([header]) => safeLines(header))]) + stringify(records, { cast: { string } });
+  return sheet(columns, rows);
+}
+
+/** What AMD's scripts read. They take no empty cell and pair by name, so a name that is empty or shared gets its algorithm. */
+export function formatAmdCsv([run, ...more]: readonly Run[]): string {
+  if (!run || more.length > 0) {
+    throw new UsageError("AMD's CSV holds one run. Give --format amd-csv one file at a time, or merge shards first.");
+  }
+  const outcomes = outcomesOf(run.result);
+  const namesakes = groupBy(outcomes, ({ name }) => name);
+  const rows = outcomes
+    .filter((outcome) => outcome.kind === 'row' && outcome.timer !== 'none')
+    .map((row) => {
+      const isClear = row.name !== '' && namesakes.get(row.name)?.length === 1;
+      return { outcome: isClear ? row : { ...row, name: `${row.meta.algo}/${row.name}` }, run };
+    });
+  return sheet(AMD_COLUMNS, rows);
 }

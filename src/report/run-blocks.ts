@@ -6,7 +6,7 @@ import { formatByteRate, formatItemRate, formatPercent, formatTime } from './num
 
 const FIGURES: Readonly<Record<string, (row: Row) => string>> = {
   '>Time': (row) => formatTime(row.time_ns.median),
-  '>Throughput': (row) => formatByteRate(row.bytes_per_second),
+  '>Throughput': (row) => (row.bytes_per_second > 0 ? formatByteRate(row.bytes_per_second) : ''),
   '>Of copy': (row) => (row.percent_of_copy > 0 ? formatPercent(row.percent_of_copy) : ''),
   '>Items': (row) => formatItemRate(row.items_per_second),
   '>Noise': (row) => formatPercent(row.noise_percent),

@@ -35,6 +35,11 @@ export function withSharedRevision(general: Context['general'], others: readonly
   };
 }
 
+/** `gpu.arch`. AMD's grapher refuses an empty one, and some drivers name none, as for an H100. */
+export function archOf({ name, arch }: { readonly name: string; readonly arch: string }): string {
+  return arch || name || 'unknown';
+}
+
 export function byId(a: { id: string }, b: { id: string }): number {
   return compareText(a.id, b.id);
 }
@@ -52,7 +57,7 @@ export function withoutKind<T extends { kind: string }>(line: T): Omit<T, 'kind'
 }
 
 /** Sorts outcomes into a result file, and adds up its summary. */
-export function buildResult(context: Context, outcomes: readonly Outcome[], hostSecs: number): Result {
+export function buildResult(context: Context, outcomes: readonly Outcome[], hostSecs: number, ended?: string): Result {
   const sorted = outcomes.toSorted(byId);
   const rows = sorted.filter((outcome) => outcome.kind === 'row').map(withoutKind);
   return {
@@ -63,6 +68,7 @@ export function buildResult(context: Context, outcomes: readonly Outcome[], host
     summary: {
       noise_timeouts: rows.filter((row) => row.noise_timeout).length,
       elapsed_secs: { host: hostSecs, gpu: rows.reduce((sum, row) => sum + row.elapsed_secs.gpu, 0) },
+      ...(ended && { ended }),
     },
   };
 }

@@ -86,7 +86,7 @@ function parseLines(text: string, label: string): Result {
   const [summary] = summaries;
   const outcomes = withoutSuperseded(rest.filter((line) => line.kind !== 'context' && line.kind !== 'summary'));
   const complete = summary?.complete ?? false;
-  return buildResult({ ...withoutKind(context), complete }, outcomes, summary?.elapsed_secs.host ?? 0);
+  return buildResult({ ...withoutKind(context), complete }, outcomes, summary?.elapsed_secs.host ?? 0, summary?.ended);
 }
 
 function parseDocument(text: string, label: string): { layout: Layout; value: unknown } {

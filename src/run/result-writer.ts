@@ -120,7 +120,8 @@ export class ResultWriter {
   }
 
   #result(complete: boolean): Result {
-    return buildResult({ ...this.context, complete }, this.outcomes, this.earlierSecs + commandSecs());
+    const ended = `${new Date().toISOString().slice(0, 19)}Z`;
+    return buildResult({ ...this.context, complete }, this.outcomes, this.earlierSecs + commandSecs(), ended);
   }
 
   #lines(): string {

@@ -15,7 +15,7 @@ export function context(ids: string[] = []): Context {
       library_build_type: 'release',
       gpu: {
         name: 'Test GPU',
-        arch: '',
+        arch: 'test',
         pci_bus_id: '',
         is_software: false,
         toggles: { enabled: [], disabled: ['timestamp_quantization'] },

@@ -1,31 +1,38 @@
-// What html.ts hands to the page.
+// What the command hands to the page's script, as JSON. Times are in nanoseconds, and changes in percent.
 
 export interface Figures {
-  /** Nanoseconds per call. */
   readonly time: number;
-  /** Bytes per second. */
-  readonly bytes: number;
+  /** Bytes per second, where the benchmark declares any. */
+  readonly bytes?: number;
   /** Items per second. */
   readonly items: number;
-  readonly ofCopy: number;
+  /** Items in a call. */
+  readonly count: number;
+  readonly ofCopy?: number;
   readonly noise: number;
   /** FLOPs per second. */
   readonly flops?: number;
   readonly ofRoofline?: number;
-  /** Nanoseconds of the CPU per call. */
+  /** The CPU's time in a call. */
   readonly host?: number;
+  readonly firstCall?: number;
 }
 
-export interface PageRow {
-  /** Its place in `runs`. */
-  readonly run: number;
+/** What the filter knows of a line of any view. */
+export interface Named {
   readonly id: string;
   readonly algo: string;
   readonly name: string;
   readonly axes: readonly (readonly [key: string, value: string])[];
   /** `noisy`, `unverified`, `skipped`, `failed` and the like. */
   readonly marks: readonly string[];
+  readonly size?: number;
   readonly reason?: string;
+}
+
+export interface PageRow extends Named {
+  /** Its place in `runs`. */
+  readonly run: number;
   readonly figures?: Figures;
   readonly counters?: readonly { readonly name: string; readonly value: number; readonly unit: string }[];
   readonly passes?: readonly (readonly [label: string, ns: number])[];
@@ -36,13 +43,70 @@ export interface PageRun {
   readonly adapter: string;
   /** The copy ceiling in bytes per second, or 0. */
   readonly ceiling: number;
+  readonly flopsCeiling: number;
   readonly facts: readonly (readonly [string, string])[];
   readonly settings: readonly (readonly [string, string])[];
   readonly caveats: readonly string[];
 }
 
+export interface PagePair extends Named {
+  readonly verdict: 'slower' | 'faster' | 'same' | 'unsure' | 'lost' | 'added';
+  readonly baseId?: string;
+  readonly change?: number;
+  readonly interval?: readonly [low: number, high: number];
+  readonly base?: { readonly time: number; readonly perItem: number };
+  readonly next?: PagePair['base'];
+}
+
+export interface PageComparison {
+  readonly base: string;
+  readonly next: string;
+  /** The places of its sides in `runs`, in a report. */
+  readonly files?: readonly [base: number, next: number];
+  /** Absent in a report, which has no exit code to give. */
+  readonly passed?: boolean;
+  readonly mean: number;
+  readonly threshold: number;
+  readonly about: string;
+  readonly notes: readonly string[];
+  readonly pairs: readonly PagePair[];
+}
+
+export interface PageStep {
+  /** Places in `commits`: the last of the old level, and the first of the new. */
+  readonly from: number;
+  readonly to: number;
+  readonly before: number;
+  readonly after: number;
+  readonly change: number;
+  readonly verdict: 'slower' | 'faster';
+  readonly marks: readonly string[];
+}
+
+/** A row on one card and runtime. `commits` and `times` run in step. */
+export interface PageSeries extends Named {
+  readonly line: number;
+  readonly commits: readonly number[];
+  readonly times: readonly number[];
+  readonly doubtful: readonly number[];
+  readonly steps: readonly PageStep[];
+}
+
+export interface PageHistory {
+  readonly outcome: string;
+  readonly about: string;
+  readonly commits: readonly { label: string; hash?: string; date: string; subject?: string; runs: number }[];
+  readonly lines: readonly { label: string; adapter: string; runtime: string; runs: number }[];
+  readonly series: readonly PageSeries[];
+}
+
 export interface PageData {
+  readonly title: string;
+  readonly adapters: readonly string[];
+  readonly caveats: readonly string[];
   readonly runs: readonly PageRun[];
   readonly rows: readonly PageRow[];
   readonly mismatches: readonly string[];
+  readonly comparisons: readonly PageComparison[];
+  readonly history?: PageHistory;
 }

@@ -1,103 +1,21 @@
-import {
-  formatByteRate,
-  formatChange,
-  formatCounter,
-  formatFlopRate,
-  formatItemRate,
-  formatPercent,
-  formatTime,
-} from '../numbers.js';
 import { compareLists } from '../order.js';
-import type { Figures, PageData, PageRow } from './data.js';
-import { h, seriesColour, swatch } from './dom.js';
+import type { Address } from './address.js';
+import type { Column } from './columns.js';
+import { button, h } from './dom.js';
 
-const ROWS_AT_ONCE = 2000;
+/** About a screenful, so that a keystroke has little to lay out. */
+const FIRST_ROWS = 40;
+const MORE_ROWS = 200;
 
-interface Column {
-  readonly title: string;
-  readonly isNumeric?: boolean;
-  /** What the column sorts by. Rows without a value come last in both directions. */
-  key(row: PageRow): number | readonly string[] | undefined;
-  cell(row: PageRow): (Node | string)[];
+export interface TableSpec<T> {
+  readonly rows: readonly T[];
+  readonly columns: readonly Column<T>[];
+  /** What opens under a row, and the row's name in the address. */
+  readonly detail?: { keyOf(row: T): string | undefined; draw(row: T, width: number): Node };
 }
 
-function numberColumn(
-  title: string,
-  key: (row: PageRow) => number | undefined,
-  format: (value: number) => Node | string,
-): Column {
-  const cell = (row: PageRow): (Node | string)[] => [key(row)].filter((value) => value !== undefined).map(format);
-  return { title, isNumeric: true, key, cell };
-}
-
-function counterColumn(title: string): Column {
-  const counters = (row: PageRow): NonNullable<PageRow['counters']> =>
-    row.counters?.filter(({ name }) => name === title) ?? [];
-  return {
-    title,
-    isNumeric: true,
-    key: (row) => counters(row)[0]?.value,
-    cell: (row) => counters(row).map(formatCounter),
-  };
-}
-
-function meter(percent: number): HTMLElement {
-  const element = h('span.meter', formatPercent(percent));
-  element.style.setProperty('--share', `${Math.min(percent, 100)}%`);
-  return element;
-}
-
-export const badge = (mark: string): HTMLElement => h(`span.badge.${mark.replace(' ', '-')}`, mark);
-
-const figure =
-  (name: keyof Figures) =>
-  (row: PageRow): number | undefined =>
-    row.figures?.[name];
-const readingKey = (row: PageRow): string[] => [row.algo, ...row.axes.flat()];
-
-function columnsOf({ runs, rows }: PageData): Column[] {
-  const baseline = new Map(rows.filter((row) => row.run === 0).map((row) => [row.id, row.figures]));
-  const change = ({ run, id, figures }: PageRow): number | undefined => {
-    const base = baseline.get(id);
-    return run > 0 && base && figures ? 100 * (base.items / figures.items - 1) : undefined;
-  };
-  const file: Column = {
-    title: 'File',
-    key: (row) => row.run,
-    cell: ({ run }) => [swatch(seriesColour(run)), runs[run]?.label ?? ''],
-  };
-  const name: Column = {
-    title: 'Specialization',
-    key: readingKey,
-    cell: ({ algo, name: text, reason, passes }) => {
-      const under = reason ?? passes?.map(([label, ns]) => `${formatTime(ns).padStart(8)}  ${label}`).join('\n');
-      return [h('span.algo', `${algo}/`), text, ...(under ? [h('div.reason', under)] : [])];
-    },
-  };
-  const optional = [
-    numberColumn('Compute', figure('flops'), formatFlopRate),
-    numberColumn('Of roofline', figure('ofRoofline'), meter),
-    ...[...new Set(rows.flatMap(({ counters = [] }) => counters.map((counter) => counter.name)))].map(counterColumn),
-    numberColumn('CPU', figure('host'), formatTime),
-  ];
-  return [
-    name,
-    ...(runs.length > 1 ? [file, numberColumn('Time vs first', change, formatChange)] : []),
-    numberColumn('Time', figure('time'), formatTime),
-    numberColumn('Throughput', figure('bytes'), formatByteRate),
-    numberColumn('Of copy', (row) => row.figures?.ofCopy || undefined, meter),
-    numberColumn('Items', figure('items'), formatItemRate),
-    ...optional.filter(({ key }) => rows.some((row) => key(row) !== undefined)),
-    numberColumn('Noise', figure('noise'), formatPercent),
-    {
-      title: 'Status',
-      key: (row) => (row.marks.length > 0 ? row.marks : undefined),
-      cell: (row) => row.marks.map(badge),
-    },
-  ];
-}
-
-function sorted(rows: readonly PageRow[], column: Column, direction: number): PageRow[] {
+function sorted<T>(rows: readonly T[], column: Column<T> | undefined, direction: number): readonly T[] {
+  if (!column) return rows;
   const keyed = rows.map((row) => ({ row, key: column.key(row) }));
   keyed.sort(({ key: a }, { key: b }) => {
     if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
@@ -106,39 +24,72 @@ function sorted(rows: readonly PageRow[], column: Column, direction: number): Pa
   return keyed.map(({ row }) => row);
 }
 
-/** The table of all rows. It keeps its order when `show` gives it others. */
-export function rowTable(data: PageData): { element: HTMLElement; show(rows: readonly PageRow[]): void } {
-  const columns = columnsOf(data);
-  // At first a row stands beside its partners from the other files.
-  const firstSeen = new Map(data.rows.map((row, at): [string, number] => [row.id, at]).reverse());
-  let order = { column: numberColumn('', (row) => firstSeen.get(row.id), String), direction: 1 };
-  let rows: readonly PageRow[] = [];
-  const body = h('tbody');
-  const more = h('button.more');
-
-  const draw = (limit = ROWS_AT_ONCE): void => {
-    const line = (row: PageRow): HTMLElement =>
-      h('tr', ...columns.map((column) => h(column.isNumeric ? 'td.number' : 'td', ...column.cell(row))));
-    body.replaceChildren(...sorted(rows, order.column, order.direction).slice(0, limit).map(line));
-    more.hidden = rows.length <= limit;
-    more.textContent = `Show more (${rows.length - limit} left)`;
-    more.onclick = () => draw(limit + ROWS_AT_ONCE);
-  };
-  const headers = columns.map((column) => {
-    const header = h(column.isNumeric ? 'th.number' : 'th', h('button', column.title));
-    header.onclick = () => {
-      order = { column, direction: order.column === column ? -order.direction : 1 };
-      for (const other of headers) other.ariaSort = null;
-      header.ariaSort = order.direction > 0 ? 'ascending' : 'descending';
-      draw();
-    };
-    return header;
+/** A table that sorts by the address, leaves out its empty columns, and grows as it is scrolled. */
+export function rowTable<T>(
+  spec: TableSpec<T>,
+  address: Address,
+): { element: HTMLElement; show(kept: readonly T[]): void } {
+  const { rows, detail } = spec;
+  const columns = spec.columns.filter(({ key }) => rows.some((row) => key(row) !== undefined));
+  const headers = columns.map(({ name, title, kind }) => {
+    const sort = (): void => address.go({ sort: address.state.sort === name ? `-${name}` : name });
+    return h(`th.${kind}`, button('button', sort, title));
   });
-  return {
-    element: h('div.card.rows', h('table', h('thead', h('tr', ...headers)), body), more),
-    show(shown) {
-      rows = shown;
-      draw();
-    },
+  const [body, more] = [h('tbody'), button('button.more', () => grow(MORE_ROWS))];
+  const element = h('div.card.rows', h('table', h('thead', h('tr', ...headers)), body), more);
+  const lines = new Map<T, HTMLElement>();
+  let [order, shown] = [{ sort: '', rows }, [] as readonly T[]];
+  let opened: HTMLElement | undefined;
+
+  const lineOf = (row: T): HTMLElement => {
+    const line = h('tr');
+    for (const { kind, title, cell } of columns) line.appendChild(h(`td.${kind}`, ...cell(row))).dataset.title = title;
+    const key = detail?.keyOf(row);
+    if (key !== undefined) {
+      line.firstElementChild?.prepend(Object.assign(h('button.open'), { ariaLabel: 'Details', ariaExpanded: 'false' }));
+      // A drag that selects an id is no click.
+      line.onclick = () => getSelection()?.toString() || address.go({ row: address.state.row === key ? '' : key });
+    }
+    lines.set(row, line);
+    return line;
   };
+  const grow = (amount: number): void => {
+    for (const row of shown.slice(lines.size, lines.size + amount)) body.append(lineOf(row));
+    more.hidden = lines.size === shown.length;
+    more.textContent = `Show more (${shown.length - lines.size} left)`;
+  };
+  const open = (): void => {
+    opened?.remove();
+    body.querySelector('[aria-expanded=true]')?.setAttribute('aria-expanded', 'false');
+    const at = shown.findIndex((row) => detail?.keyOf(row) === address.state.row);
+    const row = shown[at];
+    if (!row || !detail) return;
+    grow(Math.max(0, at + 1 - lines.size));
+    const content = h('div', detail.draw(row, element.clientWidth - 32));
+    opened = h('tr.detail', Object.assign(h('td', content), { colSpan: columns.length }));
+    lines.get(row)?.after(opened);
+    lines.get(row)?.querySelector('.open')?.setAttribute('aria-expanded', 'true');
+    opened.scrollIntoView({ block: 'nearest' });
+  };
+  new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && grow(MORE_ROWS)).observe(more);
+  addEventListener('beforeprint', () => grow(Infinity));
+
+  const show = (kept: readonly T[]): void => {
+    const { sort } = address.state;
+    const [at, isDown] = [columns.findIndex(({ name }) => name === sort.replace(/^-/, '')), sort.startsWith('-')];
+    if (sort !== order.sort) order = { sort, rows: sorted(rows, columns[at], isDown ? -1 : 1) };
+    headers.forEach((th, index) => (th.ariaSort = index === at ? (isDown ? 'descending' : 'ascending') : null));
+    const keep = new Set(kept);
+    const next = order.rows.filter((row) => keep.has(row));
+    element.hidden = next.length === 0;
+    if (next.length !== shown.length || next.some((row, index) => row !== shown[index])) {
+      shown = next;
+      lines.clear();
+      body.replaceChildren();
+      grow(FIRST_ROWS);
+      element.scrollTop = 0;
+    }
+    open();
+  };
+  return { element, show };
 }

@@ -85,7 +85,7 @@ export interface General {
   gpu: {
     /** Its model. */
     name: string;
-    /** Its architecture, or empty. */
+    /** Its architecture, or its model where the driver names none. Older files may have it empty. */
     arch: string;
     /** Its PCI address, or empty. */
     pci_bus_id: string;
@@ -470,6 +470,8 @@ export interface Unmeasured {
 export interface Summary {
   /** Rows whose `noise_timeout` is true. */
   noise_timeouts: number;
+  /** When `run` last wrote the result, in UTC, as `YYYY-MM-DDTHH:MM:SSZ`. A merged file has none. */
+  ended?: string;
   /** Time spent, in seconds. */
   elapsed_secs: {
     /** Wall time of the run; in a merged file, the sum over its parts. */

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Identity, isIntegrated, PCI_VENDORS } from '../../measure/identity.js';
 import { readingIn } from '../driver-text.js';
+import { pinnedCard } from './pinned-card.js';
 import { entriesOf, textOf } from './system-files.js';
 
 /** A GPU in Linux's sysfs. */
@@ -49,7 +50,7 @@ function namesOf({ folder, deviceId }: Card, vendorId: number, root: string): st
 /** Words and numbers apart, so that "NAVI31" and "Navi 31" agree. */
 const wordsOf = (name: string): Set<string> => new Set(name.toLowerCase().match(/[a-z]+|\d+/g));
 
-/** The card that an adapter is. WebGPU does not say, so among equal cards there is none. */
+/** The card that an adapter is. WebGPU does not say, so among equal cards there is none unless one is pinned. */
 export function findCard(adapter: Identity, root: string): Card | undefined {
   const vendorId = PCI_VENDORS[adapter.vendor];
   const drm = join(root, 'sys/class/drm');
@@ -66,6 +67,7 @@ export function findCard(adapter: Identity, root: string): Card | undefined {
       const shared = wanted.filter((word) => words.has(word));
       return shared.some((word) => /\d\d/.test(word)) ? shared.length - words.size / 100 : 0;
     },
+    (card) => Number(card.pciBusId === pinnedCard(root)),
   ];
   for (const likeness of likenesses) {
     if (cards.length < 2) break;

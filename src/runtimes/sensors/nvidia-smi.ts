@@ -11,19 +11,27 @@ const STALE_MS = 10_000;
 /** NVML's clock event reasons, by software and by hardware. Its plain "HW slowdown" is also set by any change of clock. */
 const CAUSE_BITS: Readonly<Record<ThrottleCause, number>> = { power: 0x04 | 0x80, heat: 0x20 | 0x40 };
 
-export async function nvidiaSensors(name: string): Promise<Sensors | undefined> {
+/** nvidia-smi's has a longer domain than Linux's, and capitals. */
+const addressOf = (busId = ''): string =>
+  busId
+    .trim()
+    .toLowerCase()
+    .replace(/^0000(?=\w{4}:)/, '');
+
+export async function nvidiaSensors(name: string, pinned: string | undefined): Promise<Sensors | undefined> {
   const query = '--query-gpu=name,pci.bus_id,memory.total,driver_version,temperature.gpu';
   const { stdout } = await promisify(execFile)('nvidia-smi', [query, FORMAT], { timeout: 20_000 });
   const all = stdout.trim().split(/\r?\n/);
   const named = all.filter((line) => nameKey(line.split(',')[0] ?? '') === nameKey(name));
-  const matches = all.length === 1 ? all : named;
+  const chosen = named.filter((line) => addressOf(line.split(',')[1]) === pinned);
+  const matches = all.length === 1 ? all : chosen.length > 0 ? chosen : named;
   if (!matches[0]) return undefined;
   const [, pciBusId = '', mebibytes, version = '', temperature] = matches[0].split(/,\s*/);
   const memory = readingIn(mebibytes);
   const memoryBytes = memory && memory * 2 ** 20;
   // WebGPU does not say which of several equal cards it drives.
   if (matches.length > 1) return { memoryBytes };
-  const facts = { memoryBytes, pciBusId: pciBusId.toLowerCase().replace(/^0000(?=\w{4}:)/, '') };
+  const facts = { memoryBytes, pciBusId: addressOf(pciBusId) };
   const first = readingIn(temperature);
   if (first === undefined) return facts;
   const feed = new Feed(pciBusId, first);

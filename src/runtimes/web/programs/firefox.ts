@@ -1,6 +1,6 @@
 import { type Program, systemDrivers } from './program.js';
 
-const PREFERENCES = {
+export const PREFERENCES = {
   'dom.webgpu.enabled': true,
   'dom.webgpu.workers.enabled': true,
   'gfx.webgpu.ignore-blocklist': true,
