@@ -21,7 +21,7 @@ export function refuseUnusable(repeats: readonly Run[]): void {
 }
 
 /** One card's copy ceiling repeats within about 1%. Far beyond that, it is the card that changed, not the kernels. */
-const MOST_CEILING_RATIO = 1.1;
+export const MOST_CEILING_RATIO = 1.1;
 
 function ceilingObjections(runs: readonly Run[]): string[] {
   const [slowest, ...others] = runs

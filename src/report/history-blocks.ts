@@ -1,4 +1,5 @@
 import { groupBy } from '../base/group-by.js';
+import { MOST_CEILING_RATIO } from '../compare/checks.js';
 import type { Commit } from '../compare/history/commits.js';
 import type { History, Series, Step } from '../compare/history/index.js';
 import { byId } from '../results/model.js';
@@ -13,10 +14,14 @@ export const verdictOf = ({ changePercent }: Step): 'slower' | 'faster' => (chan
 /** The reasons to read a step with care. */
 export function stepMarks({ from, to, isLone }: Step): string[] {
   const rows = [...from.rows, ...to.rows];
+  const machines = [...from.runs, ...to.runs].map(({ result }) => result.context.general);
+  const ceilings = machines.map(({ gpu }) => (gpu.is_software ? 0 : gpu.copy_bytes_per_second)).filter(Boolean);
   return [
     ...(isLone ? ['unconfirmed'] : []),
     ...new Set(rows.flatMap(marksOf)),
     ...(new Set(rows.map(({ items }) => items)).size > 1 ? ['item counts differ'] : []),
+    ...(new Set(machines.map(({ backend }) => backend.driver_version)).size > 1 ? ['new driver'] : []),
+    ...(Math.max(...ceilings) > MOST_CEILING_RATIO * Math.min(...ceilings) ? ['ceiling moved'] : []),
   ];
 }
 
@@ -53,9 +58,12 @@ export function historyCaveats({ commits, leftOut }: History): string[] {
   const contexts = commits.flatMap(({ runs }) => runs.map(({ result }) => result.context));
   const unnamed = commits.filter(({ hash }) => !hash).length;
   const unknown = commits.filter(({ hash, subject }) => hash && subject === undefined).length;
+  // A curve that just ends would hide the worst regression of all.
+  const failed = [...new Set(commits.at(-1)?.runs.flatMap(({ result }) => result.failed.map(({ id }) => id)))];
   const incomplete = contexts.filter(({ complete }) => !complete).length;
   return [
     contexts.some(({ general }) => general.gpu.is_software) && SOFTWARE_CAVEAT,
+    failed.length > 0 && `Failed at the newest commit: ${count(failed.length, 'row')}, such as ${failed[0]}.`,
     commits.length === 1 && 'All of these runs are of one commit, so nothing can step.',
     unknown > 0 &&
       `Placed by the date of their first run, since git does not know them here: ${count(unknown, 'commit')}. ` +

@@ -10,6 +10,8 @@ export const MEANINGS: ReadonlyMap<string, string> = new Map(
     missing: 'The new side has no such row.',
     unconfirmed: 'One side of the step is a single commit, which may be a stray.',
     'item counts differ': 'The calls had different numbers of items, so the change is not the ratio of their times.',
+    'new driver': 'The driver’s version changed at this step, so the commit may not be its cause.',
+    'ceiling moved': 'The copy ceiling moved by over 10% at this step: the GPU itself was slower on one side.',
     failed: 'It threw, gave a wrong output, crashed or hung.',
     skipped: 'It could not run on this device.',
     unverified: 'No check proved its output, so the time may be that of a wrong kernel.',

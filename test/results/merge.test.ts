@@ -97,3 +97,35 @@ test('a merge names only the commit that all parts have, and is dirty if any is'
   expect(merged(clean, clean, { ...clean, dirty: true })).toMatchObject({ ...clean, dirty: true });
   expect(merged(clean, clean, { ...clean, commit_hash: 'def' })).not.toHaveProperty('commit_hash');
 });
+
+test('an empty architecture of an older part is filled in', () => {
+  const older = run('old.json', outcomes, ({ general }) => (general.gpu.arch = ''));
+  expect(merge([older]).result.context.general.gpu.arch).toBe('Test GPU');
+});
+
+/** A part that ran between two seconds of a minute. */
+function timed(n: number, [from, to]: number[], card: string, { host = 'lab', isSoftware = false } = {}) {
+  const part = run(`${n}.json`, [row({ n }, 5, { elapsed_secs: { host: 15, gpu: 1 } })], ({ general }) => {
+    Object.assign(general, { host_name: host, date: `2026-01-02T04:00:${from}+01:00` });
+    Object.assign(general.gpu, { pci_bus_id: card, is_software: isSoftware });
+  });
+  if (to) part.result.summary.ended = `2026-01-02T03:00:${to}Z`;
+  return part;
+}
+
+test.each([
+  ['on one card', [10, 30], 'a', 'a', {}, '1.json and 2.json (for 10 s) ran at the same time on the card a of lab.'],
+  ['on a card that one cannot name', [10, 30], 'a', '', {}, 'nothing shows that they had different cards'],
+  ['of an older version, by the time of their rows', [10], 'a', 'a', {}, '(for 5 s)'],
+  ['on two cards', [10, 30], 'a', 'b', {}, undefined],
+  ['on two machines', [10, 30], 'a', 'a', { host: 'other' }, undefined],
+  ['one after the other', [10, 20], 'a', 'a', {}, undefined],
+])('parts that ran %s', (_, span, first, second, options, warning) => {
+  const { warnings } = merge([timed(1, span, first), timed(2, [20, 40], second, options)]);
+  expect(warnings).toEqual(warning ? [expect.stringContaining(warning)] : []);
+});
+
+test('many parts that shared a software adapter get one warning', () => {
+  const { warnings } = merge([1, 2, 3, 4].map((n) => timed(n, [10, 30], '', { isSoftware: true })));
+  expect(warnings).toEqual([expect.stringContaining('and 1 more pairs, ran at the same time on the software adapter')]);
+});

@@ -1,15 +1,10 @@
 import { expect, test } from 'vitest';
 import { compare } from '../../src/compare/index.js';
+import { normals } from '../support/normals.js';
 import { row, run } from '../support/results.js';
 
 const ROWS = 200;
 const TRIALS = 20;
-
-/** Seeded normal deviates, from a Lehmer generator by the Box-Muller transform. */
-function normals(seed: number) {
-  const uniform = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-  return () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
-}
 
 /** Seeded comparisons. `noise` is between batches, `drift` between runs, and `slowdown` hits the first `slowed` rows. */
 function trials({ noise, drift, batches = 10, repeats = [1, 1], slowdown = 0, slowed = 1 }) {

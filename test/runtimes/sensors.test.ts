@@ -134,6 +134,20 @@ describe.runIf(process.platform === 'linux')('the sensors', () => {
     expect(await findSensors({ vendor: 'amd', name: 'Radeon RX 6800', architecture: '' }, root)).toEqual({});
   });
 
+  it.each([
+    ['pci-0000_02_00_0!', true, '0000:02:00.0'],
+    ['pci-0000_02_00_0!', false, undefined],
+    ['pci-0000_02_00_0', true, undefined],
+    ['pci-0000_03_00_0!', true, undefined],
+  ])("among equal cards, take DRI_PRIME=%s, with Mesa's layer %s, for %s", async (prime, hasLayer, pciBusId) => {
+    withNvidiaSmi([card('NVIDIA T4', '01'), card('NVIDIA T4', '02')]);
+    vi.stubEnv('DRI_PRIME', prime);
+    const layer = hasLayer ? { 'usr/share/vulkan/implicit_layer.d/VkLayer_MESA_device_select.json': '{}' } : {};
+    const root = systemWith({ '0000:01:00.0': RADEON, '0000:02:00.0': RADEON }, layer);
+    for (const [vendor, name] of Object.entries({ nvidia: 'NVIDIA T4', amd: 'Radeon RX 6800' }))
+      expect((await findSensors({ vendor, name, architecture: '' }, root)).pciBusId).toBe(pciBusId);
+  });
+
   it('reach a worker in a browser', async () => {
     withNvidiaSmi([card('NVIDIA T4', '01')], '55, 0x0000000000000004');
     const own = await findSensors({ vendor: 'nvidia', name: 'NVIDIA T4' });

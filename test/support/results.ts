@@ -156,3 +156,16 @@ export const HOSTILE = [
   'line\nbreak \u001b[31m \u009b2J \u202e',
   '日本語 עברית $& ${x}',
 ];
+
+/** The run of a commit, on a day of one month. */
+export function runOf(
+  commit: string | undefined,
+  day: number,
+  outcomes: Outcome[],
+  edit?: (context: Context) => unknown,
+) {
+  return run(`${day}.json`, outcomes, (made) => {
+    Object.assign(made.general, { commit_hash: commit, date: `2026-03-${String(day).padStart(2, '0')}T12:00:00Z` });
+    edit?.(made);
+  });
+}

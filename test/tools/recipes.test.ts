@@ -1,21 +1,11 @@
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { outcomesOf } from '../../src/results/model.js';
-import { executable, scratchFolder } from '../support/cli.js';
 import { failed, result, row } from '../support/results.js';
+import { recipe, workplace } from './recipe.js';
 
-const cwd = scratchFolder();
-symlinkSync(executable, join(cwd, 'primbench'));
-const shell = (script: string) =>
-  execa('bash', ['-euo', 'pipefail', '-c', script], { cwd, env: { PATH: `${cwd}:${process.env.PATH}` } });
-
-/** The first shell block under a heading of the manual. */
-const recipe = (heading: string) =>
-  readFileSync('docs/results.md', 'utf8')
-    .split(`# ${heading}\n`)[1]!
-    .split(/```(?:sh)?\n/)[1]!;
+const { cwd, shell } = workplace();
 
 test('a run that is sharded under GNU parallel and merged has the rows of the whole run', async () => {
   await shell(`${recipe('GNU parallel')}\nprimbench run --algo fill -a type=i32 --quick --json-out whole.json`);
@@ -34,6 +24,26 @@ test('a run that is sharded under GNU parallel and merged has the rows of the wh
     general: { specialization_count: 10 },
   });
   expect(merged.specializations).not.toEqual([]);
+});
+
+test("the GitHub recipe never merges a shard of the runner's last job", async () => {
+  const workflow = recipe('GitHub Actions');
+  const submit = (id: number, shards: number[]) => {
+    const fill = (text: string, shard = 0) =>
+      text.replace(
+        /\$\{\{ (\S+) \}\}/g,
+        (_, name) => ({ 'github.run_id': id, 'github.run_attempt': 1, 'matrix.shard': shard, 'env.OUT': '$OUT' })[name],
+      );
+    const [out] = /(?<=OUT: ).*/.exec(workflow)!;
+    const [measure, ...merge] = workflow.match(/(?<=- run: ).*/g)!;
+    const [uploaded, downloaded] = workflow.match(/(?<=path: ).*/g)!;
+    const few = measure.replace('--adapter hardware', '--dry --algo fill -a type=i32');
+    const jobs = shards.map((shard) => fill(`${few}; mkdir -p ${downloaded}; cp ${uploaded} ${downloaded}`, shard));
+    return shell([...jobs, ...merge].join('\n'), { OUT: fill(out), GITHUB_STEP_SUMMARY: `summary-${id}.md` });
+  };
+  await submit(1, [1, 2, 3, 4]);
+  expect(readFileSync(join(cwd, 'summary-1.md'), 'utf8')).toContain('10 listed');
+  await expect(submit(2, [1, 2, 4])).rejects.toThrow('Missing shard: 3/4');
 });
 
 test('the jq recipes give what they say', async () => {

@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-// Apart from the other tests, because these need programs on PATH: chromium, firefox, deno, jq and GNU parallel.
+// Apart from the other tests, because these need programs on PATH: chromium, firefox, deno, jq, GNU parallel,
+// and Slurm with munge.
 export default defineConfig({
   test: {
     include: ['test/tools/*.test.ts'],

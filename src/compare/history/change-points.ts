@@ -1,6 +1,5 @@
-import jStat from 'jstat';
-import { linearRegression, mean, median, sum } from 'simple-statistics';
-import { PRIOR_WEIGHT } from '../statistics.js';
+import { mean, median, sum } from 'simple-statistics';
+import { chanceOfJump } from './jump.js';
 
 // E-divisive proposes change points, and Student's t weeds them out. All values are logarithms of times.
 
@@ -70,21 +69,6 @@ function propose(values: readonly number[], offset: number, noise: number): numb
   return [...propose(left, offset, noise), offset + at, ...propose(right, offset + at, noise)];
 }
 
-const squares = (values: readonly number[], fit: (at: number) => number): number =>
-  sum(values.map((value, at) => (value - fit(at)) ** 2));
-
-/** The chance that noise alone sets two sides so far apart. It is 1 where a slope explains them better than a step. */
-function chanceOf(left: readonly number[], right: readonly number[], noise: number): number {
-  const [before, after, both] = [mean(left), mean(right), [...left, ...right]];
-  const scatter = squares(both, (at) => (at < left.length ? before : after));
-  const { m, b } = linearRegression(both.map((value, at) => [at, value]));
-  if (both.length > 3 && squares(both, (at) => m * at + b) < scatter) return 1;
-  const freedom = both.length - 2 + PRIOR_WEIGHT;
-  const variance = (scatter + PRIOR_WEIGHT * noise ** 2) / freedom;
-  const t = Math.abs(after - before) / Math.sqrt(variance * (1 / left.length + 1 / right.length));
-  return 2 * jStat.studentt.cdf(-t, freedom);
-}
-
 /** The places where a series moved to another level and stayed there. */
 export function changePoints(series: readonly number[], { noise, risk }: Evidence): ChangePoint[] {
   const values = withoutStrays(series, noise);
@@ -97,9 +81,14 @@ export function changePoints(series: readonly number[], { noise, risk }: Evidenc
     values.slice(Math.max(places[index - 1] ?? 0, at - REACH), at),
     values.slice(at, Math.min(places[index + 1] ?? Infinity, at + REACH)),
   ];
+  const stretchesAround = (at: number): number[][] => {
+    const [from, to] = [Math.max(0, at - 2 * REACH), at + 2 * REACH];
+    const cuts = [from, ...places.filter((place) => place > from && place < to)];
+    return cuts.map((cut, index) => values.slice(cut, cuts[index + 1] ?? to));
+  };
   // The weakest goes first, since that gives its neighbours more points to be judged by.
   for (;;) {
-    const chances = places.map((at, index) => chanceOf(...sidesOf(at, index), noise));
+    const chances = places.map((at, index) => chanceOfJump(...sidesOf(at, index), stretchesAround(at), noise));
     const weakest = Math.max(...chances);
     if (weakest <= risk) break;
     places.splice(chances.indexOf(weakest), 1);

@@ -17,6 +17,7 @@ export interface Point {
   /** The median time per item of the commit's runs, times the items of the row's latest call. */
   readonly ns: number;
   readonly rows: readonly Row[];
+  readonly runs: readonly Run[];
 }
 
 export interface Step {
@@ -53,13 +54,14 @@ const timedRows = ({ result }: Run): Row[] => result.specializations.filter((row
 function pointsOf(commits: readonly Commit[], line: Line): Omit<Series, 'line' | 'steps'>[] {
   const own = new Set(line.runs);
   const samples = commits.flatMap(({ runs }, commit) =>
-    runs.flatMap((run) => (own.has(run) ? timedRows(run) : [])).map((row) => ({ commit, row })),
+    runs.flatMap((run) => (own.has(run) ? timedRows(run).map((row) => ({ commit, row, run })) : [])),
   );
   return [...groupBy(samples, ({ row }) => row.id).values()].map((all) => {
     const latest = all.at(-1)?.row as Row;
     const points = [...groupBy(all, ({ commit }) => commit)].map(([commit, group]) => {
       const rows = group.map(({ row }) => row);
-      return { commit, rows, ns: median(rows.map((row) => ((latest.items || 1) * 1e9) / row.items_per_second)) };
+      const ns = median(rows.map((row) => ((latest.items || 1) * 1e9) / row.items_per_second));
+      return { commit, rows, ns, runs: group.map(({ run }) => run) };
     });
     return { latest, points };
   });

@@ -1,5 +1,4 @@
 import type { ComparedFigures, ComparedRow, Comparison } from '../../compare/index.js';
-import { splitList } from '../../plan/parse-values.js';
 import { spanText } from '../blocks.js';
 import { notesOf, pairMarks, sides } from '../comparison-blocks.js';
 import type { Named, PageComparison, PageData, PagePair } from '../page/data.js';
@@ -8,11 +7,14 @@ import type { Named, PageComparison, PageData, PagePair } from '../page/data.js'
 export function named(id: string): Omit<Named, 'marks'> {
   const [, algo = id, name = ''] = /^(.*?)\/((?:[^/]*?: .*)?)$/s.exec(id) ?? [];
   const axes: [string, string][] = [];
-  for (const part of splitList(name)) {
-    const [, key, value = ''] = /^(.*?):(?: (.*))?$/s.exec(part) ?? [];
+  let depth = 0;
+  for (const part of name.split(', ')) {
+    const [, key, value = ''] = /^(.*?): (.*)$/s.exec(part) ?? [];
     const last = axes.at(-1);
-    if (key !== undefined) axes.push([key, value]);
+    if (key !== undefined && depth <= 0) axes.push([key, value]);
     else if (last) last[1] += `, ${part}`;
+    // A nested meta has keys of its own.
+    depth += part.split('{ ').length - part.split(' }').length;
   }
   return { id, algo, name, axes };
 }

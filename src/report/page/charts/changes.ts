@@ -6,17 +6,20 @@ import type { PageComparison, PagePair } from '../data.js';
 import { h } from '../dom.js';
 import { captioned, GRID, legendEntry, onPick, plot, TIP, VERDICT_COLOURS } from './figure.js';
 import { lanesOf } from './lanes.js';
-import { type Axis, extent, linearAxis, logAxis } from './scales.js';
+import { type Axis, extent, linearAxis, logAxis, spaced } from './scales.js';
 
 const MOST_LANES = 20;
-const ROUND_RATIOS = [0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10];
+/** In the order in which they get a label, while there is room. */
+const ROUND_RATIOS = [0.5, 2, 0.1, 10, 0.2, 5, 0.75, 1.5, 0.3, 3];
+const LABEL_ROOM = 44;
 const GOLDEN_RATIO = 1.618;
 
 const ratioOf = (change = 0): number => Math.max(1 + change / 100, 1e-9);
 const colourOf = ({ verdict }: PagePair): string => VERDICT_COLOURS[verdict as keyof typeof VERDICT_COLOURS];
 
 /** Ratios on a log scale, so that half and double lie equally far from no change. */
-function changeAxis(changes: readonly number[], most: number): Axis {
+function changeAxis(changes: readonly number[], width: number): Axis {
+  const most = Math.min(9, Math.max(3, width / LABEL_ROOM));
   const [least, greatest] = extent(changes.map(ratioOf));
   const room = (greatest / least) ** 0.04 * 1.002;
   const [low, high] = [least / room, greatest * room];
@@ -25,8 +28,8 @@ function changeAxis(changes: readonly number[], most: number): Axis {
   const text = (ratio: number): string =>
     ratio < 0.05 || ratio > 20 ? `×${Number(ratio.toPrecision(2))}` : formatChange(100 * (ratio - 1)).replace('.0', '');
   const round = ROUND_RATIOS.filter((ratio) => ratio >= low && ratio <= high);
-  const ticks =
-    high / low < 2.5 ? near : high / low < 30 && round.length > 2 && round.length <= most + 1 ? round : far.ticks;
+  const wanted = high / low < 2.5 ? near : [...round, ...far.ticks];
+  const ticks = spaced([0, ...wanted.map(Math.log)], (LABEL_ROOM * Math.log(high / low)) / width).map(Math.exp);
   return { scale: far.scale, ticks, text };
 }
 
@@ -62,7 +65,7 @@ export function changesChart(
   const bounded = isFew ? pairs.filter(({ interval }) => interval) : [];
   const band = [-Math.min(threshold, 90), threshold];
   const changes = [...pairs.map(({ change = 0 }) => change), ...bounded.flatMap(({ interval }) => interval ?? [])];
-  const axis = changeAxis([...changes, ...band], width < 600 ? 4 : 9);
+  const axis = changeAxis([...changes, ...band], width - lanes.gutter);
   const x = (pair: PagePair): number => ratioOf(pair.change);
   const y = (pair: PagePair, at: number): number =>
     lanes.middleOf(laneOf(pair)) + (isFew ? 0 : 16 * (((at * GOLDEN_RATIO) % 1) - 0.5));
@@ -100,7 +103,7 @@ export function changesChart(
   const legend = Object.entries(VERDICT_COLOURS)
     .filter(([verdict]) => pairs.some((pair) => pair.verdict === verdict))
     .map(([verdict, colour]) => legendEntry(colour, verdict));
-  const hint = `To the right of zero, ${next} is slower than ${base}.${isFew ? ' A line is the interval.' : ''}`;
+  const hint = `Of ${next} against ${base}: right of zero is slower.${isFew ? ' A line is the interval.' : ''}`;
   return captioned(
     { title: 'Change in time per item', hint, legend: [...legend, legendEntry(h('span.band'), 'threshold')] },
     h(

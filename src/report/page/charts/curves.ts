@@ -3,9 +3,8 @@ import { median } from 'simple-statistics';
 import { groupBy } from '../../../base/group-by.js';
 import { isDoubtful } from '../../marks.js';
 import { axisText, inTypeOrder, type Measured, type Roles, valueOf } from '../axes.js';
-import { h } from '../dom.js';
-import { DASHED, type Frame, GRID, legendEntry, multiples, plot, TIP } from './figure.js';
-import { ceilingsOf, commonLegend, tooltip, type View } from './metrics.js';
+import { DASHED, type Frame, GRID, multiples, plot, TIP } from './figure.js';
+import { ceilingsOf, commonLegend, tooltip, variantLegend, type View } from './metrics.js';
 import { type Axis, extent, valueAxis } from './scales.js';
 
 /** The rows of one variant and file at one value of the axis. */
@@ -21,12 +20,12 @@ interface Point {
 function numericAxis(key: string, values: readonly number[]): Axis {
   const [low, high] = extent(values);
   const text = axisText(key, values);
-  const most = values.some((value) => text(value).length > 5) ? 4 : 6;
-  const ticks = values.filter((_, at) => at % Math.ceil(values.length / most) === 0);
+  const isWordy = values.some((value) => text(value).length > 5);
+  const ticks = values.filter((_, at) => at % Math.ceil(values.length / (isWordy ? 4 : 6)) === 0);
   // Values that grow by factors have their middle one far below the middle of their range.
   const isGeometric = low > 0 && high / low >= 8 && median([...values]) - low < (high - low) / 3;
   const type = isGeometric ? 'log' : 'linear';
-  return { scale: { type, domain: [low, high], inset: 10, label: null, axis: null }, ticks, text };
+  return { scale: { type, domain: [low, high], inset: isWordy ? 18 : 10, label: null, axis: null }, ticks, text };
 }
 
 function describe({ rows: [first, ...more], y, low, high }: Point, view: View): string {
@@ -73,8 +72,8 @@ export function curvesChart(
         hasLabels ? Plot.axisY(y.ticks, { text: y.text, tickSize: 0 }) : null,
         Plot.ruleY(y.ticks, GRID),
         Plot.ruleY(ceilingsOf(view), { y: 'value', stroke: 'colour', ...DASHED }),
-        Plot.areaY(points, { x: 'x', y1: 'low', y2: 'high', fill: 'colour', fillOpacity: 0.1 }),
-        Plot.line(points, { x: 'x', y: 'y', stroke: 'colour', strokeWidth: 1.6 }),
+        Plot.areaY(points, { x: 'x', y1: 'low', y2: 'high', z: 'colour', fill: 'colour', fillOpacity: 0.1 }),
+        Plot.line(points, { x: 'x', y: 'y', z: 'colour', stroke: 'colour', strokeWidth: 1.6 }),
         Plot.dot(points, {
           ...{ x: 'x', y: 'y', r: 2.2, stroke: 'colour', strokeWidth: 1.25 },
           fill: (point: Point) => (point.rows.some(isDoubtful) ? 'var(--card)' : point.colour),
@@ -84,8 +83,6 @@ export function curvesChart(
     });
   };
 
-  const variants = new Map(rows.map((row) => [colourOf(row), valueOf(row, roles.variant) ?? 'none']));
-  const entries = [...variants].map(([colour, name]) => legendEntry(colour, name));
   const isPooled = groupBy(rows, (row) => `${xOf(row)} ${colourOf(row)} ${roles.typeOf(row)}`).size < rows.length;
   const logs = [x, y].filter(({ scale }) => scale.type === 'log').length;
   return multiples(
@@ -95,10 +92,7 @@ export function curvesChart(
         (isPooled
           ? 'Where other axes vary, the line is their median and the band their range.'
           : 'A dot for each row.') + ['', ' One scale is logarithmic.', ' Both scales are logarithmic.'][logs],
-      legend: [
-        ...(roles.variant && view.runs.length === 1 ? [h('span.key', roles.variant), ...entries] : []),
-        ...commonLegend(rows, view),
-      ],
+      legend: [...variantLegend(rows, roles, view), ...commonLegend(rows, view)],
       ...{ least: 220, panels: inTypeOrder([...panels.keys()]), titleOf: (type) => type, draw },
       gutter: Math.max(56, 8 + 6.3 * extent(y.ticks.map((tick) => y.text(tick).length))[1]),
       heightAt: (width) => Math.min(280, Math.max(160, width * 0.62)),

@@ -7,7 +7,7 @@ import {
   formatPercent,
   formatTime,
 } from '../../numbers.js';
-import type { Measured } from '../axes.js';
+import { type Measured, type Roles, valueOf } from '../axes.js';
 import type { PageRun } from '../data.js';
 import { h, seriesColour } from '../dom.js';
 import { hollowEntry, legendEntry } from './figure.js';
@@ -76,6 +76,13 @@ export function tooltip(row: Measured, { runs }: View): string {
     ...(row.counters ?? []).map((counter) => `${counter.name} ${formatCounter(counter)}`),
     ...row.marks,
   ].join('\n');
+}
+
+/** What the colours mean in a single file. */
+export function variantLegend(rows: readonly Measured[], { variant }: Roles, view: View): HTMLElement[] {
+  if (variant === undefined || view.runs.length > 1) return [];
+  const names = new Map(rows.map((row) => [view.colourOf(row), valueOf(row, variant) ?? 'none']));
+  return [h('span.key', variant), ...[...names].map(([colour, name]) => legendEntry(colour, name))];
 }
 
 /** The entries that explain the files' colours, hollow dots and the dashed line, where the chart has them. */

@@ -1,15 +1,15 @@
 import * as Plot from '@observablehq/plot';
 import { isDoubtful } from '../../marks.js';
 import { formatCounter, formatFlopRate } from '../../numbers.js';
-import type { Measured } from '../axes.js';
+import type { Measured, Roles } from '../axes.js';
 import { captioned, DASHED, GRID, panel, plot, TIP } from './figure.js';
-import { ceilingColour, commonLegend, tooltip, type View } from './metrics.js';
+import { ceilingColour, commonLegend, tooltip, variantLegend, type View } from './metrics.js';
 import { extent, logAxis } from './scales.js';
 
 const HEIGHT = 300;
 
 /** FLOP/s over FLOPs per byte, under the slope that memory allows and the flat that arithmetic does. */
-export function rooflineChart(all: readonly Measured[], view: View): HTMLElement | undefined {
+export function rooflineChart(all: readonly Measured[], roles: Roles, view: View): HTMLElement | undefined {
   const rows = all.filter(({ figures }) => figures.flops && figures.bytes);
   if (rows.length === 0) return undefined;
   const y = ({ figures }: Measured): number => figures.flops ?? 0;
@@ -44,6 +44,9 @@ export function rooflineChart(all: readonly Measured[], view: View): HTMLElement
     ? ' Rows with no bytes are left out.'
     : '';
   const hint = `FLOP/s over FLOPs per byte, on log scales. Memory bounds a row under the slope, and arithmetic one under the flat.${byteless}`;
-  const legend = commonLegend(rows, view, roofs.length > 0 ? 'copy and compute ceilings' : '');
+  const legend = [
+    ...variantLegend(rows, roles, view),
+    ...commonLegend(rows, view, roofs.length > 0 ? 'copy and compute ceilings' : ''),
+  ];
   return captioned({ title: 'Roofline', hint, legend }, panel(undefined, HEIGHT, draw));
 }

@@ -13,6 +13,13 @@ export function extent(values: readonly number[]): [number, number] {
   return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
 }
 
+/** Those of some places, in their order, that lie at least `gap` from all that were taken before. */
+export function spaced(places: readonly number[], gap: number): number[] {
+  const taken: number[] = [];
+  for (const place of places) if (taken.every((other) => Math.abs(other - place) >= gap)) taken.push(place);
+  return taken;
+}
+
 /** `2.00 TB/s` is `2 TB/s` on an axis. */
 const short =
   (format: Axis['text']): Axis['text'] =>

@@ -47,7 +47,7 @@ export function stepCountsChart(
         Plot.ruleX(bars, { x: 'at', y1: 0, y2: verdict, stroke: VERDICT_COLOURS[verdict], strokeWidth }),
       ),
       Plot.ruleY([0], { stroke: 'var(--muted)' }),
-      Plot.tip(bars, Plot.pointerX({ x: 'at', y: 'slower', title, ...TIP })),
+      Plot.tip(bars, Plot.pointerX({ x: 'at', y: 'slower', title, maxRadius: width, ...TIP })),
     ],
   });
   const legend = verdicts.map((verdict) => legendEntry(VERDICT_COLOURS[verdict], verdict));

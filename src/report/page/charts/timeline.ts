@@ -6,7 +6,7 @@ import type { PageHistory, PageSeries, PageStep } from '../data.js';
 import { h, seriesColour } from '../dom.js';
 import { whenNear } from '../later.js';
 import { captioned, GRID, gridFor, hollowEntry, legendEntry, panel, plot, TIP, VERDICT_COLOURS } from './figure.js';
-import { type Axis, extent, linearAxis, logAxis } from './scales.js';
+import { type Axis, extent, linearAxis, logAxis, spaced } from './scales.js';
 
 const HEIGHT = 170;
 /** Room for half of the newest commit's name. */
@@ -16,13 +16,6 @@ const PANELS_AT_ONCE = 24;
 const LEAST_SPAN = 0.1;
 /** Pixels that a step's label needs. */
 const LABEL_ROOM = 44;
-
-/** Those of some places, in their order, that lie at least `gap` from all that were taken before. */
-function spaced(places: readonly number[], gap: number): number[] {
-  const taken: number[] = [];
-  for (const place of places) if (taken.every((other) => Math.abs(other - place) >= gap)) taken.push(place);
-  return taken;
-}
 
 /** The commits, evenly spaced. Those that stepped are named first, lest a neighbour's name seem to be theirs. */
 export function commitAxis({ commits }: PageHistory, width: number, stepped: readonly number[]): Axis {
@@ -97,7 +90,7 @@ export function timeline(curves: readonly PageSeries[], history: PageHistory, wi
         ...{ x: 'to', frameAnchor: 'top', dy: -14, fill: tone, fontWeight: 600 },
         text: ({ change }: PageStep) => formatChange(change),
       }),
-      Plot.line(points, { x: 'x', y: 'y', stroke: 'colour', strokeWidth: 1.3 }),
+      Plot.line(points, { x: 'x', y: 'y', z: 'colour', stroke: 'colour', strokeWidth: 1.3 }),
       Plot.dot(dots, {
         ...{ x: 'x', y: 'y', r: 2, stroke: 'colour', strokeWidth: 1 },
         fill: (point: Point) => (isHollow(point) ? 'var(--card)' : point.colour),

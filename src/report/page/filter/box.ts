@@ -11,7 +11,7 @@ export function filterBox(
   const input = Object.assign(h('input'), {
     ...{ type: 'search', role: 'combobox', ariaLabel: 'Filter', ariaAutoComplete: 'list', ariaExpanded: 'false' },
     ...{ autocomplete: 'off', autocapitalize: 'off', spellcheck: false },
-    placeholder: 'Filter by a word, key:value or id',
+    placeholder: 'Filter: word, key:value, id',
   });
   const list = Object.assign(h('ul.suggestions'), { id: 'suggestions', role: 'listbox', hidden: true, tabIndex: -1 });
   input.setAttribute('aria-controls', list.id);

@@ -42,6 +42,7 @@ export function suggestions(filter: string, vocabulary: Vocabulary): Suggestion[
     [...values.values()].some(({ items }) => [...items].some((item) => left.has(item)));
   const named = keys
     .filter((key) => key.text.toLowerCase().includes(typed) && isInUse(key))
+    .sort((a, b) => a.text.toLowerCase().indexOf(typed) - b.text.toLowerCase().indexOf(typed))
     .map(({ text }) => ({ label: `${text}:`, filter: `${head}${text}:` }));
   return [...named, ...(typed === '' ? [] : keys.flatMap(valuesOf))].slice(0, MOST);
 }

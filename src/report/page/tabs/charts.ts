@@ -36,7 +36,7 @@ function chartsOf(measured: readonly Measured[], roles: Roles, asked: View): Chi
     absent && h('p.hint.absent', `Left out for declaring no ${asked.metric.source}: ${absent}.`),
     byTypeChart(rows, roles, view),
     ...curves(rows, roles, view),
-    rooflineChart(measured, view),
+    rooflineChart(measured, roles, view),
   ];
 }
 

@@ -57,15 +57,13 @@ function outcome({ address }: Page, comparison: PageComparison): HTMLElement {
     const amount = pairs.filter((pair) => pair.verdict === verdict || pair.marks.includes(verdict)).length;
     return amount > 0 || at < 4 ? tile(verdict, amount, () => address.go({ filter: `is:${verdict}` })) : [];
   });
-  const ruling = passed !== undefined && h(passed ? 'span.faster' : 'span.slower', passed ? 'Passed: ' : 'Failed: ');
+  const ruling = passed !== undefined && h(passed ? 'span.faster' : 'span.slower', passed ? 'Passed. ' : 'Failed. ');
   const change = formatChange(mean);
-  const amount =
-    change === '0.0%'
-      ? 'the same time per item as'
-      : `${change.slice(1)} ${mean > 0 ? 'more' : 'less'} time per item than`;
+  const amount = change === '0.0%' ? 'Equal' : `${change.slice(1)} ${mean > 0 ? 'more' : 'less'}`;
+  const headline = `${amount} time per item in ${next} ${change === '0.0%' ? 'and' : 'than'} in ${base}`;
   return h(
     'div.card.outcome',
-    h('div.top', h('h2', ruling, `${next} takes ${amount} ${base}`), h('div.counts', ...tiles)),
+    h('div.top', h('h2', ruling, headline), h('div.counts', ...tiles)),
     h('p.hint', `That is the geometric mean of all pairs. ${about}`),
     ...(notes.length > MOST_OPEN_NOTES
       ? [foldedCaveats(`${notes.length} reasons to read this with care`, notes)]

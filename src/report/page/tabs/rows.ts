@@ -21,7 +21,7 @@ export function rowFacets({ data, comparison }: Page): (row: PageRow) => Facet[]
   return ({ id, run, figures }) => {
     const states = [figures && 'measured', comparison?.files?.includes(run) && verdicts.get(id)];
     return [
-      ['file', data.runs[run]?.label ?? ''],
+      ...(data.runs.length > 1 ? [['file', data.runs[run]?.label ?? ''] as const] : []),
       ...states.flatMap((state): Facet[] => (state ? [['is', state]] : [])),
     ];
   };

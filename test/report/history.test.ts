@@ -1,0 +1,120 @@
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { readLog } from '../../src/compare/history/commits.js';
+import { historyOf } from '../../src/compare/history/index.js';
+import { formatHistory } from '../../src/report/formats.js';
+import { formatNdjson } from '../../src/report/json.js';
+import { primbench, scratchFolder } from '../support/cli.js';
+import { writeFiles } from '../support/plugins.js';
+import { failed, HOSTILE, row, runOf, skipped } from '../support/results.js';
+
+const hash = (n: number) => String(n).repeat(40);
+const timesOf = ({ series }) => series.map(({ points }) => points.map(({ ns }) => Math.round(ns / 1000)));
+
+test("a commit's point is the median of its runs, and dirty runs and those of no commit stand apart", () => {
+  const runs = [
+    ...[100e3, 900e3, 110e3].map((time, at) => runOf(hash(1), 1 + 2 * at, [row({}, time)])),
+    runOf(hash(1), 2, [row({}, 50e3)], ({ general }) => (general.dirty = true)),
+    runOf(undefined, 4, [row({}, 70e3)]),
+    runOf(hash(2), 6, [skipped({})]),
+  ];
+  const history = historyOf('runs', runs, [], 2);
+  expect(history.commits.map(({ label }) => label)).toEqual(['1111111', '1111111-dirty', '2026-03-04T12:00:00']);
+  expect([timesOf(history), history.leftOut]).toEqual([[[110, 50, 70]], [runs[5]]]);
+});
+
+test('each card, runtime and way of measuring has its own line, so a change of them is no step', () => {
+  const edits = [
+    () => {},
+    ({ general }) => (general.gpu.name = 'Other GPU'),
+    ({ general }) => (general.runtime = { name: 'chrome', version: '1' }),
+    ({ settings }) => (settings.hot = true),
+  ];
+  const runs = edits.flatMap((edit, line) =>
+    [1, 2].map((n) => runOf(hash(2 * line + n), 2 * line + n, [row({}, 1e5 * (line + 1))], edit)),
+  );
+  const history = historyOf('runs', runs, [], 2);
+  expect(history.lines.map(({ label }) => label)).toEqual([
+    'Test GPU, node',
+    'Other GPU, node',
+    'Test GPU, chrome',
+    'Test GPU, node (hot true)',
+  ]);
+  expect(timesOf(history)).toEqual([100, 200, 300, 400].map((time) => [time, time]));
+  expect(history.series.flatMap(({ steps }) => steps)).toEqual([]);
+});
+
+test('twice the items in twice the time is no step', () => {
+  const runs = [1, 1, 2, 2].map((n, at) => runOf(hash(at), at + 1, [row({}, n * 1e5, { items: n * 1000 })]));
+  expect(timesOf(historyOf('runs', runs, [], 2))).toEqual([[200, 200, 200, 200]]);
+});
+
+const stepping = (commits: string[], meta = {}) =>
+  commits.map((commit, at) => runOf(commit, 20 - at, [row({ n: 1, ...meta }, at < 3 ? 100e3 : 120e3), row({ n: 2 })]));
+
+test("report DIR lists the steps in git's order, although the commits were measured backwards", async () => {
+  const cwd = scratchFolder();
+  const git = (...args) =>
+    execa('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], {
+      cwd,
+      env: { GIT_COMMITTER_DATE: '2026-02-01T00:00:00Z' },
+    });
+  await git('init');
+  for (const n of [0, 1, 2, 3, 4, 5]) await git('commit', '--allow-empty', '--message', `Change ${n}`);
+  const commits = (await git('rev-list', '--reverse', 'HEAD')).stdout.split('\n');
+  const [first, ...others] = stepping(commits.with(1, commits[1].slice(0, 10)));
+  writeFiles(cwd, {
+    'runs/first.NDJSON': `\ufeff${formatNdjson(first.result).replaceAll('\n', '\r\n')}`,
+    ...Object.fromEntries(others.map(({ label, result }) => [`runs/march/${label}`, result])),
+    'runs/.hidden/other.json': '{}',
+  });
+  const [before, at] = [2, 3].map((n) => commits[n].slice(0, 7));
+  const [table, markdown, lenient] = await Promise.all(
+    [[], ['--format', 'markdown'], ['--threshold', '25']].map((flags) =>
+      primbench(['report', 'runs', ...flags], { cwd }),
+    ),
+  );
+  expect(table.stdout).toContain(`6 runs of 6 commits, with 2 rows.`);
+  expect(table.stdout).toContain(
+    [
+      `${at} (2026-02-01) Change 3\n`,
+      'Step    Change    Before     After  Since    Row',
+      `slower  +20.0%  100.0 µs  120.0 µs  ${before}  scan/n: 1\n`,
+      '1 step at 1 commit: 1 slower, 0 faster.',
+    ].join('\n'),
+  );
+  expect(markdown.stdout).toContain(`| **slower** | +20.0% | 100.0 µs | 120.0 µs | \`${before}\` | \`scan/n: 1\` |`);
+  expect(lenient.stdout).toMatch(/No row stepped\.$/);
+
+  const odd = ['--output=stolen', hash(9), commits[0]].map((commit) => runOf(commit, 1, []));
+  expect(await readLog(odd, [scratchFolder(), cwd])).toMatchObject([{ hash: commits[0], subject: 'Change 0' }]);
+  const refused = await primbench(['report', 'runs', '--format', 'html', '--out', 'runs/first.NDJSON'], { cwd });
+  expect([refused.exitCode, refused.stderr]).toEqual([2, expect.stringContaining('would replace a file')]);
+});
+
+test('without git the dates give the order, the report says so, and hostile text stays text', async () => {
+  const history = historyOf(HOSTILE[4], stepping([1, 2, 3, 4, 5, 6].map(hash), { text: HOSTILE[4] }), [], 2);
+  const table = await formatHistory(history, 'table');
+  expect(table).toMatch(/git does not know them here: 6 commits[^]*3333333[^]*faster +-16\.7%/);
+  expect([table.includes('\u001b'), table.includes('line\\nbreak \\u001b[31m')]).toEqual([false, true]);
+});
+
+test('a step says when the machine changed with it, and a row that now fails is named', async () => {
+  const later = ({ general }) => {
+    general.backend.driver_version = '2.0';
+    general.gpu.copy_bytes_per_second /= 1.2;
+  };
+  const runs = [1, 2, 3, 4].map((n) =>
+    n < 3
+      ? runOf(hash(n), n, [row({ n: 1 }), row({ n: 2 })])
+      : runOf(hash(n), n, [row({ n: 1 }, 120e3), failed({ n: 2 })], later),
+  );
+  expect(await formatHistory(historyOf('runs', runs, [], 2), 'table')).toMatch(
+    /Failed at the newest commit: 1 row, such as scan\/n: 2\.[^]*new driver, ceiling moved {2}scan\/n: 1/,
+  );
+});
+
+test('a folder of dry runs is refused', () => {
+  const dry = runOf(hash(1), 1, [row({}, 1, { items_per_second: 0 })]);
+  expect(() => historyOf('runs', [dry], [], 2)).toThrow('No run in runs has a measured row');
+});

@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { execaSync } from 'execa';
+import { type Browser, firefox, type Page } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { PREFERENCES } from '../../src/runtimes/web/programs/firefox.js';
+import { primbench, scratchFolder } from '../support/cli.js';
+import { writeFiles } from '../support/plugins.js';
+import { failed, result, row, skipped } from '../support/results.js';
+import { launchChromium } from './chromium.js';
+
+const LAUNCHERS = {
+  chromium: launchChromium,
+  // This channel drives a stock Firefox, through WebDriver BiDi. Playwright 1.66 sends a command that Firefox 157 lacks.
+  firefox: () =>
+    firefox.launch({
+      channel: 'moz-firefox',
+      executablePath: execaSync('which', ['firefox']).stdout,
+      firefoxUserPrefs: PREFERENCES,
+    }),
+};
+export const BROWSERS = Object.keys(LAUNCHERS);
+const browsers: Record<string, Promise<Browser>> = {};
+afterAll(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
+
+/** Opens a page. The test fails if it logs an error or asks for anything. */
+export async function openHtml(
+  html: string,
+  { browser = 'chromium', hash = '', width = 1400, height = 2400, ...options } = {},
+) {
+  const url = pathToFileURL(join(writeFiles(scratchFolder(), { 'page.html': html }), 'page.html')).href;
+  const page = await (
+    await (browsers[browser] ??= LAUNCHERS[browser]())
+  ).newPage({ viewport: { width, height }, ...options });
+  const trouble: string[] = [];
+  page.on('pageerror', (error) => trouble.push(error.message));
+  page.on('console', (message) => trouble.push(message.text()));
+  page.on('request', (request) => request.url().startsWith(url) || trouble.push(request.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(trouble).toEqual([]);
+  });
+  await page.goto(url + hash);
+  return page;
+}
+
+/** Runs a command among some files, and opens the page that it prints. */
+export async function openOutput(command: string[], files: Record<string, object>, options = {}) {
+  const cwd = writeFiles(scratchFolder(), files);
+  const { stdout, stderr } = await primbench([...command, '--format', 'html'], { cwd });
+  expect(stderr).toBe('');
+  return openHtml(stdout, options);
+}
+
+/** The report of some results, as `0.json`, `1.json` and so on. */
+export function openReport(results: object[], options = {}) {
+  const files = Object.fromEntries(results.map((each, at) => [`${at}.json`, each]));
+  return openOutput(['report', ...Object.keys(files)], files, options);
+}
+
+export const click = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
+export const field = (page: Page) => page.getByRole('combobox', { name: 'Filter', exact: true });
+export const texts = (page: Page, selector: string) => page.locator(selector).allTextContents();
+export const column = (page: Page, title: string) => texts(page, `td[data-title="${title}"]`);
+export const eventually = (page: Page, selector: string) =>
+  expect.poll(() => texts(page, selector), { timeout: 10_000 });
+export const coloursOf = (page: Page, selector: string) =>
+  page.locator(selector).evaluateAll((marks) => marks.map((mark) => getComputedStyle(mark).stroke));
+
+/** Playwright's own click would scroll the page first. */
+export async function clickField(page: Page) {
+  const { x, y } = (await field(page).boundingBox())!;
+  await page.mouse.click(x + 20, y + 10);
+}
+
+/** Waits until every chart in the page has been drawn. */
+export const drawn = (page: Page) => eventually(page, '.slot:empty').toEqual([]);
+
+export async function expectInert(page: Page) {
+  expect(await page.evaluate('window.hacked')).toBeUndefined();
+  expect([await page.locator('script').count(), await page.locator('img, a').count()]).toEqual([2, 0]);
+  expect(await page.locator('header, main').allInnerTexts()).not.toContainEqual(expect.stringContaining('\u202e'));
+}
+
+export const sweep = (factorOf: (type: string) => number = () => 1) =>
+  ['i8', 'i16', 'i128'].flatMap((type, slowness) =>
+    [16, 20, 24, 28].map((power) => {
+      const time = factorOf(type) * (8000 + (2 ** power * (1 + slowness)) / 250);
+      return row({ type, elements: 2 ** power }, time, { items: 2 ** power, noise_timeout: power === 16 });
+    }),
+  );
+
+export const mixed = result([
+  ...sweep(),
+  skipped({ type: 'i8', elements: 2 ** 32 }),
+  failed({ type: 'f32', elements: 65536 }),
+]);
+
+export const many = result(
+  Array.from({ length: 700 }, (_, n) =>
+    row({ type: `type${n % 14}`, subalgo: `variant${Math.floor(n / 14) % 5}`, p: Math.floor(n / 70) }, 1e5 + n, {
+      verified: false,
+    }),
+  ),
+);
