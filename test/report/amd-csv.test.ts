@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { contextOf } from '../../src/measure/context.js';
+import { barePlatform } from '../../src/measure/platform.js';
 import { formatReport } from '../../src/report/formats.js';
-import { archOf } from '../../src/results/model.js';
 import { failed, row, run, skipped } from '../support/results.js';
 
 const lines = async (rows) => (await formatReport([run('a.json', rows)], 'amd-csv')).trimEnd().split('\n');
@@ -23,6 +24,11 @@ test('it holds one run', async () => {
   await expect(formatReport([run('a', []), run('b', [])], 'amd-csv')).rejects.toThrow('one file at a time');
 });
 
-test('the model stands in for an architecture that the driver does not name', () => {
-  expect(['', 'hopper'].map((arch) => archOf({ name: 'NVIDIA H100', arch }))).toEqual(['NVIDIA H100', 'hopper']);
+test.each([
+  ['', 'NVIDIA H100'],
+  ['hopper', 'hopper'],
+])('a run on the architecture %j records %j', (architecture, arch) => {
+  const plan = { selection: {}, plugins: [], specializations: [], failures: [] };
+  const machine = { name: 'NVIDIA H100', architecture, usableMemory: 2 ** 30, host: barePlatform.host };
+  expect(contextOf({ plan, given: {}, machine, ceiling: 0 }).general.gpu.arch).toBe(arch);
 });

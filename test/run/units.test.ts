@@ -60,6 +60,12 @@ describe('a run with FLOPs, counters and a trace', () => {
     expect(data.rows[1]).toMatchObject({ figures: { flops: row.flops_per_second }, counters: { 0: { name: 'rays' } } });
   });
 
+  it('records when it ended, for merge to see what ran beside it', () => {
+    const { context, summary } = JSON.parse(read('results.json'));
+    const moments = [context.general.date, summary.ended, new Date().toISOString()].map(Date.parse);
+    expect([moments.includes(NaN), moments.toSorted()]).toEqual([false, moments]);
+  });
+
   it('writes a trace with each pass inside its row', () => {
     const [first, pass, second] = JSON.parse(read('trace.json')).traceEvents.filter(({ ph }) => ph === 'X');
     expect([first.name, pass.name, second.name]).toEqual([plain.id, 'clearBuffer', row.id]);

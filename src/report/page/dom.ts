@@ -12,6 +12,9 @@ export function h<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** Whether the styles for a phone apply. */
+export const isNarrow = (): boolean => matchMedia('(max-width: 700px)').matches;
+
 const PALETTE_SIZE = 8;
 const GOLDEN_ANGLE = 137.508;
 

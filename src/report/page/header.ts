@@ -2,7 +2,7 @@ import type { Address } from './address.js';
 import { badge, tile } from './badges.js';
 import { reasonOf } from './columns.js';
 import type { PageData, PageRow, PageRun } from './data.js';
-import { definitions, h, seriesColour, swatch } from './dom.js';
+import { definitions, h, isNarrow, seriesColour, swatch } from './dom.js';
 
 const MOST_FAILURES = 10;
 
@@ -36,13 +36,15 @@ export const foldedCaveats = (summary: string, texts: readonly string[]): HTMLEl
 /** The machine and the settings of each run, and whatever must not be overlooked. */
 export function header(data: PageData, address: Address): HTMLElement {
   const { runs, mismatches, history } = data;
+  // On a phone, the facts of two runs would fill the first screen.
+  const isCramped = runs.length > 1 && isNarrow();
   const card = (run: PageRun, at: number): HTMLElement =>
     h(
       'div.card.run',
       h('div.top', h('h3', runs.length > 1 && swatch(seriesColour(at)), run.label), counts(data, at, address)),
       ...run.caveats.map(caveat),
-      definitions(run.facts),
-      h('details', h('summary', 'All settings'), definitions(run.settings)),
+      !isCramped && definitions(run.facts),
+      h('details', h('summary', 'All settings'), definitions([...(isCramped ? run.facts : []), ...run.settings])),
     );
   return h(
     'header',

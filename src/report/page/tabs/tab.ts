@@ -2,13 +2,13 @@ import { count } from '../../text.js';
 import type { Address } from '../address.js';
 import { glossary } from '../badges.js';
 import type { Named, PageComparison, PageData } from '../data.js';
-import { type Child, h } from '../dom.js';
+import { type Child, h, isNarrow } from '../dom.js';
 import { matches, whyEmpty } from '../filter/search.js';
 import { termsOf } from '../filter/terms.js';
 import { type Facet, type Vocabulary, vocabularyOf } from '../filter/vocabulary.js';
 
 /** The padding and the border of a card, on both sides. */
-const cardPadding = (): number => (matchMedia('(max-width: 700px)').matches ? 26 : 42);
+const cardPadding = (): number => (isNarrow() ? 26 : 42);
 
 export interface Page {
   readonly data: PageData;
