@@ -18,6 +18,7 @@ const shard = (index: number, edit?) =>
     (context) => {
       context.shard = { ...whole.context.shard, index, count: 3 };
       context.general.host_name = `node${index % 2}`;
+      context.general.gpu.pci_bus_id = `card${index}`;
       context.settings.json_out = `${index}.json`;
       edit?.(context);
     },

@@ -182,6 +182,16 @@ test('an empty, unfinished run on a software adapter says just that', async () =
   ]);
 });
 
+test('a table that is wider than the window keeps its names in sight', async () => {
+  const counters = Object.fromEntries([...'abcdefgh'].map((name) => [name, { value: 1, unit: 'rays/s' }]));
+  const page = await openReport([result([row({}, 1e5, { counters })])], { width: 800, hash: '#tab=table' });
+  const lefts = () =>
+    Promise.all(['td.name', 'td:last-child'].map(async (cell) => (await page.locator(cell).boundingBox())!.x));
+  const [name, last] = await lefts();
+  await page.locator('.rows').evaluate((rows) => rows.scrollTo(2000, 0));
+  expect([last! > 800, await lefts()]).toEqual([true, [name, expect.toSatisfy((x) => x < 800)]]);
+});
+
 test.each([
   ['light', 1400, 'rgb(255, 255, 255)'],
   ['dark', 390, 'rgb(23, 27, 34)'],
