@@ -23,7 +23,7 @@ import {
   zipIterator,
 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
-import { partitionsOf } from '../../src/primitives/device/select/partitions.js';
+import { partitionsOf, writtenBy } from '../../src/primitives/device/select/partitions.js';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
 import { startDawn } from '../../src/runtimes/node/dawn.js';
 import { allTypes, kibibyte, seeded } from '../support/elements.js';
@@ -136,14 +136,18 @@ test('more than 2^30 items are kept', async () => {
 test('exactly one attempt takes each possible carry, and can reach all that it may write', () => {
   const leaf = (index, chunkLength) => ({ kind: 'device', index, vector: { chunkLength }, inputs: [] });
   const columns = [
-    { input: leaf(5, 48), output: leaf(7, 32) },
-    { input: leaf(0, 64), output: leaf(30, 80) },
+    { input: leaf(5, 48), output: leaf(7, 32), side: 'kept' },
+    { input: leaf(0, 64), output: leaf(30, 80), side: 'rejected' },
   ];
   for (const { start, count, attempts } of partitionsOf({ count: 500, decider: leaf(5, 48), columns }, Infinity)) {
     for (let carry = 0; carry <= start; carry++) {
       const takers = attempts.filter(({ leastCarry, mostCarry }) => leastCarry <= carry && carry <= mostCarry);
       expect(takers).toHaveLength(1);
-      expect(takers[0].output.start + takers[0].output.count).toBeGreaterThanOrEqual(carry + count);
+      const kept = writtenBy({ start, count }, takers[0], 'kept');
+      expect(kept.start + kept.count).toBeGreaterThanOrEqual(carry + count);
+      const rejected = writtenBy({ start, count }, takers[0], 'rejected');
+      expect(rejected.start).toBeLessThanOrEqual(start - carry);
+      expect(rejected.start + rejected.count).toBeGreaterThanOrEqual(start - carry + count);
     }
   }
 });
