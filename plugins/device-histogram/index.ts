@@ -9,6 +9,7 @@ import {
   Workspace,
 } from 'primbench/primitives';
 import { drawsFor } from '../support/entropy.js';
+import { INPUT_ORDERS as input_order, orderMeta } from '../support/order.js';
 import { fitsThreads } from '../support/tuning.js';
 import { prepare } from './samples.js';
 
@@ -16,6 +17,7 @@ interface Case {
   readonly subalgo: { readonly name: string };
   readonly value_type: ElementType;
   readonly bins: number;
+  readonly input_order: string;
   /** Only even bins have these. */
   readonly scale?: number;
   readonly entropy?: number;
@@ -25,9 +27,9 @@ const [EVEN, RANGE] = [ct([{ name: 'even' }]), ct([{ name: 'range' }])];
 const BINS = [10, 100, 1000, 10_000];
 
 const even = (types: ElementType[], scale: number, bins = BINS): Matrix<Case> =>
-  matrix({ subalgo: EVEN, value_type: ct(types), bins, scale: [scale], entropy: [100, 54, 20, 0] });
+  matrix({ subalgo: EVEN, value_type: ct(types), bins, scale: [scale], entropy: [100, 54, 20, 0], input_order });
 const range = (types: ElementType[], bins = BINS): Matrix<Case> =>
-  matrix({ subalgo: RANGE, value_type: ct(types), bins });
+  matrix({ subalgo: RANGE, value_type: ct(types), bins, input_order });
 
 const cases = [
   even([i64], 12_345),
@@ -55,8 +57,8 @@ const tuning: Tuning = {
 };
 
 /** The samples are uniform up to and with the last edge. The edges count up from 0. */
-async function runRange(state: State, type: ElementType, bins: number): Promise<void> {
-  const ranges = prepare(state, { type, bins, scale: 1, draws: 1, values: bins + 1 });
+async function runRange(state: State, type: ElementType, bins: number, order: string): Promise<void> {
+  const ranges = prepare(state, { type, bins, scale: 1, draws: 1, values: bins + 1, order });
   const isTooNarrow = type.layout.kind === 'integer' && Number(type.convert(bins)) !== bins;
   const [edges, numbers] = [new DeviceVector(state.device, isTooNarrow ? i32 : type, bins + 1), countingIterator(u32)];
   transform(numbers, numbers.plus(bins + 1), edges.begin());
@@ -64,7 +66,7 @@ async function runRange(state: State, type: ElementType, bins: number): Promise<
   await state.run((stream) => histogramRange(stream, ...ranges, edges.begin(), { workspace, config: state.params }));
 }
 
-function benchmarkOf(point: Case): Benchmark {
+function benchmarkOf({ input_order: order, ...point }: Case): Benchmark {
   const { subalgo, value_type: type, bins, scale = 1, entropy = 100 } = point;
   if (
     ![bins, scale].every((value) => Number.isInteger(value) && value > 0) ||
@@ -75,20 +77,22 @@ function benchmarkOf(point: Case): Benchmark {
       `bins, up to 2^24, and scale are whole numbers with a product from 1 to below 2^31, not ${bins} and ${scale}.`,
     );
   }
-  const draws = drawsFor(entropy);
+  const [draws, input] = [drawsFor(entropy), orderMeta(order)];
   return {
     meta: () => ({
       lvl: 'device',
       algo: 'device_histogram',
       ...point,
+      ...input,
       subalgo: subalgo.name,
       value_type: type.name,
       cfg: 'default',
     }),
     tuning,
     async run(state) {
-      if (subalgo.name === 'range') return runRange(state, type, bins);
-      const [ranges, workspace] = [prepare(state, { type, bins, scale, draws, values: bins * scale }), new Workspace()];
+      if (subalgo.name === 'range') return runRange(state, type, bins, order);
+      const ranges = prepare(state, { type, bins, scale, draws, values: bins * scale, order });
+      const workspace = new Workspace();
       await state.run((stream) =>
         histogramEven(stream, ...ranges, 0, bins * scale, { workspace, config: state.params }),
       );

@@ -2,6 +2,7 @@
 
 struct Job {
   rule: vec4u,
+  order: vec2u,
   items: u32,
   scale: u32,
   // Samples from here on lie in no bin, or wrap around or overflow in the items' type.
@@ -24,10 +25,10 @@ fn main(
     return;
   }
   // Equal samples would queue at their bin, so those like the first are added at once.
-  let first = sample_of(stretch * STRETCH, job.rule);
+  let first = sample_of(stretch * STRETCH, job.rule, job.order);
   var like_first = 0u;
   for (var step = 0u; step < min(STRETCH, job.items - stretch * STRETCH); step++) {
-    let value = sample_of(stretch * STRETCH + step, job.rule);
+    let value = sample_of(stretch * STRETCH + step, job.rule, job.order);
     like_first += u32(value == first);
     if (value != first && value < job.end) {
       atomicAdd(&counts[value / job.scale], 1u);

@@ -2,6 +2,7 @@
 import { type ElementType, type State, u32 } from 'primbench';
 import { countingIterator, DeviceVector, type ElementIterator, transform } from 'primbench/primitives';
 import draw from '../support/draw.wgsl';
+import { orderOf } from '../support/order.js';
 import { NONE_WRONG, testOutput } from '../support/pattern.js';
 import { salts } from '../support/tables.js';
 import reference from './reference.wgsl';
@@ -15,6 +16,7 @@ export interface Samples {
   /** A sample is the AND of `draws` random words, modulo `values`. Without draws all are the middle value. */
   readonly draws: number;
   readonly values: number;
+  readonly order: string;
 }
 
 const SIGNIFICANT_BITS: Readonly<Record<string, number>> = { half: 11, f32: 24 };
@@ -33,7 +35,7 @@ type Ranges = readonly [
 ];
 
 /** Gives the ranges of the items and of the bins. */
-export function prepare(state: State, { type, bins, scale, draws, values }: Samples): Ranges {
+export function prepare(state: State, { type, bins, scale, draws, values, order }: Samples): Ranges {
   const items = Math.floor(state.size / type.size);
   if (items >= NONE_WRONG) state.skip(`A histogram takes fewer than ${NONE_WRONG} items.`);
   state.setItems(items);
@@ -42,13 +44,15 @@ export function prepare(state: State, { type, bins, scale, draws, values }: Samp
   state.requireMemory(items * type.size + 2 * bins * u32.size);
 
   const rule = [salts(state.seed).data, draws, Math.min(values, 256 ** type.size), SIGNIFICANT_BITS[type.name] ?? 32];
+  rule.push(...orderOf(order, items));
   const [input, indices] = [new DeviceVector(state.device, type, items), countingIterator(u32)];
   const constants = Object.fromEntries(rule.map((word, index) => [`rule${index}`, [u32, word] as const]));
-  const sample = { wgsl: `sample_of(x, vec4u(${Object.keys(constants)}))`, helpers: draw + samples, constants };
+  const wgsl = 'sample_of(x, vec4u(rule0, rule1, rule2, rule3), vec2u(rule4, rule5))';
+  const sample = { wgsl, helpers: draw + samples, constants };
   transform(indices, indices.plus(items), input.begin(), sample);
 
   const counts = state.buffer(4 * bins);
-  const job = state.buffer(Uint32Array.of(...rule, items, scale, Math.min(bins * scale, endOf(type)), 0));
+  const job = state.buffer(Uint32Array.of(...rule, items, scale, Math.min(bins * scale, endOf(type)), 0, 0, 0));
   state.stream.dispatch(state.kernel(draw + samples + reference), [job, counts], Math.ceil(items / 256 ** 2));
   const output = new DeviceVector(state.device, u32, bins + 1);
   testOutput(state, 'bins', output, async () => {

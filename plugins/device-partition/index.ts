@@ -1,6 +1,7 @@
 import { type Benchmark, ct, definePlugin, type ElementType, i8, matrix, type State } from 'primbench';
 import { partitionFlagged, partitionIf, selectTuning } from 'primbench/primitives';
 import { flaggedInput, PROBABILITIES, probabilityText, testedInput } from '../support/decisions.js';
+import { INPUT_ORDERS, orderMeta } from '../support/order.js';
 import { problemOf } from '../support/selection.js';
 import { usualTypes } from '../support/sums.js';
 
@@ -9,21 +10,21 @@ interface Case {
   readonly data_type: ElementType;
   readonly flag_type?: ElementType;
   readonly probability: number;
+  readonly input_order: string;
 }
 
 const [byFlag, byPredicate] = [ct([{ name: 'two_way_flag' }]), ct([{ name: 'two_way_predicate' }])];
-const cases = matrix({
-  subalgo: byFlag,
-  data_type: ct(usualTypes),
-  flag_type: ct([i8]),
-  probability: PROBABILITIES,
-}).concat(matrix({ subalgo: byPredicate, data_type: ct(usualTypes), probability: PROBABILITIES }));
+const axes = { probability: PROBABILITIES, input_order: INPUT_ORDERS };
+const cases = matrix({ subalgo: byFlag, data_type: ct(usualTypes), flag_type: ct([i8]), ...axes }).concat(
+  matrix({ subalgo: byPredicate, data_type: ct(usualTypes), ...axes }),
+);
 
-async function run(state: State, { data_type: type, flag_type: flagType, probability }: Case): Promise<void> {
+async function run(state: State, point: Case): Promise<void> {
+  const { data_type: type, flag_type: flagType } = point;
   const items = Math.floor(state.size / type.size);
   state.setItems(items);
   state.requireMemory(items * (3 * type.size + (flagType?.size ?? 0)));
-  const problem = problemOf(state, items, probability, { twoWay: true });
+  const problem = problemOf(state, items, point, { twoWay: true });
   if (flagType) {
     const { setup, first, last, flags, output, rejected } = await flaggedInput(problem, type, flagType);
     await state.run((stream) =>
@@ -40,9 +41,9 @@ async function run(state: State, { data_type: type, flag_type: flagType, probabi
 function benchmarkOf(point: Case): Benchmark {
   const { subalgo, data_type: type, flag_type: flags } = point;
   const names = { subalgo: subalgo.name, data_type: type.name, ...(flags && { flag_type: flags.name }) };
-  const probability = probabilityText(point.probability);
+  const input = { probability: probabilityText(point.probability), ...orderMeta(point.input_order) };
   return {
-    meta: () => ({ lvl: 'device', algo: 'device_partition', ...names, probability, cfg: 'default' }),
+    meta: () => ({ lvl: 'device', algo: 'device_partition', ...names, ...input, cfg: 'default' }),
     tuning: { ...selectTuning({ moved: [type], flags }), sharesSetUp: true },
     run: (state) => run(state, point),
   };

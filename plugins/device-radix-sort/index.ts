@@ -2,6 +2,7 @@ import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, 
 import { type Matrix, type State, type Tuning, u8, u32, u128 } from 'primbench';
 import { DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
 import { drawsFor } from '../support/entropy.js';
+import { INPUT_ORDERS, orderMeta, orderOf, RANDOM } from '../support/order.js';
 import { testOutput } from '../support/pattern.js';
 import { salts } from '../support/tables.js';
 import { fitsThreads } from '../support/tuning.js';
@@ -10,10 +11,10 @@ import { type Items, Reference } from './reference.js';
 const EMPTY = { name: 'empty' };
 
 type Value = ElementType | typeof EMPTY;
-type Rows = Matrix<{ key_type: ElementType; value_type: Value; entropy: number }>;
+type Rows = Matrix<{ key_type: ElementType; value_type: Value; entropy: number; input_order: string }>;
 
 const rows = (keys: ElementType[], values: Value[], entropy = [100]): Rows =>
-  matrix({ key_type: ct(keys), value_type: ct(values), entropy });
+  matrix({ key_type: ct(keys), value_type: ct(values), entropy, input_order: INPUT_ORDERS });
 
 const cases = [i8, u8, u32, half, i128, u128].reduce(
   (all, type) => all.concat(rows([type], [type])),
@@ -42,6 +43,7 @@ async function run(
   keyType: ElementType,
   valueType: ElementType | undefined,
   draws: number,
+  order: string,
 ): Promise<void> {
   const count = Math.floor(state.size / keyType.size);
   if (count >= 2 ** 30) state.skip('A sort takes fewer than 2^30 items.');
@@ -61,8 +63,14 @@ async function run(
     return [input.begin(), output.begin()];
   }
 
-  const [first, keysOutput] = await column('keys', { type: keyType, draws, salt: seeds.data });
-  const values = valueType && (await column('values', { type: valueType, draws: 1, salt: seeds.values }));
+  const [first, keysOutput] = await column('keys', {
+    type: keyType,
+    draws,
+    salt: seeds.data,
+    order: orderOf(order, count),
+  });
+  const values =
+    valueType && (await column('values', { type: valueType, draws: 1, salt: seeds.values, order: RANDOM }));
   const [last, workspace] = [first.plus(count), new Workspace()];
   await state.run((stream) => {
     const options = { workspace, config: state.params };
@@ -74,13 +82,13 @@ async function run(
 export default definePlugin({
   name: 'device-radix-sort',
   register(executor) {
-    executor.queueEach(cases, ({ key_type, value_type, entropy }) => {
+    executor.queueEach(cases, ({ key_type, value_type, entropy, input_order }) => {
       const draws = drawsFor(entropy);
-      const names = { key_type: key_type.name, value_type: value_type.name };
+      const names = { key_type: key_type.name, value_type: value_type.name, ...orderMeta(input_order) };
       return {
         meta: () => ({ lvl: 'device', algo: 'device_radix_sort', ...names, entropy, cfg: 'default' }),
         tuning,
-        run: (state) => run(state, key_type, 'size' in value_type ? value_type : undefined, draws),
+        run: (state) => run(state, key_type, 'size' in value_type ? value_type : undefined, draws, input_order),
       };
     });
   },

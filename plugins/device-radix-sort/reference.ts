@@ -3,6 +3,7 @@
 import { type ElementType, type State, u32 } from 'primbench';
 import { countingIterator, DeviceVector, discardIterator, sortPairs, Workspace } from 'primbench/primitives';
 import draw from '../support/draw.wgsl';
+import type { Order } from '../support/order.js';
 import { NONE_WRONG, shown } from '../support/pattern.js';
 import source from './reference.wgsl';
 
@@ -11,6 +12,7 @@ export interface Items {
   readonly type: ElementType;
   readonly draws: number;
   readonly salt: number;
+  readonly order: Order;
 }
 
 const TASKS = ['write', 'compare', 'prove'] as const;
@@ -28,7 +30,7 @@ export class Reference {
   /** Gives the first wrong position. */
   async #run(
     task: (typeof TASKS)[number],
-    { type, draws, salt }: Items,
+    { type, draws, salt, order }: Items,
     vector: DeviceVector<unknown>,
   ): Promise<number> {
     const { state, count } = this;
@@ -42,7 +44,7 @@ export class Reference {
         const end = Math.min(chunk.first + chunk.length, entries.first + entries.length);
         if (first >= end) continue;
         const places = [first, end, chunk.first, entries.first, before, count];
-        const job = state.buffer(Uint32Array.of(TASKS.indexOf(task), ...places, size, kind, draws, salt));
+        const job = state.buffer(Uint32Array.of(...order, TASKS.indexOf(task), ...places, size, kind, draws, salt, 0));
         state.stream.dispatch(
           state.kernel(draw + source),
           [job, chunk, entries, firstWrong],

@@ -1,6 +1,7 @@
 // Makes a sort's input and checks its output. An item is a function of its index, so no kernel reads the input.
 
 struct Job {
+  input_order: vec2u,
   // 0 writes the items, 1 compares them with those that `order` names, and 2 proves `order`.
   task: u32,
   // The positions to do, and those at which the two chunks start.
@@ -44,7 +45,12 @@ fn item(index: u32) -> vec4u {
   for (var word = 0u; word * 4u < job.size && job.draws > 0u; word++) {
     words[word] = 0xffffffffu;
     for (var turn = 0u; turn < job.draws; turn++) {
-      words[word] &= scramble(scramble(index) ^ scramble(job.salt + 4u * turn + word));
+      words[word] &= word_at(index, scramble(job.salt + 4u * turn + word), job.input_order);
+    }
+    // Words that rise are to give keys that rise: from the negative ones on, and by their high bits.
+    if (job.input_order.y > 0u) {
+      words[word] ^= u32(job.kind != 0u) << 31u;
+      words[word] >>= select(32u - 8u * min(job.size, 4u), 0u, job.kind == FLOAT);
     }
   }
   if (job.kind == FLOAT) {

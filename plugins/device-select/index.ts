@@ -1,11 +1,12 @@
 import { type Benchmark, definePlugin } from 'primbench';
 import { selectTuning } from 'primbench/primitives';
 import { probabilityText } from '../support/decisions.js';
+import { orderMeta } from '../support/order.js';
 import { problemOf } from '../support/selection.js';
 import { type Case, otherCases, tunedCases } from './matrices.js';
 
-function benchmarkOf({ subalgo, probability, ...types }: Case): Benchmark {
-  const text = probabilityText(probability);
+function benchmarkOf({ subalgo, probability, input_order, ...types }: Case): Benchmark {
+  const input = { probability: probabilityText(probability), ...orderMeta(input_order) };
   const [first, second = first] =
     'key_type' in types ? [types.key_type, types.value_type] : [types.data_type, types.flag_type];
   const moved = subalgo.role === 'values' ? [first, second] : [first];
@@ -15,7 +16,7 @@ function benchmarkOf({ subalgo, probability, ...types }: Case): Benchmark {
       lvl: 'device',
       algo: 'device_select',
       subalgo: subalgo.name,
-      probability: text,
+      ...input,
       cfg: 'default',
       ...Object.fromEntries(Object.entries(types).map(([key, type]) => [key, type.name])),
     }),
@@ -24,7 +25,7 @@ function benchmarkOf({ subalgo, probability, ...types }: Case): Benchmark {
       const items = Math.floor(state.size / first.size);
       state.setItems(items);
       state.requireMemory(items * moved.reduce((bytes, { size }) => bytes + 2 * size, flagBytes));
-      await state.run(await subalgo.prepare(problemOf(state, items, probability), first, second));
+      await state.run(await subalgo.prepare(problemOf(state, items, { probability, input_order }), first, second));
     },
   };
 }

@@ -1,20 +1,21 @@
 import { ct, type ElementType, f32, f64, half, huge, i8, i16, i32, i64, i128, matrix } from 'primbench';
 import { type Matrix, struct, u8, u128 } from 'primbench';
 import { PROBABILITIES as probability } from '../support/decisions.js';
+import { INPUT_ORDERS as input_order } from '../support/order.js';
 import { flag, predicate, predicatedFlag, type Subalgo, unique, uniqueByKey } from './subalgos.js';
 
-export type Case = { subalgo: Subalgo; probability: number } & (
+export type Case = { subalgo: Subalgo; probability: number; input_order: string } & (
   { data_type: ElementType; flag_type?: ElementType } | { key_type: ElementType; value_type: ElementType }
 );
 
 type Types = readonly ElementType[];
 
 const byItself = (data: Types): Matrix<Case> =>
-  matrix({ subalgo: ct([predicate, unique]), data_type: ct(data), probability });
+  matrix({ subalgo: ct([predicate, unique]), data_type: ct(data), probability, input_order });
 const byFlag = (subalgos: Subalgo[], data: Types, flags: Types): Matrix<Case> =>
-  matrix({ subalgo: ct(subalgos), data_type: ct(data), flag_type: ct(flags), probability });
+  matrix({ subalgo: ct(subalgos), data_type: ct(data), flag_type: ct(flags), probability, input_order });
 const byKey = (keys: Types, values: Types): Matrix<Case> =>
-  matrix({ subalgo: ct([uniqueByKey]), key_type: ct(keys), value_type: ct(values), probability });
+  matrix({ subalgo: ct([uniqueByKey]), key_type: ct(keys), value_type: ct(values), probability, input_order });
 
 const integers = [i128, i64, i32, i16, i8];
 const numbers = [...integers, f64, f32, half];

@@ -35,5 +35,9 @@ export async function testedInput(
   const salt = problem.salts.keep;
   const table = uniformTable(type, salt, 0, 126);
   const setup = await problem.keep({ share: passingFirst(table, (x) => type.less(x, limit)) });
-  return { ...setup.column('output', { table, salt }, { decides: true }), setup, isSmall: lessThan(type, limit) };
+  return {
+    ...setup.column('output', { table, salt, order: problem.order }, { decides: true }),
+    setup,
+    isSmall: lessThan(type, limit),
+  };
 }

@@ -1,6 +1,7 @@
 import type { State } from 'primbench';
 import draw from './draw.wgsl';
 import source from './kept.wgsl';
+import { type Order, RANDOM } from './order.js';
 
 /** The number of different values that `draw` gives. */
 export const DRAWS = 2 ** 24;
@@ -17,6 +18,7 @@ export interface KeepRule {
   readonly salt: number;
   /** The share of all draws, from the lowest, that keep an item. */
   readonly share: number;
+  readonly order?: Order;
   readonly keepsFirst?: boolean;
   /** Keeps the very items that it would otherwise drop. */
   readonly inverted?: boolean;
@@ -43,8 +45,9 @@ export async function findKept(state: State, items: number, rule: KeepRule | Run
     'longest' in rule
       ? [rule.longest, 0, 0]
       : [Math.round(rule.share * DRAWS), Number(rule.keepsFirst ?? false), Number(rule.inverted ?? false)];
+  const order = ('longest' in rule ? undefined : rule.order) ?? RANDOM;
   const run = (step: number, children: GPUBuffer, parents: GPUBuffer, count = children.size / 4): void => {
-    const job = state.buffer(Uint32Array.of(step, count, rule.salt, ...marking, stretch));
+    const job = state.buffer(Uint32Array.of(...order, step, count, rule.salt, ...marking, stretch, 0));
     const threads = step === MARK_RUNS ? count / stretch : parents.size / 4;
     state.stream.dispatch(kernel, [children, parents, job], Math.ceil(threads / 256));
   };

@@ -1,6 +1,7 @@
 // The reference for which items stay: a mask for each 32, and a prefix sum over a tree with 64 children to a node.
 
 struct Job {
+  order: vec2u,
   step: u32,
   // Of items for marking, else of children.
   count: u32,
@@ -24,7 +25,7 @@ const FAN_OUT = 64u;
 fn mark(block: u32) {
   var mask = select(0u, job.keeps_first, block == 0u);
   for (var bit = 0u; bit < min(32u, job.count - block * 32u); bit++) {
-    mask |= (u32(draw(block * 32u + bit, job.salt) < job.threshold) ^ job.inverted) << bit;
+    mask |= (u32(draw(block * 32u + bit, job.salt, job.order) < job.threshold) ^ job.inverted) << bit;
   }
   children[block] = mask;
   parents[block] = countOneBits(mask);
@@ -35,7 +36,7 @@ fn mark_runs(stretch: u32) {
     return;
   }
   let first = stretch * job.stretch;
-  for (var head = first; head - first < min(job.stretch, job.count - first); head += 1u + draw(head, job.salt) % job.threshold) {
+  for (var head = first; head - first < min(job.stretch, job.count - first); head += 1u + draw(head, job.salt, RANDOM) % job.threshold) {
     children[head / 32u] |= 1u << (head % 32u);
     parents[head / 32u]++;
   }

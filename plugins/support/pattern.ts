@@ -3,6 +3,7 @@ import type { State } from 'primbench';
 import { DeviceVector, type ElementType, HostVector } from 'primbench/primitives';
 import draw from './draw.wgsl';
 import { DRAWS, type Kept } from './kept.js';
+import { type Order, RANDOM } from './order.js';
 import source from './pattern.wgsl';
 import ranks from './ranks.wgsl';
 
@@ -15,6 +16,7 @@ export interface Pattern<T> {
   /** A random row (the default), row 1 for kept items and row 0 for others, or a new random row at each kept item. */
   readonly pick?: (typeof picks)[number];
   readonly salt?: number;
+  readonly order?: Order;
   /** The share of the items that get a random row. The others get row 0. Default: all. */
   readonly share?: number;
   readonly kept?: Kept;
@@ -48,7 +50,7 @@ interface Pass {
 
 /** Returns a buffer with each chunk's first wrong byte. */
 function apply<T>(state: State, vector: DeviceVector<T>, pattern: Pattern<T>, pass: Pass): GPUBuffer {
-  const { table, pick = 'random', salt = 0, share = 1, kept, compacted = false } = pattern;
+  const { table, pick = 'random', salt = 0, order = RANDOM, share = 1, kept, compacted = false } = pattern;
   const { size } = vector.type;
   const kernel = state.kernel(draw + ranks + source);
   const firstWrong = state.buffer(new Uint32Array(vector.chunks.length).fill(NONE_WRONG));
@@ -59,7 +61,7 @@ function apply<T>(state: State, vector: DeviceVector<T>, pattern: Pattern<T>, pa
     const end = Math.min(chunk.length, pass.end - chunk.first) * size;
     if (begin >= end) return;
     const first = (pass.origin ?? 0) + chunk.first;
-    const job = state.buffer(Uint32Array.of(Number(pass.checks), begin, end, first, slot, ...rule));
+    const job = state.buffer(Uint32Array.of(...order, Number(pass.checks), begin, end, first, slot, ...rule, 0));
     const bindings = [chunk, firstWrong, rows, kept?.masks ?? rows, kept?.starts ?? rows, job];
     state.stream.dispatch(kernel, bindings, Math.ceil((end - begin + 3) / 1024));
   });

@@ -1,6 +1,7 @@
 // Writes or checks one word a thread. Every element is a row of a table, picked by a function of its index.
 
 struct Job {
+  order: vec2u,
   checks: u32,
   // The bytes of the chunk to cover, the index of the chunk's first element, and the chunk's place in `first_wrong`.
   begin: u32,
@@ -39,9 +40,9 @@ fn row_of(index: u32) -> u32 {
   if (job.pick == BY_RUN) {
     // Runs take even and odd rows in turn, and those differ.
     let run = kept_through(item);
-    return (random_row(run, job.salt, job.rows, job.threshold) & ~1u) | (run & 1u);
+    return (random_row(run, job.salt, job.rows, job.threshold, RANDOM) & ~1u) | (run & 1u);
   }
-  return random_row(item, job.salt, job.rows, job.threshold);
+  return random_row(item, job.salt, job.rows, job.threshold, job.order);
 }
 
 @compute @workgroup_size(256)

@@ -2,6 +2,7 @@
 import { type ElementType, type Params, type State, u32 } from 'primbench';
 import { DeviceVector, discardIterator, type ElementIterator, Workspace } from 'primbench/primitives';
 import { findKept, type KeepRule, type Kept } from './kept.js';
+import { type Order, orderOf } from './order.js';
 import { expectPattern, type Pattern, poisonOf, vectorOf, writePattern } from './pattern.js';
 import { salts, scalarsOf } from './tables.js';
 
@@ -96,16 +97,23 @@ export class Setup {
 
 export interface Problem {
   readonly probability: number;
+  readonly order: Order;
   readonly salts: ReturnType<typeof salts>;
   /** Fixes which items stay, by draws with the salt `keep`. */
   keep(rule: Omit<KeepRule, 'salt'>): Promise<Setup>;
 }
 
-export function problemOf(state: State, items: number, probability: number, { twoWay = false } = {}): Problem {
-  const seeds = salts(state.seed);
+export function problemOf(
+  state: State,
+  items: number,
+  { probability, input_order }: { probability: number; input_order: string },
+  { twoWay = false } = {},
+): Problem {
+  const [seeds, order] = [salts(state.seed), orderOf(input_order, items)];
   async function keep(rule: Omit<KeepRule, 'salt'>): Promise<Setup> {
-    const find = (inverted: boolean): Promise<Kept> => findKept(state, items, { ...rule, salt: seeds.keep, inverted });
+    const find = (inverted: boolean): Promise<Kept> =>
+      findKept(state, items, { ...rule, salt: seeds.keep, order, inverted });
     return new Setup(state, items, await find(false), twoWay ? await find(true) : undefined);
   }
-  return { probability, salts: seeds, keep };
+  return { probability, order, salts: seeds, keep };
 }

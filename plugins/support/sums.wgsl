@@ -107,7 +107,7 @@ fn judge(index: u32, exact: vec2u) {
 fn with_items(before: vec2u, first: u32, end: u32) -> vec2u {
   var total = before;
   for (var item = first; item < end; item++) {
-    let units = units_by_row[random_row(item, job.salt, arrayLength(&units_by_row), job.threshold)];
+    let units = units_by_row[random_row(item, job.salt, arrayLength(&units_by_row), job.threshold, RANDOM)];
     total.x += units;
     total.y += u32(total.x < units);
   }
