@@ -7,7 +7,6 @@
 #include <map>
 #include <stdexcept>
 #include <string>
-#include <variant>
 #include <vector>
 
 constexpr size_t MiB = size_t{1} << 20;
@@ -18,8 +17,21 @@ struct Settings {
   double row_ms = 40;
   bool hot = false;
   bool packed = false; // calls run back to back, between one pair of events
+};
 
-  size_t size_or(size_t fallback) const { return size ? size : fallback; }
+// The keys and values of a row's id.
+using Meta = std::map<std::string, std::string>;
+
+// One row to measure.
+struct Task : Settings {
+  Meta meta;
+
+  std::string text(const std::string &key) const { return meta.count(key) ? meta.at(key) : ""; }
+  double number(const std::string &key) const {
+    if (!meta.count(key)) throw std::runtime_error("the id lacks " + key);
+    return std::stod(meta.at(key));
+  }
+  size_t size_or(size_t fallback) const { return meta.count("size") ? number("size") : size ? size : fallback; }
 };
 
 // One of the library's ways to do a job. `call` queues the work and does not wait for it.
@@ -46,12 +58,10 @@ struct Measurement {
   double host_secs;
 };
 
-using Meta = std::map<std::string, std::variant<std::string, uint64_t>>;
-
 struct Benchmark {
   std::string algo;
   Meta meta;
-  std::function<Measurement(const Settings &)> run;
+  Measurement (*run)(const Task &);
 
   std::string name() const;
   std::string id() const { return algo + "/" + name(); }
@@ -73,6 +83,9 @@ struct Machine {
 
 // Each translation unit adds its benchmarks here before `main` starts.
 std::vector<Benchmark> &benchmarks();
+
+// The row of an id. Its types must be those of some row above, and its other values may be any.
+Benchmark benchmark_of(const std::string &id);
 
 Machine open_gpu();
 Measurement measure(const Job &job, const Settings &settings);

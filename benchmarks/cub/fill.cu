@@ -30,8 +30,9 @@ template <class T, class Count> std::vector<EntryPoint> entry_points(T *out, Cou
   return entries;
 }
 
-template <class T> Measurement run(const Settings &settings, size_t n, size_t shift) {
-  if (n * sizeof(T) > settings.size_or(SIZE_MAX)) throw Skip("larger than --size");
+template <class T> Measurement run(const Task &task) {
+  const size_t n = task.number("elements"), shift = task.text("aligned") == "no";
+  if (n * sizeof(T) > task.size_or(SIZE_MAX)) throw Skip("larger than --size");
   const Buffer<T> buffer(shift + n + 1);
   const T value = 42;
   T *out = buffer.data + shift;
@@ -39,15 +40,14 @@ template <class T> Measurement run(const Settings &settings, size_t n, size_t sh
       {n, n * sizeof(T),
        n <= INT32_MAX ? entry_points(out, static_cast<i32>(n), value) : entry_points(out, static_cast<i64>(n), value),
        [&] { buffer.poison(); }, [&] { expect_filled(buffer, shift, shift + n, value); }},
-      settings);
+      task);
 }
 
 template <class T> bool add() {
-  for (const size_t shift : {0, 1}) {
+  for (const char *aligned : {"yes", "no"}) {
     for (int power = 16; power <= 32; power += 4) {
-      const uint64_t n = uint64_t{1} << power;
-      const Meta meta = {{"type", type_name<T>()}, {"aligned", std::string(shift ? "no" : "yes")}, {"elements", n}};
-      benchmarks().push_back({"fill", meta, [=](const Settings &settings) { return run<T>(settings, n, shift); }});
+      const std::string elements = std::to_string(uint64_t{1} << power);
+      benchmarks().push_back({"fill", {{"type", type_name<T>()}, {"aligned", aligned}, {"elements", elements}}, run<T>});
     }
   }
   return true;

@@ -5,18 +5,12 @@
 #include <iostream>
 #include <optional>
 #include <regex>
-#include <set>
-
-std::vector<Benchmark> &benchmarks() {
-  static std::vector<Benchmark> all;
-  return all;
-}
 
 namespace {
 
 const char *const usage = R"(usage: cub-bench [options] > results.json
   --filter RE   only ids that match; repeatable
-  --stdin       only the ids on standard input, one a line
+  --stdin       the ids on standard input, one a line, as `primbench list` prints them
   --list        print the ids and stop; needs no GPU
   --size BYTES  of the input (default: 128 MiB, and 512 MiB for reduce and predicate_iterator)
   --seed N      of the input (default: 42)
@@ -28,19 +22,20 @@ const char *const usage = R"(usage: cub-bench [options] > results.json
 struct Options {
   Settings settings;
   std::vector<std::regex> filters;
-  std::optional<std::set<std::string>> ids;
+  std::optional<std::vector<Benchmark>> given;
   bool list = false;
 
   bool wants(const std::string &id) const {
     const auto matches = [&](const std::regex &filter) { return std::regex_search(id, filter); };
-    return std::all_of(filters.begin(), filters.end(), matches) && (!ids || ids->count(id));
+    return std::all_of(filters.begin(), filters.end(), matches);
   }
 };
 
-std::set<std::string> read_lines() {
-  std::set<std::string> lines;
-  for (std::string line; std::getline(std::cin, line);) lines.insert(line);
-  return lines;
+std::vector<Benchmark> read_rows() {
+  std::vector<Benchmark> rows;
+  for (std::string line; std::getline(std::cin, line);)
+    if (line.find('/') != std::string::npos) rows.push_back(benchmark_of(line.substr(0, line.find('\r'))));
+  return rows;
 }
 
 Options parse(const std::vector<std::string> &args) {
@@ -58,7 +53,7 @@ Options parse(const std::vector<std::string> &args) {
       return std::stoull(digits);
     };
     if (flag == "--filter") options.filters.emplace_back(value());
-    else if (flag == "--stdin") options.ids = read_lines();
+    else if (flag == "--stdin") options.given = read_rows();
     else if (flag == "--list") options.list = true;
     else if (flag == "--size") options.settings.size = whole_number();
     else if (flag == "--seed") options.settings.seed = whole_number();
@@ -76,7 +71,7 @@ int run(const std::map<std::string, const Benchmark *> &chosen, const Machine &m
   int failures = 0;
   for (const auto &[id, benchmark] : chosen) {
     try {
-      rows.push_back({benchmark, benchmark->run(settings)});
+      rows.push_back({benchmark, benchmark->run({settings, benchmark->meta})});
       std::fprintf(stderr, "%10.1f us  %s\n", 1000 * median(rows.back().measurement.samples_ms), id.c_str());
     } catch (const Skip &skip) {
       std::fprintf(stderr, "      skipped  %s: %s\n", id.c_str(), skip.what());
@@ -98,7 +93,7 @@ int main(int argc, char **argv) {
   std::map<std::string, const Benchmark *> chosen;
   try {
     options = parse({argv + 1, argv + argc});
-    for (const Benchmark &benchmark : benchmarks())
+    for (const Benchmark &benchmark : options.given ? *options.given : benchmarks())
       if (options.wants(benchmark.id())) chosen[benchmark.id()] = &benchmark;
     if (chosen.empty()) throw std::invalid_argument("no row matches; --list prints them all");
   } catch (const std::exception &error) {

@@ -1,23 +1,10 @@
 // CUB has no predicate iterator, so each form is written as the transform that gives the same output.
-#include "device.cuh"
+#include "inputs.cuh"
 
 #include <cub/device/device_transform.cuh>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/tabulate_output_iterator.h>
 #include <thrust/transform.h>
-
-struct alignas(16) Pair {
-  i64 x, y;
-
-  Pair() = default;
-  __host__ __device__ Pair(i64 x, i64 y) : x(x), y(y) {}
-  __host__ __device__ explicit Pair(int both) : x(both), y(both) {}
-  __host__ __device__ Pair operator+(Pair other) const { return {x + other.x, y + other.y}; }
-  __host__ __device__ bool operator==(Pair other) const { return x == other.x && y == other.y; }
-  __host__ __device__ bool operator<(Pair other) const { return x < other.x || (x == other.x && y < other.y); }
-};
-
-template <> std::string type_name<Pair>() { return "custom<i64,i64>"; }
 
 namespace predicate_iterator {
 
@@ -70,11 +57,6 @@ template <class T, Form form> std::vector<EntryPoint> entry_points(T *in, T *out
   }
 }
 
-template <class T> __device__ T draw(const Random &random, size_t i) { return random.uniform<T>(i, 0, 99); }
-template <> __device__ Pair draw<Pair>(const Random &random, size_t i) {
-  return {draw<i64>(random, 2 * i), draw<i64>(random, 2 * i + 1)};
-}
-
 template <class T> void expect_output(Form form, const T *in, const T *out, int n, T limit) {
   const T poison = poisoned<T>();
   expect_all(n, "wrong value", [=] __device__(size_t i) {
@@ -83,24 +65,24 @@ template <class T> void expect_output(Form form, const T *in, const T *out, int 
   });
 }
 
-template <class T, Form form> Measurement run(const Settings &settings, int percent) {
-  const int n = items_in<T>(settings.size_or(default_size));
+template <class T, Form form> Measurement run(const Task &task) {
+  const int n = items_in<T>(task.size_or(default_size));
   const Buffer<T> in(n), out(n);
-  const Random random(settings.seed, 0);
-  generate(in, [=] __device__(size_t i) { return draw<T>(random, i); });
-
+  const int percent = task.number("percent");
   const T limit = T(percent);
+  const u32 salt = Salts(task.seed).data;
+  draw_from(in, tested_table(salt, 99, limit), salt, order_of(task, n));
+
   const size_t items = n, written = form == Form::write_predicate ? items * percent / 100 : items; // on average
   return measure({items, (items + written) * sizeof(T), entry_points<T, form>(in.data, out.data, n, limit),
                   [&] { out.poison(); }, [&] { expect_output<T>(form, in.data, out.data, n, limit); }},
-                 settings);
+                 task);
 }
 
 template <class T, Form form> void add(const std::string &subalgo) {
-  for (uint64_t percent = 0; percent <= 100; percent += 25) {
+  for (const char *percent : {"0", "25", "50", "75", "100"}) {
     const Meta meta = {{"key_type", type_name<T>()}, {"percent", percent}, {"subalgo", subalgo}};
-    benchmarks().push_back(
-        {"predicate_iterator", meta, [=](const Settings &settings) { return run<T, form>(settings, percent); }});
+    benchmarks().push_back({"predicate_iterator", meta, run<T, form>});
   }
 }
 
@@ -111,6 +93,6 @@ template <class... T> bool add_all() {
   return true;
 }
 
-[[maybe_unused]] const bool added = add_all<i8, i16, i32, i64, i128, u128, Pair>();
+[[maybe_unused]] const bool added = add_all<i8, i16, i32, i64, i128, u128, Custom<i64, i64>>();
 
 } // namespace predicate_iterator

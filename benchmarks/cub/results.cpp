@@ -53,8 +53,8 @@ double noise_percent(const std::vector<double> &samples) {
 std::string meta_json(const Benchmark &benchmark) {
   Members members = {{"algo", text(benchmark.algo)}, {"cfg", text("default")}, {"lvl", text("device")}};
   for (const auto &[key, value] : benchmark.meta) {
-    const auto *string = std::get_if<std::string>(&value);
-    members.push_back({key, string ? text(*string) : number(std::get<uint64_t>(value))});
+    const bool is_number = value.find_first_not_of("0123456789") == std::string::npos;
+    members.push_back({key, is_number ? value : text(value)});
   }
   std::sort(members.begin(), members.end());
   return object(members);
@@ -112,7 +112,7 @@ std::string general_json(const Machine &machine, const std::vector<Row> &rows) {
 // A row ends after a fixed time, not at a noise level, and nothing waits for a temperature.
 std::string settings_json(const Settings &settings) {
   return object({
-      {"size", number(settings.size_or(128 * MiB))},
+      {"size", number(settings.size ? settings.size : 128 * MiB)},
       {"hot", settings.hot ? "true" : "false"},
       {"seed", number(settings.seed)},
       {"json_out", text("-")},
@@ -140,15 +140,6 @@ std::string settings_json(const Settings &settings) {
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-std::string Benchmark::name() const {
-  std::vector<std::string> parts;
-  for (const auto &[key, value] : meta) {
-    const auto *string = std::get_if<std::string>(&value);
-    parts.push_back(key + ": " + (string ? *string : number(std::get<uint64_t>(value))));
-  }
-  return join(parts, ", ");
 }
 
 std::string to_json(const Machine &machine, const Settings &settings, const std::vector<Row> &rows) {

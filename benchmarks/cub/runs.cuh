@@ -1,35 +1,30 @@
 // Keys in runs, whose lengths are uniform from 1 to a limit.
 #pragma once
 
+#include "selection.cuh"
 #include "sums.cuh"
-
-// The run that has an item. `starts` rise, and have more entries than there are items.
-__device__ inline size_t run_of(const uint64_t *starts, size_t item) {
-  size_t run = 0;
-  for (size_t end = item + 1; end - run > 1;) {
-    const size_t middle = (run + end) / 2;
-    (starts[middle] <= item ? run : end) = middle;
-  }
-  return run;
-}
-
-template <class K> __device__ K key_of(size_t run) { return K(static_cast<int>(run % 127)); }
 
 template <class K> struct Runs {
   const int n;
   const Buffer<K> keys{size_t(n)};
-  const Buffer<uint64_t> starts{n + size_t{1}};
-  size_t count = 0;
+  Selection heads{n};
+  const Buffer<u32> starts{n + size_t{1}}; // of each run, and then the end of the last
 
-  void make(uint32_t seed, int longest) {
-    const Random lengths(seed, 2);
-    const uint64_t *start = starts.data;
-    const size_t last = n - 1;
-    generate(starts, [=] __device__(size_t run) { return lengths.uniform<int>(run, 1, longest); });
-    exclusive_sum_in_place(starts);
-    generate(keys, [=] __device__(size_t i) { return key_of<K>(run_of(start, i)); });
-    const Buffer<size_t> runs(1);
-    generate(runs, [=] __device__(size_t) { return run_of(start, last) + 1; });
-    count = runs.read(0);
+  void make(const Task &task, u32 longest) {
+    // Each thread lays out the runs of a stretch, and so cuts its last run short.
+    const size_t items = n, stretch = 32 * size_t{std::max(8u, longest)};
+    const u32 salt = Salts(task.seed).keep, *rank = heads.ranks.data;
+    u32 *start = starts.data; // at first a mark for each item
+    starts.set_bytes(0);
+    for_each_index((items - 1) / stretch + 1, [=] __device__(size_t own) {
+      const size_t first = own * stretch;
+      for (size_t at = first; at < first + stretch && at < items; at += 1 + Order{}.draw(at, salt) % longest)
+        start[at] = 1;
+    });
+    heads.decide([=] __device__(size_t i) { return start[i] != 0; });
+    for_each_index(items + 1, [=] __device__(size_t i) {
+      if (i == items || rank[i + 1] > rank[i]) start[rank[i]] = i;
+    });
+    make_keys(task, heads, keys);
   }
 };

@@ -6,20 +6,22 @@
 namespace scan_by_key {
 
 template <class K, class V> void check(const Runs<K> &runs, const Input<V> &values, const Buffer<V> &output, bool exclusive) {
-  const uint64_t *start = runs.starts.data, *before = values.before.data;
+  const uint64_t *before = values.before.data;
+  const u32 *start = runs.starts.data, *rank = runs.heads.ranks.data;
   const V *out = output.data;
   expect_all(runs.n, "wrong sum", [=] __device__(size_t i) {
-    return is_sum(out[i], (exclusive ? initial_units + before[i] : before[i + 1]) - before[start[run_of(start, i)]]);
+    return is_sum(out[i], (exclusive ? initial_units + before[i] : before[i + 1]) - before[start[rank[i + 1] - 1]]);
   });
 }
 
-template <class K, class V, bool exclusive> Measurement run(const Settings &settings, int longest) {
-  const int n = items_in<V>(settings.size_or(128 * MiB));
+template <class K, class V, bool exclusive> Measurement run(const Task &task) {
+  const int n = items_in<V>(task.size_or(128 * MiB));
   Runs<K> runs{n};
   const Input<V> values{n};
   const Buffer<V> output(n);
-  runs.make(settings.seed, longest);
-  values.make(settings.seed, longest);
+  const u32 longest = task.number("max_segment_length");
+  runs.make(task, longest);
+  values.make(task.seed, longest);
   const char *name = exclusive ? "cub::DeviceScan::ExclusiveScanByKey" : "cub::DeviceScan::InclusiveSumByKey";
   const EntryPoint entry = with_scratch(name, [&](void *scratch, size_t &bytes) {
     K *keys = runs.keys.data;
@@ -30,13 +32,13 @@ template <class K, class V, bool exclusive> Measurement run(const Settings &sett
     else return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, keys, in, out, n);
   });
   const auto check_all = [&] { check(runs, values, output, exclusive); };
-  return measure({size_t(n), n * (sizeof(K) + 2 * sizeof(V)), {entry}, [&] { output.poison(); }, check_all}, settings);
+  return measure({size_t(n), n * (sizeof(K) + 2 * sizeof(V)), {entry}, [&] { output.poison(); }, check_all}, task);
 }
 
-template <class K, class V, bool exclusive = false> void add(uint64_t longest = 1024) {
-  Meta meta{{"key_type", name_of<K>()}, {"max_segment_length", longest}, {"value_type", name_of<V>()}};
+template <class K, class V, bool exclusive = false> void add(int longest = 1024) {
+  Meta meta{{"key_type", type_name<K>()}, {"max_segment_length", std::to_string(longest)}, {"value_type", type_name<V>()}};
   meta["exclusive"] = exclusive ? "true" : "false";
-  benchmarks().push_back({"device_scan_by_key", meta, [=](const Settings &s) { return run<K, V, exclusive>(s, longest); }});
+  benchmarks().push_back({"device_scan_by_key", meta, run<K, V, exclusive>});
 }
 
 template <class T> void add_rows_of(T *) {

@@ -10,10 +10,9 @@ namespace segmented {
 
 // The segments have random shares of all items: uniform ones, or by Zipf's law.
 std::vector<int> offsets_of(int items, int segments, bool skewed, uint32_t seed) {
-  const Random random(seed, 2);
   std::vector<double> ends(segments);
   for (int i = 0; i < segments; i++) {
-    const uint32_t word = Random::mix(random.start + i);
+    const uint32_t word = random_word(seed, i);
     ends[i] = (i ? ends[i - 1] : 0) + (skewed ? 1.0 / (1 + word % segments) : word + 1.0);
   }
   std::vector<int> offsets{0};
@@ -29,27 +28,27 @@ template <class T> void check(const Input<T> &input, const Buffer<int> &offsets,
              [=] __device__(size_t i) { return is_sum(out[i], before[at[i + 1]] - before[at[i]]); });
 }
 
-template <class T> Measurement run(const Settings &settings, int segments, bool skewed) {
-  const Input<T> input{items_in<T>(settings.size_or(128 * MiB))};
+template <class T> Measurement run(const Task &task) {
+  const Input<T> input{items_in<T>(task.size_or(128 * MiB))};
   const size_t n = input.n;
-  std::vector<int> marks = offsets_of(n, segments, skewed, settings.seed);
-  const Buffer<int> offsets(marks.size());
+  const int segments = task.number("segment_count");
+  std::vector<int> marks = offsets_of(n, segments, task.text("lengths") == "skewed", Salts(task.seed).keep);
+  const Buffer<int> offsets(marks);
   const Buffer<T> output(segments);
-  ok(cudaMemcpy(offsets.data, marks.data(), marks.size() * sizeof(int), cudaMemcpyHostToDevice));
   std::adjacent_difference(marks.begin(), marks.end(), marks.begin());
-  input.make(settings.seed, *std::max_element(marks.begin(), marks.end()));
+  input.make(task.seed, *std::max_element(marks.begin(), marks.end()));
   const EntryPoint entry = with_scratch("cub::DeviceSegmentedReduce::Sum", [&](void *scratch, size_t &bytes) {
     return cub::DeviceSegmentedReduce::Sum(scratch, bytes, input.items.data, output.data, segments, offsets.data,
                                            offsets.data + 1);
   });
   const size_t bytes = (n + segments) * sizeof(T) + offsets.length * sizeof(int);
-  return measure({n, bytes, {entry}, [&] { output.poison(); }, [&] { check(input, offsets, output); }}, settings);
+  return measure({n, bytes, {entry}, [&] { output.poison(); }, [&] { check(input, offsets, output); }}, task);
 }
 
-template <class T> void add(uint64_t segments, bool skewed = false) {
-  Meta meta{{"key_type", name_of<T>()}, {"segment_count", segments}};
+template <class T> void add(int segments, bool skewed = false) {
+  Meta meta{{"key_type", type_name<T>()}, {"segment_count", std::to_string(segments)}};
   if (skewed) meta["lengths"] = "skewed";
-  benchmarks().push_back({"device_segmented_reduce", meta, [=](const Settings &s) { return run<T>(s, segments, skewed); }});
+  benchmarks().push_back({"device_segmented_reduce", meta, run<T>});
 }
 
 template <class T> void add_rows_of(T *) {

@@ -1,16 +1,23 @@
 // The device_radix_sort rows. An output is held against an order of the indices, which a plain kernel has proved.
-#include "device.cuh"
+#include "inputs.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 
 namespace sort {
 
 // Each bit is the AND of `draws` random ones, and without draws all keys are equal.
-template <class T> __device__ T key_of(Random random, size_t i, int draws) {
-  u128 bits = draws ? ~u128{0} : 0;
-  for (int draw = 0; draw < draws; draw++) bits &= random.full_range<u128>(5 * i + draw);
-  if constexpr (is_float<T>) return T((static_cast<i32>(bits) >> 8) * 0x1p-13f);
-  else return T(bits);
+template <class T> __device__ T item_at(u32 index, u32 salt, int draws, Order order) {
+  u128 bits = 0;
+  for (u32 at = 0; 4 * at < sizeof(T) && draws > 0; at++) {
+    u32 word = ~0u;
+    for (int turn = 0; turn < draws; turn++) word &= order.word(index, scramble(salt + 4 * turn + at));
+    if (order.step && !is_unsigned<T>) word ^= 1u << 31;
+    if (order.step && !is_float<T> && sizeof(T) < 4) word >>= (32 - 8 * sizeof(T)) % 32;
+    bits |= u128{word} << 32 * at;
+  }
+  const float value = (static_cast<i32>(bits) >> 8) * 0x1p-13f;
+  if constexpr (std::is_same_v<T, half>) return __float2half_rz(value);
+  else return is_float<T> ? T(value) : T(bits);
 }
 
 template <class T> __device__ bool same_bits(T a, T b) {
@@ -43,14 +50,16 @@ template <class T> void check(const Buffer<T> &input, const Buffer<T> &output, c
   expect_all(output.length, "wrong item", [=] __device__(size_t i) { return same_bits(out[i], in[from[i]]); });
 }
 
-template <class K, class V, bool pairs> Measurement run(const Settings &settings, int draws) {
-  const int n = items_in<K>(settings.size_or(128 * MiB));
+template <class K, class V, bool pairs> Measurement run(const Task &task) {
+  const int n = items_in<K>(task.size_or(128 * MiB));
   const Buffer<K> keys(n), keys_out(n);
   const Buffer<V> values(pairs ? n : 1), values_out(pairs ? n : 1);
   const Buffer<u32> order(n);
-  const Random for_keys(settings.seed, 0), for_values(settings.seed, 1);
-  generate(keys, [=] __device__(size_t i) { return key_of<K>(for_keys, i, draws); });
-  generate(values, [=] __device__(size_t i) { return for_values.full_range<V>(i); });
+  const Salts salts(task.seed);
+  const int draws = draws_for(task);
+  const Order given = order_of(task, n);
+  generate(keys, [=] __device__(size_t i) { return item_at<K>(i, salts.data, draws, given); });
+  generate(values, [=] __device__(size_t i) { return item_at<V>(i, salts.values, 1, {}); });
   prove_order(keys, order);
 
   const char *name = pairs ? "cub::DeviceRadixSort::SortPairs" : "cub::DeviceRadixSort::SortKeys";
@@ -64,12 +73,12 @@ template <class K, class V, bool pairs> Measurement run(const Settings &settings
     check(keys, keys_out, order);
     if (pairs) check(values, values_out, order);
   };
-  return measure({size_t(n), 2 * n * (sizeof(K) + pairs * sizeof(V)), {entry}, poison, check_all}, settings);
+  return measure({size_t(n), 2 * n * (sizeof(K) + pairs * sizeof(V)), {entry}, poison, check_all}, task);
 }
 
-template <class K, class V = u8, bool pairs = false> void add(uint64_t entropy = 100, int draws = 1) {
+template <class K, class V = u8, bool pairs = false> void add(const char *entropy = "100") {
   const Meta meta{{"entropy", entropy}, {"key_type", type_name<K>()}, {"value_type", pairs ? type_name<V>() : "empty"}};
-  benchmarks().push_back({"device_radix_sort", meta, [=](const Settings &s) { return run<K, V, pairs>(s, draws); }});
+  benchmarks().push_back({"device_radix_sort", meta, run<K, V, pairs>});
 }
 
 template <class... K> void add_keys() { (add<K>(), ...); }
@@ -78,7 +87,7 @@ template <class... K> void add_twins() { (add<K, K, true>(), ...); }
 
 bool add_all() {
   add_keys<i8, i16, i32, i64, i128, u8, u32, half, f32>();
-  add<u32>(54, 3), add<u32>(20, 5), add<u32>(0, 0);
+  add<u32>("54"), add<u32>("20"), add<u32>("0");
   add_pairs<i32, f32, f64>(), add_pairs<i64, f32, f64>();
   add_twins<i8, u8, u32, half, i128, u128>();
   return true;

@@ -6,22 +6,22 @@
 
 namespace sums {
 
-template <class T> Measurement reduce(const Settings &settings) {
-  const Input<T> input{items_in<T>(settings.size_or(512 * MiB))};
+template <class T> Measurement reduce(const Task &task) {
+  const Input<T> input{items_in<T>(task.size_or(512 * MiB))};
   const Buffer<T> output(1);
-  input.make(settings.seed, input.n);
+  input.make(task.seed, input.n);
   const size_t n = input.n;
   const EntryPoint entry = with_scratch("cub::DeviceReduce::Sum", [&](void *scratch, size_t &bytes) {
     return cub::DeviceReduce::Sum(scratch, bytes, input.items.data, output.data, input.n);
   });
-  return measure({n, n * sizeof(T), {entry}, [&] { output.poison(); }, [&] { input.check(output, n, 0); }}, settings);
+  return measure({n, n * sizeof(T), {entry}, [&] { output.poison(); }, [&] { input.check(output, n, 0); }}, task);
 }
 
-template <class T, bool exclusive> Measurement scan(const Settings &settings) {
-  const Input<T> input{items_in<T>(settings.size_or(128 * MiB))};
+template <class T, bool exclusive> Measurement scan(const Task &task) {
+  const Input<T> input{items_in<T>(task.size_or(128 * MiB))};
   const size_t n = input.n;
   const Buffer<T> output(n);
-  input.make(settings.seed, input.n);
+  input.make(task.seed, input.n);
   const uint64_t initial = exclusive ? initial_units : 0;
   const char *name = exclusive ? "cub::DeviceScan::ExclusiveScan" : "cub::DeviceScan::InclusiveSum";
   const EntryPoint entry = with_scratch(name, [&](void *scratch, size_t &bytes) {
@@ -31,17 +31,17 @@ template <class T, bool exclusive> Measurement scan(const Settings &settings) {
     else return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, input.n);
   });
   const auto check = [&] { input.check(output, !exclusive, initial); };
-  return measure({n, 2 * n * sizeof(T), {entry}, [&] { output.poison(); }, check}, settings);
+  return measure({n, 2 * n * sizeof(T), {entry}, [&] { output.poison(); }, check}, task);
 }
 
 template <bool exclusive, class... T> void add_scans() {
   const std::string kind = exclusive ? "true" : "false";
-  (benchmarks().push_back({"device_scan", {{"exclusive", kind}, {"value_type", name_of<T>()}}, scan<T, exclusive>}),
+  (benchmarks().push_back({"device_scan", {{"exclusive", kind}, {"value_type", type_name<T>()}}, scan<T, exclusive>}),
    ...);
 }
 
 template <class... T> bool add_all() {
-  (benchmarks().push_back({"device_reduce", {{"key_type", name_of<T>()}}, reduce<T>}), ...);
+  (benchmarks().push_back({"device_reduce", {{"key_type", type_name<T>()}}, reduce<T>}), ...);
   add_scans<false, T...>();
   add_scans<true, f32, f64, u8, u32, u128, Pair>();
   return true;
