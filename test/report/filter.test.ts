@@ -112,3 +112,12 @@ test.each([
     ],
   ],
 ])('a comparison reads the axes of %j', (id, algo, axes) => expect(named(id)).toMatchObject({ algo, axes }));
+
+test.each([
+  [['runs/a.json'], 'runs/a.json'],
+  [['/runs/old/a.json', '/runs/older/a.json'], 'old/a.json, older/a.json'],
+  [['runs\\a.json', 'runs\\a.json'], 'a.json (1), a.json (2)'],
+])('the files %j are known as %s', (labels, title) => {
+  const runs = labels.map((label) => run(label, [row({ algo: 'fill' })]));
+  expect(runsPage(runs, 2).title).toBe(title);
+});

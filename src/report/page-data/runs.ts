@@ -66,12 +66,20 @@ function comparisonOf(
   }
 }
 
+/** The folder that several files share tells none of them apart, and would fill a column. */
+function withShortLabels(runs: readonly Run[]): Run[] {
+  const folders = runs[0]?.label.match(/[^/\\]*[/\\]/g) ?? [];
+  const isShared = (start: string): boolean => runs.length > 1 && runs.every(({ label }) => label.startsWith(start));
+  const shared = folders.map((_, at) => folders.slice(0, at + 1).join('')).findLast(isShared) ?? '';
+  return runs.map(({ label, result }, at) => {
+    const isRepeated = runs.some((other, index) => index !== at && other.label === label);
+    return { result, label: label.slice(shared.length) + (isRepeated ? ` (${at + 1})` : '') };
+  });
+}
+
 /** One run, or several: overlaid, and each compared with the first. Two are also compared the other way round. */
 export function runsPage(given: readonly Run[], thresholdPercent: number): PageData {
-  const runs = given.map(({ label, result }, at) => {
-    const isRepeated = given.some((other, index) => index !== at && other.label === label);
-    return { result, label: isRepeated ? `${label} (${at + 1})` : label };
-  });
+  const runs = withShortLabels(given);
   const [first, ...others] = runs as [Run, ...Run[]];
   const compared = others.map((_, at) => comparisonOf(runs, [0, at + 1], thresholdPercent));
   if (runs.length === 2 && typeof compared[0] === 'object') compared.push(comparisonOf(runs, [1, 0], thresholdPercent));
