@@ -30,6 +30,7 @@ const tuning: Tuning = {
     swt: [12, 14, 16, 22],
     lb: [4, 8],
     guess: [0, 1],
+    hot: [0, 1],
   },
   sharesSetUp: true,
   allow: ({ bs = 0, swt = 0 }, limits) =>

@@ -57,6 +57,7 @@ test.each([
   ['max_segment_length=0', 'max_segment_length is a whole number from 1 to 16777216, not 0'],
   ['segment_count=0.5', 'segment_count is a whole number from 1 to 16777216, not 0.5'],
   ['bins=0', 'are whole numbers with a product from 1'],
+  ['input_order=reversed', 'input_order is one of random, clustered, sorted, not reversed'],
   ['aligned=maybe', 'aligned is yes or no, not maybe'],
 ])('-a %s is refused as bad usage', async (axis, message) => {
   expect(await primbench(['list', '-a', axis])).toMatchObject({
