@@ -1,10 +1,12 @@
-// luma.gl's GPUCompaction and our select by flag, on the same u32 values and u32 flags:
+// The other WebGPU libraries beside ours. This file has select by flag, on u32 values and u32 flags.
 //   primbench run benchmarks/luma && primbench compare results.json --by impl=luma
 import { assertEqual, definePlugin, matrix, type State, type Stream, u32 } from 'primbench';
 import { DeviceVector, selectFlagged, Workspace } from 'primbench/primitives';
+import { runHistogram } from './histogram.js';
 import { type Buffers, lumaCompaction } from './luma.js';
 import problem from './problem.wgsl';
 import { runSort } from './sort.js';
+import { runSum } from './sums.js';
 
 const POISON = 0xffffffff;
 const WORKGROUPS = 1024;
@@ -61,6 +63,15 @@ export default definePlugin({
     executor.queueEach(matrix({ impl: ['luma', 'primbench'] }), ({ impl }) => ({
       meta: () => ({ algo: 'sort_pairs', impl }),
       run: (state) => runSort(state, impl),
+    }));
+    const sums = matrix({ algo: ['inclusive_scan', 'sum'], impl: ['luma', 'stoneberry', 'primbench'] });
+    executor.queueEach(sums, ({ algo, impl }) => ({
+      meta: () => ({ algo, impl }),
+      run: (state) => runSum(state, impl, algo === 'inclusive_scan'),
+    }));
+    executor.queueEach(matrix({ impl: ['luma', 'primbench'], bins: [256, 4096] }), ({ impl, bins }) => ({
+      meta: () => ({ algo: 'histogram_even', impl, bins }),
+      run: (state) => runHistogram(state, impl, bins),
     }));
   },
 });

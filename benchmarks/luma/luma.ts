@@ -1,11 +1,15 @@
 import { Buffer } from '@luma.gl/core';
-import { GPUCommandGraph, GPUCompaction, GPUSort, type GraphDataView } from '@luma.gl/gpgpu/gpu-core';
+import { GPUCommandGraph, GPUCompaction, GPUHistogram, GPUReduction } from '@luma.gl/gpgpu/gpu-core';
+import { GPUScan, GPUSort, type GraphDataView } from '@luma.gl/gpgpu/gpu-core';
 import { WebGPUDevice } from '@luma.gl/webgpu';
 import type { Stream } from 'primbench';
+import type { DeviceVector } from 'primbench/primitives';
+import { bufferOf } from './buffers.js';
 
 export type Buffers = Record<'input' | 'flags' | 'output' | 'count', GPUBuffer>;
 export type SortBuffers = Record<'keys' | 'values' | 'outputKeys' | 'outputValues', GPUBuffer>;
 type Call = (stream: Stream) => void;
+type Vector = DeviceVector<unknown>;
 type View = (id: string, buffer: GPUBuffer, length: number) => GraphDataView<'uint32'>;
 
 // luma.gl expects a browser and an adapter. For compute work it only reads a few facts from them.
@@ -18,7 +22,7 @@ function wrap(device: GPUDevice): WebGPUDevice {
 }
 
 /** Compiles luma.gl's graph, which also allocates its scratch buffers, and gives the call that records it. */
-function callOf(gpuDevice: GPUDevice, make: (view: View) => GPUCompaction | GPUSort): Call {
+function callOf(gpuDevice: GPUDevice, make: (view: View) => Pick<GPUScan, 'addToGraph'>): Call {
   const device = wrap(gpuDevice);
   const graph = new GPUCommandGraph(device);
   make((id, handle, length) => {
@@ -48,4 +52,28 @@ export function lumaSort(device: GPUDevice, buffers: SortBuffers, items: number)
       outputValues: of('outputValues'),
     });
   });
+}
+
+function endsOf(
+  view: View,
+  input: Vector,
+  output: Vector,
+  outputs: number,
+): Record<'input' | 'output', ReturnType<View>> {
+  return { input: view('input', bufferOf(input), input.length), output: view('output', bufferOf(output), outputs) };
+}
+
+export function lumaScan(input: Vector, output: Vector): Call {
+  return callOf(
+    input.device,
+    (view) => new GPUScan({ ...endsOf(view, input, output, input.length), mode: 'inclusive' }),
+  );
+}
+
+export function lumaReduce(input: Vector, output: Vector): Call {
+  return callOf(input.device, (view) => new GPUReduction({ ...endsOf(view, input, output, 1), operation: 'sum' }));
+}
+
+export function lumaHistogram(input: Vector, output: Vector, bins: number, end: number): Call {
+  return callOf(input.device, (view) => new GPUHistogram({ ...endsOf(view, input, output, bins), domain: [0, end] }));
 }

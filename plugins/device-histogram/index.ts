@@ -58,7 +58,7 @@ const tuning: Tuning = {
 
 /** The samples are uniform up to and with the last edge. The edges count up from 0. */
 async function runRange(state: State, type: ElementType, bins: number, order: string): Promise<void> {
-  const ranges = prepare(state, { type, bins, scale: 1, draws: 1, values: bins + 1, order });
+  const { ranges } = prepare(state, { type, bins, scale: 1, draws: 1, values: bins + 1, order });
   const isTooNarrow = type.layout.kind === 'integer' && Number(type.convert(bins)) !== bins;
   const [edges, numbers] = [new DeviceVector(state.device, isTooNarrow ? i32 : type, bins + 1), countingIterator(u32)];
   transform(numbers, numbers.plus(bins + 1), edges.begin());
@@ -91,7 +91,7 @@ function benchmarkOf({ input_order: order, ...point }: Case): Benchmark {
     tuning,
     async run(state) {
       if (subalgo.name === 'range') return runRange(state, type, bins, order);
-      const ranges = prepare(state, { type, bins, scale, draws, values: bins * scale, order });
+      const { ranges } = prepare(state, { type, bins, scale, draws, values: bins * scale, order });
       const workspace = new Workspace();
       await state.run((stream) =>
         histogramEven(stream, ...ranges, 0, bins * scale, { workspace, config: state.params }),

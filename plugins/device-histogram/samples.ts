@@ -27,15 +27,19 @@ function endOf({ name, layout, size }: ElementType): number {
   return name === 'half' ? 2 ** 16 : Infinity;
 }
 
-type Ranges = readonly [
-  ElementIterator<unknown>,
-  ElementIterator<unknown>,
-  ElementIterator<number>,
-  ElementIterator<number>,
-];
+interface Prepared {
+  readonly input: DeviceVector<unknown>;
+  readonly output: DeviceVector<number>;
+  /** Those of the items and of the bins. */
+  readonly ranges: readonly [
+    ElementIterator<unknown>,
+    ElementIterator<unknown>,
+    ElementIterator<number>,
+    ElementIterator<number>,
+  ];
+}
 
-/** Gives the ranges of the items and of the bins. */
-export function prepare(state: State, { type, bins, scale, draws, values, order }: Samples): Ranges {
+export function prepare(state: State, { type, bins, scale, draws, values, order }: Samples): Prepared {
   const items = Math.floor(state.size / type.size);
   if (items >= NONE_WRONG) state.skip(`A histogram takes fewer than ${NONE_WRONG} items.`);
   state.setItems(items);
@@ -60,5 +64,5 @@ export function prepare(state: State, { type, bins, scale, draws, values, order 
     const wrong = expected.findIndex((count, bin) => count !== actual[bin]);
     if (wrong >= 0) throw new Error(`bins[${wrong}] is ${actual[wrong]}, expected ${expected[wrong]}.`);
   });
-  return [input.begin(), input.end(), output.begin(), output.begin().plus(bins)];
+  return { input, output, ranges: [input.begin(), input.end(), output.begin(), output.begin().plus(bins)] };
 }
