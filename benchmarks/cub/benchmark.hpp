@@ -31,7 +31,10 @@ struct Task : Settings {
     if (!meta.count(key)) throw std::runtime_error("the id lacks " + key);
     return std::stod(meta.at(key));
   }
-  size_t size_or(size_t fallback) const { return meta.count("size") ? number("size") : size ? size : fallback; }
+  size_t size_or(size_t fallback) const {
+    if (meta.count("size")) return number("size");
+    return (size ? size : fallback) * (meta.count("size_factor") ? number("size_factor") : 1);
+  }
 };
 
 // One of the library's ways to do a job. `call` queues the work and does not wait for it.

@@ -32,7 +32,7 @@ template <class T, class Count> std::vector<EntryPoint> entry_points(T *out, Cou
 
 template <class T> Measurement run(const Task &task) {
   const size_t n = task.number("elements"), shift = task.text("aligned") == "no";
-  if (n * sizeof(T) > task.size_or(SIZE_MAX)) throw Skip("larger than --size");
+  if (task.size && n * sizeof(T) > task.size_or(0)) throw Skip("larger than --size");
   const Buffer<T> buffer(shift + n + 1);
   const T value = 42;
   T *out = buffer.data + shift;
@@ -47,7 +47,8 @@ template <class T> bool add() {
   for (const char *aligned : {"yes", "no"}) {
     for (int power = 16; power <= 32; power += 4) {
       const std::string elements = std::to_string(uint64_t{1} << power);
-      benchmarks().push_back({"fill", {{"type", type_name<T>()}, {"aligned", aligned}, {"elements", elements}}, run<T>});
+      benchmarks().push_back(
+          {"fill", {{"type", type_name<T>()}, {"aligned", aligned}, {"elements", elements}}, run<T>});
     }
   }
   return true;

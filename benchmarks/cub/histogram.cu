@@ -18,7 +18,9 @@ template <class T> using Level = std::conditional_t<(!is_float<T> && sizeof(T) <
 
 // CUB takes no 128-bit samples, so they are narrowed as they are loaded. Those that do not fit lie in no bin.
 struct Narrow {
-  template <class T> __host__ __device__ int operator()(T sample) const { return u128(sample) >> 31 ? -1 : int(sample); }
+  template <class T> __host__ __device__ int operator()(T sample) const {
+    return u128(sample) >> 31 ? -1 : int(sample);
+  }
 };
 
 template <class T> auto taken(T *samples) {
@@ -85,8 +87,7 @@ template <class T> Measurement run(const Task &task) {
   const EntryPoint entry = with_scratch(name, [&](void *scratch, size_t &bytes) {
     const int levels = rule.bins + 1;
     const auto in = taken(samples.data);
-    if (!rule.even)
-      return cub::DeviceHistogram::HistogramRange(scratch, bytes, in, counts.data, levels, edges.data, n);
+    if (!rule.even) return cub::DeviceHistogram::HistogramRange(scratch, bytes, in, counts.data, levels, edges.data, n);
     return cub::DeviceHistogram::HistogramEven(scratch, bytes, in, counts.data, levels, Level<T>(0),
                                                Level<T>(rule.bins * rule.scale), n);
   });

@@ -26,7 +26,9 @@ struct Salts {
 struct Order {
   u32 cluster = 1, step = 0;
 
-  __device__ u32 word(u32 index, u32 salt) const { return step ? index * step : scramble(scramble(index / cluster) ^ salt); }
+  __device__ u32 word(u32 index, u32 salt) const {
+    return step ? index * step : scramble(scramble(index / cluster) ^ salt);
+  }
   __device__ u32 draw(u32 index, u32 salt) const { return word(index, salt) >> 8; }
   __device__ u32 row(u32 index, u32 salt) const { return draw(index, salt) / (all_draws / table_rows); }
 };

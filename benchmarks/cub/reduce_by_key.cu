@@ -28,7 +28,8 @@ template <class K, class V> struct Outputs {
   }
 
   Measurement measured(const Task &task, const EntryPoint &entry) const {
-    const size_t n = runs.n, bytes = n * (sizeof(K) + (units ? sizeof(V) : 0)) + runs.heads.kept * (sizeof(K) + sizeof(V));
+    const size_t n = runs.n,
+                 bytes = n * (sizeof(K) + (units ? sizeof(V) : 0)) + runs.heads.kept * (sizeof(K) + sizeof(V));
     const auto poison = [&] { keys.poison(), totals.poison(), count.poison(); };
     return measure({n, bytes, {entry}, poison, [&] { check(); }}, task);
   }

@@ -5,7 +5,8 @@
 
 namespace scan_by_key {
 
-template <class K, class V> void check(const Runs<K> &runs, const Input<V> &values, const Buffer<V> &output, bool exclusive) {
+template <class K, class V>
+void check(const Runs<K> &runs, const Input<V> &values, const Buffer<V> &output, bool exclusive) {
   const uint64_t *before = values.before.data;
   const u32 *start = runs.starts.data, *rank = runs.heads.ranks.data;
   const V *out = output.data;
@@ -36,7 +37,8 @@ template <class K, class V, bool exclusive> Measurement run(const Task &task) {
 }
 
 template <class K, class V, bool exclusive = false> void add(int longest = 1024) {
-  Meta meta{{"key_type", type_name<K>()}, {"max_segment_length", std::to_string(longest)}, {"value_type", type_name<V>()}};
+  Meta meta{
+      {"key_type", type_name<K>()}, {"max_segment_length", std::to_string(longest)}, {"value_type", type_name<V>()}};
   meta["exclusive"] = exclusive ? "true" : "false";
   benchmarks().push_back({"device_scan_by_key", meta, run<K, V, exclusive>});
 }

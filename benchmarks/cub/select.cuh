@@ -97,8 +97,8 @@ template <class K, class V> Measurement unique_by_key(const Task &task) {
   draw_from(values.in, uniform_table<V>(salt, -1000, 1000), salt);
 
   const EntryPoint entry = with_scratch("cub::DeviceSelect::UniqueByKey", [&](void *scratch, size_t &bytes) {
-    return cub::DeviceSelect::UniqueByKey(scratch, bytes, keys.in.data, values.in.data, keys.out.data,
-                                          values.out.data, selection.count.data, n);
+    return cub::DeviceSelect::UniqueByKey(scratch, bytes, keys.in.data, values.in.data, keys.out.data, values.out.data,
+                                          selection.count.data, n);
   });
   return measure_select(task, selection, 0, {entry}, keys, values);
 }

@@ -1,28 +1,68 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { meanRatio, type Pair, typeOf, workOf } from './pairs.js';
+import { FAMILY_NAMES } from '../scoreboard/families.js';
+import { isIn, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
+import { COLUMNS, type Columns, scoreOf } from './scoreboard.js';
 
-const WIDTHS = ['1 byte', '2 bytes', '4 bytes', '8 bytes', '16 bytes'];
+const WIDTHS = ['1 byte', '2 bytes', '4 bytes', '8 bytes', '16 bytes or a struct'];
+
+interface Point {
+  readonly band: string;
+  /** A mean without one is of the whole band. */
+  readonly line?: string;
+  readonly ratio: number;
+}
+
+/** Every row as a dot, in bands that each have the same lines. */
+export interface Chart {
+  readonly lines: readonly string[];
+  readonly dots: readonly Point[];
+  readonly means: readonly Point[];
+}
 
 function widthOf(pair: Pair): string {
   const bits = Number(/^[iuf](\d+)$/.exec(typeOf(pair))?.[1] ?? (typeOf(pair) === 'half' ? 16 : 128));
   return WIDTHS[Math.log2(bits / 8)] as string;
 }
 
-/** Every row as a dot: a band for each kind of work, and in it a line for each width of element. */
-export function drawChart(pairs: readonly Pair[], title: string): string {
-  const works = [...new Set(pairs.map(workOf))];
-  const means = works.map((work) => ({ work, ratio: meanRatio(pairs.filter((pair) => workOf(pair) === work)) }));
-  const ratios = pairs.map(({ ratio }) => ratio);
+export function byWork(pairs: readonly Pair[]): Chart {
+  const meanOf = (band: string): Point => ({ band, ratio: meanRatio(pairs.filter((pair) => workOf(pair) === band)) });
+  return {
+    lines: WIDTHS,
+    dots: pairs.map((pair) => ({ band: workOf(pair), line: widthOf(pair), ratio: pair.ratio })),
+    means: [...new Set(pairs.map(workOf))].map(meanOf),
+  };
+}
+
+export function byFamily(columns: Columns): Chart {
+  const places = FAMILY_NAMES.flatMap((band) => COLUMNS.map((line) => ({ band, line })));
+  return {
+    lines: COLUMNS,
+    dots: places.flatMap(({ band, line }) =>
+      columns[line].filter(isIn(band)).map(({ ratio }) => ({ band, line, ratio })),
+    ),
+    means: places.flatMap(({ band, line }) => {
+      const ratio = scoreOf(columns[line], band);
+      return ratio === undefined ? [] : [{ band, line, ratio }];
+    }),
+  };
+}
+
+export function drawChart({ lines, dots, means }: Chart, title: string): string {
+  const bands = [...new Set(means.map(({ band }) => band))];
+  const ratios = dots.map(({ ratio }) => ratio);
+  const y = means[0]?.line && 'line';
   const domain = [Math.min(0.8, ...ratios) / 1.05, Math.max(1.5, ...ratios) * 1.05];
-  const ticks = [0.1, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 16].filter(
-    (tick) => tick > Math.min(...domain) && tick < Math.max(...domain),
-  );
-  const corner = { fy: () => works[0], frameAnchor: 'top-left' } as const;
+  const ticks = (
+    Math.max(...ratios) > 16
+      ? [0.25, 0.5, 1, 2, 4, 16, 64, 256]
+      : [0.1, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 16]
+  ).filter((tick) => tick > Math.min(...domain) && tick < Math.max(...domain));
+  const corner = { fy: () => bands[0], frameAnchor: 'top-left' } as const;
   const plot = Plot.plot({
     document: parseHTML('<html></html>').document,
     width: 860,
-    height: 110 + 48 * works.length,
+    height: 110 + 48 * bands.length,
     marginTop: 64,
     marginRight: 60,
     marginBottom: 46,
@@ -37,16 +77,17 @@ export function drawChart(pairs: readonly Pair[], title: string): string {
       labelArrow: false,
       label: "CUB's time over ours: a dot for each row, a bar at the geometric mean",
     },
-    y: { domain: WIDTHS, axis: null },
-    fy: { domain: works, label: null, axis: 'left', padding: 0.15 },
-    color: { domain: WIDTHS, range: ['#d55e00', '#e69f00', '#009e73', '#0072b2', '#cc79a7'] },
+    y: { domain: lines, axis: null },
+    fy: { domain: bands, label: null, axis: 'left', padding: 0.15 },
+    color: { domain: lines, range: ['#d55e00', '#e69f00', '#009e73', '#0072b2', '#cc79a7'] },
     marks: [
       Plot.frame({ fill: '#888', fillOpacity: 0.07 }),
       Plot.ruleX([1], { strokeDasharray: '3 3' }),
-      Plot.dot(pairs, { x: 'ratio', y: widthOf, fy: workOf, fill: widthOf, r: 2.8, fillOpacity: 0.7 }),
-      Plot.tickX(means, { x: 'ratio', fy: 'work', strokeWidth: 2 }),
+      Plot.dot(dots, { x: 'ratio', y: 'line', fy: 'band', fill: 'line', r: 2.8, fillOpacity: 0.7 }),
+      Plot.tickX(means, { x: 'ratio', y, fy: 'band', strokeWidth: 2 }),
       Plot.text(means, {
-        fy: 'work',
+        y,
+        fy: 'band',
         frameAnchor: 'right',
         textAnchor: 'start',
         dx: 10,
@@ -55,7 +96,7 @@ export function drawChart(pairs: readonly Pair[], title: string): string {
       }),
       Plot.text([title], { ...corner, dy: -52, fontSize: 15, fontWeight: 'bold' }),
       // Plot's own legend is HTML, which an SVG file cannot hold.
-      ...WIDTHS.map((width, at) => Plot.text([`● ${width}`], { ...corner, dx: 90 * at, dy: -26, fill: () => width })),
+      ...lines.map((line, at) => Plot.text([`● ${line}`], { ...corner, dx: 90 * at, dy: -26, fill: () => line })),
     ],
   });
   plot.setAttribute('xmlns', 'http://www.w3.org/2000/svg');

@@ -1,6 +1,5 @@
 import type { Result } from '../../src/results/model.js';
-import { isByKey, isHistogram, isOf, isPartition, isSegmented, isSelect, isSmallFill, isSort } from './pairs.js';
-import { isStreaming, meanRatio, type Pair } from './pairs.js';
+import { isIn, isOf, isSmallFill, meanRatio, type Pair } from './pairs.js';
 
 /** A figure that the project holds itself to. `value` is absent if none of its rows ran. */
 export interface Goal {
@@ -22,16 +21,16 @@ const u32Sort =
 
 /** Each with all its rows, its target and its least figure. */
 const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, number, number])[] = [
-  ['partition', isPartition, 80, 1.25, 1.05],
-  ['by key', isByKey, 142, 1.25, 1],
-  ['histogram', isHistogram, 153, 1.1, 0.95],
-  ['segmented reduce', isSegmented, 53, 1, 0.95],
+  ['partition', isIn('partition'), 80, 1.25, 1.05],
+  ['by key', isIn('by key'), 142, 1.25, 1],
+  ['histogram', isIn('histogram'), 173, 1.1, 0.95],
+  ['segmented reduce', isIn('segmented reduce'), 53, 1, 0.95],
   ['sort of u32 keys', u32Sort('empty'), 1, 1.1, 0.95],
   ['sort of u32 pairs', u32Sort('u32'), 1, 1.05, 0.85],
-  ['sort', isSort, 22, 1.15, 0.9],
-  ['scan', isOf('device_scan'), 18, 1.25, 1.05],
-  ['reduce', isOf('device_reduce'), 12, 1, 0.95],
-  ['select', isSelect, 416, 1.15, 1],
+  ['sort', isIn('sort'), 22, 1.15, 0.9],
+  ['scan', isIn('scan'), 18, 1.25, 1.05],
+  ['reduce', isIn('reduce'), 12, 1, 0.95],
+  ['select', isIn('select'), 512, 1.35, 1.3],
 ];
 
 const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));
@@ -42,8 +41,8 @@ export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[
     unit: '×',
     rows: pairs.length,
   });
-  const select = cub.filter(isSelect);
-  const streaming = cub.filter((pair) => isStreaming(pair) && !isSmallFill(pair));
+  const select = cub.filter(isIn('select'));
+  const streaming = cub.filter((pair) => isIn('fill', 'transform')(pair) && !isSmallFill(pair));
   const huge = ours.specializations.find(({ id, verified }) => id === HUGE && verified);
   return [
     {
@@ -57,7 +56,7 @@ export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[
       const work = `${name} against CUB${allRows > 1 ? ', geometric mean' : ''}`;
       return { work, ...over(cub.filter(isOwn)), allRows, target, least };
     }),
-    { work: 'select against CUB, worst row', ...over(select, worstRatio), allRows: 416, target: 0.95, least: 0.75 },
+    { work: 'select against CUB, worst row', ...over(select, worstRatio), allRows: 512, target: 0.95, least: 0.75 },
     {
       work: 'fill from 256 MiB and predicate_iterator against CUB, geometric mean',
       ...over(streaming),

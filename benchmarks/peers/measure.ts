@@ -1,20 +1,25 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa, type Options } from 'execa';
 import { ExitCode, PrimbenchError } from '../../src/base/errors.js';
 import { readRun } from '../../src/files/read.js';
+import type { Result } from '../../src/results/model.js';
+import { familyOf } from '../scoreboard/families.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-const PLUGINS = readdirSync(inProject('plugins')).filter((name) => name !== 'support');
+export const BUILT_IN_PLUGINS = readdirSync(inProject('plugins'))
+  .filter((name) => name !== 'support')
+  .map((name) => inProject(`dist/plugins/${name}/index.js`));
 
 // stdout is kept for the figures.
-export const toStderr = { stdout: 2, stderr: 2 } as const;
+const toStderr = { stdout: 2, stderr: 2 } as const;
 
 /** A program that exits 1 has lost rows but still gives a result. Anything worse ends the comparison. */
-export async function run(
+async function run(
   program: string,
   args: string[],
   options: Options,
@@ -36,39 +41,44 @@ export async function installLuma(): Promise<string> {
   return cwd;
 }
 
-/** What Node is given to run these built-in plugins. */
-export function runArguments(plugins: readonly string[]): string[] {
-  return [inProject('bin/run.js'), 'run', ...plugins.map((name) => inProject(`dist/plugins/${name}/index.js`))];
+const filesIn = (folder: string): { ours: string; cub: string } => ({
+  ours: join(folder, 'primbench.json'),
+  cub: join(folder, 'cub.json'),
+});
+
+export interface Saved {
+  readonly ours: Result;
+  readonly cub?: Result;
 }
 
-export interface Programs {
-  readonly cub: string;
-  readonly luma: string;
+export const hasSaved = (folder: string): boolean => existsSync(filesIn(folder).ours);
+
+export async function readSaved(folder: string): Promise<Saved> {
+  const files = filesIn(folder);
+  const { result: ours } = await readRun(files.ours);
+  return { ours, cub: existsSync(files.cub) ? (await readRun(files.cub)).result : undefined };
 }
 
-/** Runs ours and luma.gl, then CUB on the rows that ours measured. Says whether every row passed. */
-export async function measure(
-  programs: Programs,
-  files: { ours: string; cub: string },
-  flags: string[],
-): Promise<boolean> {
-  const cubIds = (await run(programs.cub, ['--list'], { stderr: 2 })).stdout.split('\n');
-  const args = runArguments(PLUGINS);
-  args.push(programs.luma, ...flags, '--json-out', files.ours);
+/** Gives `primbench run` these words, then `cub` the rows that it measured. Says whether every row passed. */
+export async function measure(folder: string, words: readonly string[], cub?: string): Promise<boolean> {
+  const files = filesIn(folder);
   const written = (): number | undefined => statSync(files.ours, { throwIfNoEntry: false })?.mtimeMs;
   const before = written();
+  await mkdir(folder, { recursive: true });
+  const args = [inProject('bin/run.js'), 'run', ...words, '--json-out', files.ours];
   const ours = await run(process.execPath, args, toStderr, [0, 1]);
   // A file of an earlier comparison must never be paired with one of this.
   if (written() === before) throw new PrimbenchError('primbench measured nothing.', ExitCode.failed);
   await rm(files.cub, { force: true });
 
   const { specializations, context } = (await readRun(files.ours)).result;
-  const ids = specializations.map(({ id }) => id).filter((id) => cubIds.includes(id));
-  if (ids.length === 0) return ours.ok;
-  const { size, seed, hot } = context.settings;
-  const sized = context.general.gpu.is_software || flags.some((flag) => /^--size(=|$)/.test(flag));
-  const cubFlags = ['--stdin', '--seed', `${seed}`, ...(sized ? ['--size', `${size}`] : []), ...(hot ? ['--hot'] : [])];
-  const cub = await run(programs.cub, cubFlags, { input: ids.join('\n'), stderr: 2 }, [0, 1]);
-  await writeFile(files.cub, `${cub.stdout}\n`);
-  return ours.ok && cub.ok;
+  const ids = specializations.filter(({ meta }) => familyOf(meta)).map(({ id }) => id);
+  if (!cub || ids.length === 0) return ours.ok;
+  const { size, seed, hot, stream } = context.settings;
+  const sized = context.general.gpu.is_software || words.some((word) => /^--size(=|$)/.test(word));
+  const method = stream === 'packed' ? ['--packed'] : hot ? ['--hot'] : [];
+  const cubFlags = ['--stdin', '--seed', `${seed}`, ...(sized ? ['--size', `${size}`] : []), ...method];
+  const theirs = await run(cub, cubFlags, { input: ids.join('\n'), stderr: 2 }, [0, 1]);
+  await writeFile(files.cub, `${theirs.stdout}\n`);
+  return ours.ok && theirs.ok;
 }

@@ -2,6 +2,7 @@ import { geometricMean } from 'simple-statistics';
 import { UsageError } from '../../src/base/errors.js';
 import type { Result, Row } from '../../src/results/model.js';
 import { idOf } from '../../src/results/names.js';
+import { FAMILIES, type Family } from '../scoreboard/families.js';
 
 /** One job, done by both. A ratio above 1 means that ours is faster. */
 export interface Pair {
@@ -25,15 +26,22 @@ export function pairUp(ours: readonly Row[], peers: readonly Row[], peerId: (row
   });
 }
 
-export function pairWithCub(ours: Result, cub: Result): Pair[] {
-  const method = ({ context: { settings } }: Result): string => `${settings.stream}, ${settings.hot ? 'hot' : 'cold'}`;
-  if (method(ours) !== method(cub)) throw new UsageError(`Our run is ${method(ours)}, but CUB's is ${method(cub)}.`);
+export function methodOf({ context: { settings, custom_settings } }: Result): string {
+  if (settings.stream === 'packed' || custom_settings?.packed) return 'packed';
+  return `${settings.stream}, ${settings.hot ? 'hot' : 'cold'}`;
+}
+
+export function pairWithCub(ours: Result, cub: Result | undefined): Pair[] {
+  if (!cub) return [];
+  const [own, theirs] = [methodOf(ours), methodOf(cub)];
+  if (own !== theirs) throw new UsageError(`Our run is ${own}, but CUB's is ${theirs}.`);
   return pairUp(ours.specializations, cub.specializations, ({ id }) => id);
 }
 
-export function pairWithLuma({ specializations: rows }: Result): Pair[] {
+/** With the rows of another WebGPU library in the same run. */
+export function pairWithLibrary({ specializations: rows }: Result, impl: 'luma' | 'stoneberry'): Pair[] {
   const ours = rows.filter(({ meta }) => meta.impl === 'primbench');
-  return pairUp(ours, rows, ({ meta }) => idOf({ ...meta, impl: 'luma' }));
+  return pairUp(ours, rows, ({ meta }) => idOf({ ...meta, impl }));
 }
 
 const LARGE_FILL = 256 * 2 ** 20;
@@ -44,14 +52,9 @@ export const isOf =
   ({ ours }: Pair): boolean =>
     algos.includes(String(ours.meta.algo));
 
-export const isSelect = isOf('device_select');
-export const isSort = isOf('device_radix_sort');
-export const isSum = isOf('device_scan', 'device_reduce');
-export const isPartition = isOf('device_partition');
-export const isByKey = isOf('device_run_length_encode', 'device_reduce_by_key', 'device_scan_by_key');
-export const isSegmented = isOf('device_segmented_reduce');
-export const isHistogram = isOf('device_histogram');
-export const isStreaming = isOf('fill', 'predicate_iterator');
+/** Whether a pair is of one of these families. */
+export const isIn = (...families: Family[]): ((pair: Pair) => boolean) =>
+  isOf(...families.flatMap((name) => FAMILIES[name]));
 
 /** Smaller fills mostly measure the cost of a launch. */
 export const isSmallFill = ({ ours }: Pair): boolean => ours.meta.algo === 'fill' && ours.bytes_written < LARGE_FILL;
@@ -59,16 +62,16 @@ export const isSmallFill = ({ ours }: Pair): boolean => ours.meta.algo === 'fill
 /** The line of a table or chart that a pair belongs to. */
 export function workOf(pair: Pair): string {
   const { algo, subalgo, exclusive, bins, segment_count: segments } = pair.ours.meta;
-  if (isSort(pair)) return pair.ours.meta.value_type === 'empty' ? 'sort keys' : 'sort pairs';
+  if (isIn('sort')(pair)) return pair.ours.meta.value_type === 'empty' ? 'sort keys' : 'sort pairs';
   if (algo === 'device_scan') return `${exclusive ? 'exclusive' : 'inclusive'} scan`;
   if (algo === 'fill') return `fill, ${isSmallFill(pair) ? 'under' : 'from'} 256 MiB`;
-  if (isSegmented(pair)) return `${Number(segments) < 1000 ? 'under' : 'from'} 1000 segments`;
-  if (isHistogram(pair)) return `${subalgo}, ${Number(bins) <= 256 ? 'up to' : 'over'} 256 bins`;
+  if (isIn('segmented reduce')(pair)) return `${Number(segments) < 1000 ? 'under' : 'from'} 1000 segments`;
+  if (isIn('histogram')(pair)) return `${subalgo}, ${Number(bins) <= 256 ? 'up to' : 'over'} 256 bins`;
   return String(subalgo ?? String(algo).replace('device_', '').replaceAll('_', ' '));
 }
 
 /** By key, the values' type says more than the keys'. */
 export function typeOf(pair: Pair): string {
   const { data_type, key_type, value_type, type } = pair.ours.meta;
-  return String((isByKey(pair) ? value_type : undefined) ?? data_type ?? key_type ?? value_type ?? type);
+  return String((isIn('by key')(pair) ? value_type : undefined) ?? data_type ?? key_type ?? value_type ?? type);
 }

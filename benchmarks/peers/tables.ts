@@ -1,24 +1,25 @@
 import { type Block, heading, literal, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
 import { formatTime } from '../../src/report/numbers.js';
 import { compareValues } from '../../src/report/order.js';
+import type { Result } from '../../src/results/model.js';
 import type { Goal } from './goals.js';
-import { isByKey, isHistogram, isPartition, isSegmented, isSelect, isSort, isStreaming, isSum } from './pairs.js';
-import { meanRatio, type Pair, typeOf, workOf } from './pairs.js';
+import type { Saved } from './measure.js';
+import { isIn, meanRatio, methodOf, type Pair, pairWithLibrary, typeOf, workOf } from './pairs.js';
 
 const WORST_SHOWN = 10;
 
 const SECTIONS = {
-  select: isSelect,
-  partition: isPartition,
-  sort: isSort,
-  'scan and reduce': isSum,
-  'by key': isByKey,
-  'segmented reduce': isSegmented,
-  histogram: isHistogram,
-  'fill and predicate_iterator': isStreaming,
+  select: isIn('select'),
+  partition: isIn('partition'),
+  sort: isIn('sort'),
+  'scan and reduce': isIn('scan', 'reduce'),
+  'by key': isIn('by key'),
+  'segmented reduce': isIn('segmented reduce'),
+  histogram: isIn('histogram'),
+  'fill and predicate_iterator': isIn('fill', 'transform'),
 };
 
-const distinct = (values: readonly string[]): string[] => [...new Set(values)];
+export const distinct = (values: readonly string[]): string[] => [...new Set(values)];
 
 export function rowTable(pairs: readonly Pair[], peer: string): Block {
   const cells = ({ ours, peer: theirs, ratio }: Pair): Span[] => [
@@ -57,18 +58,40 @@ export function goalBlocks(goals: readonly Goal[]): Block[] {
   return [heading('Targets'), table(['work', '>rows', '>target', '>least', '>measured', ''], goals.map(goalCells))];
 }
 
-export function summaryBlocks(goals: readonly Goal[], cub: readonly Pair[], luma: readonly Pair[]): Block[] {
-  const section = (title: string, pairs: readonly Pair[], make: (pairs: readonly Pair[]) => Block): Block[] =>
-    pairs.length > 0 ? [heading(title), make(pairs)] : [];
-  const lost = cub.filter(({ ratio }) => ratio < 1).sort((a, b) => a.ratio - b.ratio);
-  const worstTitle = `CUB is faster in ${lost.length} of ${cub.length} rows, and most in these`;
+export function conditions({ ours, cub }: Saved, title = ''): Block {
+  const { general, settings, complete } = ours.context;
+  const { skipped, failed, specializations } = ours;
+  return paragraph(
+    `${title}primbench on `,
+    literal(general.gpu.name),
+    `, ${methodOf(ours)}${settings.quick ? ', with --quick' : ''}${complete ? '' : ', incomplete'}: `,
+    `${specializations.length} rows measured, ${skipped.length} skipped, ${failed.length} failed.`,
+    ...(cub ? [' CUB on ', literal(cub.context.general.gpu.name), `: ${cub.specializations.length} rows.`] : []),
+    general.gpu.is_software ? " That adapter is software, so these figures are a CPU's." : '',
+  );
+}
+
+export const RATIOS = paragraph("A ratio is the peer's time over ours: above 1, ours is faster.");
+
+function section(title: string, pairs: readonly Pair[], make: (pairs: readonly Pair[]) => Block): Block[] {
+  return pairs.length > 0 ? [heading(title), make(pairs)] : [];
+}
+
+export function lossBlocks(pairs: readonly Pair[], title = ''): Block[] {
+  const lost = pairs.filter(({ ratio }) => ratio < 1).sort((a, b) => a.ratio - b.ratio);
+  const count = `CUB is faster in ${lost.length} of ${pairs.length} rows, and most in these`;
+  return section(title + count, lost.slice(0, WORST_SHOWN), (some) => rowTable(some, 'CUB'));
+}
+
+export function libraryBlocks(ours: Result): Block[] {
   return [
-    paragraph("A ratio is the peer's time over ours: above 1, ours is faster."),
-    ...Object.entries(SECTIONS).flatMap(([name, isOwn]) =>
-      section(`${name} against CUB, geometric means`, cub.filter(isOwn), typeTable),
-    ),
-    ...section(worstTitle, lost.slice(0, WORST_SHOWN), (pairs) => rowTable(pairs, 'CUB')),
-    ...section('Against luma.gl', luma, (pairs) => rowTable(pairs, 'luma.gl')),
-    ...goalBlocks(goals),
+    ...section('Against luma.gl', pairWithLibrary(ours, 'luma'), (pairs) => rowTable(pairs, 'luma.gl')),
+    ...section('Against stoneberry', pairWithLibrary(ours, 'stoneberry'), (pairs) => rowTable(pairs, 'stoneberry')),
   ];
+}
+
+export function typeBlocks(cub: readonly Pair[]): Block[] {
+  return Object.entries(SECTIONS).flatMap(([name, isOwn]) =>
+    section(`${name} against CUB, geometric means`, cub.filter(isOwn), typeTable),
+  );
 }

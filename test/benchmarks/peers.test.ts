@@ -1,32 +1,15 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { execaNode } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
-import { amdFile, result, row } from '../support/results.js';
-
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const peers = (cwd, ...args) =>
-  execaNode(inProject('benchmarks/peers.js'), ['--dir', '.', ...args], { cwd, reject: false, env: { NO_COLOR: '1' } });
+import { cubFile, inProject, peers, save } from '../support/peers.js';
+import { row } from '../support/results.js';
 
 const select = (data_type) => ({ algo: 'device_select', subalgo: 'unique', data_type, probability: '0.50' });
 const scan = { algo: 'device_scan', exclusive: false, value_type: 'i8' };
 const fill = (elements) => ({ algo: 'fill', aligned: 'yes', elements, type: 'i32' });
 
-/** A result of the CUDA program, from `[meta, nanoseconds]`. */
-function cubFile(rows, items = 2 ** 24) {
-  const file = amdFile(rows.map(([meta, ns]) => [meta, (items / ns) * 1e9]));
-  for (const each of file.specializations) Object.assign(each, { items, verified: true });
-  return JSON.stringify(file);
-}
-
-function saved(ours, cub) {
-  const cwd = scratchFolder();
-  writeFileSync(join(cwd, 'primbench.json'), JSON.stringify(result(ours)));
-  writeFileSync(join(cwd, 'cub.json'), cub);
-  return cwd;
-}
+const saved = (ours, cub) => save(scratchFolder(), ours, cub);
 
 describe('the comparison with the peers', () => {
   test('gives ratios, targets, Markdown and a chart from saved files', async () => {
@@ -61,8 +44,8 @@ describe('the comparison with the peers', () => {
     ).toEqual([
       ['1 of 18', '1.25×', '1.05×', '1.10×', 'above the least'],
       ['0 of 12', '1.00×', '0.95×', 'not measured'],
-      ['2 of 416', '1.15×', '1.00×', '1.20×', 'target met'],
-      ['2 of 416', '0.95×', '0.75×', '0.45×', 'below the least'],
+      ['2 of 512', '1.35×', '1.30×', '1.20×', 'below the least'],
+      ['2 of 512', '0.95×', '0.75×', '0.45×', 'below the least'],
       ['1 of 121', '1.00×', '0.95×', '0.97×', 'above the least'],
       ['1 of 4', '6.00×', '4.50×', '7.00×', 'target met'],
       ['1 of 1', '85.0%', '65.0%', '70.0%', 'above the least'],
@@ -85,13 +68,12 @@ describe('the comparison with the peers', () => {
     const id = 'fill/aligned: yes, elements: 65536, type: i32';
     const standIn = `#!/usr/bin/env node
       const fs = require('node:fs');
-      const args = process.argv.slice(2);
-      if (args[0] !== '--list') fs.writeFileSync('asked', JSON.stringify([args, fs.readFileSync(0, 'utf8')]));
-      console.log(args[0] === '--list' ? '${id}' : ${JSON.stringify(cubFile([[fill(65536), 5000]], 65536))});`;
+      fs.writeFileSync('asked', JSON.stringify([process.argv.slice(2), fs.readFileSync(0, 'utf8')]));
+      console.log(${JSON.stringify(cubFile([[fill(65536), 5000]], 65536))});`;
     writeFileSync(join(cwd, 'cub'), standIn);
     chmodSync(join(cwd, 'cub'), 0o755);
     const programs = ['--cub', './cub', '--luma', inProject('examples/clear.bench.ts')];
-    const flags = ['--quick', '--filter', 'elements: 65536, type: i32', '--size=1MiB', '--seed', '7'];
+    const flags = ['--quick', '--filter', 'yes, elements: 65536, type: i32', '--size=1MiB', '--seed', '7'];
     const { stdout, stderr, exitCode } = await peers(cwd, ...flags, ...programs);
     expect(exitCode, stderr).toBe(0);
     expect(JSON.parse(readFileSync(join(cwd, 'asked'), 'utf8'))).toEqual([
@@ -99,6 +81,6 @@ describe('the comparison with the peers', () => {
       id,
     ]);
     expect(stdout).toMatch(/5\.000 µs +\d+\.\d\d +fill\/aligned: yes/);
-    expect(stdout).toContain('2 rows measured');
+    expect(stdout).toContain('1 rows measured');
   });
 });

@@ -7,7 +7,7 @@ const adapter = async () => (await startDawn()).requestAdapter({ powerPreference
 export function disguised(device, { info = {}, limits = {} }) {
   const over = (real, changes) => new Proxy({}, { get: (_, key) => (key in changes ? changes[key] : real[key]) });
   return Object.defineProperties(device, {
-    adapterInfo: { value: over(device.adapterInfo, info) },
+    adapterInfo: { value: over(device.adapterInfo, info), configurable: true },
     limits: { value: over(device.limits, limits) },
   });
 }

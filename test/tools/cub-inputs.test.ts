@@ -1,8 +1,9 @@
 // The CUDA program must give CUB the very bytes that the built-in plugins give the library.
-import { readdirSync } from 'node:fs';
 import { execa } from 'execa';
 import { Executor } from 'primbench';
-import { beforeAll, expect, inject, test, vi } from 'vitest';
+import { expect, inject, test, vi } from 'vitest';
+import { builtIns } from '../../benchmarks/scoreboard/built-ins.js';
+import { smallInputs, untunedInputs } from '../../benchmarks/scoreboard/inputs.js';
 import { idOf } from '../../src/results/names.js';
 import { testDevice } from '../support/gpu.js';
 
@@ -15,24 +16,7 @@ vi.mock('primbench/primitives', async (original) => {
 });
 
 const [SIZE, SEED] = [12_345, 7];
-const OTHER_VALUES = {
-  input_order: ['clustered', 'sorted'],
-  probability: [0, 0.125, 1],
-  entropy: [81, 34],
-  max_segment_length: [3],
-  keys_max_length: [3],
-  segment_count: [7],
-};
-
-const rows = [];
-
-beforeAll(async () => {
-  for (const name of readdirSync(new URL('../../plugins', import.meta.url)).filter((name) => name !== 'support')) {
-    const { default: plugin } = await import(`../../plugins/${name}/index.ts`);
-    const queueEach = (points, make) => rows.push(...[...points].map((point) => ({ point, make })));
-    plugin.register({ queueEach, option: (_, usual) => usual });
-  }
-});
+const rows = await builtIns();
 
 async function cub(args, ids = []) {
   const { stdout } = await execa(inject('cub'), [...args, '--size', SIZE, '--seed', SEED], { input: ids.join('\n') });
@@ -86,18 +70,12 @@ async function expectSameInputs(benchmarks) {
 const withInput = () => rows.filter(({ point }) => !point.elements);
 
 test('the CUDA program has every built-in row', async () => {
-  const ids = rows.map(({ point, make }) => idOf(make(point).meta()));
+  const ids = rows.map(({ make }) => idOf(make().meta()));
   expect((await cub(['--list'])).split('\n').sort()).toEqual(ids.sort());
 });
 
 test('both sides get the same inputs in every built-in row', () =>
-  expectSameInputs(withInput().map(({ point, make }) => make(point))));
+  expectSameInputs(withInput().map(({ make }) => make())));
 
-test('and with values of an axis that no built-in row has', () => {
-  const varied = withInput().flatMap(({ point, make }) =>
-    Object.entries(OTHER_VALUES)
-      .filter(([axis]) => axis in point)
-      .flatMap(([axis, values]) => values.map((value) => make({ ...point, [axis]: value }))),
-  );
-  return expectSameInputs(varied.filter((_, at) => at % 7 === 0));
-});
+test("and in the scoreboard's other rows", () =>
+  expectSameInputs([...untunedInputs(withInput()), ...smallInputs(withInput()).filter((_, at) => at % 3 === 0)]));

@@ -17,7 +17,8 @@
 
 // The first call of an entry point only asks how much scratch memory it needs.
 #define ENTRY(name, ...) static cudaError_t name(void *scratch, size_t &bytes, __VA_ARGS__)
-#define UNLESS_ASKING if (!scratch) return bytes = 1, cudaSuccess
+#define UNLESS_ASKING                                                                                                  \
+  if (!scratch) return bytes = 1, cudaSuccess
 
 inline std::set<std::string> notes;
 
@@ -37,7 +38,8 @@ template <class F> struct Tabulated {
 // The FNV-1a hash of an input's bytes.
 template <class T> void note(const T *items, size_t n) {
   uint32_t hash = 0x811c9dc5;
-  for (size_t at = 0; at < n * sizeof(T); at++) hash = (hash ^ reinterpret_cast<const uint8_t *>(items)[at]) * 0x01000193;
+  for (size_t at = 0; at < n * sizeof(T); at++)
+    hash = (hash ^ reinterpret_cast<const uint8_t *>(items)[at]) * 0x01000193;
   notes.insert(std::to_string(hash));
 }
 template <class T, class F> void note(Mapped<T, F> items, size_t n) { note(items.base, n); }
@@ -114,7 +116,10 @@ struct DeviceTransform {
 template <bool partitions> struct Selecting {
   template <class T, class F, class P> ENTRY(FlaggedIf, T *in, F flags, T *out, uint32_t *count, int n, P test) {
     UNLESS_ASKING;
-    return note(flags, n), *count = compact(in, out, n, [=](int i) { return test(flags[i]); }, partitions), cudaSuccess;
+    return note(flags, n),
+           *count = compact(
+               in, out, n, [=](int i) { return test(flags[i]); }, partitions),
+           cudaSuccess;
   }
   template <class T, class F> ENTRY(Flagged, T *in, F flags, T *out, uint32_t *count, int n) {
     return FlaggedIf(scratch, bytes, in, flags, out, count, n, [](bool flag) { return flag; });
@@ -152,7 +157,9 @@ struct DeviceScan {
   template <class T> ENTRY(ExclusiveScan, T *in, T *out, std::plus<>, T initial, int n) {
     return ExclusiveScanByKey<int>(scratch, bytes, nullptr, in, out, {}, initial, n);
   }
-  template <class T> ENTRY(ExclusiveSum, T *in, T *out, int n) { return ExclusiveScan(scratch, bytes, in, out, {}, T{}, n); }
+  template <class T> ENTRY(ExclusiveSum, T *in, T *out, int n) {
+    return ExclusiveScan(scratch, bytes, in, out, {}, T{}, n);
+  }
 };
 
 struct DeviceReduce {
@@ -160,7 +167,8 @@ struct DeviceReduce {
     UNLESS_ASKING;
     return note(in, n), *out = std::accumulate(in, in + n, T{}), cudaSuccess;
   }
-  template <class K, class V> ENTRY(ReduceByKey, K *keys, K *firsts, V *in, V *out, uint32_t *count, std::plus<>, int n) {
+  template <class K, class V>
+  ENTRY(ReduceByKey, K *keys, K *firsts, V *in, V *out, uint32_t *count, std::plus<>, int n) {
     UNLESS_ASKING;
     return note(in, n), *count = total_runs(keys, firsts, out, n, [=](int i) { return in[i]; }), cudaSuccess;
   }

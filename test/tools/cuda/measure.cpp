@@ -1,4 +1,5 @@
-// Checks every entry point of a row, and times none: each call takes 0.1 ms. The notes stand for the entry point's name.
+// Checks every entry point of a row, and times none: each call takes 0.1 ms. The notes stand for the entry point's
+// name.
 #include "benchmark.hpp"
 #include "cub.hpp"
 

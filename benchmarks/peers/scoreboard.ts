@@ -1,0 +1,120 @@
+// One figure for each family and kind of input, and one over all families.
+import { geometricMean, median } from 'simple-statistics';
+import { type Block, heading, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
+import { formatTime } from '../../src/report/numbers.js';
+import type { Row } from '../../src/results/model.js';
+import { algorithmOf, type Family, FAMILY_NAMES, familyOf } from '../scoreboard/families.js';
+import type { Goal } from './goals.js';
+import { isIn, meanRatio, type Pair, pairUp, pairWithCub } from './pairs.js';
+import { PART_NAMES, type SavedParts } from './parts.js';
+import { conditions, distinct, goalBlocks, libraryBlocks, lossBlocks, RATIOS } from './tables.js';
+
+export const COLUMNS = ['cold', 'small', 'untuned'] as const;
+
+export type Columns = Record<(typeof COLUMNS)[number], Pair[]>;
+
+const GOALS = {
+  cold: { work: 'all families, cold at the default size', target: 1.2, least: 1.08 },
+  small: { work: 'all families, small inputs back to back', target: 1, least: 0.85 },
+  untuned: { work: 'all families, untuned inputs', target: 1.1, least: 1 },
+};
+
+const ALL = 'all families';
+
+function meanOf(values: readonly (number | undefined)[]): number | undefined {
+  const known = values.filter((value) => value !== undefined);
+  return known.length > 0 ? geometricMean(known) : undefined;
+}
+
+/** Select has many more rows of some algorithms than of others, so there each algorithm counts once. */
+export function scoreOf(pairs: readonly Pair[], family: Family | typeof ALL): number | undefined {
+  if (family === ALL) return meanOf(FAMILY_NAMES.map((name) => scoreOf(pairs, name)));
+  const own = pairs.filter(isIn(family));
+  const groupOf = ({ ours }: Pair): string => (family === 'select' ? algorithmOf(ours.meta) : '');
+  return meanOf(distinct(own.map(groupOf)).map((group) => meanRatio(own.filter((pair) => groupOf(pair) === group))));
+}
+
+export function columnsOf(saved: SavedParts): Columns {
+  const [cold = [], small = [], untuned = []] = COLUMNS.map((part) => {
+    return saved[part] ? pairWithCub(saved[part].ours, saved[part].cub) : [];
+  });
+  return { cold, small, untuned };
+}
+
+function ratioCell(ratio: number | undefined): Span {
+  if (ratio === undefined) return '';
+  return ratio < 1 ? toned('warning', ratio.toFixed(2)) : ratio.toFixed(2);
+}
+
+const LINES = [...FAMILY_NAMES, ALL] as const;
+
+/** A line for each family, and a column for each of these sets of pairs. */
+function ratioTable(columns: readonly (readonly [title: string, pairs: readonly Pair[]])[]): Block {
+  return table(
+    ['family', ...columns.map(([title]) => `>${title}`)],
+    LINES.map((family) => [family, ...columns.map(([, pairs]) => ratioCell(scoreOf(pairs, family)))]),
+  );
+}
+
+function splitBlocks(title: string, pairs: readonly Pair[], keyOf: (row: Row) => string): Block[] {
+  const keys = distinct(pairs.map(({ ours }) => keyOf(ours))).sort();
+  const columns = keys.map((key) => [key, pairs.filter(({ ours }) => keyOf(ours) === key)] as const);
+  return pairs.length > 0 ? [heading(title), ratioTable(columns)] : [];
+}
+
+function besideBlocks(saved: SavedParts): Block[] {
+  const cold = saved.cold?.ours.specializations ?? [];
+  const [defaults = [], chrome = []] = [saved.defaults, saved.chrome].map((part) =>
+    pairUp(cold, part?.ours.specializations ?? [], ({ id }) => id),
+  );
+  function cells(family: Family): Span[] {
+    const own = cold.filter(({ meta }) => familyOf(meta) === family);
+    const ofCopy = meanOf(own.map((row) => row.percent_of_copy || undefined));
+    const hostTimes = own.flatMap(({ host_ns }) => host_ns ?? []);
+    return [
+      family,
+      ofCopy === undefined ? '' : `${ofCopy.toFixed(0)}%`,
+      hostTimes.length > 0 ? formatTime(median(hostTimes)) : '',
+      ...[defaults, chrome].map((pairs) => scoreOf(pairs, family)?.toFixed(2) ?? ''),
+    ];
+  }
+  if (cold.length === 0) return [];
+  return [
+    heading('Beside the ratios, cold'),
+    paragraph('The last two are our time without the tuned tables, and in Chrome, over the time of the cold column.'),
+    table(['family', '>of the copy ceiling', '>CPU, a call', '>no tables', '>Chrome'], FAMILY_NAMES.map(cells)),
+  ];
+}
+
+function goalsOf(saved: SavedParts, columns: Columns): Goal[] {
+  const overall = COLUMNS.map((part): Goal => {
+    const { specializations = [], skipped = [], failed = [] } = saved[part]?.ours ?? {};
+    const allRows = [...specializations, ...skipped, ...failed].filter(({ meta }) => familyOf(meta)).length;
+    // A mean that lacks a family is not the figure that the target is about.
+    const isWhole = FAMILY_NAMES.every((family) => columns[part].some(isIn(family)));
+    const value = isWhole ? scoreOf(columns[part], ALL) : undefined;
+    return { ...GOALS[part], value, unit: '×', rows: columns[part].length, allRows };
+  });
+  const sort = columns.small
+    .filter(isIn('sort'))
+    .find(({ ours: { meta, items } }) => meta.key_type === 'u32' && meta.value_type === 'u32' && items === 2 ** 20);
+  const work = 'sort of 2^20 u32 pairs, back to back';
+  return [...overall, { work, value: sort?.ratio, unit: '×', rows: sort ? 1 : 0, allRows: 1, target: 1.1, least: 0.8 }];
+}
+
+export function scoreboardBlocks(saved: SavedParts, columns: Columns): Block[] {
+  return [
+    ...PART_NAMES.map((part) =>
+      saved[part] ? conditions(saved[part], `${part}: `) : paragraph(`${part}: not measured.`),
+    ),
+    RATIOS,
+    heading('Against CUB'),
+    ratioTable(Object.entries(columns)),
+    ...splitBlocks('Small inputs, by items', columns.small, ({ items }) => `2^${Math.log2(items)}`),
+    ...splitBlocks('Untuned inputs, by kind', columns.untuned, ({ meta }) => String(meta.input).replace('_', ' ')),
+    ...besideBlocks(saved),
+    ...COLUMNS.flatMap((part) => lossBlocks(columns[part], `${part}: `)),
+    ...(saved.cold ? libraryBlocks(saved.cold.ours) : []),
+    ...goalBlocks(goalsOf(saved, columns)),
+  ];
+}

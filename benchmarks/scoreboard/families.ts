@@ -1,0 +1,27 @@
+import type { Meta } from 'primbench';
+
+/** Each counts once in the scoreboard, however many rows it has. */
+export const FAMILIES = {
+  select: ['device_select'],
+  partition: ['device_partition'],
+  scan: ['device_scan'],
+  reduce: ['device_reduce'],
+  'by key': ['device_run_length_encode', 'device_reduce_by_key', 'device_scan_by_key'],
+  'segmented reduce': ['device_segmented_reduce'],
+  histogram: ['device_histogram'],
+  sort: ['device_radix_sort'],
+  fill: ['fill'],
+  transform: ['predicate_iterator'],
+} as const satisfies Record<string, readonly string[]>;
+
+export type Family = keyof typeof FAMILIES;
+
+export const FAMILY_NAMES = Object.keys(FAMILIES) as Family[];
+
+export function familyOf({ algo }: Meta): Family | undefined {
+  return FAMILY_NAMES.find((name) => FAMILIES[name].some((own) => own === algo));
+}
+
+export function algorithmOf({ algo, subalgo, value_type }: Meta): string {
+  return `${algo} ${subalgo ?? (value_type === 'empty' ? 'keys' : '')}`;
+}

@@ -1,0 +1,70 @@
+// The inputs that the scoreboard gives the built-in benchmarks besides their own.
+import type { Benchmark, Meta, State } from 'primbench';
+import type { BuiltIn, Point } from './built-ins.js';
+import { sampleOf } from './sample.js';
+
+export const SMALL_ITEMS = [2 ** 12, 2 ** 16, 2 ** 20];
+
+/** No table was tuned on these. A row gets each one that it has the axis for. */
+const OTHER_VALUES: readonly (readonly [name: string, axis: string, value: unknown])[] = [
+  ['none_kept', 'probability', 0],
+  ['all_kept', 'probability', 1],
+  ['clustered', 'input_order', 'clustered'],
+  ['sorted', 'input_order', 'sorted'],
+  ['low_entropy', 'entropy', 34],
+  ['other_lengths', 'max_segment_length', 70],
+  ['other_lengths', 'keys_max_length', 70],
+  ['other_lengths', 'segment_count', 3000],
+];
+const OTHER_SIZES = { smaller: 0.09, larger: 3.1 };
+
+interface Variation {
+  readonly axes?: Point;
+  /** cub-bench understands the keys `size` and `size_factor`. */
+  readonly meta?: { readonly input?: string; readonly size?: number; readonly size_factor?: number };
+}
+
+function vary({ make, defaultSize }: BuiltIn, { axes, meta = {} }: Variation = {}): Benchmark {
+  const benchmark = make(axes);
+  function sized(state: State): State {
+    const usual = state.sizeIsExplicit ? state.size : defaultSize;
+    return { ...state, size: meta.size ?? Math.floor(usual * (meta.size_factor ?? 1)) };
+  }
+  return {
+    ...benchmark,
+    meta: (): Meta => ({ ...benchmark.meta(), ...meta }),
+    run: (state) => benchmark.run(sized(state)),
+  };
+}
+
+export const usualInputs = (rows: readonly BuiltIn[]): Benchmark[] => sampleOf(rows).map((row) => vary(row));
+
+/** More bins or segments than items, or items of a kibibyte, make no small job. */
+function isSmall({ point, width }: BuiltIn): boolean {
+  return width <= 16 && Number(point.bins ?? point.segment_count ?? 0) <= Math.min(...SMALL_ITEMS);
+}
+
+export function smallInputs(rows: readonly BuiltIn[]): Benchmark[] {
+  return sampleOf(rows.filter(isSmall)).flatMap((row) =>
+    SMALL_ITEMS.map((items) =>
+      vary(row, { axes: elementsOf(row, () => items), meta: { size: items * row.itemBytes } }),
+    ),
+  );
+}
+
+/** A fill has its size in an axis. */
+function elementsOf({ point }: BuiltIn, change: (elements: number) => number): Point {
+  return 'elements' in point ? { elements: Math.floor(change(Number(point.elements))) } : {};
+}
+
+export function untunedInputs(rows: readonly BuiltIn[]): Benchmark[] {
+  // Equal items have no order to change.
+  return sampleOf(rows.filter(({ point }) => point.entropy !== 0)).flatMap((row) => [
+    ...Object.entries(OTHER_SIZES).map(([input, factor]) =>
+      vary(row, { axes: elementsOf(row, (elements) => elements * factor), meta: { input, size_factor: factor } }),
+    ),
+    ...OTHER_VALUES.filter(([, axis]) => axis in row.point).map(([input, axis, value]) =>
+      vary(row, { axes: { [axis]: value }, meta: { input } }),
+    ),
+  ]);
+}

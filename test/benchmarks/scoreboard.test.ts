@@ -1,0 +1,125 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Executor } from 'primbench';
+import { describe, expect, test } from 'vitest';
+import { builtIns } from '../../benchmarks/scoreboard/built-ins.js';
+import { FAMILIES, familyOf } from '../../benchmarks/scoreboard/families.js';
+import scoreboard from '../../benchmarks/scoreboard/index.js';
+import { smallInputs, untunedInputs, usualInputs } from '../../benchmarks/scoreboard/inputs.js';
+import { traitsOf } from '../../src/primitives/tuning/traits.js';
+import { idOf } from '../../src/results/names.js';
+import { runPlugin } from '../support/built-ins.js';
+import { primbench, scratchFolder } from '../support/cli.js';
+import { deviceLike } from '../support/devices.js';
+import { cubFile, peers, save, tableOf } from '../support/peers.js';
+import { row } from '../support/results.js';
+
+describe("the scoreboard's rows", async () => {
+  const rows = await builtIns();
+  const metasOf = (inputs) => inputs(rows).map((benchmark) => benchmark.meta());
+
+  test('come from all built-in rows, and each has a family', async () => {
+    const listed = JSON.parse((await primbench(['list', '--json'])).stdout);
+    expect(rows.map(({ make }) => idOf(make().meta())).sort()).toEqual(listed.map(({ id }) => id).sort());
+    expect(listed.filter(({ meta }) => !familyOf(meta))).toEqual([]);
+  });
+
+  test.each([usualInputs, smallInputs, untunedInputs])('of %o have every algorithm', (inputs) => {
+    const kinds = (metas) => new Set(metas.map(({ algo, subalgo }) => `${algo} ${subalgo}`));
+    expect(kinds(metasOf(inputs))).toEqual(kinds(rows.map(({ make }) => make().meta())));
+  });
+
+  test('that are small have 2^12 items where their size says so, in every algorithm', async () => {
+    const firsts = new Map(smallInputs(rows).flatMap((each, at) => (at % 3 ? [] : [[each.meta().algo, each]])));
+    const register = (executor) => firsts.forEach((benchmark) => executor.queue(benchmark));
+    const { specializations, failed } = await runPlugin({ name: 'small', register }, []);
+    expect(failed).toEqual([]);
+    expect(specializations.map(({ items, verified }) => verified && items)).toEqual(Array(12).fill(2 ** 12));
+  });
+
+  test('can be run without the tuned tables', async () => {
+    const device = await deviceLike({ architecture: 'hopper' });
+    const { adapterInfo, limits, features } = device;
+    const filters = ['device_reduce/key_type: f32'];
+    const executor = new Executor(device, { quick: true, size: 4096, filters, set: ['tables=false'] });
+    expect(await executor.use(scoreboard).run()).toMatchObject({ specializations: [{ verified: true }] });
+    expect([traitsOf({ adapterInfo, limits, features }).isHopper, traitsOf(device).isHopper]).toEqual([true, false]);
+  });
+});
+
+describe('the scoreboard', () => {
+  const select = (subalgo, data_type) => ({ algo: 'device_select', subalgo, data_type });
+  const others = Object.values(FAMILIES)
+    .slice(1)
+    .map(([algo]) => ({ algo }));
+  const sortOfWords = { algo: 'device_radix_sort', key_type: 'u32', value_type: 'u32' };
+
+  /** From `[meta, CUB's time over ours]`. */
+  function savePart(folder, rows, { items = 2 ** 24, packed = false, name = 'Test GPU' } = {}) {
+    const ours = rows.map(([meta]) => row(meta, 1000, { items, host_ns: 25_000, percent_of_copy: 80 }));
+    const theirs = rows.map(([meta, ratio]) => [meta, 1000 * ratio]);
+    return save(folder, ours, cubFile(theirs, items, packed), (context) => {
+      context.general.gpu.name = name;
+      if (packed) context.settings.stream = 'packed';
+    });
+  }
+
+  function saveAll() {
+    const selects = [...['i8', 'i16', 'i32'].map((type) => [select('flag', type), 8]), [select('unique', 'i8'), 2]];
+    const cwd = savePart(scratchFolder(), [...selects, ...others.map((meta) => [meta, 1])]);
+    savePart(join(cwd, 'small'), [[sortOfWords, 0.9]], { items: 2 ** 20, packed: true });
+    savePart(join(cwd, 'untuned'), [
+      [{ algo: 'device_scan', input: 'larger' }, 2],
+      [{ algo: 'device_scan', input: 'none_kept' }, 0.125],
+    ]);
+    save(join(cwd, 'defaults'), [row({ algo: 'device_scan' }, 1500)]);
+    save(
+      join(cwd, 'chrome'),
+      [row({ algo: 'device_scan' }, 1250)],
+      undefined,
+      (it) => (it.general.gpu.name = 'hidden'),
+    );
+    return cwd;
+  }
+
+  test('counts each family once, and within select each algorithm', async () => {
+    const cwd = saveAll();
+    const { stdout, stderr, exitCode } = await peers(cwd, '--scoreboard', '--saved', '--chart', 'out.svg');
+    expect(exitCode, stderr).toBe(0);
+    expect(tableOf(stdout, 'Against CUB')).toEqual(
+      expect.arrayContaining([
+        ['select', '4.00'],
+        ['scan', '1.00', '0.50'],
+        ['sort', '1.00', '0.90'],
+        ['all families', (4 ** 0.1).toFixed(2), '0.90', '0.50'],
+      ]),
+    );
+    expect(tableOf(stdout, 'Untuned inputs, by kind')).toContainEqual(['scan', '2.00', '0.13']);
+    expect(tableOf(stdout, 'Beside the ratios, cold')).toContainEqual(['scan', '80%', '25.00 µs', '1.50', '1.25']);
+    expect(
+      tableOf(stdout, 'Targets')
+        .slice(1)
+        .map((cells) => cells.slice(4)),
+    ).toEqual([['1.15×', 'above the least'], ['not measured'], ['not measured'], ['0.90×', 'above the least']]);
+    expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(16);
+  });
+
+  test('refuses parts of two cards, and a part whose sides were timed in two ways', async () => {
+    const [mixed, unlike] = [saveAll(), saveAll()];
+    savePart(join(mixed, 'untuned'), [[sortOfWords, 1]], { name: 'Other GPU' });
+    save(join(unlike, 'small'), [row(sortOfWords)], cubFile([[sortOfWords, 1000]], 2 ** 24, true));
+    expect((await peers(mixed, '--scoreboard', '--saved')).stderr).toContain('small on Test GPU, untuned on Other GPU');
+    expect((await peers(unlike, '--scoreboard', '--saved')).stderr).toContain("is queued, cold, but CUB's is packed");
+  });
+
+  test.each([
+    [['--parts', 'cold,tiny'], '--parts takes some of cold,small,untuned,defaults,chrome, not "tiny"'],
+    [['--parts', 'cold', '--saved'], 'takes no --parts'],
+    [['--scoreboard', '--saved'], 'has no results'],
+  ])('refuses %j', async (args, message) => {
+    expect(await peers(scratchFolder(), ...args)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining(message),
+    });
+  });
+});
