@@ -1,5 +1,6 @@
 import { commandSecs } from '../run/command-clock.js';
 import type { Ending } from '../measure/ending.js';
+import { Patience } from '../measure/throttling.js';
 import { type Plan, settingsOf } from '../plan/plan.js';
 import type { GivenSettings } from '../plan/settings.js';
 import type { Specialization } from '../plan/specialization.js';
@@ -30,9 +31,25 @@ export function searchSettings(given: GivenSettings): GivenSettings {
   return { ...given, quick, noiseTimeoutSecs };
 }
 
+/** The share of the budget that may go on waiting for a throttled GPU. */
+const WAITING_SHARE = 0.25;
+
+interface MeterOptions {
+  readonly given: GivenSettings;
+  readonly budgetSecs: number;
+  readonly signal: AbortSignal;
+  readonly log: (line: string) => void;
+}
+
 /** Measures in the worker. Its clock starts with the command, so that the budget covers all of it. */
-export function gpuMeter(supervisor: Supervisor, plan: Plan, given: GivenSettings, signal: AbortSignal): Meter {
+export function gpuMeter(supervisor: Supervisor, plan: Plan, { given, budgetSecs, signal, log }: MeterOptions): Meter {
   const byId = new Map(plan.specializations.map((row) => [row.id, row]));
+  const said = new Set<string>();
+  function sayOnce(line: string): void {
+    if (!said.has(line)) log(line);
+    said.add(line);
+  }
+  const patience = new Patience(WAITING_SHARE * budgetSecs, () => sayOnce('The GPU is throttled. Measuring again.'));
   return {
     now: commandSecs,
     stopped: () => signal.aborted,
@@ -41,7 +58,13 @@ export function gpuMeter(supervisor: Supervisor, plan: Plan, given: GivenSetting
       const timeout = given.timeout ?? (timeoutSecs && Math.ceil(timeoutSecs));
       const settings = settingsOf(plan, row, { ...given, timeout }, supervisor.machine);
       try {
-        return trialOf(await supervisor.measure(row, settings, { params, keepsSetUp: true, signal }));
+        const ending = await patience.outlast(() =>
+          supervisor.measure(row, settings, { params, keepsSetUp: true, signal }),
+        );
+        if (ending.status === 'measured' && ending.figures.throttled) {
+          sayOnce('Warning: the GPU stays throttled, so the search may drop good variants. Tune again when it is not.');
+        }
+        return trialOf(ending);
       } catch (error) {
         throw signal.aborted ? new Stopped() : error;
       }

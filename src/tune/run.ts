@@ -101,7 +101,8 @@ async function search(options: TuneOptions, view: ProgressView, interrupt: Abort
     if (machine.isSoftware) log(`Warning: ${machine.name} is a software adapter. These figures are a CPU's.`);
     if (machine.timer.note) log(`Warning: ${machine.timer.note}`);
     const given = searchSettings(options.given);
-    const meter = gpuMeter(supervisor, plan, given, AbortSignal.any([interrupt, timeUp.signal]));
+    const signal = AbortSignal.any([interrupt, timeUp.signal]);
+    const meter = gpuMeter(supervisor, plan, { given, budgetSecs, signal, log });
     const onProgress = reporter(options, view);
     return await tuneAll(withVersions(tasksOf(request, plan, given, machine), options, earlier), {
       meter,
