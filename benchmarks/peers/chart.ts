@@ -5,6 +5,8 @@ import { isIn, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
 import { COLUMNS, type Columns, scoreOf } from './scoreboard.js';
 
 const WIDTHS = ['1 byte', '2 bytes', '4 bytes', '8 bytes', '16 bytes or a struct'];
+const NEAR_TICKS = [0.1, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 16];
+const FAR_TICKS = [0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100, 1000];
 
 interface Point {
   readonly band: string;
@@ -52,12 +54,8 @@ export function drawChart({ lines, dots, means }: Chart, title: string): string 
   const bands = [...new Set(means.map(({ band }) => band))];
   const ratios = dots.map(({ ratio }) => ratio);
   const y = means[0]?.line && 'line';
-  const domain = [Math.min(0.8, ...ratios) / 1.05, Math.max(1.5, ...ratios) * 1.05];
-  const ticks = (
-    Math.max(...ratios) > 16
-      ? [0.25, 0.5, 1, 2, 4, 16, 64, 256]
-      : [0.1, 0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 8, 16]
-  ).filter((tick) => tick > Math.min(...domain) && tick < Math.max(...domain));
+  const [low, high] = [Math.min(0.8, ...ratios) / 1.05, Math.max(1.5, ...ratios) * 1.05];
+  const ticks = (high / low > 40 ? FAR_TICKS : NEAR_TICKS).filter((tick) => tick > low && tick < high);
   const corner = { fy: () => bands[0], frameAnchor: 'top-left' } as const;
   const plot = Plot.plot({
     document: parseHTML('<html></html>').document,
@@ -69,7 +67,7 @@ export function drawChart({ lines, dots, means }: Chart, title: string): string 
     marginLeft: 150,
     x: {
       type: 'log',
-      domain,
+      domain: [low, high],
       ticks,
       tickFormat: (tick) => `${tick}×`,
       grid: true,
