@@ -1,6 +1,5 @@
 // Generates what decider.wgsl needs to know of the decider's type and iterator.
 import type { ElementType } from '../../../elements/element-type.js';
-import { fromWords, toWords } from '../../../elements/words.js';
 import { shuffle } from '../../block/groups.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
@@ -8,6 +7,7 @@ import { everyItem, readItems } from '../../codegen/read.js';
 import type { Operand, OperatorShape } from '../../codegen/shape.js';
 import { Body, Fetch } from '../../codegen/site.js';
 import type { Groups } from '../../tuning/traits.js';
+import { carried } from './carry.js';
 import source from './decider.wgsl';
 import type { Frame } from './frame.js';
 import shuffled from './neighbour.wgsl';
@@ -38,20 +38,6 @@ const READ_AGAIN = `fn neighbour(item: u32, last: Decider, behind: ptr<function,
 function neighbour(type: ElementType, groups: Groups): Part {
   if (groups.kind === 'portable') return verbatim(READ_AGAIN);
   return part(shuffled, { needs: [shuffle('shuffle_decider', type, groups)] });
-}
-
-/** A partition's header is the number kept before it, and then the decider's item before it. */
-function carried(type: ElementType, continues: boolean): Part {
-  const word = (index: number): string => (continues ? `header_word(${index}u)` : '0u');
-  const item = continues ? fromWords(type, (index) => word(1 + index)) : 'Decider()';
-  return verbatim(`fn carried_count() -> u32 { return ${word(0)}; }
-fn carried_item() -> Decider { return ${item}; }`);
-}
-
-/** The statements that write the next partition's header, given `kept`. */
-export function leaveCarry(type: ElementType): string {
-  const stores = ['kept', ...toWords(type, 'item')].map((bits, word) => `leave_header_word(${word}u, ${bits});`);
-  return `let item = item_at(item_count - 1u);\n  ${stores.join('\n  ')}`;
 }
 
 /** The functions of decider.wgsl, for packs of that many items. A column may add its loads to `packs` until `complete`. */

@@ -8,7 +8,7 @@ import { singleSite } from '../../codegen/site.js';
 import { writeItems } from '../../codegen/write.js';
 import type { StatesShape } from '../../launch/states.js';
 import type { Groups } from '../../tuning/traits.js';
-import { leaveCarry } from './decider.js';
+import { leaveCarry } from './carry.js';
 import source from './frame.wgsl';
 import type { Side } from './job.js';
 
