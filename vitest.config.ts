@@ -18,6 +18,14 @@ const isLavapipe = adapter.name.includes('llvmpipe');
 const subgroupsOf = (lanes) => (isLavapipe ? { LP_NATIVE_VECTOR_WIDTH: String(32 * lanes) } : {});
 const project = (name, test) => ({ extends: true, test: { name, ...test } });
 
+// These mostly wait for npm, git, signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
+const SLOW = [
+  'test/examples/examples.test.ts',
+  'test/plugins/{guide,manage}.test.ts',
+  'test/run/{interrupt,sharing}.test.ts',
+  'test/tune/command.test.ts',
+];
+
 export default defineConfig({
   plugins: [
     {
@@ -41,9 +49,10 @@ export default defineConfig({
     projects: [
       project('main', {
         include: ['test/**/*.test.ts'],
-        exclude: [...configDefaults.exclude, 'test/install/**', 'test/tools/**'],
+        exclude: [...configDefaults.exclude, 'test/install/**', 'test/tools/**', ...SLOW],
         env: subgroupsOf(8),
       }),
+      project('slow', { include: SLOW, env: subgroupsOf(8) }),
       ...(isLavapipe ? [4, 16] : []).map((lanes) =>
         project(`subgroups-${lanes}`, {
           include: ['test/primitives/{select,lanes}.test.ts', 'test/drivers/subgroups.test.ts'],

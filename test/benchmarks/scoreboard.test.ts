@@ -8,7 +8,6 @@ import scoreboard from '../../benchmarks/scoreboard/index.js';
 import { smallInputs, untunedInputs, usualInputs } from '../../benchmarks/scoreboard/inputs.js';
 import { traitsOf } from '../../src/primitives/tuning/traits.js';
 import { idOf } from '../../src/results/names.js';
-import { runPlugin } from '../support/built-ins.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { deviceLike } from '../support/devices.js';
 import { cubFile, peers, save, tableOf } from '../support/peers.js';
@@ -29,12 +28,14 @@ describe("the scoreboard's rows", async () => {
     expect(kinds(metasOf(inputs))).toEqual(kinds(rows.map(({ make }) => make().meta())));
   });
 
-  test('that are small have 2^12 items where their size says so, in every algorithm', async () => {
-    const firsts = new Map(smallInputs(rows).flatMap((each, at) => (at % 3 ? [] : [[each.meta().algo, each]])));
-    const register = (executor) => firsts.forEach((benchmark) => executor.queue(benchmark));
-    const { specializations, failed } = await runPlugin({ name: 'small', register }, []);
-    expect(failed).toEqual([]);
-    expect(specializations.map(({ items, verified }) => verified && items)).toEqual(Array(12).fill(2 ** 12));
+  test('that are small have 2^12, 2^16 and 2^20 items', async () => {
+    // Every benchmark says its items before it touches the device.
+    const state = { setItems: (items) => expect.fail(String(items)) };
+    const counts = await Promise.all(
+      smallInputs(rows).map(({ run }) => run(state).catch(({ message }) => Number(message))),
+    );
+    expect(counts).toEqual(counts.map((_, at) => 2 ** (12 + 4 * (at % 3))));
+    expect(counts.length).toBeGreaterThan(300);
   });
 
   test('can be run without the tuned tables', async () => {
