@@ -6,7 +6,7 @@ import { formatMarkdown } from '../../src/report/markdown.js';
 import { formatTerminal } from '../../src/report/terminal.js';
 import { safeLines } from '../../src/report/text.js';
 import { openDestination, writeStdout } from '../../src/files/destination.js';
-import { byFamily, byWork, type Chart, drawChart } from './chart.js';
+import { byFamily, byWork, type Chart } from './chart.js';
 import { goalsOf } from './goals.js';
 import { buildCub, inProject, installLuma, readSaved, type Saved } from './measure.js';
 import { pairWithCub, pairWithLibrary } from './pairs.js';
@@ -103,6 +103,7 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
   await writeStdout(formatTerminal([...details, ...summary], chalk));
   if (svg) {
     if (chart.dots.length === 0) throw new UsageError('--chart has nothing to draw: no row is paired with CUB.');
+    const { drawChart } = await import('./draw.js');
     await svg.write(drawChart(chart, `primbench against CUB on ${runs[0]?.ours.context.general.gpu.name}`));
   }
   return passed && runs.every(({ ours }) => ours.failed.length === 0);
