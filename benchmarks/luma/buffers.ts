@@ -1,7 +1,7 @@
 import type { State } from 'primbench';
 import type { DeviceVector } from 'primbench/primitives';
 
-/** The peers take whole buffers, so each vector, with its spare element, has to fit one binding. */
+/** The peers take whole buffers, so each vector has to fit one binding. */
 export function requireOneBinding({ size, device, skip }: State): void {
   if (size + 16 > device.limits.maxStorageBufferBindingSize) skip('It passes one binding.');
 }

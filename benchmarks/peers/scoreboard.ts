@@ -2,8 +2,8 @@
 import { geometricMean, median } from 'simple-statistics';
 import { type Block, heading, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
 import { formatTime } from '../../src/report/numbers.js';
-import type { Row } from '../../src/results/model.js';
-import { algorithmOf, type Family, FAMILY_NAMES, familyOf } from '../scoreboard/families.js';
+import { outcomesOf, type Row } from '../../src/results/model.js';
+import { algorithmOf, type Family, FAMILY_NAMES, familyOf, isSortOfWords } from '../scoreboard/families.js';
 import type { Goal } from './goals.js';
 import { isIn, meanRatio, type Pair, pairUp, pairWithCub } from './pairs.js';
 import { PART_NAMES, type SavedParts } from './parts.js';
@@ -88,16 +88,13 @@ function besideBlocks(saved: SavedParts): Block[] {
 
 function goalsOf(saved: SavedParts, columns: Columns): Goal[] {
   const overall = COLUMNS.map((part): Goal => {
-    const { specializations = [], skipped = [], failed = [] } = saved[part]?.ours ?? {};
-    const allRows = [...specializations, ...skipped, ...failed].filter(({ meta }) => familyOf(meta)).length;
+    const allRows = saved[part] ? outcomesOf(saved[part].ours).filter(({ meta }) => familyOf(meta)).length : 0;
     // A mean that lacks a family is not the figure that the target is about.
     const isWhole = FAMILY_NAMES.every((family) => columns[part].some(isIn(family)));
     const value = isWhole ? scoreOf(columns[part], ALL) : undefined;
     return { ...GOALS[part], value, unit: '×', rows: columns[part].length, allRows };
   });
-  const sort = columns.small
-    .filter(isIn('sort'))
-    .find(({ ours: { meta, items } }) => meta.key_type === 'u32' && meta.value_type === 'u32' && items === 2 ** 20);
+  const sort = columns.small.find(({ ours }) => isSortOfWords(ours.meta) && ours.items === 2 ** 20);
   const work = 'sort of 2^20 u32 pairs, back to back';
   return [...overall, { work, value: sort?.ratio, unit: '×', rows: sort ? 1 : 0, allRows: 1, target: 1.1, least: 0.8 }];
 }

@@ -25,3 +25,8 @@ export function familyOf({ algo }: Meta): Family | undefined {
 export function algorithmOf({ algo, subalgo, value_type }: Meta): string {
   return `${algo} ${subalgo ?? (value_type === 'empty' ? 'keys' : '')}`;
 }
+
+/** The job that most users ask about. It has a target of its own, so the sample always has it. */
+export function isSortOfWords({ algo, key_type, value_type, entropy }: Meta): boolean {
+  return algo === 'device_radix_sort' && key_type === 'u32' && value_type === 'u32' && entropy === 100;
+}

@@ -3,7 +3,7 @@ import type { Benchmark, Meta, State } from 'primbench';
 import type { BuiltIn, Point } from './built-ins.js';
 import { sampleOf } from './sample.js';
 
-export const SMALL_ITEMS = [2 ** 12, 2 ** 16, 2 ** 20];
+const SMALL_ITEMS = [2 ** 12, 2 ** 16, 2 ** 20];
 
 /** No table was tuned on these. A row gets each one that it has the axis for. */
 const OTHER_VALUES: readonly (readonly [name: string, axis: string, value: unknown])[] = [

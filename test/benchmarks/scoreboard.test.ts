@@ -53,7 +53,7 @@ describe('the scoreboard', () => {
   const others = Object.values(FAMILIES)
     .slice(1)
     .map(([algo]) => ({ algo }));
-  const sortOfWords = { algo: 'device_radix_sort', key_type: 'u32', value_type: 'u32' };
+  const sortOfWords = { algo: 'device_radix_sort', entropy: 100, key_type: 'u32', value_type: 'u32' };
 
   /** From `[meta, CUB's time over ours]`. */
   function savePart(folder, rows, { items = 2 ** 24, packed = false, name = 'Test GPU' } = {}) {

@@ -2,10 +2,9 @@
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { inProject } from '../support/peers.js';
 
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const [sources, standIns] = [inProject('benchmarks/cub'), inProject('test/tools/cuda')];
 
 /** Tests get the program's path from `inject('cub')`. */
