@@ -7,7 +7,7 @@ export { ct, io, matrix, type Matrix } from './api/matrix.js';
 export { definePlugin, type Plugin, type PluginSettings, type Registry } from './api/plugin.js';
 export { randomF32, randomU32 } from './api/random.js';
 export { pow2, range } from './api/range.js';
-export type { State } from './api/state.js';
+export type { State, StreamCallback } from './api/state.js';
 export { GiB, KiB, MiB } from './base/units.js';
 export type { Kernel, Stream } from './api/stream.js';
 export * from './elements/index.js';

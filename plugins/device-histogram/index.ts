@@ -8,6 +8,7 @@ import {
   transform,
   Workspace,
 } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { drawsFor } from '../support/entropy.js';
 import { INPUT_ORDERS as input_order, orderMeta } from '../support/order.js';
 import { fitsThreads } from '../support/tuning.js';
@@ -89,6 +90,7 @@ function benchmarkOf({ input_order: order, ...point }: Case): Benchmark {
       cfg: 'default',
     }),
     tuning,
+    compileAhead,
     async run(state) {
       if (subalgo.name === 'range') return runRange(state, type, bins, order);
       const { ranges } = prepare(state, { type, bins, scale, draws, values: bins * scale, order });

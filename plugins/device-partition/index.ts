@@ -1,5 +1,6 @@
 import { type Benchmark, ct, definePlugin, type ElementType, i8, matrix, type State } from 'primbench';
 import { partitionFlagged, partitionIf, selectTuning } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { flaggedInput, PROBABILITIES, probabilityText, testedInput } from '../support/decisions.js';
 import { INPUT_ORDERS, orderMeta } from '../support/order.js';
 import { problemOf } from '../support/selection.js';
@@ -45,6 +46,7 @@ function benchmarkOf(point: Case): Benchmark {
   return {
     meta: () => ({ lvl: 'device', algo: 'device_partition', ...names, ...input, cfg: 'default' }),
     tuning: { ...selectTuning({ moved: [type], flags }), sharesSetUp: true },
+    compileAhead,
     run: (state) => run(state, point),
   };
 }

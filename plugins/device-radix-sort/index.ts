@@ -1,6 +1,7 @@
 import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, i128, matrix } from 'primbench';
 import { type Matrix, type State, type Tuning, u8, u32, u128 } from 'primbench';
 import { DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { drawsFor } from '../support/entropy.js';
 import { INPUT_ORDERS, orderMeta, orderOf, RANDOM } from '../support/order.js';
 import { testOutput } from '../support/pattern.js';
@@ -34,7 +35,7 @@ const tuning: Tuning = {
   },
   sharesSetUp: true,
   allow: ({ bs = 0, swt = 0 }, limits) =>
-    fitsThreads(bs, limits) && 4 * bs * (swt + 1) + 1536 <= (limits?.maxComputeWorkgroupStorageSize ?? Infinity),
+    fitsThreads(bs, limits) && 4 * bs * swt + 1536 <= (limits?.maxComputeWorkgroupStorageSize ?? Infinity),
 };
 
 type Ends = [first: ElementIterator<unknown>, output: ElementIterator<unknown>];
@@ -89,6 +90,7 @@ export default definePlugin({
       return {
         meta: () => ({ lvl: 'device', algo: 'device_radix_sort', ...names, entropy, cfg: 'default' }),
         tuning,
+        compileAhead,
         run: (state) => run(state, key_type, 'size' in value_type ? value_type : undefined, draws, input_order),
       };
     });

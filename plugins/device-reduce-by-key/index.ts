@@ -1,5 +1,6 @@
 import { ct, definePlugin, type ElementType, f32, half, i8, i32, i64, matrix, type State, u32 } from 'primbench';
 import { reduceByKey, sum } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { checkLength, reduction } from '../support/runs.js';
 import { Sums, usualTypes } from '../support/sums.js';
 import { byKeyTuning } from '../support/tuning.js';
@@ -35,6 +36,7 @@ export default definePlugin({
       return {
         meta: () => ({ lvl: 'device', algo: 'device_reduce_by_key', ...names, max_segment_length, cfg: 'default' }),
         tuning: byKeyTuning(key_type.size + value_type.size, true),
+        compileAhead,
         run: (state) => run(state, key_type, value_type, max_segment_length),
       };
     });

@@ -1,5 +1,6 @@
 import { ct, definePlugin, type ElementType, matrix, MiB, type State } from 'primbench';
 import { DeviceVector, reduce, sum, Workspace } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { testOutput } from '../support/pattern.js';
 import { summedTypes, Sums } from '../support/sums.js';
 import { tilingTuning } from '../support/tuning.js';
@@ -26,6 +27,7 @@ export default definePlugin({
     executor.queueEach(matrix({ key_type: ct(summedTypes) }), ({ key_type: type }) => ({
       meta: () => ({ lvl: 'device', algo: 'device_reduce', key_type: type.name, cfg: 'default' }),
       tuning: tilingTuning(type, { wgs: [256, 512, 1024, 2048, 4096, 8192] }),
+      compileAhead,
       run: (state) => run(state, type),
     }));
   },

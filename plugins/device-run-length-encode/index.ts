@@ -1,5 +1,6 @@
 import { ct, definePlugin, type ElementType, matrix, type State, u32 } from 'primbench';
 import { runLengthEncode } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { checkLength, reduction } from '../support/runs.js';
 import { Sums, usualTypes } from '../support/sums.js';
 import { byKeyTuning } from '../support/tuning.js';
@@ -27,6 +28,7 @@ export default definePlugin({
           cfg: 'default',
         }),
         tuning: byKeyTuning(type.size, true),
+        compileAhead,
         run: (state) => run(state, type, keys_max_length),
       };
     });

@@ -1,5 +1,6 @@
 import { ct, definePlugin, type ElementType, i8, i32, i64, matrix, type State, u32 } from 'primbench';
 import { DeviceVector, exclusiveScanByKey, inclusiveScanByKey, sum, Workspace } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { testOutput, vectorOf } from '../support/pattern.js';
 import { checkLength, runsOfKeys } from '../support/runs.js';
 import { floatPair, INITIAL, Sums, usualTypes } from '../support/sums.js';
@@ -55,7 +56,8 @@ export default definePlugin({
       const names = { key_type: key_type.name, value_type: value_type.name };
       return {
         meta: () => ({ lvl: 'device', algo: 'device_scan_by_key', ...point, ...names, cfg: 'default' }),
-        tuning: byKeyTuning(key_type.size + value_type.size, false),
+        tuning: byKeyTuning(value_type.size, false),
+        compileAhead,
         run: (state) => run(state, point),
       };
     });

@@ -1,5 +1,6 @@
 import { ct, definePlugin, type ElementType, f32, f64, matrix, type State, u8, u32, u128 } from 'primbench';
 import { DeviceVector, exclusiveScan, inclusiveScan, sum, Workspace } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { testOutput } from '../support/pattern.js';
 import { floatPair, INITIAL, summedTypes, Sums } from '../support/sums.js';
 import { tilingTuning } from '../support/tuning.js';
@@ -33,6 +34,7 @@ export default definePlugin({
     executor.queueEach(cases, ({ exclusive, value_type: type }) => ({
       meta: () => ({ lvl: 'device', algo: 'device_scan', exclusive, value_type: type.name, cfg: 'default' }),
       tuning: tilingTuning(type, { lb: [32, 64, 128], ...(type.size <= 2 && { hold: [0, 1] }) }),
+      compileAhead,
       run: (state) => run(state, type, exclusive),
     }));
   },

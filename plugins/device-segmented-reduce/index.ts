@@ -1,5 +1,6 @@
 import { ct, definePlugin, type ElementType, matrix, randomU32, type State, u32 } from 'primbench';
 import { DeviceVector, segmentedReduce, sum, Workspace } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { testOutput } from '../support/pattern.js';
 import { Sums, usualTypes } from '../support/sums.js';
 import { salts } from '../support/tables.js';
@@ -62,6 +63,7 @@ export default definePlugin({
       return {
         meta: () => ({ lvl: 'device', algo: 'device_segmented_reduce', ...point, key_type: type.name, cfg: 'default' }),
         tuning: tilingTuning(type, { wgs: [1024, 4096, 16_384], ppl: [8, 32, 128] }),
+        compileAhead,
         run: (state) => run(state, point),
       };
     });

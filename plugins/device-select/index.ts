@@ -1,5 +1,6 @@
 import { type Benchmark, definePlugin } from 'primbench';
 import { selectTuning } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { probabilityText } from '../support/decisions.js';
 import { orderMeta } from '../support/order.js';
 import { problemOf } from '../support/selection.js';
@@ -21,6 +22,7 @@ function benchmarkOf({ subalgo, probability, input_order, ...types }: Case): Ben
       ...Object.fromEntries(Object.entries(types).map(([key, type]) => [key, type.name])),
     }),
     tuning: { ...selectTuning(subalgo.role === 'flags' ? { flags: second, moved } : { moved }), sharesSetUp: true },
+    compileAhead,
     async run(state) {
       const items = Math.floor(state.size / first.size);
       state.setItems(items);

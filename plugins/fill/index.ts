@@ -1,5 +1,6 @@
 import { ct, definePlugin, type ElementType, i8, i16, i32, i64, io, matrix, pow2, range, type State } from 'primbench';
 import { DeviceVector, fill, fillTuning, HostVector } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { expectPattern, poisonOf, writePattern } from '../support/pattern.js';
 
 const VALUE = 42;
@@ -44,6 +45,7 @@ export default definePlugin({
       return {
         meta: () => ({ algo: 'fill', type: type.name, aligned, elements }),
         tuning: { ...fillTuning, sharesSetUp: true },
+        compileAhead,
         run: (state) => run(state, type, aligned === 'yes' ? 0 : 1, elements),
       };
     });

@@ -1,10 +1,12 @@
 import { ct, definePlugin, type ElementType, i8, i16, i32, i64, i128, matrix, MiB, range } from 'primbench';
-import { type State, struct, u128 } from 'primbench';
+import { type State, struct, type Tuning, u128 } from 'primbench';
 import { DeviceVector, HostVector, transform } from 'primbench/primitives';
+import { compileAhead } from '../support/compile.js';
 import { findKept } from '../support/kept.js';
 import { INPUT_ORDERS, orderMeta, orderOf } from '../support/order.js';
 import { expectPattern, poisonOf, vectorOf, writePattern } from '../support/pattern.js';
 import { passingFirst, salts, uniformTable } from '../support/tables.js';
+import { fitsThreads } from '../support/tuning.js';
 import { type Form, forms, INCREMENT } from './forms.js';
 
 const cases = matrix({
@@ -13,6 +15,12 @@ const cases = matrix({
   percent: range(0, 100, 25),
   input_order: INPUT_ORDERS,
 });
+
+const tuning: Tuning = {
+  ranges: { bs: [64, 128, 256, 512, 1024], ppt: [1, 2, 3, 4, 8] },
+  sharesSetUp: true,
+  allow: ({ bs = 0 }, limits) => fitsThreads(bs, limits),
+};
 
 async function run<T>(state: State, form: Form, type: ElementType<T>, percent: number, order: string): Promise<void> {
   const items = Math.floor(state.size / type.size);
@@ -62,6 +70,8 @@ export default definePlugin({
           ...order,
           cfg: 'default',
         }),
+        tuning,
+        compileAhead,
         run: (state) => run<unknown>(state, subalgo, key_type, percent, input_order),
       };
     });

@@ -17,7 +17,7 @@ export function tilingTuning({ size }: ElementType, own: Record<string, number[]
   };
 }
 
-/** The same for the algorithms by key, whose packs have `bytes` of a key and its value for each item. */
+/** The same for the algorithms by key, whose threads hold `bytes` for each item. */
 export function byKeyTuning(bytes: number, reduces: boolean): Tuning {
   return {
     ranges: {

@@ -1,5 +1,5 @@
 import type { Params } from './params.js';
-import type { State } from './state.js';
+import type { State, StreamCallback } from './state.js';
 
 export type MetaValue = string | number | boolean | { readonly [key: string]: MetaValue };
 
@@ -15,6 +15,8 @@ export interface Tuning {
   readonly ranges: string | Readonly<Record<string, readonly number[]>>;
   /** Says that the call reads `state.params` anew each time, so that all variants can share one set-up of the row. */
   readonly sharesSetUp?: boolean;
+  /** Good parameters, one for every label. The search climbs from them before it looks elsewhere. */
+  readonly start?: Params;
   /** Rules a combination out. `limits` is absent where the space is counted without a GPU. */
   allow?(params: Params, limits?: GPUSupportedLimits): boolean;
 }
@@ -22,5 +24,10 @@ export interface Tuning {
 export interface Benchmark {
   meta(): Meta;
   run(state: State): Promise<void>;
+  /**
+   * Compiles in the background what the call needs under `state.params`, and records nothing. A benchmark that has
+   * it may be set up while earlier ones are still being measured.
+   */
+  compileAhead?(state: State, call: StreamCallback): Promise<unknown>;
   readonly tuning?: Tuning;
 }

@@ -78,6 +78,7 @@ function watched(benchmark: Benchmark, container: Container, idle: Set<Container
     get tuning() {
       return benchmark.tuning;
     },
+    compileAhead: benchmark.compileAhead?.bind(benchmark),
     async run(state) {
       container.throwIfFailed();
       idle.delete(container);

@@ -1,4 +1,5 @@
 import type { Benchmark } from '../api/benchmark.js';
+import type { State } from '../api/state.js';
 import { Misuse } from './errors.js';
 import type { RowScope } from './gpu/row-scope.js';
 import type { RowState } from './row-state.js';
@@ -8,6 +9,8 @@ import type { Trace } from './tracer.js';
 export class Coroutine {
   /** Resolves when it has reached `state.run`, or has ended without. */
   readonly paused: Promise<void>;
+  /** What the benchmark was given. */
+  readonly view: State;
   readonly #ended: Promise<void>;
   #resume: (() => void) | undefined;
   #isResumed = false;
@@ -15,14 +18,14 @@ export class Coroutine {
   constructor(benchmark: Benchmark, state: RowState, scope: RowScope, trace: Trace) {
     let pause = (): void => {};
     this.paused = new Promise((resolve) => (pause = resolve));
-    const view = state.view(() => {
+    this.view = state.view(() => {
       const measured = new Promise<void>((resolve) => (this.#resume = resolve)).then(() => scope.throwIfEnded());
       measured.catch(() => {}); // Without an await, nobody else hears of a failure.
       pause();
       return measured;
     });
     const run = async (): Promise<void> => {
-      await benchmark.run(view);
+      await benchmark.run(this.view);
       if (scope.failure || this.#isResumed) return;
       throw new Misuse(
         state.declaration

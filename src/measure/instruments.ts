@@ -16,6 +16,8 @@ import type { Tracer } from './tracer.js';
 export class Instruments {
   /** Whether a row may have left something broken or running behind, so that a fresh worker is safer. */
   isTainted = false;
+  /** Ends once all that rows have begun to compile in the background is done. */
+  compiling: Promise<unknown> = Promise.resolve();
   #flush: CacheFlush | undefined;
 
   private constructor(
@@ -78,6 +80,7 @@ export class Instruments {
   }
 
   async close(): Promise<void> {
+    await this.compiling;
     for (const tool of [this.#flush, this.timestamps, this.clock]) tool?.destroy();
     this.sensors.thermometer?.close?.();
     this.tracer.close();

@@ -42,7 +42,7 @@ export class LiveRow {
 
   private constructor(
     readonly instruments: Instruments,
-    private readonly id: string,
+    private readonly subject: Subject,
     readonly settings: Settings,
     params: Params,
   ) {
@@ -52,19 +52,14 @@ export class LiveRow {
   }
 
   /** Runs the benchmark's set-up. It never throws. */
-  static async prepare(
-    on: Instruments,
-    { id, benchmark }: Subject,
-    settings: Settings,
-    params: Params,
-  ): Promise<LiveRow> {
-    const row = new LiveRow(on, id, settings, params);
+  static async prepare(on: Instruments, subject: Subject, settings: Settings, params: Params): Promise<LiveRow> {
+    const row = new LiveRow(on, subject, settings, params);
     const { stream, errors } = on.watch;
     const setUp = async (): Promise<void> => {
       // These are from before the row.
       witness.doubts.clear();
       if (await errors.take()) on.taint();
-      row.#coroutine = new Coroutine(benchmark, row.#state, row.#scope, on.tracer.trace(id));
+      row.#coroutine = new Coroutine(subject.benchmark, row.#state, row.#scope, on.tracer.trace(subject.id));
       await row.#coroutine.paused;
       row.#scope.throwIfEnded();
       stream.submit();
@@ -96,6 +91,30 @@ export class LiveRow {
   vary(params: Params): void {
     this.#state.params = params;
     this.#series = undefined;
+  }
+
+  /** Nothing that goes wrong here counts: the call meets it again, under the parameters that are to blame. */
+  async startCompiling(params: Params): Promise<{ compiled: Promise<void> }> {
+    const { instruments, subject } = this;
+    let compiled = Promise.resolve();
+    const begin = async (): Promise<void> => {
+      const [own, { call }] = [this.#state.params, this.#state.declaration as Declaration];
+      const compile = async (): Promise<void> =>
+        void (await subject.benchmark.compileAhead?.((this.#coroutine as Coroutine).view, call));
+      this.#state.params = params;
+      compiled = compile().catch(() => {});
+      this.#state.params = own;
+      await instruments.watch.errors.take();
+    };
+    if (subject.benchmark.compileAhead && !this.hasFailed) await this.#turn(begin);
+    instruments.compiling = Promise.all([instruments.compiling, compiled]).then(() => {});
+    return { compiled };
+  }
+
+  /** Whether other work of the host could show in its times. */
+  get feelsHost(): boolean {
+    const { isSoftware, form } = this.instruments.machine;
+    return isSoftware || form !== undefined || this.#series?.runner.timer !== 'timestamp' || this.#mode === 'captured';
   }
 
   /** Does other work on the device in this row's name. */
@@ -211,7 +230,7 @@ export class LiveRow {
     const tools = instruments.toolsFor(settings.cacheFlushBytes);
     const runner = new BatchRunner(tools, { call, before, mode, cold: !settings.hot && mode !== 'packed' });
     const hooks = { checks, resets: checks.length > 0 ? resets : [] };
-    const verifier = new Verifier(instruments.watch, runner, hooks, () => instruments.tracer.trace(this.id));
+    const verifier = new Verifier(instruments.watch, runner, hooks, () => instruments.tracer.trace(this.subject.id));
     const clocked = instruments.clockGuard?.guard(async (calls) => ({
       times: await runner.run(calls),
       reading: runner.reading,

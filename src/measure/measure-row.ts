@@ -18,6 +18,7 @@ export async function measureRow(
   try {
     await rig.gate?.();
     await row.check();
+    if (row.feelsHost) await row.instruments.compiling;
     const [start, began] = [thermometer?.read(), performance.now()];
     const timing = await timeBatches(rig, settings);
     const [end, span] = [thermometer?.read(), [began, performance.now()] as const];

@@ -9,10 +9,20 @@ export type Subject = Pick<Specialization, 'id' | 'benchmark'>;
 
 export type CeilingKind = 'copy' | 'compute';
 
+/** A row that is to be measured soon. */
+export interface Coming extends Subject {
+  readonly settings: Settings;
+  readonly params?: Params;
+}
+
 export interface MeasureOptions {
   readonly params?: Params;
   /** Keeps the row set up for other parameters, if its benchmark allows that. */
   readonly keepsSetUp?: boolean;
+  /** With `keepsSetUp`: the parameters that will be asked for next. */
+  readonly comingParams?: readonly Params[];
+  /** The rows that follow, in their order. They may be set up meanwhile. */
+  readonly comingRows?: readonly Coming[];
   /** Called between batches. */
   readonly onProgress?: (progress: Progress) => void;
 }

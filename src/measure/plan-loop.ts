@@ -1,5 +1,6 @@
+import type { Params } from '../api/params.js';
 import { type Plan, type Planned, settingsOf } from '../plan/plan.js';
-import { type GivenSettings, resolveSettings } from '../plan/settings.js';
+import { type GivenSettings, resolveSettings, type Settings } from '../plan/settings.js';
 import type { Outcome } from '../results/model.js';
 import { type Figures, outcomeOf } from './ending.js';
 import type { CeilingKind, MeasureOptions, Measurer } from './measurer.js';
@@ -8,6 +9,12 @@ import { type OnRetry, Patience } from './throttling.js';
 export interface Listener {
   warn(message: string): void;
   readonly onRetry?: OnRetry;
+}
+
+type Row = Planned & { readonly params?: Params };
+
+interface RowOptions extends Pick<MeasureOptions, 'onProgress'> {
+  readonly later?: readonly Row[];
 }
 
 /** What `run` and an `Executor` do alike with a plan: the ceiling, the rows, patience and the warnings. */
@@ -47,9 +54,15 @@ export class PlanLoop {
     return (await this.#ceiling('copy'))?.bytes_per_second ?? 0;
   }
 
-  async measure(row: Planned, ceiling: number, options?: MeasureOptions): Promise<Outcome> {
-    const settings = settingsOf(this.plan, row, this.given, this.measurer.machine);
-    const ending = await this.#patience.outlast(() => this.measurer.measure(row, settings, options));
+  /** `later` are the next rows of the plan. */
+  async measure(row: Row, ceiling: number, { later = [], onProgress }: RowOptions = {}): Promise<Outcome> {
+    const settingsFor = (each: Row): Settings => settingsOf(this.plan, each, this.given, this.measurer.machine);
+    const end = row.benchmark.compileAhead ? later.findIndex(({ benchmark }) => !benchmark.compileAhead) : 0;
+    const comingRows = later
+      .slice(0, end < 0 ? undefined : end)
+      .map((each) => ({ ...each, settings: settingsFor(each) }));
+    const options = { params: row.params, comingRows, onProgress };
+    const ending = await this.#patience.outlast(() => this.measurer.measure(row, settingsFor(row), options));
     for (const doubt of ending.doubts ?? []) this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
     if (ending.status === 'measured') this.#noteMeasured(row, ending.figures);
     const hasFlops = ending.status === 'measured' && ending.figures.flops !== undefined && !ending.figures.host_only;

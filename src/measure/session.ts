@@ -7,8 +7,8 @@ import { lendDevice } from './gpu/lend.js';
 import { identityOf, infoOf } from './identity.js';
 import { Instruments } from './instruments.js';
 import { LiveRow } from './live-row.js';
+import { Lookahead } from './lookahead.js';
 import type { Machine } from './machine.js';
-import { measureRow } from './measure-row.js';
 import type { CeilingKind, MeasureOptions, Measurer, Subject } from './measurer.js';
 import type { Platform } from './platform.js';
 import { type Entrant, type Round, type RoundEndings, Rounds } from './rounds.js';
@@ -18,10 +18,12 @@ import type { Both } from './turns.js';
 /** Measures rows on one device, in this process. */
 export class Session implements Measurer {
   readonly #shelf: Shelf;
+  readonly #lookahead: Lookahead;
   readonly #rounds: Rounds;
 
   private constructor(private readonly instruments: Instruments) {
     this.#shelf = new Shelf(instruments);
+    this.#lookahead = new Lookahead(instruments);
     this.#rounds = new Rounds(instruments);
   }
 
@@ -50,8 +52,7 @@ export class Session implements Measurer {
     if (options.keepsSetUp && subject.benchmark.tuning?.sharesSetUp)
       return this.#shelf.measure(subject, settings, options);
     await this.#shelf.clear();
-    const row = await this.prepare(subject, settings, options.params);
-    return row.finish(await measureRow(row, options.onProgress));
+    return this.#lookahead.measure(subject, settings, options);
   }
 
   async round(entrants: Both<Entrant>, round: Round, onProgress?: MeasureOptions['onProgress']): Promise<RoundEndings> {
@@ -77,6 +78,7 @@ export class Session implements Measurer {
 
   async close(): Promise<void> {
     await this.#shelf.clear();
+    await this.#lookahead.keepOnly([]);
     await this.#rounds.clear();
     await this.instruments.close();
   }

@@ -16,13 +16,16 @@ export class Shelf {
   constructor(private readonly instruments: Instruments) {}
 
   async measure(subject: Subject, settings: Settings, options: MeasureOptions): Promise<Ending> {
-    const { params = {}, onProgress } = options;
+    const { params = {}, comingParams = [], onProgress } = options;
     // A search changes the timeout, which only the supervisor reads.
     const key = JSON.stringify([subject.id, { ...settings, timeout: 0 }]);
     const hadRows = this.#rows.size > 0;
     const row = this.#rows.get(key) ?? (await LiveRow.prepare(this.instruments, subject, settings, params));
     this.#rows.delete(key);
     row.vary(params);
+    const { compiled } = await row.startCompiling(params);
+    if (row.canVary) for (const coming of comingParams) await row.startCompiling(coming);
+    await compiled;
     const measurement = await measureRow(row, onProgress);
     if (row.canVary) {
       const ending = row.ending(measurement);

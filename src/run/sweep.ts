@@ -25,6 +25,9 @@ import type { Outputs } from './outputs.js';
 import { ResultWriter } from './result-writer.js';
 import { keptRows, readEarlier } from './resume.js';
 
+/** Measuring so many takes about as long as compiling one large kernel. */
+const ROWS_AHEAD = 8;
+
 export interface SweepOptions {
   readonly plan: LoadedPlan;
   readonly given: GivenSettings;
@@ -101,15 +104,17 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   try {
     await writer.start();
     await table.start(writer.context, done.size);
-    for (const row of rows.filter(({ id }) => !done.has(id))) {
+    const todo = rows.filter(({ id }) => !done.has(id));
+    for (const [at, row] of todo.entries()) {
       await nextTurn(); // A dry run waits for nothing else, and would never hear a signal.
       signal.throwIfAborted();
       table.begin(row.name);
       runtime.show?.({ part: 'progress', name: row.id, done: done.size, total: rows.length });
       done.add(row.id);
+      const later = todo.slice(at + 1, at + 1 + ROWS_AHEAD);
       const outcome = command.dry
         ? outcomeOf(row, dryEnding(settingsOf(plan, row, given, machine)), ceiling)
-        : await loop.measure(row, ceiling, { params: row.params, onProgress: (progress) => table.update(progress) });
+        : await loop.measure(row, ceiling, { later, onProgress: (progress) => table.update(progress) });
       for (const ended of [...loop.lateFailures(), outcome]) await record(ended);
     }
   } catch (error) {

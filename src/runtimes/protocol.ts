@@ -78,7 +78,9 @@ export interface Openers {
 /** What the worker does on request, one request at a time. */
 export interface Methods extends Openers {
   plan(request: { sources: readonly PluginSource[]; selection: Selection; isBase?: boolean }): Promise<void>;
-  measure(request: Entry & Omit<MeasureOptions, 'onProgress'>): Promise<Answer>;
+  measure(
+    request: Entry & Pick<MeasureOptions, 'keepsSetUp' | 'comingParams'> & { comingRows?: readonly Entry[] },
+  ): Promise<Answer>;
   round(request: { entries: Both<Entry>; round: Round }): Promise<RoundAnswer>;
   ceiling(kind: CeilingKind): Promise<Answer>;
 }

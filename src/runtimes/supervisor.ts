@@ -46,6 +46,8 @@ export class Supervisor implements Measurer {
   #loaded = new WeakSet<LoadedPlan>();
   /** The last loss that became the ending of the row in flight. */
   #blamed: WorkerLost | undefined;
+  /** Until a worker is lost: with several rows at work, nothing tells whose doing that was. */
+  #worksAhead = true;
 
   private constructor(
     plan: LoadedPlan,
@@ -74,14 +76,24 @@ export class Supervisor implements Measurer {
     options: SupervisedOptions = {},
   ): Promise<Ending> {
     const { params, keepsSetUp, onProgress } = options;
+    const { comingParams = [], comingRows = [] } = this.#worksAhead ? options : {};
     const signals = [this.options.signal, options.signal].filter((signal) => signal !== undefined);
     const signal = signals.length > 1 ? AbortSignal.any(signals) : signals[0];
     const timeoutSecs = settings.timeout;
-    const request = { id, plugin, isBase, settings, params, keepsSetUp };
-    const { ending } = await this.#ask([traceIdOf(request)], signal, (worker) =>
+    const request = {
+      ...{ id, plugin, isBase, settings, params, keepsSetUp, comingParams },
+      comingRows: comingRows.map((row) => ({ id: row.id, settings: row.settings, params: row.params })),
+    };
+    const blamed = this.#blamed;
+    const { ending } = await this.#ask([request, ...comingRows].map(traceIdOf), signal, (worker) =>
       worker.call('measure', request, { timeoutSecs, signal, onProgress }),
     );
-    return brief(ending);
+    if (this.#blamed === blamed || comingParams.length + comingRows.length === 0) return brief(ending);
+    this.options.log(
+      `Warning: the worker was lost while it prepared what follows ${id}. It goes on one step at a time.`,
+    );
+    this.#worksAhead = false;
+    return this.measure({ id, plugin, isBase }, settings, options);
   }
 
   /** A single ending is that of a worker that was lost, and may be either row's doing. */

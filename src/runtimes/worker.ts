@@ -82,8 +82,9 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
       plans.set(isBase, { benchmarks, failures: plan?.failures ?? [] });
     },
 
-    async measure({ keepsSetUp, ...entry }) {
-      const [row, options] = [find(entry), { params: entry.params, keepsSetUp, onProgress }];
+    async measure({ keepsSetUp, comingParams, comingRows: entries = [], ...entry }) {
+      const comingRows = entries.map(find).flatMap((row) => ('status' in row ? [] : row));
+      const [row, options] = [find(entry), { params: entry.params, keepsSetUp, comingParams, comingRows, onProgress }];
       return answer({ ending: 'status' in row ? row : await session.measure(row, entry.settings, options) });
     },
 

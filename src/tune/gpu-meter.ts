@@ -1,3 +1,4 @@
+import type { Params } from '../api/params.js';
 import { commandSecs } from '../run/command-clock.js';
 import type { Ending } from '../measure/ending.js';
 import { Patience } from '../measure/throttling.js';
@@ -50,7 +51,9 @@ export function gpuMeter(supervisor: Supervisor, plan: Plan, { given, budgetSecs
     said.add(line);
   }
   const patience = new Patience(WAITING_SHARE * budgetSecs, () => sayOnce('The GPU is throttled. Measuring again.'));
+  let comingParams: readonly Params[] = [];
   return {
+    expect: (coming) => void (comingParams = coming),
     now: commandSecs,
     stopped: () => signal.aborted,
     async measure(id, params, timeoutSecs) {
@@ -59,7 +62,7 @@ export function gpuMeter(supervisor: Supervisor, plan: Plan, { given, budgetSecs
       const settings = settingsOf(plan, row, { ...given, timeout }, supervisor.machine);
       try {
         const ending = await patience.outlast(() =>
-          supervisor.measure(row, settings, { params, keepsSetUp: true, signal }),
+          supervisor.measure(row, settings, { params, keepsSetUp: true, comingParams, signal }),
         );
         if (ending.status === 'measured' && ending.figures.throttled) {
           sayOnce('Warning: the GPU stays throttled, so the search may drop good variants. Tune again when it is not.');

@@ -8,6 +8,8 @@ export type Trial = { status: 'measured'; ns: number } | { status: Fault; reason
 export interface Meter {
   /** Throws `Stopped` if it is stopped meanwhile. */
   measure(id: string, params: Params, timeoutSecs?: number): Promise<Trial>;
+  /** Names the variants that come after the one being measured, so that they can compile meanwhile. */
+  expect?(coming: readonly Params[]): void;
   /** Seconds since the budget began. */
   now(): number;
   /** Whether the user has interrupted, or the whole budget has ended. */

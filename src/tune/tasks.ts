@@ -59,6 +59,7 @@ export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, 
   const [runtime, device] = [runtimeName(machine.host.runtime), deviceText(machine.host.device)];
   checkBaseline(request, limits);
   return request.groups.map((group) => {
+    const { benchmark } = group.example;
     const resolved = settingsOf(plan, group.example, given, machine);
     const options = plan.plugins.find(({ name }) => name === group.example.plugin)?.options ?? [];
     const settings = {
@@ -73,6 +74,8 @@ export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, 
       rows: group.rows,
       space: spaceOf(group, limits),
       baseline: request.baseline,
+      start: benchmark.tuning?.start,
+      compilesAhead: Boolean(benchmark.compileAhead && benchmark.tuning?.sharesSetUp),
       seed: resolved.seed,
       settings,
     };

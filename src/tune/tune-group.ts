@@ -14,6 +14,9 @@ export interface Task {
   readonly rows: readonly WeightedRow[];
   readonly space: Space;
   readonly baseline: Params;
+  readonly start?: Params;
+  /** Whether its variants can compile while earlier ones are measured. */
+  readonly compilesAhead?: boolean;
   readonly seed: number;
   readonly settings: SearchRecord['settings'];
 }
@@ -28,6 +31,8 @@ export interface GroupOptions {
   onProgress(stage: Stage, group: TunedGroup): unknown;
 }
 
+// Dawn compiles two at a time.
+const VARIANTS_AHEAD = 3;
 const MOST_FOR_FINALS = 0.45;
 // Costs are the least that were seen, so a pass usually takes longer.
 const COST_MARGIN = 1.3;
@@ -38,11 +43,19 @@ async function explore(search: Search, task: Task, onVariant: () => unknown): Pr
   const most = MOST_FOR_FINALS * (deadline - meter.now());
   let tried = 0;
   let lastSecs = 0;
-  for (const params of candidates(search, task.space, task.seed)) {
+  const drawn = candidates(search, task.space, task.seed, task.start);
+  const queue: Params[] = [];
+  function draw(): Params | undefined {
+    for (let next; queue.length <= (task.compilesAhead ? VARIANTS_AHEAD : 0) && !(next = drawn.next()).done;)
+      queue.push(next.value);
+    return queue.shift();
+  }
+  for (let params = draw(); params; params = draw()) {
     const reserve = Math.min(most, COST_MARGIN * ROUNDS * (FINALISTS + 1) * search.cost());
     const start = meter.now();
     if (tried++ > 0 && start + Math.max(lastSecs, search.cost()) + reserve > deadline) return false;
-    const variant = await race(search, params);
+    meter.expect?.([...queue]);
+    const variant = await race(search, params).finally(() => meter.expect?.([]));
     search.add(variant);
     if (variant.reason === undefined) lastSecs = meter.now() - start;
     await onVariant();

@@ -71,3 +71,25 @@ it('never goes on with another adapter', async () => {
   );
   await expect(sweeping).rejects.toThrow('The adapter First is gone');
 });
+
+it.each([
+  ['crashes it', (worker) => worker.crash('crash')],
+  ['throws late', (worker) => worker.fault('c/')],
+])('blames no row for a coming one that %s, and prepares only those that allow it', async (_, act) => {
+  const queue = (algo) => ({ meta: () => ({ algo }), run() {}, compileAhead: algo === 'd' ? undefined : () => {} });
+  const register = (registry) => [...'abcde'].forEach((algo) => registry.queue(queue(algo)));
+  const plan = await makePlan([{ plugin: { name: 'letters', register }, version: '' }], {});
+  const [requests, lines, kinds] = [[], [], []];
+  const { runtime } = scriptedRuntime((id, worker, { comingRows }) => {
+    requests.push([id, ...comingRows.map((row) => row.id)].join('').replaceAll('/', ''));
+    return requests.at(-1).includes('c') ? act(worker) : worker.measured();
+  });
+  const measureAll = async () => {
+    const supervisor = await Supervisor.start(plan, { runtime, log: (line) => lines.push(line) });
+    const [loop, later] = [new PlanLoop(supervisor, plan, {}, {}), [...plan.specializations]];
+    while (later.length > 0) kinds.push((await loop.measure(later.shift(), 0, { later })).kind);
+  };
+  await Promise.all([measureAll(), vi.advanceTimersByTimeAsync(60_000)]);
+  expect([requests.join(' '), kinds.join(' ')]).toEqual(['abc a b c d e', 'row row failed row row']);
+  expect(lines).toEqual([expect.stringContaining('lost while it prepared what follows a/')]);
+});

@@ -5,7 +5,7 @@ import { Connection, WorkerLost } from '../../src/runtimes/connection.js';
 const MACHINE = { name: 'Scripted', isSoftware: true, usableMemory: 2 ** 28, timer: {}, host: barePlatform.host };
 
 /**
- * A runtime with no process and no GPU. `script(id, worker)` acts out the measuring of a row, with the worker's
+ * A runtime with no process and no GPU. `script(id, worker, request)` acts out the measuring of a row, with the worker's
  * `measured`, `crash` and `fault`. `log` gets each start, row and end.
  */
 export function scriptedRuntime(script, adapterNames = []) {
@@ -18,7 +18,7 @@ export function scriptedRuntime(script, adapterNames = []) {
       fault: (rowId) => events.message({ type: 'fault', reason: 'nobody waited', rowId }),
     };
     const act = ({ method, argument }) =>
-      method === 'plan' ? reply() : (log.push(argument.id), script(argument.id, worker));
+      method === 'plan' ? reply() : (log.push(argument.id), script(argument.id, worker, argument));
     log.push('start');
     return {
       send: (request) => queueMicrotask(() => act(request)),

@@ -31,6 +31,17 @@ describe('the search', () => {
     expect(meter.now()).toBeLessThan(6);
   });
 
+  test.each([false, true])('climbs from a start before it samples (compiling ahead: %s)', async (compilesAhead) => {
+    const meter = scriptedMeter(({ x = 0, y = 0 }) => 100 + Math.abs(x - 52) + Math.abs(y - 49));
+    const [expected, wide] = [[], task({ x: range(1, 99), y: range(1, 99) })];
+    meter.expect = (coming) => void expected.push(...coming.map(paramsText));
+    const [group] = (await tune({ ...wide, start: { x: 50, y: 50 }, compilesAhead }, meter, { budgetSecs: 5 })).groups;
+    expect(group.params).toEqual({ x: 52, y: 49 });
+    const tried = meter.calls.slice(1, 20).map(({ params }) => paramsText(params));
+    expect([tried[0], new Set(tried).size]).toEqual(['x=50,y=50', 19]);
+    expect([...new Set(expected)].slice(0, 18)).toEqual(compilesAhead ? tried.slice(1) : []);
+  });
+
   test('refuses a variant that is fastest but wrong, even if only on one row', async () => {
     const script = (params, id) => (paramsText(params) === 'bs=64,ipt=8' ? (id === 'b' ? 'wrong' : 1) : bowl(params));
     const [group] = (await tune(task(small, { rows: ['a', 'b'] }), scriptedMeter(script))).groups;

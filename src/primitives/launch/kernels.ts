@@ -21,6 +21,7 @@ export class Kernel {
   error: Error | undefined;
   readonly #descriptor: GPUComputePipelineDescriptor;
   #pipeline: GPUComputePipeline | undefined;
+  #ahead: Promise<GPUComputePipeline> | undefined;
 
   /** Without `immediateSize`, the parameters are a uniform. */
   constructor(
@@ -60,9 +61,10 @@ export class Kernel {
 
   async compileAhead(): Promise<void> {
     if (!this.#pipeline) {
-      const compiled = await this.device.createComputePipelineAsync(this.#descriptor).catch(async (error: Error) => {
+      this.#ahead ??= this.device.createComputePipelineAsync(this.#descriptor).catch(async (error: Error) => {
         throw await this.#explain(error);
       });
+      const compiled = await this.#ahead;
       this.#pipeline ??= compiled;
     }
     const error = await this.verdict;
