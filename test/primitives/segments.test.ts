@@ -17,7 +17,7 @@ import {
   Workspace,
 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
-import { plainDevice } from '../support/devices.js';
+import { callsOn, plainDevice } from '../support/devices.js';
 import { countOnDevice, outputOnDevice, seeded, surroundedOnDevice } from '../support/elements.js';
 import { affine, summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
@@ -50,10 +50,13 @@ const mixes = {
   'a skewed mix': (random) => [...some(300, 3, random), 2049, 0, 2048, 700, ...some(50, 40, random), 2600],
 };
 
-test.each(Object.keys(mixes))('%s, with an operator that does not commute', async (mix) => {
+// A workgroup of 32 never has too many long segments of its own, so only the larger one queues them.
+const cases = [...Object.keys(mixes).map((mix) => [mix, 32]), ['many tiny ones', 64]];
+
+test.each(cases)('%s in workgroups of %i, with an operator that does not commute', async (mix, bs) => {
   const [random, { operator, items }] = [seeded(101), affine(u32)];
   const offsets = offsetsOf(mixes[mix](random), 3);
-  const settings = { config: small, shift: 1, initial: { m: 3, c: 5 } };
+  const settings = { config: { ...small, bs }, shift: 1, initial: { m: 3, c: 5 } };
   await expectSegments(device, items(offsets.at(-1) + 9, random), offsets, operator, random, settings);
 });
 
@@ -68,7 +71,8 @@ test('segments cross chunks of the items and of the offsets, up to a count from 
   const [random, { operator, items }, workspace] = [seeded(103), affine(u32), new Workspace()];
   const offsets = offsetsOf([...some(3000, 1, random), 7000, 5]);
   for (const limit of [0, 2560, 6000, 99_999]) {
-    const settings = { config: small, chunkLength: 2560, limit, workspace, initial: { m: 7, c: 1 } };
+    const config = { ...small, bs: limit === 6000 ? 32 : 64, ppt: limit === 6000 ? 2 : 1 };
+    const settings = { config, chunkLength: 2560, limit, workspace, initial: { m: 7, c: 1 } };
     await expectSegments(device, items(offsets.at(-1), random), offsets, operator, random, settings);
   }
 });
@@ -79,6 +83,20 @@ test('offsets that fall make an empty segment, and those outside the items stop 
   await expectSegments(device, summands(i32, 3000, random), offsets, minimum(i32), random, { config: small });
   await expectSegments(device, summands(i32, 0, random), [0, 0, 4], sum(i32), random, { initial: 9 });
   await expectSegments(device, summands(i32, 5, random), [0], sum(i32), random);
+});
+
+test.each([
+  ['one dispatch for a few tiles', [70, 0, 3, 200, 41, 90, 130], 1],
+  ['two where each workgroup can take its own long segments', [3000, 0, 3, 257, 256, 41, 1300], 2],
+  ['four where many could fall to one', [...Array(3000).fill(0), 4200, ...Array(40).fill(9)], 4],
+])('%s', async (_, lengths, dispatches) => {
+  const [random, { operator, items }] = [seeded(106), affine(u32)];
+  const [offsets, config] = [offsetsOf(lengths), { ...small, bs: lengths.length > 10 ? 64 : 32 }];
+  await expectSegments(device, items(offsets.at(-1), random), offsets, operator, random, { config, limit: 4500 });
+  const [input, marks, output] = [vector(u32, offsets.at(-1)), vector(u32, offsets), vector(u32, lengths.length)];
+  const ranges = [input.begin(), input.end(), marks.begin(), marks.end(), output.begin()];
+  const calls = await callsOn(device, (stream) => segmentedReduce(stream, ...ranges, sum(u32), { config }));
+  expect(calls.dispatchWorkgroups).toBe(dispatches);
 });
 
 test('a device with the default limits and no features takes its usual parameters', async () => {

@@ -116,7 +116,7 @@ test('narrow integers alone are counted, with chunks, offsets and a count from t
   const bytes = keysOf(i8, 5000, random);
   for (const limit of [undefined, 0, 1021, 9999])
     await expectSort(device, bytes, undefined, random, { chunkLength: 1024, shift: 3, limit, descending: true });
-  await expectSort(device, new HostVector(u8, Array(3000).fill(255)), undefined, random, { inPlace: true });
+  await expectSort(device, new HostVector(u8, Array(4100).fill(255)), undefined, random, { inPlace: true });
   await expectSort(device, randomVector(i16, 2 ** 18 + 5, random), undefined, random, { shift: 1 });
   const keys = vector(i8, bytes);
   const calls = await callsOn(device, (stream) => sort(stream, keys.begin(), keys.end(), keys.begin()));

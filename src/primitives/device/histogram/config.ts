@@ -31,6 +31,9 @@ export interface Demand {
   readonly reservedWords: number;
 }
 
+/** For bytes, a workgroup has so many of the first bins beside its tallies by value. */
+export const MERGED_BINS = 128;
+
 /** More would leave a multiprocessor one workgroup. */
 const WORDS_FOR_COPIES = 4096;
 

@@ -10,7 +10,7 @@ import type { Config } from '../../tuning/config.js';
 import { groupsFor } from '../../tuning/traits.js';
 import { stretchesOf, vectorsFor } from '../tiling.js';
 import { assignOnDevice } from '../transform/on-device.js';
-import { histogramConfig, talliesFor } from './config.js';
+import { histogramConfig, MERGED_BINS, talliesFor } from './config.js';
 import type { CountShape } from './kernel.js';
 
 /** A way to find the bins of an item. */
@@ -33,7 +33,9 @@ export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Sh
   const { bins, reservedWords = 0 } = binning;
   const leaves = deviceLeaves(readAccesses(input));
   const vectors = vectorsFor(leaves, leaves);
-  const demand = { packs: count / vectors.unit, slots: input.type.size === 1 ? 256 : bins, reservedWords };
+  const room =
+    input.type.size === 1 ? { slots: 256, reservedWords: reservedWords + MERGED_BINS } : { slots: bins, reservedWords };
+  const demand = { packs: count / vectors.unit, ...room };
   const config = histogramConfig(call.traits, demand, given);
   const tallies = talliesFor(call.traits, config, demand);
   const slices = tallies.kind === 'sliced' ? Math.ceil(bins / tallies.slots) : 1;

@@ -3,31 +3,6 @@
 alias Item = array<u32, ITEM_WORDS>;
 const NO_BIN = 0xffffffffu;
 
-// Bytes are tallied by their value, and only the 256 values are put into bins.
-fn count_item(item: Item) {
-  if (BY_VALUE) {
-    tally(item[0] & 255u);
-    return;
-  }
-  for (var which = 0u; which < BINS_OF_ITEM; which++) { // unrolled
-    tally(bin_of(item, which));
-  }
-}
-
-fn settle(tallied: u32, amount: u32) {
-  var item: Item;
-  item[0] = tallied;
-  for (var which = 0u; which < select(1u, BINS_OF_ITEM, BY_VALUE); which++) {
-    var bin = tallied;
-    if (BY_VALUE) {
-      bin = bin_of(item, which);
-    }
-    if (bin < parameters.bins) {
-      add_to_bin(bin, amount);
-    }
-  }
-}
-
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
   let items = input_items(loaded, pack, real);
   for (var j = 0u; j < PACK; j++) { // unrolled
@@ -57,4 +32,5 @@ fn work(workgroup: u32) {
   }
   workgroupBarrier();
   close_tallies();
+  close_bins();
 }

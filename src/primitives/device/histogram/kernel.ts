@@ -6,7 +6,9 @@ import type { Program } from '../../codegen/program.js';
 import { everyItem, readWords } from '../../codegen/read.js';
 import type { Limit, Operand, VectorOperand } from '../../codegen/shape.js';
 import { Body, Fetch } from '../../codegen/site.js';
-import type { Tallies } from './config.js';
+import byBin from './by-bin.wgsl';
+import byValue from './by-value.wgsl';
+import { MERGED_BINS, type Tallies } from './config.js';
 import source from './count.wgsl';
 import cached from './tallies-cached.wgsl';
 import sliced from './tallies-sliced.wgsl';
@@ -43,14 +45,9 @@ fn add_to_bin(bin: u32, amount: u32) { ${bins.add(`${bins.base(4)} + bin`, 'amou
   const memory = part(tallies.kind === 'cached' ? cached : sliced, {
     constants: { SLOTS: tallies.slots, COPIES: tallies.copies, SLICED: tallies.kind === 'sliced' },
   });
+  const keying = part(size === 1 ? byValue : byBin, { constants: { MERGED_BINS, BINS_OF_ITEM: binsOfItem } });
   return part(source, {
-    constants: {
-      ROUNDS: tiling.rounds,
-      PACK: tiling.items,
-      ITEM_WORDS: words,
-      BINS_OF_ITEM: binsOfItem,
-      BY_VALUE: size === 1,
-    },
-    needs: [packLoad(fetch, tiling), ends, memory, binning, itemCount(program, shape.limit)],
+    constants: { ROUNDS: tiling.rounds, PACK: tiling.items, ITEM_WORDS: words },
+    needs: [packLoad(fetch, tiling), ends, memory, keying, binning, itemCount(program, shape.limit)],
   });
 }

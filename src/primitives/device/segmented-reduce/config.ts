@@ -13,7 +13,7 @@ export function segmentsConfig(
 ): SegmentsConfig {
   const ppt = isEmulated(carrier) || unit > 4 ? 2 : 4;
   const usual = { bs: 256, ppt, ipp: unit, wgs: 4096, ppl: 32, subgroups: Number(traits.hasSubgroups) };
-  return tilingConfig('segmented reduce', traits, carrier, { usual }, given);
+  return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => 16 * bs }, given);
 }
 
 /** Which segments go to which kernel. Lengths are in items. */
@@ -24,12 +24,18 @@ export interface Sharing {
   /** The tiles of a block, and the greatest length of a segment that needs no blocks. */
   readonly share: number;
   readonly long: number;
+  /** The segments of a workgroup. */
+  readonly each: number;
+  /** Whether long ones are queued for all workgroups. If not, each workgroup totals its own, which saves two dispatches. */
+  readonly isQueued: boolean;
 }
 
 /** With this many, the blocks are quickly made, and quickly read by one workgroup. */
 const MOST_BLOCKS = 4096;
 /** A workgroup reads this many blocks of items in about the time that the whole GPU takes for all. */
 const BLOCKS_OF_LONG = 16;
+/** The most long segments that could fall to one workgroup, and the most packs that are cheap to read twice. */
+const [MOST_OWN, CACHED_PACKS] = [32, 2 ** 20];
 
 export function sharingOf(
   { bs, ppt, ipp, ppl }: SegmentsConfig,
@@ -42,5 +48,12 @@ export function sharingOf(
   const team = packs > bs ? 1 : Math.min(lanes, packs > 64 ? 32 : packs > 8 ? 8 : packs > 2 ? 2 : 1);
   const tile = bs * ppt * ipp;
   const share = Math.ceil(count / tile / MOST_BLOCKS);
-  return { team, short: (packs > bs ? 1 : team * ppl) * ipp, share, long: BLOCKS_OF_LONG * share * tile };
+  const [short, block] = [(packs > bs ? 1 : team * ppl) * ipp, share * tile];
+  const [long, teams] = [BLOCKS_OF_LONG * block, Math.floor(bs / team)];
+  const each = packs > bs ? 1 : teams;
+  const keepsOwn = packs * ipp >= long || (count <= CACHED_PACKS * ipp && Math.min(each, count / short) <= MOST_OWN);
+  if (!keepsOwn) return { team, short, share, long, each: teams, isQueued: true };
+  // Without a queue the blocks are made whether or not a segment is huge, so any that spans some may as well use them.
+  const hasBlocks = count > long || packs * ipp > 4 * block;
+  return { team, short, share, long: hasBlocks ? 2 * block : long, each, isQueued: false };
 }

@@ -1,4 +1,5 @@
 import { itemCount, positionIn } from '../../block/count.js';
+import { uniformly } from '../../block/groups.js';
 import { type TileInput, tileLoad } from '../../block/tile.js';
 import { packStore } from '../../block/tile-scan.js';
 import { lifted, monoidValues, valueAt } from '../../block/values.js';
@@ -7,9 +8,12 @@ import type { Program } from '../../codegen/program.js';
 import type { ConstantOperand, Limit, Operand } from '../../codegen/shape.js';
 import { onCarrier } from '../../iterators/monoids.js';
 import type { Generator } from '../../launch/kernels.js';
+import listing from './listing.wgsl';
 import long from './long.wgsl';
+import mixed from './mixed.wgsl';
 import source from './segments.wgsl';
 import short from './short.wgsl';
+import whole from './whole.wgsl';
 
 export interface SegmentsShape extends TileInput {
   readonly commutes: boolean;
@@ -42,21 +46,35 @@ function segments(program: Program, shape: SegmentsShape): Part {
   });
 }
 
-export const shortKernel: Generator<SegmentsShape & { readonly team: number }> = {
-  name: 'segmented reduce: short',
-  generate(program, shape) {
-    const constants = { TEAM: shape.team, TEAM_STEPS: Math.log2(shape.team) };
-    return part(short, { constants, needs: [segments(program, shape)] });
-  },
-};
+type WithTeams = SegmentsShape & { readonly team: number };
+type WithBlocks = SegmentsShape & { readonly blocks: Operand | undefined };
+
+function byTeams({ team }: WithTeams, shared: Part): Part {
+  return part(short, { constants: { TEAM: team, TEAM_STEPS: Math.log2(team) }, needs: [shared] });
+}
 
 const NO_BLOCKS = 'fn block_at(block: u32) -> Value { return identity(); }';
 
-export const longKernel: Generator<SegmentsShape & { readonly blocks: Operand | undefined }> = {
+function byWorkgroups(program: Program, { monoid, blocks }: WithBlocks, shared: Part): Part {
+  const totals = blocks ? valueAt(program, 'block_at', onCarrier(monoid), blocks) : verbatim(NO_BLOCKS);
+  return part(whole, { constants: { HAS_BLOCKS: blocks !== undefined }, needs: [shared, totals] });
+}
+
+export const shortKernel: Generator<WithTeams> = {
+  name: 'segmented reduce: short',
+  generate: (program, shape) => part(listing, { needs: [byTeams(shape, segments(program, shape))] }),
+};
+
+export const longKernel: Generator<WithBlocks> = {
   name: 'segmented reduce: long',
+  generate: (program, shape) => part(long, { needs: [byWorkgroups(program, shape, segments(program, shape))] }),
+};
+
+export const mixedKernel: Generator<WithTeams & WithBlocks> = {
+  name: 'segmented reduce',
   generate(program, shape) {
-    const { monoid, blocks } = shape;
-    const totals = blocks ? valueAt(program, 'block_at', onCarrier(monoid), blocks) : verbatim(NO_BLOCKS);
-    return part(long, { constants: { HAS_BLOCKS: blocks !== undefined }, needs: [segments(program, shape), totals] });
+    const shared = segments(program, shape);
+    const agreeing = uniformly('long_count', shape.tiling.groups);
+    return part(mixed, { needs: [byTeams(shape, shared), byWorkgroups(program, shape, shared), agreeing] });
   },
 };

@@ -1,5 +1,6 @@
 import { u32 } from '../../../elements/integers.js';
 import { itemsInTile, type Tiling } from '../../block/packs.js';
+import type { Operand } from '../../codegen/shape.js';
 import { over, type Range, splitAtChunks } from '../../iterators/ranges.js';
 import { advance, deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
 import { constantIterator } from '../../iterators/iterators.js';
@@ -12,7 +13,7 @@ import { partialTotals } from '../reduce/run.js';
 import { type Fold, type Stretch, stretchesOf, tilingOf, vectorsFor } from '../tiling.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import { segmentsConfig, type SegmentsConfig, type Sharing, sharingOf } from './config.js';
-import { longKernel, type SegmentsShape, shortKernel } from './kernels.js';
+import { longKernel, mixedKernel, type SegmentsShape, shortKernel } from './kernels.js';
 
 export interface Segments extends Fold {
   /** One more than there are segments. */
@@ -39,19 +40,15 @@ interface Step {
 function dispatchStep(call: Call, job: Segments, step: Step): void {
   const { input, monoid, initial, offsets } = job;
   const { config, tiling, sharing, stretch, range, earlier, later } = step;
-  const queue = call.scratch.vector('long segments', u32, 2 + range.count);
+  const { team, share, each, short, long } = sharing;
+  const queue = sharing.isQueued ? call.scratch.vector('long segments', u32, 2 + range.count) : undefined;
 
-  function prepare(rounds: number): [Arguments, SegmentsShape] {
+  function prepare(rounds: number, blocks?: Fold): [Arguments, SegmentsShape & { blocks: Operand | undefined }] {
     const args = new Arguments();
-    const numbers = {
-      lead: stretch.lead,
-      start: stretch.start,
-      segments: range.count,
-      short: sharing.short,
-      long: sharing.long,
-    };
+    const { lead, start } = stretch;
+    const numbers = { lead, start, segments: range.count, each, short, long, block: share * itemsInTile(tiling) };
     for (const [name, value] of Object.entries(numbers)) args.parameter(name, value);
-    args.atomics('queue', memoryOf(queue));
+    if (queue) args.atomics('queue', memoryOf(queue));
     const shape = {
       tiling: { ...tiling, rounds },
       monoid: args.monoid(monoid),
@@ -64,35 +61,35 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
       output: args.operand(later ?? job.output, range),
       isContinued: later !== undefined,
       limit: args.count(stretch, job.limit),
+      blocks: blocks && args.operand(blocks.input, { start: 0, count: blocks.count }),
     };
     return [args, shape];
   }
 
-  const { team, share } = sharing;
-  const hasLong = stretch.count > sharing.short;
+  function totalBlocks(limit: Sequence | undefined): Fold | undefined {
+    call.step('blocks');
+    if (stretch.count <= long) return undefined;
+    return partialTotals(call, 'blocks', { ...job, limit }, { tiling, stretches: [stretch], share });
+  }
+
+  if (!queue) {
+    const [args, shape] = prepare(tiling.rounds, totalBlocks(job.limit));
+    call.step('segments');
+    return call.dispatch(mixedKernel, args, { ...shape, team }, Math.ceil(range.count / each));
+  }
+
+  const hasLong = stretch.count > short;
   call.step('short segments');
   if (hasLong) assignOnDevice(call, [constantIterator(u32, 0).sequence, queue], 2);
   const [ofShort, shortShape] = prepare(Math.min(2, tiling.rounds));
-  call.dispatch(shortKernel, ofShort, { ...shortShape, team }, Math.ceil((range.count * team) / config.bs));
+  call.dispatch(shortKernel, ofShort, { ...shortShape, team }, Math.ceil(range.count / each));
   if (!hasLong) return;
 
-  call.step('blocks');
-  const blocks =
-    stretch.count > sharing.long
-      ? partialTotals(call, 'blocks', { ...job, limit: queue }, { tiling, stretches: [stretch], share })
-      : undefined;
-  call.step('long segments');
-  const [ofLong, longShape] = prepare(tiling.rounds);
-  const workgroups = Math.min(
-    range.count,
-    Math.ceil(stretch.count / sharing.short),
-    config.wgs,
-    call.traits.mostWorkgroups,
-  );
+  const [ofLong, longShape] = prepare(tiling.rounds, totalBlocks(queue));
+  const workgroups = Math.min(range.count, Math.ceil(stretch.count / short), config.wgs, call.traits.mostWorkgroups);
   ofLong.parameter('workgroups', workgroups);
-  ofLong.parameter('block', share * itemsInTile(tiling));
-  const totals = blocks && ofLong.operand(blocks.input, { start: 0, count: blocks.count });
-  call.dispatch(longKernel, ofLong, { ...longShape, blocks: totals }, workgroups);
+  call.step('long segments');
+  call.dispatch(longKernel, ofLong, longShape, workgroups);
 }
 
 function reduceSegments(call: Call, job: Segments): void {
@@ -110,7 +107,7 @@ function reduceSegments(call: Call, job: Segments): void {
     offsets,
     readAccesses(advance(offsets, 1), writeAccesses(job.output, carried && readAccesses(carried))),
   );
-  const mostSegments = Math.min(MOST_SEGMENTS, Math.floor(config.bs / sharing.team) * call.traits.mostWorkgroups);
+  const mostSegments = Math.min(MOST_SEGMENTS, sharing.each * call.traits.mostWorkgroups);
   const ranges = splitAtChunks(deviceLeaves(inStep), segments, mostSegments);
   stretches.forEach((stretch, index) => {
     const [earlier, later] = [index > 0 ? carried : undefined, index < stretches.length - 1 ? carried : undefined];

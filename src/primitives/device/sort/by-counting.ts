@@ -18,11 +18,15 @@ import type { SortJob } from './job.js';
 
 const binsOf = ({ size }: ElementType): number => 256 ** size;
 
-/** With fewer keys than bins, the bins would be most of the work. */
+/** With fewer keys than bins, the bins would be most of the work. And one tile is sorted in fewer dispatches. */
 export function suitsCounting({ keys: { input }, values, count, bits: [first, end] }: SortJob): boolean {
   const { layout, size } = input.type;
   return (
-    !values && layout.kind === 'integer' && size <= 2 && end - first === 8 * size && count >= 4 * binsOf(input.type)
+    !values &&
+    layout.kind === 'integer' &&
+    size <= 2 &&
+    end - first === 8 * size &&
+    count > Math.max(4096, 4 * binsOf(input.type))
   );
 }
 
@@ -72,7 +76,9 @@ export function sortByCounting(call: Call, { keys: { input, output }, count, des
   sums.atomics('ends', memoryOf(ends));
   call.dispatch(endsKernel, sums, undefined, bins / 256);
   call.step('write');
-  writePacks(call, { output, count, config: { ppt: 4 }, limit: call.limit }, writeKernel, (args, { start, lead }) => {
+  // Further packs mostly lie in the bin of the first, unless bins are short.
+  const ppt = count / bins >= 2 ** 14 || type.size > 1 ? 4 : 1;
+  writePacks(call, { output, count, config: { ppt }, limit: call.limit }, writeKernel, (args, { start, lead }) => {
     passFlip(args);
     args.parameter('origin', start - lead);
     return { type, ends: args.operand(ends, { start: 0, count: bins }) };
