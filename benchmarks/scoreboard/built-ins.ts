@@ -1,5 +1,5 @@
 // The built-in plugins' rows, in a form that can be varied.
-import { type Benchmark, type ElementType, type Matrix, MiB, type Registry } from 'primbench';
+import { type Benchmark, type ElementType, type Matrix, MiB, type Registry, type State } from 'primbench';
 import histogram from '../../plugins/device-histogram/index.js';
 import partition from '../../plugins/device-partition/index.js';
 import sort from '../../plugins/device-radix-sort/index.js';
@@ -28,6 +28,9 @@ export interface BuiltIn {
   /** The bytes of the size that make one item. */
   readonly itemBytes: number;
 }
+
+/** The same state with another size. It reads the parameters no sooner than the benchmark does. */
+export const withSize = (state: State, size: number): State => Object.create(state, { size: { value: size } }) as State;
 
 export async function builtIns(): Promise<BuiltIn[]> {
   const rows: BuiltIn[] = [];

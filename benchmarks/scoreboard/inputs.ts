@@ -1,6 +1,6 @@
 // The inputs that the scoreboard gives the built-in benchmarks besides their own.
 import type { Benchmark, Meta, State } from 'primbench';
-import type { BuiltIn, Point } from './built-ins.js';
+import { type BuiltIn, type Point, withSize } from './built-ins.js';
 import { sampleOf } from './sample.js';
 
 const SMALL_ITEMS = [2 ** 12, 2 ** 16, 2 ** 20];
@@ -28,7 +28,7 @@ function vary({ make, defaultSize }: BuiltIn, { axes, meta = {} }: Variation = {
   const benchmark = make(axes);
   function sized(state: State): State {
     const usual = state.sizeIsExplicit ? state.size : defaultSize;
-    return { ...state, size: meta.size ?? Math.floor(usual * (meta.size_factor ?? 1)) };
+    return withSize(state, meta.size ?? Math.floor(usual * (meta.size_factor ?? 1)));
   }
   return {
     ...benchmark,

@@ -9,7 +9,7 @@ import { sortConfig } from '../../src/primitives/device/sort/config.js';
 import { vectorsFor } from '../../src/primitives/device/tiling.js';
 import { monoidOf } from '../../src/primitives/iterators/monoids.js';
 import { hopperByKey } from '../../src/primitives/tuning/by-key.js';
-import { chooseConfig } from '../../src/primitives/tuning/config.js';
+import { chooseConfig, MEDIUM, sized } from '../../src/primitives/tuning/config.js';
 import { hopperScan } from '../../src/primitives/tuning/scan.js';
 import { hopperSelect } from '../../src/primitives/tuning/select.js';
 import { hopperSort } from '../../src/primitives/tuning/sort.js';
@@ -40,9 +40,17 @@ function traitsWith(info, features = ['subgroups'], limits = H100_LIMITS) {
 
 const h100 = traitsWith({ vendor: 'nvidia', architecture: 'hopper' });
 const leaf = (type) => ({ kind: 'device', type, index: 0, inputs: [], vector: {} });
-const BY_SIZE = { 1: i8, 2: i16, 4: i32, 8: i64, 16: i128, 1024: huge(1024, { x: f32, y: f32 }) };
+const BY_SIZE = { 1: i8, 2: i16, 4: i32, 8: i64, 16: i128, f64, 1024: huge(1024, { x: f32, y: f32 }) };
 
-const selects = Object.entries(hopperSelect).map(([key, entry]) => {
+/** The entries with the bytes of an input that each is for, and their keys without the size. */
+const entriesIn = (table) =>
+  Object.entries(table).map(([key, entry]) => [
+    key.replace(MEDIUM, ''),
+    entry,
+    key.startsWith(MEDIUM) ? 7 * 2 ** 20 : 2 ** 27,
+  ]);
+
+const selects = entriesIn(hopperSelect).map(([key, entry, bytes]) => {
   const isTwoWay = key.startsWith('two-way');
   const [kind, first, second] = key
     .split(' ')
@@ -54,19 +62,26 @@ const selects = Object.entries(hopperSelect).map(([key, entry]) => {
   const columns = sides.flatMap((side) => inputs.map((input) => ({ input, output: leaf(input.type), side })));
   const [name, ...types] = kind === 'flag' ? [kind, second, first] : [second ? 'uniqueByKey' : kind, first, second];
   const problem = [(isTwoWay ? partitions : algorithms)[name], ...types];
-  return { key, entry, problem, job: { count: 2 ** 24, decider, compares: kind === 'unique', columns } };
+  return {
+    key,
+    entry,
+    problem,
+    job: { count: bytes / inputs[0].type.size, decider, compares: kind === 'unique', columns },
+  };
 });
 
-const scans = [i8, i16, half, i32, f32, i64, struct({ x: f32, y: f32 }), f64, i128].map((type) => {
+const SUMMED = [i8, i16, half, i32, f32, i64, struct({ x: f32, y: f32 }), f64, i128];
+const scans = entriesIn(hopperScan).map(([key, entry, bytes]) => {
+  const type = SUMMED.find(({ layout, size }) => `${layout.kind} ${size}` === key);
   const input = leaf(type);
-  const fold = { input, count: 2 ** 24, monoid: monoidOf(sum(type), type) };
-  return { type, config: scanConfig(h100, fold, vectorsFor([input], [input])) };
+  const fold = { input, count: bytes / type.size, monoid: monoidOf(sum(type), type) };
+  return { key, entry, type, config: scanConfig(h100, fold, vectorsFor([input], [input])) };
 });
 
-const sorts = Object.entries(hopperSort).map(([key, entry]) => {
+const sorts = entriesIn(hopperSort).map(([key, entry, bytes]) => {
   const types = key.split(' ').map((size) => BY_SIZE[size]);
   const [keys, values] = types.map((type) => ({ input: leaf(type), output: leaf(type) }));
-  return { key, entry, types, columns: { keys, values } };
+  return { key, entry, types, config: sortConfig(h100, { keys, values }, bytes / types[0].size) };
 });
 
 const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
@@ -86,9 +101,7 @@ const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
 
 test('an H100 gets every entry of its tables', () => {
   for (const { key, entry, job } of selects) expect(selectConfig(h100, job), key).toMatchObject(entry);
-  for (const { key, entry, columns } of sorts) expect(sortConfig(h100, columns, 2 ** 24), key).toMatchObject(entry);
-  for (const { key, entry, config } of byKeys) expect(config, key).toMatchObject(entry);
-  expect(scans.map(({ config }) => config)).toMatchObject(Object.values(hopperScan));
+  for (const { key, entry, config } of [...scans, ...sorts, ...byKeys]) expect(config, key).toMatchObject(entry);
 });
 
 test.each(sample(selects, 4, seeded(51)))('the entry "$key" of select is right', async ({ entry, problem }) => {
@@ -121,7 +134,8 @@ test('a table gives way to a small input and to low limits, but a flawed entry i
     ...H100_LIMITS,
     maxComputeInvocationsPerWorkgroup: 256,
   });
-  expect([entry.bs, selectConfig(limited, job).bs]).toEqual([512, 256]);
+  expect(entry.bs).toBeGreaterThan(256);
+  expect(selectConfig(limited, job).bs).toBe(256);
   expect(selectConfig(h100, { ...job, count: 2 ** 16 })).toMatchObject({ bs: 256, ipt: 4 });
 
   const flaw = ({ bs }) => (bs % 32 ? 'bs is odd' : undefined);
@@ -129,6 +143,16 @@ test('a table gives way to a small input and to low limits, but a flawed entry i
     chooseConfig({ algorithm: 'test', usual: { bs: 64 }, tuned, yields: 'bs', flaw, excess: () => undefined });
   expect(withEntry({ bs: 33 })).toThrow('The tuned table of test cannot run with {"bs":33}: bs is odd');
   expect(withEntry({ sb: 32 })).toThrow('no parameter "sb"');
+});
+
+test('each size has its own parameters, and an entry that would leave the GPU idle is passed over', () => {
+  const entries = { usual: { tile: 10 }, small: { tile: 2 }, medium: { tile: 20 }, large: { tile: 40 } };
+  const tileFor = (count, changes = {}) => {
+    const { usual, tuned = usual } = sized({ ...entries, ...changes }, ({ tile }) => count / tile);
+    return tuned.tile;
+  };
+  expect([10, 11, 639, 640, 1280, 10_240, 10_241].map((count) => tileFor(count))).toEqual([10, 2, 2, 10, 20, 20, 40]);
+  expect([5119, 5120].map((count) => tileFor(count, { medium: undefined }))).toEqual([10, 40]);
 });
 
 test.each([

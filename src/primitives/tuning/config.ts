@@ -42,20 +42,34 @@ export interface Choice<Full extends Config> {
   excess(config: Full): string | undefined;
 }
 
-/** With fewer tiles than these, much of a large GPU stands idle. */
-const [FEW_TILES, ENOUGH_TILES] = [64, 128];
+/** Measured winners by the kind of job. An entry for medium inputs has `MEDIUM` before its key. */
+export type Table = Readonly<Record<string, Config>>;
+
+export const MEDIUM = 'medium ';
+
+export interface Entries {
+  readonly large?: Config;
+  readonly medium?: Config;
+}
+
+export const entriesOf = (table: Table, key: string): Entries => ({ large: table[key], medium: table[MEDIUM + key] });
+
+/** With fewer tiles than the first two, much of a large GPU stands idle. Up to the third, it has them all at once. */
+const [FEW_TILES, ENOUGH_TILES, MEDIUM_TILES] = [64, 128, 1024];
 
 /**
  * Fits the parameters to the length of the input, in few steps, since each is a kernel to compile. An input of a few
- * tiles gets `small` ones, unless a single tile holds it, and the tuned ones are for an input of many.
+ * tiles gets `small` ones, unless a single tile holds it, and a table's entries are for inputs of more.
  */
 export function sized<Full extends Config>(
-  { usual, tuned, small }: Pick<Choice<Full>, 'usual' | 'tuned'> & { readonly small: Partial<Full> },
+  { usual, small, medium, large }: Entries & { readonly usual: Full; readonly small: Partial<Full> },
   tilesWith: (config: Full) => number,
 ): Pick<Choice<Full>, 'usual' | 'tuned'> {
   const tiles = tilesWith(usual);
-  if (tiles > 1 && tiles < FEW_TILES) return { usual: { ...usual, ...small } };
-  return tuned && tiles > 1 && tilesWith({ ...usual, ...tuned }) >= ENOUGH_TILES ? { usual, tuned } : { usual };
+  if (tiles < FEW_TILES) return { usual: tiles > 1 ? { ...usual, ...small } : usual };
+  if (medium && tiles <= MEDIUM_TILES && tilesWith({ ...usual, ...medium }) >= FEW_TILES)
+    return { usual, tuned: medium };
+  return large && tilesWith({ ...usual, ...large }) >= ENOUGH_TILES ? { usual, tuned: large } : { usual };
 }
 
 /** The given parameters over the tuned ones, or where the device cannot run those, over the usual ones. */

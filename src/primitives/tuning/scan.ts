@@ -1,7 +1,8 @@
-// Measured winners for sums, by the kind and the bytes of the items. H100, cold, 128 MiB.
-import type { Config } from './config.js';
+// For sums, by the kind and the bytes of the items.
+// benchmarks/tables writes the entries.
+import type { Table } from './config.js';
 
-export const hopperScan: Readonly<Record<string, Config>> = {
+export const hopperScan: Table = {
   'integer 1': { bs: 256, ipp: 16, ppt: 6, lb: 128, hold: 0 },
   'integer 2': { bs: 256, ipp: 8, ppt: 4, lb: 32 },
   'float 2': { bs: 256, ipp: 8, ppt: 6, lb: 128 },

@@ -1,8 +1,8 @@
-// Measured winners, by the `shapeOf` a job: how items are decided, the decider's bytes, and those of any other column.
-import type { Config } from './config.js';
+// By the `shapeOf` a job: how items are decided, the decider's bytes, and those of any other column.
+// benchmarks/tables writes the entries.
+import type { Table } from './config.js';
 
-// Tuned on an H200, cold, at 128 MiB, for the geometric mean over the shares kept from 5% to 75%.
-export const hopperSelect: Readonly<Record<string, Config>> = {
+export const hopperSelect: Table = {
   'flag 1 1': { bs: 256, ipt: 64, wif: 16, swt: 5, lb: 128 },
   'flag 1 2': { bs: 256, ipt: 32, wif: 16, swt: 5, lb: 256 },
   'flag 1 4': { bs: 384, ipt: 16, wif: 32, lb: 128 },
@@ -33,6 +33,7 @@ export const hopperSelect: Readonly<Record<string, Config>> = {
   'predicate 2': { bs: 256, ipt: 32, wif: 16, swt: 5, lb: 128 },
   'predicate 4': { bs: 512, ipt: 16, wif: 16, lb: 256 },
   'predicate 8': { bs: 512, ipt: 8, wif: 16, lb: 128 },
+  'predicate f64': { bs: 512, ipt: 8, wif: 16, lb: 128 },
   'predicate 16': { bs: 512, ipt: 4, wif: 16, lb: 256 },
   'predicate 1024': { bs: 256, ipt: 1, tpi: 2, wif: 16, lb: 256 },
   'unique 1': { bs: 256, ipt: 64, wif: 16, swt: 5, lb: 256 },
@@ -54,6 +55,7 @@ export const hopperSelect: Readonly<Record<string, Config>> = {
   'unique 4 8': { bs: 384, ipt: 16, wif: 32, lb: 128 },
   'unique 4 16': { bs: 384, ipt: 8, wif: 32, lb: 128 },
   'unique 8': { bs: 512, ipt: 8, wif: 16, lb: 128 },
+  'unique f64': { bs: 512, ipt: 8, wif: 16, lb: 128 },
   'unique 8 1': { bs: 512, ipt: 8, wif: 16, swt: 3, lb: 128 },
   'unique 8 2': { bs: 384, ipt: 16, wif: 16, swt: 3, lb: 128 },
   'unique 8 4': { bs: 512, ipt: 8, wif: 32, lb: 128 },
@@ -67,15 +69,14 @@ export const hopperSelect: Readonly<Record<string, Config>> = {
   'unique 16 16': { bs: 256, ipt: 6, wif: 32, lb: 128 },
   'unique 1024': { bs: 256, ipt: 1, tpi: 2, wif: 16, lb: 256 },
   'unique 1024 1024': { bs: 512, ipt: 1, tpi: 2, wif: 8, lb: 256 },
-  // On an H100, for 5% and 50% kept.
-  'two-way flag 1 1': { bs: 256, ipt: 32, swt: 4 },
-  'two-way flag 1 2': { bs: 256, ipt: 32, swt: 4 },
-  'two-way flag 1 4': { bs: 512, ipt: 16 },
-  'two-way flag 1 8': { bs: 512, ipt: 8 },
-  'two-way flag 1 16': { bs: 512, ipt: 4 },
-  'two-way predicate 1': { bs: 256, ipt: 32, swt: 4 },
-  'two-way predicate 2': { bs: 256, ipt: 32, swt: 4 },
-  'two-way predicate 4': { bs: 512, ipt: 16 },
-  'two-way predicate 8': { bs: 512, ipt: 8 },
-  'two-way predicate 16': { bs: 512, ipt: 4 },
+  'two-way flag 1 1': { bs: 256, ipt: 32, swt: 4, wif: 32, lb: 128 },
+  'two-way flag 1 2': { bs: 256, ipt: 32, swt: 4, wif: 32, lb: 128 },
+  'two-way flag 1 4': { bs: 512, ipt: 16, wif: 32, lb: 128 },
+  'two-way flag 1 8': { bs: 512, ipt: 8, wif: 32, lb: 128 },
+  'two-way flag 1 16': { bs: 512, ipt: 4, wif: 32, lb: 128 },
+  'two-way predicate 1': { bs: 256, ipt: 32, swt: 4, wif: 32, lb: 128 },
+  'two-way predicate 2': { bs: 256, ipt: 32, swt: 4, wif: 32, lb: 128 },
+  'two-way predicate 4': { bs: 512, ipt: 16, wif: 32, lb: 128 },
+  'two-way predicate 8': { bs: 512, ipt: 8, wif: 32, lb: 128 },
+  'two-way predicate 16': { bs: 512, ipt: 4, wif: 32, lb: 128 },
 };

@@ -1,7 +1,8 @@
-// Measured winners, by the bytes of a key and of any value as the passes move them. H100, 128 MiB of keys.
-import type { Config } from './config.js';
+// By the bytes of a key and of any value, as the passes move them.
+// benchmarks/tables writes the entries.
+import type { Table } from './config.js';
 
-export const hopperSort: Readonly<Record<string, Config>> = {
+export const hopperSort: Table = {
   '4': { bs: 256, ipt: 28, swt: 14, lb: 6 },
   '8': { bs: 256, ipt: 22, swt: 22, lb: 6 },
   '16': { bs: 256, ipt: 18, swt: 18, lb: 4 },

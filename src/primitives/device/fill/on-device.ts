@@ -8,14 +8,22 @@ import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
 import { checkConfig, type ConfigSpace, withDefaults } from '../../tuning/config.js';
-import { fillDefaults, usualFill } from '../../tuning/fill.js';
-import { mostThreads } from '../../tuning/traits.js';
+import { hopperFill } from '../../tuning/fill.js';
+import { mostThreads, type Traits } from '../../tuning/traits.js';
 import source from './fill.wgsl';
+
+const usualFill = { alg: 1, tpb: 256, unrl: 1, ipt: 1, vsp2: 2 };
 
 function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof usualFill, threads = Infinity): string | undefined {
   if (alg > 1 || vsp2 < 1 || vsp2 > 2) return 'alg is 0 or 1, and vsp2 is 1 or 2';
   if (tpb < 1 || unrl < 1 || ipt < 1) return 'tpb, unrl and ipt are at least 1';
   return tpb > threads ? `the device allows ${threads} threads` : undefined;
+}
+
+function fillDefaults(traits: Traits, bytes: number): typeof usualFill {
+  if (!traits.isHopper || bytes <= 2 ** 32) return usualFill;
+  const tuned = withDefaults('fill', usualFill, hopperFill['beyond 4 GiB']);
+  return problemWith(tuned, traits.mostThreads) ? usualFill : tuned;
 }
 
 /** What `fill` can be tuned over. The parameters that an algorithm ignores stay at their least value. */

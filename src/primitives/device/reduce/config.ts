@@ -1,4 +1,5 @@
 import type { Config } from '../../tuning/config.js';
+import { hopperReduce } from '../../tuning/reduce.js';
 import type { Traits } from '../../tuning/traits.js';
 import { type Fold, isEmulated, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
 
@@ -12,9 +13,6 @@ function workgroupsFor(packs: number, isCostly: boolean): Pick<ReduceConfig, 'bs
   return { bs: 256, wgs: packs <= 2 ** 21 ? 256 : 4096 };
 }
 
-// Tuned on an H100, cold, at 512 MiB.
-const HOPPER_LARGE = { bs: 512, ppt: 2 };
-
 export function reduceConfig(
   traits: Traits,
   { count, monoid: { carrier, commutes } }: Fold,
@@ -27,6 +25,6 @@ export function reduceConfig(
   // In order, the lanes meet after each pack, so those are long.
   const [ipp, ppt] = commutes ? [unit, rounds] : [Math.min(MOST_IN_PACK, 4 * unit), 1];
   const usual = { bs, ppt, ipp, wgs, subgroups: Number(traits.hasSubgroups) };
-  const tuned = traits.isHopper && wgs > bs && commutes && !isCostly ? HOPPER_LARGE : undefined;
+  const tuned = traits.isHopper && wgs > bs && commutes && !isCostly ? hopperReduce['in any order'] : undefined;
   return tilingConfig('reduce', traits, carrier, { usual, tuned }, given);
 }

@@ -1,4 +1,4 @@
-import { type Config, sized } from '../../tuning/config.js';
+import { type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperScan } from '../../tuning/scan.js';
 import type { Traits } from '../../tuning/traits.js';
 import { type Fold, isEmulated, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
@@ -17,7 +17,8 @@ export function scanConfig(traits: Traits, fold: Fold, { unit, pacer }: Vectors,
   // A table's tiles fill the registers, so it is only for items that are no larger as values.
   const { type } = fold.input;
   const isPlain = pacer?.type.size === type.size && carrier.size <= Math.max(4, type.size);
-  const tuned = traits.isHopper && !portable && isPlain ? hopperScan[`${type.layout.kind} ${type.size}`] : undefined;
+  const entries =
+    traits.isHopper && !portable && isPlain ? entriesOf(hopperScan, `${type.layout.kind} ${type.size}`) : {};
   const tilesWith = ({ bs, ppt, ipp }: ScanConfig): number => fold.count / (bs * ppt * ipp);
-  return tilingConfig('scan', traits, carrier, sized({ usual, tuned, small }, tilesWith), given);
+  return tilingConfig('scan', traits, carrier, sized({ usual, small, ...entries }, tilesWith), given);
 }

@@ -1,5 +1,5 @@
 import { moverOf } from '../../block/movers.js';
-import { chooseConfig, type Config, sized } from '../../tuning/config.js';
+import { chooseConfig, type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperSelect } from '../../tuning/select.js';
 import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
 import { isDecider, isTwoWay, type Job } from './job.js';
@@ -53,7 +53,9 @@ export function shapeOf(job: Job): string {
   const columns = job.columns.filter(({ side }) => side === 'kept');
   const others = columns.filter((column) => !isDecider(job, column));
   const kind = job.compares ? 'unique' : others.length < columns.length ? 'predicate' : 'flag';
-  const key = `${isTwoWay(job.columns) ? 'two-way ' : ''}${kind} ${job.decider.type.size}`;
+  const [{ name, size }, twoWay] = [job.decider.type, isTwoWay(job.columns)];
+  // Comparing f64 takes enough instructions to want other tiles.
+  const key = twoWay ? `two-way ${kind} ${size}` : `${kind} ${name === 'f64' && others.length === 0 ? name : size}`;
   return others.reduce((all, { output }) => `${all} ${output.type.size}`, key);
 }
 
@@ -68,9 +70,9 @@ export function selectConfig(traits: Traits, job: Job, given?: Config): SelectCo
   const [narrowest, widest] = [Math.min(...sizes), Math.max(...sizes)];
   const [ipt, tpi] = [usualItems(narrowest, widest), widest >= 512 ? 2 : 1];
   const usual = { bs: 256, ipt, tpi, wif: 32, swt: 5, lb: 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
-  const tuned = traits.isHopper ? hopperSelect[shapeOf(job)] : undefined;
+  const entries = traits.isHopper ? entriesOf(hopperSelect, shapeOf(job)) : {};
   const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
-  const fitted = sized({ usual, tuned, small: { ipt: Math.min(ipt, 4) } }, (config) => job.count / tileOf(config));
+  const fitted = sized({ usual, ...entries, small: { ipt: Math.min(ipt, 4) } }, (config) => job.count / tileOf(config));
   return chooseConfig(
     { algorithm: 'select', usual: fitted.usual, tuned: fitted.tuned, yields: 'ipt', flaw, excess },
     given,

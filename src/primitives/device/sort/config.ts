@@ -1,4 +1,4 @@
-import { chooseConfig, type Config, sized } from '../../tuning/config.js';
+import { chooseConfig, type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperSort } from '../../tuning/sort.js';
 import { groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js';
 import { isStaged, stagedWords } from './columns.js';
@@ -57,8 +57,8 @@ export function sortConfig(traits: Traits, columns: Columns, count: number, give
     hot: 1,
     subgroups: Number(traits.hasSubgroups),
   };
-  const tuned = traits.isHopper ? hopperSort[tableKey(columns)] : undefined;
-  const fitted = sized({ usual, tuned, small: { ipt: 4 } }, (config) => count / (config.bs * config.ipt));
+  const entries = traits.isHopper ? entriesOf(hopperSort, tableKey(columns)) : {};
+  const fitted = sized({ usual, ...entries, small: { ipt: 4 } }, (config) => count / (config.bs * config.ipt));
   const excess = (config: SortConfig): string | undefined =>
     workgroupExcess(traits, config, workgroupBytes(traits, config));
   return chooseConfig(

@@ -10,7 +10,8 @@ import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
-import { checkConfig, type Config, withDefaults } from '../../tuning/config.js';
+import type { Config } from '../../tuning/config.js';
+import { transformConfig } from './config.js';
 import source from './transform.wgsl';
 
 export interface PackShape<Input> {
@@ -48,13 +49,7 @@ export function writePacks<Input>(
   kernel: Generator<PackShape<Input>>,
   inputOf: (args: Arguments, coverage: Range & { readonly lead: number }) => Input,
 ): void {
-  // A second pack in flight hides the arithmetic on single bytes, and keeps up where a predicate lets few writes pass.
-  const defaults = { bs: 256, ppt: output.type.size === 1 || output.kind === 'predicate' ? 2 : 1 };
-  const { bs, ppt } = withDefaults('transform', defaults, config);
-  const { mostThreads } = call.traits;
-  const fits = bs >= 1 && bs <= mostThreads && ppt >= 1;
-  checkConfig('transform', { bs, ppt }, fits ? undefined : `bs is from 1 to ${mostThreads}, and ppt from 1`);
-
+  const { bs, ppt } = transformConfig(call.traits, output, count, config);
   const accesses = writeAccesses(output, input && readAccesses(input));
   const leaves = deviceLeaves(accesses);
   const pacer = pacerOf(deviceLeaves(accesses.filter(({ writes }) => writes)));

@@ -1,0 +1,84 @@
+// The library's tables, and the built-in rows that each entry is tuned on.
+import { type ElementType, f64, i32, u32 } from 'primbench';
+import { hopperByKey } from '../../src/primitives/tuning/by-key.js';
+import type { Table } from '../../src/primitives/tuning/config.js';
+import { hopperFill } from '../../src/primitives/tuning/fill.js';
+import { hopperReduce } from '../../src/primitives/tuning/reduce.js';
+import { hopperScan } from '../../src/primitives/tuning/scan.js';
+import { hopperSelect } from '../../src/primitives/tuning/select.js';
+import { hopperSort } from '../../src/primitives/tuning/sort.js';
+import { hopperTransform } from '../../src/primitives/tuning/transform.js';
+
+/** By the name of its file. */
+export const TABLES = {
+  'by-key': hopperByKey,
+  fill: hopperFill,
+  reduce: hopperReduce,
+  scan: hopperScan,
+  select: hopperSelect,
+  sort: hopperSort,
+  transform: hopperTransform,
+} satisfies Record<string, Table>;
+
+export type TableName = keyof typeof TABLES;
+
+/** The axes of all built-in plugins. Each has some. */
+export interface Axes {
+  readonly subalgo: { readonly name: string };
+  readonly data_type: ElementType;
+  readonly flag_type: ElementType;
+  readonly key_type: ElementType;
+  readonly value_type: ElementType;
+  readonly type: ElementType;
+  readonly probability: number;
+  readonly percent: number;
+  readonly entropy: number;
+  readonly elements: number;
+  readonly aligned: string;
+  readonly max_segment_length: number;
+}
+
+/** Where a row's parameters come from, unless it is not one to tune on. `hasSizes` asks for a medium entry too. */
+export type Place = false | { readonly table: TableName; readonly key: string; readonly hasSizes?: boolean };
+
+const widthOf = (type: ElementType): string => (type === f64 ? 'f64' : `${type.size}`);
+
+function selecting({ subalgo: { name }, probability, data_type: data, flag_type: flags, ...pair }: Axes): Place {
+  const isTwoWay = name.startsWith('two_way');
+  const shape = flags
+    ? `flag ${flags.size} ${data.size}`
+    : data
+      ? `${name.replace('two_way_', '')} ${isTwoWay ? data.size : widthOf(data)}`
+      : `unique ${pair.key_type.size} ${pair.value_type.size}`;
+  const hasSizes = data?.size <= 16 && data !== f64 && (flags?.size ?? 1) === 1;
+  return (
+    [0.05, 0.75].includes(probability) && { table: 'select', key: `${isTwoWay ? 'two-way ' : ''}${shape}`, hasSizes }
+  );
+}
+
+/** Narrow keys and values are sorted in words, and narrow integers alone by counting. */
+function sorting({ key_type: key, value_type: value, entropy }: Axes): Place {
+  const widths = value.size ? `${key.size} ${value.size}` : `${key.size}`;
+  const isTypical = key.size >= 4 && (widths !== '4' || key === u32) && [100, 20].includes(entropy);
+  return isTypical && { table: 'sort', key: widths, hasSizes: true };
+}
+
+export const PLACES: Readonly<Record<string, (axes: Axes) => Place>> = {
+  device_select: selecting,
+  device_partition: selecting,
+  device_radix_sort: sorting,
+  device_scan: ({ value_type: { layout, size } }) => ({ table: 'scan', key: `${layout.kind} ${size}`, hasSizes: true }),
+  device_reduce: ({ key_type }) => key_type === i32 && { table: 'reduce', key: 'in any order' },
+  device_run_length_encode: ({ key_type }) => ({ table: 'by-key', key: `lengths ${key_type.size}` }),
+  device_reduce_by_key: ({ key_type: key, value_type: value }) => ({
+    table: 'by-key',
+    key: `reduce ${value === f64 ? 'f64' : key.size + value.size}`,
+  }),
+  device_scan_by_key: ({ key_type: key, value_type: value, max_segment_length: longest }) =>
+    key === i32 && [16, 1024, 4096].includes(longest) && { table: 'by-key', key: `scan ${widthOf(value)}` },
+  fill: ({ type, elements, aligned }) =>
+    type === i32 && elements > 2 ** 30 && aligned === 'yes' && { table: 'fill', key: 'beyond 4 GiB' },
+  predicate_iterator: ({ subalgo: { name }, key_type: { size }, percent }) =>
+    name !== 'read_predicate' &&
+    [25, 75].includes(percent) && { table: 'transform', key: `${name === 'transform' ? 'plain' : 'guarded'} ${size}` },
+};
