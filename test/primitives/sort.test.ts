@@ -113,10 +113,10 @@ test('chunks, offsets and a count from the device work together', async () => {
 
 test('narrow integers alone are counted, with chunks, offsets and a count from the device too', async () => {
   const random = seeded(77);
-  const bytes = keysOf(i8, 5000, random);
-  for (const limit of [undefined, 0, 1021, 9999])
-    await expectSort(device, bytes, undefined, random, { chunkLength: 1024, shift: 3, limit, descending: true });
-  await expectSort(device, new HostVector(u8, Array(4100).fill(255)), undefined, random, { inPlace: true });
+  const bytes = randomVector(i8, 2 ** 18 + 7, random);
+  for (const limit of [undefined, 0, 100_021])
+    await expectSort(device, bytes, undefined, random, { chunkLength: 2 ** 17, shift: 3, limit, descending: true });
+  await expectSort(device, new HostVector(u8, Array(2 ** 18).fill(255)), undefined, random, { inPlace: true });
   await expectSort(device, randomVector(i16, 2 ** 18 + 5, random), undefined, random, { shift: 1 });
   const keys = vector(i8, bytes);
   const calls = await callsOn(device, (stream) => sort(stream, keys.begin(), keys.end(), keys.begin()));

@@ -22,21 +22,30 @@ fn share_of_blocks(blocks: vec2u) -> Value {
 fn total_of(bounds: vec2u) -> Value {
   let is_huge = HAS_BLOCKS && bounds.y - bounds.x > parameters.long;
   let blocks = (bounds + vec2u(parameters.block - 1u, 0u)) / parameters.block;
+  let pieces = select(1u, 3u, is_huge);
   var total = identity();
-  for (var piece = 0u; piece < select(1u, 3u, is_huge); piece++) {
-    var share: Value;
+  var share = identity();
+  for (var piece = 0u; piece < pieces; piece++) {
+    var more: Value;
     if (piece == 1u) {
-      share = share_of_blocks(blocks);
+      more = share_of_blocks(blocks);
     } else {
       let at_ends = select(vec2u(bounds.x, blocks.x * parameters.block), vec2u(blocks.y * parameters.block, bounds.y), piece > 0u);
-      share = share_of_items(select(bounds, at_ends, is_huge), thread, THREADS);
+      more = share_of_items(select(bounds, at_ends, is_huge), thread, THREADS);
     }
-    offer_to_total(share, THREADS);
-    workgroupBarrier();
-    if (thread == 0u) {
-      total = combine(total, take_total(THREADS));
+    // Where the order does not matter, the threads meet only after the last piece.
+    if (COMMUTES && piece > 0u) {
+      more = combine(share, more);
     }
-    workgroupBarrier();
+    share = more;
+    if (!COMMUTES || piece == pieces - 1u) {
+      offer_to_total(share, THREADS);
+      workgroupBarrier();
+      if (thread == 0u) {
+        total = combine(total, take_total(THREADS));
+      }
+      workgroupBarrier();
+    }
   }
   return total;
 }

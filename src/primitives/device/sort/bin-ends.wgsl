@@ -1,6 +1,7 @@
 // The inclusive sums of at most 65536 `counts`. For so few, each workgroup can afford to add up all earlier ones itself,
 // and a page that sorts is spared the whole scan.
-var<workgroup> before: atomic<u32>;
+// `before` has those of earlier workgroups and then, for each 16 bins of this one, theirs.
+var<workgroup> before: array<atomic<u32>, 17>;
 var<workgroup> own: array<u32, 256>;
 
 @compute @workgroup_size(256)
@@ -9,12 +10,13 @@ fn main(@builtin(global_invocation_id) bin: vec3u, @builtin(local_invocation_ind
   for (var earlier = thread; earlier < bin.x; earlier += 256u) {
     sum += atomicLoad(&counts[earlier]);
   }
-  atomicAdd(&before, sum);
+  atomicAdd(&before[0], sum);
   own[thread] = atomicLoad(&counts[bin.x]);
+  atomicAdd(&before[1u + thread / 16u], own[thread]);
   workgroupBarrier();
-  sum = atomicLoad(&before);
-  for (var other = 0u; other <= thread; other++) {
-    sum += own[other];
+  sum = 0u;
+  for (var k = 0u; k < 16u; k++) {
+    sum += select(0u, atomicLoad(&before[k]), k <= thread / 16u) + select(0u, own[thread / 16u * 16u + k], k <= thread % 16u);
   }
   atomicStore(&ends[bin.x], sum);
 }

@@ -18,16 +18,12 @@ import type { SortJob } from './job.js';
 
 const binsOf = ({ size }: ElementType): number => 256 ** size;
 
-/** With fewer keys than bins, the bins would be most of the work. And one tile is sorted in fewer dispatches. */
+/** Fewer keys are sorted sooner by their digits, and those of 2 bytes would leave the bins most of the work. */
+const LEAST_KEYS = 2 ** 18;
+
 export function suitsCounting({ keys: { input }, values, count, bits: [first, end] }: SortJob): boolean {
   const { layout, size } = input.type;
-  return (
-    !values &&
-    layout.kind === 'integer' &&
-    size <= 2 &&
-    end - first === 8 * size &&
-    count > Math.max(4096, 4 * binsOf(input.type))
-  );
+  return !values && layout.kind === 'integer' && size <= 2 && end - first === 8 * size && count >= LEAST_KEYS;
 }
 
 const countKernel: Generator<CountShape<unknown>> = {
