@@ -80,5 +80,5 @@ export const PLACES: Readonly<Record<string, (axes: Axes) => Place>> = {
     type === i32 && elements > 2 ** 30 && aligned === 'yes' && { table: 'fill', key: 'beyond 4 GiB' },
   predicate_iterator: ({ subalgo: { name }, key_type: { size }, percent }) =>
     name !== 'read_predicate' &&
-    [25, 75].includes(percent) && { table: 'transform', key: `${name === 'transform' ? 'plain' : 'guarded'} ${size}` },
+    [0, 50].includes(percent) && { table: 'transform', key: `${name === 'transform' ? 'plain' : 'guarded'} ${size}` },
 };

@@ -96,7 +96,13 @@ const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
     decider: leaf(BY_SIZE[keyBytes ?? 4]),
     columns: [{ input, side: name === 'scan' ? 'all' : 'runs' }],
   };
-  return { key, entry, config: byKeyConfig(h100, job, monoidOf(sum(type), type).carrier) };
+  return {
+    key,
+    entry,
+    name,
+    types: [job.decider.type, type],
+    config: byKeyConfig(h100, job, monoidOf(sum(type), type).carrier),
+  };
 });
 
 test('an H100 gets every entry of its tables', () => {
@@ -104,28 +110,47 @@ test('an H100 gets every entry of its tables', () => {
   for (const { key, entry, config } of [...scans, ...sorts, ...byKeys]) expect(config, key).toMatchObject(entry);
 });
 
-test.each(sample(selects, 4, seeded(51)))('the entry "$key" of select is right', async ({ entry, problem }) => {
+/** Each of these is a kernel of its own, and NVIDIA's compiler has broken one of them and not the others. */
+const WAYS = {
+  plainly: () => ({}),
+  'with a workspace': () => ({ workspace: new library.Workspace() }),
+  'unaligned, with a count from the device': (length) => ({ shift: 1, limit: length - 3 }),
+};
+
+/** A GPU tries every entry in every way. A software driver compiles too slowly for that. */
+function casesOf(entries, onSoftware) {
+  const all = entries.flatMap((entry) => Object.keys(WAYS).map((way) => ({ ...entry, way })));
+  return traitsOf(device).isSoftware ? sample(all, onSoftware, seeded(51)) : all;
+}
+
+test.each(casesOf(selects, 4))('select has a right entry $key, $way (%#)', async ({ entry, problem, way }) => {
   const [random, [make, type, second]] = [seeded(52), problem];
   const length = Math.floor((2.5 * entry.bs * entry.ipt) / (entry.tpi ?? 1));
-  await expectSelect(device, make(type, second, length, 0.5, random), random, { config: entry });
+  await expectSelect(device, make(type, second, length, 0.5, random), random, { config: entry, ...WAYS[way](length) });
 });
 
-test.each([scans[0], scans[6]])('the entry of scan for $type.name is right', async ({ type, config }) => {
+test.each(casesOf(scans, 2))('scan has a right entry $key, $way (%#)', async ({ type, config, way }) => {
   const [random, length] = [seeded(53), 2.5 * config.bs * config.ppt * config.ipp];
-  await expectFold(device, 'inclusiveScan', summands(type, length, random), sum(type), random, { config, shift: 1 });
+  const settings = { config, ...WAYS[way](length) };
+  await expectFold(device, 'inclusiveScan', summands(type, length, random), sum(type), random, settings);
 });
 
-test('the entry of sort for pairs of 4 bytes is right', async () => {
-  const [random, { entry, types }] = [seeded(55), sorts.find(({ key }) => key === '4 4')];
-  const [keys, values] = types.map((type) => randomVector(type, 2.5 * entry.bs * entry.ipt, random));
-  await expectSort(device, keys, values, random, { config: entry });
+test.each(casesOf(sorts, 1))('sort has a right entry $key, $way (%#)', async ({ entry, types, way }) => {
+  const [random, length] = [seeded(55), 2.5 * entry.bs * entry.ipt];
+  const [keys, values] = types.map((type) => randomVector(type, length, random));
+  await expectSort(device, keys, values, random, { config: entry, ...WAYS[way](length) });
 });
 
-test('the entry of reduce by key for bytes is right', async () => {
-  const [random, { config }] = [seeded(56), byKeys.find(({ key }) => key === 'reduce 2')];
-  const length = 2.5 * config.bs * config.ppt * config.ipp;
-  const problem = { keys: keysOf(i8, length, 0.3, random), values: summands(i8, length, random), operator: sum(i8) };
-  await expectByKey(device, 'reduceByKey', problem, random, { config });
+test.each(casesOf(byKeys, 1))('by key has a right entry $key, $way (%#)', async ({ name, types, config, way }) => {
+  const [random, length] = [seeded(56), 2.5 * config.bs * config.ppt * config.ipp];
+  const type = name === 'lengths' ? u32 : types[1];
+  const problem = {
+    keys: keysOf(types[0], length, 0.3, random),
+    values: summands(type, length, random),
+    operator: sum(type),
+  };
+  const algorithm = { lengths: 'runLengthEncode', reduce: 'reduceByKey', scan: 'inclusiveScanByKey' }[name];
+  await expectByKey(device, algorithm, problem, random, { config, ...WAYS[way](length) });
 });
 
 test('a table gives way to a small input and to low limits, but a flawed entry is an error', () => {

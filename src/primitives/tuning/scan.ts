@@ -4,12 +4,16 @@ import type { Table } from './config.js';
 
 export const hopperScan: Table = {
   'integer 1': { bs: 256, ipp: 16, ppt: 6, lb: 128, hold: 0 },
-  'integer 2': { bs: 256, ipp: 8, ppt: 4, lb: 32 },
+  'integer 2': { bs: 384, ipp: 8, ppt: 4, lb: 128 },
   'float 2': { bs: 256, ipp: 8, ppt: 6, lb: 128 },
-  'integer 4': { bs: 512, ipp: 4, ppt: 6, lb: 128 },
-  'float 4': { bs: 512, ipp: 4, ppt: 4, lb: 128 },
+  'integer 4': { bs: 256, ipp: 4, ppt: 6, lb: 64 },
+  'float 4': { bs: 384, ipp: 4, ppt: 8, lb: 128 },
   'integer 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
-  'struct 8': { bs: 512, ipp: 2, ppt: 6, lb: 128 },
+  'struct 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
   'float 8': { bs: 384, ipp: 12, ppt: 1, lb: 32 },
-  'integer 16': { bs: 256, ipp: 2, ppt: 4, lb: 32 },
+  'integer 16': { bs: 128, ipp: 2, ppt: 6, lb: 32 },
+  'medium integer 2': { bs: 256, ipp: 8, ppt: 8, lb: 32 },
+  'medium integer 4': { bs: 384, ipp: 4, ppt: 4, lb: 128 },
+  'medium integer 8': { bs: 512, ipp: 2, ppt: 4, lb: 128 },
+  'medium struct 8': { bs: 512, ipp: 2, ppt: 4, lb: 128 },
 };
