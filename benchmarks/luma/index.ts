@@ -2,6 +2,7 @@
 //   primbench run benchmarks/luma && primbench compare results.json --by impl=luma
 import { assertEqual, definePlugin, matrix, type State, type Stream, u32 } from 'primbench';
 import { DeviceVector, selectFlagged, Workspace } from 'primbench/primitives';
+import { requireOneBinding } from './buffers.js';
 import { runHistogram } from './histogram.js';
 import { type Buffers, lumaCompaction } from './luma.js';
 import problem from './problem.wgsl';
@@ -55,7 +56,7 @@ export default definePlugin({
       async run(state) {
         const items = Math.floor(state.size / u32.size);
         state.setItems(items);
-        if (state.size > state.device.limits.maxStorageBufferBindingSize) state.skip('It passes one binding.');
+        requireOneBinding(state);
         const buffers = await setUp(state, items, probability);
         await state.run((impl === 'luma' ? lumaCompaction : ourSelect)(state.device, buffers, items));
       },

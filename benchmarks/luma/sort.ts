@@ -1,6 +1,7 @@
 // luma.gl's GPUSort and our sortPairs, on the same pairs of u32.
 import { type State, type Stream, u32 } from 'primbench';
 import { DeviceVector, sortPairs, Workspace } from 'primbench/primitives';
+import { requireOneBinding } from './buffers.js';
 import { lumaSort, type SortBuffers } from './luma.js';
 import problem from './sort.wgsl';
 
@@ -16,6 +17,7 @@ function ourSort(device: GPUDevice, buffers: SortBuffers, items: number): (strea
 export async function runSort(state: State, impl: string): Promise<void> {
   const items = Math.floor(state.size / u32.size);
   state.setItems(items);
+  requireOneBinding(state);
   state.addReads(u32, 2 * items);
   state.addWrites(u32, 2 * items);
   const words = (): GPUBuffer => state.buffer(16 * Math.ceil(items / 4));

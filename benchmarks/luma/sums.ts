@@ -28,7 +28,7 @@ function jobOf(impl: string, input: Vector, output: Vector, isScan: boolean): Jo
 }
 
 export async function runSum(state: State, impl: string, isScan: boolean): Promise<void> {
-  requireOneBinding(state);
+  requireOneBinding(state, 16);
   // stoneberry takes its length from the buffer, which is a multiple of 16 bytes.
   const items = 4 * Math.floor(state.size / 16);
   state.setItems(items);
