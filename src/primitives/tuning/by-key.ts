@@ -16,7 +16,7 @@ export const hopperByKey: Table = {
   'reduce 8': { bs: 256, ppt: 2, ipp: 16, rpt: 6, lb: 64 },
   'reduce 9': { bs: 256, ppt: 3, ipp: 8, rpt: 5, lb: 64 },
   'reduce 10': { bs: 256, ppt: 3, ipp: 8, rpt: 5, lb: 64 },
-  'reduce 12': { bs: 256, ppt: 2, ipp: 8, rpt: 3, lb: 64 },
+  'reduce 12': { bs: 384, ppt: 2, ipp: 8, rpt: 3, lb: 64 },
   'reduce 16': { bs: 256, ppt: 2, ipp: 8, rpt: 3, lb: 32 },
   'reduce 17': { bs: 256, ppt: 3, ipp: 4, rpt: 3, lb: 64 },
   'reduce 18': { bs: 256, ppt: 2, ipp: 4, rpt: 2, lb: 64 },
