@@ -1,4 +1,4 @@
-import { geometricMean } from 'simple-statistics';
+import { geometricMean } from '../base/geometric-mean.js';
 import type { ComparedFigures, ComparedRow, Verdict } from '../results/generated/comparison.js';
 import type { Pair } from './pair.js';
 import { type Change, levelOf } from './statistics.js';

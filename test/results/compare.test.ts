@@ -27,6 +27,13 @@ describe('verdicts', () => {
     expect(comparison.passed).toBe(false);
   });
 
+  test('the time of a side with a hundred runs is still their mean', () => {
+    const runs = (label) =>
+      Array.from({ length: 100 }, (_, at) => run(`${label}${at}`, [row({ n: 0 }, at % 2 ? 1e6 : 4e6)]));
+    const [{ base }] = compare(side(...runs('base')), side(...runs('new')), defaults).rows;
+    expect(base.time_ns).toBeCloseTo(2e6, 0);
+  });
+
   test('the change is per item', () => {
     expect(between([row({})], [row({}, 200e3, { items: 2 ** 25 })]).rows[0]!.change_percent).toBeCloseTo(0);
   });
