@@ -19,6 +19,12 @@ const u32Sort =
   (pair: Pair): boolean =>
     pair.ours.id === `device_radix_sort/entropy: 100, key_type: u32, value_type: ${valueType}`;
 
+/** The rows of `tuned-types-only`. CUB is so slow on the 1 KiB struct that its rows would carry a mean of all. */
+function isUsualSelect(pair: Pair): boolean {
+  const { data_type, key_type, value_type = 'i8' } = pair.ours.meta;
+  return isIn('select')(pair) && /^(i\d+|f\d+|half) i\d+$/.test(`${data_type ?? key_type} ${value_type}`);
+}
+
 /** Each with all its rows, its target and its least figure. */
 const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, number, number])[] = [
   ['partition', isIn('partition'), 80, 1.25, 1.05],
@@ -30,7 +36,7 @@ const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, num
   ['sort', isIn('sort'), 22, 1.15, 0.9],
   ['scan', isIn('scan'), 18, 1.25, 1.05],
   ['reduce', isIn('reduce'), 12, 1, 0.95],
-  ['select', isIn('select'), 512, 1.35, 1.3],
+  ['select of signed and float types', isUsualSelect, 416, 1.35, 1.3],
 ];
 
 const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));

@@ -8,7 +8,7 @@ import { safeLines } from '../../src/report/text.js';
 import { openDestination, writeStdout } from '../../src/files/destination.js';
 import { byFamily, byWork, type Chart } from './chart.js';
 import { goalsOf } from './goals.js';
-import { buildCub, inProject, installLuma, readSaved, type Saved } from './measure.js';
+import { buildCub, hasPassed, inProject, installLuma, readSaved, type Saved } from './measure.js';
 import { pairWithCub, pairWithLibrary } from './pairs.js';
 import { measurePart, type Part, PART_NAMES, partsNamed, readParts } from './parts.js';
 import { columnsOf, scoreboardBlocks } from './scoreboard.js';
@@ -106,7 +106,7 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
     const { drawChart } = await import('./draw.js');
     await svg.write(drawChart(chart, `primbench against CUB on ${runs[0]?.ours.context.general.gpu.name}`));
   }
-  return passed && runs.every(({ ours }) => ours.failed.length === 0);
+  return passed && runs.every(({ ours }) => hasPassed(ours));
 }
 
 try {

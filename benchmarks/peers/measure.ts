@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { execa, type Options } from 'execa';
 import { ExitCode, PrimbenchError } from '../../src/base/errors.js';
 import { readRun } from '../../src/files/read.js';
-import type { Result } from '../../src/results/model.js';
+import type { Result, Row } from '../../src/results/model.js';
 import { familyOf } from '../scoreboard/families.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -59,6 +59,12 @@ export async function readSaved(folder: string): Promise<Saved> {
   return { ours, cub: existsSync(files.cub) ? (await readRun(files.cub)).result : undefined };
 }
 
+const isOfLibrary = ({ meta }: Pick<Row, 'meta'>): boolean => meta.impl !== undefined && meta.impl !== 'primbench';
+
+/** A wrong result of another WebGPU library is a finding, and no failure of the comparison. */
+export const hasPassed = ({ failed, context }: Result): boolean =>
+  failed.every(isOfLibrary) && !context.failed_plugins?.length;
+
 /** Gives `primbench run` these words, then `cub` the rows that it measured. Says whether every row passed. */
 export async function measure(folder: string, words: readonly string[], cub?: string): Promise<boolean> {
   const files = filesIn(folder);
@@ -66,19 +72,20 @@ export async function measure(folder: string, words: readonly string[], cub?: st
   const before = written();
   await mkdir(folder, { recursive: true });
   const args = [inProject('bin/run.js'), 'run', ...words, '--json-out', files.ours];
-  const ours = await run(process.execPath, args, toStderr, [0, 1]);
+  await run(process.execPath, args, toStderr, [0, 1]);
   // A file of an earlier comparison must never be paired with one of this.
   if (written() === before) throw new PrimbenchError('primbench measured nothing.', ExitCode.failed);
   await rm(files.cub, { force: true });
 
-  const { specializations, context } = (await readRun(files.ours)).result;
+  const { result } = await readRun(files.ours);
+  const { specializations, context } = result;
   const ids = specializations.filter(({ meta }) => familyOf(meta)).map(({ id }) => id);
-  if (!cub || ids.length === 0) return ours.ok;
+  if (!cub || ids.length === 0) return hasPassed(result);
   const { size, seed, hot, stream } = context.settings;
   const sized = context.general.gpu.is_software || words.some((word) => /^--size(=|$)/.test(word));
   const method = stream === 'packed' ? ['--packed'] : hot ? ['--hot'] : [];
   const cubFlags = ['--stdin', '--seed', `${seed}`, ...(sized ? ['--size', `${size}`] : []), ...method];
   const theirs = await run(cub, cubFlags, { input: ids.join('\n'), stderr: 2 }, [0, 1]);
   await writeFile(files.cub, `${theirs.stdout}\n`);
-  return ours.ok && theirs.ok;
+  return hasPassed(result) && theirs.ok;
 }

@@ -1,5 +1,5 @@
-import { geometricMean } from 'simple-statistics';
 import { UsageError } from '../../src/base/errors.js';
+import { geometricMean } from '../../src/base/geometric-mean.js';
 import type { Result, Row } from '../../src/results/model.js';
 import { idOf } from '../../src/results/names.js';
 import { FAMILIES, type Family } from '../scoreboard/families.js';

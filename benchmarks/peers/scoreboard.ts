@@ -1,5 +1,6 @@
 // One figure for each family and kind of input, and one over all families.
-import { geometricMean, median } from 'simple-statistics';
+import { median } from 'simple-statistics';
+import { geometricMean } from '../../src/base/geometric-mean.js';
 import { type Block, heading, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
 import { formatTime } from '../../src/report/numbers.js';
 import { outcomesOf, type Row } from '../../src/results/model.js';
@@ -62,6 +63,18 @@ function splitBlocks(title: string, pairs: readonly Pair[], keyOf: (row: Row) =>
   return pairs.length > 0 ? [heading(title), ratioTable(columns)] : [];
 }
 
+/** A few rows in which CUB is many times slower would otherwise carry a family. */
+const CAP = 2;
+
+function cappedBlocks(columns: Columns): Block[] {
+  const capped = (pairs: readonly Pair[]): Pair[] =>
+    pairs.map((pair) => ({ ...pair, ratio: Math.min(CAP, pair.ratio) }));
+  return [
+    heading(`With no row counted above ${CAP}`),
+    ratioTable(COLUMNS.map((part) => [part, capped(columns[part])])),
+  ];
+}
+
 function besideBlocks(saved: SavedParts): Block[] {
   const cold = saved.cold?.ours.specializations ?? [];
   const [defaults = [], chrome = []] = [saved.defaults, saved.chrome].map((part) =>
@@ -107,6 +120,7 @@ export function scoreboardBlocks(saved: SavedParts, columns: Columns): Block[] {
     RATIOS,
     heading('Against CUB'),
     ratioTable(Object.entries(columns)),
+    ...cappedBlocks(columns),
     ...splitBlocks('Small inputs, by items', columns.small, ({ items }) => `2^${Math.log2(items)}`),
     ...splitBlocks('Untuned inputs, by kind', columns.untuned, ({ meta }) => String(meta.input).replace('_', ' ')),
     ...besideBlocks(saved),

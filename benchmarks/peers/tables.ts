@@ -87,6 +87,7 @@ export function libraryBlocks(ours: Result): Block[] {
   return [
     ...section('Against luma.gl', pairWithLibrary(ours, 'luma'), (pairs) => rowTable(pairs, 'luma.gl')),
     ...section('Against stoneberry', pairWithLibrary(ours, 'stoneberry'), (pairs) => rowTable(pairs, 'stoneberry')),
+    ...ours.failed.map(({ id, reason }) => paragraph(literal(id), ' failed: ', literal(reason))),
   ];
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { cubFile, inProject, peers, save } from '../support/peers.js';
-import { row } from '../support/results.js';
+import { failed, row } from '../support/results.js';
 
 const select = (data_type) => ({ algo: 'device_select', subalgo: 'unique', data_type, probability: '0.50' });
 const scan = { algo: 'device_scan', exclusive: false, value_type: 'i8' };
@@ -44,7 +44,7 @@ describe('the comparison with the peers', () => {
     ).toEqual([
       ['1 of 18', '1.25×', '1.05×', '1.10×', 'above the least'],
       ['0 of 12', '1.00×', '0.95×', 'not measured'],
-      ['2 of 512', '1.35×', '1.30×', '1.20×', 'below the least'],
+      ['2 of 416', '1.35×', '1.30×', '1.20×', 'below the least'],
       ['2 of 512', '0.95×', '0.75×', '0.45×', 'below the least'],
       ['1 of 121', '1.00×', '0.95×', '0.97×', 'above the least'],
       ['1 of 4', '6.00×', '4.50×', '7.00×', 'target met'],
@@ -61,6 +61,15 @@ describe('the comparison with the peers', () => {
     const cwd = saved([row(select('i8'), 100_000, changes)], cubFile([[select('i8'), 100_000]]));
     const { stderr, exitCode } = await peers(cwd, '--saved');
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
+  test.each([
+    ['stoneberry', 0],
+    ['primbench', 1],
+  ])('shows a wrong result of %s, and exits with %i', async (impl, code) => {
+    const cwd = saved([row(select('i8')), failed({ algo: 'sum', impl })], cubFile([[select('i8'), 100_000]]));
+    const { stdout, exitCode } = await peers(cwd, '--saved');
+    expect([exitCode, stdout]).toEqual([code, expect.stringContaining(`sum/impl: ${impl} failed: wrong at index 3`)]);
   });
 
   test('passes its flags to our run, and asks the CUDA program for the same rows, size and seed', async () => {

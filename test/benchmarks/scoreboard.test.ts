@@ -95,6 +95,12 @@ describe('the scoreboard', () => {
         ['all families', (4 ** 0.1).toFixed(2), '0.90', '0.50'],
       ]),
     );
+    expect(tableOf(stdout, 'With no row counted above 2')).toContainEqual([
+      'all families',
+      (2 ** 0.1).toFixed(2),
+      '0.90',
+      '0.50',
+    ]);
     expect(tableOf(stdout, 'Untuned inputs, by kind')).toContainEqual(['scan', '2.00', '0.13']);
     expect(tableOf(stdout, 'Beside the ratios, cold')).toContainEqual(['scan', '80%', '25.00 µs', '1.50', '1.25']);
     expect(
@@ -103,6 +109,13 @@ describe('the scoreboard', () => {
         .map((cells) => cells.slice(4)),
     ).toEqual([['1.15×', 'above the least'], ['not measured'], ['not measured'], ['0.90×', 'above the least']]);
     expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(16);
+  });
+
+  test('takes the mean of hundreds of rows', async () => {
+    const rows = Array.from({ length: 400 }, (_, at) => [select('flag', `t${at}`), 9]);
+    const { stdout } = await peers(savePart(scratchFolder(), rows), '--scoreboard', '--saved');
+    expect(tableOf(stdout, 'Against CUB')).toContainEqual(['select', '9.00']);
+    expect(tableOf(stdout, 'Beside the ratios, cold')).toContainEqual(['select', '80%', '25.00 µs']);
   });
 
   test('refuses parts of two cards, and a part whose sides were timed in two ways', async () => {
