@@ -46,28 +46,21 @@ function ofFirstKernel(rows: readonly BuiltIn[]): BuiltIn[] {
 export default definePlugin({
   name: 'tables',
   async register(executor) {
+    function queue(table: TableName, entry: string, samples: readonly Sample[]): void {
+      const points = matrix({ entry: ct([entry]), sample: [...samples.keys()] });
+      executor.queueEach(points, ({ sample }) => benchmarkOf(table, entry, samples[sample] as Sample, sample));
+    }
     const placed = (await builtIns()).flatMap((row) => {
       const place = PLACES[row.make().meta().algo]?.(row.point as unknown as Axes);
       return place && TABLES[place.table][place.key] ? [{ ...place, row }] : [];
     });
     for (const members of groupBy(placed, ({ table, key }) => `${table} ${key}`).values()) {
-      const [{ table, key, hasSizes }, rows] = [
-        members[0] as (typeof placed)[number],
-        ofFirstKernel(members.map(({ row }) => row)),
-      ];
-      function queue(entry: string, samples: readonly Sample[]): void {
-        const points = matrix({ entry: ct([entry]), sample: [...samples.keys()] });
-        executor.queueEach(points, ({ sample }) => benchmarkOf(table, entry, samples[sample] as Sample, sample));
-      }
-      queue(
-        key,
-        rows.map((row) => ({ row, size: row.defaultSize })),
-      );
-      if (hasSizes)
-        queue(
-          MEDIUM + key,
-          MEDIUM_SIZES.map((size, at) => ({ row: rows.at(-at) as BuiltIn, size })),
-        );
+      const { table, key, hasSizes } = members[0] as (typeof placed)[number];
+      const rows = ofFirstKernel(members.map(({ row }) => row));
+      const large = rows.map((row) => ({ row, size: row.defaultSize }));
+      const medium = MEDIUM_SIZES.map((size, at) => ({ row: rows[at % rows.length] as BuiltIn, size }));
+      queue(table, key, large);
+      if (hasSizes) queue(table, MEDIUM + key, medium);
     }
   },
 });

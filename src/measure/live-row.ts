@@ -104,6 +104,7 @@ export class LiveRow {
       this.#state.params = params;
       compiled = compile().catch(() => {});
       this.#state.params = own;
+      instruments.watch.stream.discard();
       await instruments.watch.errors.take();
     };
     if (subject.benchmark.compileAhead && !this.hasFailed) await this.#turn(begin);

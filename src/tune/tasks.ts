@@ -30,6 +30,10 @@ export function requestOf(plan: Plan, flags: { param?: string[]; baseline?: stri
       'None of the selected benchmarks is tunable. A benchmark declares its parameters in "tuning".',
     );
   }
+  for (const group of groups) {
+    const problem = paramsProblem(group, group.example.benchmark.tuning?.start ?? {});
+    if (problem) throw new UsageError(`tuning.start ${problem}.`);
+  }
   const baseline = flags.baseline === undefined ? {} : parseBaseline(flags.baseline);
   const request = { groups: narrow(groups, flags.param ?? []), baseline };
   checkBaseline(request);

@@ -58,6 +58,11 @@ it.each([
     { compile: (state) => state.device.createShaderModule({ code: '?' }).nothing() },
     'verified',
   ],
+  [
+    'records while it compiles',
+    { compile: (state) => state.stream.encoder.clearBuffer(state.buffer(8), 1) },
+    'verified',
+  ],
 ])('a coming row that %s costs the others nothing', async (_, slip, status) => {
   const { row, sweep } = logged();
   expect(await sweep(row('a'), row('b', slip), row('c'))).toEqual(['verified', status, 'verified']);

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { makePlan } from '../../src/plan/plan.js';
 import { readRanges } from '../../src/tune/ranges.js';
 import { importance, summarise } from '../../src/tune/score.js';
 import { paramsText, Space } from '../../src/tune/space.js';
+import { requestOf } from '../../src/tune/tasks.js';
 
 describe('%RANGE% lines', () => {
   test('include their end, may be negative, and may follow code', () => {
@@ -110,4 +112,11 @@ describe('the score', () => {
   test('is the weighted mean of the speed-ups, beside their plain minimum, mean and maximum', () => {
     expect(summarise([1, 2], [1, 3])).toEqual({ score: 1.75, min: 1, mean: 1.5, max: 2 });
   });
+});
+
+test('a start that lacks a label is refused', async () => {
+  const tuning = { ranges: { bs: [1, 2], ipt: [1, 2] }, start: { bs: 1 } };
+  const register = (registry) => registry.queue({ meta: () => ({ algo: 'a' }), run() {}, tuning });
+  const plan = await makePlan([{ plugin: { name: 'p', register }, version: '' }], {});
+  expect(() => requestOf(plan, {})).toThrow('tuning.start lacks the key "ipt". The parameters of a/ are bs, ipt.');
 });
