@@ -16,7 +16,8 @@ export function ceilingSettings(capacity: Capacity): Settings {
   const settings = capacity.isSoftware
     ? { size: MiB, minSecs: 0, noiseTimeoutSecs: 0.1, batchWindowSize: 5 }
     : { size: resolveSettings({}, {}, capacity).cacheFlushBytes, minSecs: 0.3, noiseTimeoutSecs: 1.5 };
-  return resolveSettings({ ...settings, maxMemory: 4 * settings.size }, {}, capacity);
+  // Its memory is the runner's own, and what plugins keep must not stand in its way.
+  return { ...resolveSettings(settings, {}, capacity), maxMemory: Infinity };
 }
 
 export const copyBenchmark: Benchmark = {

@@ -1,5 +1,6 @@
 import type { Params } from '../api/params.js';
 import { witness } from '../api/witness.js';
+import { messageOf } from '../base/errors.js';
 import type { Settings } from '../plan/settings.js';
 import type { GuardedRig } from './clock-guard.js';
 import { Coroutine } from './coroutine.js';
@@ -93,7 +94,7 @@ export class LiveRow {
     this.#series = undefined;
   }
 
-  /** Nothing that goes wrong here counts: the call meets it again, under the parameters that are to blame. */
+  /** Nothing that goes wrong here fails the row: the call meets it again, under the parameters that are to blame. */
   async startCompiling(params: Params): Promise<{ compiled: Promise<void> }> {
     const { instruments, subject } = this;
     let compiled = Promise.resolve();
@@ -102,7 +103,11 @@ export class LiveRow {
       const compile = async (): Promise<void> =>
         void (await subject.benchmark.compileAhead?.((this.#coroutine as Coroutine).view, call));
       this.#state.params = params;
-      compiled = compile().catch(() => {});
+      compiled = compile().catch((error: unknown) => {
+        this.#doubts.add(
+          `has a compileAhead that failed, so its calls compile for themselves: ${messageOf(error).split('\n')[0]}`,
+        );
+      });
       this.#state.params = own;
       instruments.watch.stream.discard();
       await instruments.watch.errors.take();

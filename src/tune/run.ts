@@ -131,7 +131,12 @@ export function tune(options: TuneOptions): Promise<boolean> {
     for (const output of written) await output.write(formatTuned(file));
 
     const saved = written.find(({ kind }) => kind === 'file');
-    if (saved) view.note(safeLines(`Saved to ${saved.path}. Use it with: primbench run --tuned ${saved.path}`));
+    if (saved)
+      view.note(
+        safeLines(
+          `Saved to ${saved.path}. To use it, give primbench run the same plugins and rows, and --tuned ${saved.path}`,
+        ),
+      );
     const untouched = outputs.find(({ kind, target }) => !measured && kind === 'file' && existsSync(target));
     if (untouched) view.note(safeLines(`Warning: ${untouchedWarning(untouched.path)}`));
     const open = verdicts.filter((verdict) => verdict === undefined || verdict === 'unfinished').length;

@@ -106,3 +106,10 @@ describe('the variants of a search', () => {
     expect([await large.variant(1, limit), small.seen.ends]).toEqual(['measured', 1]);
   });
 });
+
+it('a ceiling is measured beside what a row has kept', async () => {
+  let kept;
+  await (await prepare((state) => void (kept = state.keep(state.buffer(16 * MiB))))).finish();
+  expect((await session.ceiling('copy')).status).toBe('measured');
+  kept.destroy();
+});

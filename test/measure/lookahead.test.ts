@@ -68,6 +68,13 @@ it.each([
   expect(await sweep(row('a'), row('b', slip), row('c'))).toEqual(['verified', status, 'verified']);
 });
 
+it('warns of a compileAhead that throws', async () => {
+  const { row, measure } = logged();
+  const faulty = row('b', { compile: () => expect.fail('no such name') });
+  await measure(row('a'), faulty);
+  expect((await measure(faulty)).doubts).toEqual([expect.stringMatching(/compileAhead that failed.*no such name/)]);
+});
+
 it('skips no row for memory that others hold', async () => {
   const { log, row, sweep } = logged({ maxMemory: 8 * MiB });
   const takes = (mebibytes) => (state) => state.buffer(mebibytes * MiB);
