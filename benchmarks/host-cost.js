@@ -10,7 +10,10 @@ const [ITEMS, CALLS, ROUNDS] = [2 ** 22, 200, 61];
 // Dawn aborts if this is garbage-collected.
 export const gpu = create([]);
 const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
-if (!adapter) throw new Error('No adapter. "primbench setup" shows the variables that choose the software driver.');
+if (!adapter) {
+  console.error('No adapter. For the software driver, set the variables that docs/install.md names.');
+  process.exit(3);
+}
 const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX, maxComputeWorkgroupStorageSize } = adapter.limits;
 const device = await adapter.requestDevice({
   requiredFeatures: [...adapter.features],

@@ -1,7 +1,8 @@
 import { type Block, heading, literal, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
 import { formatTime } from '../../src/report/numbers.js';
 import { compareValues } from '../../src/report/order.js';
-import type { Result } from '../../src/results/model.js';
+import type { Result, Row } from '../../src/results/model.js';
+import { familyOf } from '../scoreboard/families.js';
 import type { Goal } from './goals.js';
 import type { Saved } from './measure.js';
 import { isIn, meanRatio, methodOf, type Pair, pairWithLibrary, typeOf, workOf } from './pairs.js';
@@ -60,12 +61,12 @@ export function goalBlocks(goals: readonly Goal[]): Block[] {
 
 export function conditions({ ours, cub }: Saved, title = ''): Block {
   const { general, settings, complete } = ours.context;
-  const { skipped, failed, specializations } = ours;
+  const builtIn = (rows: readonly Pick<Row, 'meta'>[]): number => rows.filter(({ meta }) => familyOf(meta)).length;
   return paragraph(
     `${title}primbench on `,
     literal(general.gpu.name),
     `, ${methodOf(ours)}${settings.quick ? ', with --quick' : ''}${complete ? '' : ', incomplete'}: `,
-    `${specializations.length} rows measured, ${skipped.length} skipped, ${failed.length} failed.`,
+    `${builtIn(ours.specializations)} rows measured, ${builtIn(ours.skipped)} skipped, ${builtIn(ours.failed)} failed.`,
     ...(cub ? [' CUB on ', literal(cub.context.general.gpu.name), `: ${cub.specializations.length} rows.`] : []),
     general.gpu.is_software ? " That adapter is software, so these figures are a CPU's." : '',
   );
