@@ -95,8 +95,8 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
   const svg = values.chart && (await openDestination(values.chart, '--chart'));
 
   const peers = { cub: async () => values.cub ?? buildCub(), luma: async () => values.luma ?? installLuma() };
-  let passed = true;
-  for (const part of values.saved ? [] : parts) passed = (await measurePart(dir, part, peers, rest)) && passed;
+  let cubPassed = true;
+  for (const part of values.saved ? [] : parts) cubPassed = (await measurePart(dir, part, peers, rest)) && cubPassed;
   const { runs, details, summary, chart } = await (isScoreboard ? scoreboardReport(dir) : rowReport(dir));
 
   if (markdown) await markdown.write(formatMarkdown(summary));
@@ -106,7 +106,7 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
     const { drawChart } = await import('./draw.js');
     await svg.write(drawChart(chart, `primbench against CUB on ${runs[0]?.ours.context.general.gpu.name}`));
   }
-  return passed && runs.every(({ ours }) => hasPassed(ours));
+  return cubPassed && runs.every(({ ours }) => hasPassed(ours));
 }
 
 try {

@@ -65,7 +65,7 @@ const isOfLibrary = ({ meta }: Pick<Row, 'meta'>): boolean => meta.impl !== unde
 export const hasPassed = ({ failed, context }: Result): boolean =>
   failed.every(isOfLibrary) && !context.failed_plugins?.length;
 
-/** Gives `primbench run` these words, then `cub` the rows that it measured. Says whether every row passed. */
+/** Gives `primbench run` these words, then `cub` the rows that it measured. Says whether CUB's all passed. */
 export async function measure(folder: string, words: readonly string[], cub?: string): Promise<boolean> {
   const files = filesIn(folder);
   const written = (): number | undefined => statSync(files.ours, { throwIfNoEntry: false })?.mtimeMs;
@@ -77,15 +77,14 @@ export async function measure(folder: string, words: readonly string[], cub?: st
   if (written() === before) throw new PrimbenchError('primbench measured nothing.', ExitCode.failed);
   await rm(files.cub, { force: true });
 
-  const { result } = await readRun(files.ours);
-  const { specializations, context } = result;
+  const { specializations, context } = (await readRun(files.ours)).result;
   const ids = specializations.filter(({ meta }) => familyOf(meta)).map(({ id }) => id);
-  if (!cub || ids.length === 0) return hasPassed(result);
+  if (!cub || ids.length === 0) return true;
   const { size, seed, hot, stream } = context.settings;
   const sized = context.general.gpu.is_software || words.some((word) => /^--size(=|$)/.test(word));
   const method = stream === 'packed' ? ['--packed'] : hot ? ['--hot'] : [];
   const cubFlags = ['--stdin', '--seed', `${seed}`, ...(sized ? ['--size', `${size}`] : []), ...method];
   const theirs = await run(cub, cubFlags, { input: ids.join('\n'), stderr: 2 }, [0, 1]);
   await writeFile(files.cub, `${theirs.stdout}\n`);
-  return hasPassed(result) && theirs.ok;
+  return theirs.ok;
 }

@@ -35,7 +35,7 @@ export interface Peers {
 
 const folderOf = (dir: string, part: Part): string => (part === 'cold' ? dir : join(dir, part));
 
-/** Says whether every row passed. */
+/** Says whether all of CUB's rows passed. Ours are judged from the saved result. */
 export async function measurePart(dir: string, part: Part, peers: Peers, flags: readonly string[]): Promise<boolean> {
   const { words, withCub } = PARTS[part];
   const cub = withCub ? await peers.cub() : undefined;

@@ -13,7 +13,7 @@ const keyOf = ({ id, settings, params = {} }: Coming): string => JSON.stringify(
 
 /** Sets the coming rows of a sweep up early, so that their kernels compile while the present one is measured. */
 export class Lookahead {
-  /** A row whose set-up did not succeed is absent here. It gets another in its own turn. */
+  /** A row whose set-up did not succeed has `undefined`, so that it gets another only in its own turn. */
   readonly #rows = new Map<string, { row: LiveRow; compiled: Promise<void> } | undefined>();
 
   constructor(private readonly instruments: Instruments) {}
