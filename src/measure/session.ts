@@ -1,4 +1,3 @@
-import type { Params } from '../api/params.js';
 import type { Settings } from '../plan/settings.js';
 import { computeBenchmark } from './compute-ceiling.js';
 import { CEILING_ID, ceilingSettings, copyBenchmark } from './copy-ceiling.js';
@@ -6,7 +5,6 @@ import type { Ending } from './ending.js';
 import { lendDevice } from './gpu/lend.js';
 import { identityOf, infoOf } from './identity.js';
 import { Instruments } from './instruments.js';
-import { LiveRow } from './live-row.js';
 import { Lookahead } from './lookahead.js';
 import type { Machine } from './machine.js';
 import type { CeilingKind, MeasureOptions, Measurer, Subject } from './measurer.js';
@@ -41,11 +39,6 @@ export class Session implements Measurer {
 
   get isTainted(): boolean {
     return this.instruments.isTainted;
-  }
-
-  /** For a caller that takes the row through its life itself. */
-  prepare(subject: Subject, settings: Settings, params: Params = {}): Promise<LiveRow> {
-    return LiveRow.prepare(this.instruments, subject, settings, params);
   }
 
   async measure(subject: Subject, settings: Settings, options: MeasureOptions = {}): Promise<Ending> {

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { assertEqual, MiB } from '../../src/index.js';
+import { LiveRow } from '../../src/measure/live-row.js';
 import { timeBatches } from '../../src/measure/loop.js';
 import { measureRow } from '../../src/measure/measure-row.js';
 import { checked, counting, settingsFor, testSession } from '../support/rows.js';
@@ -7,7 +8,8 @@ import { checked, counting, settingsFor, testSession } from '../support/rows.js'
 let session;
 beforeAll(async () => void (session = await testSession()));
 
-const prepare = (run, given = {}) => session.prepare({ id: 'row', benchmark: { run } }, settingsFor(session, given));
+const prepare = (run, given = {}) =>
+  LiveRow.prepare(session.instruments, { id: 'row', benchmark: { run } }, settingsFor(session, given), {});
 
 /** A row that logs its calls, and does `slip` in place of the work from the fifth on. */
 const logging = (name, log, slip = undefined) =>
