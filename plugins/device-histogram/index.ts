@@ -104,5 +104,6 @@ function benchmarkOf({ input_order: order, ...point }: Case): Benchmark {
 
 export default definePlugin({
   name: 'device-histogram',
+  reuseBuffers: true,
   register: (executor) => void executor.queueEach(cases, benchmarkOf),
 });

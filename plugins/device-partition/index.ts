@@ -53,5 +53,6 @@ function benchmarkOf(point: Case): Benchmark {
 
 export default definePlugin({
   name: 'device-partition',
+  reuseBuffers: true,
   register: (executor) => void executor.queueEach(cases, benchmarkOf),
 });

@@ -83,6 +83,7 @@ async function run(
 
 export default definePlugin({
   name: 'device-radix-sort',
+  reuseBuffers: true,
   register(executor) {
     executor.queueEach(cases, ({ key_type, value_type, entropy, input_order }) => {
       const draws = drawsFor(entropy);

@@ -29,6 +29,7 @@ async function run(state: State, keyType: ElementType, type: ElementType, longes
 
 export default definePlugin({
   name: 'device-reduce-by-key',
+  reuseBuffers: true,
   register(executor) {
     executor.queueEach(cases, ({ key_type, value_type, max_segment_length }) => {
       checkLength('max_segment_length', max_segment_length);

@@ -22,6 +22,7 @@ async function run(state: State, type: ElementType): Promise<void> {
 
 export default definePlugin({
   name: 'device-reduce',
+  reuseBuffers: true,
   settings: { size: 512 * MiB },
   register(executor) {
     executor.queueEach(matrix({ key_type: ct(summedTypes) }), ({ key_type: type }) => ({

@@ -15,6 +15,7 @@ async function run(state: State, type: ElementType, longest: number): Promise<vo
 
 export default definePlugin({
   name: 'device-run-length-encode',
+  reuseBuffers: true,
   register(executor) {
     const cases = matrix({ key_type: ct(usualTypes), keys_max_length: [10, 1000] });
     executor.queueEach(cases, ({ key_type: type, keys_max_length }) => {

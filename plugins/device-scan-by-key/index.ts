@@ -49,6 +49,7 @@ async function run(state: State, point: Case): Promise<void> {
 
 export default definePlugin({
   name: 'device-scan-by-key',
+  reuseBuffers: true,
   register(executor) {
     executor.queueEach(cases, (point) => {
       const { key_type, value_type } = point;

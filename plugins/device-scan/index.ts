@@ -30,6 +30,7 @@ async function run(state: State, type: ElementType, exclusive: boolean): Promise
 
 export default definePlugin({
   name: 'device-scan',
+  reuseBuffers: true,
   register(executor) {
     executor.queueEach(cases, ({ exclusive, value_type: type }) => ({
       meta: () => ({ lvl: 'device', algo: 'device_scan', exclusive, value_type: type.name, cfg: 'default' }),

@@ -53,6 +53,7 @@ async function run(state: State, point: Case): Promise<void> {
 
 export default definePlugin({
   name: 'device-segmented-reduce',
+  reuseBuffers: true,
   register(executor) {
     executor.queueEach(cases, (point: Case) => {
       const { key_type: type, segment_count: segments, lengths = 'skewed' } = point;

@@ -34,6 +34,7 @@ function benchmarkOf({ subalgo, probability, input_order, ...types }: Case): Ben
 
 export default definePlugin({
   name: 'device-select',
+  reuseBuffers: true,
   register(executor) {
     const tunedOnly = executor.option('tuned-types-only', false, 'Leave out the unsigned and the struct types');
     executor.queueEach(tunedOnly ? tunedCases : tunedCases.concat(otherCases), benchmarkOf);

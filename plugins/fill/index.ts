@@ -36,6 +36,7 @@ async function run(state: State, type: ElementType, start: number, elements: num
 
 export default definePlugin({
   name: 'fill',
+  reuseBuffers: true,
   register(executor) {
     executor.queueEach(cases, ({ type, aligned, elements }) => {
       if (aligned !== 'yes' && aligned !== 'no') throw new RangeError(`aligned is yes or no, not ${aligned}.`);

@@ -53,6 +53,7 @@ async function run<T>(state: State, form: Form, type: ElementType<T>, percent: n
 
 export default definePlugin({
   name: 'predicate-iterator',
+  reuseBuffers: true,
   settings: { size: 512 * MiB },
   register(executor) {
     executor.queueEach(cases, ({ subalgo, key_type, percent, input_order }) => {

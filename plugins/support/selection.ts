@@ -83,7 +83,7 @@ export class Setup {
 
   async #check(): Promise<void> {
     const { state, items, kept } = this;
-    const count = await this.#count.at(0);
+    const [count] = await state.read(this.#count.chunks[0]?.buffer as GPUBuffer, Uint32Array, 1);
     if (count !== kept.count) throw new Error(`The count is ${count}, expected ${kept.count}.`);
     for (const { label, vector, expected } of this.#outputs) {
       await expectPattern(state, label, vector, expected, [0, expected.kept.count]);

@@ -43,6 +43,8 @@ export interface Plugin {
   readonly settings?: PluginSettings;
   /** Lets buffers and textures outlive their row, for a library with a pool. They count against `--max-memory`. */
   readonly keepResources?: boolean;
+  /** Lets a row get the large buffers of earlier rows, cleared. No row may then use a buffer after it has ended. */
+  readonly reuseBuffers?: boolean;
   /** Runs in two processes, so it must be deterministic and use no GPU. */
   register(executor: Registry): void | Promise<void>;
 }

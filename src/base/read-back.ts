@@ -9,6 +9,8 @@ export interface ReadBackPath {
   createBuffer(descriptor: GPUBufferDescriptor): GPUBuffer;
   /** Has the work recorded, and submits it at once. */
   submit(record: (encoder: GPUCommandEncoder) => void): void;
+  /** Gets the buffer when the read is over. It is mapped, unless the read failed. */
+  dispose(staging: GPUBuffer): void;
 }
 
 /** Submits the copy before it returns, so that the bytes are those of the moment of the call. */
@@ -21,6 +23,6 @@ export async function readBack(path: ReadBackPath, buffer: GPUBuffer, offset: nu
     await staging.mapAsync(MAP_READ);
     into.set(new Uint8Array(staging.getMappedRange(), skip, into.length));
   } finally {
-    staging.destroy();
+    path.dispose(staging);
   }
 }

@@ -11,6 +11,7 @@ import { BatchRunner, type Tools } from './gpu/batch.js';
 import { onlyWhenChecked } from './gpu/escapes.js';
 import { type PassTime, profile } from './gpu/profile.js';
 import { RowScope } from './gpu/row-scope.js';
+import type { Spares } from './gpu/spares.js';
 import { WorkGuard } from './gpu/work-guard.js';
 import type { Instruments } from './instruments.js';
 import type { Subject } from './measurer.js';
@@ -38,6 +39,8 @@ export class LiveRow {
   readonly #guard: WorkGuard;
   readonly #state: RowState;
   readonly #doubts = new Set<string>();
+  /** By their parameters. A search names the same coming variants again and again. */
+  readonly #compiling = new Map<string, Promise<void>>();
   #coroutine: Coroutine | undefined;
   #series: Series | undefined;
 
@@ -46,15 +49,22 @@ export class LiveRow {
     private readonly subject: Subject,
     readonly settings: Settings,
     params: Params,
+    spares: Spares | undefined,
   ) {
-    this.#scope = new RowScope(settings.maxMemory);
+    this.#scope = new RowScope(settings.maxMemory, settings.reuseBuffers ? spares : undefined);
     this.#guard = new WorkGuard(this.#scope);
     this.#state = new RowState(instruments.watch, this.#scope, settings, params);
   }
 
   /** Runs the benchmark's set-up. It never throws. */
-  static async prepare(on: Instruments, subject: Subject, settings: Settings, params: Params): Promise<LiveRow> {
-    const row = new LiveRow(on, subject, settings, params);
+  static async prepare(
+    on: Instruments,
+    subject: Subject,
+    settings: Settings,
+    params: Params,
+    spares?: Spares,
+  ): Promise<LiveRow> {
+    const row = new LiveRow(on, subject, settings, params, spares);
     const { stream, errors } = on.watch;
     const setUp = async (): Promise<void> => {
       // These are from before the row.
@@ -97,6 +107,8 @@ export class LiveRow {
   /** Nothing that goes wrong here fails the row: the call meets it again, under the parameters that are to blame. */
   async startCompiling(params: Params): Promise<{ compiled: Promise<void> }> {
     const { instruments, subject } = this;
+    const known = this.#compiling.get(JSON.stringify(params));
+    if (known) return { compiled: known };
     let compiled = Promise.resolve();
     const begin = async (): Promise<void> => {
       const [own, { call }] = [this.#state.params, this.#state.declaration as Declaration];
@@ -114,6 +126,7 @@ export class LiveRow {
     };
     if (subject.benchmark.compileAhead && !this.hasFailed) await this.#turn(begin);
     instruments.compiling = Promise.all([instruments.compiling, compiled]).then(() => {});
+    this.#compiling.set(JSON.stringify(params), compiled);
     return { compiled };
   }
 

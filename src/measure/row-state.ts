@@ -8,7 +8,6 @@ import { Misuse, Skip } from './errors.js';
 import type { DeviceWatch } from './gpu/device-watch.js';
 import { kernelOf } from './gpu/kernels.js';
 import type { RowScope } from './gpu/row-scope.js';
-import { bufferWith } from './gpu/stream.js';
 import { Tally } from './tally.js';
 
 /** What a benchmark has handed over by the time that it calls `state.run`. */
@@ -66,7 +65,7 @@ export class RowState {
       buffer: (contents) =>
         typeof contents === 'number'
           ? device.createBuffer({ size: roundUp(contents, 4), usage })
-          : bufferWith(device, contents, usage),
+          : watch.bufferWith(contents, usage),
       kernel: (code, options) => {
         noteUnknownOptions('state.kernel', options, ['entryPoint', 'constants']);
         return kernelOf(device, code, options);

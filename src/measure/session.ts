@@ -42,13 +42,16 @@ export class Session implements Measurer {
   }
 
   async measure(subject: Subject, settings: Settings, options: MeasureOptions = {}): Promise<Ending> {
-    if (options.keepsSetUp && subject.benchmark.tuning?.sharesSetUp)
+    if (options.keepsSetUp && subject.benchmark.tuning?.sharesSetUp) {
+      await this.#lookahead.clear();
       return this.#shelf.measure(subject, settings, options);
+    }
     await this.#shelf.clear();
     return this.#lookahead.measure(subject, settings, options);
   }
 
   async round(entrants: Both<Entrant>, round: Round, onProgress?: MeasureOptions['onProgress']): Promise<RoundEndings> {
+    await this.#lookahead.clear();
     const endings = await this.#rounds.measure(entrants, round, onProgress);
     // A slip in a shader is a part of editing. On a device that is still sound, it is not worth BASE's set-ups.
     const [base, next] = endings;
@@ -71,7 +74,7 @@ export class Session implements Measurer {
 
   async close(): Promise<void> {
     await this.#shelf.clear();
-    await this.#lookahead.keepOnly([]);
+    await this.#lookahead.clear();
     await this.#rounds.clear();
     await this.instruments.close();
   }

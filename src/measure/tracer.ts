@@ -3,6 +3,8 @@ export interface Trace {
   run<T>(code: () => T): T;
   /** Whether any of them has yet to end. */
   readonly isBusy: boolean;
+  /** Waits for one turn of the event loop, where that is quicker than the shortest timer. */
+  nextTurn?(): Promise<void>;
   /** Whether the code that asks was started by it. */
   readonly isRunning: boolean;
 }

@@ -10,6 +10,7 @@ import type { Trace } from './tracer.js';
 
 const CALL_LEFTOVERS_MS = 1000;
 const CHECK_LEFTOVERS_MS = 10_000;
+const QUICK_TURNS = 4;
 
 const DOUBTS = {
   noReset: 'has a check without a reset, which a call that does nothing may pass. Use state.test(check, { reset }).',
@@ -76,6 +77,8 @@ export class Verifier {
   /** Says whether all that the code started has ended in time. */
   async #outlast(trace: Trace, ms: number): Promise<boolean> {
     const { guard, waits } = this.watch;
+    // What Dawn has left in the event loop after a wait ends within a few turns.
+    for (let turn = 0; turn < QUICK_TURNS && trace.isBusy; turn++) await trace.nextTurn?.();
     for (const end = performance.now() + ms; trace.isBusy || waits.open > 0; await sleep(1)) {
       guard.scope.throwIfEnded();
       if (performance.now() > end) return false;

@@ -21,6 +21,7 @@ export interface PlannedPlugin {
   readonly settings: PluginSettings;
   readonly options: readonly PluginOption[];
   readonly keepResources?: boolean;
+  readonly reuseBuffers?: boolean;
 }
 
 export interface PluginFailure {
@@ -104,12 +105,13 @@ export async function makePlan(
       .filter(({ index }) => index % shard.count === shard.index - 1),
     plugins: registered
       .filter(({ name }) => used.has(name))
-      .map(({ name, version, settings, options, keepResources }) => ({
+      .map(({ name, version, settings, options, keepResources, reuseBuffers }) => ({
         name,
         version,
         settings,
         options,
         keepResources,
+        reuseBuffers,
       })),
     failures,
     shard,
@@ -134,7 +136,8 @@ export async function registerRows(
 export function settingsOf(plan: Plan, row: Specialization, given: GivenSettings, capacity: Capacity): Settings {
   const plugin = plan.plugins.find(({ name }) => name === row.plugin);
   const settings = resolveSettings({ ...given, size: row.size ?? given.size }, plugin?.settings ?? {}, capacity);
-  return plugin?.keepResources ? { ...settings, keepResources: true } : settings;
+  if (plugin?.keepResources) return { ...settings, keepResources: true };
+  return plugin?.reuseBuffers ? { ...settings, reuseBuffers: true } : settings;
 }
 
 async function registerAll(
@@ -162,6 +165,7 @@ async function registerAll(
         settings,
         options: registration.options,
         keepResources: plugin.keepResources,
+        reuseBuffers: plugin.reuseBuffers,
         registration,
         guard,
         admit,

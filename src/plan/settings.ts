@@ -9,6 +9,7 @@ import { type COMMAND_SETTINGS, SETTINGS } from './settings-table.js';
 export interface Settings extends Values<typeof SETTINGS> {
   readonly sizeIsExplicit: boolean;
   readonly keepResources?: boolean;
+  readonly reuseBuffers?: boolean;
 }
 
 /** What the user asked for. All that is left out has a default. */

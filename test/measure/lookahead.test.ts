@@ -97,4 +97,10 @@ it('compiles the coming variants of a search, and measures with the present para
   const options = { keepsSetUp: true, params: { n: 1 }, comingParams: [{ n: 2 }, { n: 3 }] };
   expect((await session.measure(subject, subject.settings, options)).status).toBe('measured');
   expect(log.join()).toBe('set up a,compile a1,compile a2,compile a3,call a,check 1,call a,check 1');
+  await session.measure(subject, subject.settings, {
+    ...options,
+    params: { n: 2 },
+    comingParams: [{ n: 3 }, { n: 4 }],
+  });
+  expect(log.filter((entry) => entry.startsWith('compile')).join()).toBe('compile a1,compile a2,compile a3,compile a4');
 });

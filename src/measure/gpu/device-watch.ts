@@ -1,5 +1,6 @@
 import type { TypedArrayConstructor } from '../../api/stream.js';
-import { readBack, type ReadBackPath } from '../../base/read-back.js';
+import { readBack } from '../../base/read-back.js';
+import { roundUp } from '../../base/round-up.js';
 import { Skip } from '../errors.js';
 import { watchPipelines } from './entry-points.js';
 import { ErrorScopes } from './error-scopes.js';
@@ -7,7 +8,8 @@ import { Ledger, type Resource } from './ledger.js';
 import { patch } from './patch.js';
 import { watchQueue } from './queue-watch.js';
 import { RowScope } from './row-scope.js';
-import { CommandStream } from './stream.js';
+import { Staging } from './staging.js';
+import { bufferWith, CommandStream } from './stream.js';
 import { tap, type TapListener } from './tap.js';
 import { readTexture, textureBytes } from './textures.js';
 import { Waits } from './waits.js';
@@ -15,6 +17,8 @@ import { WorkGuard } from './work-guard.js';
 
 /** Two sessions of one program, each on its own device, must not blame their rows for each other's work. */
 const watchedQueues = new WeakSet<GPUQueue>();
+
+const SMALL_UPLOAD_BYTES = 2 ** 20;
 
 /** A device under watch. What is done with it is put down to the row whose turn it is. */
 export class DeviceWatch {
@@ -33,6 +37,8 @@ export class DeviceWatch {
   #lastTurn: Promise<unknown> = Promise.resolve();
   readonly #undo: (() => void)[];
   readonly #scratch: GPUBuffer;
+  readonly #staging: Staging;
+  readonly #write: GPUQueue['writeBuffer'];
 
   constructor(readonly device: GPUDevice) {
     this.#scratch = device.createBuffer({ size: 4, usage: GPUBufferUsage.COPY_DST });
@@ -42,6 +48,8 @@ export class DeviceWatch {
     this.createOwnBuffer = device.createBuffer.bind(device);
     this.createOwnQuerySet = device.createQuerySet.bind(device);
     this.createOwnEncoder = device.createCommandEncoder.bind(device);
+    this.#staging = new Staging(this.createOwnBuffer, this.stream);
+    this.#write = device.queue.writeBuffer.bind(device.queue);
     const pipelines = watchPipelines(device, (shader) => this.errors.noteShader(shader));
     this.#undo = [...watchQueue(this), ...this.#watchDevice(), ...pipelines, untap];
     watchedQueues.add(device.queue);
@@ -87,6 +95,17 @@ export class DeviceWatch {
     await this.device.queue.onSubmittedWorkDone();
   }
 
+  /** Mapping costs a driver an allocation of its own, so outside calls little data goes through the queue. */
+  bufferWith(data: ArrayBufferView, usage: number): GPUBuffer {
+    if (this.guard.seal || !(ArrayBuffer.isView(data) && data.byteLength <= SMALL_UPLOAD_BYTES))
+      return bufferWith(this.device, data, usage);
+    const padded = new Uint8Array(roundUp(data.byteLength, 4));
+    padded.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+    const buffer = this.device.createBuffer({ size: padded.length, usage });
+    this.#write(buffer, 0, padded);
+    return buffer;
+  }
+
   async read<T>(buffer: GPUBuffer | GPUTexture, type: TypedArrayConstructor<T>, length?: number): Promise<T> {
     this.guard.bypasses('read a buffer');
     if ('createView' in buffer) {
@@ -99,18 +118,19 @@ export class DeviceWatch {
     }
     const bytes = (length ?? Math.floor(buffer.size / type.BYTES_PER_ELEMENT)) * type.BYTES_PER_ELEMENT;
     const into = new Uint8Array(bytes);
-    const path: ReadBackPath = {
-      createBuffer: this.createOwnBuffer,
-      submit: (record) => (record(this.stream.encoder), this.stream.submit()),
-    };
-    await readBack(path, buffer, 0, into);
+    await readBack(this.#staging, buffer, 0, into);
     return new type(into.buffer);
   }
 
-  /** Destroys what a row made. */
-  async clear({ resources }: RowScope): Promise<void> {
-    this.stream.discard();
+  /** Destroys what a row made, but for what becomes a spare. */
+  clear({ resources, spares, memoryLimit, failure }: RowScope): Promise<void> {
     this.errors.hasCleared ||= resources.size > 0;
+    // A buffer of a row that failed may be invalid.
+    return this.free(spares && !failure ? spares.exchange([...resources], memoryLimit) : [...resources]);
+  }
+
+  async free(resources: readonly Resource[]): Promise<void> {
+    this.stream.discard();
     for (const resource of resources) resource.destroy();
     // Dawn frees memory only once a later submit has completed, and notices that at the submit after it.
     for (let round = 0; round < 2; round++) {
@@ -124,6 +144,7 @@ export class DeviceWatch {
     for (const undo of this.#undo) undo();
     watchedQueues.delete(this.device.queue);
     this.#scratch.destroy();
+    this.#staging.destroy();
   }
 
   #listener(): TapListener {
@@ -151,6 +172,8 @@ export class DeviceWatch {
         const limit = device.limits.maxBufferSize;
         if (size > limit)
           this.guard.scope.end(new Skip(`It needs a buffer of ${size} bytes, and the largest here is ${limit}.`));
+        const spare = this.#spareFor(descriptor);
+        if (spare) return spare;
         const buffer = this.#track(size, () => create(descriptor));
         patch(
           buffer,
@@ -168,6 +191,18 @@ export class DeviceWatch {
         return destroy();
       }),
     ];
+  }
+
+  /** Not within a call, whose time would get the clearing. */
+  #spareFor(descriptor: GPUBufferDescriptor): GPUBuffer | undefined {
+    const { scope, seal } = this.guard;
+    const spare = seal ? undefined : scope.spares?.take(descriptor);
+    if (!spare) return undefined;
+    this.ledger.pass(spare, scope.resources);
+    spare.label = descriptor.label ?? '';
+    this.stream.encoder.clearBuffer(spare);
+    this.stream.submit();
+    return spare;
   }
 
   #track<T extends Resource>(bytes: number, create: () => T): T {

@@ -37,6 +37,14 @@ export class Ledger {
     this.#entries.delete(resource);
   }
 
+  /** Gives a resource that counts already to another row. */
+  pass(resource: Resource, owner: Set<Resource>): void {
+    const entry = this.#entries.get(resource);
+    if (!entry) return;
+    entry.owner.delete(resource);
+    entry.owner = owner.add(resource);
+  }
+
   /** Takes a resource from its row. It goes on counting until it is destroyed. */
   keep(resource: Resource): void {
     const entry = this.#entries.get(resource);

@@ -1,5 +1,6 @@
 import { DeviceError, Misuse, Skip } from '../errors.js';
 import type { Resource } from './ledger.js';
+import type { Spares } from './spares.js';
 
 /** What one live row owns on a device that it may share: its resources, and the error that ended it. */
 export class RowScope {
@@ -8,7 +9,11 @@ export class RowScope {
   isTainted = false;
   #failure: Error | undefined;
 
-  constructor(readonly memoryLimit: number) {}
+  constructor(
+    readonly memoryLimit: number,
+    /** Where its large buffers may come from, and go to. */
+    readonly spares?: Spares,
+  ) {}
 
   /** It stands even if the benchmark catches it. */
   get failure(): Error | undefined {

@@ -26,6 +26,7 @@ export async function download(device: GPUDevice, buffer: GPUBuffer, offset: num
   const path: ReadBackPath = {
     createBuffer: (descriptor) => device.createBuffer(descriptor),
     submit: (work) => void (refusal = errorIn(device, () => submit(device, work))),
+    dispose: (staging) => staging.destroy(),
   };
   await readBack(path, buffer, offset, into);
   const error = await refusal;

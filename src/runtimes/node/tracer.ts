@@ -1,4 +1,5 @@
 import { AsyncResource, createHook, executionAsyncResource } from 'node:async_hooks';
+import { setImmediate } from 'node:timers/promises';
 import type { Trace, Tracer } from '../../measure/tracer.js';
 
 // These end by themselves. Others, such as a socket or stdout, may stay open for good.
@@ -39,6 +40,7 @@ export function startTracer(): Tracer {
     origins.set(root, origin);
     return {
       run: (code) => root.runInAsyncScope(code),
+      nextTurn: () => setImmediate(),
       get isRunning() {
         return origins.get(executionAsyncResource()) === origin;
       },
