@@ -86,9 +86,20 @@ test('offsets that fall make an empty segment, and those outside the items stop 
 });
 
 test.each([
+  ['long', { ...small, bs: 64 }, (random) => some(3000, 2, random)],
+  ['huge', { ...small, ipp: 1 }, (random) => some(2200, 1000, random)],
+])('a workspace has an empty queue of %s segments after each call', async (_, config, others) => {
+  const [random, settings] = [seeded(107), { config, workspace: new Workspace() }];
+  for (const queued of [[9000, 0, 7000, 5200, 6000], [], [8000]]) {
+    const offsets = offsetsOf([...others(random), ...queued, 3]);
+    await expectSegments(device, summands(u32, offsets.at(-1), random), offsets, sum(u32), random, settings);
+  }
+});
+
+test.each([
   ['one dispatch for a few tiles', [70, 0, 3, 200, 41, 90, 130], 1],
   ['two where each workgroup can take its own long segments', [3000, 0, 3, 257, 256, 41, 1300], 2],
-  ['four where many could fall to one', [...Array(3000).fill(0), 4200, ...Array(40).fill(9)], 4],
+  ['three where many could fall to one', [...Array(3000).fill(0), 4200, ...Array(40).fill(9)], 3],
 ])('%s', async (_, lengths, dispatches) => {
   const [random, { operator, items }] = [seeded(106), affine(u32)];
   const [offsets, config] = [offsetsOf(lengths), { ...small, bs: lengths.length > 10 ? 64 : 32 }];

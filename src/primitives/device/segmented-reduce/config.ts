@@ -26,14 +26,16 @@ export interface Sharing {
   readonly long: number;
   /** The segments of a workgroup. */
   readonly each: number;
-  /** Whether long ones are queued for all workgroups. If not, each workgroup totals its own, which saves two dispatches. */
-  readonly isQueued: boolean;
+  /** Those that are queued for later dispatches. A workgroup totals the others of its own at once. */
+  readonly queued: 'none' | 'huge' | 'long';
 }
 
 /** With this many, the blocks are quickly made, and quickly read by one workgroup. */
 const MOST_BLOCKS = 4096;
 /** A workgroup reads this many blocks of items in about the time that the whole GPU takes for all. */
 const BLOCKS_OF_LONG = 16;
+/** With a queue the blocks are seldom made. Larger ones leave that dispatch fewer workgroups to start in vain. */
+const BLOCKS_JOINED = 4;
 /** The most long segments that could fall to one workgroup, and the most packs that are cheap to read twice. */
 const [MOST_OWN, CACHED_PACKS] = [32, 2 ** 20];
 
@@ -52,8 +54,8 @@ export function sharingOf(
   const [long, teams] = [BLOCKS_OF_LONG * block, Math.floor(bs / team)];
   const each = packs > bs ? 1 : teams;
   const keepsOwn = packs * ipp >= long || (count <= CACHED_PACKS * ipp && Math.min(each, count / short) <= MOST_OWN);
-  if (!keepsOwn) return { team, short, share, long, each: teams, isQueued: true };
+  if (!keepsOwn) return { team, short, share: share * BLOCKS_JOINED, long, each, queued: each === 1 ? 'huge' : 'long' };
   // Without a queue the blocks are made whether or not a segment is huge, so any that spans some may as well use them.
   const hasBlocks = count > long || packs * ipp > 4 * block;
-  return { team, short, share, long: hasBlocks ? 2 * block : long, each, isQueued: false };
+  return { team, short, share, long: hasBlocks ? 2 * block : long, each, queued: 'none' };
 }

@@ -11,6 +11,7 @@ import type { Generator } from '../../launch/kernels.js';
 import listing from './listing.wgsl';
 import long from './long.wgsl';
 import mixed from './mixed.wgsl';
+import queue from './queue.wgsl';
 import source from './segments.wgsl';
 import short from './short.wgsl';
 import whole from './whole.wgsl';
@@ -62,19 +63,26 @@ function byWorkgroups(program: Program, { monoid, blocks }: WithBlocks, shared: 
 
 export const shortKernel: Generator<WithTeams> = {
   name: 'segmented reduce: short',
-  generate: (program, shape) => part(listing, { needs: [byTeams(shape, segments(program, shape))] }),
+  generate: (program, shape) => part(listing, { needs: [byTeams(shape, segments(program, shape)), part(queue)] }),
 };
 
 export const longKernel: Generator<WithBlocks> = {
   name: 'segmented reduce: long',
-  generate: (program, shape) => part(long, { needs: [byWorkgroups(program, shape, segments(program, shape))] }),
+  generate: (program, shape) =>
+    part(long, { needs: [byWorkgroups(program, shape, segments(program, shape)), part(queue)] }),
 };
 
-export const mixedKernel: Generator<WithTeams & WithBlocks> = {
+const NO_QUEUE = 'fn enqueue(segment: u32, bounds: vec2u) {}';
+
+export const mixedKernel: Generator<WithTeams & WithBlocks & { readonly queuesHuge: boolean }> = {
   name: 'segmented reduce',
   generate(program, shape) {
     const shared = segments(program, shape);
     const agreeing = uniformly('long_count', shape.tiling.groups);
-    return part(mixed, { needs: [byTeams(shape, shared), byWorkgroups(program, shape, shared), agreeing] });
+    const queuing = shape.queuesHuge ? part(queue) : verbatim(NO_QUEUE);
+    return part(mixed, {
+      constants: { QUEUES_HUGE: shape.queuesHuge },
+      needs: [byTeams(shape, shared), byWorkgroups(program, shape, shared), agreeing, queuing],
+    });
   },
 };

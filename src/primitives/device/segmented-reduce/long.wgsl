@@ -9,18 +9,22 @@ struct Entry {
 var<workgroup> shared_entry: Entry;
 
 fn work(workgroup: u32) {
-  for (var place = workgroup; place < parameters.segments; place += parameters.workgroups) {
+  var place = workgroup;
+  for (; place < parameters.segments; place += parameters.workgroups) {
     if (thread == 0u) {
-      let segment = min(atomicLoad(&queue[2u + place]), parameters.segments - 1u);
-      shared_entry = Entry(u32(place < atomicLoad(&queue[1])), segment, bounds_of(segment, count_items()));
+      let segment = min(atomicLoad(&queue[FIRST_QUEUED + place]), parameters.segments - 1u);
+      shared_entry = Entry(u32(place < atomicLoad(&queue[QUEUED])), segment, bounds_of(segment, count_items()));
     }
     let entry = workgroupUniformLoad(&shared_entry);
     if (entry.is_real == 0u) {
-      return;
+      break;
     }
     let total = total_of(entry.bounds);
     if (thread == 0u) {
       store_total(entry.segment, total);
     }
+  }
+  if (thread == 0u && place != workgroup) {
+    leave_queue(parameters.workgroups);
   }
 }

@@ -8,7 +8,9 @@ fn work(workgroup: u32) {
   let team = thread / TEAM;
   let segment = workgroup * parameters.each + team;
   let left = total_if_short(segment, (team < parameters.each) & (segment < parameters.segments));
-  if (left.y > left.x) {
+  if (QUEUES_HUGE && left.y - left.x > parameters.long) {
+    enqueue(segment, left);
+  } else if (left.y > left.x) {
     longs[atomicAdd(&long_count, 1u)] = vec3u(left, segment);
   }
   let count = uniform_long_count();

@@ -11,7 +11,6 @@ import type { Recorder } from '../../launch/recorder.js';
 import { beginOnDevice, checkCount } from '../begin.js';
 import { partialTotals } from '../reduce/run.js';
 import { type Fold, type Stretch, stretchesOf, tilingOf, vectorsFor } from '../tiling.js';
-import { assignOnDevice } from '../transform/on-device.js';
 import { segmentsConfig, type SegmentsConfig, type Sharing, sharingOf } from './config.js';
 import { longKernel, mixedKernel, type SegmentsShape, shortKernel } from './kernels.js';
 
@@ -24,6 +23,8 @@ export interface Segments extends Fold {
 
 /** Of one dispatch, so that their queue fits any device's binding. */
 const MOST_SEGMENTS = 2 ** 24;
+/** The words of queue.wgsl before the first segment. */
+const QUEUE_HEADER = 3;
 
 /** Some of the segments, within one stretch of the items. */
 interface Step {
@@ -40,13 +41,13 @@ interface Step {
 function dispatchStep(call: Call, job: Segments, step: Step): void {
   const { input, monoid, initial, offsets } = job;
   const { config, tiling, sharing, stretch, range, earlier, later } = step;
-  const { team, share, each, short, long } = sharing;
-  const queue = sharing.isQueued ? call.scratch.vector('long segments', u32, 2 + range.count) : undefined;
+  const { team, share, each, short, long, queued } = sharing;
+  const queue = queued === 'none' ? undefined : call.scratch.vector('long segments', u32, QUEUE_HEADER + range.count);
 
   function prepare(rounds: number, blocks?: Fold): [Arguments, SegmentsShape & { blocks: Operand | undefined }] {
     const args = new Arguments();
     const { lead, start } = stretch;
-    const numbers = { lead, start, segments: range.count, each, short, long, block: share * itemsInTile(tiling) };
+    const numbers = { lead, start, segments: range.count, short, long, block: share * itemsInTile(tiling) };
     for (const [name, value] of Object.entries(numbers)) args.parameter(name, value);
     if (queue) args.atomics('queue', memoryOf(queue));
     const shape = {
@@ -72,21 +73,26 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
     return partialTotals(call, 'blocks', { ...job, limit }, { tiling, stretches: [stretch], share });
   }
 
-  if (!queue) {
-    const [args, shape] = prepare(tiling.rounds, totalBlocks(job.limit));
+  if (queued === 'long') {
+    const [args, shape] = prepare(Math.min(2, tiling.rounds));
+    call.step('short segments');
+    call.dispatch(shortKernel, args, { ...shape, team }, Math.ceil(range.count / each));
+  } else {
+    const [args, shape] = prepare(tiling.rounds, queue ? undefined : totalBlocks(job.limit));
+    args.parameter('each', each);
     call.step('segments');
-    return call.dispatch(mixedKernel, args, { ...shape, team }, Math.ceil(range.count / each));
+    call.dispatch(mixedKernel, args, { ...shape, team, queuesHuge: queued === 'huge' }, Math.ceil(range.count / each));
   }
-
-  const hasLong = stretch.count > short;
-  call.step('short segments');
-  if (hasLong) assignOnDevice(call, [constantIterator(u32, 0).sequence, queue], 2);
-  const [ofShort, shortShape] = prepare(Math.min(2, tiling.rounds));
-  call.dispatch(shortKernel, ofShort, { ...shortShape, team }, Math.ceil(range.count / each));
-  if (!hasLong) return;
+  const longestUnqueued = queued === 'long' ? short : long;
+  if (!queue || stretch.count <= longestUnqueued) return;
 
   const [ofLong, longShape] = prepare(tiling.rounds, totalBlocks(queue));
-  const workgroups = Math.min(range.count, Math.ceil(stretch.count / short), config.wgs, call.traits.mostWorkgroups);
+  const workgroups = Math.min(
+    range.count,
+    Math.ceil(stretch.count / longestUnqueued),
+    config.wgs,
+    call.traits.mostWorkgroups,
+  );
   ofLong.parameter('workgroups', workgroups);
   call.step('long segments');
   call.dispatch(longKernel, ofLong, longShape, workgroups);
