@@ -42,7 +42,7 @@ fn pb_f64_add_any(a: vec2u, b: vec2u) -> vec2u {
     return vec2u(0u, a.y & b.y & 0x80000000u);
   }
   // The leading bit goes to 62, or as far as a subnormal's may. It then adds the last 1 to the exponent.
-  let zeros = select(countLeadingZeros(sum.y), 32u + countLeadingZeros(sum.x), sum.y == 0u);
+  let zeros = select(0u, 32u, sum.y == 0u) + countLeadingZeros(select(sum.y, sum.x, sum.y == 0u));
   let shift = min(zeros - 1u, exponents.x);
   let top = pb_long_left(sum, shift);
   let cut = vec2u((top.x >> 10u) | (top.y << 22u), (top.y >> 10u) + ((exponents.x - shift) << 20u));

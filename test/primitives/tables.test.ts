@@ -129,6 +129,19 @@ test.each(casesOf(selects, 4))('select has a right entry $key, $way (%#)', async
   await expectSelect(device, make(type, second, length, 0.5, random), random, { config: entry, ...WAYS[way](length) });
 });
 
+test.each([
+  ['unique', algorithms.unique, i32, undefined, { bs: 512, ipt: 12, lb: 256, wif: 16 }],
+  ['uniqueByKey', algorithms.uniqueByKey, i32, i8, { bs: 512, ipt: 20, wif: 16, swt: 4, lb: 128 }],
+  ['partitionFlagged', partitions.flag, i32, i8, { bs: 512, ipt: 20, lb: 128, wif: 32 }],
+])(
+  "%s is right where NVIDIA's compiler would merge the addresses of a shifted start",
+  async (_, make, type, second, config) => {
+    const [random, length] = [seeded(57), 2.5 * config.bs * config.ipt];
+    for (const way of traitsOf(device).isSoftware ? [WAYS.plainly] : Object.values(WAYS))
+      await expectSelect(device, make(type, second, length, 0.5, random), random, { config, ...way(length) });
+  },
+);
+
 test.each(casesOf(scans, 2))('scan has a right entry $key, $way (%#)', async ({ type, config, way }) => {
   const [random, length] = [seeded(53), 2.5 * config.bs * config.ppt * config.ipp];
   const settings = { config, ...WAYS[way](length) };

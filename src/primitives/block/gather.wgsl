@@ -17,7 +17,7 @@ fn column_get(tile: u32, first: u32) {
 // The first batch is on its way during the look-back.
 fn column_begin(tile: u32) {
   for (var item = thread; item < TILE; item += THREADS) {
-    let place = rank_at(column_SIDE, item / 32u, item % 32u);
+    let place = rank_at(column_SIDE, place_of(item));
     if (place.kept) {
       column_items[place.before] = item;
     }

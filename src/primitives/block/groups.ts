@@ -31,9 +31,10 @@ export function threadGroups({ kind, threads, lanes }: Groups): Part {
   return part(source, { constants: { THREADS: threads, LANES: lanes }, needs: [{ ...verbatim(main), directives }] });
 }
 
-/** `scan_counts(count)`, which sums over the lanes of a group. */
-export function laneSums(groups: Groups): Part {
-  return part(groups.kind === 'portable' ? portableSums : subgroupSums, { needs: [threadGroups(groups)] });
+/** `scan_counts(count)`, which sums over the lanes of a group. Shuffles are quicker, but cost a sort registers. */
+export function laneSums(groups: Groups, { byShuffles = false } = {}): Part {
+  const constants = { BY_SHUFFLES: byShuffles, STEPS: Math.log2(groups.lanes) };
+  return part(groups.kind === 'portable' ? portableSums : subgroupSums, { constants, needs: [threadGroups(groups)] });
 }
 
 /** `uniform_NAME()` waits for all threads and gives the workgroup's atomic `NAME`, so that barriers may depend on it. */

@@ -1,15 +1,14 @@
 // How a group marks items, with subgroups. marks-portable.wgsl has the same function for any device.
 
 // Marks the kept items of a slot of single items.
-fn mark_slot(slot: u32, keep: bool) {
+fn mark_slot(place: Place, keep: bool) {
   let ballot = subgroupBallot(keep);
-  let place = mark_place(slot);
-  if (lane % 32u == 0u && (!SPARSE || place.x < TILE / 32u)) {
+  if (lane % 32u == 0u && (!SPARSE || place.row < TILE / 32u / ROW)) {
     let bits = ballot[select(lane / 32u, 0u, LANES <= 32u)];
     if (LANES >= 32u) {
-      atomicStore(&marks[place.x], bits);
+      atomicStore(&marks[place.row][place.word], bits);
     } else {
-      atomicOr(&marks[place.x], bits << place.y);
+      atomicOr(&marks[place.row][place.word], bits << place.bit);
     }
   }
 }

@@ -5,12 +5,24 @@ import portable from './marks-portable.wgsl';
 import subgroup from './marks-subgroup.wgsl';
 import source from './rank.wgsl';
 
-/**
- * A bit for each of a tile's items, and the numbering of the marked ones, or with two `sides` of the others too.
- * `prefix` is a look-back, which is told the tile's count.
- */
-export function ranking(groups: Groups, tile: number, sides: 1 | 2, prefix: Part): Part {
+export interface Ranking {
+  readonly groups: Groups;
+  readonly tile: number;
+  /** With two, the items that are not marked are numbered too. */
+  readonly sides: 1 | 2;
+  /** Whether some array has one item for each lane and round. */
+  readonly hasSingleItems: boolean;
+}
+
+/** A bit for each of a tile's items, and the numbering of the marked ones. `prefix` is a look-back, which is told their count. */
+export function ranking({ groups, tile, sides, hasSingleItems }: Ranking, prefix: Part): Part {
   const marking = part(groups.kind === 'portable' ? portable : subgroup);
-  const constants = { TILE: tile, SIDES: sides, MARK_WORDS: Math.ceil(tile / groups.threads / 32) };
-  return part(source, { constants, needs: [marking, prefix, laneSums(groups)] });
+  const rounds = Math.ceil(tile / groups.threads);
+  const constants = {
+    TILE: tile,
+    SIDES: sides,
+    ROW: hasSingleItems && groups.lanes === 32 ? rounds : 1,
+    MARK_WORDS: Math.ceil(rounds / 32),
+  };
+  return part(source, { constants, needs: [marking, prefix, laneSums(groups, { byShuffles: true })] });
 }

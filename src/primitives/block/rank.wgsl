@@ -3,26 +3,40 @@
 // Only a tile of large items has fewer items than threads.
 const SPARSE = TILE < THREADS;
 
+// `marks` and `ranks` are in rows. Where a row has the words of one group, Dawn checks one index for all its rounds.
+
 // One bit for each item of the tile. WebGPU zeroes it, any thread sets bits, and rank's first barrier ends that.
-var<workgroup> marks: array<atomic<u32>, TILE / 32u>;
+var<workgroup> marks: array<array<atomic<u32>, ROW>, TILE / 32u / ROW>;
 
 // For each 32 items: their marks, and the number kept before them in the tile. Read-only after rank returns.
 // A second side has the same for the items that are not kept.
-var<workgroup> ranks: array<vec2u, SIDES * TILE / 32u>;
+var<workgroup> ranks: array<array<vec2u, ROW>, SIDES * TILE / 32u / ROW>;
 
 // The number kept before each group's share of the marks. The entry after the last group's is the tile's total.
 var<workgroup> group_starts: array<atomic<u32>, GROUPS + 1u>;
 
 var<workgroup> kept_in_tile: u32;
 
-// The word and the bit of the mark for this lane's item, in a slot whose packs are single items.
-fn mark_place(slot: u32) -> vec2u {
-  // The compiler does not find this simplification, and it is a third of the work on an item.
-  if (LANES == 32u) {
-    return vec2u(slot, lane);
+// Where the mark of an item is.
+struct Place {
+  row: u32,
+  word: u32,
+  bit: u32,
+}
+
+fn place_of(item: u32) -> Place {
+  return Place(item / 32u / ROW, item / 32u % ROW, item % 32u);
+}
+
+// That of this lane's item in a round whose packs are single items.
+fn place_in(rounds: u32, round: u32) -> Place {
+  if (LANES == 32u && ROW > 1u) {
+    return Place(group, round, lane);
   }
-  let item = slot * LANES + lane;
-  return vec2u(item / 32u, item % 32u);
+  if (LANES == 32u) {
+    return Place(slot_of(rounds, round), 0u, lane);
+  }
+  return place_of(slot_of(rounds, round) * LANES + lane);
 }
 
 // Fills `ranks`, posts the number that the tile keeps as early as it is known, and returns it. Marks from the item
@@ -35,7 +49,7 @@ fn rank(tile: u32, remaining: u32, keeps_first: bool) -> u32 {
     let word = thread * MARK_WORDS + k;
     if (word < TILE / 32u) {
       let forced = u32(keeps_first && word == 0u);
-      masks[k] = (atomicLoad(&marks[word]) | forced) & pb_low_bits(remaining - min(remaining, word * 32u));
+      masks[k] = (atomicLoad(&marks[word / ROW][word % ROW]) | forced) & pb_low_bits(remaining - min(remaining, word * 32u));
       count += countOneBits(masks[k]);
     }
   }
@@ -55,10 +69,10 @@ fn rank(tile: u32, remaining: u32, keeps_first: bool) -> u32 {
   for (var k = 0u; k < MARK_WORDS; k++) { // unrolled
     let word = thread * MARK_WORDS + k;
     if (word < TILE / 32u) {
-      ranks[word] = vec2u(masks[k], before);
+      ranks[word / ROW][word % ROW] = vec2u(masks[k], before);
       if (SIDES > 1u) {
         let others = ~masks[k] & pb_low_bits(remaining - min(remaining, word * 32u));
-        ranks[(SIDES - 1u) * TILE / 32u + word] = vec2u(others, word * 32u - before);
+        ranks[(SIDES - 1u) * TILE / 32u / ROW + word / ROW][word % ROW] = vec2u(others, word * 32u - before);
       }
       before += countOneBits(masks[k]);
     }
@@ -74,13 +88,8 @@ struct Rank {
   marks: u32,
 }
 
-fn rank_at(side: u32, word: u32, bit: u32) -> Rank {
-  let entry = ranks[side * TILE / 32u + word];
-  let kept = (entry.x & (1u << bit)) != 0u && (!SPARSE || word < TILE / 32u);
-  return Rank(kept, entry.y + countOneBits(entry.x & ((1u << bit) - 1u)), entry.x >> bit);
-}
-
-fn rank_in_slot(side: u32, slot: u32) -> Rank {
-  let place = mark_place(slot);
-  return rank_at(side, place.x, place.y);
+fn rank_at(side: u32, place: Place) -> Rank {
+  let entry = ranks[side * TILE / 32u / ROW + place.row][place.word];
+  let kept = (entry.x & (1u << place.bit)) != 0u && (!SPARSE || place.row < TILE / 32u);
+  return Rank(kept, entry.y + countOneBits(entry.x & ((1u << place.bit) - 1u)), entry.x >> place.bit);
 }

@@ -7,7 +7,7 @@ fn column_get(tile: u32, first_round: u32) {
     let slot = slot_of(column_ROUNDS, first_round + k);
     // Without a branch the loads overlap. Those of items that are not kept all go to one cached place. With two
     // sides all are wanted, and a compiler can merge the loads of both.
-    let is_wanted = (SIDES > 1u) | rank_in_slot(column_SIDE, slot).kept;
+    let is_wanted = (SIDES > 1u) | rank_at(column_SIDE, place_in(column_ROUNDS, first_round + k)).kept;
     column_batch[k] = column_fetch(k, tile * TILE + select(0u, slot * LANES + lane, is_wanted));
   }
 }
@@ -15,7 +15,7 @@ fn column_get(tile: u32, first_round: u32) {
 fn column_put(tile: u32, first_round: u32, position: u32) {
   for (var k = 0u; k < column_BATCH; k++) { // unrolled
     let slot = slot_of(column_ROUNDS, first_round + k);
-    let place = rank_in_slot(column_SIDE, slot);
+    let place = rank_at(column_SIDE, place_in(column_ROUNDS, first_round + k));
     if (place.kept) {
       column_store(column_batch[k], tile * TILE + slot * LANES + lane, position + place.before);
     }

@@ -28,11 +28,12 @@ fn column_squeeze(word: u32, keep: u32) -> u32 {
   return squeezed;
 }
 
-// Stores the words that a pack completes, if it touches the window. `origin` is the bit of the stage at which the
+// Stores the words that a pack moves on from, if it touches the window. `origin` is the bit of the stage at which the
 // tile's output would start. Returns the bytes that are left over, and the word that they belong in.
 fn column_append(loaded: column_Loaded, tile: u32, pack: u32, origin: u32) -> vec2u {
-  let place = rank_at(column_SIDE, pack * column_PACK / 32u, pack * column_PACK % 32u);
-  var at = origin + place.before * column_BITS;
+  let place = rank_at(column_SIDE, place_of(pack * column_PACK));
+  // The bit at which the latest byte starts.
+  var at = origin + place.before * column_BITS - 8u;
   // A pack that starts before the margin has wrapped around.
   if (at >= (STAGE_MARGIN + STAGE_WINDOW) * 32u) {
     return vec2u();
@@ -44,12 +45,12 @@ fn column_append(loaded: column_Loaded, tile: u32, pack: u32, origin: u32) -> ve
     let keep = place.marks & (((1u << column_PER_WORD) - 1u) << (w * column_PER_WORD));
     let squeezed = column_squeeze(words[w], place.marks >> (w * column_PER_WORD));
     let next = at + countOneBits(keep) * column_BITS;
-    let completes = ((next ^ at) & 32u) != 0u;
-    pending |= squeezed << (at % 32u);
-    if (completes) {
+    let moves_on = ((next ^ at) & 32u) != 0u;
+    pending += squeezed * (256u << at);
+    if (moves_on) {
       atomicStore(&stage[at / 32u], pending);
     }
-    pending = select(pending, pb_spill(squeezed, at), completes);
+    pending = select(pending, squeezed >> (~at & 24u), moves_on);
     at = next;
   }
   return vec2u(pending, at / 32u);
@@ -75,7 +76,7 @@ fn column_drain(first: u32, begin: u32, end: u32) {
   }
 }
 
-// Each word is stored by the thread that has its last byte. After a barrier, those with its earlier bytes OR them in.
+// Each word is stored by the thread that has the byte after it. After a barrier, others with bytes in it OR them in.
 fn column_finish(tile: u32, position: u32, kept: u32) {
   let begin = column_address(position);
   let end = begin + kept * column_SIZE;
@@ -87,9 +88,9 @@ fn column_finish(tile: u32, position: u32, kept: u32) {
     for (var k = 0u; k < column_ROUNDS; k++) { // unrolled
       left_over[k] = column_append(column_packs[k], tile, column_pack(k), (STAGE_MARGIN - done) * 32u + begin % 4u * 8u);
     }
-    // No thread has the last byte of an unfinished last word.
-    if (thread == 0u && end / 4u - first < STAGE_WINDOW) {
-      atomicStore(&stage[STAGE_MARGIN + end / 4u - first], 0u);
+    // No byte follows the last word.
+    if (thread == 0u && (end - 1u) / 4u - first < STAGE_WINDOW) {
+      atomicStore(&stage[STAGE_MARGIN + (end - 1u) / 4u - first], 0u);
     }
     workgroupBarrier();
     for (var k = 0u; k < column_ROUNDS; k++) { // unrolled

@@ -13,3 +13,14 @@ fn pb_spill(bits: u32, shift: u32) -> u32 {
 fn pb_low_bits(count: u32) -> u32 {
   return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
 }
+
+// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
+// instructions.
+fn pb_lowest_bit(word: u32) -> u32 {
+  return countOneBits((word - 1u) & ~word);
+}
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}

@@ -48,16 +48,19 @@ export class Span {
   constructor(
     private readonly name: string,
     private readonly bindings: readonly [Binding, Binding?],
-    /** A power of two that divides the byte at which the range starts, and the WGSL for that byte. */
+    /** A power of two that divides the byte at which the range starts, and the WGSL for the quotient. */
     readonly alignment: number,
-    private readonly firstByte: string,
+    private readonly start: string,
     /** The WGSL for the bytes before the bound chunk, if the other of the two is not bound. */
     private readonly skippedBytes?: string,
   ) {}
 
-  /** The WGSL for where the range starts, in units of `width` bytes. A lead can make it negative. */
+  /**
+   * The WGSL for where the range starts, in units of `width` bytes, up to the alignment. A lead can make it negative.
+   * It is a product, because NVIDIA's compiler has merged the addresses that it made from a shifted start.
+   */
   base(width: number): string {
-    return `u32(i32(${this.firstByte}) >> ${Math.log2(width)}u)`;
+    return `(${this.start} * ${this.alignment / width}u)`;
   }
 
   get #view(): View {

@@ -25,24 +25,34 @@ export function toOperator(given: Operator | string): Operator {
   throw new TypeError('An operator is WGSL text, or an object with that text as "wgsl".');
 }
 
-const totalOperators = new WeakSet<Operator>();
+/** A test that kernels can apply to all the items of a word at once. `limit` is its constant, if it has one. */
+export interface KnownTest {
+  readonly kind: 'nonZero' | 'less' | 'equal';
+  readonly type: ElementType;
+}
+
+const totalOperators = new WeakMap<Operator, KnownTest | undefined>();
 
 /** Marks one of the library's own operators, which is harmless on any bits and so needs no guard. */
-export function total<Given extends Operator>(operator: Given): Given {
-  totalOperators.add(operator);
+export function total<Given extends Operator>(operator: Given, test?: KnownTest): Given {
+  totalOperators.set(operator, test);
   return operator;
 }
 
 export const isTotal = (operator: Operator): boolean => totalOperators.has(operator);
+export const knownTestOf = (operator: Operator): KnownTest | undefined => totalOperators.get(operator);
 
 /** `x < limit`. */
 export function lessThan<T>(type: ElementType<T>, limit: NoInfer<T> | Scalar): Predicate<T> {
   const held = type.from(limit);
-  return total({
-    wgsl: `${type.wgsl.less}(x, limit)`,
-    constants: { limit: [type, held] },
-    host: (x: T) => type.less(x, held),
-  });
+  return total(
+    {
+      wgsl: `${type.wgsl.less}(x, limit)`,
+      constants: { limit: [type, held] },
+      host: (x: T) => type.less(x, held),
+    },
+    { kind: 'less', type },
+  );
 }
 
 /** `x + amount`. */
@@ -57,5 +67,8 @@ export function plus<T>(type: ElementType<T>, amount: NoInfer<T> | Scalar): Mapp
 
 /** `x != 0`, which is how C turns a value into a boolean. */
 export function nonZero<T>(type: ElementType<T>): Predicate<T> {
-  return total({ wgsl: `!${type.wgsl.equal}(x, ${type.wgsl.type}())`, host: (x: T) => !type.equal(x, type.from(0)) });
+  return total(
+    { wgsl: `!${type.wgsl.equal}(x, ${type.wgsl.type}())`, host: (x: T) => !type.equal(x, type.from(0)) },
+    { kind: 'nonZero', type },
+  );
 }

@@ -122,14 +122,15 @@ export class Arguments implements Signature {
     if (!this.#storages.includes(storage)) this.#storages.push(storage);
     const owner = this.#storages.indexOf(storage);
     const bytes = (first - (coverage.lead ?? 0) - chunk.first) * type.size;
+    const alignment = widestAccess(bytes);
     const clipped = next && coverage.only !== undefined ? [chunk, next][coverage.only] : undefined;
     const bound = this.#bind(clipped ?? chunk, owner);
     const operand: VectorOperand = {
       kind: 'device',
       type,
       bindings: next && !clipped ? [bound, this.#bind(next, owner)] : [bound],
-      word: this.parameter('', bytes),
-      alignment: widestAccess(bytes),
+      word: this.parameter('', bytes / alignment),
+      alignment,
       clip: clipped && this.parameter('', (clipped.first - chunk.first) * type.size),
     };
     this.#vectors.push({ leaf, coverage, operand });

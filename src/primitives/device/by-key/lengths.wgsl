@@ -1,7 +1,7 @@
 // The functions of values.wgsl and totals.wgsl where every value is 1. The totals follow from the heads alone.
 fn total_of(tile: u32, round: u32, end: u32) -> Value {
   let heads = pack_heads[round];
-  return Value(countOneBits(heads), countOneBits(real_in(pack_of(tile, round), end)) - firstLeadingBit(heads | 1u));
+  return Value(countOneBits(heads), countOneBits(real_in(pack_of(tile, round), end)) - pb_highest_bit(heads | 1u));
 }
 
 // Only the head before the window is still wanted. It may lie in another tile, or in another partition.

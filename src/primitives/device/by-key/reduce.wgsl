@@ -13,7 +13,7 @@ fn head_in(slot: u32) -> u32 {
 fn gather_heads(pack: u32, heads: u32, slot: u32) {
   var next = slot + 1u;
   for (var left = heads; left != 0u; left &= left - 1u) {
-    gathered_heads[min(next, SLOTS + 1u)] = pack * PACK + firstTrailingBit(left);
+    gathered_heads[min(next, SLOTS + 1u)] = pack * PACK + pb_lowest_bit(left);
     next++;
   }
 }

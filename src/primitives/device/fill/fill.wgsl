@@ -23,7 +23,7 @@ fn main(
   @builtin(num_workgroups) grid: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
-  let begin = first_byte();
+  let begin = parameters.first_byte;
   let end = begin + count_items() * SIZE;
   if (end == begin) {
     return;

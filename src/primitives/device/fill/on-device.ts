@@ -58,7 +58,6 @@ const kernel: Generator<Shape> = {
     const units = verbatim(`alias Unit = ${unitType(width)};
 fn unit_of(words: array<u32, WORDS>) -> Unit { return ${unitOfWords(width, (word) => `words[${word}]`)}; }
 fn pattern(unit: u32) -> Unit { return ${unitOfWords(width, patternWord)}; }
-fn first_byte() -> u32 { return ${program.word(output.word)}; }
 fn load(unit: u32) -> Unit { return ${span.load(width, 'unit')}; }
 fn store(unit: u32, value: Unit) { ${span.store(width, 'unit', 'value')} }`);
     const constants = { THREADS: threads, STORES: stores, WIDTH: width, WORDS: width / 4, SIZE: size };
@@ -79,11 +78,14 @@ export function fillOnDevice(call: Call, leaf: DeviceLeaf, count: number, value:
 
   for (const range of splitAtChunks([leaf], count, Infinity)) {
     const args = new Arguments();
+    const operand = args.operand(leaf, range) as VectorOperand;
+    const firstByte = (args.values[operand.word] ?? 0) * operand.alignment;
+    args.parameter('first_byte', firstByte);
     // The kernel copes with any start, so one shape serves all.
-    const output = { ...(args.operand(leaf, range) as VectorOperand), alignment: 1 };
+    const output = { ...operand, alignment: 1 };
     const pattern = args.parameters(...[0, 4, 8, 12].map((at) => repeated.getUint32(at, true)));
     const shape = { threads: full.tpb, width, stores, output, pattern, limit: args.count(range, call.limit) };
-    const bytes = ((args.values[output.word] ?? 0) % 128) + range.count * type.size;
+    const bytes = (firstByte % 128) + range.count * type.size;
     call.dispatch(kernel, args, shape, Math.ceil(bytes / (width * stores * full.tpb)));
   }
 }

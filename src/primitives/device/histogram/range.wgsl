@@ -12,7 +12,7 @@ fn edge_of(node: u32, level: u32) -> Key {
 
 fn prepare_bins() {
   for (var node = thread + 1u; node < (1u << NEAR_LEVELS); node += THREADS) {
-    near_nodes[node] = edge_of(node, firstLeadingBit(node));
+    near_nodes[node] = edge_of(node, pb_highest_bit(node));
   }
   outer_edges = array(ordered(edge_at(0u)), ordered(edge_at(parameters.bins)));
   workgroupBarrier();

@@ -15,6 +15,7 @@ import { beginOnDevice, checkCount, preserved } from '../begin.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import type { Frame } from './frame.js';
 import { isDecider, type Job, type Side } from './job.js';
+import { wordwiseTest } from './wordwise.js';
 import { type Partition, partitionsOf, writtenBy } from './partitions.js';
 
 /** Checks the job, and writes the count of an empty one. */
@@ -81,6 +82,7 @@ export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: P
           decider: args.operand(decider, partition),
           operator: args.operator(job.operator),
           compares,
+          wordwise: wordwiseTest(job),
           columns: job.columns.map(({ input, output, side }) => ({
             input: input === decider ? undefined : args.operand(input, partition),
             output: args.operand(output, (written[side] ??= { ...writtenBy(partition, attempt, side), only })),

@@ -10,7 +10,9 @@ import type { Groups } from '../../tuning/traits.js';
 import { carried } from './carry.js';
 import source from './decider.wgsl';
 import type { Frame } from './frame.js';
+import itemwise from './itemwise.wgsl';
 import shuffled from './neighbour.wgsl';
+import { wordwise } from './wordwise.js';
 
 /** `NAME_items(loaded, pack, real)`, for the fetch of that name. */
 function deciderItems(program: Program, fetch: Fetch, decider: Operand, items: number): Part {
@@ -50,6 +52,7 @@ export function deciding(program: Program, frame: Frame, items: number): { packs
     decision(program, decider.type, frame.operator, compares),
     neighbour(decider.type, frame.groups),
     carried(decider.type, continues),
+    wordwise(program, frame, packs, items) ?? part(itemwise, { constants: { DECIDER_PACK: items } }),
   ];
   const constants = { DECIDER_PACK: items, COMPARES: compares, CONTINUES: continues };
   return { packs, complete: () => part(source, { constants, needs: [verbatim(`${packs}\n${single}`), ...needs] }) };

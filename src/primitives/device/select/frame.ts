@@ -6,6 +6,7 @@ import type { Program } from '../../codegen/program.js';
 import type { Limit, Operand, OperatorShape } from '../../codegen/shape.js';
 import { singleSite } from '../../codegen/site.js';
 import { writeItems } from '../../codegen/write.js';
+import type { KnownTest } from '../../iterators/operators.js';
 import type { StatesShape } from '../../launch/states.js';
 import type { Groups } from '../../tuning/traits.js';
 import { leaveCarry } from './carry.js';
@@ -17,6 +18,8 @@ export interface Frame {
   readonly decider: Operand;
   readonly operator: OperatorShape;
   readonly compares: boolean;
+  /** What the operator does, if that can be done to whole words of the decider. */
+  readonly wordwise: KnownTest['kind'] | undefined;
   /** A column without an input moves the decider. */
   readonly columns: readonly { readonly input: Operand | undefined; readonly output: Operand; readonly side: Side }[];
   /** Absent if another partition follows. */

@@ -25,7 +25,7 @@ export interface Job {
 export function runsOf(keys: Sequence, equal?: Operator | string): Pick<Job, 'decider' | 'operator' | 'compares'> {
   return {
     decider: keys,
-    operator: toOperator(equal ?? total({ wgsl: `${keys.type.wgsl.equal}(a, b)` })),
+    operator: toOperator(equal ?? total({ wgsl: `${keys.type.wgsl.equal}(a, b)` }, { kind: 'equal', type: keys.type })),
     compares: true,
   };
 }

@@ -63,7 +63,11 @@ export const selectKernel: Generator<SelectShape> = {
       window: config.lb,
       recompute: part(recount),
     });
-    const rank = ranking(groups, tileOf(config), isTwoWay(frame.columns) ? 2 : 1, prefix);
+    const hasSingleItems = [frame.decider, ...frame.columns.map(({ output }) => output)].some(
+      ({ type }) => type.size > 2,
+    );
+    const sides = isTwoWay(frame.columns) ? 2 : 1;
+    const rank = ranking({ groups, tile: tileOf(config), sides, hasSingleItems }, prefix);
     return part(select, { needs: [...dataParts(program, shape, rank), framing(program, frame)] });
   },
 };

@@ -15,21 +15,21 @@ fn mark_batch(tile: u32, first_round: u32) {
     behind = item_before(first * DECIDER_PACK);
   }
   for (var k = 0u; k < DECIDER_BATCH; k++) { // unrolled
-    mark_pack(decider_batch[k], tile, first + k * LANES, slot + k, &behind);
+    mark_pack(decider_batch[k], tile, first + k * LANES, first_round + k, &behind);
   }
 }
 
-fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, slot: u32, behind: ptr<function, Decider>) {
-  let item = (slot * LANES + lane) * DECIDER_PACK;
+fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, round: u32, behind: ptr<function, Decider>) {
+  let item = (slot_of(DECIDER_ROUNDS, round) * LANES + lane) * DECIDER_PACK;
   let in_tile = min(item_count - tile * TILE, TILE);
   let real = select(pb_low_bits(in_tile - min(in_tile, item)), u32(item < in_tile), DECIDER_PACK == 1u);
   let bits = kept_bits(loaded, pack, real, behind);
   if (DECIDER_PACK == 1u) {
-    mark_slot(slot, bits != 0u);
+    mark_slot(place_in(DECIDER_ROUNDS, round), bits != 0u);
   } else if (DECIDER_PACK == 32u) {
-    atomicStore(&marks[item / 32u], bits);
+    atomicStore(&marks[item / 32u / ROW][item / 32u % ROW], bits);
   } else {
-    atomicOr(&marks[item / 32u], bits << (item % 32u));
+    atomicOr(&marks[item / 32u / ROW][item / 32u % ROW], bits << (item % 32u));
   }
 }
 

@@ -18,7 +18,7 @@ fn bins_of(pack: u32, real: u32) -> array<u32, PACK> {
   var bins: array<u32, PACK>;
   // Mostly one turn, and each takes at least one item off.
   for (var left = real & pb_low_bits(PACK); left != 0u; left &= (left - 1u) & ~pb_low_bits(present.y - first)) {
-    let item = firstTrailingBit(left);
+    let item = pb_lowest_bit(left);
     if (first + item >= present.y) {
       present = bin_at(first + item);
     }
