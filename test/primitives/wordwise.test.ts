@@ -1,9 +1,11 @@
 // The library's own tests on items of 1 and 2 bytes, which a select applies to whole words.
-import { half, HostVector, i8, i16, lessThan, nonZero, selectIf, u8, u16, unique } from 'primbench/primitives';
+import { half, HostVector, i8, i16, lessThan, nonZero, selectIf, sum, u8, u16, unique } from 'primbench/primitives';
 import { describe, test } from 'vitest';
+import { expectByKey } from '../support/by-key.js';
 import { seeded } from '../support/elements.js';
+import { summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
-import { expectSelect, startsRun } from '../support/select.js';
+import { expectSelect, keysOf, startsRun } from '../support/select.js';
 
 const device = await testDevice();
 const config = { bs: 64, ipt: 32, swt: 2, lb: 4 };
@@ -47,4 +49,10 @@ describe.each([i8, u8, i16, u16, half])('$name', (type) => {
       shift,
     ),
   );
+});
+
+test.each([6, 12])('keys of one byte form their runs in packs of %i', async (ipp) => {
+  const random = seeded(64);
+  const problem = { keys: keysOf(i8, 3001, 0.3, random), values: summands(u16, 3001, random), operator: sum(u16) };
+  await expectByKey(device, 'reduceByKey', problem, random, { config: { bs: 64, ppt: 2, ipp } });
 });

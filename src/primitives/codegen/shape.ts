@@ -18,7 +18,7 @@ interface Node<Kind extends string> {
 export interface VectorOperand extends Node<'device'> {
   /** The one or two chunks that the range lies in. */
   readonly bindings: readonly [number, number?];
-  /** The parameter that has where the range starts, in units of `alignment` bytes: the most up to 16 that can say it. */
+  /** The parameter that has where the range starts, in units of `alignment` bytes, a power of two up to 16. */
   readonly word: number;
   readonly alignment: number;
   /** If only one of two chunks is bound: the parameter that has the bytes before it. Other stores are dropped. */

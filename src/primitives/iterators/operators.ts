@@ -25,7 +25,7 @@ export function toOperator(given: Operator | string): Operator {
   throw new TypeError('An operator is WGSL text, or an object with that text as "wgsl".');
 }
 
-/** A test that kernels can apply to all the items of a word at once. `limit` is its constant, if it has one. */
+/** A test that kernels can apply to all the items of a word at once. */
 export interface KnownTest {
   readonly kind: 'nonZero' | 'less' | 'equal';
   readonly type: ElementType;

@@ -15,8 +15,8 @@ import { beginOnDevice, checkCount, preserved } from '../begin.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import type { Frame } from './frame.js';
 import { isDecider, type Job, type Side } from './job.js';
-import { wordwiseTest } from './wordwise.js';
 import { type Partition, partitionsOf, writtenBy } from './partitions.js';
+import { wordwiseTest } from './wordwise.js';
 
 /** Checks the job, and writes the count of an empty one. */
 export function beginSelect(label: string, job: Job, options: AlgorithmOptions): Call {

@@ -1,4 +1,4 @@
-// Deciding item by item takes a third of the instructions of a select of bytes.
+// Deciding item by item would take a quarter of the instructions of a select of bytes.
 import { isSameType } from '../../../elements/element-type.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
@@ -21,7 +21,7 @@ export function wordwiseTest({ decider, operator }: Job): KnownTest['kind'] | un
 export function wordwise(program: Program, frame: Frame, fetch: Fetch, items: number): Part | undefined {
   const { size, layout } = frame.decider.type;
   const count = (items * size) / 4;
-  if (!frame.wordwise || count < 1) return undefined;
+  if (!frame.wordwise || !Number.isInteger(count)) return undefined;
   const site = { program, body: new Body(), fetch, items, pack: 'pack', real: '0u' };
   const words = loadWords(site, program.span(frame.decider as VectorOperand), 4 * count);
   const [, limit] = frame.operator.constants[0] ?? [];
