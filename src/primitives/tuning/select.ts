@@ -3,7 +3,7 @@
 import type { Table } from './config.js';
 
 export const hopperSelect: Table = {
-  'flag 1 1': { bs: 256, ipt: 64, wif: 16, swt: 5, lb: 128 },
+  'flag 1 1': { bs: 256, ipt: 64, wif: 8, swt: 5, lb: 256 },
   'flag 1 2': { bs: 256, ipt: 48, wif: 16, swt: 7, lb: 256 },
   'flag 1 4': { bs: 384, ipt: 16, wif: 16, lb: 256 },
   'flag 1 8': { bs: 384, ipt: 16, wif: 32, lb: 128 },
@@ -31,7 +31,7 @@ export const hopperSelect: Table = {
   'flag 16 16': { bs: 512, ipt: 4, wif: 32, lb: 256 },
   'predicate 1': { bs: 384, ipt: 64, wif: 16, swt: 4, lb: 128 },
   'predicate 2': { bs: 384, ipt: 32, wif: 16, swt: 4, lb: 128 },
-  'predicate 4': { bs: 512, ipt: 16, wif: 16, lb: 256 },
+  'predicate 4': { bs: 512, ipt: 20, wif: 16, lb: 256 },
   'predicate 8': { bs: 512, ipt: 8, wif: 16, lb: 128 },
   'predicate f64': { bs: 512, ipt: 8, wif: 16, lb: 256 },
   'predicate 16': { bs: 512, ipt: 4, wif: 16, lb: 256 },
