@@ -36,7 +36,7 @@ const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, num
   ['sort', isIn('sort'), 22, 1.15, 0.9],
   ['scan', isIn('scan'), 18, 1.25, 1.05],
   ['reduce', isIn('reduce'), 12, 1, 0.95],
-  ['select of signed and float types', isUsualSelect, 416, 1.35, 1.3],
+  ['select of signed and float types', isUsualSelect, 416, 1.35, 1.31],
 ];
 
 const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));
