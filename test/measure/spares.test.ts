@@ -6,7 +6,10 @@ let session;
 beforeAll(async () => void (session = await testSession()));
 
 /** Measures a row that needs zeros in its buffer, and leaves ones. It gives the buffer. */
-async function bufferOfRow(mebibytes, { reuseBuffers = true, maxMemory = 64 * MiB, fails = false } = {}) {
+async function bufferOfRow(
+  mebibytes,
+  { reuseBuffers = true, maxMemory = 64 * MiB, fails = false, destroys = false } = {},
+) {
   let buffer;
   const run = counting(async (state, { increment }) => {
     buffer = state.buffer(mebibytes * MiB);
@@ -15,6 +18,8 @@ async function bufferOfRow(mebibytes, { reuseBuffers = true, maxMemory = 64 * Mi
     state.stream.fill(buffer, 1);
     if (fails) throw new Error('It slips.');
     await state.run(increment);
+    // With work in the stream, destroying waits for a submit.
+    if (destroys) (increment(state.stream), buffer.destroy());
   });
   const settings = { ...settingsFor(session, { maxMemory }), reuseBuffers };
   const { status } = await session.measure({ id: 'row', benchmark: { run } }, settings);
@@ -34,6 +39,10 @@ it.each([
 ])('keeps no buffer beyond a row that %s', async (_, given) => {
   const [earlier, own] = [await bufferOfRow(6), await bufferOfRow(6, given)];
   expect([earlier, own]).not.toContain(await bufferOfRow(6));
+});
+
+it('passes on no buffer that its row has destroyed', async () => {
+  expect(await bufferOfRow(8, { destroys: true })).not.toBe(await bufferOfRow(8));
 });
 
 it('frees a buffer that four rows have not wanted, and what passes a quarter of the memory', async () => {

@@ -1,6 +1,5 @@
 import type { TypedArrayConstructor } from '../../api/stream.js';
 import { readBack } from '../../base/read-back.js';
-import { roundUp } from '../../base/round-up.js';
 import { Skip } from '../errors.js';
 import { watchPipelines } from './entry-points.js';
 import { ErrorScopes } from './error-scopes.js';
@@ -17,8 +16,6 @@ import { WorkGuard } from './work-guard.js';
 
 /** Two sessions of one program, each on its own device, must not blame their rows for each other's work. */
 const watchedQueues = new WeakSet<GPUQueue>();
-
-const SMALL_UPLOAD_BYTES = 2 ** 20;
 
 /** A device under watch. What is done with it is put down to the row whose turn it is. */
 export class DeviceWatch {
@@ -95,15 +92,9 @@ export class DeviceWatch {
     await this.device.queue.onSubmittedWorkDone();
   }
 
-  /** Mapping costs a driver an allocation of its own, so outside calls little data goes through the queue. */
+  /** A call that writes to the queue would count as working on the GPU. */
   bufferWith(data: ArrayBufferView, usage: number): GPUBuffer {
-    if (this.guard.seal || !(ArrayBuffer.isView(data) && data.byteLength <= SMALL_UPLOAD_BYTES))
-      return bufferWith(this.device, data, usage);
-    const padded = new Uint8Array(roundUp(data.byteLength, 4));
-    padded.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
-    const buffer = this.device.createBuffer({ size: padded.length, usage });
-    this.#write(buffer, 0, padded);
-    return buffer;
+    return bufferWith(this.device, data, usage, this.guard.seal ? undefined : this.#write);
   }
 
   async read<T>(buffer: GPUBuffer | GPUTexture, type: TypedArrayConstructor<T>, length?: number): Promise<T> {
@@ -124,13 +115,14 @@ export class DeviceWatch {
 
   /** Destroys what a row made, but for what becomes a spare. */
   clear({ resources, spares, memoryLimit, failure }: RowScope): Promise<void> {
+    // This also carries out what the row has destroyed itself.
+    this.stream.discard();
     this.errors.hasCleared ||= resources.size > 0;
     // A buffer of a row that failed may be invalid.
     return this.free(spares && !failure ? spares.exchange([...resources], memoryLimit) : [...resources]);
   }
 
   async free(resources: readonly Resource[]): Promise<void> {
-    this.stream.discard();
     for (const resource of resources) resource.destroy();
     // Dawn frees memory only once a later submit has completed, and notices that at the submit after it.
     for (let round = 0; round < 2; round++) {

@@ -5,11 +5,23 @@ import { bindingsOf, foldedGrid, kernelOf } from './kernels.js';
 import { COMMANDS, PASS_STARTS } from './tap.js';
 import type { Kernel, Stream, Workgroups } from '../../api/stream.js';
 
-export function bufferWith(device: GPUDevice, data: ArrayBufferView, usage: number): GPUBuffer {
+const SMALL_UPLOAD_BYTES = 2 ** 20;
+
+/** Mapping costs a driver an allocation of its own, so little data goes through `write`, if that is given. */
+export function bufferWith(
+  device: GPUDevice,
+  data: ArrayBufferView,
+  usage: number,
+  write?: GPUQueue['writeBuffer'],
+): GPUBuffer {
   if (!ArrayBuffer.isView(data)) throw new TypeError('Give the data as a typed array, such as Uint32Array.of(1, 2).');
-  const buffer = device.createBuffer({ size: roundUp(data.byteLength, 4), usage, mappedAtCreation: true });
-  new Uint8Array(buffer.getMappedRange()).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
-  buffer.unmap();
+  const size = roundUp(data.byteLength, 4);
+  const mappedAtCreation = !write || size > SMALL_UPLOAD_BYTES;
+  const buffer = device.createBuffer({ size, usage, mappedAtCreation });
+  const bytes = mappedAtCreation ? new Uint8Array(buffer.getMappedRange()) : new Uint8Array(size);
+  bytes.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+  if (mappedAtCreation) buffer.unmap();
+  else write(buffer, 0, bytes);
   return buffer;
 }
 
