@@ -148,3 +148,17 @@ describe('what a check leaves running', () => {
     expect(ending.doubts).toEqual(verified ? undefined : [expect.stringContaining('still at work 10 s after')]);
   });
 });
+
+it('lets a read end that a failed row has left running', async () => {
+  let mapping;
+  const ending = await measured(
+    counting(async (state, { counter, increment }) => {
+      const staging = state.device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+      for (let call = 0; call < 500; call++) increment(state.stream);
+      state.stream.encoder.copyBufferToBuffer(counter, 0, staging, 0, 4);
+      mapping = staging.mapAsync(GPUMapMode.READ).then(() => new Uint32Array(staging.getMappedRange())[0]);
+      throw new Error('It slips.');
+    }),
+  );
+  expect([ending.status, await mapping]).toEqual(['failed', 500]);
+});

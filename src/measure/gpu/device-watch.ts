@@ -114,12 +114,14 @@ export class DeviceWatch {
   }
 
   /** Destroys what a row made, but for what becomes a spare. */
-  clear({ resources, spares, memoryLimit, failure }: RowScope): Promise<void> {
+  async clear({ resources, spares, memoryLimit, failure }: RowScope): Promise<void> {
     // This also carries out what the row has destroyed itself.
     this.stream.discard();
+    // A row that failed may have left a read running, which would be rejected with nobody to hear it.
+    if (this.waits.open > 0) await this.drain().catch(() => {});
     this.errors.hasCleared ||= resources.size > 0;
     // A buffer of a row that failed may be invalid.
-    return this.free(spares && !failure ? spares.exchange([...resources], memoryLimit) : [...resources]);
+    await this.free(spares && !failure ? spares.exchange([...resources], memoryLimit) : [...resources]);
   }
 
   async free(resources: readonly Resource[]): Promise<void> {
