@@ -73,7 +73,7 @@ function byHand({ encoder }, group) {
 }
 
 const workspace = new Workspace();
-console.log(`${adapter.info.device}, ${ITEMS} items of i32, medians of ${ROUNDS} rounds`);
+console.log(`${adapter.info.device}, ${ITEMS} items of i32, medians of ${ROUNDS} rounds' times and ratios`);
 await compare('Recording a call', {
   'a clear and a dispatch by hand': recording((stream) => byHand(stream, device.createBindGroup({ layout, entries }))),
   'the same with its bind group kept': recording((stream) => byHand(stream, kept)),

@@ -143,6 +143,8 @@ describe('a faulty plugin', () => {
 
   it.each([
     ['throws', { register: () => Promise.reject(new Error('no licence')) }, 'no licence'],
+    ['has text for reuseBuffers', { reuseBuffers: 'false' }, 'must be true or false'],
+    ['keeps and reuses its buffers', { reuseBuffers: true, keepResources: true }, 'Drop reuseBuffers or keepResources'],
     ['needs a newer API', { apiVersion: 99 }, 'version 99 of the plugin API'],
     ['has an unknown setting', { settings: { min_secs: 1 } }, 'no setting "min_secs"'],
     ['has a bad setting', { settings: { size: -1 } }, '"size" takes a whole number'],

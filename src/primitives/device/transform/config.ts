@@ -21,10 +21,9 @@ export function transformConfig(
   const isTuned = traits.isHopper && count * type.size >= LARGE_OUTPUT;
   const tuned = isTuned ? hopperTransform[`${isGuarded ? 'guarded' : 'plain'} ${type.size}`] : undefined;
   const { mostThreads } = traits;
-  const problem = ({ bs, ppt }: TransformConfig): string | undefined =>
-    bs >= 1 && bs <= mostThreads && ppt >= 1 ? undefined : `bs is from 1 to ${mostThreads}, and ppt from 1`;
-  return chooseConfig(
-    { algorithm: 'transform', usual, tuned, yields: 'bs', flaw: () => undefined, excess: problem },
-    given,
-  );
+  const flaw = ({ bs, ppt }: TransformConfig): string | undefined =>
+    Math.min(bs, ppt) >= 1 ? undefined : 'bs and ppt are at least 1';
+  const excess = ({ bs }: TransformConfig): string | undefined =>
+    bs <= mostThreads ? undefined : `the device allows ${mostThreads} threads`;
+  return chooseConfig({ algorithm: 'transform', usual, tuned, yields: 'bs', flaw, excess }, given);
 }
