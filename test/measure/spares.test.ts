@@ -18,8 +18,10 @@ async function bufferOfRow(
     state.stream.fill(buffer, 1);
     if (fails) throw new Error('It slips.');
     await state.run(increment);
+    if (!destroys) return;
     // With work in the stream, destroying waits for a submit.
-    if (destroys) (increment(state.stream), buffer.destroy());
+    increment(state.stream);
+    buffer.destroy();
   });
   const settings = { ...settingsFor(session, { maxMemory }), reuseBuffers };
   const { status } = await session.measure({ id: 'row', benchmark: { run } }, settings);
