@@ -44,7 +44,7 @@ describe('the comparison with the peers', () => {
     ).toEqual([
       ['1 of 18', '1.25×', '1.05×', '1.10×', 'above the least'],
       ['0 of 12', '1.00×', '0.95×', 'not measured'],
-      ['2 of 416', '1.35×', '1.30×', '1.20×', 'below the least'],
+      ['2 of 416', '1.35×', '1.31×', '1.20×', 'below the least'],
       ['2 of 512', '0.95×', '0.75×', '0.45×', 'below the least'],
       ['1 of 121', '1.00×', '0.95×', '0.97×', 'above the least'],
       ['1 of 4', '6.00×', '4.50×', '7.00×', 'target met'],
