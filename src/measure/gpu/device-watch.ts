@@ -121,7 +121,7 @@ export class DeviceWatch {
     if (this.waits.open > 0) await this.drain().catch(() => {});
     this.errors.hasCleared ||= resources.size > 0;
     // A buffer of a row that failed may be invalid.
-    await this.free(spares && !failure ? spares.exchange([...resources], memoryLimit) : [...resources]);
+    await this.free(spares && !failure ? spares.exchange(resources, memoryLimit) : [...resources]);
   }
 
   async free(resources: readonly Resource[]): Promise<void> {

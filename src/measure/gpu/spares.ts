@@ -15,7 +15,7 @@ const isReusable = (resource: Resource): resource is GPUBuffer =>
 /** The large buffers of the rows that ended last. A driver takes longer to make and free one than a quick row does. */
 export class Spares {
   /** With the number of the row that left each, the oldest first. */
-  #entries: { buffer: GPUBuffer; row: number }[] = [];
+  readonly #entries: { buffer: GPUBuffer; row: number }[] = [];
   #rows = 0;
 
   get bytes(): number {
@@ -29,10 +29,13 @@ export class Spares {
   }
 
   /** Takes what it can use of a row's resources. It gives the others, and the spares for which it has no more room. */
-  exchange(resources: readonly Resource[], memoryLimit: number): Resource[] {
+  exchange(resources: Iterable<Resource>, memoryLimit: number): Resource[] {
     const row = ++this.#rows;
-    const unwanted: Resource[] = resources.filter((resource) => !isReusable(resource));
-    this.#entries.push(...resources.filter(isReusable).map((buffer) => ({ buffer, row })));
+    const unwanted: Resource[] = [];
+    for (const resource of resources) {
+      if (isReusable(resource)) this.#entries.push({ buffer: resource, row });
+      else unwanted.push(resource);
+    }
     const room = Math.min(ROOM.bytes, ROOM.shareOfLimit * memoryLimit);
     for (const oldest of [...this.#entries]) {
       if (this.bytes <= room && oldest.row > row - ROOM.rows) break;

@@ -67,6 +67,7 @@ export interface Sweep<Shape> {
 
 export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: Plan, sweep: Sweep<Shape>): void {
   const { decider, compares } = job;
+  const wordwise = wordwiseTest(job);
   const { stateType } = sweep;
   const carriedWords = fieldWords(stateType ?? u32).length + fieldWords(decider.type).length;
   const passStates = reserveStates(call, { type: stateType, carriedWords, tiles });
@@ -82,7 +83,7 @@ export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: P
           decider: args.operand(decider, partition),
           operator: args.operator(job.operator),
           compares,
-          wordwise: wordwiseTest(job),
+          wordwise,
           columns: job.columns.map(({ input, output, side }) => ({
             input: input === decider ? undefined : args.operand(input, partition),
             output: args.operand(output, (written[side] ??= { ...writtenBy(partition, attempt, side), only })),
