@@ -22,7 +22,14 @@ const layers = [
 
 // These run in a page too, and so use nothing of Node, nor any package that does.
 const portable = ['measure', 'plan', 'api', 'primitives', 'results', 'elements', 'base'];
-const portablePackages = ['primbench', '@noble/hashes', '@petamoriken/float16', 'ajv', 'simple-statistics'];
+const portablePackages = [
+  'primbench',
+  'fastest-levenshtein',
+  '@noble/hashes',
+  '@petamoriken/float16',
+  'ajv',
+  'simple-statistics',
+];
 const nodeGlobals = ['process', 'Buffer', 'require', 'global', 'setImmediate', '__dirname', '__filename'];
 
 function restrict(files, patterns, isPortable) {

@@ -41,7 +41,7 @@ export abstract class BaseCommand extends Command {
   }
 
   async #suggestFlag(error: Error, typed: string): Promise<void> {
-    const { likelyMeant } = await import('./suggest.js');
+    const { likelyMeant } = await import('../base/suggest.js');
     const names = Object.entries(this.ctor.flags ?? {}).flatMap(([name, flag]) =>
       flag.type === 'boolean' && flag.allowNo ? [name, `no-${name}`] : [name],
     );

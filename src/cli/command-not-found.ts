@@ -1,7 +1,7 @@
 import type { Hook } from '@oclif/core';
 import { ExitCode } from '../base/errors.js';
 import { safeText } from '../report/text.js';
-import { likelyMeant } from './suggest.js';
+import { likelyMeant } from '../base/suggest.js';
 
 const hook: Hook.CommandNotFound = async function ({ id, config }) {
   // oclif takes the arguments that follow an unknown word for part of its id.

@@ -4,5 +4,6 @@ import { closest, distance } from 'fastest-levenshtein';
 export function likelyMeant(typed: string, known: readonly string[]): string | undefined {
   const nearest = closest(typed, known) as string | undefined;
   if (nearest !== undefined && distance(typed, nearest) <= Math.max(1, typed.length / 3)) return nearest;
-  return known.find((word) => word.split('-').includes(typed) || typed.includes(word));
+  const isStartOf = (word: string): boolean => typed.length > 2 && word.startsWith(typed);
+  return known.find((word) => word.split('-').includes(typed) || typed.includes(word) || isStartOf(word));
 }
