@@ -1,4 +1,5 @@
 import type { History } from '../compare/pair.js';
+import type { Variance } from '../compare/t-test.js';
 import { type Ending, outcomeOf } from '../measure/ending.js';
 import type { Both } from '../measure/turns.js';
 import { traceIdOf } from '../runtimes/protocol.js';
@@ -6,7 +7,6 @@ import type { Supervisor } from '../runtimes/supervisor.js';
 import { contestantsOf, type Couple, type Lineup } from './lineup.js';
 import type { AbOptions } from './options.js';
 import { type Contestant, decide, type Played } from './pair.js';
-import type { Scatter } from './rule.js';
 import type { View } from './view.js';
 
 /** A row without a partner is only shown to work, and its time is of no use. */
@@ -14,7 +14,7 @@ const BRIEFLY = { batchWindowSize: 1, minSecs: 0, noiseTimeoutSecs: 0.01 };
 
 /** Measures lineups in one worker. Under `--watch` it lasts from save to save, with what it has learnt. */
 export class Match {
-  readonly #scatters = new Map<string, Scatter>();
+  readonly #scatters = new Map<string, Variance>();
   /** The rows of a fixed BASE that are known to work. */
   readonly #soundBases = new Map<string, Ending>();
 

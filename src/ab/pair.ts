@@ -1,6 +1,7 @@
 import { sum } from 'simple-statistics';
 import { randomU32 } from '../api/random.js';
 import type { History, Pair } from '../compare/pair.js';
+import type { Variance } from '../compare/t-test.js';
 import { judge, type Judged } from '../compare/verdict.js';
 import { type Ending, outcomeOf } from '../measure/ending.js';
 import { type Ratio, ratioOf } from '../measure/ratios.js';
@@ -9,7 +10,7 @@ import type { Planned } from '../plan/plan.js';
 import type { Row } from '../results/model.js';
 import type { Entry } from '../runtimes/protocol.js';
 import type { Supervisor } from '../runtimes/supervisor.js';
-import { type Estimate, estimateOf, isDecided, type Scatter } from './rule.js';
+import { type Estimate, estimateOf, isDecided } from './rule.js';
 
 export type Contestant = Entry & { readonly row: Planned };
 
@@ -20,7 +21,7 @@ export interface Terms {
   readonly position: number;
   readonly keepsBase?: boolean;
   /** What earlier versions of this row showed. */
-  readonly scatter?: Scatter;
+  readonly scatter?: Variance;
   /** Goes on after `same`, to learn the scatter for later versions. */
   readonly learns?: boolean;
   readonly onRound?: (endings: Both<Ending>, judged: Judged) => void;

@@ -1,20 +1,15 @@
-import jStat from 'jstat';
-import { mean, sampleVariance } from 'simple-statistics';
+import { mean } from 'simple-statistics';
 import { type Change, CONFIDENCE } from '../compare/statistics.js';
+import { marginOf, pool, type Variance, varianceOf } from '../compare/t-test.js';
 import { verdictOf } from '../compare/verdict.js';
 import type { Ratio } from '../measure/ratios.js';
 
 // Each round sets both sides up anew and gives one ratio. The scatter of those ratios holds all that is not the change:
 // the noise of the batches, and where the buffers landed. So they, and not the batches, are the samples of the test.
 
-/** The variance of a round's ratio, and the degrees of freedom that it is known with. */
-export interface Scatter {
-  readonly variance: number;
-  readonly freedom: number;
-}
-
 export interface Estimate extends Change {
-  readonly scatter: Scatter;
+  /** Of one round's ratio. */
+  readonly scatter: Variance;
   /** Whether there are enough rounds for any verdict. */
   readonly isRipe: boolean;
 }
@@ -35,19 +30,17 @@ const shareOf = (look: number): number => 3 / ((look + 3) * (look + 4));
 export const roundsAgainstLuck = (rows: number): number => Math.ceil(Math.log((2 * rows) / ERROR) / Math.log(4));
 
 /** The change so far, with a margin that holds at every look and for all of so many rows. */
-export function estimateOf(ratios: readonly Ratio[], rows: number, earlier?: Scatter): Estimate {
+export function estimateOf(ratios: readonly Ratio[], rows: number, earlier?: Variance): Estimate {
   const logs = ratios.map(({ log }) => log);
-  const [own, borrowed] = [logs.length - 1, Math.min(earlier?.freedom ?? 0, MOST_EARLIER_FREEDOM)];
-  const freedom = own + borrowed;
-  const squares = (own > 0 ? own * sampleVariance(logs) : 0) + borrowed * (earlier?.variance ?? 0);
-  const scatter = { variance: freedom > 0 ? squares / freedom : 0, freedom };
+  const borrowed = Math.min(earlier?.freedom ?? 0, MOST_EARLIER_FREEDOM);
+  const scatter = pool(varianceOf(logs), { value: earlier?.value ?? 0, freedom: borrowed });
+  const { freedom } = scatter;
   const estimate = { difference: mean(logs), scatter, isRipe: false };
   const look = logs.length - Math.max(LEAST_ROUNDS, FIRST_LOOK_FREEDOM + 1 - borrowed);
   if (look < 0) return estimate;
   // Rounds cannot truly agree better than their batches allow.
-  const variance = Math.max(scatter.variance, mean(ratios.map((ratio) => ratio.variance)));
-  const marginFor = (count: number): number =>
-    jStat.studentt.inv(1 - (ERROR * shareOf(look)) / count / 2, freedom) * Math.sqrt(variance / logs.length);
+  const value = Math.max(scatter.value, mean(ratios.map((ratio) => ratio.variance))) / logs.length;
+  const marginFor = (count: number): number => marginOf({ value, freedom }, (ERROR * shareOf(look)) / count / 2);
   // `same` needs no allowance for the other rows, but is not to stand beside an interval that is far wider.
   const margin = { joint: marginFor(rows), own: Math.max(marginFor(1), marginFor(rows) / 2) };
   return { ...estimate, margin, isRipe: freedom + 1 >= roundsAgainstLuck(rows) };

@@ -1,7 +1,7 @@
-import jStat from 'jstat';
-import { mean, median, medianAbsoluteDeviation, sampleVariance, sum } from 'simple-statistics';
+import { mean, median, medianAbsoluteDeviation } from 'simple-statistics';
 import type { Row } from '../results/model.js';
 import type { Pair } from './pair.js';
+import { addVariances, marginOf, pool, scale, type Variance, varianceOf } from './t-test.js';
 
 // Everything here is in logarithms of the time per item, so that a difference is a ratio.
 
@@ -13,12 +13,6 @@ export const ASSUMED_DRIFT = 0.004;
 export const PRIOR_WEIGHT = 10;
 /** A batch this close to the median is never taken for a stray. */
 const LEAST_STRAY = 0.01;
-
-/** A variance, and the degrees of freedom that it was estimated with. */
-interface Variance {
-  readonly value: number;
-  readonly freedom: number;
-}
 
 export interface Change {
   readonly difference: number;
@@ -38,15 +32,6 @@ const logTime = (row: Row): number => -Math.log(row.items_per_second);
 /** The level of a row over its repeats. */
 export const levelOf = (rows: readonly Row[]): number => mean(rows.map(logTime));
 
-/** The Welch-Satterthwaite sum. */
-function add(terms: readonly Variance[]): Variance {
-  const value = sum(terms.map((term) => term.value));
-  const weight = sum(terms.map((term) => term.value ** 2 / term.freedom));
-  return { value, freedom: weight > 0 ? value ** 2 / weight : PRIOR_WEIGHT };
-}
-
-const scale = ({ value, freedom }: Variance, factor: number): Variance => ({ value: value * factor, freedom });
-
 /** How far the figure of one run may be off, going by its own batches. */
 function withinRun(row: Row): Variance | undefined {
   const logs = row.samples_ns.filter((sample) => sample > 0).map(Math.log);
@@ -61,26 +46,17 @@ function withinRun(row: Row): Variance | undefined {
   const reach = Math.max(6 * medianAbsoluteDeviation(logs), LEAST_STRAY);
   const pulledIn = logs.map((value) => Math.min(Math.max(value, middle - reach), middle + reach));
   // The variance of a median is π/2 times that of a mean.
-  return { value: ((Math.PI / 2) * sampleVariance(pulledIn)) / count, freedom: count - 1 };
+  return scale(varianceOf(pulledIn), Math.PI / 2 / count);
 }
 
 function withinSide(rows: readonly Row[]): Variance | undefined {
   const variances = rows.flatMap((row) => withinRun(row) ?? []);
-  return variances.length > 0 ? scale(add(variances), 1 / (variances.length * rows.length)) : undefined;
+  return variances.length > 0 ? scale(addVariances(variances), 1 / (variances.length * rows.length)) : undefined;
 }
 
 /** The variance between the repeats of a row, pooled over both sides. */
 function betweenRuns({ base, next }: Pair): Variance {
-  const freedom = base.length + next.length - 2;
-  const squares = [base, next].map((rows) =>
-    rows.length > 1 ? sampleVariance(rows.map(logTime)) * (rows.length - 1) : 0,
-  );
-  return { value: freedom > 0 ? sum(squares) / freedom : 0, freedom };
-}
-
-function pool(a: Variance, b: Variance): Variance {
-  const freedom = a.freedom + b.freedom;
-  return { value: (a.value * a.freedom + b.value * b.freedom) / freedom, freedom };
+  return pool(varianceOf(base.map(logTime)), varianceOf(next.map(logTime)));
 }
 
 /** The change in each pair, with margins from the error within its runs and the drift between them. */
@@ -99,8 +75,7 @@ export function changesOf(pairs: readonly Pair[]): Change[] {
     if (between.freedom === 0 && within.length < 2) return { difference };
     if ([base, next].some((rows) => rows.length === 1 && rows[0].noise_timeout)) return { difference, isNoisy: true };
     const drift = scale(pool(prior, between), 1 / base.length + 1 / next.length);
-    const { value, freedom } = add([drift, ...within]);
-    const marginAt = (level: number): number => jStat.studentt.inv(level, freedom) * Math.sqrt(value);
-    return { difference, margin: { joint: marginAt(1 - tail), own: marginAt(CONFIDENCE) } };
+    const variance = addVariances([drift, ...within]);
+    return { difference, margin: { joint: marginOf(variance, tail), own: marginOf(variance, 1 - CONFIDENCE) } };
   });
 }

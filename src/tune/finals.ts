@@ -1,5 +1,5 @@
-import jStat from 'jstat';
-import { mean, sampleStandardDeviation } from 'simple-statistics';
+import { mean } from 'simple-statistics';
+import { marginOf, scale, varianceOf } from '../compare/t-test.js';
 import type { Speedup } from './generated/tuned.js';
 import { DefaultFailed, type Search, type Times, type Variant } from './search.js';
 
@@ -34,9 +34,9 @@ function judge(search: Search, rounds: Round[], variant: Variant, base: Variant)
   const scores = timesOf(variant).map((times, at) => search.speedup(times, timesOf(base)[at]).score);
   const [times, defaultTimes] = [means(variant), means(base)];
   const speedup = search.speedup(times, defaultTimes);
-  const error = sampleStandardDeviation(scores) / Math.sqrt(rounds.length) / mean(scores);
+  const margin = marginOf(scale(varianceOf(scores), 1 / rounds.length), (1 - CONFIDENCE) / 2);
   // Relative to the default's score of 1, which is where the question "is it any faster?" is asked.
-  const noise = Math.max(NOISE_FLOOR, jStat.studentt.inv((1 + CONFIDENCE) / 2, rounds.length - 1) * error);
+  const noise = Math.max(NOISE_FLOOR, margin / mean(scores));
   return { rounds: rounds.length, speedup, noise, times, defaultTimes };
 }
 

@@ -1,6 +1,6 @@
-import jStat from 'jstat';
 import { mean, sum } from 'simple-statistics';
 import { PRIOR_WEIGHT } from '../statistics.js';
+import { pValueOf } from '../t-test.js';
 
 /** In standard errors: the slope from which a series counts as drifting. */
 const SLOPING = 2.5;
@@ -31,6 +31,5 @@ export function chanceOfJump(left: number[], right: number[], around: readonly n
   const beyondSlopes = [near, momentsOf(around)]
     .filter(({ xx, xy }) => Math.abs(xy) > SLOPING * noise * Math.sqrt(xx))
     .map(({ xx, xy }) => Math.abs(gap - (xy / xx) * (points / 2)) / Math.sqrt(weight + (points / 2) ** 2 / xx));
-  const t = Math.min(Math.abs(gap) / Math.sqrt(weight), ...beyondSlopes) / Math.sqrt(variance);
-  return 2 * jStat.studentt.cdf(-t, freedom);
+  return pValueOf(Math.min(Math.abs(gap) / Math.sqrt(weight), ...beyondSlopes), { value: variance, freedom });
 }
