@@ -1,6 +1,6 @@
 import { forgetPipelines } from '../base/pipeline-cache.js';
 import { ClockGuard } from './clock-guard.js';
-import type { Tools } from './gpu/batch.js';
+import type { Tools } from './gpu/modes/mode.js';
 import { CacheFlush } from './gpu/cache-flush.js';
 import type { Clock } from './gpu/clock.js';
 import { DeviceWatch } from './gpu/device-watch.js';

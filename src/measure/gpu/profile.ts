@@ -1,7 +1,8 @@
 import { max, mean, median } from 'simple-statistics';
 import { groupBy } from '../../base/group-by.js';
-import type { BatchRunner, Tools } from './batch.js';
+import type { BatchRunner } from './batch.js';
 import { entryPointOf } from './entry-points.js';
+import type { Tools } from './modes/mode.js';
 import { patch } from './patch.js';
 import { COMMANDS, PASS_STARTS } from './tap.js';
 import { MAX_BRACKETS, Timestamps } from './timestamps.js';
