@@ -1,7 +1,7 @@
 import type { Comparison } from '../compare/index.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import type { Snapshot } from '../discovery/snapshot.js';
-import { PlanLoop } from '../measure/plan-loop.js';
+import { machineWarnings } from '../measure/plan-loop.js';
 import { titleOf } from '../runtimes/display.js';
 import { Supervisor } from '../runtimes/supervisor.js';
 import type { Versions } from './base.js';
@@ -54,8 +54,8 @@ export class Job {
     const { runtime, adapter, given } = options;
     runtime.show?.(titleOf('ab', next));
     const supervisor = await Supervisor.start(next, { runtime, adapter, signal: this.interrupt, log: view.note });
-    new PlanLoop(supervisor, next, given, view).warnOfMachine();
-    for (const warning of warningsFor?.(supervisor.machine) ?? []) view.warn(warning);
+    const { machine } = supervisor;
+    for (const warning of [...machineWarnings(machine, given), ...(warningsFor?.(machine) ?? [])]) view.warn(warning);
     return new Match(supervisor, options, view, this.#base !== undefined);
   }
 }

@@ -1,12 +1,12 @@
 import type { History } from '../compare/pair.js';
 import type { Variance } from '../compare/t-test.js';
-import { type Ending, outcomeOf } from '../measure/ending.js';
+import { type Ending, type LateFailure, outcomeOf, ownAnswer } from '../measure/ending.js';
 import type { Both } from '../measure/turns.js';
 import { traceIdOf } from '../runtimes/protocol.js';
 import type { Supervisor } from '../runtimes/supervisor.js';
 import { contestantsOf, type Couple, type Lineup } from './lineup.js';
 import type { AbOptions } from './options.js';
-import { type Contestant, decide, type Played } from './pair.js';
+import { type Contestant, decide, type Played, type RoundRunner } from './pair.js';
 import type { View } from './view.js';
 
 /** A row without a partner is only shown to work, and its time is of no use. */
@@ -17,6 +17,8 @@ export class Match {
   readonly #scatters = new Map<string, Variance>();
   /** The rows of a fixed BASE that are known to work. */
   readonly #soundBases = new Map<string, Ending>();
+  /** The sides whose code threw after their turn, by the ids that their code goes by. */
+  readonly #failedLate = new Map<string, Ending>();
 
   constructor(
     readonly supervisor: Supervisor,
@@ -29,6 +31,7 @@ export class Match {
     const { supervisor, options, view } = this;
     supervisor.use(lineup.next);
     supervisor.use(lineup.base, true);
+    this.#failedLate.clear();
     if (!this.isBaseFixed) this.#soundBases.clear();
     const couples = lineup.couples.map((couple) => contestantsOf(couple, lineup, options.given, supervisor.machine));
     const count = couples.filter(([base, next]) => base && next).length;
@@ -42,24 +45,27 @@ export class Match {
       view.end(played);
       all.push(played);
     }
-    for (const { id, ending } of supervisor.lateFailures.splice(0)) {
-      for (const [at, couple] of couples.entries()) {
-        const side = couple.findIndex((each) => each && traceIdOf(each) === id);
-        const row = couple[side]?.row;
-        if (row)
-          all[at] = {
-            histories: (all[at] as Played).histories.with(side, [outcomeOf(row, ending, 0)]) as Played['histories'],
-          };
-      }
-    }
-    return all;
+    return all.map((played, at) => this.#withLateFailures(played, couples[at] ?? []));
+  }
+
+  #ask<T extends object>(request: () => Promise<T | LateFailure>): Promise<T> {
+    return ownAnswer(request, ({ id, ending }) => this.#failedLate.set(id, ending));
+  }
+
+  #withLateFailures(played: Played, couple: Couple<Contestant>): Played {
+    const [base, next] = couple.map((side): History | undefined => {
+      const ending = side && this.#failedLate.get(traceIdOf(side));
+      return ending && [outcomeOf(side.row, ending, 0)];
+    });
+    return base || next ? { histories: [base ?? played.histories[0], next ?? played.histories[1]] } : played;
   }
 
   async #inTurns(sides: Both<Contestant>, count: number, position: number, signal?: AbortSignal): Promise<Played> {
     const { thresholdPercent, watch } = this.options;
     const [base, next] = sides;
     const scatter = this.#scatters.get(next.id);
-    const result = await decide(this.supervisor, sides, {
+    const worker: RoundRunner = { round: (entries, round) => this.#ask(() => this.supervisor.round(entries, round)) };
+    const result = await decide(worker, sides, {
       ...{ thresholdPercent, count, position, scatter, signal, learns: watch, keepsBase: watch && this.isBaseFixed },
       onRound: (endings, { row }) => {
         this.#soundBases.set(base.id, endings[0]);
@@ -87,7 +93,8 @@ export class Match {
   async #alone(side: Contestant): Promise<Ending> {
     const known = side.isBase ? this.#soundBases.get(side.id) : undefined;
     const ending =
-      known ?? (await this.supervisor.measure(side, { ...side.settings, ...BRIEFLY }, { params: side.params }));
+      known ??
+      (await this.#ask(() => this.supervisor.measure(side, { ...side.settings, ...BRIEFLY }, { params: side.params })));
     if (!side.isBase) this.view.doubt(side, ending);
     else if (ending.status === 'measured') this.#soundBases.set(side.id, ending);
     return ending;

@@ -5,14 +5,19 @@ import type { Variance } from '../compare/t-test.js';
 import { judge, type Judged } from '../compare/verdict.js';
 import { type Ending, outcomeOf } from '../measure/ending.js';
 import { type Ratio, ratioOf } from '../measure/ratios.js';
+import type { Round, RoundEndings } from '../measure/rounds.js';
 import { type Both, mapBoth } from '../measure/turns.js';
 import type { Planned } from '../plan/plan.js';
 import type { Row } from '../results/model.js';
 import type { Entry } from '../runtimes/protocol.js';
-import type { Supervisor } from '../runtimes/supervisor.js';
 import { type Estimate, estimateOf, isDecided } from './rule.js';
 
 export type Contestant = Entry & { readonly row: Planned };
+
+export interface RoundRunner {
+  /** A single ending is that of a worker that was lost, and may be either row's doing. */
+  round(entries: Both<Entry>, round: Round): Promise<RoundEndings | Ending>;
+}
 
 export interface Terms {
   readonly thresholdPercent: number;
@@ -60,11 +65,7 @@ const entryOf = ({ id, plugin, isBase, settings, params }: Contestant): Entry =>
 });
 
 /** Measures two rows round by round, until they are decided or their time is up. */
-export async function decide(
-  on: Pick<Supervisor, 'round'>,
-  sides: Both<Contestant>,
-  terms: Terms,
-): Promise<Decision | Breakdown> {
+export async function decide(on: RoundRunner, sides: Both<Contestant>, terms: Terms): Promise<Decision | Breakdown> {
   const { seed, minSecs, noiseTimeoutSecs } = sides[1].settings;
   const [rounds, ratios]: [Both<{ kind: 'row' } & Row>[], Ratio[]] = [[], []];
   const start = performance.now();

@@ -25,7 +25,31 @@ export type Ending = (
 ) & {
   /** What its author should be warned of. Each goes on from "The plugin NAME". */
   readonly doubts?: readonly string[];
+  /** Something may be broken or still running on the device, so the next row should not share it. */
+  readonly needsFreshWorker?: boolean;
 };
+
+/**
+ * The code of an earlier row threw after that row had ended. It comes in place of the answer to a request, which must
+ * then be made again.
+ */
+export interface LateFailure {
+  readonly status: 'late';
+  readonly id: string;
+  readonly ending: Ending & { readonly status: 'failed' };
+}
+
+/** Asks until the answer is to the request itself. Each late failure before it goes to `take`. */
+export async function ownAnswer<T extends object>(
+  ask: () => Promise<T | LateFailure>,
+  take: (failure: LateFailure) => unknown,
+): Promise<T> {
+  for (;;) {
+    const answer = await ask();
+    if (!('status' in answer) || answer.status !== 'late') return answer as T;
+    await take(answer as LateFailure);
+  }
+}
 
 /** The ending of a row that met this error. */
 export function endingOf(error: Error): Ending {

@@ -14,11 +14,10 @@ import type { Tracer } from './tracer.js';
 
 /** All that the rows on one device share. */
 export class Instruments {
-  /** Whether a row may have left something broken or running behind, so that a fresh worker is safer. */
-  isTainted = false;
   /** Ends once all that rows have begun to compile in the background is done. */
   compiling: Promise<unknown> = Promise.resolve();
   #flush: CacheFlush | undefined;
+  #isDamaged = false;
 
   private constructor(
     readonly watch: DeviceWatch,
@@ -72,11 +71,18 @@ export class Instruments {
   }
 
   /** After a device error, whatever was made or cached lately may be invalid. */
-  taint(): void {
-    this.isTainted = true;
+  noteDamage(): void {
+    this.#isDamaged = true;
     forgetPipelines(this.watch.device);
     this.#flush?.destroy();
     this.#flush = undefined;
+  }
+
+  /** Whether any row, a kept or a coming one too, has left damage since this was last asked. */
+  takeDamage(): boolean {
+    const wasDamaged = this.#isDamaged;
+    this.#isDamaged = false;
+    return wasDamaged;
   }
 
   async close(): Promise<void> {

@@ -70,7 +70,7 @@ export class LiveRow {
     const setUp = async (): Promise<void> => {
       // These are from before the row.
       witness.doubts.clear();
-      if (await errors.take()) on.taint();
+      if (await errors.take()) on.noteDamage();
       row.#coroutine = new Coroutine(subject.benchmark, row.#state, row.#scope, on.tracer.trace(subject.id));
       await row.#coroutine.paused;
       row.#scope.throwIfEnded();
@@ -201,7 +201,7 @@ export class LiveRow {
       await watch.errors.check();
     };
     await this.#turn(windUp).catch(() => {});
-    if (this.#scope.isTainted) this.instruments.taint();
+    if (this.#scope.hasLeftDamage) this.instruments.noteDamage();
     return this.ending(measurement);
   }
 

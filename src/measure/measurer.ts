@@ -1,7 +1,7 @@
 import type { Params } from '../api/params.js';
 import type { Settings } from '../plan/settings.js';
 import type { Specialization } from '../plan/specialization.js';
-import type { Ending } from './ending.js';
+import type { Ending, LateFailure } from './ending.js';
 import type { Progress } from './loop.js';
 import type { Machine } from './machine.js';
 
@@ -31,8 +31,6 @@ export interface MeasureOptions {
 export interface Measurer {
   readonly machine: Machine;
   /** Whatever the benchmark does becomes the ending. */
-  measure(row: Subject, settings: Settings, options?: MeasureOptions): Promise<Ending>;
-  ceiling(kind: CeilingKind): Promise<Ending>;
-  /** Rows whose code threw after they had ended. The reader takes them out. */
-  readonly lateFailures?: { readonly id: string; readonly ending: Ending }[];
+  measure(row: Subject, settings: Settings, options?: MeasureOptions): Promise<Ending | LateFailure>;
+  ceiling(kind: CeilingKind): Promise<Ending | LateFailure>;
 }

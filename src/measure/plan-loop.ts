@@ -2,11 +2,14 @@ import type { Params } from '../api/params.js';
 import { type Plan, type Planned, settingsOf } from '../plan/plan.js';
 import { type GivenSettings, resolveSettings, type Settings } from '../plan/settings.js';
 import type { Outcome } from '../results/model.js';
-import { type Figures, outcomeOf } from './ending.js';
+import { type Ending, type Figures, type LateFailure, outcomeOf, ownAnswer } from './ending.js';
+import type { Machine } from './machine.js';
 import type { CeilingKind, MeasureOptions, Measurer } from './measurer.js';
 import { type OnRetry, Patience } from './throttling.js';
 
 export interface Listener {
+  /** Takes each row as it ends, and once more if it fails after that. */
+  record(outcome: Outcome): unknown;
   warn(message: string): void;
   readonly onRetry?: OnRetry;
 }
@@ -15,6 +18,20 @@ type Row = Planned & { readonly params?: Params };
 
 interface RowOptions extends Pick<MeasureOptions, 'onProgress'> {
   readonly later?: readonly Row[];
+}
+
+/** What the settings ask for and this machine cannot give. */
+export function machineWarnings(machine: Machine, given: GivenSettings): string[] {
+  const { temperatureGate, retryThrottled, profile } = resolveSettings(given, {}, machine);
+  const warnings = [
+    machine.timer.note,
+    profile && machine.timer.kind !== 'timestamp' && 'A profile needs timestamps, so rows have none.',
+    temperatureGate && !machine.thermometer && 'No temperature sensor was found, so the limits have no effect.',
+    retryThrottled > 0 &&
+      !machine.reportsThrottling &&
+      'Nothing tells when this adapter is throttled, so --retry-throttled has no effect.',
+  ];
+  return warnings.filter((warning) => typeof warning === 'string');
 }
 
 /** What `run` and an `Executor` do alike with a plan: the ceiling, the rows, patience and the warnings. */
@@ -35,55 +52,44 @@ export class PlanLoop {
     this.#patience = new Patience(given.retryThrottled, listener.onRetry);
   }
 
-  warnOfMachine(): void {
-    const { machine } = this.measurer;
-    const { temperatureGate, retryThrottled, profile } = resolveSettings(this.given, {}, machine);
-    const warnings = [
-      machine.timer.note,
-      profile && machine.timer.kind !== 'timestamp' && 'A profile needs timestamps, so rows have none.',
-      temperatureGate && !machine.thermometer && 'No temperature sensor was found, so the limits have no effect.',
-      retryThrottled > 0 &&
-        !machine.reportsThrottling &&
-        'Nothing tells when this adapter is throttled, so --retry-throttled has no effect.',
-    ];
-    for (const warning of warnings) if (warning) this.listener.warn(warning);
-  }
-
   /** In bytes per second, or 0 if it cannot be measured. */
   async copyCeiling(): Promise<number> {
     return (await this.#ceiling('copy'))?.bytes_per_second ?? 0;
   }
 
   /** `later` are the next rows of the plan. */
-  async measure(row: Row, ceiling: number, { later = [], onProgress }: RowOptions = {}): Promise<Outcome> {
+  async measure(row: Row, ceiling: number, { later = [], onProgress }: RowOptions = {}): Promise<void> {
     const settingsFor = (each: Row): Settings => settingsOf(this.plan, each, this.given, this.measurer.machine);
     const end = row.benchmark.compileAhead ? later.findIndex(({ benchmark }) => !benchmark.compileAhead) : 0;
     const comingRows = later
       .slice(0, end < 0 ? undefined : end)
       .map((each) => ({ ...each, settings: settingsFor(each) }));
     const options = { params: row.params, comingRows, onProgress };
-    const ending = await this.#patience.outlast(() => this.measurer.measure(row, settingsFor(row), options));
+    const ending = await this.#ask(() => this.measurer.measure(row, settingsFor(row), options));
     for (const doubt of ending.doubts ?? []) this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
-    if (ending.status === 'measured') this.#noteMeasured(row, ending.figures);
-    const hasFlops = ending.status === 'measured' && ending.figures.flops !== undefined && !ending.figures.host_only;
+    const figures = ending.status === 'measured' ? ending.figures : undefined;
+    if (figures) this.#noteMeasured(row, figures);
+    const hasFlops = figures?.flops !== undefined && !figures.host_only;
     const compute = hasFlops ? await (this.#computeCeiling ??= this.#ceiling('compute')) : undefined;
-    return outcomeOf(row, ending, ceiling, compute?.flops_per_second);
-  }
-
-  /** The rows that were measured, and have failed since this was last asked. */
-  lateFailures(): Outcome[] {
-    return (this.measurer.lateFailures?.splice(0) ?? []).flatMap(({ id, ending }) => {
-      const row = this.#measured.get(id);
-      return row && this.#measured.delete(id) ? [outcomeOf(row, ending, 0)] : [];
-    });
+    // Its code may have thrown while the ceiling was measured.
+    if (figures && !this.#measured.has(row.id)) return;
+    await this.listener.record(outcomeOf(row, ending, ceiling, compute?.flops_per_second));
   }
 
   warnOfRows(): void {
     for (const warning of this.#warnings) this.listener.warn(warning);
   }
 
+  #ask(request: () => Promise<Ending | LateFailure>): Promise<Ending> {
+    const takeBack = ({ id, ending }: LateFailure): unknown => {
+      const row = this.#measured.get(id);
+      return row && this.#measured.delete(id) && this.listener.record(outcomeOf(row, ending, 0));
+    };
+    return this.#patience.outlast(() => ownAnswer(request, takeBack));
+  }
+
   async #ceiling(kind: CeilingKind): Promise<Figures | undefined> {
-    const ending = await this.#patience.outlast(() => this.measurer.ceiling(kind));
+    const ending = await this.#ask(() => this.measurer.ceiling(kind));
     if (ending.status === 'measured') return ending.figures;
     return void this.listener.warn(`The ${kind} ceiling could not be measured. ${ending.reason}`);
   }

@@ -6,7 +6,7 @@ import { checkSettings, type GivenSettings } from '../plan/settings.js';
 import { buildResult, type Outcome, type Result } from '../results/model.js';
 import { assertResult } from '../results/validate.js';
 import { contextOf } from './context.js';
-import { PlanLoop } from './plan-loop.js';
+import { machineWarnings, PlanLoop } from './plan-loop.js';
 import type { Platform } from './platform.js';
 import { Session } from './session.js';
 
@@ -36,8 +36,10 @@ export async function runInProcess(
   }
   const session = await Session.open(device, platform);
   try {
-    const loop = new PlanLoop(session, plan, given, { warn: (message) => console.warn(`primbench: ${message}`) });
-    loop.warnOfMachine();
+    const outcomes: Outcome[] = [];
+    const warn = (message: string): void => console.warn(`primbench: ${message}`);
+    const loop = new PlanLoop(session, plan, given, { record: (outcome) => outcomes.push(outcome), warn });
+    for (const warning of machineWarnings(session.machine, given)) warn(warning);
     const ceiling = await loop.copyCeiling();
     const context = contextOf({
       plan,
@@ -46,8 +48,7 @@ export async function runInProcess(
       ceiling,
       revision: await platform.findRevision?.(),
     });
-    const outcomes: Outcome[] = [];
-    for (const row of plan.specializations) outcomes.push(await loop.measure(row, ceiling));
+    for (const row of plan.specializations) await loop.measure(row, ceiling);
     loop.warnOfRows();
     const result = buildResult({ ...context, complete: true }, outcomes, (performance.now() - start) / 1000);
     assertResult(result);

@@ -11,7 +11,7 @@ import type { CeilingKind, MeasureOptions, Measurer, Subject } from './measurer.
 import type { Platform } from './platform.js';
 import { type Entrant, type Round, type RoundEndings, Rounds } from './rounds.js';
 import { Shelf } from './shelf.js';
-import type { Both } from './turns.js';
+import { type Both, mapBoth } from './turns.js';
 
 /** Measures rows on one device, in this process. */
 export class Session implements Measurer {
@@ -37,27 +37,23 @@ export class Session implements Measurer {
     return this.instruments.machine;
   }
 
-  get isTainted(): boolean {
-    return this.instruments.isTainted;
-  }
-
   async measure(subject: Subject, settings: Settings, options: MeasureOptions = {}): Promise<Ending> {
-    if (options.keepsSetUp && subject.benchmark.tuning?.sharesSetUp) {
-      await this.#lookahead.clear();
-      return this.#shelf.measure(subject, settings, options);
-    }
-    await this.#shelf.clear();
-    return this.#lookahead.measure(subject, settings, options);
+    const isVariant = options.keepsSetUp && subject.benchmark.tuning?.sharesSetUp;
+    const [used, unused] = isVariant ? [this.#shelf, this.#lookahead] : [this.#lookahead, this.#shelf];
+    await unused.clear();
+    const ending = await used.measure(subject, settings, options);
+    return this.instruments.takeDamage() ? { ...ending, needsFreshWorker: true } : ending;
   }
 
   async round(entrants: Both<Entrant>, round: Round, onProgress?: MeasureOptions['onProgress']): Promise<RoundEndings> {
     await this.#lookahead.clear();
     const endings = await this.#rounds.measure(entrants, round, onProgress);
+    if (!this.instruments.takeDamage()) return endings;
     // A slip in a shader is a part of editing. On a device that is still sound, it is not worth BASE's set-ups.
     const [base, next] = endings;
     const isSlip = base?.status !== 'failed' && next?.status === 'failed' && next.cause === 'webgpu';
-    if (round.keepsBase && isSlip && !(await this.instruments.watch.errors.take())) this.instruments.isTainted = false;
-    return endings;
+    if (round.keepsBase && isSlip && !(await this.instruments.watch.errors.take())) return endings;
+    return mapBoth(endings, (ending) => ending && { ...ending, needsFreshWorker: true });
   }
 
   /** Has this `gpu` hand the session's device to any library that asks it for one. */

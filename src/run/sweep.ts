@@ -7,7 +7,7 @@ import type { Machine } from '../measure/machine.js';
 import { type Planned, settingsOf } from '../plan/plan.js';
 import type { CommandSettings, GivenSettings } from '../plan/settings.js';
 import { withParams } from '../plan/specialization.js';
-import { PlanLoop } from '../measure/plan-loop.js';
+import { machineWarnings, PlanLoop } from '../measure/plan-loop.js';
 import { Interrupted, PrimbenchError } from '../base/errors.js';
 import { tallyOf } from '../report/describe.js';
 import { LiveTable } from '../report/live-table.js';
@@ -54,16 +54,10 @@ export async function sweep(options: SweepOptions): Promise<Result> {
   const revision = revisionOf([...foldersOf(plan), process.cwd()]);
   return interruptible(async (signal) => {
     const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
-    const loop = new PlanLoop(supervisor, plan, given, {
-      warn: (message) => table.warn(message),
-      onRetry: (causes, secs) =>
-        table.note(`The GPU is throttled (${causes.join(', ')}). Measuring again, for up to ${formatDuration(secs)}.`),
-    });
     try {
       return await measureAll(options, {
-        machine: supervisor.machine,
+        supervisor,
         table,
-        loop,
         earlier,
         signal,
         revision: await revision,
@@ -82,18 +76,23 @@ function foldersOf({ sources }: LoadedPlan): string[] {
 
 interface Parts {
   readonly revision: Revision;
-  readonly machine: Machine;
+  readonly supervisor: Supervisor;
   readonly table: LiveTable;
-  readonly loop: PlanLoop;
   readonly earlier: Result | undefined;
   readonly signal: AbortSignal;
 }
 
 async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> {
   const { plan, given, command, paramsOf, runtime } = options;
-  const { machine, table, loop, signal } = parts;
+  const { supervisor, table, signal } = parts;
+  const loop: PlanLoop = new PlanLoop(supervisor, plan, given, {
+    record: (outcome) => record(outcome),
+    warn: (message) => table.warn(message),
+    onRetry: (causes, secs) =>
+      table.note(`The GPU is throttled (${causes.join(', ')}). Measuring again, for up to ${formatDuration(secs)}.`),
+  });
   const rows = plan.specializations.map((row) => ({ ...withParams(row, paramsOf?.(row)), params: paramsOf?.(row) }));
-  const writer = await startWriting(options, parts, rows);
+  const writer = await startWriting(options, parts, loop, rows);
   const ceiling = writer.context.general.gpu.copy_bytes_per_second;
   const done = new Set(writer.outcomes.map(({ id }) => id));
   const record = async (outcome: Outcome): Promise<void> => {
@@ -112,14 +111,12 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
       runtime.show?.({ part: 'progress', name: row.id, done: done.size, total: rows.length });
       done.add(row.id);
       const later = todo.slice(at + 1, at + 1 + ROWS_AHEAD);
-      const outcome = command.dry
-        ? outcomeOf(row, dryEnding(settingsOf(plan, row, given, machine)), ceiling)
-        : await loop.measure(row, ceiling, { later, onProgress: (progress) => table.update(progress) });
-      for (const ended of [...loop.lateFailures(), outcome]) await record(ended);
+      if (command.dry)
+        await record(outcomeOf(row, dryEnding(settingsOf(plan, row, given, supervisor.machine)), ceiling));
+      else await loop.measure(row, ceiling, { later, onProgress: (progress) => table.update(progress) });
     }
   } catch (error) {
     // The first error is the one to tell.
-    for (const late of loop.lateFailures()) await record(late).catch(() => {});
     await writer.finish(false).catch(() => {});
     throw error instanceof PrimbenchError ? withAdvice(error, writer, rows.length) : error;
   }
@@ -134,14 +131,19 @@ async function measureAll(options: SweepOptions, parts: Parts): Promise<Result> 
   return result;
 }
 
-async function startWriting(options: SweepOptions, parts: Parts, rows: readonly Planned[]): Promise<ResultWriter> {
+async function startWriting(
+  options: SweepOptions,
+  parts: Parts,
+  loop: PlanLoop,
+  rows: readonly Planned[],
+): Promise<ResultWriter> {
   const { plan, given, command, outputs, warningsFor } = options;
-  const { machine, table, loop, earlier, revision } = parts;
+  const { table, earlier, revision } = parts;
+  const { machine } = parts.supervisor;
   const context = contextOf({ plan, given, machine, command, ceiling: 0, revision });
   const kept = earlier ? keptRows(earlier, outputs.resultFile?.path ?? '', context, rows) : [];
   if (earlier && kept.length > 0) context.general = withSharedRevision(context.general, [earlier.context.general]);
-  loop.warnOfMachine();
-  for (const warning of warningsFor?.(machine) ?? []) table.warn(warning);
+  for (const warning of [...machineWarnings(machine, given), ...(warningsFor?.(machine) ?? [])]) table.warn(warning);
 
   // A resumed run keeps its ceiling, so that all rows of a file are shares of the same one.
   const { gpu } = context.general;

@@ -28,16 +28,6 @@ interface Offer {
 /** `names` are all the adapters that the worker's driver offers. */
 export type Opening = (Offer & { readonly machine: Machine; readonly names: readonly string[] }) | Refusal;
 
-export interface Answer {
-  readonly ending: Ending;
-  /** The worker should be replaced. */
-  readonly isTainted: boolean;
-}
-
-export interface RoundAnswer extends Pick<Answer, 'isTainted'> {
-  readonly endings: RoundEndings;
-}
-
 /** A row, as a worker is told to measure it. */
 export interface Entry {
   readonly id: string;
@@ -80,9 +70,9 @@ export interface Methods extends Openers {
   plan(request: { sources: readonly PluginSource[]; selection: Selection; isBase?: boolean }): Promise<void>;
   measure(
     request: Entry & Pick<MeasureOptions, 'keepsSetUp' | 'comingParams'> & { comingRows?: readonly Entry[] },
-  ): Promise<Answer>;
-  round(request: { entries: Both<Entry>; round: Round }): Promise<RoundAnswer>;
-  ceiling(kind: CeilingKind): Promise<Answer>;
+  ): Promise<Ending>;
+  round(request: { entries: Both<Entry>; round: Round }): Promise<RoundEndings>;
+  ceiling(kind: CeilingKind): Promise<Ending>;
 }
 
 export type RequestOf<Name extends keyof Methods> = Parameters<Methods[Name]>[0];

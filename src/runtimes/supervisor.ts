@@ -3,14 +3,14 @@ import { shortened } from '../base/reason.js';
 import { sleep } from '../base/sleep.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import { CEILING_ID } from '../measure/copy-ceiling.js';
-import type { Ending } from '../measure/ending.js';
+import type { Ending, LateFailure } from '../measure/ending.js';
 import type { Machine } from '../measure/machine.js';
 import type { CeilingKind, MeasureOptions, Measurer } from '../measure/measurer.js';
 import type { Round, RoundEndings } from '../measure/rounds.js';
 import { type Both, mapBoth } from '../measure/turns.js';
 import type { Settings } from '../plan/settings.js';
 import { type Connection, WorkerLost } from './connection.js';
-import { type Answer, type Entry, traceIdOf } from './protocol.js';
+import { type Entry, traceIdOf } from './protocol.js';
 import { type Runtime, START_TIMEOUT_SECS, type StartedWorker } from './runtime.js';
 
 export interface SupervisorOptions {
@@ -38,13 +38,12 @@ const brief = (ending: Ending): Ending =>
 export class Supervisor implements Measurer {
   readonly machine: Machine;
   readonly waitedSecs: number;
-  readonly lateFailures: NonNullable<Measurer['lateFailures']> = [];
   #connection: Connection;
   /** By whether they are BASE's. */
   readonly #plans = new Map<boolean, LoadedPlan>();
   /** The plans that this worker has. */
   #loaded = new WeakSet<LoadedPlan>();
-  /** The last loss that became the ending of the row in flight. */
+  /** The last loss that was put down to a row. */
   #blamed: WorkerLost | undefined;
   /** Until a worker is lost: with several rows at work, nothing tells whose doing that was. */
   #worksAhead = true;
@@ -74,7 +73,7 @@ export class Supervisor implements Measurer {
     { id, plugin, isBase }: Omit<Entry, 'settings'>,
     settings: Settings,
     options: SupervisedOptions = {},
-  ): Promise<Ending> {
+  ): Promise<Ending | LateFailure> {
     const { params, keepsSetUp, onProgress } = options;
     const { comingParams = [], comingRows = [] } = this.#worksAhead ? options : {};
     const signals = [this.options.signal, options.signal].filter((signal) => signal !== undefined);
@@ -85,10 +84,11 @@ export class Supervisor implements Measurer {
       comingRows: comingRows.map((row) => ({ id: row.id, settings: row.settings, params: row.params })),
     };
     const blamed = this.#blamed;
-    const { ending } = await this.#ask([request, ...comingRows].map(traceIdOf), signal, (worker) =>
+    const answer = await this.#ask([request, ...comingRows].map(traceIdOf), signal, (worker) =>
       worker.call('measure', request, { timeoutSecs, signal, onProgress }),
     );
-    if (this.#blamed === blamed || comingParams.length + comingRows.length === 0) return brief(ending);
+    if (answer.status === 'late') return answer;
+    if (this.#blamed === blamed || comingParams.length + comingRows.length === 0) return brief(answer);
     this.options.log(
       `Warning: the worker was lost while it prepared what follows ${id}. It goes on one step at a time.`,
     );
@@ -97,59 +97,67 @@ export class Supervisor implements Measurer {
   }
 
   /** A single ending is that of a worker that was lost, and may be either row's doing. */
-  async round(entries: Both<Entry>, round: Round): Promise<RoundEndings | Ending> {
+  async round(entries: Both<Entry>, round: Round): Promise<RoundEndings | Ending | LateFailure> {
     const { signal } = this.options;
     const timeoutSecs = entries[0].settings.timeout + entries[1].settings.timeout;
     const answer = await this.#ask(entries.map(traceIdOf), signal, (worker) =>
       worker.call('round', { entries, round }, { timeoutSecs, signal }),
     );
-    return 'ending' in answer ? answer.ending : mapBoth(answer.endings, (ending) => ending && brief(ending));
+    return 'status' in answer ? answer : mapBoth(answer, (ending) => ending && brief(ending));
   }
 
-  async ceiling(kind: CeilingKind): Promise<Ending> {
+  async ceiling(kind: CeilingKind): Promise<Ending | LateFailure> {
     const { signal } = this.options;
-    const { ending } = await this.#ask([CEILING_ID], signal, (worker) =>
+    const answer = await this.#ask([CEILING_ID], signal, (worker) =>
       worker.call('ceiling', kind, { timeoutSecs: START_TIMEOUT_SECS, signal }),
     );
-    return brief(ending);
+    return answer.status === 'late' ? answer : brief(answer);
   }
 
   stop(): Promise<void> {
     return this.#connection.close();
   }
 
-  async #ask<T extends Pick<Answer, 'isTainted'>>(
+  async #ask<T extends Ending | RoundEndings>(
     ids: readonly string[],
     signal: AbortSignal | undefined,
     request: (worker: Connection) => Promise<T>,
     wasReloaded = false,
-  ): Promise<T | Pick<Answer, 'ending'>> {
+  ): Promise<T | Ending | LateFailure> {
+    const late = this.#lateFailure();
+    if (late) return late;
     const worker = await this.#readyWorker(signal);
     try {
       const answer = await request(worker);
-      if (answer.isTainted) await worker.close(0);
+      if (([answer].flat() as (Ending | null)[]).some((ending) => ending?.needsFreshWorker)) await worker.close(0);
       return answer;
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
-      // An earlier row's code threw, so this one gets a fresh worker and another chance.
       if (error.rowId !== undefined && !ids.includes(error.rowId)) return this.#ask(ids, signal, request);
       // A phone's browser also reloads a page that has crashed, so the second time counts.
       if (error.kind === 'reload' && !wasReloaded) return this.#ask(ids, signal, request, true);
       this.#blamed = error;
-      if (error.kind === 'memory') return { ending: { status: 'skipped', reason: error.message } };
+      if (error.kind === 'memory') return { status: 'skipped', reason: error.message };
       const advice = error.kind === 'timeout' ? ' If it is slow and not stuck, raise --timeout.' : '';
-      const cause = error.kind === 'reload' ? 'crash' : error.kind;
-      return { ending: { status: 'failed', cause, reason: error.message + advice } };
+      return {
+        status: 'failed',
+        cause: error.kind === 'reload' ? 'crash' : error.kind,
+        reason: error.message + advice,
+      };
     }
   }
 
-  async #readyWorker(signal: AbortSignal | undefined): Promise<Connection> {
+  /** It is told before the worker is replaced, which may fail. */
+  #lateFailure(): LateFailure | undefined {
     const { loss } = this.#connection;
-    if (loss?.rowId !== undefined && loss !== this.#blamed) {
-      const reason = `Its code threw after it had ended, so an "await" is missing. ${loss.message}`;
-      this.lateFailures.push({ id: loss.rowId, ending: { status: 'failed', cause: 'error', reason } });
-    }
-    if (loss) await this.#restart(signal);
+    if (loss?.rowId === undefined || loss === this.#blamed) return undefined;
+    this.#blamed = loss;
+    const reason = `Its code threw after it had ended, so an "await" is missing. ${loss.message}`;
+    return { status: 'late', id: loss.rowId, ending: { status: 'failed', cause: 'error', reason } };
+  }
+
+  async #readyWorker(signal: AbortSignal | undefined): Promise<Connection> {
+    if (this.#connection.loss) await this.#restart(signal);
     this.#connection.onOutput = this.options.log;
     try {
       for (const [isBase, plan] of this.#plans) {

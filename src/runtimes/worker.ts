@@ -9,7 +9,6 @@ import type { Session } from '../measure/session.js';
 import type { Specialization } from '../plan/specialization.js';
 import type { PluginFailure } from '../plan/plan.js';
 import {
-  type Answer,
   type Entry,
   type Message,
   type Methods,
@@ -55,11 +54,11 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
     lastReport = performance.now();
     host.send({ type: 'progress', progress });
   };
-  const answer = async <T>(value: T): Promise<T & Pick<Answer, 'isTainted'>> => {
+  const answer = async <T>(value: T): Promise<T> => {
     // A promise that a row left rejected is reported in this turn, and so is blamed on the right row.
     await sleep(0);
     host.idle?.();
-    return { ...value, isTainted: session.isTainted };
+    return value;
   };
   const find = (entry: Entry): Entrant | Ending => {
     const { benchmarks, failures = [] } = plans.get(Boolean(entry.isBase)) ?? {};
@@ -85,17 +84,17 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
     async measure({ keepsSetUp, comingParams, comingRows: entries = [], ...entry }) {
       const comingRows = entries.map(find).flatMap((row) => ('status' in row ? [] : row));
       const [row, options] = [find(entry), { params: entry.params, keepsSetUp, comingParams, comingRows, onProgress }];
-      return answer({ ending: 'status' in row ? row : await session.measure(row, entry.settings, options) });
+      return answer('status' in row ? row : await session.measure(row, entry.settings, options));
     },
 
     async round({ entries, round }) {
       const [base, next] = mapBoth(entries, find);
       if ('status' in base || 'status' in next)
-        return answer({ endings: mapBoth([base, next], (row) => ('status' in row ? row : null)) });
-      return answer({ endings: await session.round([base, next], round, onProgress) });
+        return answer(mapBoth([base, next], (row) => ('status' in row ? row : null)));
+      return answer(await session.round([base, next], round, onProgress));
     },
 
-    ceiling: async (kind) => answer({ ending: await session.ceiling(kind) }),
+    ceiling: async (kind) => answer(await session.ceiling(kind)),
   };
   return async ({ method, argument }) =>
     host.send({ type: 'reply', value: await methods[method]?.(argument as never) });

@@ -1,6 +1,6 @@
 import type { Params } from '../api/params.js';
 import { commandSecs } from '../run/command-clock.js';
-import type { Ending } from '../measure/ending.js';
+import { type Ending, ownAnswer } from '../measure/ending.js';
 import { Patience } from '../measure/throttling.js';
 import { type Plan, settingsOf } from '../plan/plan.js';
 import type { GivenSettings } from '../plan/settings.js';
@@ -62,7 +62,10 @@ export function gpuMeter(supervisor: Supervisor, plan: Plan, { given, budgetSecs
       const settings = settingsOf(plan, row, { ...given, timeout }, supervisor.machine);
       try {
         const ending = await patience.outlast(() =>
-          supervisor.measure(row, settings, { params, keepsSetUp: true, comingParams, signal }),
+          ownAnswer(
+            () => supervisor.measure(row, settings, { params, keepsSetUp: true, comingParams, signal }),
+            (late) => sayOnce(`Warning: ${late.id}: ${late.ending.reason}`),
+          ),
         );
         if (ending.status === 'measured' && ending.figures.throttled) {
           sayOnce('Warning: the GPU stays throttled, so the search may drop good variants. Tune again when it is not.');

@@ -6,7 +6,7 @@ const timed = (...samples_ns) => {
   const ending = dryEnding({ size: 1, stream: 'queued' });
   return { ...ending, figures: { ...ending.figures, items: 1, items_per_second: 1, samples_ns } };
 };
-const problem = (...endings) => replyProblem('round', { isTainted: false, endings });
+const problem = (...endings) => replyProblem('round', endings);
 
 test("a visitor's round must have batches that pair, or say why it has none", () => {
   expect(problem(timed(1, 2), timed(3, 4))).toBeUndefined();

@@ -109,24 +109,24 @@ describe('a site', () => {
     await call('tell', {
       load: '1',
       sent: 0,
-      reports: [...reports, { worker: 1, type: 'reply', value: { ending: ENDING, isTainted: false } }],
+      reports: [...reports, { worker: 1, type: 'reply', value: ENDING }],
     });
     expect(lines).toEqual(['once \\u001b[2J']);
-    expect(await row).toEqual({ ending: ENDING, isTainted: false });
+    expect(await row).toEqual(ENDING);
   });
 
   const figures = (changes) => ({
     type: 'reply',
-    value: { isTainted: false, ending: { ...ENDING, figures: { ...ENDING.figures, ...changes } } },
+    value: { ...ENDING, figures: { ...ENDING.figures, ...changes } },
   });
 
   it.each([
     [{ type: 'reply' }, 'the top level must be object'],
-    [{ type: 'reply', value: { ending: { status: 'fine' }, isTainted: false } }, '.ending.status must be'],
+    [{ type: 'reply', value: { status: 'fine' } }, '.status must be'],
     [figures({ items: -1 }), '.items must be >= 0'],
     [figures({ time_ns: null }), '.time_ns must be object'],
     [figures({ surprise: 1 }), '.surprise is not a known key'],
-    [figures({ id: 'another/row' }), '.ending.figures must NOT'],
+    [figures({ id: 'another/row' }), '.figures must NOT'],
     [{ type: 'progress', progress: { batches: 'many' } }, '.progress'],
     [{ type: 'fault', reason: 'x', rowId: 'another/row' }, '.rowId is not a known key'],
     [{ type: 'output', line: 'x'.repeat(20_001) }, 'more than 20000 characters'],
@@ -147,7 +147,7 @@ describe('a site', () => {
     expect(await status('{}', { 'content-length': 2 ** 25 + 1 })).toBe(413);
     expect(await status('{}', { 'transfer-encoding': 'chunked' })).toBe(413);
     await tell(figures({}));
-    expect(await row).toMatchObject({ ending: ENDING });
+    expect(await row).toMatchObject(ENDING);
   });
 });
 

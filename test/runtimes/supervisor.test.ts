@@ -14,12 +14,10 @@ async function sweep(script, adapterNames = undefined) {
   const plan = await makePlan([{ plugin: { name: 'letters', register }, version: '' }], {});
   const { runtime, log } = scriptedRuntime((id, worker) => script(id[0], worker), adapterNames);
   const measureAll = async () => {
-    const loop = new PlanLoop(await Supervisor.start(plan, { runtime }), plan, { timeout: 5 }, {});
     const outcomes = [];
-    for (const row of plan.specializations) {
-      const outcome = await loop.measure(row, 0);
-      outcomes.push(...loop.lateFailures(), outcome);
-    }
+    const record = (outcome) => outcomes.push(outcome);
+    const loop = new PlanLoop(await Supervisor.start(plan, { runtime }), plan, { timeout: 5 }, { record });
+    for (const row of plan.specializations) await loop.measure(row, 0);
     return outcomes;
   };
   const [outcomes] = await Promise.all([measureAll(), vi.advanceTimersByTimeAsync(60_000)]);
@@ -45,7 +43,7 @@ it.each([
   ['a full heap', (worker) => worker.crash('memory'), 'skipped', 'It broke.'],
   ['a hang', () => {}, 'failed', expect.stringMatching(/more than 5 s.*--timeout/)],
   ['an error of unknown origin', (worker) => worker.fault(), 'failed', 'Uncaught error: nobody waited'],
-  ['a row that taints it', (worker) => worker.measured(true), 'row', undefined],
+  ['a row that damages it', (worker) => worker.measured(true), 'row', undefined],
 ])('replaces the worker after %s, at the cost of that row alone', async (_, act, kind, reason) => {
   expect(await sweep(atB(act))).toMatchObject({
     log: 'start a b end start c',
@@ -86,8 +84,11 @@ it.each([
   });
   const measureAll = async () => {
     const supervisor = await Supervisor.start(plan, { runtime, log: (line) => lines.push(line) });
-    const [loop, later] = [new PlanLoop(supervisor, plan, {}, {}), [...plan.specializations]];
-    while (later.length > 0) kinds.push((await loop.measure(later.shift(), 0, { later })).kind);
+    const [loop, later] = [
+      new PlanLoop(supervisor, plan, {}, { record: ({ kind }) => kinds.push(kind) }),
+      [...plan.specializations],
+    ];
+    while (later.length > 0) await loop.measure(later.shift(), 0, { later });
   };
   await Promise.all([measureAll(), vi.advanceTimersByTimeAsync(60_000)]);
   expect([requests.join(' '), kinds.join(' ')]).toEqual(['abc a b c d e', 'row row failed row row']);

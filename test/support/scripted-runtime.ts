@@ -13,7 +13,7 @@ export function scriptedRuntime(script, adapterNames = []) {
   const launch = (events) => {
     const reply = (value) => events.message({ type: 'reply', value });
     const worker = {
-      measured: (isTainted = false) => reply({ ending: dryEnding({ size: 1, stream: 'queued' }), isTainted }),
+      measured: (needsFreshWorker = false) => reply({ ...dryEnding({ size: 1, stream: 'queued' }), needsFreshWorker }),
       crash: (kind) => events.lost(new WorkerLost('It broke.', kind)),
       fault: (rowId) => events.message({ type: 'fault', reason: 'nobody waited', rowId }),
     };

@@ -2,12 +2,10 @@ import { DeviceError, Misuse, Skip } from '../errors.js';
 import type { Resource } from './ledger.js';
 import type { Spares } from './spares.js';
 
-/** What one live row owns on a device that it may share: its resources, and the error that ended it. */
+/** What one live row owns on a device that it may share: its resources, and the errors that it met. */
 export class RowScope {
   readonly resources = new Set<Resource>();
-  /** Whether something may be broken or still running, so that a fresh worker is safer. */
-  isTainted = false;
-  #failure: Error | undefined;
+  readonly #errors = new Set<Error>();
 
   constructor(
     readonly memoryLimit: number,
@@ -15,17 +13,23 @@ export class RowScope {
     readonly spares?: Spares,
   ) {}
 
-  /** It stands even if the benchmark catches it. */
+  /**
+   * It stands even if the benchmark catches it. The first error counts, unless it is one of the vague ones that
+   * rejected work causes and the device explains.
+   */
   get failure(): Error | undefined {
-    return this.#failure;
+    const [first] = this.#errors;
+    if (!first || first instanceof Skip || first instanceof Misuse) return first;
+    return [...this.#errors].find((error) => error instanceof DeviceError) ?? first;
   }
 
-  /** The first error stays, unless it is one of the vague ones that rejected work causes and the device explains. */
+  /** Whether something may be broken or still running. */
+  get hasLeftDamage(): boolean {
+    return [...this.#errors].some((error) => error instanceof DeviceError || error instanceof Misuse);
+  }
+
   note(thrown: unknown): void {
-    const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-    const isVague = ![Skip, DeviceError, Misuse].some((kind) => this.#failure instanceof kind);
-    if (!this.#failure || (isVague && error instanceof DeviceError)) this.#failure = error;
-    this.isTainted ||= error instanceof DeviceError || error instanceof Misuse;
+    this.#errors.add(thrown instanceof Error ? thrown : new Error(String(thrown)));
   }
 
   end(error: Error): never {
@@ -34,6 +38,6 @@ export class RowScope {
   }
 
   throwIfEnded(): void {
-    if (this.#failure) throw this.#failure;
+    if (this.#errors.size > 0) throw this.failure;
   }
 }

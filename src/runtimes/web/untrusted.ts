@@ -1,8 +1,9 @@
-import { outcomeOf } from '../../measure/ending.js';
+import { type Ending, outcomeOf } from '../../measure/ending.js';
+import type { RoundEndings } from '../../measure/rounds.js';
 import type { Planned } from '../../plan/plan.js';
 import { problemAgainst } from '../../results/schema.js';
 import { lineProblem } from '../../results/validate.js';
-import type { Answer, Methods, RoundAnswer } from '../protocol.js';
+import type { Methods } from '../protocol.js';
 import type { Calls } from './link.js';
 
 // All that a visitor sends is held to these before anything else sees it.
@@ -46,14 +47,13 @@ const CALLS: Record<keyof Calls, object> = {
   tell: record({ load: name, sent: whole, reports: listOf(report, 1000) }),
 };
 
-const doubts = { doubts: listOf(prose, 100) };
+const remarks = { doubts: listOf(prose, 100), needsFreshWorker: flag };
 const figures = { type: 'object', propertyNames: { not: { enum: ['kind', 'index', 'name', 'meta', 'id', 'plugin'] } } };
 const ending = union('status', {
-  measured: [{ figures, resets: flag }, doubts],
-  skipped: [{ reason: { ...prose, minLength: 1 } }, doubts],
-  failed: [{ reason: { ...prose, minLength: 1 }, cause: { enum: ['check', 'webgpu', 'misuse', 'error'] } }, doubts],
+  measured: [{ figures, resets: flag }, remarks],
+  skipped: [{ reason: { ...prose, minLength: 1 } }, remarks],
+  failed: [{ reason: { ...prose, minLength: 1 }, cause: { enum: ['check', 'webgpu', 'misuse', 'error'] } }, remarks],
 });
-const answer = record({ isTainted: flag, ending });
 const adapter = record(
   { vendor: name, architecture: name, device: name, description: name, isFallbackAdapter: flag },
   { driver: name },
@@ -77,12 +77,9 @@ const REPLIES: Record<Exclude<keyof Methods, 'open' | 'plan'>, object> = {
       { stepNs: amount, wallStepNs: amount, waitNs: amount, note: prose },
     ),
   }),
-  measure: answer,
-  round: record({
-    isTainted: flag,
-    endings: { ...listOf({ if: { type: 'null' }, else: ending }, 2), minItems: 2 },
-  }),
-  ceiling: answer,
+  measure: ending,
+  round: { ...listOf({ if: { type: 'null' }, else: ending }, 2), minItems: 2 },
+  ceiling: ending,
 };
 
 const ANY_ROW = { index: 0, id: 'any', name: '', meta: { algo: 'any' }, plugin: 'any' } as Planned;
@@ -97,13 +94,14 @@ export function replyProblem(method: keyof Methods | undefined, value: unknown):
   if (method === 'plan') return value === undefined ? undefined : 'it has a value where none is expected';
   const problem = problemAgainst(REPLIES[method], value);
   if (problem) return problem;
-  const { ending: only, endings = [only] } = value as Partial<Answer & RoundAnswer>;
+  if (method === 'survey' || method === 'adopt') return undefined;
+  const endings = [value].flat() as (Ending | null)[];
   const problems = endings.map((each) => (each ? lineProblem(outcomeOf(ANY_ROW, each, 0)) : undefined));
-  return problems.find(Boolean) ?? (method === 'round' ? turnsProblem(value as RoundAnswer) : undefined);
+  return problems.find(Boolean) ?? (method === 'round' ? turnsProblem(value as RoundEndings) : undefined);
 }
 
 /** Each batch of one row is divided by its neighbour of the other. */
-function turnsProblem({ endings: [base, next] }: RoundAnswer): string | undefined {
+function turnsProblem([base, next]: RoundEndings): string | undefined {
   if ([base, next].some((side) => side && side.status !== 'measured')) return undefined;
   if (base?.status !== 'measured' || next?.status !== 'measured') return 'it lacks a side, and gives no reason';
   const [a, b] = [base.figures.samples_ns, next.figures.samples_ns];

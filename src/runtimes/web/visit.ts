@@ -6,7 +6,7 @@ import type { HostFacts } from '../../measure/platform.js';
 import type { Sensors } from '../../measure/sensors.js';
 import { KINDS, namesMatching } from '../adapter-choice.js';
 import { Connection, type Launch } from '../connection.js';
-import type { Answer, Message, Request, RequestOf, RoundAnswer, Survey } from '../protocol.js';
+import type { Message, Request, RequestOf, Survey } from '../protocol.js';
 import { START_TIMEOUT_SECS } from '../runtime.js';
 import type { Bundle } from './bundle.js';
 import { factsOf, sendReadings } from './readings.js';
@@ -82,10 +82,10 @@ export class Visit {
   #located(message: Message): Message {
     if (message.type === 'fault') return { type: 'fault', reason: this.bundle.locate(message.reason) };
     if (message.type !== 'reply' || !message.value) return message;
-    const answer = message.value as Partial<Answer & RoundAnswer>;
+    // Of all replies, only an ending has a reason.
     const located = (ending: Ending | null): Ending | null =>
-      !ending || ending.status === 'measured' ? ending : { ...ending, reason: this.bundle.locate(ending.reason) };
-    if (answer.endings) return { type: 'reply', value: { ...answer, endings: answer.endings.map(located) } };
-    return answer.ending ? { type: 'reply', value: { ...answer, ending: located(answer.ending) } } : message;
+      ending && 'reason' in ending ? { ...ending, reason: this.bundle.locate(ending.reason) } : ending;
+    const { value } = message;
+    return { type: 'reply', value: Array.isArray(value) ? value.map(located) : located(value as Ending) };
   }
 }
