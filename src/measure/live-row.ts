@@ -231,12 +231,13 @@ export class LiveRow {
   }
 
   #turn<T>(work: () => Promise<T>): Promise<T> {
-    return this.instruments.watch.turn(this.#guard, () =>
-      work().finally(() => {
+    return this.instruments.watch.turn(this.#guard, () => {
+      this.subject.onTurn?.();
+      return work().finally(() => {
         for (const doubt of witness.doubts) this.#doubts.add(doubt);
         witness.doubts.clear();
-      }),
-    );
+      });
+    });
   }
 
   #currentSeries(): Series {

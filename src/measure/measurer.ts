@@ -5,7 +5,10 @@ import type { Ending, LateFailure } from './ending.js';
 import type { Progress } from './loop.js';
 import type { Machine } from './machine.js';
 
-export type Subject = Pick<Specialization, 'id' | 'benchmark'>;
+export interface Subject extends Pick<Specialization, 'id' | 'benchmark'> {
+  /** Called as each of the row's turns on the device begins. `ab` puts the globals of the row's version in place. */
+  readonly onTurn?: () => void;
+}
 
 export type CeilingKind = 'copy' | 'compute';
 

@@ -27,7 +27,7 @@ export interface Round extends Turns {
 /** A row that ended only because the other did has no ending. */
 export type RoundEndings = Both<Ending | null>;
 
-const KEPT = { rounds: 3, rows: 12, shareOfMemory: 0.25 };
+export const KEPT = { rounds: 3, rows: 12, shareOfMemory: 0.25 };
 const SPACER = { least: 4 * KiB, most: 64 * MiB, shareOfMemory: 1 / 64 };
 
 /** Takes two rows through their life side by side. */
