@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { assertEqual, randomU32, u32 } from '../../src/index.js';
-import { checked, counting, measured } from '../support/rows.js';
+import { scriptedClock, timerTurns } from '../support/clock.js';
+import { checked, counting, measured, testSession } from '../support/rows.js';
 
 /** A right kernel with a reset, under the given check. */
 const withCheck = (check, given = {}) =>
@@ -126,7 +127,7 @@ describe('the author is warned', () => {
 describe('what a check leaves running', () => {
   it.each([
     ['a read', ({ value }) => value()],
-    ['a timer', () => new Promise((resolve) => setTimeout(resolve, 100))],
+    ['a timer', () => timerTurns(20)],
     ['a file', () => readFile(import.meta.filename)],
   ])('is waited for: %s', async (_, start) => {
     let [started, ended] = [0, 0];
@@ -138,12 +139,10 @@ describe('what a check leaves running', () => {
     ['unverified if it has compared nothing', () => {}, false],
     ['verified if it has', () => assertEqual(1, 1), true],
   ])('for too long leaves the row %s', async (_, compare, verified) => {
-    const [timers, now] = [[], performance.now.bind(performance)];
-    const fast = vi.spyOn(performance, 'now').mockImplementation(() => 100 * now());
-    const ending = await withCheck(() => (timers.push(setTimeout(() => {}, 60_000)), compare())).finally(() =>
-      fast.mockRestore(),
-    );
-    timers.forEach(clearTimeout);
+    await testSession();
+    const [timers, clock] = [[], scriptedClock()];
+    const ending = await withCheck(() => (timers.push(setInterval(() => clock.advance(1000))), compare()));
+    timers.forEach(clearInterval);
     expect(ending.figures.verified).toBe(verified);
     expect(ending.doubts).toEqual(verified ? undefined : [expect.stringContaining('still at work 10 s after')]);
   });

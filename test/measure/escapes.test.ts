@@ -1,12 +1,18 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { assertEqual } from '../../src/index.js';
+import { scriptedClock, timerTurns, until } from '../support/clock.js';
 import { freshDevice } from '../support/gpu.js';
 import { lazyLibrary } from '../support/library.js';
-import { checked, counting, measured, open } from '../support/rows.js';
+import { checked, counting, measured, open, testSession } from '../support/rows.js';
 
-let otherDevice;
-beforeAll(async () => void (otherDevice = await freshDevice()));
+let otherDevice, second, clock;
+beforeAll(async () => {
+  // A session tries its timer against the real clock as it opens.
+  await testSession();
+  second = await open(await freshDevice());
+  otherDevice = await freshDevice();
+});
+beforeEach(() => void (clock = scriptedClock()));
 
 /** Times a call into a library, whose check passes whenever the work was done at all. */
 const usingLibrary = (where, call, { sync = true, setUp = () => {} } = {}) =>
@@ -45,8 +51,8 @@ describe.each(['state.device', 'its own device'])('a library on %s', (where) => 
       'did not submit',
     ));
 
-  it.each([0, 200])('fails if it starts the work after %i ms', (ms) => {
-    const call = (library) => void sleep(ms).then(() => (library.increment(), library.flush()));
+  it.each([1, 30])('fails if it starts the work after %i timers', (turns) => {
+    const call = (library) => void timerTurns(turns).then(() => (library.increment(), library.flush()));
     return expectFailure(usingLibrary(where, call), /after the timed call had returned.*await/);
   });
 });
@@ -90,14 +96,14 @@ describe.each(['queued', 'packed', 'sync'])('in the %s mode', (stream) => {
     );
 
   it.each([
-    ['in an async function', (given, { increment }) => void (async () => (await sleep(0), increment(given)))()],
+    ['in an async function', (given, { increment }) => void (async () => (await timerTurns(1), increment(given)))()],
     [
       'into an encoder that it held on to',
       ({ encoder }, { counter }) => void setImmediate(() => encoder.clearBuffer(counter)),
     ],
     [
       'besides the work that is in time',
-      (given, { increment }) => (increment(given), void setTimeout(increment, 20, given)),
+      (given, { increment }) => (increment(given), void timerTurns(10).then(() => increment(given))),
     ],
   ])('a call fails that records late, %s', (_, call) => expectFailure(late(call), 'after the timed call had returned'));
 
@@ -109,19 +115,20 @@ describe.each(['queued', 'packed', 'sync'])('in the %s mode', (stream) => {
         () => assertEqual(output, 1),
         () => (output = 0),
       );
-      return state.run(() => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2), (output = 1)));
+      return state.run(() => (clock.advance(2), (output = 1)));
     };
     const { figures } = await measured(run, { stream });
     expect(figures).toMatchObject({ verified: true, host_only: true, timer: 'wall_clock', stream });
-    expect(figures.time_ns.min).toBeGreaterThan(1e6);
+    expect(figures.time_ns.min / 1e6).toBeCloseTo(2, 1);
   });
 });
 
 it('a call fails whose work comes long after it, while the check waits', () => {
   const run = counting((state, { increment, value }) => {
-    let work;
-    state.test(async () => (await work, assertEqual(await value(), 1)));
-    return state.run((stream) => void (work = sleep(1300).then(() => increment(stream))));
+    let [work, isChecking] = [undefined, false];
+    const waitForCheck = () => until(() => (clock.advance(100), isChecking));
+    state.test(async () => ((isChecking = true), await work, assertEqual(await value(), 1)));
+    return state.run((stream) => void (work = waitForCheck().then(() => increment(stream))));
   });
   return expectFailure(measured(run), 'after the timed call had returned');
 });
@@ -139,8 +146,7 @@ it('a call fails that caches its result', () => {
 });
 
 it("two sessions of one program do not take each other's work for their own", async () => {
-  const second = await open(await freshDevice());
-  const endings = await Promise.all([measured(checked, { minSecs: 0.2 }), measured(checked, { minSecs: 0.2 }, second)]);
+  const long = { batchWindowSize: 30 };
+  const endings = await Promise.all([measured(checked, long), measured(checked, long, second)]);
   expect(endings).toMatchObject([{ figures: { verified: true } }, { figures: { verified: true } }]);
-  await second.close();
 });

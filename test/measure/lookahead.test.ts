@@ -1,5 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
 import { assertEqual, MiB } from '../../src/index.js';
+import { timerTurns, until } from '../support/clock.js';
 import { counting, settingsFor, testSession } from '../support/rows.js';
 
 let session;
@@ -43,7 +44,10 @@ it('sets coming rows up once, and starts their compiling before the present one 
 
 it('times nothing on a CPU while it compiles', async () => {
   const { log, note, row, sweep } = logged();
-  const compile = () => new Promise((resolve) => setTimeout(resolve, 300)).then(() => note('compiled'));
+  const compile = () =>
+    until(() => log.includes('check'))
+      .then(() => timerTurns(50))
+      .then(() => note('compiled'));
   await sweep(row('a', { check: () => note('check') }), row('b', { compile }));
   // The one call before it is the check's.
   expect(log.slice(3, 7)).toEqual(['call a', 'check', 'compiled', 'call a']);

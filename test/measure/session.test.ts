@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { assertEqual, MiB } from '../../src/index.js';
 import { startDawn } from '../../src/runtimes/node/dawn.js';
+import { scriptedClock, timerTurns } from '../support/clock.js';
 import { freshDevice } from '../support/gpu.js';
 import { checked, counting, INCREMENT, measured, open, settingsFor, testSession } from '../support/rows.js';
 
@@ -106,10 +106,12 @@ describe('measuring', () => {
   });
 
   it('lets a sync call submit and wait by itself', async () => {
-    const run = counting((state) => state.run(async () => (state.device.queue.submit([]), sleep(5)), { sync: true }));
+    const clock = scriptedClock();
+    const call = async ({ queue }) => (queue.submit([]), await timerTurns(1), clock.advance(5));
+    const run = counting((state) => state.run(() => call(state.device), { sync: true }));
     const { figures } = await measured(run);
     expect(figures.stream).toBe('sync');
-    expect(figures.time_ns.min).toBeGreaterThan(3e6);
+    expect(figures.time_ns.min / 1e6).toBeCloseTo(5, 1);
   });
 
   it('keeps direct use of the queue in order with the stream, even for code that holds on to the encoder', async () => {

@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { assertEqual, u32 } from '../../src/index.js';
+import { scriptedClock, timerTurns } from '../support/clock.js';
 import { freshDevice } from '../support/gpu.js';
 import { lazyLibrary } from '../support/library.js';
-import { INCREMENT, measured } from '../support/rows.js';
+import { INCREMENT, measured, testSession } from '../support/rows.js';
 
 let otherDevice;
 beforeAll(async () => void (otherDevice = await freshDevice()));
@@ -38,8 +38,8 @@ const PLACES = {
 // A slip in the call puts its work outside the time, or spoils the figures.
 const CALLS = {
   sound: (work) => work,
-  afterAwaits: (work) => () => void (async () => (await sleep(0), work()))(),
-  inTimer: (work) => () => void setTimeout(work, 15),
+  afterAwaits: (work) => () => void (async () => (await timerTurns(1), work()))(),
+  inTimer: (work) => () => void timerTurns(5).then(work),
   named: (work) => () => work,
   countsBytes: (work, state) => () => (state.addWrites(u32, 1), work()),
 };
@@ -82,6 +82,8 @@ const mixes = fc.record({
 });
 
 it('verifies a row exactly if its kernel is right, its check can fail and its time covers the work', async () => {
+  await testSession();
+  scriptedClock();
   const tally = { true: 0, false: 0 };
   const holds = async ({ kernel, place, call, check, test, stream }) => {
     const run = (state) => {

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { gpuMeter } from '../../src/tune/gpu-meter.js';
+import { scriptedClock } from '../support/clock.js';
 
 /** A meter on a GPU whose first trials are throttled, and take twice as long. */
 function meterThrottledFor(trials, budgetSecs) {
-  const lines = [];
+  const [lines, clock] = [[], scriptedClock()];
   let done = 0;
   async function measure() {
-    await sleep(2);
+    clock.advance(2);
     const figures = done++ < trials ? { time_ns: { median: 200 }, throttled: ['power'] } : { time_ns: { median: 100 } };
     return { status: 'measured', resets: true, figures: { verified: true, ...figures } };
   }
