@@ -44,8 +44,14 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     testTimeout: 300_000,
     hookTimeout: 300_000,
-    // An empty data folder keeps the developer's own plugins out of the tests.
-    env: { ...environment, PRIMBENCH_DATA_DIR: source('node_modules/.cache/empty-data') },
+    setupFiles: [source('test/support/slow-polling.ts')],
+    env: {
+      ...environment,
+      // An empty data folder keeps the developer's own plugins out of the tests.
+      PRIMBENCH_DATA_DIR: source('node_modules/.cache/empty-data'),
+      // The tests' kernels run on little data, so lavapipe's optimiser costs more than it saves.
+      GALLIVM_PERF: 'nopt',
+    },
     projects: [
       project('main', {
         include: ['test/**/*.test.ts'],
