@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import { outdatedRuns } from './age.js';
-import { describeDifference, differences } from './match.js';
+import { codeDifferences, describeDifference, differences } from './match.js';
 import type { Run } from '../results/model.js';
 import type { Pair } from './pair.js';
 
@@ -51,6 +51,18 @@ export function runObjections(runs: readonly Run[]): string[] {
     .reverse()
     .map(({ found, label }) => describeDifference(found, first?.label ?? '', label));
   return [...new Set([...incomplete, ...outdatedRuns(runs)]), ...described, ...ceilingObjections(runs)];
+}
+
+/** A file that is left in a folder from before an edit would thin out the change, or hide it in the spread. */
+export function mixedCodeObjections(repeats: readonly Run[]): string[] {
+  for (const [at, a] of repeats.entries()) {
+    for (const b of repeats.slice(at + 1)) {
+      const [found] = codeDifferences(a.result.context, b.result.context);
+      if (found)
+        return [`${describeDifference(found, a.label, b.label)}, so they are not repeats. Remove the older runs`];
+    }
+  }
+  return [];
 }
 
 /** A benchmark can choose its own stream mode, and with it its clock, so rows differ where their runs match. */

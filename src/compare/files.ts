@@ -3,11 +3,12 @@ import { pathLabel } from '../files/read-text.js';
 import { readRepeats, refuseStdinTwice } from '../files/read.js';
 import type { Select } from '../plan/selection.js';
 import { outcomesOf } from '../results/model.js';
+import { apart, withoutCopies } from './copies.js';
 import { compare, compareBy, type CompareOptions, type Comparison, type Side } from './index.js';
 import { parseBy } from './pair.js';
 
 async function readSide(path: string): Promise<Side> {
-  return { label: pathLabel(path), runs: await readRepeats(path) };
+  return { label: pathLabel(path), runs: withoutCopies(await readRepeats(path)) };
 }
 
 /** Selects among all rows at once, so that one time limit covers a pattern. */
@@ -29,7 +30,12 @@ export async function compareFiles(
   if (by === undefined) {
     if (next === undefined) throw new UsageError('Name two results, BASE and NEW, or one with --by KEY=VALUE.');
     refuseStdinTwice([base, next]);
-    const sides = [await readSide(base), await readSide(next)] as const;
+    const [before, after] = [await readSide(base), await readSide(next)];
+    const [baseRuns, nextRuns] = apart(before.runs, after.runs);
+    const sides = [
+      { ...before, runs: baseRuns },
+      { ...after, runs: nextRuns },
+    ] as const;
     return compare(...sides, { ...options, keep: keepOf(sides, select) });
   }
   if (next !== undefined)

@@ -2,10 +2,10 @@ import { mean } from 'simple-statistics';
 import { UsageError } from '../base/errors.js';
 import type { ComparedRow, ComparedSide, Comparison, Verdict } from '../results/generated/comparison.js';
 import { byId, type Run } from '../results/model.js';
-import { refuseUnusable, rowObjections, runObjections, sameRunNotes } from './checks.js';
+import { mixedCodeObjections, refuseUnusable, rowObjections, runObjections, sameRunNotes } from './checks.js';
 import { type Keep, pairById, pairByKey, type Pairing } from './pair.js';
 import { type Change, changesOf, CONFIDENCE } from './statistics.js';
-import { throttleNotes, throttleObjections } from './throttling.js';
+import { allowingForThrottling, throttleNotes, throttleObjections } from './throttling.js';
 import { FLOOR_NS, judge, percent } from './verdict.js';
 
 export type * from '../results/generated/comparison.js';
@@ -54,6 +54,7 @@ export function refuseObjections(objections: readonly string[], { force }: Compa
 function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options: CompareOptions): Comparison {
   for (const side of [base, next]) refuseUnusable(side.runs);
   const objections = runObjections([...new Set([...base.runs, ...next.runs])]);
+  objections.push(...new Set([base, next].flatMap(({ runs }) => mixedCodeObjections(runs))));
   refuseObjections(objections, options);
   const pairing = pair(options.keep ?? (() => true));
   refuseEmpty(pairing);
@@ -63,10 +64,11 @@ function conclude(base: Side, next: Side, pair: (keep: Keep) => Pairing, options
   const blind = changes.filter(({ margin, isNoisy }) => margin === undefined && !isNoisy).length;
   if (blind > 0) objections.push(`${blind} of the rows have a single batch, so no change in them can be significant`);
   const judged = pairing.pairs.map((each, at) => judge(each, changes[at] as Change, options.thresholdPercent));
-  objections.push(...throttleObjections(judged, { base: base.runs, new: next.runs }));
+  const repeats = { base: base.runs, new: next.runs };
+  objections.push(...throttleObjections(judged, repeats));
   refuseObjections(objections, options);
 
-  const rows = judged.map(({ row }) => row);
+  const rows = judged.map(({ row }) => allowingForThrottling(row, repeats));
   const broken = next.runs.flatMap(({ result }) => result.context.failed_plugins ?? []);
   const notes = [
     ...objections.map((objection) => `Forced: ${objection}.`),

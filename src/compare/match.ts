@@ -54,7 +54,18 @@ export function differences(a: Context, b: Context): Difference[] {
   ].filter(differs);
 }
 
-/** How two parts that are to share one file differ: `differences`, the use of tuned parameters, and plugins' versions. */
+/** The plugins whose code differs, where both runs recorded it. */
+export function codeDifferences(a: Context, b: Context): Difference[] {
+  return a.plugins
+    .map(({ name, fingerprint }) => ({
+      what: `the fingerprint of the code of the plugin ${name}`,
+      a: fingerprint,
+      b: b.plugins.find((other) => other.name === name)?.fingerprint,
+    }))
+    .filter((difference) => difference.a && difference.b && differs(difference));
+}
+
+/** How two parts that are to share one file differ: `differences`, the use of tuned parameters, and plugins' versions and code. */
 export function partDifferences(a: Context, b: Context): Difference[] {
   const tuned = { what: 'the use of --tuned', a: Boolean(a.settings.tuned), b: Boolean(b.settings.tuned) };
   const versions = a.plugins.flatMap(({ name, version }) =>
@@ -62,7 +73,7 @@ export function partDifferences(a: Context, b: Context): Difference[] {
       .filter((other) => other.name === name)
       .map((other) => ({ what: `the version of the plugin ${name}`, a: version, b: other.version })),
   );
-  return [...differences(a, b), tuned, ...versions].filter(differs);
+  return [...differences(a, b), tuned, ...versions, ...codeDifferences(a, b)].filter(differs);
 }
 
 /** `hot is false in a.json but true in b.json` */

@@ -24,10 +24,13 @@ const uniqueByName = <T extends { name: string }>(items: readonly T[]): T[] =>
   [...new Map(items.map((item) => [item.name, item])).values()].sort((a, b) => compareText(a.name, b.name));
 
 function refuseMismatches(parts: Parts): void {
-  // Each part is held against the first one that has the same plugin, as not every part has every plugin.
+  // Each part is held against the first one that has the same plugin, as not every part has every plugin,
+  // nor every plugin a fingerprint.
   const firstWith = new Map<string, Run>();
   for (const part of parts) {
-    const names = part.result.context.plugins.map(({ name }) => name);
+    const names = part.result.context.plugins.flatMap(({ name, fingerprint }) =>
+      fingerprint ? [name, `${name}\0`] : name,
+    );
     for (const other of new Set([parts[0], ...names.flatMap((name) => firstWith.get(name) ?? [])])) {
       const found = partDifferences(other.result.context, part.result.context);
       if (found.length === 0) continue;
@@ -88,6 +91,7 @@ function mergeContexts(first: Context, contexts: readonly Context[]): Context {
   const generals = contexts.map(({ general }) => general);
   const ceilings = generals.map(({ gpu }) => gpu.copy_bytes_per_second).filter((ceiling) => ceiling > 0);
   const failedPlugins = uniqueByName(contexts.flatMap((context) => context.failed_plugins ?? []));
+  const plugins = contexts.flatMap((context) => context.plugins);
   const options = Object.assign({}, ...contexts.map((context) => context.custom_settings));
   const isOneCard = generals.every(({ gpu }) => gpu.pci_bus_id === first.general.gpu.pci_bus_id);
   const outdated = contexts.find((context) => context.outdated_since)?.outdated_since;
@@ -109,7 +113,7 @@ function mergeContexts(first: Context, contexts: readonly Context[]): Context {
     },
     settings: { ...first.settings, json_out: '', csv_out: '' },
     ...(Object.keys(options).length > 0 && { custom_settings: options }),
-    plugins: uniqueByName(contexts.flatMap(({ plugins }) => plugins)),
+    plugins: uniqueByName([...plugins, ...plugins.filter(({ fingerprint }) => fingerprint)]),
     ...(failedPlugins.length > 0 && { failed_plugins: failedPlugins }),
   };
 }

@@ -9,16 +9,26 @@ type Repeats = Readonly<Record<Side, readonly Run[]>>;
 
 const SIDES = ['base', 'new'] as const;
 
+/** The share of NEW's runs in which a row was throttled, less that of BASE's. */
+function excessInNew(row: ComparedRow, repeats: Repeats): number {
+  const share = (side: Side): number => (row[side].throttled_runs ?? 0) / repeats[side].length;
+  return share('new') - share('base');
+}
+
+/** A row that only keeps up with a throttled BASE may be slower by as much as BASE was held back. */
+export function allowingForThrottling(row: ComparedRow, repeats: Repeats): ComparedRow {
+  return row.verdict === 'same' && excessInNew(row, repeats) < 0 ? { ...row, verdict: 'unsure' } : row;
+}
+
 /**
  * Some cards throttle in every run, and some kernels do not mind. So it is an objection only where the side that had
  * more of it is slower by an amount that would earn a verdict.
  */
 export function throttleObjections(judged: readonly Judged[], repeats: Repeats): string[] {
-  const share = (row: ComparedRow, side: Side): number => (row[side].throttled_runs ?? 0) / repeats[side].length;
   return SIDES.flatMap((side) => {
     const sign = side === 'new' ? 1 : -1;
     const ids = judged
-      .filter(({ row }) => sign * (share(row, 'new') - share(row, 'base')) > 0)
+      .filter(({ row }) => sign * excessInNew(row, repeats) > 0)
       .filter(({ row, leastPercent }) => sign * row.change_percent > leastPercent)
       .map(({ row }) => (side === 'new' ? row.id : row.base_id));
     if (ids.length === 0) return [];

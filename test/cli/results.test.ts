@@ -21,7 +21,7 @@ for (const [name, text] of Object.entries({
   'amd.json': JSON.stringify(amdFile([[{ type: 'char' }, 1e11]])),
   'cut.json': formatJson(base).slice(0, 500),
   'repeats/1.json': formatJson(base),
-  'repeats/2.ndjson': formatNdjson(base),
+  'repeats/2.ndjson': formatNdjson(result([row({ impl: 'a' }, 100.1e3), row({ impl: 'b' }, 100.1e3)])),
   'repeats/notes.txt': 'no result',
 })) {
   writeFileSync(join(cwd, name), text);

@@ -251,6 +251,8 @@ export interface PluginRecord {
   name: string;
   /** Version of its package, or empty. */
   version: string;
+  /** Digest of its code: its modules and shaders, the versions of the packages that they import, and the library if they use it. */
+  fingerprint?: string;
   settings: MeasuringSettings;
   /** The values of its own options. */
   options: {
