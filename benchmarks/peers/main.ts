@@ -6,6 +6,7 @@ import { formatMarkdown } from '../../src/report/markdown.js';
 import { formatTerminal } from '../../src/report/terminal.js';
 import { safeLines } from '../../src/report/text.js';
 import { openDestination, writeStdout } from '../../src/files/destination.js';
+import type { FileKind } from '../../src/files/kinds.js';
 import { byFamily, byWork, type Chart } from './chart.js';
 import { goalsOf } from './goals.js';
 import { buildCub, hasPassed, inProject, installLuma, readSaved, type Saved } from './measure.js';
@@ -51,6 +52,15 @@ function parse(args: string[]): { values: Partial<Record<keyof typeof options, s
   return { values: values as Record<string, string>, rest: args.filter((_, at) => !own.includes(at)) };
 }
 
+const SUMMARY: FileKind = {
+  name: 'such a summary',
+  matches: (text) => /^(\w+: )?(primbench on |not measured)/.test(text),
+};
+const CHART: FileKind = {
+  name: 'such a chart',
+  matches: (text) => text.startsWith('<svg') && text.includes('primbench against CUB'),
+};
+
 interface Report {
   readonly runs: readonly Saved[];
   /** Too long for the Markdown. */
@@ -91,8 +101,8 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
   const isScoreboard = values.scoreboard || values.parts;
   const parts: Part[] = values.parts ? partsNamed(values.parts) : isScoreboard ? PART_NAMES : ['cold'];
   const dir = values.dir ?? inProject('benchmarks/results');
-  const markdown = values.markdown && (await openDestination(values.markdown, '--markdown'));
-  const svg = values.chart && (await openDestination(values.chart, '--chart'));
+  const markdown = values.markdown && (await openDestination(values.markdown, '--markdown', SUMMARY));
+  const svg = values.chart && (await openDestination(values.chart, '--chart', CHART));
 
   const peers = { cub: async () => values.cub ?? buildCub(), luma: async () => values.luma ?? installLuma() };
   let cubPassed = true;

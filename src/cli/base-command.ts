@@ -1,6 +1,7 @@
 import { Command, Errors } from '@oclif/core';
 import { ClosedPipe, ExitCode, PrimbenchError } from '../base/errors.js';
 import type { Claims } from '../files/claims.js';
+import type { Keep } from '../files/displaced.js';
 import { safeLines } from '../report/text.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import type { RuntimeFlags } from './open-runtime.js';
@@ -15,6 +16,12 @@ export abstract class BaseCommand extends Command {
   /** The files that the command writes. They are its own until it ends. */
   protected async claims(): Promise<Claims> {
     return (this.#claims ??= new (await import('../files/claims.js')).Claims(this.warnUser));
+  }
+
+  /** What saves a copy of a file that the command replaces. */
+  protected async keeper(kind: 'results' | 'tuned'): Promise<Keep> {
+    const { keeper } = await import('../files/displaced.js');
+    return keeper(this.config.dataDir, kind, (message) => this.logToStderr(safeLines(message)));
   }
 
   /** The runtime that the flags choose. It is closed when the command ends. */

@@ -21,6 +21,8 @@ async function loadConfig(): Promise<Config> {
   return divertStdout(() => Config.load({ root }));
 }
 
+// Nobody may be reading stderr, and that is no reason to lose a command's work.
+process.stderr.on('error', () => {});
 // Otherwise oclif looks for TypeScript sources behind dist/, and warns of every linked ES module.
 settings.enableAutoTranspile = false;
 await execute({ loadOptions: await loadConfig() });

@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import { ClosedPipe, UsageError } from '../base/errors.js';
+import { UsageError } from '../base/errors.js';
 import type { CompareOptions, Comparison } from '../compare/index.js';
-import { writeStdout } from '../files/destination.js';
+import { wasRead, writeStdout } from '../files/destination.js';
 import { COMPARISON_FORMATS, DEFAULT_THRESHOLD, formatComparison } from '../report/formats.js';
 import { colours } from './colour.js';
 
@@ -35,8 +35,5 @@ export function readThreshold(threshold: string): number {
 /** Says whether stdout still has a reader. One that stops early, such as head, must not turn a regression into a pass. */
 export async function printComparison(comparison: Comparison, flags: VerdictFlags): Promise<boolean> {
   const text = await formatComparison(comparison, flags.json ? 'json' : (flags.format ?? 'table'), colours.stdout);
-  return writeStdout(text).then(
-    () => true,
-    (error: unknown) => (error instanceof ClosedPipe ? false : Promise.reject(error)),
-  );
+  return wasRead(writeStdout(text));
 }

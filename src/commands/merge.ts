@@ -3,8 +3,11 @@ import { BaseCommand } from '../cli/base-command.js';
 import { formatJson } from '../report/json.js';
 import { safeText } from '../report/text.js';
 import { openDestination } from '../files/destination.js';
+import { FILE_KINDS } from '../files/kinds.js';
+import { keepEarlier } from '../run/keep-earlier.js';
+import { copiesAmong, withoutTwins } from '../compare/copies.js';
 import { merge } from '../compare/merge.js';
-import { readRuns } from '../files/read.js';
+import { readRun, readRuns } from '../files/read.js';
 
 export default class Merge extends BaseCommand {
   static override summary = 'Join the shards of a run into one result file.';
@@ -28,10 +31,14 @@ export default class Merge extends BaseCommand {
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Merge);
-    const { result, warnings } = merge(await readRuns(argv as string[]), flags['allow-missing']);
+    const { result, warnings } = merge(withoutTwins(await readRuns(argv as string[])), flags['allow-missing']);
     for (const warning of warnings) this.warnUser(safeText(warning));
-    const destination = await openDestination(flags.out ?? '-', '--out');
+    const destination = await openDestination(flags.out ?? '-', '--out', FILE_KINDS.result);
     await (await this.claims()).take(destination, '--out');
+    // With its name forgotten, `--out *.json` takes the first of the parts, whose rows the others lack.
+    const earlier = destination.kind === 'file' ? await readRun(destination.target).catch(() => undefined) : undefined;
+    if (earlier && !copiesAmong([{ label: '', result }, earlier]).has(earlier))
+      await keepEarlier(destination, await this.keeper('results'));
     await destination.write(formatJson(result));
   }
 }

@@ -4,7 +4,9 @@ import { colours } from '../cli/colour.js';
 import { readThreshold, verdictFlags } from '../cli/verdicts.js';
 import { formatForPath, formatHistory, formatReport, REPORT_FORMATS } from '../report/formats.js';
 import { openDestination } from '../files/destination.js';
-import { readRuns, refuseToReplace, resultsIn } from '../files/read.js';
+import { readRuns, resultsIn } from '../files/read.js';
+import { FILE_KINDS } from '../files/kinds.js';
+import { withoutCopies } from '../compare/copies.js';
 
 export default class Report extends BaseCommand {
   static override summary = 'Show saved results as a table, Markdown, CSV, an HTML page or Google Benchmark JSON.';
@@ -36,18 +38,16 @@ export default class Report extends BaseCommand {
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Report);
     const { out = '-', format = formatForPath(out) } = flags;
-    if (!flags.format && /\.json$/i.test(out)) {
-      this.logToStderr(
-        'Warning: This writes a table, not JSON. For the JSON of Google Benchmark, add --format gbench.',
-      );
-    }
     const [paths, threshold] = [argv as string[], readThreshold(flags.threshold)];
     const contents = await Promise.all(paths.map((path) => resultsIn(path, true)));
     const folders = paths.filter((_, at) => contents[at]);
     const files = paths.flatMap((path, at) => contents[at] ?? path);
-    await refuseToReplace(files, out);
-    const runs = await readRuns(files);
-    const destination = await openDestination(out, '--out');
+    const read = await readRuns(files);
+    const runs = folders.length > 0 ? withoutCopies(read) : read;
+    const holds = FILE_KINDS[format === 'table' || format === 'markdown' ? 'text' : format];
+    const destination = await openDestination(out, '--out', holds);
+    if (!flags.format && /\.json$/i.test(out))
+      this.warnUser('This writes a table, not JSON. For the JSON of Google Benchmark, add --format gbench.');
     await (await this.claims()).take(destination, '--out');
     const chalk = destination.kind === 'stdout' ? colours.stdout : undefined;
     if (folders.length === 0 || (format !== 'table' && format !== 'markdown' && format !== 'html'))

@@ -34,11 +34,13 @@ export default class Run extends PlanCommand {
     const tuned =
       command.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(command.tuned, plan);
     const { adapter, resume, json, ndjson } = flags;
-    const opened = await openOutputs({ ...command, json, ndjson, resume }, parsed.argv as string[]);
+    const opened = await openOutputs({ ...command, json, ndjson, resume });
     const isDefault = Reflect.get(flags, 'json-out') === undefined && !resume;
     const outputs = await claimOutputs(opened, await this.claims(), isDefault);
     const file = outputs.resultFile;
     const hasEarlier = file !== undefined && existsSync(file.target);
+    if (hasEarlier && isDefault)
+      await (await import('../run/keep-earlier.js')).keepEarlier(file, await this.keeper('results'));
     if (hasEarlier && !resume) await (await import('../run/outdated.js')).markOutdated(file, this.warnUser);
     if (plan.plugins.length === 0) {
       if (hasEarlier) this.warnUser(untouchedWarning(file.path));

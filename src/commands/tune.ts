@@ -3,6 +3,7 @@ import { number, readFlag } from '../plan/setting-rules.js';
 import { ExitCode } from '../base/errors.js';
 import { toJson } from '../report/to-json.js';
 import { openDestination, writeStdout } from '../files/destination.js';
+import { FILE_KINDS } from '../files/kinds.js';
 import { measuringFlags, selectionFlags } from '../cli/flags.js';
 import { fileArgs, PlanCommand } from '../cli/plan-command.js';
 import { readSettings } from '../cli/read-flags.js';
@@ -35,7 +36,10 @@ export default class Tune extends PlanCommand {
       helpValue: '<label>=<value>,…',
       summary: "The parameters to beat, in place of the kernel's default.",
     }),
-    out: Flags.string({ helpValue: '<path>', summary: 'The tuned file; - is stdout. Default: tuned.json.' }),
+    out: Flags.string({
+      helpValue: '<path>',
+      summary: 'The tuned file, whose other groups stay; - is stdout. Default: tuned.json.',
+    }),
     json: Flags.boolean({ summary: 'Print JSON, and write no file unless --out names one.' }),
     resume: Flags.boolean({ summary: 'Go on with the search that the tuned file holds.' }),
     dry: Flags.boolean({ summary: 'Print the size of each search, without a GPU.' }),
@@ -56,17 +60,16 @@ export default class Tune extends PlanCommand {
     }
 
     const paths = new Set([flags.out ?? (flags.json ? '-' : 'tuned.json'), ...(flags.json ? ['-'] : [])]);
-    const { refuseToReplace } = await import('../files/read.js');
-    for (const path of paths) await refuseToReplace(parsed.argv as string[], path);
     const claims = await this.claims();
     const claim = flags.out === undefined && !flags.resume ? 'takeOrRename' : 'take';
     const outputs = await Promise.all(
-      [...paths].map(async (path) => claims[claim](await openDestination(path, '--out'), '--out')),
+      [...paths].map(async (path) => claims[claim](await openDestination(path, '--out', FILE_KINDS.tuned), '--out')),
     );
     const [{ tune }, { colours }] = await Promise.all([import('../tune/run.js'), import('../cli/colour.js')]);
     const { adapter, resume } = flags;
     const isRenamed = outputs.some(({ path }) => !paths.has(path));
-    const options = { plan, request, given, budgetSecs, outputs, isRenamed, resume, runtime, adapter, colours };
+    const keep = await this.keeper('tuned');
+    const options = { plan, request, given, budgetSecs, outputs, isRenamed, keep, resume, runtime, adapter, colours };
     if (!(await tune(options))) process.exitCode = ExitCode.failed;
   }
 }

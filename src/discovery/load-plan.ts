@@ -10,6 +10,8 @@ import { timeLimit } from './time-limit.js';
 export interface LoadedPlan extends Plan {
   /** Without those that failed, which would only fail again. */
   readonly sources: readonly PluginSource[];
+  /** The same, by the names of their plugins. */
+  readonly sourcesByName?: ReadonlyMap<string, PluginSource>;
 }
 
 export interface PlanHooks {
@@ -53,6 +55,7 @@ export async function loadPlan(
       return container ? { ...row, benchmark: watched(row.benchmark, container, idle) } : row;
     }),
     sources: [...sound].map(({ source }) => source),
+    sourcesByName: new Map([...sound].map(({ plugin, source }) => [plugin.name, source])),
   });
 }
 

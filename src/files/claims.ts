@@ -25,7 +25,7 @@ export class Claims {
     for (let number = 2; ; number++) {
       const path = format({ dir, name: `${name}-${number}`, ext });
       if (existsSync(path)) continue;
-      const other = await openDestination(path, flag);
+      const other = await openDestination(path, flag, destination.holds);
       // A short run may have come and gone since the first look.
       if (!(await this.#tryTake(other)) || existsSync(path)) continue;
       this.warn(`Another primbench is writing ${destination.path}, so this one writes ${path}.`);

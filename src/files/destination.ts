@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import { constants, fstatSync, writeFileSync } from 'node:fs';
-import { access, mkdir, readlink, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { access, appendFile, mkdir, readlink, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ClosedPipe, ExitCode, messageOf, PrimbenchError, UsageError } from '../base/errors.js';
+import { type FileKind, refuseOtherKind } from './kinds.js';
 
 /** A place for output that has been tried. */
 export interface Destination {
@@ -12,6 +14,7 @@ export interface Destination {
   readonly kind: 'stdout' | 'stream' | 'file';
   /** Where a file really is, behind any symbolic links. */
   readonly target: string;
+  readonly holds: FileKind;
   write(text: string): Promise<void>;
 }
 
@@ -31,7 +34,7 @@ const CAUSES: Readonly<Record<string, string>> = {
 process.on('SIGXFSZ', () => {});
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
-const causeOf = (error: unknown): string => CAUSES[codeOf(error)] ?? messageOf(error);
+export const causeOf = (error: unknown): string => CAUSES[codeOf(error)] ?? messageOf(error);
 
 export function writeError(label: string, error: unknown): Error {
   if (codeOf(error) === 'EPIPE') return new ClosedPipe();
@@ -50,6 +53,14 @@ export async function writeStdout(text: string): Promise<void> {
   }
 }
 
+/** Waits for a write, and says whether it had a reader. It is for output that the command can go on without. */
+export function wasRead(write: Promise<void>): Promise<boolean> {
+  return write.then(
+    () => true,
+    (error: unknown) => (error instanceof ClosedPipe ? false : Promise.reject(error)),
+  );
+}
+
 /** Replaces a file, so that a reader sees either the old text or all of the new. */
 export async function replaceFile(path: string, text: string): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
@@ -57,20 +68,20 @@ export async function replaceFile(path: string, text: string): Promise<void> {
   await writeFileAtomic(path, '', { tmpfileCreated: (temporary) => writeFile(temporary, text) });
 }
 
-/** Makes the folders and tries the path, without touching a file that is there. `-` is stdout. */
-export async function openDestination(path: string, flag: string): Promise<Destination> {
-  if (path === '-' || path === '/dev/stdout') return { path, kind: 'stdout', target: '-', write: writeStdout };
+/** Makes the folders and tries the path, without touching a file that is there, and refuses one of another kind. `-` is stdout. */
+export async function openDestination(path: string, flag: string, holds: FileKind): Promise<Destination> {
+  if (path === '-' || path === '/dev/stdout') return { path, kind: 'stdout', target: '-', holds, write: writeStdout };
   if (path.trim() === '') throw new UsageError(`${flag} takes a path, or - for stdout, not an empty value.`);
-  try {
-    const { kind, target } = await locate(path);
-    const write = (text: string): Promise<void> =>
-      (kind === 'file' ? replaceFile(target, text) : writeFile(target, text)).catch((error: unknown) => {
-        throw writeError(path, error);
-      });
-    return { path, kind, target, write };
-  } catch (error) {
+  const { kind, target } = await locate(path).catch((error: unknown) => {
     throw new UsageError(`Cannot write ${flag} ${path}: ${causeOf(error)}.`);
-  }
+  });
+  if (kind === 'file') await refuseOtherKind(target, holds, `${flag} ${path}`);
+  // A stream such as /dev/stderr may lead to a log, which must keep what it has.
+  const write = (text: string): Promise<void> =>
+    (kind === 'file' ? replaceFile(target, text) : appendFile(target, text)).catch((error: unknown) => {
+      throw writeError(path, error);
+    });
+  return { path, kind, target, holds, write };
 }
 
 async function locate(path: string): Promise<Pick<Destination, 'kind' | 'target'>> {
@@ -79,11 +90,12 @@ async function locate(path: string): Promise<Pick<Destination, 'kind' | 'target'
     codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error),
   );
   if (found?.isDirectory() || /[/\\]$/.test(path)) throw new Error('it is a folder; name a file in it');
+  if (found?.isBlockDevice()) throw new Error('it is a disk; name a file');
   if (found) await access(path, constants.W_OK);
   if (found && (!found.isFile() || /^\/dev\/(fd\/|stderr$)/.test(path))) return { kind: 'stream', target: path };
 
   const target = await followLinks(resolve(path));
-  const trial = `${target}.${process.pid}`;
+  const trial = `${target}.${randomUUID().slice(0, 8)}`;
   await writeFile(trial, '\n').finally(() => rm(trial, { force: true }));
   return { kind: 'file', target };
 }

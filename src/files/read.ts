@@ -1,4 +1,4 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import type { Run } from '../results/model.js';
@@ -37,13 +37,4 @@ export async function resultsIn(path: string, recursive = false): Promise<string
 /** One file, or those in a folder. */
 export async function readRepeats(path: string): Promise<Run[]> {
   return readRuns((await resultsIn(path)) ?? [path]);
-}
-
-/** An output never replaces a file that the command reads. */
-export async function refuseToReplace(inputs: readonly string[], out: string, flag = '--out'): Promise<void> {
-  const resolve = (path: string): Promise<string | undefined> => realpath(path).catch(() => undefined);
-  const target = await resolve(out);
-  if (target && (await Promise.all(inputs.map(resolve))).includes(target)) {
-    throw new UsageError(`${flag} ${out} would replace a file that is being read. Name another file.`);
-  }
 }

@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs';
 import type { ChalkInstance } from 'chalk';
 import { createLogUpdate } from 'log-update';
-import { writeStdout } from '../files/destination.js';
+import { wasRead, writeStdout } from '../files/destination.js';
 import type { Context, Outcome, Result } from '../results/model.js';
 import { canRedraw, type Colours } from './colours.js';
 import { disturbanceOf, SOFTWARE_CAVEAT, tallyOf } from './describe.js';
@@ -14,6 +14,8 @@ const REDRAW_MS = 100;
 
 export interface LiveTableOptions {
   readonly onStdout: boolean;
+  /** Whether the run goes on when nobody reads the table. */
+  readonly outlivesStdout?: boolean;
   readonly skipHeader: boolean;
   readonly colours: Colours;
 }
@@ -34,12 +36,11 @@ export class LiveTable {
   #status: Status = { name: '', done: 0, total: 0 };
   #first = { done: 0, at: 0 };
   #redraw: NodeJS.Timeout | undefined;
+  #hasReader = true;
 
   constructor(private readonly options: LiveTableOptions) {
     this.#chalk = options.colours.stderr;
     this.#live = canRedraw(options.colours) ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
-    // Nobody may be reading stderr, and that is no reason to lose a run.
-    process.stderr.on('error', () => {});
   }
 
   /** `done` rows were kept from an earlier run. */
@@ -85,7 +86,7 @@ export class LiveTable {
     }
     const shown = isLate ? { ...outcome, reason: `${outcome.reason}\nThis replaces the row's earlier line.` } : outcome;
     await this.#print(this.#formatter?.row(shown) ?? '');
-    if (outcome.kind === 'failed' && this.options.onStdout && isStdoutOutOfSight()) {
+    if (outcome.kind === 'failed' && this.options.onStdout && (!this.#hasReader || isStdoutOutOfSight())) {
       this.note(`Failed: ${safeText(outcome.id)}: ${outcome.reason.split('\n')[0]}`);
     }
   }
@@ -121,7 +122,8 @@ export class LiveTable {
 
   async #print(text: string): Promise<void> {
     this.#live?.clear();
-    if (this.options.onStdout) await writeStdout(text);
-    else process.stderr.write(text);
+    if (!this.options.onStdout) process.stderr.write(text);
+    else if (this.options.outlivesStdout) this.#hasReader &&= await wasRead(writeStdout(text));
+    else await writeStdout(text);
   }
 }

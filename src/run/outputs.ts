@@ -6,7 +6,8 @@ import { formatTrace } from '../report/trace.js';
 import type { Claims } from '../files/claims.js';
 import { type Destination, openDestination } from '../files/destination.js';
 import type { Result } from '../results/model.js';
-import { refuseToReplace } from '../files/read.js';
+import { FILE_KINDS, type FileKind, refuseOtherKind } from '../files/kinds.js';
+import { Journal } from './journal.js';
 
 export interface Output {
   readonly destination: Destination;
@@ -23,6 +24,8 @@ export interface Outputs {
   readonly ndjson: boolean;
   /** Whether stdout carries data, so that the table must go to stderr. */
   readonly usesStdout: boolean;
+  /** Whether data goes anywhere else, so that the run goes on when the reader of stdout leaves. */
+  readonly outlivesStdout: boolean;
 }
 
 export type OutputFlags = Partial<CommandSettings & Record<'json' | 'ndjson' | 'resume', boolean>>;
@@ -30,16 +33,13 @@ export type OutputFlags = Partial<CommandSettings & Record<'json' | 'ndjson' | '
 const asCsv = (result: Result): string => formatCsv([{ label: '', result }]);
 
 /** Tries every output before anything is measured. */
-export async function openOutputs(flags: OutputFlags, plugins: readonly string[]): Promise<Outputs> {
-  const open = async (flag: string, path: string | undefined): Promise<Destination | undefined> => {
-    if (path === undefined) return undefined;
-    await refuseToReplace([...plugins, flags.tuned ?? []].flat(), path, flag);
-    return openDestination(path, flag);
-  };
-  const json = await open('--json-out', flags.jsonOut);
-  const csv = await open('--csv-out', flags.csvOut);
-  const trace = await open('--trace', flags.trace);
-  const printed = await open('--json', flags.json && json?.kind !== 'stdout' ? '-' : undefined);
+export async function openOutputs(flags: OutputFlags): Promise<Outputs> {
+  const open = async (flag: string, path: string | undefined, holds: FileKind): Promise<Destination | undefined> =>
+    path === undefined ? undefined : openDestination(path, flag, holds);
+  const json = await open('--json-out', flags.jsonOut, FILE_KINDS.result);
+  const csv = await open('--csv-out', flags.csvOut, FILE_KINDS.csv);
+  const trace = await open('--trace', flags.trace, FILE_KINDS.trace);
+  const printed = await open('--json', flags.json && json?.kind !== 'stdout' ? '-' : undefined, FILE_KINDS.result);
 
   const onStdout = [
     printed && '--json',
@@ -66,7 +66,8 @@ export async function openOutputs(flags: OutputFlags, plugins: readonly string[]
     trace && { destination: trace, format: formatTrace },
     printed && { destination: printed, format: formatJson },
   ].filter((output) => output !== undefined);
-  return { documents, resultFile, ndjson: flags.ndjson ?? false, usesStdout: onStdout.length > 0 };
+  const outlivesStdout = documents.some(({ destination }) => destination.kind !== 'stdout');
+  return { documents, resultFile, ndjson: flags.ndjson ?? false, usesStdout: onStdout.length > 0, outlivesStdout };
 }
 
 /** Keeps other runs from the files. A result file that the user did not name gives way to a run that has it. */
@@ -76,6 +77,8 @@ export async function claimOutputs(outputs: Outputs, claims: Claims, isDefault: 
     if (destination !== wanted) await claims.take(destination, format === asCsv ? '--csv-out' : '--trace');
   if (!wanted) return outputs;
   const resultFile = await claims[isDefault ? 'takeOrRename' : 'take'](wanted, '--json-out');
+  const journal = new Journal(resultFile).path;
+  await refuseOtherKind(journal, FILE_KINDS.result, `The journal ${journal}`);
   const documents = outputs.documents.map((output) =>
     output.destination === wanted ? { ...output, destination: resultFile } : output,
   );

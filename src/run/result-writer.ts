@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { commandSecs } from './command-clock.js';
 import { UsageError } from '../base/errors.js';
 import { formatLine } from '../report/json.js';
-import { writeStdout } from '../files/destination.js';
+import { wasRead, writeStdout } from '../files/destination.js';
 import { buildResult, type Context, type Outcome, type Result, summaryLine } from '../results/model.js';
 import { MAX_FILE_BYTES } from '../files/read-text.js';
 import { Journal } from './journal.js';
@@ -48,7 +48,7 @@ export class ResultWriter {
   async start(): Promise<void> {
     const lines = this.#lines();
     this.#bytes = Buffer.byteLength(lines);
-    if (this.outputs.ndjson) await writeStdout(lines);
+    await this.#stream(lines);
   }
 
   /** A failure replaces an earlier outcome with its id: a row's leftover code can fail after the row has ended. */
@@ -71,7 +71,7 @@ export class ResultWriter {
       await this.#checkpoint();
       await this.#journal?.append(this.#lines());
     }
-    if (this.outputs.ndjson) await writeStdout(line);
+    await this.#stream(line);
   }
 
   /** Writes every output that can be written, and then throws the first error. */
@@ -86,15 +86,21 @@ export class ResultWriter {
     const errors: unknown[] = [];
     for (const output of [...(isTooSlow && this.#journal ? [] : files), ...this.#outputs(false)]) {
       try {
-        await this.#write(output, result);
+        // A reader that stops early, such as head, must not hide a failed row from the exit code.
+        await wasRead(this.#write(output, result));
         if (hasRows && output.destination === this.outputs.resultFile) this.#journal?.remove();
       } catch (error) {
         errors.push(error);
       }
     }
     if (errors.length > 0) throw errors[0];
-    if (this.outputs.ndjson) await writeStdout(formatLine(summaryLine(result)));
+    if (this.outputs.ndjson) await wasRead(writeStdout(formatLine(summaryLine(result))));
     return result;
+  }
+
+  async #stream(lines: string): Promise<void> {
+    if (!this.outputs.ndjson) return;
+    await (this.outputs.outlivesStdout ? wasRead(writeStdout(lines)) : writeStdout(lines));
   }
 
   /** The cost of a rewrite grows with the rows, so rewrites get rarer and keep to a fixed share of the time. */

@@ -43,11 +43,19 @@ export async function readEarlier(file: Destination, note: (message: string) => 
 export function keptRows(earlier: Result, label: string, context: Context, rows: readonly Planned[]): Outcome[] {
   const refuse = (cause: string): never => {
     throw new UsageError(
-      `Cannot resume ${label}: ${cause}. Use the flags and plugins of that run, or another --json-out.`,
+      `Cannot resume ${label}: ${cause}. Use the flags and plugins of that run, or another --json-out, or start afresh without --resume.`,
     );
   };
   const checks = { what: 'verify', a: earlier.context.settings.verify ?? true, b: context.settings.verify };
-  const differences = [...partDifferences(earlier.context, context), ...(checks.a === checks.b ? [] : [checks])];
+  // The edit that mends a plugin without a measured row leaves nothing stale.
+  const measured = new Set(earlier.specializations.map(({ plugin }) => plugin));
+  const plugins = earlier.context.plugins.map((each) =>
+    measured.has(each.name) ? each : { ...each, fingerprint: undefined },
+  );
+  const differences = [
+    ...partDifferences({ ...earlier.context, plugins }, context),
+    ...(checks.a === checks.b ? [] : [checks]),
+  ];
   if (differences.length > 0) {
     refuse(differences.map((difference) => describeDifference(difference, 'the file', 'this run')).join('; '));
   }

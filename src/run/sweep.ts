@@ -18,6 +18,7 @@ import { type Outcome, type Result, type Revision, withSharedRevision } from '..
 import type { Colours } from '../report/colours.js';
 import { displayOf, titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
+import { fingerprintsOf } from '../discovery/fingerprint.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import { Supervisor } from '../runtimes/supervisor.js';
 import { interruptible } from './interrupt.js';
@@ -46,12 +47,20 @@ export interface SweepOptions {
 /** `primbench run`: measures a plan, and shows and saves each row as it ends. */
 export async function sweep(options: SweepOptions): Promise<Result> {
   const { plan, given, outputs, command, runtime, adapter, resume, colours } = options;
-  const table = new LiveTable({ onStdout: !outputs.usesStdout, skipHeader: command.skipHeader ?? false, colours });
+  const table = new LiveTable({
+    onStdout: !outputs.usesStdout,
+    outlivesStdout: outputs.outlivesStdout,
+    skipHeader: command.skipHeader ?? false,
+    colours,
+  });
   const note = (message: string): void => table.note(message);
   const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile, note) : undefined;
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
   runtime.show?.(titleOf('run', plan));
   const revision = revisionOf([...foldersOf(plan), process.cwd()]);
+  // It is taken while the worker starts, and its failure is heard after that.
+  const fingerprints = fingerprintsOf(plan);
+  fingerprints.catch(() => {});
   return interruptible(async (signal) => {
     const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
     try {
@@ -61,6 +70,7 @@ export async function sweep(options: SweepOptions): Promise<Result> {
         earlier,
         signal,
         revision: await revision,
+        fingerprints: await fingerprints,
       });
     } finally {
       await supervisor.stop();
@@ -77,6 +87,7 @@ function foldersOf({ sources }: LoadedPlan): string[] {
 interface Parts {
   readonly revision: Revision;
   readonly supervisor: Supervisor;
+  readonly fingerprints: ReadonlyMap<string, string>;
   readonly table: LiveTable;
   readonly earlier: Result | undefined;
   readonly signal: AbortSignal;
@@ -138,9 +149,11 @@ async function startWriting(
   rows: readonly Planned[],
 ): Promise<ResultWriter> {
   const { plan, given, command, outputs, warningsFor } = options;
-  const { table, earlier, revision } = parts;
+  const { table, earlier, revision, fingerprints } = parts;
   const { machine } = parts.supervisor;
   const context = contextOf({ plan, given, machine, command, ceiling: 0, revision });
+  for (const plugin of context.plugins)
+    if (fingerprints.has(plugin.name)) plugin.fingerprint = fingerprints.get(plugin.name);
   const kept = earlier ? keptRows(earlier, outputs.resultFile?.path ?? '', context, rows) : [];
   if (earlier && kept.length > 0) context.general = withSharedRevision(context.general, [earlier.context.general]);
   for (const warning of [...machineWarnings(machine, given), ...(warningsFor?.(machine) ?? [])]) table.warn(warning);

@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
 import { commandSecs, discount } from '../run/command-clock.js';
 import type { GivenSettings } from '../plan/settings.js';
 import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../base/errors.js';
 import { count, safeLines, untouchedWarning } from '../report/text.js';
-import { type Destination, writeStdout } from '../files/destination.js';
+import { type Destination, wasRead, writeStdout } from '../files/destination.js';
+import type { Keep } from '../files/displaced.js';
+import { fingerprintsOf } from '../discovery/fingerprint.js';
 import { interruptible } from '../run/interrupt.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import type { Colours } from '../report/colours.js';
 import { titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import { Supervisor } from '../runtimes/supervisor.js';
-import { formatTuned, readTuned } from './file.js';
+import { keepIfReplaced, readEarlier, withEarlier } from './earlier.js';
+import { formatTuned } from './file.js';
 import { formatGroup, verdictText } from './format.js';
 import type { TunedFile } from './generated/tuned.js';
 import { gpuMeter, searchSettings } from './gpu-meter.js';
@@ -27,6 +29,7 @@ export interface TuneOptions {
   readonly outputs: readonly Destination[];
   /** Whether the file is not the one that the command line gives, because another search has that one. */
   readonly isRenamed?: boolean;
+  readonly keep: Keep;
   readonly resume: boolean;
   readonly runtime: Runtime;
   readonly colours: Colours;
@@ -37,22 +40,22 @@ const SAVE_INTERVAL_SECS = 2;
 // Kept back from the budget, to stop the worker and write the file.
 const WIND_UP_SECS = 0.3;
 
-async function readEarlier(target: Destination | undefined, view: ProgressView): Promise<TunedFile | undefined> {
-  if (!target) throw new UsageError('--resume needs a file to go on from. Name it with --out.');
-  if (existsSync(target.target)) return readTuned(target.path);
-  view.note(safeLines(`There is no ${target.path} to resume, so the search starts afresh.`));
-  return undefined;
-}
-
-/** With its plugin's version among its settings, a search is not resumed under another. One that recorded none stays so. */
-function withVersions(tasks: readonly Task[], { plan, request }: TuneOptions, earlier: TunedFile | undefined): Task[] {
-  const searches = new Map(earlier?.groups.map(({ id, search }) => [id, search]));
+/** With its plugin's version and fingerprint among its settings, a search is not resumed under others. One that recorded none stays so. */
+function withIdentities(
+  tasks: readonly Task[],
+  { plan, request }: TuneOptions,
+  fingerprints: ReadonlyMap<string, string>,
+  resumed: TunedFile | undefined,
+): Task[] {
+  const searches = new Map(resumed?.groups.map(({ id, search }) => [id, search]));
   const plugins = new Map(request.groups.map(({ id, example }) => [id, example.plugin]));
   return tasks.map((task) => {
-    const before = searches.get(task.id);
-    if (before && !('plugin_version' in before.settings)) return task;
-    const version = plan.plugins.find(({ name }) => name === plugins.get(task.id))?.version;
-    return { ...task, settings: { ...task.settings, plugin_version: version } };
+    const [before, plugin = ''] = [searches.get(task.id), plugins.get(task.id)];
+    const identity = Object.entries({
+      plugin_version: plan.plugins.find(({ name }) => name === plugin)?.version,
+      plugin_fingerprint: fingerprints.get(plugin),
+    }).filter(([key]) => !before || key in before.settings);
+    return { ...task, settings: { ...task.settings, ...Object.fromEntries(identity) } };
   });
 }
 
@@ -60,11 +63,12 @@ function withVersions(tasks: readonly Task[], { plan, request }: TuneOptions, ea
 function reporter(
   { outputs, colours, runtime }: TuneOptions,
   view: ProgressView,
+  earlier: TunedFile | undefined,
 ): (progress: TuneProgress) => Promise<void> {
   let lastSaved = commandSecs();
   return async (progress) => {
     if (progress.group.search && (progress.stage === 'done' || commandSecs() - lastSaved >= SAVE_INTERVAL_SECS)) {
-      await outputs.find(({ kind }) => kind === 'file')?.write(formatTuned(progress.file));
+      await outputs.find(({ kind }) => kind === 'file')?.write(formatTuned(withEarlier(progress.file, earlier)));
       lastSaved = commandSecs();
     }
     const { group, position, count: total } = progress;
@@ -79,15 +83,23 @@ function reporter(
     });
     view.clear();
     if (outputs.some(({ kind }) => kind === 'stdout')) view.note(formatGroup(progress.group, colours.stderr));
-    else await writeStdout(`${formatGroup(progress.group, colours.stdout)}\n`);
+    else await wasRead(writeStdout(`${formatGroup(progress.group, colours.stdout)}\n`));
   };
 }
 
-async function search(options: TuneOptions, view: ProgressView, interrupt: AbortSignal): Promise<TunedFile> {
+async function search(
+  options: TuneOptions,
+  view: ProgressView,
+  earlier: TunedFile | undefined,
+  interrupt: AbortSignal,
+): Promise<TunedFile> {
   const { plan, request, outputs, runtime } = options;
   const target = outputs.find(({ kind }) => kind === 'file');
-  const earlier = options.resume ? await readEarlier(target, view) : undefined;
   const log = (line: string): void => view.note(safeLines(line));
+  if (options.resume && !target) throw new UsageError('--resume needs a file to go on from. Name it with --out.');
+  if (options.resume && !earlier) log(`There is no ${target?.path} to resume, so the search starts afresh.`);
+  const resumed = options.resume ? earlier : undefined;
+  const fingerprints = await fingerprintsOf(plan);
   runtime.show?.(titleOf('tune', plan));
   const supervisor = await Supervisor.start(plan, { runtime, adapter: options.adapter, log, signal: interrupt });
 
@@ -103,14 +115,12 @@ async function search(options: TuneOptions, view: ProgressView, interrupt: Abort
     const given = searchSettings(options.given);
     const signal = AbortSignal.any([interrupt, timeUp.signal]);
     const meter = gpuMeter(supervisor, plan, { given, budgetSecs, signal, log });
-    const onProgress = reporter(options, view);
-    return await tuneAll(withVersions(tasksOf(request, plan, given, machine), options, earlier), {
-      meter,
-      adapter: machine.name,
-      budgetSecs,
-      earlier,
-      onProgress,
-    });
+    const tasks = withIdentities(tasksOf(request, plan, given, machine), options, fingerprints, resumed);
+    const adapter = machine.name;
+    if (target && earlier && !resumed)
+      await keepIfReplaced(earlier, target.path, { adapter, ids: tasks.map(({ id }) => id) }, options.keep);
+    const onProgress = reporter(options, view, earlier);
+    return await tuneAll(tasks, { meter, adapter, budgetSecs, earlier: resumed, onProgress });
   } finally {
     clearTimeout(timer);
     view.clear();
@@ -123,12 +133,14 @@ export function tune(options: TuneOptions): Promise<boolean> {
   const { request, outputs, budgetSecs } = options;
   const view = new ProgressView(budgetSecs, options.colours);
   return interruptible(async (signal) => {
-    const file = await search(options, view, signal);
+    const target = outputs.find(({ kind }) => kind === 'file');
+    const earlier = await readEarlier(target);
+    const file = await search(options, view, earlier, signal);
     const verdicts = request.groups.map(({ id }) => file.groups.find((group) => group.id === id)?.verdict);
     // A search that measured nothing must not replace an earlier file.
     const measured = file.groups.some(({ search }) => search);
     const written = outputs.filter(({ kind }) => measured || kind === 'stdout');
-    for (const output of written) await output.write(formatTuned(file));
+    for (const output of written) await wasRead(output.write(formatTuned(withEarlier(file, earlier))));
 
     const saved = written.find(({ kind }) => kind === 'file');
     if (saved)
@@ -137,8 +149,7 @@ export function tune(options: TuneOptions): Promise<boolean> {
           `Saved to ${saved.path}. To use it, give primbench run the same plugins and rows, and --tuned ${saved.path}`,
         ),
       );
-    const untouched = outputs.find(({ kind, target }) => !measured && kind === 'file' && existsSync(target));
-    if (untouched) view.note(safeLines(`Warning: ${untouchedWarning(untouched.path)}`));
+    if (target && earlier && !measured) view.note(safeLines(`Warning: ${untouchedWarning(target.path)}`));
     const open = verdicts.filter((verdict) => verdict === undefined || verdict === 'unfinished').length;
     const state = `${open} of ${count(verdicts.length, 'group')} ${open === 1 ? 'is' : 'are'} unfinished.`;
     const flags = options.isRenamed ? `--resume --out ${saved?.path}` : '--resume';

@@ -39,7 +39,9 @@ function difference(task: Task, { search }: TunedGroup): string | undefined {
 
 function refuseOtherConditions(tasks: readonly Task[], earlier: TunedFile, adapter: string): void {
   const refuse = (cause: string): never => {
-    throw new UsageError(`Cannot resume: ${cause}. Use the same options as before, or another --out.`);
+    throw new UsageError(
+      `Cannot resume: ${cause}. Use the same options and plugins as before, or another --out, or start afresh without --resume.`,
+    );
   };
   if (earlier.adapter !== adapter) refuse(`the file was tuned on ${earlier.adapter}, and this is ${adapter}`);
   for (const task of tasks) {

@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { range } from '../../src/index.js';
 import { resultProblem } from '../../src/results/validate.js';
 import { executable, primbench, scratchFolder } from '../support/cli.js';
+import { result, row } from '../support/results.js';
 import { fixture, readJson, steps, stepsOf } from './support.js';
 
 /** Runs a shell line in which "$@" is primbench with these arguments. */
@@ -47,9 +48,9 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
 
   it('of an earlier run survive one that measures nothing', async () => {
     const cwd = scratchFolder();
-    writeFileSync(join(cwd, 'results.json'), 'earlier');
+    writeFileSync(join(cwd, 'results.json'), JSON.stringify(result([row({ n: 1 })])));
     const { exitCode, stderr } = await primbench(steps('1throw'), { cwd });
-    expect([exitCode, readFileSync(join(cwd, 'results.json'), 'utf8')]).toEqual([1, 'earlier']);
+    expect([exitCode, readJson(cwd, 'results.json').specializations]).toMatchObject([1, [{ id: 'scan/n: 1' }]]);
     expect(stderr).toContain('results.json still holds an earlier run');
   });
 
