@@ -32,10 +32,12 @@ export const chrome: Program = {
       '--disable-gpu-watchdog',
       // It refuses to start as root otherwise.
       ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-      // This keeps the headless shell from ending once the page has loaded, and opens no port.
+      // This takes the link, keeps the headless shell from ending once the page has loaded, and opens no port.
       '--remote-debugging-pipe',
-      `${url}headless.html`,
+      'about:blank',
     ],
     env: { CHROME_CONFIG_HOME: profile },
+    // A file would not do: a snap has a temporary folder of its own.
+    piped: `${JSON.stringify({ id: 1, method: 'Target.createTarget', params: { url: `${url}headless.html` } })}\0`,
   }),
 };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type Program, systemDrivers } from './program.js';
 
 export const deno: Program = {
@@ -9,7 +10,8 @@ export const deno: Program = {
     const { host } = new URL(url);
     const rights = ['--no-prompt', `--allow-net=${host}`, `--allow-import=${host}`];
     return {
-      args: ['run', '--unstable-webgpu', '--quiet', '--no-config', '--no-lock', ...rights, `${url}headless.js`],
+      args: ['run', '--unstable-webgpu', '--quiet', '--no-config', '--no-lock', ...rights, join(profile, 'start.js')],
+      files: { 'start.js': `import '${url}headless.js';\n` },
       // Left to itself it would also take OpenGL, on which WebGPU is not complete.
       env: {
         DENO_WEBGPU_BACKEND: 'vulkan,metal,dx12',

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { type Program, systemDrivers } from './program.js';
 
 export const PREFERENCES = {
@@ -37,8 +39,8 @@ export const firefox: Program = {
   howToGet: 'Install a current Firefox, not the ESR (from conda-forge: micromamba install firefox).',
   drivers: systemDrivers,
   start: (url, profile) => ({
-    args: ['--headless', '--no-remote', '--profile', profile, `${url}headless.html`],
+    args: ['--headless', '--no-remote', '--profile', profile, pathToFileURL(join(profile, 'start.html')).href],
     env: { MOZ_CRASHREPORTER_DISABLE: '1' },
-    files: { 'user.js': userJs.join('') },
+    files: { 'user.js': userJs.join(''), 'start.html': `<script>location.replace('${url}headless.html')</script>` },
   }),
 };

@@ -3,6 +3,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Writable } from 'node:stream';
 import { HAS_GROUPS, killTree } from '../../kill.js';
 import type { Start } from './program.js';
 
@@ -11,7 +12,7 @@ export interface Charge extends Start {
   readonly profile: string;
 }
 
-const { path, profile, args, env, files = {} } = JSON.parse(process.env.PRIMBENCH_CHARGE ?? '') as Charge;
+const { path, profile, args, env, files = {}, piped } = JSON.parse(process.env.PRIMBENCH_CHARGE ?? '') as Charge;
 
 const stop = (): void => void (browser.pid !== undefined && killTree(browser.pid));
 
@@ -25,13 +26,14 @@ function end(how: string): never {
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
 mkdirSync(profile, { mode: 0o700 });
-for (const [name, text] of Object.entries(files)) writeFileSync(join(profile, name), text);
+for (const [name, text] of Object.entries(files)) writeFileSync(join(profile, name), text, { mode: 0o600 });
 const browser = spawn(path, args, {
-  env: { ...process.env, ...env, TMPDIR: profile },
+  env: { ...process.env, ...env, TMPDIR: profile, PRIMBENCH_CHARGE: undefined },
   detached: HAS_GROUPS,
   // Chrome watches the last two, and ends if they close.
   stdio: ['ignore', 2, 2, 'pipe', 'pipe'],
 });
+if (piped) (browser.stdio[3] as Writable).on('error', () => {}).write(piped);
 browser.on('error', ({ message }) => end(`could not be run: ${message}`));
 browser.on('exit', (code, signal) => end(signal ? `was ended by ${signal}` : `exited with code ${code}`));
 process.stdin.on('close', stop).resume();

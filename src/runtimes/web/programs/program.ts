@@ -5,12 +5,17 @@ import { environments } from '../../node/find-adapter.js';
 import type { Environment } from '../../node/launch.js';
 import { noAdapter } from '../../../base/errors.js';
 
-/** How to start a program on a site, with a throw-away profile. */
+/**
+ * How to start a program on a site, with a throw-away profile. Whoever has the site's link can read the plugins and
+ * report figures, and all users can see a command line. So the link goes into `files` or `piped`, never into `args`.
+ */
 export interface Start {
   readonly args: readonly string[];
   readonly env?: Environment;
   /** Written into the profile first. */
   readonly files?: Readonly<Record<string, string>>;
+  /** Written to its file descriptor 3. */
+  readonly piped?: string;
 }
 
 /** What is added to a start to choose its driver. */
