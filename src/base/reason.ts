@@ -1,3 +1,5 @@
+import { maskUrls } from './mask-secrets.js';
+
 const MAX_LENGTH = 4000;
 // V8 writes `at name (file:1:2)`, and Firefox and Safari `name@file:1:2`.
 const FRAME = /^\s+at (.*:\d+:\d+\)?)$|^([^\s@]*)@(\w+:\S+:\d+:\d+)$/gm;
@@ -26,9 +28,10 @@ function isForeign(frame: string): boolean {
 
 /** An error as a row's reason, with the place where it was thrown unless `isPlaced` is false. */
 export function reasonOf(error: unknown, isPlaced = true): string {
-  if (!(error instanceof Error)) return String(error).slice(0, MAX_LENGTH);
+  if (!(error instanceof Error)) return maskUrls(String(error)).slice(0, MAX_LENGTH);
   const isSlip = [TypeError, ReferenceError, RangeError].some((kind) => error instanceof kind);
-  const message = error.message.length > MAX_LENGTH ? `${error.message.slice(0, MAX_LENGTH)}…` : error.message;
+  const whole = maskUrls(String(error.message));
+  const message = whole.length > MAX_LENGTH ? `${whole.slice(0, MAX_LENGTH)}…` : whole;
   const head = message === '' ? `${error.name} without a message` : isSlip ? `${error.name}: ${message}` : message;
   const frames = isPlaced ? framesOf(error).slice(0, 30) : [];
   return shortened([head, ...frames.map((frame) => frame.slice(-400))].join('\n    at '));

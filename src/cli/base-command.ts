@@ -1,5 +1,6 @@
 import { Command, Errors } from '@oclif/core';
 import { ClosedPipe, ExitCode, PrimbenchError } from '../base/errors.js';
+import { maskUrls } from '../base/mask-secrets.js';
 import type { Claims } from '../files/claims.js';
 import type { Keep } from '../files/displaced.js';
 import { safeLines } from '../report/text.js';
@@ -11,7 +12,7 @@ export abstract class BaseCommand extends Command {
   #claims: Claims | undefined;
   #runtime: Runtime | undefined;
 
-  protected readonly warnUser = (message: string): void => this.logToStderr(`Warning: ${safeLines(message)}`);
+  protected readonly warnUser = (message: string): void => this.logToStderr(`Warning: ${safeLines(maskUrls(message))}`);
 
   /** The files that the command writes. They are its own until it ends. */
   protected async claims(): Promise<Claims> {
@@ -38,6 +39,7 @@ export abstract class BaseCommand extends Command {
 
   protected override async catch(error: Error): Promise<unknown> {
     if (error instanceof ClosedPipe) return;
+    error.message = maskUrls(error.message);
     // After a mistyped flag, oclif would bury its message under the whole help.
     if ('showHelp' in error) error.showHelp = false;
     if ('flags' in error && Array.isArray(error.flags)) await this.#suggestFlag(error, String(error.flags[0]));

@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { holdsSecret } from '../base/mask-secrets.js';
 import { type Manifest, readManifest } from './manifest.js';
 
 /** An entry of the list that oclif keeps in the data folder's package.json. */
@@ -12,11 +13,24 @@ export interface InstalledPlugin {
   readonly url?: string;
 }
 
+/** The list's mode. It keeps each URL whole, with any password, for `plugins update`. */
+export const PRIVATE = 0o600;
+
 /** The installed and the linked plugins, by name. */
 export function installedPlugins(dataDir: string): InstalledPlugin[] {
-  if (!existsSync(join(dataDir, 'package.json'))) return [];
+  const path = join(dataDir, 'package.json');
+  if (!existsSync(path)) return [];
   const plugins = (readManifest(dataDir).oclif?.plugins ?? []) as readonly InstalledPlugin[];
+  if (plugins.some(({ url = '' }) => holdsSecret(url))) keepPrivate(path);
   return plugins.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function keepPrivate(path: string): void {
+  try {
+    chmodSync(path, PRIVATE);
+  } catch {
+    // A list that is another user's, or on a read-only disk, can still be read.
+  }
 }
 
 /** The plugin's package.json, or nothing if its folder is gone or damaged. Loading the plugin says which. */

@@ -3,6 +3,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../api/plugin.js';
 import { asPlugin } from '../plan/as-plugin.js';
 import { messageOf } from '../base/errors.js';
+import { maskUrls } from '../base/mask-secrets.js';
 import { wholeStackOf } from '../base/reason.js';
 import type { Container } from './contain.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
@@ -74,7 +75,7 @@ async function importSource({
 
 /** The message, with the innermost place in the plugin's own files that the stack names. */
 function loadFailureOf(error: unknown, { kind, path, origin }: PluginSource): string {
-  const message = messageOf(error)
+  const message = maskUrls(messageOf(error))
     .replace(/\nRequire stack:[^]*/, '')
     .trim();
   const stack = wholeStackOf(error);

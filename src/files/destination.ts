@@ -62,10 +62,10 @@ export function wasRead(write: Promise<void>): Promise<boolean> {
 }
 
 /** Replaces a file, so that a reader sees either the old text or all of the new. */
-export async function replaceFile(path: string, text: string): Promise<void> {
+export async function replaceFile(path: string, text: string, mode?: number): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
   // The library ignores a short write too, so it only gets to make, sync and rename the temporary file.
-  await writeFileAtomic(path, '', { tmpfileCreated: (temporary) => writeFile(temporary, text) });
+  await writeFileAtomic(path, '', { mode, tmpfileCreated: (temporary) => writeFile(temporary, text) });
 }
 
 /** Makes the folders and tries the path, without touching a file that is there, and refuses one of another kind. `-` is stdout. */

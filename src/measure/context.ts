@@ -1,3 +1,5 @@
+import type { OptionValue } from '../api/plugin.js';
+import { maskUrls } from '../base/mask-secrets.js';
 import { PRIMBENCH_VERSION } from '../base/package.js';
 import type { Plan, PlannedPlugin } from '../plan/plan.js';
 import { columnOf, recordOf } from '../plan/setting.js';
@@ -54,7 +56,13 @@ export function contextOf(parts: ContextParts): Context {
 }
 
 function optionEntries({ options }: PlannedPlugin): [string, Context['plugins'][number]['options'][string]][] {
-  return options.map(({ name, value }) => [name, typeof value === 'object' ? [...value] : value]);
+  return options.map(({ name, value }) => [name, recorded(value)]);
+}
+
+/** Results are shared, and an option may be a URL with a password. */
+function recorded(value: OptionValue): Context['plugins'][number]['options'][string] {
+  if (typeof value === 'string') return maskUrls(value);
+  return typeof value === 'object' ? value.map((item) => (typeof item === 'string' ? maskUrls(item) : item)) : value;
 }
 
 function generalOf({ plan, machine, ceiling, revision }: ContextParts): Context['general'] {

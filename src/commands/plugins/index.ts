@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { maskSource } from '../../base/mask-secrets.js';
 import { BaseCommand } from '../../cli/base-command.js';
 import { installedPlugins, manifestOf } from '../../discovery/installed.js';
 
@@ -16,7 +17,7 @@ export default class Plugins extends BaseCommand {
       name: plugin.name,
       version: manifestOf(plugin)?.version ?? '',
       linked: plugin.type === 'link',
-      source: plugin.url ?? plugin.root,
+      source: maskSource(plugin.url ?? plugin.root),
       root: plugin.root,
     }));
     if (flags.json) return this.log(JSON.stringify(plugins, null, 2));

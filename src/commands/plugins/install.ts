@@ -1,4 +1,5 @@
 import { Args } from '@oclif/core';
+import { maskSource } from '../../base/mask-secrets.js';
 import { PluginHostCommand } from '../../cli/base-command.js';
 import { titleOf } from '../../discovery/installed.js';
 import { interruptible } from '../../run/interrupt.js';
@@ -28,7 +29,7 @@ export default class Install extends PluginHostCommand {
     const { PluginManager } = await import('../../discovery/manage/manager.js');
     const manager = new PluginManager(this.config);
     for (const typed of args.plugin) {
-      this.logToStderr(`Installing ${typed}`);
+      this.logToStderr(`Installing ${maskSource(typed)}`);
       const plugin = await interruptible((signal) => manager.install(typed, signal));
       this.log(`Installed ${titleOf(plugin)}.`);
     }

@@ -1,12 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Config } from '@oclif/core';
 import { messageOf, UsageError } from '../../base/errors.js';
+import { maskOutput, maskSource } from '../../base/mask-secrets.js';
 import { divertStdout } from '../divert-stdout.js';
 import { type InstalledPlugin, installedPlugins } from '../installed.js';
 import { loadPlugins } from '../load.js';
 import { readManifest } from '../manifest.js';
+import { isWithin } from '../origin.js';
 import { sharedPackages } from '../shared-packages.js';
 import { npmInstall } from './npm.js';
 import { resolveSpec } from './spec.js';
@@ -38,6 +40,9 @@ export class PluginManager {
   }
 
   async link(folder: string): Promise<InstalledPlugin> {
+    if (/^[a-z][a-z+]+:\/\//i.test(folder)) {
+      throw new UsageError(`${maskSource(folder)} is not a folder. A URL takes "primbench plugins install".`);
+    }
     const root = resolve(folder);
     try {
       return await this.enter({ name: await checkedName(root), type: 'link', root });
@@ -55,29 +60,33 @@ export class PluginManager {
     const plugins = installedPlugins(this.config.dataDir);
     const plugin =
       plugins.find(({ name }) => name === typed) ??
-      plugins.find(({ url, root }) => [typed, resolve(typed)].includes(url ?? root));
+      plugins.find(({ url, root }) => [typed, resolve(typed)].includes(url ?? root)) ??
+      plugins.find(({ url }) => url !== undefined && maskSource(url) === typed);
     if (plugin) return plugin;
     const names = plugins.map(({ name }) => name).join(', ');
-    throw new UsageError(`${typed} is not installed. ${names ? `These are: ${names}.` : 'No plugin is.'}`);
+    throw new UsageError(`${maskSource(typed)} is not installed. ${names ? `These are: ${names}.` : 'No plugin is.'}`);
   }
 
   private async installFrom(url: string, options: EntryOptions): Promise<InstalledPlugin> {
     const { signal } = options;
     let project: string | undefined;
     try {
-      await mkdir(this.projects, { recursive: true });
+      await mkdir(this.projects, { recursive: true, mode: 0o700 });
       project = await mkdtemp(join(this.projects, 'plugin-'));
       const root = await npmInstall(url, project, { registry: this.config.npmRegistry, signal });
       return await this.enter({ name: await checkedName(root), type: 'user', root, url }, options);
     } catch (error) {
       if (project) await rm(project, { recursive: true, force: true });
       signal?.throwIfAborted();
-      throw new UsageError(`${url} was not installed. ${messageOf(error)}`);
+      const cause = maskOutput(messageOf(error), [url, this.config.npmRegistry ?? '']);
+      throw new UsageError(`${maskSource(url)} was not installed. ${cause}`);
     }
   }
 
   private async enter(plugin: InstalledPlugin, options?: EntryOptions): Promise<InstalledPlugin> {
-    await this.removeCopy(await setEntry(this.config.dataDir, plugin.name, plugin, options));
+    const replaced = await setEntry(this.config.dataDir, plugin.name, plugin, options);
+    // Whoever links the installed copy means to edit it.
+    if (replaced && !isWithin(realOrSame(replaced.root), realOrSame(plugin.root))) await this.removeCopy(replaced);
     return plugin;
   }
 
@@ -87,6 +96,8 @@ export class PluginManager {
     if (project?.startsWith('plugin-')) await rm(join(this.projects, project), { recursive: true, force: true });
   }
 }
+
+const realOrSame = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
 
 /** The name of the package in the folder. Throws unless it is a plugin that loads. */
 async function checkedName(root: string): Promise<string> {

@@ -1,27 +1,69 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { execa } from 'execa';
 import { UsageError } from '../../base/errors.js';
+import { holdsSecret } from '../../base/mask-secrets.js';
 import { readManifest } from '../manifest.js';
+import { isWithin } from '../origin.js';
 import { sharedPackages } from '../shared-packages.js';
+import { withGitCredentials } from './git-credentials.js';
 
-/** Installs one package with its dependencies into an empty folder, and gives the package's own folder. */
-export async function npmInstall(
-  spec: string,
-  folder: string,
-  { registry, signal }: { registry?: string; signal?: AbortSignal },
-): Promise<string> {
+const OPTIONS = [
+  ...['--global=false', '--save', '--install-links', '--omit=dev', '--prefer-online'],
+  ...['--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error'],
+];
+/** What a package is installed as while its name is not known. */
+const UNNAMED = 'primbench-unnamed-plugin';
+
+interface NpmOptions {
+  readonly registry?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** Installs one package with its dependencies into an empty, private folder, and gives the package's own folder. */
+export async function npmInstall(spec: string, folder: string, options: NpmOptions): Promise<string> {
+  if (holdsSecret(spec)) return installPrivately(spec, folder, options);
   await writeProject(folder);
-  const options = [
-    ...['--prefix', folder, '--global=false', '--save', '--install-links', '--omit=dev', '--prefer-online'],
-    ...['--no-audit', '--no-fund', '--no-update-notifier', '--loglevel=error'],
-    ...(registry ? ['--registry', registry] : []),
-  ];
   // npm reads a bare path with an @ in it as a name and a version.
-  const args = ['install', ...options, '--', isAbsolute(spec) ? `file:${spec}` : spec];
-  const result = await execa('npm', args, {
-    // The npm that came with this Node serves where PATH has none.
-    env: { PATH: [dirname(process.execPath), process.env.PATH].join(delimiter) },
+  await runInstall(['--', isAbsolute(spec) ? `file:${spec}` : spec], folder, options);
+  const [name = ''] = Object.keys(readManifest(folder).dependencies ?? {});
+  return join(folder, 'node_modules', name);
+}
+
+/** All users can see a command line, so npm reads this URL from the project's package.json. No file keeps it. */
+async function installPrivately(spec: string, folder: string, options: NpmOptions): Promise<string> {
+  const { url, env } = withGitCredentials(spec.replace(/^@?[^@:]+@(?=[a-z+]+:\/\/)/i, ''));
+  await writeProject(folder, { [UNNAMED]: url });
+  // npm's cache and its logs hold the URLs that it fetched.
+  const cache = join(folder, 'cache');
+  await runInstall(['--cache', cache, '--logs-dir', cache], folder, options, env);
+  const traces = [cache, join(folder, 'package-lock.json'), join(folder, 'node_modules/.package-lock.json')];
+  for (const path of traces) await rm(path, { recursive: true, force: true });
+  await writeProject(folder);
+
+  const unnamed = join(folder, 'node_modules', UNNAMED);
+  const root = join(folder, 'node_modules', String(readManifest(unnamed).name));
+  if (existsSync(root) || !isWithin(folder, root)) return unnamed;
+  await mkdir(dirname(root), { recursive: true });
+  await rename(unnamed, root);
+  return root;
+}
+
+async function runInstall(
+  args: readonly string[],
+  folder: string,
+  { registry, signal }: NpmOptions,
+  env: NodeJS.ProcessEnv = {},
+): Promise<void> {
+  const result = await execa('npm', ['install', '--prefix', folder, ...OPTIONS, ...args], {
+    env: {
+      ...env,
+      // Its URL may hold a password too. npm reads both spellings.
+      ...(registry && { npm_config_registry: registry, NPM_CONFIG_REGISTRY: registry }),
+      // The npm that came with this Node serves where PATH has none.
+      PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
+    },
     cwd: folder,
     stdin: 'ignore',
     cancelSignal: signal,
@@ -30,12 +72,10 @@ export async function npmInstall(
   });
   if (result.code === 'ENOENT') throw new UsageError('It takes npm to install a plugin. Put npm on PATH.');
   if (result.failed) throw new UsageError(causeOf(result.stderr) || String(result.shortMessage));
-  const [name = ''] = Object.keys(readManifest(folder).dependencies ?? {});
-  return join(folder, 'node_modules', name);
 }
 
 /** However a plugin depends on the shared packages, npm is given an empty stand-in, and downloads nothing. */
-async function writeProject(folder: string): Promise<void> {
+async function writeProject(folder: string, dependencies: Record<string, string> = {}): Promise<void> {
   const overrides: Record<string, string> = {};
   for (const name of sharedPackages) {
     const standIn = join(folder, 'stand-ins', name);
@@ -43,7 +83,7 @@ async function writeProject(folder: string): Promise<void> {
     await writeFile(join(standIn, 'package.json'), JSON.stringify({ name, version: '0.0.0' }));
     overrides[name] = `file:${standIn}`;
   }
-  await writeFile(join(folder, 'package.json'), JSON.stringify({ private: true, overrides }));
+  await writeFile(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies, overrides }));
 }
 
 function causeOf(stderr: string): string {

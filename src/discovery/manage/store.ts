@@ -5,7 +5,7 @@ import { ExitCode, PrimbenchError } from '../../base/errors.js';
 import { sleep } from '../../base/sleep.js';
 import { replaceFile, writeError } from '../../files/destination.js';
 import { type Lock, tryLock } from '../../files/lock.js';
-import { type InstalledPlugin, installedPlugins } from '../installed.js';
+import { type InstalledPlugin, installedPlugins, PRIVATE } from '../installed.js';
 import { readManifest } from '../manifest.js';
 
 const MAX_WAIT_SECS = 60;
@@ -37,7 +37,7 @@ export async function setEntry(
   { check, signal }: EntryOptions = {},
 ): Promise<InstalledPlugin | undefined> {
   const path = join(dataDir, 'package.json');
-  await mkdir(dataDir, { recursive: true });
+  await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const lock = await waitForLock(path, signal);
   try {
     const manifest = existsSync(path) ? readManifest(dataDir) : { name: 'primbench', private: true };
@@ -45,7 +45,7 @@ export async function setEntry(
     check?.(listed);
     const plugins = [...listed.filter((other) => other.name !== name), ...(plugin ? [plugin] : [])];
     const text = JSON.stringify({ ...manifest, oclif: { schema: 1, plugins } }, undefined, 2);
-    await replaceFile(path, text).catch((error: unknown) => Promise.reject(writeError(path, error)));
+    await replaceFile(path, text, PRIVATE).catch((error: unknown) => Promise.reject(writeError(path, error)));
     return listed.find((other) => other.name === name);
   } finally {
     lock.release();
