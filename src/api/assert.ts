@@ -1,5 +1,6 @@
 import { show } from '../base/show.js';
-import { noteUnknownOptions, witness } from './witness.js';
+import { refuseExtra, requireOptions } from './arguments.js';
+import { witness } from './witness.js';
 
 type Scalar = number | bigint;
 
@@ -26,8 +27,10 @@ export function assertEqual(
   actual: Scalar | ArrayLike<Scalar>,
   expected: Scalar | ArrayLike<Scalar> | ((index: number) => Scalar),
   options?: AssertOptions,
+  ...extra: unknown[]
 ): void {
-  noteUnknownOptions('assertEqual', options, ['tolerance', 'relativeTolerance', 'label']);
+  refuseExtra('assertEqual(actual, expected, options)', extra);
+  requireOptions('assertEqual', options, ['tolerance', 'relativeTolerance', 'label']);
   const { tolerance: absolute = 0, relativeTolerance: relative = 0, label = 'output' } = options ?? {};
   const tolerance = { absolute, relative };
   refuseSlips(actual, expected);

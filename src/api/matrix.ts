@@ -1,4 +1,5 @@
 import { groupBy } from '../base/group-by.js';
+import { refuseExtra, requireOptions } from './arguments.js';
 
 /** A number, a string, a boolean, or something with a name, such as an element type. */
 export type AxisValue = number | string | boolean | { readonly name: string };
@@ -49,11 +50,13 @@ const marks = new WeakMap<readonly AxisValue[], AxisOptions & { mark: AxisMark }
 class ProductUnion<P> implements Matrix<P> {
   constructor(readonly products: readonly Product[]) {}
 
-  filter(keep: (point: P) => boolean): Matrix<P> {
+  filter(keep: (point: P) => boolean, ...extra: unknown[]): Matrix<P> {
+    refuseExtra('filter(keep)', extra);
     return this.#filtered((point) => keep(point as P));
   }
 
-  thin(keep: (point: P) => boolean): Matrix<P> {
+  thin(keep: (point: P) => boolean, ...extra: unknown[]): Matrix<P> {
+    refuseExtra('thin(keep)', extra);
     return this.#filtered(Object.assign((point: Point) => keep(point as P), { thins: true }));
   }
 
@@ -61,7 +64,8 @@ class ProductUnion<P> implements Matrix<P> {
     return new ProductUnion(this.products.map(({ axes, filters }) => ({ axes, filters: [...filters, filter] })));
   }
 
-  concat<Q>(other: Matrix<Q>): Matrix<P | Q> {
+  concat<Q>(other: Matrix<Q>, ...extra: unknown[]): Matrix<P | Q> {
+    refuseExtra('concat(other)', extra);
     return new ProductUnion([...this.products, ...productsOf(other)]);
   }
 
@@ -88,7 +92,9 @@ function zipped(axes: readonly Axis[], names: readonly string[]): Axis[] {
 }
 
 /** Every combination of the axes' values. The last axis varies fastest. */
-export function matrix<const Axes extends Record<string, readonly AxisValue[]>>(axes: Axes): Matrix<PointOf<Axes>> {
+export function matrix<const Axes extends Record<string, readonly AxisValue[]>>(axes: Axes): Matrix<PointOf<Axes>>;
+export function matrix(axes: Record<string, readonly AxisValue[]>, ...extra: unknown[]): Matrix<Point> {
+  refuseExtra('matrix(axes)', extra);
   const list = Object.entries(axes).map(([name, values]): Axis => {
     if (!Array.isArray(values)) throw new TypeError(`The axis "${name}" must be an array of values.`);
     return { name, values: [...values], ...marks.get(values) };
@@ -107,6 +113,7 @@ export function io<const T extends AxisValue>(values: readonly T[], options?: Ax
 }
 
 function marked<T extends AxisValue>(values: readonly T[], mark: AxisMark, options?: AxisOptions): readonly T[] {
+  requireOptions(mark, options, ['alias']);
   const copy = [...values];
   marks.set(copy, { ...options, mark });
   return copy;

@@ -1,5 +1,7 @@
+import { refuseExtra } from './arguments.js';
 import type { Benchmark } from './benchmark.js';
 import type { Matrix } from './matrix.js';
+import { requireKnownMembers } from './members.js';
 
 /** The version of the plugin API. It rises when something is added, and older plugins keep working. */
 export const API_VERSION = 2;
@@ -49,7 +51,18 @@ export interface Plugin {
   register(executor: Registry): void | Promise<void>;
 }
 
+const KEYS = ['name', 'register', 'settings', 'version', 'apiVersion', 'keepResources', 'reuseBuffers'];
+
+export function requirePluginKeys(plugin: Partial<Plugin> | undefined): void {
+  // A later API may have more keys, and the advice for such a plugin is to update primbench.
+  if (typeof plugin !== 'object' || plugin === null || Number(plugin.apiVersion) > API_VERSION) return;
+  requireKnownMembers(plugin, KEYS, 'a plugin');
+}
+
 /** Gives a plugin its types. Make the result a module's default export. */
-export function definePlugin(plugin: Plugin): Plugin {
+export function definePlugin(plugin: Plugin): Plugin;
+export function definePlugin(plugin: Plugin, ...extra: unknown[]): Plugin {
+  refuseExtra('definePlugin({ name, register, … })', extra);
+  requirePluginKeys(plugin);
   return plugin;
 }

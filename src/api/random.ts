@@ -1,4 +1,5 @@
-import { noteUnknownOptions } from './witness.js';
+import { show } from '../base/show.js';
+import { refuseExtra, requireOptions } from './arguments.js';
 
 export interface RandomOptions {
   readonly min?: number;
@@ -6,8 +7,9 @@ export interface RandomOptions {
 }
 
 /** Uniform integers from `min` to `max`, both included, the same for a seed on every machine. */
-export function randomU32(count: number, seed: number, options: RandomOptions = {}): Uint32Array {
-  noteUnknownOptions('randomU32', options, ['min', 'max']);
+export function randomU32(count: number, seed: number, options?: RandomOptions): Uint32Array;
+export function randomU32(count: number, seed: number, options: RandomOptions = {}, ...extra: unknown[]): Uint32Array {
+  checkArguments('randomU32', seed, options, extra);
   const { min = 0, max = 2 ** 32 - 1 } = options;
   const values = new Uint32Array(count);
   const key = mix(seed);
@@ -16,13 +18,21 @@ export function randomU32(count: number, seed: number, options: RandomOptions = 
 }
 
 /** Uniform floats from `min` up to `max`, the same for a seed on every machine. */
-export function randomF32(count: number, seed: number, options: RandomOptions = {}): Float32Array {
-  noteUnknownOptions('randomF32', options, ['min', 'max']);
+export function randomF32(count: number, seed: number, options?: RandomOptions): Float32Array;
+export function randomF32(count: number, seed: number, options: RandomOptions = {}, ...extra: unknown[]): Float32Array {
+  checkArguments('randomF32', seed, options, extra);
   const { min = 0, max = 1 } = options;
   const values = new Float32Array(count);
   const key = mix(seed);
   for (let index = 0; index < count; index++) values[index] = min + share(key, index) * (max - min);
   return values;
+}
+
+function checkArguments(of: string, seed: unknown, options: unknown, extra: readonly unknown[]): void {
+  const signature = `${of}(count, seed, { min, max })`;
+  if (typeof seed === 'object') throw new TypeError(`${signature} takes a number as its seed, not ${show(seed)}.`);
+  requireOptions(of, options, ['min', 'max']);
+  refuseExtra(signature, extra);
 }
 
 function share(key: number, index: number): number {

@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.js';
+import { refuseExtra } from './arguments.js';
 
 export const MAX_RANGE_VALUES = 1_000_000;
 
@@ -6,7 +7,9 @@ export const MAX_RANGE_VALUES = 1_000_000;
 const TOLERANCE_IN_STRIDES = 0.01;
 
 /** The numbers from `start` to `end`, both included, `stride` apart. Empty if `start` is past `end`. */
-export function range(start: number, end: number, stride = 1): number[] {
+export function range(start: number, end: number, stride?: number): number[];
+export function range(start: number, end: number, stride = 1, ...extra: unknown[]): number[] {
+  refuseExtra('range(start, end, stride)', extra);
   const call = `range(${start}, ${end}, ${stride})`;
   const parts = [start, end, stride];
   if (!parts.every(Number.isFinite)) throw new UsageError(`${call} needs finite numbers.`);
@@ -31,7 +34,9 @@ function withoutRoundingNoise(value: number, scale: number): number {
 }
 
 /** Two to the power of each exponent: `pow2(range(16, 32, 4))`. */
-export function pow2(exponents: readonly number[]): number[] {
+export function pow2(exponents: readonly number[]): number[];
+export function pow2(exponents: readonly number[], ...extra: unknown[]): number[] {
+  refuseExtra('pow2(exponents)', extra);
   return exponents.map((exponent) => {
     if (Number.isInteger(exponent) && exponent >= 0 && exponent <= 63) return 2 ** exponent;
     throw new UsageError(`pow2 takes whole exponents from 0 to 63, not ${exponent}.`);

@@ -1,6 +1,6 @@
 import type { Params } from '../api/params.js';
 import type { RunOptions, State, StreamCallback, TestOptions } from '../api/state.js';
-import { noteUnknownOptions } from '../api/witness.js';
+import { requireOptions, withArity } from '../api/arguments.js';
 import { roundUp } from '../base/round-up.js';
 import { show } from '../base/show.js';
 import type { Settings } from '../plan/settings.js';
@@ -18,6 +18,32 @@ export interface Declaration {
   readonly before: readonly StreamCallback[];
   readonly resets: readonly StreamCallback[];
   readonly checks: readonly (() => unknown)[];
+}
+
+const PARAMETERS = {
+  setItems: ['count'],
+  addReads: ['type', 'count'],
+  addWrites: ['type', 'count'],
+  addFlops: ['count'],
+  counter: ['name', 'value', 'options'],
+  test: ['check', 'options'],
+  runBeforeEveryIteration: ['callback'],
+  run: ['call', 'options'],
+  skip: ['reason'],
+  require: ['feature'],
+  requireMemory: ['bytes'],
+  keep: ['resource'],
+  buffer: ['contents'],
+  kernel: ['code', 'options'],
+  read: ['source', 'type', 'length'],
+};
+
+/** Options in a number's place would read no values, or skip no row. */
+function amount<T extends number | undefined>(method: 'read' | 'requireMemory', value: T): T {
+  if (value === undefined || value === null || value >= 0) return value;
+  throw new TypeError(
+    `state.${method}() takes a number of 0 or more as its ${PARAMETERS[method].at(-1)}, not ${show(value)}.`,
+  );
 }
 
 /** The `State` of one row, and the books on how the benchmark used it. */
@@ -46,7 +72,7 @@ export class RowState {
     const usage = STORAGE | UNIFORM | INDIRECT | COPY_SRC | COPY_DST;
     const skip = (reason: string): never => scope.end(new Skip(String(reason ?? '') || 'The benchmark skipped it.'));
     const params = (): Params => ((this.setUpReadsParams ||= !this.declaration), this.params);
-    return {
+    return withArity<State>('state', PARAMETERS, {
       ...{ size, sizeIsExplicit, seed, device, stream: stream.forRows, skip },
       get params() {
         return params();
@@ -60,18 +86,18 @@ export class RowState {
       runBeforeEveryIteration: (hook) => this.#add('runBeforeEveryIteration', this.#hooks.before, hook),
       run: (call, options) => (this.#declare(call, options), onRun()),
       require: (feature) => void (device.features.has(feature) || skip(`The adapter lacks the feature "${feature}".`)),
-      requireMemory: (bytes) => watch.requireMemory(bytes),
+      requireMemory: (bytes) => watch.requireMemory(amount('requireMemory', bytes)),
       keep: (resource) => (ledger.keep(resource), resource),
       buffer: (contents) =>
         typeof contents === 'number'
           ? device.createBuffer({ size: roundUp(contents, 4), usage })
           : watch.bufferWith(contents, usage),
       kernel: (code, options) => {
-        noteUnknownOptions('state.kernel', options, ['entryPoint', 'constants']);
+        requireOptions('state.kernel', options, ['entryPoint', 'constants']);
         return kernelOf(device, code, options);
       },
-      read: (buffer, type, length) => watch.read(buffer, type, length),
-    };
+      read: (buffer, type, length) => watch.read(buffer, type, amount('read', length)),
+    });
   }
 
   #misuse(message: string): never {
@@ -104,7 +130,7 @@ export class RowState {
 
   #test(check: () => unknown, given: TestOptions | StreamCallback | undefined): void {
     const options = typeof given === 'function' ? { reset: given } : given;
-    noteUnknownOptions('state.test', options, ['reset']);
+    requireOptions('state.test', options, ['reset']);
     if (!check) this.#misuse('state.test() takes a function: state.test(async () => …).');
     this.#add('test', this.#hooks.checks, check);
     this.#add('test', this.#hooks.resets, options?.reset);
@@ -124,7 +150,7 @@ export class RowState {
     if (this.declaration) this.#misuse('state.run() was called twice. Queue one benchmark for each thing to time.');
     if (this.tally.items === undefined) this.#misuse('state.setItems() is missing. Call it before state.run().');
     if (typeof call !== 'function') this.#misuse('state.run() takes a function: state.run((stream) => …).');
-    noteUnknownOptions('state.run', options, ['sync', 'captured']);
+    requireOptions('state.run', options, ['sync', 'captured']);
     const [mode, other] = (['sync', 'captured'] as const).filter((name) => options?.[name]);
     if (other) this.#misuse('state.run() takes sync, for the wall clock, or captured, for GPU time. Choose one.');
     this.declaration = { ...this.#hooks, call, mode };

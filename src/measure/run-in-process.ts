@@ -23,9 +23,13 @@ export async function runInProcess(
   const start = performance.now();
   const { filters, excludes, algos, axes, set, sizes, ...settings } = options;
   const given = { ...settings, size: sizes?.[0] ?? settings.size };
-  for (const size of [given.size, ...(sizes ?? [])]) checkSettings({ ...given, size }, 'program');
+  const lists = { filters, excludes, algos, axes, set, sizes };
+  for (const [name, list] of Object.entries(lists)) {
+    if (list !== undefined && !Array.isArray(list)) throw new UsageError(`The option "${name}" takes an array.`);
+  }
+  for (const size of [given.size, ...(sizes ?? [])]) checkSettings({ ...given, size }, 'program', Object.keys(lists));
   const candidates = plugins.map((plugin) => ({ plugin, version: '' }));
-  const plan = await makePlan(candidates, { filters, excludes, algos, axes, set, sizes });
+  const plan = await makePlan(candidates, lists);
   const [failure] = plan.failures;
   if (failure) throw new UsageError(`Cannot register ${failure.name}: ${failure.reason}`);
 

@@ -1,5 +1,5 @@
 import type { CounterOptions } from '../api/state.js';
-import { noteUnknownOptions } from '../api/witness.js';
+import { requireOptions } from '../api/arguments.js';
 import { show } from '../base/show.js';
 import { Misuse } from './errors.js';
 
@@ -51,7 +51,7 @@ export class Tally {
     ].find(Boolean);
     if (problem)
       return new Misuse(`state.counter() takes ${problem}: counter('rays', 1e6, { unit: 'rays', rate: true }).`);
-    noteUnknownOptions('state.counter', options, ['unit', 'rate']);
+    requireOptions('state.counter', options, ['unit', 'rate']);
     this.counters.set(name, { value, unit, rate });
     return undefined;
   }

@@ -179,14 +179,15 @@ async function registerAll(
 }
 
 function checkPlugin(plugin: Plugin, others: Registered[]): void {
-  const { name, version = '', apiVersion = 1, settings = {}, reuseBuffers = false } = plugin;
+  const { name, version = '', apiVersion = 1, settings = {}, keepResources = false, reuseBuffers = false } = plugin;
   if (!Number.isInteger(apiVersion)) throw new Error('Its apiVersion must be a whole number.');
   if (apiVersion > API_VERSION) {
     throw new Error(`It needs version ${apiVersion} of the plugin API, and this is ${API_VERSION}. Update primbench.`);
   }
   if (typeof version !== 'string') throw new Error('Its version must be a string.');
+  if (typeof keepResources !== 'boolean') throw new Error('Its keepResources must be true or false.');
   if (typeof reuseBuffers !== 'boolean') throw new Error('Its reuseBuffers must be true or false.');
-  if (reuseBuffers && plugin.keepResources)
+  if (reuseBuffers && keepResources)
     throw new Error('Kept buffers cannot be reused. Drop reuseBuffers or keepResources.');
   if (others.some((other) => other.name === name)) throw new Error('Another plugin has this name. Rename one of them.');
   checkSettings(settings, 'plugin');

@@ -1,5 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import { applyOverrides, type AxisOverride } from './axis-override.js';
+import { withArity } from '../api/arguments.js';
 import type { Benchmark } from '../api/benchmark.js';
 import { type Axis, dimensionsOf, type Matrix, type Point, pointsOf, type Product, productsOf } from '../api/matrix.js';
 import { type Assignment, assigns, isOptionValue, parseOption, type PluginOption } from './options.js';
@@ -8,6 +9,8 @@ import type { OptionValue, Registry } from '../api/plugin.js';
 export const MAX_SPECIALIZATIONS = 100_000;
 // A matrix's filter may leave few of very many points, but it has to be asked about each.
 const MAX_POINTS_TO_FILTER = 10_000_000;
+
+const PARAMETERS = { queue: ['benchmark'], queueEach: ['matrix', 'make'], option: ['name', 'default', 'description'] };
 
 /** What one `queue` or `queueEach` asked for. Nothing of it is built yet. */
 export interface Queued {
@@ -33,7 +36,7 @@ export class Registration {
     private readonly room: number,
   ) {}
 
-  readonly registry: Registry = {
+  readonly registry = withArity<Registry>('executor', PARAMETERS, {
     queue: (benchmark) => this.#queue([{ axes: [], filters: [] }], () => benchmark),
     queueEach: <P>(matrix: Matrix<P>, make: (point: P) => Benchmark) => {
       const declared = productsOf(matrix);
@@ -43,7 +46,7 @@ export class Registration {
     },
     option: <T extends OptionValue>(name: string, defaultValue: T, description: string) =>
       this.#option(name, defaultValue, description) as T,
-  };
+  });
 
   #queue(products: readonly Product[], make: Queued['make']): void {
     for (const product of products) this.count += countUpTo(product, this.room - this.count + 1);

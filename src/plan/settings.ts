@@ -1,5 +1,6 @@
 import type { PluginSettings } from '../api/plugin.js';
 import { UsageError } from '../base/errors.js';
+import { requireKnownKeys } from '../base/known-keys.js';
 import { show } from '../base/show.js';
 import { MiB } from '../base/units.js';
 import { columnOf, type NamesWith, type Setting, type Values } from './setting.js';
@@ -70,13 +71,18 @@ export function resolveSettings(given: GivenSettings, plugin: PluginSettings, ca
   return { ...merged, timeout, temperatureGate, sizeIsExplicit: given.size !== undefined };
 }
 
-/** Checks settings that come from code, which may have had no type checker. */
-export function checkSettings(settings: GivenSettings, source: 'plugin' | 'program'): void {
+/** Checks settings that come from code, which may have had no type checker. `otherKeys` may stand beside them. */
+export function checkSettings(
+  settings: GivenSettings,
+  source: 'plugin' | 'program',
+  otherKeys: readonly string[] = [],
+): void {
   const allowed = Object.entries<Setting>(SETTINGS).filter(([, { byPlugin }]) => byPlugin || source === 'program');
   const rules = new Map(Object.entries(columnOf(Object.fromEntries(allowed), 'rule')));
-  for (const [name, value] of Object.entries(settings)) {
-    const rule = rules.get(name);
-    if (!rule) throw new UsageError(`There is no setting "${name}". The settings are ${[...rules.keys()].join(', ')}.`);
+  const owner = source === 'plugin' ? "a plugin's settings" : 'the options of Executor';
+  requireKnownKeys(settings, [...rules.keys(), ...otherKeys], owner);
+  for (const [name, rule] of rules) {
+    const value: unknown = Reflect.get(settings, name);
     if (value !== undefined && !rule.test(value)) {
       throw new UsageError(`The setting "${name}" takes ${rule.accepts}, not ${show(value)}.`);
     }

@@ -2,6 +2,7 @@ import { checkMeta, idOf, isInFull, nameOf, tellApart } from '../results/names.j
 import type { Benchmark, Meta } from '../api/benchmark.js';
 import type { Params } from '../api/params.js';
 import { type Axis, labelOf, type Point, pointsOf } from '../api/matrix.js';
+import { requireKnownMembers } from '../api/members.js';
 import type { Queued } from './registration.js';
 
 /** One benchmark at one point of its matrix. */
@@ -51,8 +52,16 @@ export function withParams<T extends Specialization>(specialization: T, params: 
 }
 
 function asBenchmark(value: Partial<Benchmark> | undefined): Benchmark {
-  if (typeof value?.meta === 'function' && typeof value.run === 'function') return value as Benchmark;
-  throw new Error('A benchmark must be an object with the methods meta() and run(state).');
+  const isObject = typeof value === 'object' && value !== null;
+  if (isObject) requireKnownMembers(value, ['meta', 'run', 'compileAhead', 'tuning'], 'a benchmark');
+  if (typeof value?.meta !== 'function' || typeof value.run !== 'function') {
+    throw new Error('A benchmark must be an object with the methods meta() and run(state).');
+  }
+  const { tuning } = value;
+  if (tuning && typeof tuning === 'object') {
+    requireKnownMembers(tuning, ['ranges', 'sharesSetUp', 'start', 'allow'], "a benchmark's tuning");
+  }
+  return value as Benchmark;
 }
 
 function withSizes(meta: Meta, sizes: readonly number[]): { meta: Meta; size?: number }[] {

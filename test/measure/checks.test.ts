@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { describe, expect, it } from 'vitest';
-import { assertEqual, randomU32, u32 } from '../../src/index.js';
+import { assertEqual, u32 } from '../../src/index.js';
 import { scriptedClock, timerTurns } from '../support/clock.js';
 import { checked, counting, measured, testSession } from '../support/rows.js';
 
@@ -102,25 +102,6 @@ describe('the author is warned', () => {
 
   it('of a check that never looks', async () => {
     expect((await withCheck(() => {})).doubts).toEqual([expect.stringContaining('neither read')]);
-  });
-
-  it('of each unknown option, in a row that fails too', async () => {
-    const run = counting((state, { increment, value }) => {
-      randomU32(1, 1, { maximum: 3 });
-      state.test(async () => (assertEqual(1, 1, 0.5), assertEqual(await value(), 1.01, { rtol: 0.1 })), {
-        rest: increment,
-      });
-      return state.run(increment, { synch: true });
-    });
-    const { status, doubts } = await measured(run);
-    expect([status, ...doubts]).toEqual([
-      'failed',
-      'gives randomU32 the option "maximum", which is ignored. It takes { min, max }.',
-      'gives state.test the option "rest", which is ignored. It takes { reset }.',
-      'gives state.run the option "synch", which is ignored. It takes { sync, captured }.',
-      'gives assertEqual 0.5 in place of its options, which is ignored. It takes { tolerance, relativeTolerance, label }.',
-      'gives assertEqual the option "rtol", which is ignored. It takes { tolerance, relativeTolerance, label }.',
-    ]);
   });
 });
 

@@ -93,7 +93,7 @@ it('verifies a row exactly if its kernel is right, its check can fail and its ti
       return state.run(CALLS[call](work, state));
     };
     const verified = (await measured(run, { stream })).figures?.verified ?? false;
-    const canFail = ['sound', 'byTruth', 'unknownOption'].includes(check);
+    const canFail = ['sound', 'byTruth'].includes(check);
     expect(verified).toBe(kernel === 'right' && canFail && call === 'sound' && PLACES[place].timedIn.includes(stream));
     tally[verified]++;
   };

@@ -146,7 +146,7 @@ describe('a faulty plugin', () => {
     ['has text for reuseBuffers', { reuseBuffers: 'false' }, 'must be true or false'],
     ['keeps and reuses its buffers', { reuseBuffers: true, keepResources: true }, 'Drop reuseBuffers or keepResources'],
     ['needs a newer API', { apiVersion: 99 }, 'version 99 of the plugin API'],
-    ['has an unknown setting', { settings: { min_secs: 1 } }, 'no setting "min_secs"'],
+    ['has an unknown setting', { settings: { min_secs: 1 } }, "Did you mean 'minSecs'?"],
     ['has a bad setting', { settings: { size: -1 } }, '"size" takes a whole number'],
     ['leaves an axis out of its meta', { register: forgetful }, 'the axis "y" (2 and 3)'],
     ["repeats another's id", queuing({ algo: 'sort', bits: 4, order: 'up' }), 'The plugin sort already has'],

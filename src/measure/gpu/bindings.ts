@@ -1,3 +1,4 @@
+import { refuseMisspellings } from '../../api/members.js';
 import type { Binding, Stream } from '../../api/stream.js';
 import { show } from '../../base/show.js';
 import { Skip } from '../errors.js';
@@ -26,6 +27,7 @@ function resourceOf(device: GPUDevice, given: NonNullable<Binding>): GPUBindingR
   }
   if ('createView' in given) return given.createView();
   if (!('buffer' in given || 'mapAsync' in given)) return given;
+  if ('buffer' in given) refuseMisspellings(given, ['buffer', 'offset', 'size'], "a buffer's binding");
   const range: GPUBufferBinding = 'buffer' in given ? given : { buffer: given };
   const { buffer, offset = 0, size = buffer.size - offset } = range;
   const limit = device.limits.maxStorageBufferBindingSize;

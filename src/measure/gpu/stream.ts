@@ -1,4 +1,6 @@
+import { withArity } from '../../api/arguments.js';
 import { roundUp } from '../../base/round-up.js';
+import { show } from '../../base/show.js';
 import { groupsOf } from './bindings.js';
 import fillWords from './fill-words.wgsl';
 import { bindingsOf, foldedGrid, kernelOf } from './kernels.js';
@@ -6,6 +8,11 @@ import { COMMANDS, PASS_STARTS } from './tap.js';
 import type { Kernel, Stream, Workgroups } from '../../api/stream.js';
 
 const SMALL_UPLOAD_BYTES = 2 ** 20;
+const PARAMETERS = {
+  write: ['buffer', 'data', 'offset'],
+  fill: ['buffer', 'word'],
+  dispatch: ['kernel', 'bindings', 'workgroups'],
+};
 
 /** Mapping costs a driver an allocation of its own, so little data goes through `write`, if that is given. */
 export function bufferWith(
@@ -46,14 +53,14 @@ export class CommandStream implements Stream {
   ) {
     this.#submit = device.queue.submit.bind(device.queue);
     const used = (): this => (onUse(), this);
-    this.forRows = {
+    this.forRows = withArity<Stream>('stream', PARAMETERS, {
       get encoder() {
         return used().encoder;
       },
       write: (...args) => used().write(...args),
       fill: (...args) => used().fill(...args),
       dispatch: (...args) => used().dispatch(...args),
-    };
+    });
   }
 
   isCurrent(encoder: object | undefined): boolean {
@@ -65,12 +72,17 @@ export class CommandStream implements Stream {
   }
 
   write(buffer: GPUBuffer, data: ArrayBufferView, offset = 0): void {
+    if (!Number.isInteger(offset))
+      throw new TypeError(`stream.write() takes its offset in bytes, not ${show(offset)}.`);
     const staging = bufferWith(this.device, data, GPUBufferUsage.COPY_SRC);
     this.encoder.copyBufferToBuffer(staging, 0, buffer, offset, data.byteLength);
     staging.destroy();
   }
 
   fill(buffer: GPUBuffer, word: number): void {
+    if (!Number.isInteger(word) || word < -(2 ** 31) || word >= 2 ** 32) {
+      throw new TypeError(`stream.fill() takes a 32-bit integer, not ${show(word)}. For a float, give its bits.`);
+    }
     const value = bufferWith(this.device, Uint32Array.of(word), GPUBufferUsage.UNIFORM);
     for (const piece of bindingsOf(this.device, buffer, buffer.size - (buffer.size % 4))) {
       this.dispatch(kernelOf(this.device, fillWords), [piece, value], Math.ceil(piece.size / 4 / 256));
@@ -79,7 +91,7 @@ export class CommandStream implements Stream {
   }
 
   dispatch(kernel: Kernel, bindings: Parameters<Stream['dispatch']>[1], workgroups: Workgroups): void {
-    const [x, y, z] = typeof workgroups === 'number' ? gridFor(kernel, workgroups) : workgroups;
+    const [x, y, z] = typeof workgroups === 'number' ? gridFor(kernel, workgroups) : checkedGrid(workgroups);
     const groups = groupsOf(this.device, bindings);
     const pass = this.encoder.beginComputePass();
     pass.setPipeline(kernel.pipeline);
@@ -128,10 +140,30 @@ export class CommandStream implements Stream {
   }
 }
 
-function gridFor({ code }: Kernel, workgroups: number): Exclude<Workgroups, number> {
-  if (!Number.isInteger(workgroups)) throw new Error(`dispatch was given ${workgroups} workgroups. Use Math.ceil.`);
+type Grid = Exclude<Workgroups, number>;
+
+/** WebGPU would round a fraction down, and leave the last items out. */
+function requireWhole(workgroups: number | undefined): void {
+  if (workgroups === undefined || Number.isInteger(workgroups)) return;
+  throw new Error(`dispatch was given ${show(workgroups)} workgroups. Use Math.ceil.`);
+}
+
+function checkedGrid(grid: Grid): Grid {
+  if (!(grid?.length <= 3)) throw new TypeError('dispatch takes its workgroups as a count, or as [x, y, z].');
+  grid.forEach(requireWhole);
+  return grid;
+}
+
+/** A kernel that strides by `num_workgroups.x` alone would do all its work again in each row. */
+function readsRows(code: string): boolean {
+  const bare = code.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
+  return bare.includes('num_workgroups') && /\.\s*[xzrb]*[yg][xyzrgb]*\b|\[\s*1[ui]?\s*]|\bdot\b/.test(bare);
+}
+
+function gridFor({ code }: Kernel, workgroups: number): Grid {
+  requireWhole(workgroups);
   const grid = foldedGrid(workgroups);
-  if (grid[1] > 1 && !code.includes('num_workgroups')) {
+  if (grid[1] > 1 && !readsRows(code)) {
     throw new Error(
       `${workgroups} workgroups do not fit in one dimension, so dispatch folds them into rows. ` +
         'Let the kernel find its workgroup as workgroup_id.y * num_workgroups.x + workgroup_id.x.',
