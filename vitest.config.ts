@@ -21,7 +21,7 @@ const project = (name, test) => ({ extends: true, test: { name, ...test } });
 // These mostly wait for npm, git, signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
 const SLOW = [
   'test/examples/examples.test.ts',
-  'test/plugins/{guide,manage}.test.ts',
+  'test/plugins/{guide,manage,secrets}.test.ts',
   'test/run/{interrupt,sharing}.test.ts',
   'test/tune/command.test.ts',
 ];
