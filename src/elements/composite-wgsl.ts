@@ -1,4 +1,5 @@
 import { type ElementType, type ElementWgsl, type Field, fieldsOf } from './element-type.js';
+import type { CheckedFunction } from './user-wgsl/index.js';
 
 const namesByDefinition = new Map<string, string>();
 
@@ -9,7 +10,14 @@ function nameFor(definition: string): string {
   return name;
 }
 
-export function compositeWgsl(name: string, size: number, fields: readonly Field[], assignment?: string): ElementWgsl {
+export function compositeWgsl(
+  name: string,
+  size: number,
+  fields: readonly Field[],
+  custom?: CheckedFunction,
+): ElementWgsl {
+  const assignment = custom?.body;
+  const used = [...fields.map((field) => field.type), ...(custom?.types ?? [])];
   const type = nameFor(JSON.stringify([size, assignment, fields.map((field) => [field.name, field.type.wgsl.add])]));
   const each = (operation: 'equal' | 'less' | 'add'): string[] =>
     fields.map((field) => `${field.type.wgsl[operation]}(a.${field.name}, b.${field.name})`);
@@ -32,7 +40,7 @@ ${assign ? `fn ${type}_assign(x: ${type}) -> ${type} {\n${assign}\n}` : ''}`;
     less: `${type}_less`,
     add: `${type}_add`,
     assign: assign && `${type}_assign`,
-    declarations: [...new Set(fields.flatMap((field) => field.type.wgsl.declarations)), declaration],
+    declarations: [...new Set(used.flatMap(({ wgsl }) => wgsl.declarations)), declaration],
     convert(from: ElementType, value: string): string {
       if (from.wgsl.type === type) return value;
       const sources = fieldsOf(from);

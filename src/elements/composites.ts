@@ -1,6 +1,8 @@
 import { roundUp } from '../base/round-up.js';
 import { compositeWgsl } from './composite-wgsl.js';
 import type { ElementType, Field, ValueOf } from './element-type.js';
+import { named } from './named.js';
+import { checkedFunction } from './user-wgsl/index.js';
 
 type Members = Readonly<Record<string, ElementType>>;
 export type ValuesOf<Types> = { -readonly [Key in keyof Types]: ValueOf<Types[Key]> };
@@ -51,17 +53,17 @@ function composite<T>(
     pick(b, field, index),
   ];
 
-  return {
+  const type: ElementType<T> = {
     name,
     size,
     alignment,
     layout: { kind, fields },
-    wgsl: compositeWgsl(name, size, fields, assign?.wgsl),
+    wgsl: compositeWgsl(name, size, fields),
     from: (value) => build((field, i) => field.type.from(pick(value, field, i))),
     convert(value) {
       // Between different structs, fields pair by position, as they do in WGSL.
-      const named = typeof value !== 'object' || value === null || fields.every((field) => field.name in value);
-      return build((field, i) => field.type.convert(pick(named ? value : Object.values(value), field, i)));
+      const byName = typeof value !== 'object' || value === null || fields.every((field) => field.name in value);
+      return build((field, i) => field.type.convert(pick(byName ? value : Object.values(value), field, i)));
     },
     read: (view, at) => build((field) => field.type.read(view, at + field.offset)),
     write(view, at, value) {
@@ -82,6 +84,10 @@ function composite<T>(
       );
     },
   };
+  if (!assign) return named(type);
+  if (typeof assign.wgsl !== 'string') throw new TypeError(`The assignment of ${name} needs its text as "wgsl".`);
+  const assignment = checkedFunction({ wgsl: assign.wgsl, inputs: { x: type }, result: type });
+  return named({ ...type, wgsl: compositeWgsl(name, size, fields, assignment) });
 }
 
 const listed = (types: readonly ElementType[]): string => types.map((type) => type.name).join(',');

@@ -13,6 +13,17 @@ export type Layout =
   | { readonly kind: 'float' }
   | { readonly kind: 'struct' | 'tuple'; readonly fields: readonly Field[] };
 
+/** A function that a user wrote in WGSL. @internal */
+export interface UserFunction {
+  /** An expression, or statements. */
+  readonly wgsl: string;
+  readonly helpers?: string;
+  /** The values that the text sees. */
+  readonly inputs: Readonly<Record<string, ElementType>>;
+  /** Absent for a boolean. */
+  readonly result?: ElementType;
+}
+
 /** The names by which WGSL code refers to a type and its operations. */
 export interface ElementWgsl {
   /** The WGSL type that carries a value: `i32` for an i8, `vec2u` for an f64. */
@@ -27,6 +38,8 @@ export interface ElementWgsl {
   readonly declarations: readonly string[];
   /** An expression that converts `value`, a WGSL expression of the type `from`, as `ElementType.convert` does. */
   convert(from: ElementType, value: string): string;
+  /** For a type that WGSL lacks: makes a text without comments right for it, or throws. @internal */
+  readonly follow?: (given: UserFunction) => string;
 }
 
 /** A type of array element: its bytes in a buffer, and the same operations on the host and in WGSL. */

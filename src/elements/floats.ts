@@ -1,5 +1,6 @@
 import type { ElementType, ElementWgsl } from './element-type.js';
 import f64Sum from './f64.wgsl';
+import { named } from './named.js';
 import { numeric, scalarWgsl } from './scalar.js';
 
 const exactSum = (name: string): string =>
@@ -76,7 +77,7 @@ export function float(
     const given = numeric(value, name);
     return round(typeof given === 'bigint' && size < 8 ? roundedToOdd(given) : Number(given));
   };
-  return {
+  return named({
     name,
     size,
     alignment: size,
@@ -92,7 +93,7 @@ export function float(
     less: (a, b) => a < b,
     add: (a, b) => round(a + b),
     assign: (value) => value,
-  };
+  });
 }
 
 export const f32 = float('f32', 4, Math.fround, {

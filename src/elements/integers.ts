@@ -1,4 +1,5 @@
 import type { ElementType, ElementWgsl } from './element-type.js';
+import { named } from './named.js';
 import { numeric, scalarWgsl } from './scalar.js';
 
 function integerWgsl(name: string, bits: number, signed: boolean): ElementWgsl {
@@ -57,7 +58,7 @@ function integer<T extends number | bigint>(
     }
     return wrap(typeof given === 'bigint' ? given : BigInt(Number.isFinite(given) ? Math.trunc(given) : 0));
   };
-  return {
+  return named({
     name,
     size: bits / 8,
     alignment: bits / 8,
@@ -79,7 +80,7 @@ function integer<T extends number | bigint>(
     less: (a, b) => a < b,
     add: (a, b) => wrap(BigInt(a) + BigInt(b)),
     assign: (value) => value,
-  };
+  });
 }
 
 function small(name: string, access: `${'Int' | 'Uint'}${8 | 16 | 32}`): ElementType<number> {

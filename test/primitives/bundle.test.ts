@@ -29,5 +29,6 @@ test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', asyn
   const [{ text }] = (await build({ ...options, stdin: { contents, resolveDir: process.cwd() } })).outputFiles;
   const included = Object.keys(MARKS).filter((each) => text.includes(MARKS[each]));
   expect(included).toEqual([...(NEEDS[name] ?? []), name]);
+  expect(text).not.toContain('WGSL has no');
   expect(gzipSync(text).length).toBeLessThanOrEqual(35_000);
 });

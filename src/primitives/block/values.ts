@@ -34,7 +34,7 @@ fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }`),
 /** `combine_items(earlier, later)` and `no_items()`, on a monoid's carrier. */
 function onItems(program: Program, { carrier, combine, identity }: MonoidShape): Part {
   const name = program.use(carrier);
-  const operator = program.operator(combine, { a: carrier, b: carrier }, name);
+  const operator = program.operator(combine, { a: carrier, b: carrier }, carrier);
   return verbatim(`fn no_items() -> ${name} { return ${identity ? program.constant(identity) : `${name}()`}; }
 fn combine_items(earlier: ${name}, later: ${name}) -> ${name} {
   let both = ${operator}(earlier, later);
@@ -82,15 +82,16 @@ export function lifted(
   item: string,
 ): string {
   program.use(type);
+  if (lift) program.use(carrier);
   const converted = type.wgsl.convert(from, item);
-  return lift ? `${program.operator(lift, { x: type }, program.use(carrier))}(${converted})` : converted;
+  return lift ? `${program.operator(lift, { x: type }, carrier)}(${converted})` : converted;
 }
 
 /** Values on their way to an output, as the operator's own type again. */
 export function lowered(site: Site, { type, carrier, lower }: MonoidShape, values: (item: number) => string): Source {
   const { program, body } = site;
-  const result = program.use(type);
-  const call = lower ? program.operator(lower, { x: carrier }, result) : '';
+  program.use(type);
+  const call = lower ? program.operator(lower, { x: carrier }, type) : '';
   return { type, items: () => (item) => body.let(`${call}(${values(item)})`) };
 }
 

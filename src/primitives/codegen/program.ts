@@ -1,7 +1,7 @@
 import type { ElementType } from '../../elements/element-type.js';
+import { checkedFunction } from '../../elements/user-wgsl/index.js';
 import { fromWords } from '../../elements/words.js';
 import common from './common.wgsl';
-import { functionBody } from './function-body.js';
 import { link, type Part, verbatim } from './part.js';
 import type { ConstantOperand, OperatorShape, Signature, VectorOperand } from './shape.js';
 import { type Binding, Span, View } from './span.js';
@@ -13,6 +13,9 @@ export interface Source {
 }
 
 type Inputs = Readonly<Record<string, ElementType>>;
+export type Result = ElementType | 'bool';
+
+const wgslOf = (result: Result): string => (result === 'bool' ? result : result.wgsl.type);
 
 /** A kernel in the making. It declares what operands need: bindings, parameters, types and operators. */
 export class Program {
@@ -49,11 +52,19 @@ export class Program {
     return fromWords(type, (index) => this.word(word + index));
   }
 
-  /** Declares `operator` as a function and returns its name. */
-  operator(operator: OperatorShape, inputs: Inputs, result: string): string {
+  /** Declares `operator` as a function and returns its name. It throws if the text would act on raw words. */
+  operator(operator: OperatorShape, inputs: Inputs, result: Result): string {
     const list = Object.entries(inputs).map(([name, type]) => `${name}: ${this.use(type)}`);
     const lets = operator.constants.map(([name, value]) => `let ${name} = ${this.constant(value)};\n`);
-    const definition = `(${list.join(', ')}) -> ${result} {\n${lets.join('')}${functionBody(operator.wgsl)}}`;
+    const constants = Object.fromEntries(operator.constants.map(([name, { type }]) => [name, type]));
+    const { body, types } = checkedFunction({
+      wgsl: operator.wgsl,
+      helpers: operator.helpers,
+      inputs: { ...inputs, ...constants },
+      result: result === 'bool' ? undefined : result,
+    });
+    for (const type of types) this.use(type);
+    const definition = `(${list.join(', ')}) -> ${wgslOf(result)} {\n${lets.join('')}${body}}`;
     const name = this.#operators.get(definition) ?? `pb_operator${this.#operators.size}`;
     this.#operators.set(definition, name);
     this.declare(operator.helpers);
@@ -62,8 +73,8 @@ export class Program {
   }
 
   /** The same, with a first argument that says whether the others are real. If not, it gives zero without a call. */
-  guardedOperator(operator: OperatorShape, inputs: Inputs, result: string): string {
-    return this.guarded(this.operator(operator, inputs, result), inputs, result, operator.total);
+  guardedOperator(operator: OperatorShape, inputs: Inputs, result: Result): string {
+    return this.guarded(this.operator(operator, inputs, result), inputs, wgslOf(result), operator.total);
   }
 
   guarded(name: string, inputs: Inputs, result: string, total = false): string {

@@ -2,6 +2,7 @@ import { type ElementType, isSameType, withoutAssignment } from '../../elements/
 import { i128 } from '../../elements/integers.js';
 import { pack, unpack, type Words, wrapped } from '../../elements/words.js';
 import { copiesBitwise } from '../iterators/sequence.js';
+import type { Result } from './program.js';
 import type { Operand, OperatorShape } from './shape.js';
 import { loadWords, type Site } from './site.js';
 
@@ -13,7 +14,7 @@ export const everyItem = (site: Site, items: Items): string[] => Array.from({ le
 const isReal = (site: Site, item: number): string => `(${site.real} & ${2 ** item}u) != 0u`;
 
 /** What `operator` gives for each item of `input`. */
-export function applied(site: Site, operator: OperatorShape, input: Operand, result: string): Items {
+export function applied(site: Site, operator: OperatorShape, input: Operand, result: Result): Items {
   const call = site.program.guardedOperator(operator, { x: input.type }, result);
   const items = readItems(site, input);
   return (item) => `${call}(${isReal(site, item)}, ${items(item)})`;
@@ -44,7 +45,7 @@ function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
       return (item) => `${carrier}(${fields.map((field) => field(item))})`;
     }
     case 'transform': {
-      const mapped = applied(site, operand.operator, operand.inputs[0], carrier);
+      const mapped = applied(site, operand.operator, operand.inputs[0], type);
       return onlyStored ? mapped : (item) => wrapped(type, site.body.let(mapped(item)));
     }
     case 'predicate': {
