@@ -15,7 +15,7 @@ function pluginNotes({ base, next }: Lineup, { base: snapshots }: Versions): str
   );
 }
 
-/** A failure that costs no row of BASE does not fail the comparison, and no result file would tell of it. */
+/** No result file would tell of a failure that costs no row of BASE. */
 function failureNotes(played: readonly Played[]): string[] {
   const notes = played
     .map(({ histories }) => histories.map((history) => history?.[0]))
@@ -24,6 +24,17 @@ function failureNotes(played: readonly Played[]): string[] {
       ...(next?.kind === 'failed' && base?.kind !== 'row' ? [`"${next.id}" fails in NEW: ${next.reason}`] : []),
     ]);
   return [...new Set(notes)];
+}
+
+/** Whether a plugin or a new row fails. A row that failed in BASE too is no regression. */
+function hasNewFailure(played: readonly Played[], { next }: Lineup): boolean {
+  return (
+    next.failures.length > 0 ||
+    played.some(
+      ({ histories: [before, after] }) =>
+        after?.[0].kind === 'failed' && [undefined, 'skipped'].includes(before?.[0].kind),
+    )
+  );
 }
 
 function explained(error: UsageError, notes: readonly string[], { respell = String }: Versions): UsageError {
@@ -72,8 +83,9 @@ export function conclude(
   });
   const rows = played.flatMap(({ decision }) => decision?.row ?? []);
   const [base, next] = versions.labels;
-  return summarise(
+  const comparison = summarise(
     { ...pairing, base: side(base), new: side(next), rows, notes: notes.map(versions.respell ?? String) },
     options,
   );
+  return { ...comparison, passed: comparison.passed && !hasNewFailure(played, lineup) };
 }

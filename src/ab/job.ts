@@ -6,27 +6,25 @@ import { titleOf } from '../runtimes/display.js';
 import { Supervisor } from '../runtimes/supervisor.js';
 import type { Versions } from './base.js';
 import { conclude, refuseUnpaired } from './conclude.js';
-import { type Lineup, lineUp, planBase } from './lineup.js';
+import { type Lineup, lineUp, planBase, pluginsThatImportLater } from './lineup.js';
 import { Match } from './match.js';
 import type { AbOptions } from './options.js';
 import type { Decision } from './pair.js';
 import { snapshotsOf } from './places.js';
-import { View } from './view.js';
+import type { View } from './view.js';
 
 /** BASE and a worker, with which NEW is compared any number of times. */
 export class Job {
-  readonly view: View;
   #base: LoadedPlan | undefined;
   #match: Match | undefined;
 
   constructor(
     readonly options: AbOptions,
     private readonly versions: Versions,
-    private readonly scratch: string,
+    readonly scratch: string,
     readonly interrupt: AbortSignal,
-  ) {
-    this.view = new View(options.colours, options.runtime);
-  }
+    readonly view: View,
+  ) {}
 
   /** NEW, as its files stand now. */
   snapshots(): Promise<Snapshot[]> {
@@ -40,8 +38,10 @@ export class Job {
     const lineup = await lineUp(snapshots, this.#base, options);
     refuseUnpaired(lineup, versions);
     const match = (this.#match ??= await this.#start(lineup));
+    match.loadAnew(pluginsThatImportLater(lineup, [...(versions.base ?? []), ...snapshots]));
     const played = await match.play(lineup, superseded).finally(() => this.view.clear());
-    const comparison = conclude(played, lineup, versions, match.supervisor.machine, options);
+    const notes = [...versions.notes, ...(versions.audit?.review(snapshots) ?? [])];
+    const comparison = conclude(played, lineup, { ...versions, notes }, match.supervisor.machine, options);
     return [comparison, played.flatMap(({ decision }) => decision ?? [])];
   }
 

@@ -5,6 +5,7 @@ import type { Snapshot } from '../discovery/snapshot.js';
 import { timeLimit } from '../discovery/time-limit.js';
 import type { Machine } from '../measure/machine.js';
 import { type Planned, settingsOf } from '../plan/plan.js';
+import { nodeRealm } from '../runtimes/node/realm.js';
 import type { GivenSettings } from '../plan/settings.js';
 import { selector } from '../plan/selection.js';
 import { UsageError } from '../base/errors.js';
@@ -28,8 +29,18 @@ const DEFAULTS = { minGpuMsPerBatch: 1, batchWindowSize: 6, minSecs: 0, noiseTim
 /** Under `--by` the filters go by the row of NEW, so they must not take its BASE away. */
 export function planBase(snapshots: readonly Snapshot[], { selection, by, runtime }: AbOptions): Promise<LoadedPlan> {
   const { axes, set, sizes } = selection;
-  const sources = snapshots.map(({ source }) => source);
-  return loadPlan(sources, { ...(by ? { axes, set, sizes } : selection), isLenient: true }, { admit: runtime.admit });
+  // Under --by and --tuned, NEW is loaded from the same bundles.
+  const sources = snapshots.map(({ source }) => ({
+    ...source,
+    instance: source.instance && `base-${source.instance}`,
+  }));
+  const lenient = { ...(by ? { axes, set, sizes } : selection), isLenient: true };
+  return nodeRealm(sources).visit(() => loadPlan(sources, lenient, { admit: runtime.admit }));
+}
+
+export function pluginsThatImportLater({ base, next }: Lineup, snapshots: readonly Snapshot[]): string[] {
+  const bundles = snapshots.filter(({ importsLater }) => importsLater).map(({ source }) => source.path);
+  return [...base.sources, ...next.sources].flatMap(({ path, name }) => (name && bundles.includes(path) ? name : []));
 }
 
 /** `fixed` is BASE's plan, unless that is of the same files as NEW's. */
@@ -38,7 +49,8 @@ export async function lineUp(
   fixed: LoadedPlan | undefined,
   options: AbOptions,
 ): Promise<Lineup> {
-  const next = await options.plan(snapshots.map(({ source }) => source));
+  const sources = snapshots.map(({ source }) => source);
+  const next = await nodeRealm(sources).visit(() => options.plan(sources));
   const base = fixed ?? (await planBase(snapshots, options));
   if (options.by !== undefined && base.specializations.length > 0) {
     const kept = new Set(selector(options.selection, timeLimit)(base.specializations));

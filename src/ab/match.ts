@@ -1,7 +1,7 @@
 import type { History } from '../compare/pair.js';
 import type { Variance } from '../compare/t-test.js';
 import { type Ending, type LateFailure, outcomeOf, ownAnswer } from '../measure/ending.js';
-import type { Both } from '../measure/turns.js';
+import { type Both, mapBoth } from '../measure/turns.js';
 import { traceIdOf } from '../runtimes/protocol.js';
 import type { Supervisor } from '../runtimes/supervisor.js';
 import { contestantsOf, type Couple, type Lineup } from './lineup.js';
@@ -12,6 +12,9 @@ import type { View } from './view.js';
 /** A row without a partner is only shown to work, and its time is of no use. */
 const BRIEFLY = { batchWindowSize: 1, minSecs: 0, noiseTimeoutSecs: 0.01 };
 
+/** What a module kept from an earlier set-up may cause these. A failed check gets no second chance, as it may be a race. */
+const mayBeStale = (ending: Ending | undefined): boolean => ending?.status === 'failed' && ending.cause !== 'check';
+
 /** Measures lineups in one worker. Under `--watch` it lasts from save to save, with what it has learnt. */
 export class Match {
   readonly #scatters = new Map<string, Variance>();
@@ -19,6 +22,8 @@ export class Match {
   readonly #soundBases = new Map<string, Ending>();
   /** The sides whose code threw after their turn, by the ids that their code goes by. */
   readonly #failedLate = new Map<string, Ending>();
+  /** The plugins that are loaded again for each set-up. */
+  readonly #loadedAnew = new Set<string | undefined>();
 
   constructor(
     readonly supervisor: Supervisor,
@@ -26,6 +31,11 @@ export class Match {
     private readonly view: View,
     private readonly isBaseFixed: boolean,
   ) {}
+
+  /** A module runs once, so the set-up code in one would be missing from a row's second set-up. */
+  loadAnew(plugins: readonly string[]): void {
+    for (const plugin of plugins) this.#loadedAnew.add(plugin);
+  }
 
   async play(lineup: Lineup, signal?: AbortSignal): Promise<Played[]> {
     const { supervisor, options, view } = this;
@@ -65,7 +75,9 @@ export class Match {
     const [base, next] = sides;
     const scatter = this.#scatters.get(next.id);
     const worker: RoundRunner = { round: (entries, round) => this.#ask(() => this.supervisor.round(entries, round)) };
-    const result = await decide(worker, sides, {
+    const loadsAnew = this.#loadedAnew.has(next.plugin);
+    const entered = mapBoth(sides, (side) => ({ ...side, loadsAnew }));
+    const result = await decide(worker, entered, {
       ...{ thresholdPercent, count, position, scatter, signal, learns: watch, keepsBase: watch && this.isBaseFixed },
       onRound: (endings, { row }) => {
         this.#soundBases.set(base.id, endings[0]);
@@ -73,6 +85,13 @@ export class Match {
         this.view.update(row);
       },
     });
+    if ('cause' in result && !loadsAnew && result.rounds > 0 && result.failures.some(mayBeStale)) {
+      this.#loadedAnew.add(next.plugin);
+      this.view.warn(
+        `The plugin ${next.plugin} failed when it was set up a second time, so it is loaded again for each set-up.`,
+      );
+      return this.#inTurns(sides, count, position, signal);
+    }
     if ('cause' in result) return this.#apart(sides, result.failures, result.cause);
     if (watch) this.#scatters.set(next.id, result.estimate.scatter);
     return { histories: [...result.histories], decision: result };

@@ -19,6 +19,7 @@ export interface AbOptions extends CompareOptions {
   readonly given: GivenSettings;
   readonly runtime: Runtime;
   readonly adapter?: string;
+  readonly dataDir: string;
   readonly colours: Colours;
   /** Plans NEW as `run` would, with its errors. */
   plan(sources: readonly PluginSource[]): Promise<LoadedPlan>;

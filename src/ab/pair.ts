@@ -50,16 +50,19 @@ export interface Breakdown {
   /** Of the sides that are known to be at fault. */
   readonly failures: Both<Ending | undefined>;
   readonly cause: Ending;
+  /** The rounds that went well before it. */
+  readonly rounds: number;
 }
 
 /** A noisy pair gets at least so many rounds within its time limit, if its set-up is quick. */
 const ROUNDS_IN_THE_LIMIT = 20;
 const LEAST_ROUNDS = 3;
 
-const entryOf = ({ id, plugin, isBase, settings, params }: Contestant): Entry => ({
+const entryOf = ({ id, plugin, isBase, loadsAnew, settings, params }: Contestant): Entry => ({
   id,
   plugin,
   isBase,
+  loadsAnew,
   settings,
   params,
 });
@@ -77,12 +80,16 @@ export async function decide(on: RoundRunner, sides: Both<Contestant>, terms: Te
       seed: randomU32(number + 1, seed + terms.position)[number] as number,
       ...{ leastSecs: minSecs / LEAST_ROUNDS, mostSecs: noiseTimeoutSecs / ROUNDS_IN_THE_LIMIT },
     });
-    if ('status' in answer) return { failures: [undefined, undefined], cause: answer };
+    if ('status' in answer) return { failures: [undefined, undefined], cause: answer, rounds: number };
     const [base, next] = mapBoth(answer, (ending, side) => ending && outcomeOf(sides[side].row, ending, 0));
     if (base?.kind !== 'row' || next?.kind !== 'row') {
       // A skip may be for the memory that the other side took.
       const failures = mapBoth(answer, (ending) => (ending?.status === 'failed' ? ending : undefined));
-      return { failures, cause: answer.find((ending) => ending && ending.status !== 'measured') as Ending };
+      return {
+        failures,
+        cause: answer.find((ending) => ending && ending.status !== 'measured') as Ending,
+        rounds: number,
+      };
     }
 
     rounds.push([base, next]);

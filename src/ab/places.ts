@@ -3,23 +3,14 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '../base/errors.js';
 import type { PluginSource } from '../discovery/index.js';
 import { benchmarkModule, packageRoot, readManifest } from '../discovery/manifest.js';
-import { isInstalled } from '../discovery/origin.js';
+import { ownTreeOf } from '../discovery/own-tree.js';
 import { type Snapshot, snapshotOf } from '../discovery/snapshot.js';
-import type { Checkout } from '../discovery/sources.js';
+import type { Origin } from '../discovery/sources.js';
 
 /** Where one version of a plugin is. */
-export interface Place extends Pick<PluginSource, 'kind' | 'label' | 'path'> {
-  readonly checkout?: Checkout;
-}
+export interface Place extends Pick<PluginSource, 'kind' | 'label' | 'path'>, Pick<Origin, 'checkout' | 'twin'> {}
 
 export const folderOf = ({ kind, path }: Place): string => (kind === 'package' ? path : dirname(path));
-
-/** The tree of primbench's own source that a folder is in, if it is in one. */
-export function ownTreeOf(folder: string): string | undefined {
-  const isOwn = existsSync(join(folder, 'src/primitives/index.ts')) && existsSync(join(folder, 'package.json'));
-  if (isOwn && readManifest(folder).name === 'primbench') return isInstalled(folder) ? undefined : folder;
-  return dirname(folder) === folder ? undefined : ownTreeOf(dirname(folder));
-}
 
 export function builtInPlaces(tree: string): Place[] {
   return readdirSync(join(tree, 'plugins'))
@@ -41,13 +32,18 @@ export function placesOf(sources: readonly PluginSource[]): Place[] {
 /** A package that only adds commands gives none. */
 export async function snapshotsOf(places: readonly Place[], scratch: string): Promise<Snapshot[]> {
   const take = async (place: Place): Promise<Snapshot | undefined> => {
-    const { kind, label, path, checkout } = place;
+    const { kind, label, path, checkout, twin } = place;
     try {
       const entry = kind === 'package' ? benchmarkModule(path, readManifest(path)) : path;
       if (entry === undefined) return undefined;
-      return await snapshotOf(label, { entry, checkout, library: ownTreeOf(folderOf(place)) }, scratch);
+      const library = ownTreeOf(folderOf(place));
+      return await snapshotOf(label, { entry, checkout, twin, library, workingFolder: process.cwd() }, scratch);
     } catch (error) {
-      return { source: { kind, label, path, problem: messageOf(error) }, files: [join(path, 'package.json')] };
+      return {
+        source: { kind, label, path, problem: messageOf(error) },
+        files: [join(path, 'package.json')],
+        packages: [],
+      };
     }
   };
   return (await Promise.all(places.map(take))).filter((snapshot) => snapshot !== undefined);

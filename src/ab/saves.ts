@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, type FSWatcher, watch } from 'node:fs';
+import { existsSync, type FSWatcher, statSync, watch } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { sleep } from '../base/sleep.js';
 
@@ -38,6 +38,11 @@ export class Saves {
       );
     }
     for (const watcher of earlier) watcher.close();
+  }
+
+  /** For files that were followed only some time after they were read. */
+  catchUp(files: readonly string[], since: number): void {
+    for (const file of files) if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since) this.#notice(file);
   }
 
   async next(interrupt: AbortSignal): Promise<void> {

@@ -1,6 +1,8 @@
 import { ExitCode, PrimbenchError } from '../base/errors.js';
+import { isInstalled, isWithin } from '../discovery/paths.js';
 import { formatDuration } from '../report/numbers.js';
 import { count } from '../report/text.js';
+import { filesRead, NothingCompared } from './audit.js';
 import { BestSoFar } from './best.js';
 import type { Job } from './job.js';
 import { Saves, Superseded } from './saves.js';
@@ -9,13 +11,16 @@ import { Saves, Superseded } from './saves.js';
 export async function watchSaves(job: Job): Promise<void> {
   const { view, options, interrupt } = job;
   const [saves, best] = [new Saves(), new BestSoFar()];
+  /** Known only once the plugin has run. A version that fails early does not read them all, so they add up. */
+  const read = new Set<string>();
   try {
     for (let save = 0; ; save++) {
       const [label, start] = [save === 0 ? 'start' : `save ${save}`, performance.now()];
+      const startedAt = Date.now();
       const snapshots = await job.snapshots();
-      const files = [...new Set(snapshots.flatMap((snapshot) => snapshot.files))];
+      const imported = snapshots.flatMap((snapshot) => snapshot.files);
       const isBroken = snapshots.some(({ source }) => source.problem);
-      saves.follow(files, isBroken);
+      saves.follow([...imported, ...read], isBroken);
       try {
         const [comparison, decisions] = await job.compare(snapshots, saves.signal);
         for (const decision of decisions) best.enter(label, decision);
@@ -28,10 +33,18 @@ export async function watchSaves(job: Job): Promise<void> {
         const isMendable =
           error instanceof PrimbenchError &&
           (error.exitCode === ExitCode.failed ||
+            error instanceof NothingCompared ||
             (error.exitCode === ExitCode.usage && (save > 0 || process.exitCode === ExitCode.failed)));
         if (isMendable) view.note(`Error: ${error.message}`);
         else if (!(error instanceof Superseded)) throw error;
       }
+      const found = filesRead(snapshots).filter(
+        (file) => !isInstalled(file) && !isWithin(job.scratch, file) && !read.has(file),
+      );
+      for (const file of found) read.add(file);
+      const files = [...new Set([...imported, ...read])];
+      saves.follow(files, isBroken);
+      saves.catchUp(found, startedAt);
       const took = formatDuration((performance.now() - start) / 1000);
       if (!saves.signal.aborted)
         view.note(`That took ${took}. Watching ${count(files.length, 'file')}; Ctrl-C ends it.\n`);

@@ -32,7 +32,7 @@ export default class Ab extends PlanCommand {
       exclusive: ['tuned'],
     }),
     tuned: Flags.string({ helpValue: 'FILE', summary: 'BASE is the default parameters, and NEW those of this file.' }),
-    watch: Flags.boolean({ summary: 'Measure again whenever a file that the plugin imports is saved.' }),
+    watch: Flags.boolean({ summary: 'Measure again whenever a file that the plugin imports or reads is saved.' }),
     ...verdictFlags,
     force: Flags.boolean({ summary: 'Compare rows although their versions differ in timer or stream mode.' }),
     ...selectionFlags,
@@ -51,6 +51,7 @@ export default class Ab extends PlanCommand {
     const { ab } = await import('../ab/run.js');
     const passed = await ab({
       ...{ ...options, base, by, tuned, watch, adapter, sources, runtime, colours },
+      dataDir: this.config.dataDir,
       areNamed: parsed.argv.length > 0,
       plan: (snapshots) => this.plan(parsed, runtime, snapshots),
       print: (comparison) => printComparison(comparison, flags),

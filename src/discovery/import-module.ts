@@ -1,7 +1,8 @@
 import Module, { createRequire, register } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Jiti } from 'jiti';
-import { load, readShader, resolve } from './hooks.js';
+import { defaultOf } from '../base/default-of.js';
+import { INSTANCE, load, readShader, resolve } from './hooks.js';
 import { isShared } from './shared-packages.js';
 
 interface ModuleInternals {
@@ -46,4 +47,10 @@ async function createLoader(cache?: string): Promise<Jiti> {
 export async function importModule(path: string, cache?: string): Promise<unknown> {
   loader ??= createLoader(cache);
   return (await loader).import(path, { default: true });
+}
+
+/** Imports a bundle, with instances of its own of the ES modules that it imports, and gives its default export. */
+export async function importInstance(path: string, instance: string): Promise<unknown> {
+  hookImports();
+  return defaultOf(await import(`${pathToFileURL(path).href}?${INSTANCE}=${instance}`));
 }

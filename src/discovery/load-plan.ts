@@ -54,7 +54,7 @@ export async function loadPlan(
       const container = containers.get(row.plugin);
       return container ? { ...row, benchmark: watched(row.benchmark, container, idle) } : row;
     }),
-    sources: [...sound].map(({ source }) => source),
+    sources: [...sound].map(({ source, plugin }) => ({ ...source, name: plugin.name })),
     sourcesByName: new Map([...sound].map(({ plugin, source }) => [plugin.name, source])),
   });
 }

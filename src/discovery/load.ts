@@ -57,6 +57,7 @@ async function importSource({
   path,
   cache,
   origin,
+  instance,
   problem,
 }: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
   if (kind === 'built-in') {
@@ -66,7 +67,8 @@ async function importSource({
   }
   if (problem) throw problem;
   if (origin) process.setSourceMapsEnabled(true);
-  const { importModule } = await import('./import-module.js');
+  const { importInstance, importModule } = await import('./import-module.js');
+  if (instance) return { exported: await importInstance(path, instance), version: '' };
   if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
   const manifest = readManifest(path);
   const module = benchmarkModule(path, manifest);

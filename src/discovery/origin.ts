@@ -1,27 +1,24 @@
-import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { BuildFailure, Message, Plugin } from 'esbuild';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import type { BuildFailure, Message, Plugin, ResolveResult } from 'esbuild';
 import { readShader } from './hooks.js';
+import { withLibrary } from './own-tree.js';
+import { isInstalled, isWithin, moved, packageOf } from './paths.js';
 import { isShared } from './shared-packages.js';
 import type { Checkout, Origin } from './sources.js';
-
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
-
-export const isInstalled = (path: string): boolean => path.split(sep).includes('node_modules');
 
 /** As under jiti: a class keeps its name, which may be in an id, and no tsconfig.json is read. */
 export const BUNDLING = {
   ...({ bundle: true, write: false, format: 'esm', sourcesContent: false, logLevel: 'silent' } as const),
+  // The process has BASE's working folder while BASE loads.
+  absWorkingDir: process.cwd(),
   keepNames: true,
   tsconfigRaw: { compilerOptions: { experimentalDecorators: true } },
 };
 
 export function bundlingProblem({ errors, message }: BuildFailure): string {
   const describe = ({ text, location }: Message): string =>
-    location ? `${text} (${resolve(location.file)}:${location.line})` : text;
+    location ? `${text} (${resolve(BUNDLING.absWorkingDir, location.file)}:${location.line})` : text;
   return errors?.slice(0, 3).map(describe).join('\n') ?? message;
 }
 
@@ -31,8 +28,8 @@ export const shadersAsText: Plugin = {
     bundler.onLoad({ filter: /\.wgsl$/ }, ({ path }) => ({ contents: readShader(path), loader: 'text' })),
 };
 
-/** Imports as they were at a revision. What git does not hold, such as a dependency, comes from the working tree. */
-function atRevision({ root, copy }: Checkout): Plugin {
+/** Imports as they were at a revision. What git does not hold, such as a generated file, comes from the working tree. */
+function atRevision({ root, copy, installs = {} }: Checkout): Plugin {
   const existing = (folder: string): string => (existsSync(folder) ? folder : existing(dirname(folder)));
   return {
     name: 'at-revision',
@@ -46,37 +43,32 @@ function atRevision({ root, copy }: Checkout): Plugin {
             resolveDir: folder,
             pluginData: { ...pluginData, isAtRevision: true },
           });
-        let found = await from(path, resolveDir);
-        if (isWithin(copy, resolveDir) && (found.errors.length > 0 || !isWithin(copy, found.path))) {
-          const working = join(root, relative(copy, resolveDir));
-          found = await from(path.startsWith('.') ? resolve(working, path) : path, existing(working));
-        }
-        if (found.errors.length > 0) return;
+        const inTree = (tree: string): ReturnType<typeof bundler.resolve> => {
+          const folder = moved(resolveDir, home, tree);
+          return from(path.startsWith('.') ? resolve(folder, path) : path, existing(folder));
+        };
         // A package of a workspace is linked into node_modules, but is the repository's own code.
-        const earlier = join(copy, relative(root, found.path));
-        const isOwn = isAbsolute(found.path) && isWithin(root, found.path) && !isWithin(copy, found.path);
-        return isOwn && existsSync(earlier) ? { ...found, path: earlier } : found;
-      });
-    },
-  };
-}
+        const inCopy = (found: ResolveResult, tree: string): ResolveResult | undefined => {
+          const earlier = moved(found.path, tree, copy);
+          const isOwn = isAbsolute(found.path) && isWithin(tree, found.path) && !isWithin(copy, found.path);
+          return isOwn && !isInstalled(relative(tree, found.path)) && existsSync(earlier)
+            ? { ...found, path: realpathSync(earlier) }
+            : undefined;
+        };
 
-/** The library and the element types from a checkout's source. The rest of `primbench` stays the running copy. */
-function withLibrary(folder: string): Plugin {
-  return {
-    name: 'with-library',
-    setup(bundler) {
-      bundler.onResolve({ filter: /^primbench\/primitives$/ }, () => ({
-        path: join(folder, 'src/primitives/index.ts'),
-      }));
-      bundler.onResolve({ filter: /^primbench$/ }, ({ path, namespace }) =>
-        namespace === 'library' ? undefined : { path, namespace: 'library' },
-      );
-      bundler.onLoad({ filter: /./, namespace: 'library' }, async () => {
-        const [all, elements] = await Promise.all([import('../index.js'), import('../elements/index.js')]);
-        const others = Object.keys(all).filter((name) => !(name in elements));
-        const contents = `export * from './src/elements/index.ts'; export { ${others.join(', ')} } from 'primbench';`;
-        return { contents, resolveDir: folder };
+        const home = isWithin(copy, resolveDir) ? copy : root;
+        let found = await from(path, resolveDir);
+        if (found.errors.length === 0 && isWithin(copy, found.path)) return found;
+        const projects = Object.keys(installs).filter((each) => isWithin(each, moved(resolveDir, home, copy)));
+        for (const install of projects
+          .sort()
+          .reverse()
+          .map((project) => installs[project] as string)) {
+          const own = packageOf(path) || path.startsWith('#') ? await inTree(install) : undefined;
+          if (own?.errors.length === 0 && isWithin(install, own.path)) return inCopy(own, install) ?? own;
+        }
+        if (home === copy) found = await inTree(root);
+        return found.errors.length > 0 ? undefined : (inCopy(found, root) ?? found);
       });
     },
   };

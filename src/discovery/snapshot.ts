@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
+import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, type BuildFailure, type Plugin, transform } from 'esbuild';
-import { BUNDLING, bundlingProblem, isInstalled, pluginsFor, shadersAsText } from './origin.js';
+import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from './origin.js';
+import { isInstalled, packageOf } from './paths.js';
 import { isShared } from './shared-packages.js';
 import type { Origin, PluginSource } from './sources.js';
 
@@ -12,6 +14,35 @@ export interface Snapshot {
   readonly source: PluginSource;
   /** The files that it imports, as far as they could be followed. */
   readonly files: readonly string[];
+  readonly packages: readonly PackageImport[];
+  /** Whether it has an `import()` of its own code, which may be a set-up that runs only once. */
+  readonly importsLater?: boolean;
+}
+
+/** A package, and the folder of the file that imports it. */
+export interface PackageImport {
+  readonly name: string;
+  readonly from: string;
+}
+
+/** The rest of `primbench` is the runner, which is not what is measured. */
+const isMeasured = (specifier: string, { library }: Origin): boolean =>
+  specifier === 'primbench/primitives' ? !library : packageOf(specifier) !== 'primbench' && !isBuiltin(specifier);
+
+/** Also notes those that are not installed. */
+function notePackages(origin: Origin, packages: PackageImport[]): Plugin {
+  return {
+    name: 'note-packages',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^[^./]|node_modules/ }, async ({ path, kind, resolveDir, importer, pluginData }) => {
+        if (pluginData || kind === 'entry-point' || isInstalled(importer) || !isMeasured(path, origin)) return;
+        const alias = path.startsWith('#') && bundler.resolve(path, { kind, resolveDir, importer, pluginData: {} });
+        const name = packageOf(alias ? (await alias).path : path);
+        if (name) packages.push({ name, from: resolveDir });
+        return undefined;
+      });
+    },
+  };
 }
 
 /** Installed packages stay where they are, since they may be native or look for their own files. */
@@ -48,21 +79,26 @@ const keepPlaces: Plugin = {
 
 /** Bundles a plugin into a new file in `folder`. What goes wrong becomes that plugin's failure when it is loaded. */
 export async function snapshotOf(label: string, origin: Origin, folder: string): Promise<Snapshot> {
-  const path = join(folder, `${randomUUID()}.mjs`);
-  const source = { kind: 'file', label, path, origin } as const;
+  const instance = randomUUID();
+  const path = join(folder, `${instance}.mjs`);
+  const source = { kind: 'file', label, path, origin, instance } as const;
+  const packages: PackageImport[] = [];
   try {
     const { outputFiles, metafile } = await build({
       ...{ ...BUNDLING, entryPoints: [origin.entry], outfile: path, platform: 'node', target: 'node20.19' },
       ...{ sourcemap: 'inline', metafile: true, external: ['primbench', 'webgpu'] },
       banner: { js: `const require = (await import('node:module')).createRequire(${JSON.stringify(origin.entry)});` },
-      plugins: [leaveInstalled, ...pluginsFor(origin), keepPlaces, shadersAsText],
+      plugins: [notePackages(origin, packages), leaveInstalled, ...pluginsFor(origin), keepPlaces, shadersAsText],
     });
     await writeFile(path, outputFiles?.[0]?.contents ?? '');
     const files = Object.keys(metafile?.inputs ?? {}).filter((file) => !file.startsWith('library:'));
-    return { source, files: files.map((file) => resolve(file)) };
+    const importsLater = Object.values(metafile?.inputs ?? {}).some(({ imports }) =>
+      imports.some(({ kind, external }) => kind === 'dynamic-import' && !external),
+    );
+    return { source, files: files.map((file) => resolve(file)), packages, importsLater };
   } catch (error) {
     const failure = error as BuildFailure;
     const files = (failure.errors ?? []).flatMap(({ location }) => (location ? resolve(location.file) : []));
-    return { source: { ...source, problem: bundlingProblem(failure) }, files: [origin.entry, ...files] };
+    return { source: { ...source, problem: bundlingProblem(failure) }, files: [origin.entry, ...files], packages };
   }
 }

@@ -34,6 +34,8 @@ export interface Entry {
   readonly plugin?: string;
   /** Whether it is of the plan that `ab` compares with, which has the same ids. */
   readonly isBase?: boolean;
+  /** Whether each round of `ab` loads its plugin again. */
+  readonly loadsAnew?: boolean;
   readonly settings: Settings;
   readonly params?: Params;
 }

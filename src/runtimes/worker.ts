@@ -1,35 +1,18 @@
-import type { Benchmark } from '../api/benchmark.js';
 import { showStacks } from '../base/reason.js';
 import { sleep } from '../base/sleep.js';
 import type { Ending } from '../measure/ending.js';
 import type { Progress } from '../measure/loop.js';
-import type { Entrant } from '../measure/rounds.js';
+import { type Entrant, KEPT, type Round } from '../measure/rounds.js';
 import { mapBoth } from '../measure/turns.js';
 import type { Session } from '../measure/session.js';
-import type { Specialization } from '../plan/specialization.js';
-import type { PluginFailure } from '../plan/plan.js';
-import {
-  type Entry,
-  type Message,
-  type Methods,
-  type Openers,
-  type Request,
-  type RequestOf,
-  traceIdOf,
-} from './protocol.js';
-
-/** The rows that plugins have registered in a worker. */
-export interface Registered {
-  readonly specializations: readonly Specialization[];
-  readonly failures: readonly PluginFailure[];
-}
+import { type Entry, type Message, type Methods, type Openers, type Request, traceIdOf } from './protocol.js';
+import { Instance, type Loader } from './registered.js';
 
 /** What a worker needs of the runtime that it is in. */
-export interface WorkerHost {
+export interface WorkerHost extends Loader {
   send(message: Message): void;
   /** One of them ends by handing a session to `use`. */
   openers(use: (session: Session) => void): Partial<Openers>;
-  plan(request: RequestOf<'plan'>): Promise<Registered>;
   /** Called often, where nothing is being timed. */
   idle?(): void;
 }
@@ -45,7 +28,7 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
   showStacks();
   let session: Session;
   /** By whether they are BASE's. */
-  const plans = new Map<boolean, { benchmarks: Map<string, Benchmark>; failures: readonly PluginFailure[] }>();
+  const plans = new Map<boolean, Instance>();
   let lastReport = 0;
 
   const onProgress = (progress: Progress): void => {
@@ -60,11 +43,17 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
     host.idle?.();
     return value;
   };
-  const find = (entry: Entry): Entrant | Ending => {
-    const { benchmarks, failures = [] } = plans.get(Boolean(entry.isBase)) ?? {};
-    const benchmark = benchmarks?.get(entry.id);
-    if (benchmark) return { ...entry, id: traceIdOf(entry), benchmark };
-    const failure = failures.find(({ name }) => name === entry.plugin);
+  const instanceFor = async (entry: Entry, round: Round): Promise<Instance | undefined> => {
+    const instance = plans.get(Boolean(entry.isBase));
+    if (entry.loadsAnew) return instance?.another(entry.plugin);
+    // A set-up that is kept must not have its modules' variables overwritten by later set-ups.
+    const mayStay = entry.isBase && round.keepsBase && round.number < KEPT.rounds && !entry.settings.keepResources;
+    return mayStay ? instance?.another(entry.plugin, `${round.number} ${entry.id}`) : instance;
+  };
+  const find = (entry: Entry, instance = plans.get(Boolean(entry.isBase))): Entrant | Ending => {
+    const subject = instance?.find(entry.id);
+    if (subject) return { ...entry, ...subject, id: traceIdOf(entry) };
+    const failure = instance?.failures.find(({ name }) => name === entry.plugin);
     const reason = failure
       ? `Its plugin failed in ${session.machine.host.runtime.name}: ${failure.reason}`
       : NOT_REGISTERED;
@@ -74,21 +63,19 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
   const methods: Partial<Methods> = {
     ...host.openers((opened) => (session = opened)),
 
-    async plan({ sources, selection, isBase = false }) {
-      // The command has shown that the selection is sound. If it is not so here, each row says why it is missing.
-      const plan = await host.plan({ sources, selection: { ...selection, shard: undefined } }).catch(() => undefined);
-      const benchmarks = new Map(plan?.specializations.map(({ id, benchmark }) => [id, benchmark]));
-      plans.set(isBase, { benchmarks, failures: plan?.failures ?? [] });
+    async plan(request) {
+      plans.set(Boolean(request.isBase), await Instance.load(host, request));
     },
 
     async measure({ keepsSetUp, comingParams, comingRows: entries = [], ...entry }) {
-      const comingRows = entries.map(find).flatMap((row) => ('status' in row ? [] : row));
+      const comingRows = entries.map((each) => find(each)).flatMap((row) => ('status' in row ? [] : row));
       const [row, options] = [find(entry), { params: entry.params, keepsSetUp, comingParams, comingRows, onProgress }];
       return answer('status' in row ? row : await session.measure(row, entry.settings, options));
     },
 
     async round({ entries, round }) {
-      const [base, next] = mapBoth(entries, find);
+      const instances = [await instanceFor(entries[0], round), await instanceFor(entries[1], round)];
+      const [base, next] = mapBoth(entries, (entry, side) => find(entry, instances[side]));
       if ('status' in base || 'status' in next)
         return answer(mapBoth([base, next], (row) => ('status' in row ? row : null)));
       return answer(await session.round([base, next], round, onProgress));

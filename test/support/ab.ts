@@ -59,3 +59,44 @@ export async function abJson(args, options) {
 
 export const changes = ({ rows }) =>
   rows.map(({ id, verdict, change_percent }) => `${id} ${verdict} ${Math.round(change_percent) + 0}`);
+
+/** Each of `rows` is a set-up that gives a function, whose value is the cost of a call. They have `COST` from cost.ts. */
+export const callsPlugin = (rows, preamble = '', name = 'calls') => `
+  import { COST } from './cost.js';
+  ${preamble}
+  ${CLOCK}
+  const always = (cost) => () => cost;
+  const rows = { ${rows} };
+  export default {
+    name: '${name}',
+    register(executor) {
+      for (const [row, setUp] of Object.entries(rows)) executor.queue({
+        meta: () => ({ algo: '${name}', row }),
+        async run(state) {
+          const cost = await setUp();
+          state.setItems(1);
+          await state.run(() => spend(cost()), { sync: true });
+        },
+      });
+    },
+  };`;
+
+/** The ways to a global that every runtime has. */
+export const GLOBAL_ROWS = `
+    assigned: () => ((globalThis.frame = () => COST), () => globalThis.frame()),
+    bare: () => ((self.bareCost = COST), () => bareCost),
+    window: () => ((globalThis.window ??= {}), (window.cost ??= COST), () => window.cost),
+    loaded: ((globalThis[Symbol.for('cost')] ??= COST), () => () => globalThis[Symbol.for('cost')]),
+    prototype: () => ((Array.prototype.cost = COST), () => [].cost),`;
+
+/** An application that starts its loop of frames as it is imported. */
+export const laterFiles = (cost) => ({
+  'cost.ts': `export const COST = ${cost};`,
+  'app.ts': "import { COST } from './cost.js'; requestAnimationFrame(() => COST);",
+  'index.ts': callsPlugin(`async later() {
+    let frame;
+    globalThis.requestAnimationFrame = (callback) => (frame = callback);
+    await import('./app.js');
+    return () => frame();
+  }`),
+});

@@ -8,7 +8,7 @@ import { divertStdout } from '../divert-stdout.js';
 import { type InstalledPlugin, installedPlugins } from '../installed.js';
 import { loadPlugins } from '../load.js';
 import { readManifest } from '../manifest.js';
-import { isWithin } from '../origin.js';
+import { isWithin } from '../paths.js';
 import { sharedPackages } from '../shared-packages.js';
 import { npmInstall } from './npm.js';
 import { resolveSpec } from './spec.js';

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { UsageError } from '../../base/errors.js';
 import { holdsSecret } from '../../base/mask-secrets.js';
 import { readManifest } from '../manifest.js';
-import { isWithin } from '../origin.js';
+import { isWithin } from '../paths.js';
 import { sharedPackages } from '../shared-packages.js';
 import { withGitCredentials } from './git-credentials.js';
 

@@ -13,11 +13,13 @@ import { adapterNames, chooseAdapter } from './adapters.js';
 import { collectGarbage } from './collect-garbage.js';
 import { killTree } from '../kill.js';
 import { nodePlatform } from './platform.js';
+import { nodeRealm } from './realm.js';
 import { rowOfRunningCode } from './tracer.js';
 
 const host: WorkerHost = {
   send: (message) => void process.send?.(message, () => {}),
   plan: ({ sources, selection }) => loadPlan(sources, selection),
+  realmOf: nodeRealm,
   idle: collectGarbage,
   openers: (use) => ({
     async open({ choice, device }) {

@@ -7,7 +7,7 @@ import { benchmarkModule, packageRoot, readManifest } from '../../discovery/mani
 import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from '../../discovery/origin.js';
 
 const CLIENT = join(packageRoot, 'dist/web');
-const PLACE = /https?:\/\/[^\s/]+\/[\w-]{22}\/([\w.-]+)(?::(\d+):(\d+))?/g;
+const PLACE = /https?:\/\/[^\s/]+\/[\w-]{22}\/([\w.-]+)(?:\?[\w-]+)?(?::(\d+):(\d+))?/g;
 /** Every plugin gets the worker's own copy of these. */
 const SHARED: Readonly<Record<string, string>> = {
   primbench: './primbench.js',
@@ -41,7 +41,7 @@ export class Bundle {
   readonly #served = new Map<string, PluginSource>();
   readonly #maps = new Map<string, string>();
 
-  async add({ kind, path, origin }: PluginSource, name: string): Promise<void> {
+  async add({ kind, path, origin, instance }: PluginSource, name: string): Promise<void> {
     if (this.#served.has(path)) return;
     const file = `plugin-${this.#served.size}.js`;
     const entry = origin?.entry ?? (kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path);
@@ -56,7 +56,7 @@ export class Bundle {
       if (output.endsWith('.js.map')) this.#maps.set(file, text);
       else if (output.endsWith('.js')) this.files.set(file, text);
     }
-    this.#served.set(path, { kind: 'file', label: name, path: `./${file}` });
+    this.#served.set(path, { kind: 'file', label: name, name, path: `./${file}`, instance });
   }
 
   /** Those of the sources that have been added, as a worker imports them. */
@@ -72,7 +72,7 @@ export class Bundle {
         map && line ? new SourceMap(JSON.parse(map)).findEntry(Number(line) - 1, Number(column) - 1) : undefined;
       const { originalSource, originalLine = 0, originalColumn = 0 }: Partial<SourceMapping> = entry ?? {};
       if (originalSource === undefined) return [file, line, column].filter(Boolean).join(':');
-      return `${resolve(decodeURIComponent(originalSource))}:${originalLine + 1}:${originalColumn + 1}`;
+      return `${resolve(BUNDLING.absWorkingDir, decodeURIComponent(originalSource))}:${originalLine + 1}:${originalColumn + 1}`;
     });
   }
 }

@@ -1,9 +1,10 @@
+import { defaultOf } from '../../../base/default-of.js';
 import { reasonOf } from '../../../base/reason.js';
 import { sleep } from '../../../base/sleep.js';
 import { asPlugin } from '../../../plan/as-plugin.js';
 import { type Candidate, type PluginFailure, registerRows } from '../../../plan/plan.js';
 import type { RequestOf } from '../../protocol.js';
-import type { Registered } from '../../worker.js';
+import type { Registered } from '../../registered.js';
 
 const LIMIT_SECS = 20;
 
@@ -15,19 +16,14 @@ async function inTime<T>(work: () => T | Promise<T>): Promise<T> {
   return Promise.race([(async () => work())(), late]).finally(() => over.abort());
 }
 
-/** A bundle of CommonJS has its exports as the default. */
-function defaultOf(module: unknown): unknown {
-  const inner = (module as { default?: unknown } | undefined)?.default;
-  return inner === undefined ? module : defaultOf(inner);
-}
-
 /** Imports the plugins of the bundle, and registers their rows. */
 export async function loadRows({ sources, selection }: RequestOf<'plan'>): Promise<Registered> {
   const candidates: Candidate[] = [];
   const failures: PluginFailure[] = [];
-  for (const { path, label } of sources) {
+  for (const { path, label, instance } of sources) {
+    const url = instance ? `${path}?${instance}` : path;
     try {
-      candidates.push({ plugin: asPlugin(defaultOf(await inTime(() => import(path)))), version: '', guard: inTime });
+      candidates.push({ plugin: asPlugin(defaultOf(await inTime(() => import(url)))), version: '', guard: inTime });
     } catch (error) {
       failures.push({ name: label, reason: reasonOf(error) });
     }
