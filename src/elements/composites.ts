@@ -1,3 +1,4 @@
+import { refuseExtra, requireKind, requireOptions } from '../base/argument-checks.js';
 import { roundUp } from '../base/round-up.js';
 import { compositeWgsl } from './composite-wgsl.js';
 import type { ElementType, Field, ValueOf } from './element-type.js';
@@ -18,6 +19,7 @@ function layOut(members: Members): { fields: Field[]; alignment: number; size: n
   let end = 0;
   const fields = Object.entries(members).map(([name, type]) => {
     if (!/^[A-Za-z]\w*$/.test(name)) throw new TypeError(`The field name "${name}" is no WGSL identifier.`);
+    if (!type?.layout) throw new TypeError(`The field "${name}" needs an element type, such as the exported i32.`);
     const offset = roundUp(end, type.alignment);
     end = offset + type.size;
     return { name, type, offset };
@@ -90,13 +92,27 @@ function composite<T>(
   return named({ ...type, wgsl: compositeWgsl(name, size, fields, assignment) });
 }
 
-const listed = (types: readonly ElementType[]): string => types.map((type) => type.name).join(',');
+function checkOptions<T>(options: StructOptions<T>): void {
+  requireOptions(options, ['name', 'assign'], 'the options of struct');
+  const { name, assign } = options;
+  requireKind('name', name, typeof name === 'string', 'a string');
+  if (assign === undefined) return;
+  requireOptions(assign, ['wgsl', 'host'], "a struct's assign");
+  if (typeof assign.wgsl !== 'string' || typeof assign.host !== 'function') {
+    throw new TypeError("A struct's assign needs both 'wgsl', a function body, and 'host', a function.");
+  }
+}
+
+const listed = (types: readonly ElementType[]): string => types.map((type) => type?.name).join(',');
 
 /** A struct with C's layout. Values compare field by field, in order, and padding is no part of them. */
 export function struct<const M extends Members>(
   members: M,
   options: StructOptions<ValuesOf<M>> = {},
+  ...extra: []
 ): ElementType<ValuesOf<M>> {
+  checkOptions(options);
+  refuseExtra('struct(fields, options)', extra);
   return composite('struct', members, {
     ...options,
     name: options.name ?? `custom<${listed(Object.values(members))}>`,
@@ -104,7 +120,8 @@ export function struct<const M extends Members>(
 }
 
 /** A struct padded to `size` bytes. */
-export function huge<const M extends Members>(size: number, members: M): ElementType<ValuesOf<M>> {
+export function huge<const M extends Members>(size: number, members: M, ...extra: []): ElementType<ValuesOf<M>> {
+  refuseExtra('huge(size, fields)', extra);
   return composite('struct', members, { name: `huge<${size},${listed(Object.values(members))}>`, paddedSize: size });
 }
 

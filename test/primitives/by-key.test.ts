@@ -164,6 +164,6 @@ test('misuse is refused with its cause', () => {
   const [range, nowhere] = [[keys, keys.plus(4), keys], discardIterator()];
   expect(() => reduceByKey(...range, other, short, count)).toThrow('from 0 to 4 of a vector of 3');
   expect(() => reduceByKey(...range, nowhere, other, count, sum(i32), { initial: 1 })).toThrow('takes no "initial"');
-  expect(() => inclusiveScanByKey(...range, other, sum(i32), { initial: 1 })).toThrow('Use exclusiveScanByKey');
+  expect(() => inclusiveScanByKey(...range, other, sum(i32), { initial: 1 })).toThrow('exclusiveScanByKey');
   expect(() => inclusiveScanByKey(...range, other, sum(i32), { config: { ipp: 64 } })).toThrow('ipp is at most 32');
 });

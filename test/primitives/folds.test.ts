@@ -146,7 +146,7 @@ test('without a number among the items, the extreme is the identity and the inde
 
 test('iterators fuse on both sides, and the operator sets the type to work in', async () => {
   const [bytes, odd, totals] = [vector(u8, Array(3000).fill(200)), vector(i16, 3000), vector(u32, 3000)];
-  reduce(bytes.begin(), bytes.end(), totals.begin());
+  reduce(bytes.begin(), bytes.end(), totals.begin(), sum(u8));
   reduce(bytes.begin(), bytes.end(), totals.begin().plus(1), sum(u32));
   expect((await totals.read(0, 2)).toArray()).toEqual([600_000 % 256, 600_000]);
 

@@ -1,10 +1,12 @@
 // The operators of reduces and scans.
+import { refuseExtra } from '../../base/argument-checks.js';
 import { tuple } from '../../elements/composites.js';
 import { type ElementType, fieldsOf, type Scalar, withoutAssignment } from '../../elements/element-type.js';
 import { f32 } from '../../elements/floats.js';
 import { i32, u32 } from '../../elements/integers.js';
 import { scalarParts } from '../../elements/words.js';
 import { checkType } from '../vectors/host-vector.js';
+import { checkOperatorKeys, COMBINER_KEYS } from './operator-keys.js';
 import { type Operator, total } from './operators.js';
 
 /**
@@ -31,6 +33,7 @@ const monoids = new WeakMap<object, Monoid>();
 export function monoidOf(operator: Combiner<unknown>, inputType: ElementType): Monoid {
   const known = monoids.get(operator);
   if (known) return known;
+  if (typeof operator?.wgsl === 'string') checkOperatorKeys(operator, COMBINER_KEYS);
   if (typeof operator?.wgsl !== 'string' || operator.identity === undefined) {
     throw new TypeError(
       "The operator is sum(type), minimum(type), maximum(type) or one like { wgsl: 'a * b', identity: 1 }. " +
@@ -108,7 +111,8 @@ function sumMonoid(type: ElementType): Monoid {
 }
 
 /** `a + b`. Integers wrap around, and `half` is summed as `f32`. */
-export function sum<T>(type: ElementType<T>): Combiner<T> {
+export function sum<T>(type: ElementType<T>, ...extra: []): Combiner<T> {
+  refuseExtra('sum(type)', extra);
   return readyMade('sum', type, () => [
     { wgsl: `${type.wgsl.add}(a, b)`, identity: 0, result: type, host: type.add },
     sumMonoid(type),
@@ -142,7 +146,8 @@ function choosing(type: ElementType, compared: string, identity: unknown, bWins:
   return { type, carrier, combine, identity, lift: hasFloats(type) ? lift : undefined, commutes };
 }
 
-function extremeOf<T>(type: ElementType<T>, extreme: Extreme): Combiner<T> {
+function extremeOf<T>(type: ElementType<T>, extreme: Extreme, extra: []): Combiner<T> {
+  refuseExtra(`${extreme}(type)`, extra);
   return readyMade(extreme, type, () => {
     const identity = worst(type, extreme) as T;
     const bWins = beats(type, extreme, 'b', 'a');
@@ -154,10 +159,10 @@ function extremeOf<T>(type: ElementType<T>, extreme: Extreme): Combiner<T> {
 }
 
 /** The least item, and of equal ones the first. Items with a NaN are left out. */
-export const minimum = <T>(type: ElementType<T>): Combiner<T> => extremeOf(type, 'minimum');
+export const minimum = <T>(type: ElementType<T>, ...extra: []): Combiner<T> => extremeOf(type, 'minimum', extra);
 
 /** The greatest item, and of equal ones the first. Items with a NaN are left out. */
-export const maximum = <T>(type: ElementType<T>): Combiner<T> => extremeOf(type, 'maximum');
+export const maximum = <T>(type: ElementType<T>, ...extra: []): Combiner<T> => extremeOf(type, 'maximum', extra);
 
 /** The index that stands for no item. */
 export const NO_INDEX = 2 ** 32 - 1;

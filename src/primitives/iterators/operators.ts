@@ -1,4 +1,6 @@
+import { refuseExtra } from '../../base/argument-checks.js';
 import type { ElementType, Scalar } from '../../elements/element-type.js';
+import { checkOperatorKeys, OPERATOR_KEYS } from './operator-keys.js';
 
 /** A pure function of elements, for kernels and optionally for the host. */
 export interface Operator<Inputs extends readonly unknown[] = readonly unknown[], Result = unknown> {
@@ -21,8 +23,11 @@ export type Equality<T> = Operator<[a: T, b: T], boolean> | string;
 
 export function toOperator(given: Operator | string): Operator {
   if (typeof given === 'string') return { wgsl: given };
-  if (typeof given?.wgsl === 'string') return given;
-  throw new TypeError('An operator is WGSL text, or an object with that text as "wgsl".');
+  if (typeof given?.wgsl !== 'string') {
+    throw new TypeError('An operator is WGSL text, or an object with that text as "wgsl". Options come after it.');
+  }
+  checkOperatorKeys(given, OPERATOR_KEYS);
+  return given;
 }
 
 /** A test that kernels can apply to all the items of a word at once. */
@@ -43,7 +48,8 @@ export const isTotal = (operator: Operator): boolean => totalOperators.has(opera
 export const knownTestOf = (operator: Operator): KnownTest | undefined => totalOperators.get(operator);
 
 /** `x < limit`. */
-export function lessThan<T>(type: ElementType<T>, limit: NoInfer<T> | Scalar): Predicate<T> {
+export function lessThan<T>(type: ElementType<T>, limit: NoInfer<T> | Scalar, ...extra: []): Predicate<T> {
+  refuseExtra('lessThan(type, limit)', extra);
   const held = type.from(limit);
   return total(
     {
@@ -56,7 +62,8 @@ export function lessThan<T>(type: ElementType<T>, limit: NoInfer<T> | Scalar): P
 }
 
 /** `x + amount`. */
-export function plus<T>(type: ElementType<T>, amount: NoInfer<T> | Scalar): Mapping<T> {
+export function plus<T>(type: ElementType<T>, amount: NoInfer<T> | Scalar, ...extra: []): Mapping<T> {
+  refuseExtra('plus(type, amount)', extra);
   const held = type.from(amount);
   return total({
     wgsl: `${type.wgsl.add}(x, amount)`,
@@ -66,7 +73,8 @@ export function plus<T>(type: ElementType<T>, amount: NoInfer<T> | Scalar): Mapp
 }
 
 /** `x != 0`, which is how C turns a value into a boolean. */
-export function nonZero<T>(type: ElementType<T>): Predicate<T> {
+export function nonZero<T>(type: ElementType<T>, ...extra: []): Predicate<T> {
+  refuseExtra('nonZero(type)', extra);
   return total(
     { wgsl: `!${type.wgsl.equal}(x, ${type.wgsl.type}())`, host: (x: T) => !type.equal(x, type.from(0)) },
     { kind: 'nonZero', type },

@@ -50,7 +50,9 @@ export function advance(sequence: Sequence, steps: number): Sequence {
 export function isAdvanced(a: Sequence, b: Sequence, steps: number): boolean {
   const identity = (node: Sequence): unknown => {
     if ('vector' in node) return node.vector;
-    return 'operator' in node ? (node.operator.constants ? node.operator : node.operator.wgsl) : undefined;
+    if (!('operator' in node)) return undefined;
+    const { wgsl, helpers, constants } = node.operator;
+    return constants ? node.operator : helpers ? `${wgsl}\0${helpers}` : wgsl;
   };
   return (
     a.kind === b.kind &&

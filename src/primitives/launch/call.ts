@@ -7,9 +7,8 @@ import { errorIn, noteReported, noteWrite, type Verdict } from '../vectors/failu
 import type { Arguments } from './arguments.js';
 import { type Generator, type Kernel, kernelFor } from './kernels.js';
 import { type AlgorithmOptions, SILENT_TILES } from './options.js';
-import { type Recorder, Rehearsal } from './recorder.js';
+import { encoderOf, type Recorder, Rehearsal } from './recorder.js';
 import { Scratch } from './scratch.js';
-import { Workspace } from './workspace.js';
 
 interface Dispatch {
   readonly kernel: Kernel;
@@ -43,12 +42,10 @@ export class Call {
     readonly extents: readonly Extent[],
     readonly options: AlgorithmOptions & { readonly [SILENT_TILES]?: number },
   ) {
-    const { workspace } = options;
-    if (workspace && !(workspace instanceof Workspace)) throw new TypeError('A workspace is made as new Workspace().');
     this.#label = algorithm;
     this.traits = traitsOf(device);
     this.silentTiles = options[SILENT_TILES] ?? 0;
-    this.#scratch = workspace?.on(device);
+    this.#scratch = options.workspace?.on(device);
   }
 
   get scratch(): Scratch {
@@ -88,7 +85,7 @@ export class Call {
       for (const { dispatches } of this.#passes) for (const { kernel } of dispatches) recorder.kernels.add(kernel);
     } else {
       const verdicts: Verdict[] = [];
-      if (recorder) this.#record(recorder.encoder, verdicts);
+      if (recorder) this.#record(encoderOf(recorder), verdicts);
       else if (this.#passes.length > 0) this.#submit(verdicts);
       for (const { leaf, writes } of this.extents)
         if (writes && leaf.kind === 'device') noteWrite(leaf.vector, verdicts);

@@ -5,6 +5,17 @@ export interface Recorder {
   readonly encoder: GPUCommandEncoder;
 }
 
+/** By a method, since not every runtime has the class as a global. */
+export const isEncoder = (given: unknown): given is GPUCommandEncoder =>
+  typeof (given as GPUCommandEncoder | undefined)?.beginComputePass === 'function';
+
+export function encoderOf({ encoder }: Recorder): GPUCommandEncoder {
+  if (isEncoder(encoder)) return encoder;
+  throw new TypeError(
+    'The "encoder" of the first argument is no GPUCommandEncoder. Give one, with no pass open on it.',
+  );
+}
+
 /** Stands in for a stream, and collects the kernels of the calls that it is given to. */
 export class Rehearsal implements Recorder {
   readonly kernels = new Set<Kernel>();

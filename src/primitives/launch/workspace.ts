@@ -1,3 +1,4 @@
+import { refuseExtra } from '../../base/argument-checks.js';
 import { Scratch } from './scratch.js';
 
 const PARAMETER_SLOTS = 1024;
@@ -5,6 +6,10 @@ const PARAMETER_SLOTS = 1024;
 /** Scratch memory that calls on one device can share. It grows as needed, and carries no result between calls. */
 export class Workspace {
   #scratch: Scratch | undefined;
+
+  constructor(...extra: []) {
+    refuseExtra('new Workspace()', extra);
+  }
 
   /** @internal */
   on(device: GPUDevice): Scratch {

@@ -1,3 +1,6 @@
+import { show } from '../../base/show.js';
+import { likelyMeant } from '../../base/suggest.js';
+
 /** Kernel parameters by label, as `primbench tune` finds them. What is left out keeps its default. */
 export type Config = Readonly<Record<string, number>>;
 
@@ -12,10 +15,13 @@ export function withDefaults<Full extends Config>(algorithm: string, defaults: F
   for (const label in config) {
     const value = config[label] as number;
     if (!Object.hasOwn(defaults, label)) {
-      throw new RangeError(`${algorithm} has no parameter "${label}". It has ${Object.keys(defaults).join(', ')}.`);
+      const known = Object.keys(defaults);
+      const meant = likelyMeant(label, known);
+      const advice = meant === undefined ? '' : ` Did you mean '${meant}'?`;
+      throw new RangeError(`${algorithm} has no parameter "${label}".${advice} It has ${known.join(', ')}.`);
     }
     if (!Number.isInteger(value) || value < 0) {
-      throw new RangeError(`The parameter "${label}" of ${algorithm} is a whole number from 0 up, not ${value}.`);
+      throw new RangeError(`The parameter "${label}" of ${algorithm} is a whole number from 0 up, not ${show(value)}.`);
     }
     full[label] = value;
   }

@@ -53,14 +53,18 @@ export function chunksOf(
   return chunks;
 }
 
-// Vectors may share a user's buffer, so it is the buffer that counts as destroyed.
+// A vector may lie in another's buffer, so that buffer counts as destroyed too.
 const destroyed = new WeakSet<GPUBuffer | Storage>();
 const foreign = new WeakSet<Storage>();
 const memoryOf = (storage: Storage): GPUBuffer | Storage => storage.chunks[0]?.buffer ?? storage;
 
 export function destroyChunks(storage: Storage): void {
-  destroyed.add(memoryOf(storage));
-  for (const { buffer } of storage.chunks) buffer.destroy();
+  destroyed.add(storage);
+  if (isForeign(storage)) return;
+  for (const { buffer } of storage.chunks) {
+    destroyed.add(buffer);
+    buffer.destroy();
+  }
 }
 
 /** A user's buffer may be mapped, destroyed or another device's, and only WebGPU can tell. */
@@ -69,7 +73,8 @@ export const isForeign = (storage: Storage): boolean => foreign.has(storage);
 
 /** Algorithms need the usage STORAGE. Reads and copies need COPY_SRC. */
 export function checkUsable(storage: Storage, usage: 'STORAGE' | 'COPY_SRC'): void {
-  if (destroyed.has(memoryOf(storage))) throw new Error('This vector was destroyed, so it cannot be used.');
+  if (destroyed.has(storage) || destroyed.has(memoryOf(storage)))
+    throw new Error('This vector was destroyed, so it cannot be used.');
   const buffer = isForeign(storage) ? storage.chunks[0]?.buffer : undefined;
   if (buffer && !(buffer.usage & (usage === 'STORAGE' ? Usage.storage : Usage.copySource))) {
     throw new TypeError(`The vector's buffer lacks a usage that this needs. Create it with GPUBufferUsage.${usage}.`);

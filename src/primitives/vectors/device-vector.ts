@@ -1,3 +1,4 @@
+import { refuseExtra, requireKind, requireOptions } from '../../base/argument-checks.js';
 import type { ElementType, Scalar } from '../../elements/element-type.js';
 import { roundUp } from '../../base/round-up.js';
 import { ElementIterator } from '../iterators/iterators.js';
@@ -13,6 +14,13 @@ export interface DeviceVectorOptions {
   readonly maxBindingSize?: number;
   /** Holds the elements in this storage buffer of yours, as they are. Its size must reach a multiple of 16 bytes. */
   readonly buffer?: GPUBuffer;
+}
+
+function checkOptions(options: DeviceVectorOptions): void {
+  requireOptions(options, ['buffer', 'maxBindingSize'], 'the options of a device vector');
+  const { buffer, maxBindingSize } = options;
+  requireKind('buffer', buffer, typeof buffer?.mapAsync === 'function', 'a whole GPUBuffer');
+  requireKind('maxBindingSize', maxBindingSize, typeof maxBindingSize === 'number', 'a number of bytes');
 }
 
 function checkBuffer(buffer: GPUBuffer, type: ElementType, contents: unknown): void {
@@ -42,9 +50,12 @@ export class DeviceVector<T> {
     readonly type: ElementType<T>,
     contents: number | Iterable<NoInfer<T> | Scalar> | DeviceVector<NoInfer<T>>,
     options: DeviceVectorOptions = {},
+    ...extra: []
   ) {
     if (!device?.limits) throw new TypeError('A device vector is made as new DeviceVector(device, type, contents).');
     checkType(type);
+    checkOptions(options);
+    refuseExtra('new DeviceVector(device, type, contents, options)', extra);
     const { buffer, maxBindingSize } = options;
     if (buffer) checkBuffer(buffer, type, contents);
     if (contents instanceof DeviceVector || contents instanceof HostVector) checkSameType(type, contents.type);
@@ -94,9 +105,10 @@ export class DeviceVector<T> {
   }
 
   /** Copies the elements from `start` to `end` to the host, after all work submitted so far. */
-  async read(start = 0, end = this.length): Promise<HostVector<T>> {
+  async read(start = 0, end = this.length, ...extra: []): Promise<HostVector<T>> {
+    refuseExtra('read(start, end)', extra);
     checkUsable(this, 'COPY_SRC');
-    if (!Number.isInteger(start) || start < 0 || start > end || end > this.length) {
+    if (!Number.isInteger(start) || !Number.isInteger(end) || start < 0 || start > end || end > this.length) {
       throw new RangeError(`Cannot read the elements from ${start} to ${end} of a vector of ${this.length}.`);
     }
     const host = new HostVector(this.type, end - start);
@@ -109,29 +121,34 @@ export class DeviceVector<T> {
     return host;
   }
 
-  async at(index: number): Promise<T> {
+  async at(index: number, ...extra: []): Promise<T> {
+    refuseExtra('at(index)', extra);
     return (await this.read(checkIndex(index, this.length), index + 1)).at(0);
   }
 
-  async toArray(): Promise<T[]> {
+  async toArray(...extra: []): Promise<T[]> {
+    refuseExtra('toArray()', extra);
     return (await this.read()).toArray();
   }
 
   /** Reads a vector of scalars at the speed of a copy. `half` gives a `Float32Array`. */
-  async toTypedArray(): Promise<TypedArrayOf<T>> {
+  async toTypedArray(...extra: []): Promise<TypedArrayOf<T>> {
+    refuseExtra('toTypedArray()', extra);
     checkScalar(this.type);
     return typedArrayOf(this.type, (await this.read()).bytes);
   }
 
-  begin(): ElementIterator<T> {
+  begin(...extra: []): ElementIterator<T> {
+    refuseExtra('begin()', extra);
     return new ElementIterator(deviceLeaf(this.type, this));
   }
 
-  end(): ElementIterator<T> {
+  end(...extra: []): ElementIterator<T> {
+    refuseExtra('end()', extra);
     return this.begin().plus(this.length);
   }
 
-  /** Destroys the vector's buffers, a given one too. */
+  /** Frees the vector's memory. A `buffer` of yours is left as it is. */
   destroy(): void {
     destroyChunks(this);
   }

@@ -1,3 +1,4 @@
+import { refuseExtra } from '../../base/argument-checks.js';
 import { type ElementType, isSameType, type Scalar } from '../../elements/element-type.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { matchingBytes, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
@@ -35,7 +36,9 @@ export class HostVector<T> {
   constructor(
     readonly type: ElementType<T>,
     contents: number | Iterable<NoInfer<T> | Scalar>,
+    ...extra: []
   ) {
+    refuseExtra('new HostVector(type, contents)', extra);
     checkType(type);
     const bytes = matchingBytes(type, contents);
     const given = bytes ? bytes.length / type.size : contents;
@@ -53,28 +56,34 @@ export class HostVector<T> {
     }
   }
 
-  at(index: number): T {
+  at(index: number, ...extra: []): T {
+    refuseExtra('at(index)', extra);
     return this.type.read(this.#view, checkIndex(index, this.length) * this.type.size);
   }
 
-  set(index: number, value: T | Scalar): void {
+  set(index: number, value: T | Scalar, ...extra: []): void {
+    refuseExtra('set(index, value)', extra);
     this.type.write(this.#view, checkIndex(index, this.length) * this.type.size, this.type.from(value));
   }
 
-  begin(): ElementIterator<T> {
+  begin(...extra: []): ElementIterator<T> {
+    refuseExtra('begin()', extra);
     return new ElementIterator({ kind: 'host', type: this.type, vector: this, index: 0, inputs: [] });
   }
 
-  end(): ElementIterator<T> {
+  end(...extra: []): ElementIterator<T> {
+    refuseExtra('end()', extra);
     return this.begin().plus(this.length);
   }
 
-  toArray(): T[] {
+  toArray(...extra: []): T[] {
+    refuseExtra('toArray()', extra);
     return Array.from({ length: this.length }, (_, index) => this.type.read(this.#view, index * this.type.size));
   }
 
   /** A copy of a vector of scalars. `half` gives a `Float32Array`. */
-  toTypedArray(): TypedArrayOf<T> {
+  toTypedArray(...extra: []): TypedArrayOf<T> {
+    refuseExtra('toTypedArray()', extra);
     return typedArrayOf(this.type, this.bytes.slice());
   }
 

@@ -1,3 +1,4 @@
+import { refuseExtra, requireKind, requireOptions } from '../../base/argument-checks.js';
 import { type ElementType } from '../../elements/element-type.js';
 import { pack, unpack } from '../../elements/words.js';
 
@@ -9,14 +10,24 @@ export interface ArrayBinding {
   readonly access?: 'read' | 'read_write';
 }
 
+function checkBinding(options: ArrayBinding): void {
+  requireOptions(options, ['name', 'binding', 'group', 'access'], 'the options of declareArray');
+  const { name, binding, group, access } = options;
+  if (name === undefined || binding === undefined) throw new TypeError("declareArray needs a 'name' and a 'binding'.");
+  requireKind('name', name, typeof name === 'string', 'a WGSL identifier');
+  requireKind('binding', binding, Number.isInteger(binding) && binding >= 0, 'a whole number from 0 up');
+  requireKind('group', group, Number.isInteger(group) && Number(group) >= 0, 'a whole number from 0 up');
+  requireKind('access', access, access === 'read' || access === 'read_write', "'read' or 'read_write'");
+}
+
 /**
  * WGSL for your own kernel: a storage binding for one chunk of a vector of `type`, with the functions
  * `NAME_load(index)`, `NAME_store(index, value)` and `NAME_fill(first, last, value)`. Add `declareTypes(type)`.
  */
-export function declareArray(
-  type: ElementType,
-  { name, group = 0, binding, access = 'read_write' }: ArrayBinding,
-): string {
+export function declareArray(type: ElementType, options: ArrayBinding, ...extra: []): string {
+  checkBinding(options);
+  refuseExtra('declareArray(type, options)', extra);
+  const { name, group = 0, binding, access = 'read_write' } = options;
   const { size, wgsl } = type;
   const whole = size % 4 === 0;
   // Threads that store neighbouring small elements share a word.

@@ -2,9 +2,11 @@
 import type { Scalar } from '../../../elements/element-type.js';
 import { u32 } from '../../../elements/integers.js';
 import { constantIterator, discardIterator, type ElementIterator } from '../../iterators/iterators.js';
-import { type Combiner, monoidOf, sum } from '../../iterators/monoids.js';
+import { type Combiner, sum } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Recorder } from '../../launch/recorder.js';
+import { checkHolds } from '../capacity.js';
+import { combining } from '../default-sum.js';
 import type { UniqueOptions } from '../select/index.js';
 import { runsOf } from '../select/job.js';
 import { dispatch, type On } from '../systems.js';
@@ -41,8 +43,6 @@ function reduceRuns<Key, T, R>(
   ...args: Reduction<Key, T, R>
 ): void {
   const [first, last, values, keysOutput, valuesOutput, count, operator, options = {}] = args;
-  if ('initial' in options && options.initial !== undefined)
-    throw new TypeError('A reduce by key takes no "initial": each run has an item to start from.');
   const columns = [
     { input: first.sequence, output: keysOutput.sequence, side: 'kept' },
     { input: values.sequence, output: valuesOutput.sequence, side: 'runs' },
@@ -53,7 +53,7 @@ function reduceRuns<Key, T, R>(
     columns,
     keptCount: count.sequence,
   };
-  const monoid = monoidOf(operator ?? sum(values.type), values.type);
+  const { monoid } = combining(operator, values.type, valuesOutput.sequence);
   runByKey(recorder, { ...job, kernel, monoid }, options);
 }
 
@@ -67,6 +67,7 @@ export function runLengthEncode<Key>(
   ...args: On<[...Keys<Key>, keysOutput: Any, lengthsOutput: Any, count: Any, options?: UniqueOptions<NoInfer<Key>>]>
 ): void {
   dispatch('runLengthEncode', args, (recorder, first, last, keysOutput, lengthsOutput, count, options) => {
+    checkHolds('The length of a run', lengthsOutput.sequence, countOf(first, last));
     const ones = constantIterator(u32, 1);
     reduceRuns(runLengthKernel, recorder, first, last, ones, keysOutput, lengthsOutput, count, sum(u32), options);
   });
@@ -85,14 +86,10 @@ function scanRuns<Key, T, Out, R>(
   recorder: Recorder | undefined,
   ...[first, last, values, output, operator, options = {}]: Scan<Key, T, Out, R, ExclusiveByKeyOptions<Key, R>>
 ): ElementIterator<Out> {
-  const { initial } = options;
-  if (!exclusive && initial !== undefined) {
-    throw new TypeError('An inclusive scan takes no "initial". Use exclusiveScanByKey.');
-  }
   const count = countOf(first, last);
   const columns = [{ input: values.sequence, output: output.sequence, side: 'all' } as const];
   const job = { ...runsOf(first.sequence, options.equal), count, columns, keptCount: discardIterator().sequence };
-  const monoid = monoidOf(operator ?? sum(values.type), values.type);
+  const { monoid, initial } = combining(operator, values.type, output.sequence, options.initial);
   runByKey(recorder, { ...job, kernel: scanByKeyKernel, monoid, exclusive, initial }, options);
   return output.plus(count);
 }

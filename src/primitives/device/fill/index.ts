@@ -4,11 +4,12 @@ import { countOf, over } from '../../iterators/ranges.js';
 import { writeAccesses } from '../../iterators/sequence.js';
 import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
+import { withDefaults } from '../../tuning/config.js';
 import { checkLength } from '../../vectors/host-vector.js';
 import { beginOnDevice } from '../begin.js';
 import { dispatch, type On } from '../systems.js';
 import { assign } from '../transform/index.js';
-import { fillOnDevice } from './on-device.js';
+import { fillOnDevice, usualFill } from './on-device.js';
 
 function fillRange<T>(
   recorder: Recorder | undefined,
@@ -25,7 +26,8 @@ function fillRange<T>(
     if (count > 0) fillOnDevice(call, sequence, count, held);
     call.finish(recorder);
   } else if (sequence.kind !== 'discard') {
-    // The parameters of a fill mean nothing to a transform.
+    // The parameters of a fill mean nothing to a transform, so they are only checked.
+    withDefaults('fill', usualFill, options.config);
     assign('fill', recorder, [constantIterator(type, value).sequence, sequence], count, { ...options, config: {} });
   }
   return last;

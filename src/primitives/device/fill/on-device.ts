@@ -12,7 +12,7 @@ import { hopperFill } from '../../tuning/fill.js';
 import { mostThreads, type Traits } from '../../tuning/traits.js';
 import source from './fill.wgsl';
 
-const usualFill = { alg: 1, tpb: 256, unrl: 1, ipt: 1, vsp2: 2 };
+export const usualFill = { alg: 1, tpb: 256, unrl: 1, ipt: 1, vsp2: 2 };
 
 function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof usualFill, threads = Infinity): string | undefined {
   if (alg > 1 || vsp2 < 1 || vsp2 > 2) return 'alg is 0 or 1, and vsp2 is 1 or 2';

@@ -6,6 +6,7 @@ import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { beginOnDevice, checkCount, isBindable } from '../begin.js';
+import { checkHolds } from '../capacity.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import { type Binning, countItems } from './count.js';
 
@@ -21,7 +22,7 @@ export interface Histogram {
 /** They fill the least binding that WebGPU promises. */
 const MOST_BINS = 2 ** 25;
 
-export function checkHistogram({ input: { type }, count, bins }: Histogram): void {
+export function checkHistogram({ input: { type }, count, output, bins }: Histogram): void {
   if ('fields' in type.layout) {
     throw new TypeError(
       `A histogram counts integers or floats, not ${type.name}. Pick a field with transformIterator.`,
@@ -29,6 +30,7 @@ export function checkHistogram({ input: { type }, count, bins }: Histogram): voi
   }
   if (bins < 1 || bins > MOST_BINS) throw new RangeError(`A histogram has from 1 to ${MOST_BINS} bins, not ${bins}.`);
   checkCount('histogram', count);
+  checkHolds('A bin', output, count);
 }
 
 export function runHistogram<Shape>(

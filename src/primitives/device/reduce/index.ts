@@ -1,11 +1,13 @@
 import type { Scalar } from '../../../elements/element-type.js';
 import { u32 } from '../../../elements/integers.js';
 import { countingIterator, type ElementIterator } from '../../iterators/iterators.js';
-import { type Combiner, type Extreme, indexedExtreme, monoidOf, NO_INDEX, sum } from '../../iterators/monoids.js';
+import { type Combiner, type Extreme, indexedExtreme, NO_INDEX } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
 import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
+import { checkHolds } from '../capacity.js';
+import { combining } from '../default-sum.js';
 import { dispatch, type On } from '../systems.js';
 import { runReduce } from './run.js';
 
@@ -19,13 +21,13 @@ export interface ReduceOptions<T> extends AlgorithmOptions {
   readonly deterministic?: boolean;
 }
 
-/** Combines the items, in their order, into the one element at `output`. The default operator is their type's sum. */
+/** Combines the items, in their order, into the one element at `output`. The default operator is a sum. */
 export function reduce<T, R = T>(
   ...args: On<[...Input<T>, output: Any, operator?: Combiner<R>, options?: ReduceOptions<NoInfer<R>>]>
 ): void {
   dispatch('reduce', args, (recorder, first, last, output, operator, options = {}) => {
-    const monoid = monoidOf(operator ?? sum(first.type), first.type);
-    const fold = { input: first.sequence, count: countOf(first, last), monoid, initial: options.initial };
+    const { monoid, initial } = combining(operator, first.type, output.sequence, options.initial);
+    const fold = { input: first.sequence, count: countOf(first, last), monoid, initial };
     runReduce(recorder, fold, output.sequence, options);
   });
 }
@@ -36,6 +38,7 @@ function search<T>(extreme: Extreme, recorder: Recorder | undefined, ...args: Se
   const [first, last, valueOutput, indexOutput, options = {}] = args;
   const count = countOf(first, last);
   if (count > NO_INDEX) throw new RangeError(`An index is a u32, so ${count} items are too many. Split the range.`);
+  checkHolds('The index', indexOutput.sequence, count);
   const monoid = indexedExtreme(first.type, extreme);
   // As zipIterator would, but without making the tuple's type for every call.
   const zip = (...parts: Any[]): Sequence => ({

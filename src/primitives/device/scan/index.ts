@@ -1,9 +1,10 @@
 import type { Scalar } from '../../../elements/element-type.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
-import { type Combiner, monoidOf, sum } from '../../iterators/monoids.js';
+import type { Combiner } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
+import { combining } from '../default-sum.js';
 import { dispatch, type On } from '../systems.js';
 import { runScan } from './run.js';
 
@@ -30,10 +31,8 @@ function scan<T, Out, R>(
   recorder: Recorder | undefined,
   ...[first, last, output, operator, options = {}]: ScanArguments<T, Out, R, ExclusiveScanOptions<R>>
 ): ElementIterator<Out> {
-  const { initial, deterministic = false } = options;
-  if (!exclusive && initial !== undefined)
-    throw new TypeError('An inclusive scan takes no "initial". Use exclusiveScan.');
-  const monoid = monoidOf(operator ?? sum(first.type), first.type);
+  const { deterministic = false } = options;
+  const { monoid, initial } = combining(operator, first.type, output.sequence, options.initial);
   const count = countOf(first, last);
   const ends = { input: first.sequence, output: output.sequence };
   runScan(recorder, { ...ends, count, monoid, initial, exclusive, inSteps: deterministic }, options);

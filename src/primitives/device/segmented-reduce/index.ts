@@ -1,7 +1,8 @@
 import type { ElementIterator } from '../../iterators/iterators.js';
-import { type Combiner, monoidOf, sum } from '../../iterators/monoids.js';
+import type { Combiner } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import { combining } from '../default-sum.js';
 import { knownItems } from '../known.js';
 import type { ReduceOptions } from '../reduce/index.js';
 import { dispatch, type On } from '../systems.js';
@@ -41,12 +42,8 @@ export function segmentedReduce<T, Offset, R = T>(
     (recorder, first, last, offsetsFirst, offsetsLast, output, operator, options = {}) => {
       const [count, length] = [countOf(first, last), countOf(offsetsFirst, offsetsLast)];
       checkOffsets(offsetsFirst.sequence, length, count);
-      const fold = {
-        input: first.sequence,
-        count,
-        monoid: monoidOf(operator ?? sum(first.type), first.type),
-        initial: options.initial,
-      };
+      const { monoid, initial } = combining(operator, first.type, output.sequence, options.initial);
+      const fold = { input: first.sequence, count, monoid, initial };
       runSegments(
         recorder,
         { ...fold, offsets: offsetsFirst.sequence, segments: length - 1, output: output.sequence },

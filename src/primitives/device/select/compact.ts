@@ -12,6 +12,7 @@ import type { AlgorithmOptions } from '../../launch/options.js';
 import { reserveStates } from '../../launch/states.js';
 import type { Groups } from '../../tuning/traits.js';
 import { beginOnDevice, checkCount, preserved } from '../begin.js';
+import { checkHolds, checkIndices } from '../capacity.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import type { Frame } from './frame.js';
 import { isDecider, type Job, type Side } from './job.js';
@@ -22,8 +23,10 @@ import { wordwiseTest } from './wordwise.js';
 export function beginSelect(label: string, job: Job, options: AlgorithmOptions): Call {
   const { count, decider, columns } = job;
   checkCount(label, count);
+  checkHolds('The count', job.keptCount, count);
   const [inputs, outputs]: [Access[], Access[]] = [readAccesses(decider), []];
-  for (const { input, output } of columns) {
+  for (const { input, output, side } of columns) {
+    if (side === 'kept' || side === 'rejected') checkIndices(input, output, count);
     if (input !== decider) readAccesses(input, inputs);
     writeAccesses(output, outputs);
   }

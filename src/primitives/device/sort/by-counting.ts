@@ -14,6 +14,7 @@ import { counting, type CountShape, UNPREPARED } from '../histogram/kernel.js';
 import { type PackShape, packWriting, writePacks } from '../transform/on-device.js';
 import binEnds from './bin-ends.wgsl';
 import search from './by-counting.wgsl';
+import { sortConfig } from './config.js';
 import type { SortJob } from './job.js';
 
 const binsOf = ({ size }: ElementType): number => 256 ** size;
@@ -56,7 +57,11 @@ const writeKernel: Generator<PackShape<{ readonly type: ElementType; readonly en
   },
 };
 
-export function sortByCounting(call: Call, { keys: { input, output }, count, descending }: SortJob): void {
+export function sortByCounting(call: Call, job: SortJob): void {
+  const { keys, count, descending } = job;
+  const { input, output } = keys;
+  // The parameters of a sort by digits mean nothing here, so they are only checked.
+  if (call.options.config) sortConfig(call.traits, job, count, call.options.config);
   const { type } = input;
   const bins = binsOf(type);
   const [counts, ends] = [call.scratch.vector('bins', u32, bins), call.scratch.vector('ends of bins', u32, bins)];

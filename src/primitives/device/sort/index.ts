@@ -4,6 +4,7 @@ import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
+import { checkIndices } from '../capacity.js';
 import { dispatch, type On } from '../systems.js';
 import { sortByCounting, suitsCounting } from './by-counting.js';
 import { sortByDigits } from './by-digits.js';
@@ -34,7 +35,7 @@ function bitsOf({ name, size, layout }: ElementType, { bits = [0, 8 * size] }: S
 }
 
 function jobOf<T>([first, last]: Input<T>, output: Any, options: SortOptions, values?: Column<Sequence>): SortJob {
-  const order = { descending: Boolean(options.descending), bits: bitsOf(first.type, options) };
+  const order = { descending: options.descending ?? false, bits: bitsOf(first.type, options) };
   return { keys: { input: first.sequence, output: output.sequence }, values, count: countOf(first, last), ...order };
 }
 
@@ -52,6 +53,7 @@ export function sortPairs<T>(
 ): void {
   dispatch('sortPairs', args, (recorder, first, last, values, keysOutput, valuesOutput, options = {}) => {
     const job = jobOf([first, last], keysOutput, options, { input: values.sequence, output: valuesOutput.sequence });
+    checkIndices(values.sequence, valuesOutput.sequence, job.count);
     runSort(recorder, job, options, sortByDigits);
   });
 }

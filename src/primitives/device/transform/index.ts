@@ -2,7 +2,7 @@ import { type ElementIterator, transformIterator } from '../../iterators/iterato
 import type { Mapping } from '../../iterators/operators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
-import type { Recorder } from '../../launch/recorder.js';
+import { type Recorder, Rehearsal } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { beginCall, limitOf } from '../begin.js';
 import { dispatch, type On } from '../systems.js';
@@ -19,7 +19,10 @@ export function assign(
   const extents = over(writeAccesses(output, readAccesses(input)), count, 'exactly');
   const call = beginCall(label, extents, options);
   if (count === 0 || !extents.some(({ writes }) => writes)) return;
-  if (!call) return assignOnHost([input, output], count, limitOf(options));
+  if (!call) {
+    if (!(recorder instanceof Rehearsal)) assignOnHost([input, output], count, limitOf(options));
+    return;
+  }
   assignOnDevice(call, [input, output], count, options.config, call.limit);
   call.finish(recorder);
 }

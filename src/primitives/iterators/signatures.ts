@@ -1,0 +1,50 @@
+/** An algorithm's arguments, as the manual names them. */
+export interface Signature {
+  readonly iterators: readonly string[];
+  /** What comes between the iterators and the options. */
+  readonly values?: readonly string[];
+  /** Its options, besides those of every algorithm. */
+  readonly options?: readonly string[];
+}
+
+const signatures = {
+  fill: { iterators: ['first', 'last'], values: ['value'] },
+  fillN: { iterators: ['first'], values: ['count', 'value'] },
+  transform: { iterators: ['first', 'last', 'output'], values: ['mapping'] },
+  selectIf: { iterators: ['first', 'last', 'output', 'count'], values: ['predicate'] },
+  selectFlagged: { iterators: ['first', 'last', 'flags', 'output', 'count'] },
+  selectFlaggedIf: { iterators: ['first', 'last', 'flags', 'output', 'count'], values: ['predicate'] },
+  unique: { iterators: ['first', 'last', 'output', 'count'], options: ['equal'] },
+  uniqueByKey: { iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput', 'count'], options: ['equal'] },
+  reduce: { iterators: ['first', 'last', 'output'], values: ['operator'], options: ['initial'] },
+  argMin: { iterators: ['first', 'last', 'valueOutput', 'indexOutput'] },
+  argMax: { iterators: ['first', 'last', 'valueOutput', 'indexOutput'] },
+  inclusiveScan: { iterators: ['first', 'last', 'output'], values: ['operator'] },
+  exclusiveScan: { iterators: ['first', 'last', 'output'], values: ['operator'], options: ['initial'] },
+  sort: { iterators: ['first', 'last', 'output'], options: ['descending', 'bits'] },
+  sortPairs: { iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput'], options: ['descending', 'bits'] },
+  partitionIf: { iterators: ['first', 'last', 'kept', 'rejected', 'count'], values: ['predicate'] },
+  partitionFlagged: { iterators: ['first', 'last', 'flags', 'kept', 'rejected', 'count'] },
+  runLengthEncode: { iterators: ['first', 'last', 'keysOutput', 'lengthsOutput', 'count'], options: ['equal'] },
+  reduceByKey: {
+    iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput', 'count'],
+    values: ['operator'],
+    options: ['equal'],
+  },
+  inclusiveScanByKey: { iterators: ['first', 'last', 'values', 'output'], values: ['operator'], options: ['equal'] },
+  exclusiveScanByKey: {
+    iterators: ['first', 'last', 'values', 'output'],
+    values: ['operator'],
+    options: ['equal', 'initial'],
+  },
+  segmentedReduce: {
+    iterators: ['first', 'last', 'offsetsFirst', 'offsetsLast', 'output'],
+    values: ['operator'],
+    options: ['initial'],
+  },
+  histogramEven: { iterators: ['first', 'last', 'binsFirst', 'binsLast'], values: ['lower', 'upper'] },
+  histogramRange: { iterators: ['first', 'last', 'binsFirst', 'binsLast'], values: ['edges'] },
+} satisfies Record<string, Signature>;
+
+export type AlgorithmName = keyof typeof signatures;
+export const SIGNATURES: Readonly<Record<AlgorithmName, Signature>> = signatures;
