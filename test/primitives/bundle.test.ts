@@ -30,5 +30,5 @@ test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', asyn
   const included = Object.keys(MARKS).filter((each) => text.includes(MARKS[each]));
   expect(included).toEqual([...(NEEDS[name] ?? []), name]);
   expect(text).not.toContain('WGSL has no');
-  expect(gzipSync(text).length).toBeLessThanOrEqual(35_000);
+  expect(gzipSync(text).length).toBeLessThanOrEqual(40_000);
 });

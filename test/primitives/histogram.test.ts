@@ -21,14 +21,7 @@ import {
 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
 import { plainDevice } from '../support/devices.js';
-import {
-  countOnDevice,
-  outputOnDevice,
-  padded,
-  randomVector,
-  seeded,
-  surroundedOnDevice,
-} from '../support/elements.js';
+import { callOptions, outputOnDevice, padded, randomVector, seeded, surroundedOnDevice } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 
 const device = await testDevice();
@@ -39,7 +32,7 @@ const small = { bs: 64, ppt: 2, wgs: 6, copies: 4 };
 async function expectCounts(on, algorithm, items, { bins, binOf, rest }, random, settings = {}) {
   const { first } = surroundedOnDevice(on, items, random, settings);
   const output = outputOnDevice(on, u32, bins, random, settings);
-  const options = { config: small, ...settings, deviceCount: countOnDevice(on, settings.limit) };
+  const options = { config: small, ...callOptions(on, settings) };
   algorithm(first, first.plus(items.length), output.first, output.first.plus(bins), ...rest, options);
   const counts = Array(bins).fill(0);
   for (const bin of items.toArray().slice(0, settings.limit).map(binOf)) if (bin >= 0) counts[bin]++;

@@ -18,7 +18,7 @@ import {
 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
 import { callsOn, plainDevice } from '../support/devices.js';
-import { countOnDevice, outputOnDevice, seeded, surroundedOnDevice } from '../support/elements.js';
+import { callOptions, outputOnDevice, seeded, surroundedOnDevice } from '../support/elements.js';
 import { affine, summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
 
@@ -32,7 +32,7 @@ async function expectSegments(on, items, offsets, operator, random, settings = {
   const { first } = surroundedOnDevice(on, items, random, settings);
   const marks = surroundedOnDevice(on, new HostVector(i64, offsets), random, settings).first;
   const output = outputOnDevice(on, type, offsets.length - 1, random, settings);
-  const options = { ...settings, deviceCount: countOnDevice(on, settings.limit) };
+  const options = callOptions(on, settings);
   segmentedReduce(first, first.plus(length), marks, marks.plus(offsets.length), output.first, operator, options);
   const [all, initial] = [items.toArray().slice(0, settings.limit), type.from(settings.initial ?? operator.identity)];
   const within = (index) => all.slice(Math.max(0, offsets[index]), Math.max(0, offsets[index + 1]));

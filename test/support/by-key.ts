@@ -1,20 +1,17 @@
 import * as library from 'primbench/primitives';
-import { countOnDevice, outputOnDevice, surroundedOnDevice } from './elements.js';
+import { callOptions, outputOnDevice, surroundedOnDevice } from './elements.js';
 import { startsRun } from './select.js';
 
 /** Runs an algorithm by key on the device, and holds its outputs and all around them against a plain loop. */
 export async function expectByKey(device, name, { keys, values, operator }, random, settings = {}) {
-  const { limit, inPlace, shift, chunkLength, ...given } = settings;
+  const { limit, inPlace } = settings;
   const { length, type } = values;
-  const inputs = [keys, values].map((items) => surroundedOnDevice(device, items, random, { shift, chunkLength }));
+  const inputs = [keys, values].map((items) => surroundedOnDevice(device, items, random, settings));
   const [firsts, totals] = [keys, values].map((items, index) =>
     outputOnDevice(device, items.type, length, random, settings, inPlace ? inputs[index] : undefined),
   );
   const count = outputOnDevice(device, library.u32, 1, random, {});
-  const [range, options] = [
-    [inputs[0].first, inputs[0].first.plus(length)],
-    { ...given, deviceCount: countOnDevice(device, limit) },
-  ];
+  const [range, options] = [[inputs[0].first, inputs[0].first.plus(length)], callOptions(device, settings)];
   const outputs = [firsts.first, totals.first, count.first];
   const isScan = name.endsWith('ScanByKey');
   if (name === 'runLengthEncode') library.runLengthEncode(...range, ...outputs, options);

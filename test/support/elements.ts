@@ -107,3 +107,10 @@ export function outputOnDevice(device, type, length, random, settings, over?) {
 /** A `deviceCount`, if there is a limit. */
 export const countOnDevice = (device, limit) =>
   limit === undefined ? undefined : new DeviceVector(device, u32, [0, limit]).begin().plus(1);
+
+/** The options of a call, from the settings of a test, which also say where its vectors lie. */
+export function callOptions(device, settings) {
+  const options = { ...settings, deviceCount: countOnDevice(device, settings.limit) };
+  for (const key of ['shift', 'chunkLength', 'inPlace', 'limit']) Reflect.deleteProperty(options, key);
+  return options;
+}

@@ -1,3 +1,4 @@
+import { memoryListeners } from '../../base/memory-watch.js';
 import { DeviceError, OutOfMemory } from '../errors.js';
 
 // Running out of memory causes validation errors too, so it comes first.
@@ -11,10 +12,12 @@ export class ErrorScopes {
   /** Whether the runner has destroyed what some row made. */
   hasCleared = false;
   #loss: string | undefined;
+  #caughtByLibrary: GPUError | undefined;
   #shaders: GPUShaderModule[] = [];
 
   constructor(private readonly device: GPUDevice) {
     void device.lost.then(({ message }) => this.noteLoss(message));
+    memoryListeners.set(device, (error) => (this.#caughtByLibrary ??= error));
   }
 
   noteLoss(reason: string): void {
@@ -32,7 +35,9 @@ export class ErrorScopes {
   /** Ends the scopes, and gives the first error in them. */
   async close(): Promise<DeviceError | undefined> {
     const shaders = this.#shaders.splice(0);
-    const [memory, ...others] = await Promise.all(FILTERS.map(() => this.device.popErrorScope().catch(() => null)));
+    const [uncaught, ...others] = await Promise.all(FILTERS.map(() => this.device.popErrorScope().catch(() => null)));
+    const memory = uncaught ?? this.#caughtByLibrary;
+    this.#caughtByLibrary = undefined;
     if (this.#loss !== undefined) return new DeviceError(`The device was lost: ${this.#loss.trim()}`);
     if (memory) return new OutOfMemory(`The device ran out of memory: ${memory.message.trim().split('\n')[0]}`);
     const error = others.find(Boolean);

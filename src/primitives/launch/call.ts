@@ -1,9 +1,10 @@
 import type { Extent } from '../iterators/ranges.js';
 import type { Sequence } from '../iterators/sequence.js';
 import { type Traits, traitsOf } from '../tuning/traits.js';
+import { allocationError, allocationVerdicts } from '../vectors/allocation.js';
 import { submit } from '../vectors/buffers.js';
 import { isForeign } from '../vectors/chunks.js';
-import { errorIn, noteReported, noteWrite, type Verdict } from '../vectors/failures.js';
+import { announce, errorIn, noteReported, noteWrite, type Verdict } from '../vectors/failures.js';
 import type { Arguments } from './arguments.js';
 import { type Generator, type Kernel, kernelFor } from './kernels.js';
 import { type AlgorithmOptions, SILENT_TILES } from './options.js';
@@ -70,6 +71,10 @@ export class Call {
           `${mostBindings}. Request a higher maxStorageBuffersPerShaderStage, or use fewer vectors.`,
       );
     }
+    for (const { buffer } of args.resources) {
+      const error = allocationError(buffer);
+      if (error) throw error;
+    }
     const kernel = kernelFor(this.device, generator, shape, args, this.#fitsImmediates(args));
     if (kernel.error && kernel.verdict) {
       noteReported(this.device, kernel.verdict);
@@ -103,9 +108,9 @@ export class Call {
     const work = (): void => submit(this.device, (encoder) => this.#record(encoder, verdicts));
     if (!this.extents.some(({ leaf }) => leaf.kind === 'device' && isForeign(leaf.vector))) return work();
     const refusal = errorIn(this.device, work);
-    // A kernel that does not compile is the cause of the refusal, and is reported itself.
-    const compiled = Promise.all(verdicts);
-    verdicts.push(compiled.then((errors) => (errors.some(Boolean) ? undefined : refusal)));
+    // A kernel that does not compile or a buffer without memory is the cause of the refusal, and is reported itself.
+    const causes = Promise.all(verdicts);
+    verdicts.push(causes.then((errors) => (errors.some(Boolean) ? undefined : refusal.then(announce))));
   }
 
   #record(encoder: GPUCommandEncoder, verdicts: Verdict[]): void {
@@ -113,25 +118,25 @@ export class Call {
       if (clear) encoder.clearBuffer(clear[0], 0, clear[1]);
       const pass = encoder.beginComputePass({ label });
       try {
-        for (const dispatch of dispatches) {
-          this.#encode(pass, dispatch);
-          if (dispatch.kernel.verdict) verdicts.push(dispatch.kernel.verdict);
-        }
+        for (const dispatch of dispatches) this.#encode(pass, dispatch, verdicts);
       } finally {
         pass.end();
       }
     }
   }
 
-  #encode(pass: GPUComputePassEncoder, { kernel, args, workgroups }: Dispatch): void {
+  #encode(pass: GPUComputePassEncoder, { kernel, args, workgroups }: Dispatch, verdicts: Verdict[]): void {
     const { scratch } = this;
     pass.setPipeline(kernel.pipeline);
+    if (kernel.verdict) verdicts.push(kernel.verdict);
+    allocationVerdicts(args.resources, verdicts);
     if (this.#fitsImmediates(args)) {
       pass.setBindGroup(0, scratch.bindGroup(kernel, args.resources));
       immediates.set(args.values);
       pass.setImmediates(0, immediates.buffer, 0, 4 * args.values.length);
     } else {
       const { resource, dynamicOffset } = scratch.parameters.slotFor(args.values);
+      allocationVerdicts([resource], verdicts);
       pass.setBindGroup(0, scratch.bindGroup(kernel, [...args.resources, resource]), [dynamicOffset]);
     }
     const rows = Math.ceil(workgroups / this.traits.mostWorkgroups);

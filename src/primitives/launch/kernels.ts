@@ -2,7 +2,7 @@ import { cachedPipeline } from '../../base/pipeline-cache.js';
 import type { Part } from '../codegen/part.js';
 import { Program, type Source } from '../codegen/program.js';
 import { keyOf, type Signature } from '../codegen/shape.js';
-import { errorIn, type Verdict } from '../vectors/failures.js';
+import { announce, errorIn, type Verdict } from '../vectors/failures.js';
 
 // WebGPU's own constants are globals that a Node program may not have installed.
 const COMPUTE_STAGE = 4;
@@ -53,7 +53,7 @@ export class Kernel {
       this.verdict = refusal.then(async (error) => {
         if (error) this.error = await this.#explain(error);
         else this.verdict = undefined;
-        return this.error;
+        return announce(this.error);
       });
     }
     return this.#pipeline as GPUComputePipeline;
@@ -78,10 +78,8 @@ export class Kernel {
     const mistakes = (info?.messages ?? [])
       .filter(({ type }) => type === 'error')
       .map(({ message, lineNum }) => `${message.trim()}\n  ${lines[lineNum - 1]?.trim() ?? ''}`);
-    const reason = mistakes.join('\n') || cause.message;
-    return new Error(`The ${this.label} kernel does not compile. Check the WGSL of its operators: ${reason}`, {
-      cause,
-    });
+    const reason = mistakes.length > 0 ? `Check the WGSL of its operators: ${mistakes.join('\n')}` : cause.message;
+    return new Error(`The ${this.label} kernel does not compile. ${reason}`, { cause });
   }
 }
 

@@ -1,4 +1,5 @@
 import { roundUp } from '../../base/round-up.js';
+import { allocate, allocationError } from '../vectors/allocation.js';
 import { Usage } from '../vectors/buffers.js';
 import type { Resource } from './arguments.js';
 
@@ -26,6 +27,10 @@ export class ParameterPages {
   ) {}
 
   slotFor(values: readonly number[]): ParameterSlot {
+    if (this.#page && allocationError(this.#page)) {
+      this.#page = undefined;
+      this.#slots.clear();
+    }
     const key = values.join();
     const known = this.#slots.get(key);
     if (known) return known;
@@ -34,7 +39,7 @@ export class ParameterPages {
     const size = roundUp(4 * values.length, SLOT_BYTES);
     if (!this.#page || this.#used + size > this.#page.size) {
       const usage = Usage.uniform | Usage.copyTarget;
-      this.#page = device.createBuffer({
+      this.#page = allocate(device, {
         label: 'parameters',
         size: Math.max(size, this.slotsInPage * SLOT_BYTES),
         usage,

@@ -1,5 +1,6 @@
 import type { ElementType } from '../../elements/element-type.js';
 import { type DeviceLeaf, deviceLeaf } from '../iterators/sequence.js';
+import { allocationError } from '../vectors/allocation.js';
 import { storageBuffer } from '../vectors/buffers.js';
 import { chunkLengthFor, chunksOf } from '../vectors/chunks.js';
 import type { Resource } from './arguments.js';
@@ -29,7 +30,9 @@ export class Scratch {
 
   /** A whole buffer of at least `bytes`. It is zero when new, and then as the last use for this purpose left it. */
   buffer(purpose: string, bytes: number): Resource {
-    const latest = this.#buffers.get(purpose);
+    const kept = this.#buffers.get(purpose);
+    // Memory that the device had no room for is asked for again.
+    const latest = kept && !allocationError(kept.buffer) ? kept : undefined;
     if (latest && latest.size >= bytes) return latest;
     // An outgrown buffer stays alive, because recorded work may still use it. Doubling bounds their total.
     if (latest) this.#outgrown.push(latest.buffer);

@@ -1,5 +1,6 @@
 import { readBack, type ReadBackPath } from '../../base/read-back.js';
-import { errorIn } from './failures.js';
+import { allocate, allocationVerdicts } from './allocation.js';
+import { errorIn, type Verdict } from './failures.js';
 
 // WebGPU's own constants are globals that a Node program may not have installed.
 export const Usage = { copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
@@ -11,7 +12,7 @@ export function widestAccess(...bytes: readonly number[]): number {
 }
 
 export function storageBuffer(device: GPUDevice, size: number, label: string): GPUBuffer {
-  return device.createBuffer({ label, size, usage: Usage.storage | Usage.copySource | Usage.copyTarget });
+  return allocate(device, { label, size, usage: Usage.storage | Usage.copySource | Usage.copyTarget });
 }
 
 export function submit(device: GPUDevice, work: (encoder: GPUCommandEncoder) => void): void {
@@ -22,15 +23,20 @@ export function submit(device: GPUDevice, work: (encoder: GPUCommandEncoder) => 
 
 /** A copy that WebGPU refuses leaves zeros behind, so its error is thrown. */
 export async function download(device: GPUDevice, buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
-  let refusal: Promise<Error | undefined> | undefined;
+  const refusals: Verdict[] = [];
   const path: ReadBackPath = {
-    createBuffer: (descriptor) => device.createBuffer(descriptor),
-    submit: (work) => void (refusal = errorIn(device, () => submit(device, work))),
+    createBuffer: (descriptor) => {
+      const staging = allocate(device, { ...descriptor, label: 'read-back' });
+      allocationVerdicts([{ buffer: staging }], refusals);
+      return staging;
+    },
+    submit: (work) => void refusals.push(errorIn(device, () => submit(device, work))),
     dispose: (staging) => staging.destroy(),
   };
-  await readBack(path, buffer, offset, into);
-  const error = await refusal;
+  const [read] = await Promise.allSettled([readBack(path, buffer, offset, into)]);
+  const error = (await Promise.all(refusals)).find(Boolean);
   if (error) throw error;
+  if (read.status === 'rejected') throw read.reason;
 }
 
 export function upload(device: GPUDevice, buffer: GPUBuffer, bytes: Uint8Array<ArrayBuffer>): void {

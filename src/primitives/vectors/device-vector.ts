@@ -3,9 +3,10 @@ import type { ElementType, Scalar } from '../../elements/element-type.js';
 import { roundUp } from '../../base/round-up.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { deviceLeaf } from '../iterators/sequence.js';
+import { allocationVerdicts } from './allocation.js';
 import { download, storageBuffer, submit, upload } from './buffers.js';
 import { checkUsable, type Chunk, chunkLengthFor, chunksOf, destroyChunks, noteForeign } from './chunks.js';
-import { throwFailures } from './failures.js';
+import { lastWriteOf, noteWrite, throwFailures } from './failures.js';
 import { checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
 import { checkScalar, matchingBytes, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
 
@@ -72,6 +73,7 @@ export class DeviceVector<T> {
     );
     if (buffer) noteForeign(this);
     if (typeof source !== 'number') this.#copy(source);
+    if (source instanceof DeviceVector) noteWrite(this, allocationVerdicts(source.chunks, [...lastWriteOf(source)]));
   }
 
   #checkCopyableTo(device: GPUDevice): void {
@@ -116,7 +118,7 @@ export class DeviceVector<T> {
       download(this.device, buffer, offset, host.bytes.subarray(at, at + bytes)),
     );
     // A kernel's failure is the cause of any other, so it comes first.
-    const outcomes = await Promise.allSettled([throwFailures(this), ...downloads]);
+    const outcomes = await Promise.allSettled([throwFailures(this, allocationVerdicts(this.chunks)), ...downloads]);
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     return host;
   }

@@ -1,4 +1,5 @@
-// WebGPU reports an error later, and to no caller. These functions carry it to the next read.
+// WebGPU reports an error later, and to no caller. These functions carry it to the console and to the next read.
+import { memoryListeners } from '../../base/memory-watch.js';
 import { cachedPipeline } from '../../base/pipeline-cache.js';
 
 /** How some work turned out. It never rejects. */
@@ -8,17 +9,42 @@ interface OnDevice {
   readonly device: GPUDevice;
 }
 
-/** Does the work at once, and gives the validation error that it caused, if any. */
-export function errorIn(device: GPUDevice, work: () => void): Verdict {
-  let popped: Promise<GPUError | null>;
-  device.pushErrorScope('validation');
+/** The first two cause validation errors too, so they come first. */
+const FILTERS: readonly GPUErrorFilter[] = ['out-of-memory', 'internal', 'validation'];
+const CAUSES: Readonly<Record<GPUErrorFilter, string>> = {
+  'out-of-memory': 'The device ran out of memory',
+  internal: 'The driver failed',
+  validation: 'WebGPU refused the work',
+};
+
+async function popError(device: GPUDevice, filter: GPUErrorFilter): Verdict {
+  let error: GPUError | null;
+  try {
+    error = await device.popErrorScope();
+  } catch {
+    // A lost device rejects this, and the read too.
+    return undefined;
+  }
+  if (error && filter === 'out-of-memory') memoryListeners.get(device)?.(error);
+  return error ? new Error(`${CAUSES[filter]}: ${error.message.trim()}`, { cause: error }) : undefined;
+}
+
+/** Does the work at once, and gives the error that it caused, if any. */
+export function errorIn(device: GPUDevice, work: () => void, filters = FILTERS): Verdict {
+  let popped: Verdict[];
+  for (const filter of filters.toReversed()) device.pushErrorScope(filter);
   try {
     work();
   } finally {
-    // A lost device rejects this, and the read too.
-    popped = device.popErrorScope().catch(() => null);
+    popped = filters.map((filter) => popError(device, filter));
   }
-  return popped.then((error) => (error ? new Error(`WebGPU refused the work: ${error.message.trim()}`) : undefined));
+  return Promise.all(popped).then((errors) => errors.find(Boolean));
+}
+
+/** An error scope keeps an error from WebGPU's own report, and an app that only draws has no read to throw it. */
+export function announce(error: Error | undefined): Error | undefined {
+  if (error) console.error(`primbench/primitives: ${error.message}`);
+  return error;
 }
 
 /** Kept with the device's pipelines, so that whoever forgets those after an error forgets these too. */
@@ -38,14 +64,17 @@ export function noteWrite(vector: OnDevice, verdicts: readonly Verdict[]): void 
   }
 }
 
+export const lastWriteOf = (vector: OnDevice): readonly Verdict[] => ofLastWrite.get(vector) ?? [];
+
 export const noteReported = (device: GPUDevice, verdict: Verdict): void => void unreported(device).delete(verdict);
 
 /**
- * Throws if the last call that wrote `vector` failed. Any other failure on its device is thrown once too, since WebGPU
- * drops all that was recorded beside a bad kernel, and later calls go on from the zeros.
+ * Throws if one of the vector's `own` verdicts is bad, or the last call that wrote it failed. Any other failure on its
+ * device is thrown once too, since WebGPU drops all that was recorded beside a bad kernel, and later calls go on from the
+ * zeros.
  */
-export async function throwFailures(vector: OnDevice): Promise<void> {
-  for (const verdict of [...(ofLastWrite.get(vector) ?? []), ...unreported(vector.device)]) {
+export async function throwFailures(vector: OnDevice, own: readonly Verdict[]): Promise<void> {
+  for (const verdict of [...own, ...lastWriteOf(vector), ...unreported(vector.device)]) {
     const error = await verdict;
     if (!error) continue;
     noteReported(vector.device, verdict);
