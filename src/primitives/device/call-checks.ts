@@ -65,8 +65,8 @@ export function checkCall(name: AlgorithmName, stream: object | undefined, args:
   if (args.length > last + 1) refuseExtra(usageOf(name), args.slice(last + 1));
   if (!stream) return;
   // The stream may be an app's own object with more keys, so only those that change the result are refused.
-  for (const key of ['deviceCount', ...(signature.options ?? [])]) {
-    if (key in stream && !(key in Object(options))) {
+  for (const key of optionsOf(signature)) {
+    if (key !== 'workspace' && key !== 'config' && key in stream && !(key in Object(options))) {
       throw new TypeError(`'${key}' belongs in the last argument of ${usageOf(name)}, not beside the encoder.`);
     }
   }

@@ -1,5 +1,5 @@
 import { roundUp } from '../../base/round-up.js';
-import { allocate, allocationError } from '../vectors/allocation.js';
+import { allocateScratch, allocationError } from '../vectors/allocation.js';
 import { Usage } from '../vectors/buffers.js';
 import type { Resource } from './arguments.js';
 
@@ -39,7 +39,7 @@ export class ParameterPages {
     const size = roundUp(4 * values.length, SLOT_BYTES);
     if (!this.#page || this.#used + size > this.#page.size) {
       const usage = Usage.uniform | Usage.copyTarget;
-      this.#page = allocate(device, {
+      this.#page = allocateScratch(device, {
         label: 'parameters',
         size: Math.max(size, this.slotsInPage * SLOT_BYTES),
         usage,

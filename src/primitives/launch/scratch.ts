@@ -1,7 +1,7 @@
 import type { ElementType } from '../../elements/element-type.js';
 import { type DeviceLeaf, deviceLeaf } from '../iterators/sequence.js';
-import { allocationError } from '../vectors/allocation.js';
-import { storageBuffer } from '../vectors/buffers.js';
+import { allocateScratch, allocationError } from '../vectors/allocation.js';
+import { STORAGE_USAGE } from '../vectors/buffers.js';
 import { chunkLengthFor, chunksOf } from '../vectors/chunks.js';
 import type { Resource } from './arguments.js';
 import type { Kernel } from './kernels.js';
@@ -37,7 +37,8 @@ export class Scratch {
     // An outgrown buffer stays alive, because recorded work may still use it. Doubling bounds their total.
     if (latest) this.#outgrown.push(latest.buffer);
     const size = Math.max(bytes, Math.min(MOST_DOUBLED, 2 * (latest?.size ?? 0)));
-    const resource = { buffer: storageBuffer(this.device, size, `workspace: ${purpose}`), offset: 0, size };
+    const buffer = allocateScratch(this.device, { label: `workspace: ${purpose}`, size, usage: STORAGE_USAGE });
+    const resource = { buffer, offset: 0, size };
     this.#buffers.set(purpose, resource);
     return resource;
   }

@@ -10,9 +10,17 @@ interface Allocation {
 /** Of each buffer, until it is known to exist. */
 const allocations = new WeakMap<GPUBuffer, Allocation>();
 
-export function allocate(device: GPUDevice, descriptor: GPUBufferDescriptor): GPUBuffer {
+/** Every device allows a buffer of this size. */
+const ALWAYS_VALID = 2 ** 28;
+
+/** Scratch memory is allocated as a call is recorded, where each error scope costs microseconds. */
+export function allocateScratch(device: GPUDevice, descriptor: GPUBufferDescriptor): GPUBuffer {
+  return allocate(device, descriptor, descriptor.size <= ALWAYS_VALID ? ['out-of-memory'] : undefined);
+}
+
+export function allocate(device: GPUDevice, descriptor: GPUBufferDescriptor, filters?: GPUErrorFilter[]): GPUBuffer {
   let buffer!: GPUBuffer;
-  const refusal = errorIn(device, () => (buffer = device.createBuffer(descriptor)));
+  const refusal = errorIn(device, () => (buffer = device.createBuffer(descriptor)), filters);
   const allocation: Allocation = {
     verdict: refusal.then((cause) => {
       if (!cause) return void allocations.delete(buffer);

@@ -4,15 +4,12 @@ import { errorIn, type Verdict } from './failures.js';
 
 // WebGPU's own constants are globals that a Node program may not have installed.
 export const Usage = { copySource: 4, copyTarget: 8, uniform: 64, storage: 128 } as const;
+export const STORAGE_USAGE = Usage.storage | Usage.copySource | Usage.copyTarget;
 
 /** The largest power of two, up to the 16 bytes of the widest access, that divides all of `bytes`. */
 export function widestAccess(...bytes: readonly number[]): number {
   const bits = bytes.reduce((all, count) => all | count, 16);
   return bits & -bits;
-}
-
-export function storageBuffer(device: GPUDevice, size: number, label: string): GPUBuffer {
-  return allocate(device, { label, size, usage: Usage.storage | Usage.copySource | Usage.copyTarget });
 }
 
 export function submit(device: GPUDevice, work: (encoder: GPUCommandEncoder) => void): void {

@@ -3,8 +3,8 @@ import type { ElementType, Scalar } from '../../elements/element-type.js';
 import { roundUp } from '../../base/round-up.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { deviceLeaf } from '../iterators/sequence.js';
-import { allocationVerdicts } from './allocation.js';
-import { download, storageBuffer, submit, upload } from './buffers.js';
+import { allocate, allocationVerdicts } from './allocation.js';
+import { download, STORAGE_USAGE, submit, upload } from './buffers.js';
 import { checkUsable, type Chunk, chunkLengthFor, chunksOf, destroyChunks, noteForeign } from './chunks.js';
 import { lastWriteOf, noteWrite, throwFailures } from './failures.js';
 import { checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
@@ -69,7 +69,9 @@ export class DeviceVector<T> {
     const inherited = source instanceof DeviceVector ? source.chunkLength * type.size : undefined;
     this.chunkLength = chunkLengthFor(device, type, maxBindingSize ?? inherited, buffer !== undefined);
     this.chunks = chunksOf(type, this.length, this.chunkLength, (size, first) =>
-      buffer ? [buffer, first * type.size] : [storageBuffer(device, size, `${type.name} vector`), 0],
+      buffer
+        ? [buffer, first * type.size]
+        : [allocate(device, { label: `${type.name} vector`, size, usage: STORAGE_USAGE }), 0],
     );
     if (buffer) noteForeign(this);
     if (typeof source !== 'number') this.#copy(source);

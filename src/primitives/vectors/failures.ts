@@ -38,7 +38,7 @@ export function errorIn(device: GPUDevice, work: () => void, filters = FILTERS):
   } finally {
     popped = filters.map((filter) => popError(device, filter));
   }
-  return Promise.all(popped).then((errors) => errors.find(Boolean));
+  return popped.reduce((earlier, later) => earlier.then((error) => error ?? later));
 }
 
 /** An error scope keeps an error from WebGPU's own report, and an app that only draws has no read to throw it. */
