@@ -180,7 +180,7 @@ describe("a user's own system", () => {
 
   test('leaves the algorithms that it lacks to the library', async () => {
     const vector = new DeviceVector(device, i32, 2);
-    fill({}, vector.begin(), vector.end(), 1);
+    fill({ sort() {} }, vector.begin(), vector.end(), 1);
     expect(await vector.toArray()).toEqual([1, 1]);
   });
 });
