@@ -18,11 +18,11 @@ import { type Outcome, type Result, type Revision, withSharedRevision } from '..
 import type { Colours } from '../report/colours.js';
 import { displayOf, titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
-import { fingerprintsOf } from '../discovery/fingerprint.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import { Supervisor } from '../runtimes/supervisor.js';
 import { interruptible } from './interrupt.js';
 import type { Outputs } from './outputs.js';
+import { codeOf } from './plugin-code.js';
 import { ResultWriter } from './result-writer.js';
 import { keptRows, readEarlier } from './resume.js';
 
@@ -46,7 +46,7 @@ export interface SweepOptions {
 
 /** `primbench run`: measures a plan, and shows and saves each row as it ends. */
 export async function sweep(options: SweepOptions): Promise<Result> {
-  const { plan, given, outputs, command, runtime, adapter, resume, colours } = options;
+  const { plan, outputs, command, runtime, adapter, resume, colours } = options;
   const table = new LiveTable({
     onStdout: !outputs.usesStdout,
     outlivesStdout: outputs.outlivesStdout,
@@ -58,11 +58,10 @@ export async function sweep(options: SweepOptions): Promise<Result> {
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
   runtime.show?.(titleOf('run', plan));
   const revision = revisionOf([...foldersOf(plan), process.cwd()]);
-  // It is taken while the worker starts, and its failure is heard after that.
-  const fingerprints = fingerprintsOf(plan);
-  fingerprints.catch(() => {});
+  const { fingerprints, refuseEdits: beforeRestart } = codeOf(plan, runtime);
+  const log = (line: string): void => table.relay(line);
   return interruptible(async (signal) => {
-    const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log: (line) => table.relay(line) });
+    const supervisor = await Supervisor.start(plan, { runtime, adapter, signal, log, beforeRestart });
     try {
       return await measureAll(options, {
         supervisor,

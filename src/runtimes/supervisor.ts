@@ -21,6 +21,8 @@ export interface SupervisorOptions {
   readonly log: (line: string) => void;
   /** Kills the worker at once. Whatever is waiting for it rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** Rejects if a lost worker must not be replaced. */
+  readonly beforeRestart?: () => Promise<void>;
 }
 
 export interface SupervisedOptions extends MeasureOptions {
@@ -181,6 +183,7 @@ export class Supervisor implements Measurer {
   async #restart(signal: AbortSignal | undefined): Promise<void> {
     const { name } = this.machine;
     await this.#connection.close();
+    await this.options.beforeRestart?.();
     this.#loaded = new WeakSet();
     for (const secs of RESTART_PAUSES_SECS) {
       await sleep(secs * 1000, signal);

@@ -4,7 +4,7 @@ import { ExitCode, Interrupted, PrimbenchError, UsageError } from '../base/error
 import { count, safeLines, untouchedWarning } from '../report/text.js';
 import { type Destination, wasRead, writeStdout } from '../files/destination.js';
 import type { Keep } from '../files/displaced.js';
-import { fingerprintsOf } from '../discovery/fingerprint.js';
+import { codeOf } from '../run/plugin-code.js';
 import { interruptible } from '../run/interrupt.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import type { Colours } from '../report/colours.js';
@@ -99,9 +99,15 @@ async function search(
   if (options.resume && !target) throw new UsageError('--resume needs a file to go on from. Name it with --out.');
   if (options.resume && !earlier) log(`There is no ${target?.path} to resume, so the search starts afresh.`);
   const resumed = options.resume ? earlier : undefined;
-  const fingerprints = await fingerprintsOf(plan);
+  const { fingerprints, refuseEdits: beforeRestart } = codeOf(plan, runtime);
   runtime.show?.(titleOf('tune', plan));
-  const supervisor = await Supervisor.start(plan, { runtime, adapter: options.adapter, log, signal: interrupt });
+  const supervisor = await Supervisor.start(plan, {
+    runtime,
+    adapter: options.adapter,
+    log,
+    signal: interrupt,
+    beforeRestart,
+  });
 
   discount(supervisor.waitedSecs);
 
@@ -115,7 +121,7 @@ async function search(
     const given = searchSettings(options.given);
     const signal = AbortSignal.any([interrupt, timeUp.signal]);
     const meter = gpuMeter(supervisor, plan, { given, budgetSecs, signal, log });
-    const tasks = withIdentities(tasksOf(request, plan, given, machine), options, fingerprints, resumed);
+    const tasks = withIdentities(tasksOf(request, plan, given, machine), options, await fingerprints, resumed);
     const adapter = machine.name;
     if (target && earlier && !resumed)
       await keepIfReplaced(earlier, target.path, { adapter, ids: tasks.map(({ id }) => id) }, options.keep);

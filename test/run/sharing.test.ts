@@ -66,6 +66,7 @@ it('tune leaves a file that is being written alone, and does not resume under an
   });
   const unversioned = readJson(cwd, 'tuned-2.json');
   delete unversioned.groups[0].search.settings.plugin_version;
+  delete unversioned.groups[0].search.settings.plugin_fingerprint;
   writeFileSync(join(cwd, 'tuned-2.json'), JSON.stringify(unversioned));
   expect((await resume()).exitCode).toBe(0);
 });
