@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { configDefaults, defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig, mergeConfig } from 'vitest/config';
 
 const source = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -16,7 +16,6 @@ const { adapter, environment } = JSON.parse(
 // A subgroup of lavapipe is one SIMD vector of 32-bit lanes, and its width can be chosen.
 const isLavapipe = adapter.name.includes('llvmpipe');
 const subgroupsOf = (lanes) => (isLavapipe ? { LP_NATIVE_VECTOR_WIDTH: String(32 * lanes) } : {});
-const project = (name, test) => ({ extends: true, test: { name, ...test } });
 
 // These mostly wait for npm, git, signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
 const SLOW = [
@@ -26,7 +25,7 @@ const SLOW = [
   'test/tune/command.test.ts',
 ];
 
-export default defineConfig({
+export const shared = defineConfig({
   plugins: [
     {
       name: 'wgsl-as-text',
@@ -40,10 +39,10 @@ export default defineConfig({
     ],
   },
   test: {
-    // The default leaves a core free, which on two cores doubles the time.
-    maxWorkers: availableParallelism(),
     testTimeout: 300_000,
     hookTimeout: 300_000,
+    // Node loads the build itself, so that a test and the command that it runs share its modules.
+    server: { deps: { external: [/\/dist\/(src|plugins)\//] } },
     setupFiles: [source('test/support/slow-polling.ts')],
     env: {
       ...environment,
@@ -51,7 +50,19 @@ export default defineConfig({
       PRIMBENCH_DATA_DIR: source('node_modules/.cache/empty-data'),
       // The tests' kernels run on little data, so lavapipe's optimiser costs more than it saves.
       GALLIVM_PERF: 'nopt',
+      // A GPU's driver compiles fast enough for every case.
+      TEST_ALL_CASES: process.env.TEST_ALL_CASES ?? (adapter.is_software ? '0' : '1'),
     },
+  },
+});
+
+// With `extends`, each project would load this file again, and so look for the adapter again.
+const project = (name, test) => mergeConfig(shared, { test: { name, ...test } });
+
+export default defineConfig({
+  test: {
+    // The default leaves a core free, which on two cores doubles the time.
+    maxWorkers: availableParallelism(),
     projects: [
       project('main', {
         include: ['test/**/*.test.ts'],

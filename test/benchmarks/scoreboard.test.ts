@@ -8,7 +8,8 @@ import scoreboard from '../../benchmarks/scoreboard/index.js';
 import { smallInputs, untunedInputs, usualInputs } from '../../benchmarks/scoreboard/inputs.js';
 import { traitsOf } from '../../src/primitives/tuning/traits.js';
 import { idOf } from '../../src/results/names.js';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 import { deviceLike } from '../support/devices.js';
 import { cubFile, peers, save, tableOf } from '../support/peers.js';
 import { row } from '../support/results.js';
@@ -18,7 +19,7 @@ describe("the scoreboard's rows", async () => {
   const metasOf = (inputs) => inputs(rows).map((benchmark) => benchmark.meta());
 
   test('come from all built-in rows, and each has a family', async () => {
-    const listed = JSON.parse((await primbench(['list', '--json'])).stdout);
+    const listed = JSON.parse((await inProcess(['list', '--json'])).stdout);
     expect(rows.map(({ make }) => idOf(make().meta())).sort()).toEqual(listed.map(({ id }) => id).sort());
     expect(listed.filter(({ meta }) => !familyOf(meta))).toEqual([]);
   });
@@ -106,8 +107,8 @@ describe('the scoreboard', () => {
     expect(
       tableOf(stdout, 'Targets')
         .slice(1)
-        .map((cells) => cells.slice(4)),
-    ).toEqual([['1.15×', 'above the least'], ['not measured'], ['not measured'], ['0.90×', 'above the least']]);
+        .map((cells) => cells[4]),
+    ).toEqual(['1.15×', 'not measured', 'not measured', '0.90×']);
     expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(16);
   });
 

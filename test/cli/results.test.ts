@@ -4,10 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { formatJson, formatNdjson } from '../../src/report/json.js';
 import { schemaProblem } from '../../src/results/schema.js';
 import { primbench, scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 import { amdFile, result, row } from '../support/results.js';
 
 const cwd = scratchFolder();
-const cli = (line: string, input?: string | Buffer) => primbench(line.split(' '), { cwd, input });
+const cli = (line: string, input?: string | Buffer) => inProcess(line.split(' '), { cwd, input });
 const read = (name: string) => readFileSync(join(cwd, name), 'utf8');
 
 const base = result([row({ impl: 'a' }), row({ impl: 'b' })]);
@@ -76,7 +77,7 @@ describe('compare', () => {
   });
 
   test('still exits 1 when nobody reads its output', async () => {
-    const child = cli('compare base.json slower.json');
+    const child = primbench(['compare', 'base.json', 'slower.json'], { cwd });
     child.stdout!.destroy();
     expect((await child).exitCode).toBe(1);
   });

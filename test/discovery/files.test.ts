@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startDawn } from '../../src/runtimes/node/dawn.js';
+import { inProcess } from '../support/command.js';
 import { newUser, pluginCode, writeFiles } from '../support/plugins.js';
 
 // A second copy would not know the matrix, and the decoy throws.
@@ -65,7 +66,7 @@ test.each(['a.ts', 'a.mjs'])('what %s prints goes to stderr, from a timer too', 
 });
 
 test('a misspelt import is named with the line that uses it', async () => {
-  const user = newUser();
+  const user = newUser({}, inProcess);
   writeFiles(user.cwd, {
     'a.ts': "import { matrx } from 'primbench';\n\nexport default { name: 'a', register: () => matrx({}) };",
   });
@@ -77,7 +78,7 @@ test.each([
   ['notes.txt', 'not a plugin file'],
   ['folder', 'without a package.json'],
 ])('naming %s exits 2 with the cause', async (file, cause) => {
-  const user = newUser();
+  const user = newUser({}, inProcess);
   writeFiles(user.cwd, { 'notes.txt': '', 'folder/a.ts': '' });
   const { exitCode, stderr } = await user.run('list', file);
   expect(exitCode).toBe(2);

@@ -2,10 +2,11 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { inProcess } from '../support/command.js';
 import { newUser, writeFiles } from '../support/plugins.js';
 
 const example = (name) => resolve('examples', name);
-const measure = (path, ...args) => newUser().json('run', path, '--quick', ...args);
+const measure = (path, ...args) => newUser({}, inProcess).json('run', path, '--quick', ...args);
 const verifiedOf = (result) => result.specializations.map(({ verified }) => verified);
 
 test('every benchmark file runs, and all of its rows are checked', async () => {
@@ -19,9 +20,9 @@ test('every benchmark file runs, and all of its rows are checked', async () => {
 
 test("a plugin's options and settings are listed, type-checked and recorded", async () => {
   const file = example('options.bench.ts');
-  expect(await newUser().ok('list', file, '--options')).toMatch(/--set word +The 32-bit word.*42/);
+  expect(await newUser({}, inProcess).ok('list', file, '--options')).toMatch(/--set word +The 32-bit word.*42/);
 
-  const refused = await newUser().run('run', file, '--set', 'word=many');
+  const refused = await newUser({}, inProcess).run('run', file, '--set', 'word=many');
   expect(refused.exitCode).toBe(2);
   expect(refused.stderr).toContain('takes a number');
 
@@ -66,7 +67,7 @@ describe('the reduce package', () => {
     ['loses the last item', 'vec4u(part.items)', 'vec4u(part.items - 1)'],
     ['adds the padding', 'vec4u(part.items)', 'vec4u(part.items + 1)'],
   ])('fails its check if the kernel %s', async (_, right, wrong) => {
-    const user = newUser();
+    const user = newUser({}, inProcess);
     cpSync(example('reduce'), user.cwd, { recursive: true });
     const kernel = readFileSync(join(user.cwd, 'reduce.wgsl'), 'utf8');
     writeFiles(user.cwd, { 'reduce.wgsl': kernel.replace(right, wrong) });

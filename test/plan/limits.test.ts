@@ -5,7 +5,8 @@ import { makePlan } from '../../src/plan/plan.js';
 import { selector } from '../../src/plan/selection.js';
 import { formatJson, formatNdjson } from '../../src/report/json.js';
 import { parseResult } from '../../src/results/parse.js';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 import { pluginCode, writeFiles } from '../support/plugins.js';
 import { result, row } from '../support/results.js';
 
@@ -48,8 +49,8 @@ test.each([
 
 test('the commands hold their patterns to that limit', async () => {
   const runs = await Promise.all([
-    primbench(['list', 'a.mjs', '--filter', ENDLESS], { cwd }),
-    primbench(['compare', 'a.json', 'a.json', '--exclude', ENDLESS], { cwd }),
+    inProcess(['list', 'a.mjs', '--filter', ENDLESS], { cwd }),
+    inProcess(['compare', 'a.json', 'a.json', '--exclude', ENDLESS], { cwd }),
   ]);
   for (const run of runs) expect(run).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('limit of 2 s') });
 });

@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
+import { inProcess, scripted } from '../support/command.js';
 import { commitAll, newUser, pluginCode, writeFiles, writePackage } from '../support/plugins.js';
 
 const namesOf = async (user) => (await user.json('plugins')).map(({ name }) => name);
@@ -33,7 +34,7 @@ async function registryWith(folder) {
 }
 
 test('a new plugin is packed, installed, listed, run and removed', async () => {
-  const user = newUser();
+  const user = newUser({}, inProcess);
   await user.ok('init', 'My Kernels');
   await execa({ cwd: user.cwd })`npm pack --silent ${'./My Kernels'}`;
   expect(await user.ok('plugins', 'install', 'my-kernels-0.1.0.tgz')).toBe('Installed my-kernels 0.1.0.');
@@ -51,7 +52,7 @@ test('a new plugin is packed, installed, listed, run and removed', async () => {
 });
 
 test.each(['ascending', 'descending'])('two folders and two git URLs install side by side, %s', async (order) => {
-  const user = newUser();
+  const user = newUser({}, inProcess);
   const names = ['dir_a', 'dir_z', 'git_a', 'git_z'];
   const specs = [];
   for (const name of names) {
@@ -72,7 +73,7 @@ test.each(['dependencies', 'peerDependencies'])(
   async (key) => {
     const manifest = { name: '@acme/sums', [key]: { primbench: '^9.0.0', webgpu: '*' } };
     const { env, asked } = await registryWith(writePackage(scratchFolder(), 'sums', manifest));
-    const user = newUser(env);
+    const user = newUser(env, inProcess);
     await user.ok('plugins', 'install', '@acme/sums@^1');
     expect(asked).toEqual(new Set(['/@acme/sums', '/a.tgz']));
     expect(await idsOf(user, 'sums')).toEqual(['sums/type: u32']);
@@ -80,7 +81,7 @@ test.each(['dependencies', 'peerDependencies'])(
 );
 
 test('update takes what is new, and keeps a plugin whose source is broken or gone', async () => {
-  const user = newUser();
+  const user = newUser({}, inProcess);
   for (const name of ['broken', 'gone', 'newer']) writePackage(join(user.cwd, name), name);
   await commitAll(join(user.cwd, 'newer'));
   await user.ok('plugins', 'install', 'broken', 'gone', 'git+file:./newer');
@@ -111,7 +112,7 @@ test('a linked plugin shows its edits at once and without warnings, and keeps it
 });
 
 test('a linked plugin whose folder is gone is named, the others run, and it can be removed', async () => {
-  const user = newUser();
+  const user = newUser({}, scripted);
   for (const name of ['lost', 'kept']) await user.ok('plugins', 'link', writePackage(join(user.cwd, name), name));
   rmSync(join(user.cwd, 'lost'), { recursive: true });
 
@@ -130,7 +131,7 @@ test.each([
   ['./plain', /"primbench": "\.\/index\.js"/],
   ['./unbuilt', /no such file/],
 ])('installing %s exits 2 with the cause, and installs nothing', async (spec, cause) => {
-  const user = newUser();
+  const user = newUser({}, inProcess);
   writeFiles(user.cwd, { 'empty/notes.txt': '', 'one.ts': '' });
   writePackage(join(user.cwd, 'plain'), 'plain', { primbench: undefined });
   writePackage(join(user.cwd, 'unbuilt'), 'unbuilt', { primbench: './dist/index.js' });

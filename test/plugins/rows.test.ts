@@ -8,11 +8,11 @@ import deviceSelect from '../../plugins/device-select/index.js';
 import fill from '../../plugins/fill/index.js';
 import predicateIterator from '../../plugins/predicate-iterator/index.js';
 import { runPlugin } from '../support/built-ins.js';
-import { primbench } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 import { plainDevice } from '../support/devices.js';
 
 const names = async (...args) =>
-  JSON.parse((await primbench(['list', '--json', ...args])).stdout).map(({ name }) => name);
+  JSON.parse((await inProcess(['list', '--json', ...args])).stdout).map(({ name }) => name);
 const digest = (lines) =>
   createHash('sha256')
     .update(`${lines.join('\n')}\n`)
@@ -60,7 +60,7 @@ test.each([
   ['input_order=reversed', 'input_order is one of random, clustered, sorted, not reversed'],
   ['aligned=maybe', 'aligned is yes or no, not maybe'],
 ])('-a %s is refused as bad usage', async (axis, message) => {
-  expect(await primbench(['list', '-a', axis])).toMatchObject({
+  expect(await inProcess(['list', '-a', axis])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining(message),
   });

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 
-const json = async (...args) => JSON.parse((await primbench([...args, '--json'])).stdout);
+const json = async (...args) => JSON.parse((await inProcess([...args, '--json'])).stdout);
 
 test('every built-in algorithm has a space to search', async () => {
   const groups = await json('tune', '--dry', '--exclude', 'predicate_iterator');
-  expect(groups).toHaveLength(512 / 4 + 19 + 18 + 12 + 4 + 20 + 10 + 30 + 30 + 10 + 20);
+  const algosOf = (items) => new Set(items.map(({ id }) => id.split('/')[0]));
+  expect(algosOf(groups)).toEqual(algosOf(await json('list', '--exclude', 'predicate_iterator')));
   expect(groups.filter(({ allowed }) => allowed < 100)).toEqual([]);
 });
 

@@ -4,7 +4,8 @@ import { readLog } from '../../src/compare/history/commits.js';
 import { historyOf } from '../../src/compare/history/index.js';
 import { formatHistory } from '../../src/report/formats.js';
 import { formatNdjson } from '../../src/report/json.js';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 import { writeFiles } from '../support/plugins.js';
 import { failed, HOSTILE, row, runOf, skipped } from '../support/results.js';
 
@@ -71,7 +72,7 @@ test("report DIR lists the steps in git's order, although the commits were measu
   const [before, at] = [2, 3].map((n) => commits[n].slice(0, 7));
   const [table, markdown, lenient] = await Promise.all(
     [[], ['--format', 'markdown'], ['--threshold', '25']].map((flags) =>
-      primbench(['report', 'runs', ...flags], { cwd }),
+      inProcess(['report', 'runs', ...flags], { cwd }),
     ),
   );
   expect(table.stdout).toContain(`6 runs of 6 commits, with 2 rows.`);
@@ -88,7 +89,7 @@ test("report DIR lists the steps in git's order, although the commits were measu
 
   const odd = ['--output=stolen', hash(9), commits[0]].map((commit) => runOf(commit, 1, []));
   expect(await readLog(odd, [scratchFolder(), cwd])).toMatchObject([{ hash: commits[0], subject: 'Change 0' }]);
-  const refused = await primbench(['report', 'runs', '--format', 'html', '--out', 'runs/first.NDJSON'], { cwd });
+  const refused = await inProcess(['report', 'runs', '--format', 'html', '--out', 'runs/first.NDJSON'], { cwd });
   expect([refused.exitCode, refused.stderr]).toEqual([2, expect.stringContaining('would replace a file')]);
 });
 

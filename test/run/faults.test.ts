@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { text } from '../fixtures/run/hostile.mjs';
 import { primbench, scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 import { fixture, isRunning, readJson, steps, stepsOf } from './support.js';
 
 describe('one run with every kind of fault', () => {
@@ -43,7 +44,7 @@ describe('one run with every kind of fault', () => {
 
 it('ends a row that hangs, leaves no worker behind, and goes on', async () => {
   const cwd = scratchFolder();
-  const { exitCode } = await primbench([...steps('1loop', '2wait', 3), '--timeout', '3'], { cwd });
+  const { exitCode } = await inProcess([...steps('1loop', '2wait', 3), '--timeout', '3'], { cwd });
   const { failed, specializations } = readJson(cwd, 'results.json');
   expect([exitCode, stepsOf(failed), stepsOf(specializations)]).toEqual([1, ['1loop', '2wait'], ['3']]);
   for (const { reason } of failed) expect(reason).toMatch(/more than 3 s.*--timeout/);
@@ -52,7 +53,7 @@ it('ends a row that hangs, leaves no worker behind, and goes on', async () => {
 
 it('keeps hostile names and reasons as text in JSON, CSV and the terminal', async () => {
   const cwd = scratchFolder();
-  const { stdout, stderr } = await primbench(['run', fixture('hostile.mjs'), '--csv-out', 'out.csv'], { cwd });
+  const { stdout, stderr } = await inProcess(['run', fixture('hostile.mjs'), '--csv-out', 'out.csv'], { cwd });
   expect(readJson(cwd, 'results.json')).toMatchObject({
     skipped: [{ name: `${text}: ${text}`, reason: text }],
     failed: [{ meta: { algo: text }, reason: expect.stringContaining(`${text}, at `) }],

@@ -2,7 +2,8 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { resultProblem } from '../../src/results/validate.js';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { inProcess, scripted } from '../support/command.js';
 import { eventually, isRunning, readJson, runUntilStuck, steps, stepsOf } from './support.js';
 
 const args = steps(1, 2, 3, '4loop', 5);
@@ -44,7 +45,7 @@ describe.runIf(process.platform !== 'win32')('a run that is stuck in a row', () 
       .map((line) => JSON.parse(line).samples_ns);
     expect(finished).toHaveLength(3);
     appendFileSync(journal, '{"kind":"row","index":3,"na');
-    expect((await primbench([...args, '--resume'], { cwd })).exitCode).toBe(0);
+    expect((await inProcess([...args, '--resume'], { cwd })).exitCode).toBe(0);
 
     const { context, specializations } = readJson(cwd, 'results.json');
     expect([context.complete, stepsOf(specializations)]).toEqual([true, ['1', '2', '3', '4loop', '5']]);
@@ -56,11 +57,11 @@ describe.runIf(process.platform !== 'win32')('a run that is stuck in a row', () 
 it('resumes only what matches, names the difference, and leaves the file alone', async () => {
   const cwd = scratchFolder();
   const path = join(cwd, 'results.json');
-  expect((await primbench([...steps(1, 2), '--resume'], { cwd })).stderr).toContain('starts afresh');
+  expect((await scripted([...steps(1, 2), '--resume'], { cwd })).stderr).toContain('starts afresh');
   const first = readJson(path);
   const refusal = async (...command) => {
     const before = readFileSync(path, 'utf8');
-    const { exitCode, stderr } = await primbench([...command, '--resume'], { cwd });
+    const { exitCode, stderr } = await scripted([...command, '--resume'], { cwd });
     expect([exitCode, readFileSync(path, 'utf8')]).toEqual([2, before]);
     return stderr;
   };
@@ -75,7 +76,7 @@ it('resumes only what matches, names the difference, and leaves the file alone',
   expect(await refusal(...steps(1, 2))).toContain('adapter is "Other GPU" in the file');
 
   writeFileSync(path, `\ufeff${JSON.stringify(first, null, 1).replaceAll('\n', '\r\n')}`);
-  await primbench([...steps(0, 1, 2), '--resume'], { cwd });
+  await scripted([...steps(0, 1, 2), '--resume'], { cwd });
   expect(readJson(path).specializations.slice(1)).toEqual(
     first.specializations.map((row) => ({ ...row, index: row.index + 1 })),
   );
@@ -84,14 +85,14 @@ it('resumes only what matches, names the difference, and leaves the file alone',
 it('resumes with the throttled rows, or measures them again under --retry-throttled', async () => {
   const cwd = scratchFolder();
   const path = join(cwd, 'results.json');
-  await primbench(steps(1, 2), { cwd });
+  await scripted(steps(1, 2), { cwd });
   const first = readJson(path);
   first.specializations[1].throttled = ['power'];
   writeFileSync(path, JSON.stringify(first));
-  await primbench([...steps(1, 2), '--resume'], { cwd });
+  await scripted([...steps(1, 2), '--resume'], { cwd });
   expect(readJson(path).specializations).toEqual(first.specializations);
 
-  await primbench([...steps(1, 2), '--resume', '--retry-throttled', '5'], { cwd });
+  await scripted([...steps(1, 2), '--resume', '--retry-throttled', '5'], { cwd });
   const [kept, again] = readJson(path).specializations;
   expect(kept).toEqual(first.specializations[0]);
   expect([again.meta.step, again.throttled]).toEqual(['2', undefined]);

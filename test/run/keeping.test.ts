@@ -6,7 +6,6 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { PrimbenchError } from '../../src/base/errors.js';
 import { compare } from '../../src/compare/index.js';
 import { readRun } from '../../src/files/read.js';
-import { PlanLoop } from '../../src/measure/plan-loop.js';
 import { makePlan } from '../../src/plan/plan.js';
 import { caveatsOf } from '../../src/report/describe.js';
 import { formatJson, formatLine, formatNdjson } from '../../src/report/json.js';
@@ -170,18 +169,7 @@ describe('a row that fails after it was reported', () => {
     const scripted = scriptedRuntime((id, worker) => (id === 'a/n: 1' ? worker.measured() : worker.fault('a/n: 1')));
     const restart = () => Promise.reject(new PrimbenchError('The adapter is gone.', 3));
     const { machine, connection } = await scripted.runtime.start();
-    const facts = {
-      vendor: '',
-      architecture: '',
-      driver: '',
-      pciBusId: '',
-      features: [],
-      limits: {},
-      subgroupSizes: [4, 4],
-    };
-    const timer = { kind: 'timestamp' };
-    const runtime = { start: async () => ({ machine: { ...machine, ...facts, timer }, connection, restart }) };
-    vi.spyOn(PlanLoop.prototype, 'copyCeiling').mockResolvedValue(1);
+    const runtime = { start: async () => ({ machine, connection, restart }) };
     vi.spyOn(process.stderr, 'write').mockReturnValue(true);
     const path = join(scratchFolder(), 'r.json');
     const outputs = await openOutputs({ jsonOut: path }, []);

@@ -6,8 +6,9 @@ import { describe, expect, it } from 'vitest';
 import { range } from '../../src/index.js';
 import { resultProblem } from '../../src/results/validate.js';
 import { executable, primbench, scratchFolder } from '../support/cli.js';
+import { inProcess, scripted } from '../support/command.js';
 import { result, row } from '../support/results.js';
-import { fixture, readJson, steps, stepsOf } from './support.js';
+import { actOutSteps, fixture, readJson, steps, stepsOf } from './support.js';
 
 /** Runs a shell line in which "$@" is primbench with these arguments. */
 const inShell = (line, args, cwd = scratchFolder()) =>
@@ -17,7 +18,7 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
   it('may be in folders that do not exist yet, and behind a symbolic link', async () => {
     const cwd = scratchFolder();
     symlinkSync('store/today.json', join(cwd, 'latest.json'));
-    await primbench([...steps(1), '--json-out', 'latest.json', '--csv-out', 'a/b/rows.csv'], { cwd });
+    await scripted([...steps(1), '--json-out', 'latest.json', '--csv-out', 'a/b/rows.csv'], { cwd });
     expect(lstatSync(join(cwd, 'latest.json')).isSymbolicLink()).toBe(true);
     expect(stepsOf(readJson(cwd, 'store/today.json').specializations)).toEqual(['1']);
     expect(readFileSync(join(cwd, 'a/b/rows.csv'), 'utf8')).toMatch(/^index,name,.*\n0,"step: 1",/);
@@ -26,7 +27,7 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
   it.each(['--json-out', '--csv-out'])('may not be the plugin itself, under %s', async (flag) => {
     const [cwd, source] = [scratchFolder(), readFileSync(fixture('steps.mjs'), 'utf8')];
     writeFileSync(join(cwd, 'mine.mjs'), source);
-    const { exitCode, stderr } = await primbench(['run', 'mine.mjs', '-a', 'step=1', flag, './mine.mjs'], { cwd });
+    const { exitCode, stderr } = await scripted(['run', 'mine.mjs', '-a', 'step=1', flag, './mine.mjs'], { cwd });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('would replace a file')]);
     expect(readFileSync(join(cwd, 'mine.mjs'), 'utf8')).toBe(source);
   });
@@ -34,14 +35,14 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
   it('may be a named pipe, which gets one document, and /dev/null', async () => {
     const cwd = scratchFolder();
     await execa('mkfifo', ['pipe'], { cwd });
-    const run = primbench([...steps(1, 2), '--json-out', 'pipe', '--csv-out', '/dev/null'], { cwd });
+    const run = scripted([...steps(1, 2), '--json-out', 'pipe', '--csv-out', '/dev/null'], { cwd });
     expect(JSON.parse(await readFile(join(cwd, 'pipe'), 'utf8')).context.complete).toBe(true);
     expect([(await run).exitCode, readdirSync(cwd)]).toEqual([0, ['pipe']]);
     expect(lstatSync('/dev/null').isCharacterDevice()).toBe(true);
   });
 
   it('may be stdout, as -', async () => {
-    const { stdout } = await primbench([...steps(1), '--json-out', '-', '--spaces-per-indent', '0']);
+    const { stdout } = await scripted([...steps(1), '--json-out', '-', '--spaces-per-indent', '0']);
     expect(stdout).not.toContain('\n');
     expect(resultProblem(JSON.parse(stdout))).toBeUndefined();
   });
@@ -49,7 +50,7 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
   it('of an earlier run survive one that measures nothing', async () => {
     const cwd = scratchFolder();
     writeFileSync(join(cwd, 'results.json'), JSON.stringify(result([row({ n: 1 })])));
-    const { exitCode, stderr } = await primbench(steps('1throw'), { cwd });
+    const { exitCode, stderr } = await scripted(steps('1throw'), { cwd, script: actOutSteps });
     expect([exitCode, readJson(cwd, 'results.json').specializations]).toMatchObject([1, [{ id: 'scan/n: 1' }]]);
     expect(stderr).toContain('results.json still holds an earlier run');
   });
@@ -64,7 +65,7 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
   });
 
   it('say so when the disk is full', async () => {
-    const { exitCode, stderr } = await primbench([...steps(1), '--json-out', '/dev/full']);
+    const { exitCode, stderr } = await scripted([...steps(1), '--json-out', '/dev/full']);
     expect(exitCode).toBe(1);
     expect(stderr).toContain('Cannot write /dev/full: the disk is full.');
   });
@@ -76,7 +77,7 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
     expect(stderr).toMatch(/Cannot write results.json: .*--resume/);
     expect([exitCode, readdirSync(cwd)]).toEqual([1, ['results.json', 'results.json.journal']]);
     expect(resultProblem(readJson(cwd, 'results.json'))).toBeUndefined();
-    await primbench([...args, '--resume'], { cwd });
+    await inProcess([...args, '--resume'], { cwd });
     expect(readJson(cwd, 'results.json').specializations).toHaveLength(16);
   });
 
@@ -84,7 +85,7 @@ describe.runIf(process.platform === 'linux')('outputs', () => {
     const cwd = scratchFolder();
     writeFileSync(join(cwd, 'results.json'), '');
     truncateSync(join(cwd, 'results.json'), 501 * 2 ** 20);
-    const { exitCode, stderr } = await primbench([...steps(1), '--resume'], { cwd });
+    const { exitCode, stderr } = await scripted([...steps(1), '--resume'], { cwd });
     expect([exitCode, stderr.includes('500 MiB')]).toEqual([2, true]);
   });
 });

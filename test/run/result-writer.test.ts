@@ -4,14 +4,15 @@ import { expect, it, vi } from 'vitest';
 import { readRun } from '../../src/files/read.js';
 import { openOutputs } from '../../src/run/outputs.js';
 import { ResultWriter } from '../../src/run/result-writer.js';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { scripted } from '../support/command.js';
 import { steps } from './support.js';
 
 const LIMIT = vi.hoisted(() => 20_000);
 vi.mock('../../src/files/read-text.js', async (original) => ({ ...(await original()), MAX_FILE_BYTES: LIMIT }));
 
 it('stops before a result grows past what can be read back, and saves the rows so far', async () => {
-  const { context, specializations } = JSON.parse((await primbench([...steps(1), '--json'])).stdout);
+  const { context, specializations } = JSON.parse((await scripted([...steps(1), '--json'])).stdout);
   const path = join(scratchFolder(), 'results.json');
   const writer = new ResultWriter(await openOutputs({ jsonOut: path }, []), context, [], 0);
   await writer.start();

@@ -2,7 +2,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { revisionOf } from '../../src/files/git.js';
 import { repository } from '../support/ab.js';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { scripted } from '../support/command.js';
 import { commitAll, pluginCode, writeFiles } from '../support/plugins.js';
 
 const headOf = async (cwd) => (await execa({ cwd })`git rev-parse HEAD`).stdout;
@@ -11,7 +12,7 @@ test("a result records the commit of its plugin's repository, and none once its 
   const [own, cwd] = [await repository({ 'a.js': pluginCode('a') }), await repository({ other: '' })];
   await execa({ cwd: own })`git switch --quiet --create faster/sort`;
   const general = async (...flags) => {
-    const { stdout } = await primbench(['run', `${own}/a.js`, '--quick', '--json', '--json-out', 'r.json', ...flags], {
+    const { stdout } = await scripted(['run', `${own}/a.js`, '--quick', '--json', '--json-out', 'r.json', ...flags], {
       cwd,
     });
     return JSON.parse(stdout).context.general;

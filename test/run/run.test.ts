@@ -5,7 +5,8 @@ import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { lineProblem, resultProblem } from '../../src/results/validate.js';
 import { executable, primbench, scratchFolder } from '../support/cli.js';
-import { fixture, readJson, steps, stepsOf } from './support.js';
+import { inProcess, scripted } from '../support/command.js';
+import { actOutSteps, fixture, readJson, steps, stepsOf } from './support.js';
 
 // No driver can load, so a command that touched the GPU would exit 3.
 const noDriver = { env: { VK_DRIVER_FILES: '/nonexistent.json' } };
@@ -13,14 +14,18 @@ const noDriver = { env: { VK_DRIVER_FILES: '/nonexistent.json' } };
 describe('run', () => {
   it('prints plain lines, and saves a valid result and nothing else', async () => {
     const cwd = scratchFolder();
-    const { exitCode, stdout } = await primbench([...steps(1, 2), '--set', 'flavour=mint', '--seed', '7'], { cwd });
+    const { exitCode, stdout, stderr } = await primbench([...steps(1, 2), '--set', 'flavour=mint', '--seed', '7'], {
+      cwd,
+    });
     expect(exitCode).toBe(0);
     expect(stdout).toMatch(/^ *[\d.]+ [nµm]?s .*B\/s .*% +steps\/step: 2$/m);
+    expect(stderr).not.toMatch(/without a reset|no effect/);
     expect(readdirSync(cwd)).toEqual(['results.json']);
 
     const result = readJson(cwd, 'results.json');
     expect(resultProblem(result)).toBeUndefined();
     expect(stdout.includes("a CPU's")).toBe(result.context.general.gpu.is_software);
+    expect(result.context.general.runtime).toEqual({ name: 'node', version: process.versions.node });
     expect(result.context.general.gpu.copy_bytes_per_second).toBeGreaterThan(0);
     expect(result.context).toMatchObject({
       complete: true,
@@ -41,23 +46,17 @@ describe('run', () => {
   });
 
   it('warns of a check without a reset, and of retries that nothing can trigger', async () => {
-    const warned = await primbench([...steps(1, '2noreset'), '--retry-throttled', '5', '--json']);
+    const warned = await inProcess([...steps(1, '2noreset'), '--retry-throttled', '5', '--json']);
     const { settings, general } = JSON.parse(warned.stdout).context;
     expect([warned.exitCode, settings.retry_throttled_secs]).toEqual([0, 5]);
     expect(warned.stderr).toContain('The plugin steps has a check without a reset');
     expect(warned.stderr.includes('--retry-throttled has no effect')).toBe(general.monitoring?.name !== 'nvidia-smi');
-    expect((await primbench(steps(1))).stderr).not.toMatch(/without a reset|no effect/);
   });
 
   it('streams one shard as NDJSON', async () => {
-    const { stdout } = await primbench([
-      ...steps(1, 2, 3, '4greedy'),
-      '--ndjson',
-      '--shard',
-      '2/2',
-      '--max-memory',
-      '1MB',
-    ]);
+    const { stdout } = await scripted([...steps(1, 2, 3, '4greedy'), '--ndjson', '--shard', '2/2'], {
+      script: actOutSteps,
+    });
     const lines = stdout.split('\n').map((line) => JSON.parse(line));
     expect(lines.map(lineProblem).filter(Boolean)).toEqual([]);
     expect(lines).toMatchObject([
@@ -70,7 +69,10 @@ describe('run', () => {
 
   it('under --dry runs no benchmark, and writes zeros only where it is told to', async () => {
     const cwd = scratchFolder();
-    const { exitCode, stdout } = await primbench([...steps('1abort'), '--dry', '--csv-out', '-'], { cwd });
+    const { exitCode, stdout } = await scripted([...steps('1abort'), '--dry', '--csv-out', '-'], {
+      cwd,
+      script: actOutSteps,
+    });
     expect(exitCode).toBe(0);
     expect(stdout.split('\n')[1]).toMatch(/^0,"step: 1abort",0,0,0,0,0,/);
     expect(readdirSync(cwd)).toEqual([]);
@@ -82,7 +84,7 @@ describe('run', () => {
       `export default { name: '${meta.length}', register: (e) => e.queue({ meta: () => (${meta}), run() {} }) };`;
     writeFileSync(join(cwd, 'nan.mjs'), queuing(`{ algo: 'a', ratio: NaN }`));
     writeFileSync(join(cwd, 'pid.mjs'), queuing(`{ algo: 'b', pid: process.pid }`));
-    const { exitCode, stdout, stderr } = await primbench([...steps(1), 'nan.mjs', 'pid.mjs', '--json'], { cwd });
+    const { exitCode, stdout, stderr } = await inProcess([...steps(1), 'nan.mjs', 'pid.mjs', '--json'], { cwd });
     expect(exitCode).toBe(1);
     expect(stderr).toContain('The meta key "ratio" is NaN');
     const { context, specializations, failed } = JSON.parse(stdout);
@@ -136,7 +138,7 @@ describe('bad usage exits 2 with the cause and the fix, before any GPU work', ()
     [['--json-out', '.'], /--json-out \.: it is a folder/],
     [['--csv-out', `${executable}/x.csv`], /--csv-out.*a file, not a folder/],
   ])('%j', async (flags, message) => {
-    const { exitCode, stdout, stderr } = await primbench(['run', fixture('steps.mjs'), ...flags], noDriver);
+    const { exitCode, stdout, stderr } = await inProcess(['run', fixture('steps.mjs'), ...flags], noDriver);
     expect(stderr).toMatch(message);
     expect(stderr).not.toMatch(/^\s+at /m);
     expect([exitCode, stdout]).toEqual([2, '']);
@@ -144,7 +146,7 @@ describe('bad usage exits 2 with the cause and the fix, before any GPU work', ()
 });
 
 describe('list', () => {
-  const list = async (...flags) => (await primbench(['list', fixture('steps.mjs'), ...flags], noDriver)).stdout;
+  const list = async (...flags) => (await inProcess(['list', fixture('steps.mjs'), ...flags], noDriver)).stdout;
 
   it('prints ids, or JSON, without an adapter', async () => {
     expect(await list()).toBe('steps/step: 1\nsteps/step: 2');
@@ -154,7 +156,7 @@ describe('list', () => {
   });
 
   it('says which rows an axis did not narrow', async () => {
-    const stderrOf = async (...flags) => (await primbench(['list', '-a', 'data_type=i32', ...flags], noDriver)).stderr;
+    const stderrOf = async (...flags) => (await inProcess(['list', '-a', 'data_type=i32', ...flags], noDriver)).stderr;
     expect(await stderrOf()).toMatch(/^Keeping \d+ rows without the axis "data_type", of .*fill/);
     expect(await stderrOf('--filter', 'data_type')).toBe('');
   });
@@ -168,10 +170,10 @@ describe('list', () => {
 
 describe('adapters', () => {
   it('are described by devices, and chosen by part of the name in any case', async () => {
-    const [adapter] = JSON.parse((await primbench(['devices', '--json'])).stdout);
+    const [adapter] = JSON.parse((await inProcess(['devices', '--json'])).stdout);
     expect(adapter).toMatchObject({ timer: 'timestamp', features: expect.arrayContaining(['timestamp-query']) });
     expect(adapter.limits.maxBufferSize).toBeGreaterThanOrEqual(2 ** 28);
-    const { stdout } = await primbench([
+    const { stdout } = await inProcess([
       ...steps(1),
       '--dry',
       '--json',
@@ -180,7 +182,7 @@ describe('adapters', () => {
     ]);
     expect(JSON.parse(stdout).context.general.gpu.name).toBe(adapter.name);
 
-    const other = await primbench([...steps(1), '--adapter', adapter.is_software ? 'hardware' : 'no such card']);
+    const other = await inProcess([...steps(1), '--adapter', adapter.is_software ? 'hardware' : 'no such card']);
     expect([other.exitCode, other.stderr.includes(adapter.name)]).toEqual([3, true]);
   });
 

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tryLock } from '../../src/files/lock.js';
 import { primbench, scratchFolder } from '../support/cli.js';
+import { scripted } from '../support/command.js';
 import { writeFiles } from '../support/plugins.js';
 import { result, row } from '../support/results.js';
-import { readJson, runUntilStuck, steps, stepsOf } from './support.js';
+import { actOutSteps, readJson, runUntilStuck, steps, stepsOf } from './support.js';
 
 const earlier = result([row({ n: 1 })]);
 
@@ -20,7 +21,7 @@ it('a live run keeps its file from every other command, and a killed one from no
       [...steps(1, '2loop'), '--resume'],
       ['merge', 'a.json', '--out', 'results.json'],
       ['report', 'a.json', '--out', 'results.json'],
-    ].map((args) => primbench(args, { cwd })),
+    ].map((args) => scripted(args, { cwd })),
   ).finally(() => run.kill('SIGKILL'));
   await run;
   for (const each of refused)
@@ -33,7 +34,7 @@ it('a live run keeps its file from every other command, and a killed one from no
   expect([stepsOf(first.specializations), stepsOf(other.specializations)]).toEqual([['1'], ['3']]);
   expect([first.context.outdated_since, other.context.settings.json_out]).toEqual([undefined, 'results-2.json']);
 
-  expect((await primbench(['merge', 'a.json', '--out', 'results.json'], { cwd })).exitCode).toBe(0);
+  expect((await scripted(['merge', 'a.json', '--out', 'results.json'], { cwd })).exitCode).toBe(0);
   expect(readdirSync(cwd).filter((name) => name.includes('lock'))).toEqual([]);
 });
 
@@ -43,23 +44,18 @@ it('tune leaves a file that is being written alone, and does not resume under an
     register: (executor) => executor.queue({
       meta: () => ({ algo: 'p' }),
       tuning: { ranges: { a: [1] } },
-      async run(state) {
-        const output = state.buffer(64);
-        state.setItems(16);
-        state.test(async () => { if ((await state.read(output, Uint32Array))[0]) throw new Error('not clear'); }, { reset: (stream) => stream.fill(output, 5) });
-        await state.run(({ encoder }) => encoder.clearBuffer(output));
-      },
+      run() {},
     }),
   };`;
   const cwd = writeFiles(scratchFolder(), { 'one.mjs': source('1.0.0'), 'two.mjs': source('2.0.0') });
   const lock = await tryLock(join(cwd, 'tuned.json'));
   const [renamed, refused] = await Promise.all(
-    [[], ['--out', 'tuned.json']].map((flags) => primbench(['tune', 'one.mjs', ...flags], { cwd })),
+    [[], ['--out', 'tuned.json']].map((flags) => scripted(['tune', 'one.mjs', ...flags], { cwd })),
   ).finally(lock.release);
   expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('is writing tuned.json') });
   expect(renamed).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('Saved to tuned-2.json') });
 
-  const resume = () => primbench(['tune', 'two.mjs', '--resume', '--out', 'tuned-2.json'], { cwd });
+  const resume = () => scripted(['tune', 'two.mjs', '--resume', '--out', 'tuned-2.json'], { cwd });
   expect(await resume()).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('plugin_version was "1.0.0" and is now "2.0.0"'),
@@ -73,7 +69,7 @@ it('tune leaves a file that is being written alone, and does not resume under an
 
 it('a run whose plugin does not load marks the earlier result, and keeps its rows', async () => {
   const cwd = writeFiles(scratchFolder(), { 'results.json': earlier, 'broken.mjs': 'export default {' });
-  const { exitCode, stderr } = await primbench(['run', 'broken.mjs'], { cwd });
+  const { exitCode, stderr } = await scripted(['run', 'broken.mjs'], { cwd });
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining('results.json still holds an earlier run')]);
   expect(readJson(cwd, 'results.json')).toEqual({
     ...earlier,
@@ -86,7 +82,7 @@ it('a failure is printed once wherever the output meets, and on stderr too when 
   const [log, table] = ['log', 'table'].map((name) => openSync(join(cwd, name), 'w'));
   const dropped = [...steps('1throw'), '--json-out', '/dev/null'];
   const [piped, , apart] = await Promise.all([
-    primbench(steps('1throw'), { cwd }),
+    scripted(steps('1throw'), { cwd, script: actOutSteps }),
     primbench(dropped, { stdio: ['ignore', log, log] }),
     primbench(dropped, { stdio: ['ignore', table, 'pipe'] }),
   ]);

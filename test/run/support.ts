@@ -9,6 +9,14 @@ export const fixture = (name) => fileURLToPath(new URL(`../fixtures/run/${name}`
 /** The arguments that run these rows of the fixture `steps.mjs`. */
 export const steps = (...values) => ['run', fixture('steps.mjs'), '-a', `step=[${values}]`];
 
+/** Acts out `steps.mjs` on the scripted runtime, as far as its rows throw, are greedy or abort. */
+export function actOutSteps(id, worker) {
+  if (id.endsWith('throw')) worker.fails('out of luck');
+  else if (id.endsWith('greedy')) worker.skips('It needs more memory.');
+  else if (id.endsWith('abort')) worker.crash('crash');
+  else worker.measured();
+}
+
 export const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
 export const stepsOf = (rows) => rows.map(({ meta }) => meta.step);

@@ -2,13 +2,15 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { primbench, scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 
 const UNITS = resolve('test/fixtures/run/units.mjs');
 const has = (text) => expect.stringContaining(text);
 
 /** The reason of each row, or `true` if it was verified. */
 async function endings(kinds, ...flags) {
-  const { stdout } = await primbench(['run', UNITS, '-a', `kind=[${kinds}]`, '--json', ...flags]);
+  const start = flags.includes('--stack') ? primbench : inProcess;
+  const { stdout } = await start(['run', UNITS, '-a', `kind=[${kinds}]`, '--json', ...flags]);
   const { context, specializations, skipped, failed } = JSON.parse(stdout);
   return {
     context,
@@ -21,10 +23,10 @@ async function endings(kinds, ...flags) {
 describe('a run with FLOPs, counters and a trace', () => {
   const cwd = scratchFolder();
   const read = (name) => readFileSync(join(cwd, name), 'utf8');
-  const report = async (format) => (await primbench(['report', 'results.json', '--format', format], { cwd })).stdout;
+  const report = async (format) => (await inProcess(['report', 'results.json', '--format', format], { cwd })).stdout;
   let [table, plain, row] = [];
   beforeAll(async () => {
-    table = (await primbench(['run', UNITS, '--trace', 'trace.json'], { cwd })).stdout;
+    table = (await inProcess(['run', UNITS, '--trace', 'trace.json'], { cwd })).stdout;
     [plain, row] = JSON.parse(read('results.json')).specializations;
   });
 
@@ -75,10 +77,10 @@ describe('a run with FLOPs, counters and a trace', () => {
   });
 
   it('does not match a run on another device', async () => {
-    await primbench(['run', UNITS, '--limits', 'default', '--without', 'subgroups', '--json-out', 'page.json'], {
+    await inProcess(['run', UNITS, '--limits', 'default', '--without', 'subgroups', '--json-out', 'page.json'], {
       cwd,
     });
-    const compared = await primbench(['compare', 'results.json', 'page.json'], { cwd });
+    const compared = await inProcess(['compare', 'results.json', 'page.json'], { cwd });
     expect(compared).toMatchObject({ exitCode: 2, stderr: has('"--limits default --without subgroups" in page.json') });
   });
 });
@@ -132,7 +134,7 @@ describe('the device', () => {
     [['--toggle', 'allow_unsafe_apis', '--runtime', 'remote'], /--toggle is for Dawn/],
     [['--limits', 'small'], /--limits takes one of adapter, default/],
   ])('refuses %j', async (flags, message) => {
-    expect(await primbench(['devices', ...flags])).toMatchObject({
+    expect(await inProcess(['devices', ...flags])).toMatchObject({
       exitCode: 2,
       stderr: expect.stringMatching(message),
     });
@@ -149,6 +151,6 @@ describe('the device', () => {
       join(cwd, 'own.mjs'),
       `const own = {}; ${line}; export default { name: 'own', register: (executor) => executor.queue(${row}) };`,
     );
-    expect(JSON.parse((await primbench(['run', 'own.mjs', '--json'], { cwd })).stdout).skipped[0].reason).toBe('true');
+    expect(JSON.parse((await inProcess(['run', 'own.mjs', '--json'], { cwd })).stdout).skipped[0].reason).toBe('true');
   });
 });

@@ -43,11 +43,11 @@ export async function commitAll(folder: string): Promise<void> {
   await git`git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit --quiet -m test`;
 }
 
-/** A user with a working folder and a data folder of their own. */
-export function newUser(env = {}) {
+/** A user with a working folder and a data folder of their own, whose commands `start` runs. */
+export function newUser(env = {}, start = primbench) {
   const cwd = scratchFolder();
   const dataDir = scratchFolder();
-  const run = (...args: string[]) => primbench(args, { cwd, env: { PRIMBENCH_DATA_DIR: dataDir, ...env } });
+  const run = (...args: string[]) => start(args, { cwd, env: { PRIMBENCH_DATA_DIR: dataDir, ...env } });
   /** The stdout of a command that must succeed. */
   const ok = async (...args: string[]) => {
     const { exitCode, stdout, stderr } = await run(...args);

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { executable, primbench, scratchFolder } from '../support/cli.js';
+import { inProcess, scripted } from '../support/command.js';
 
 const example = fileURLToPath(new URL('../../examples/tunable.bench.ts', import.meta.url));
 const readJson = (folder, name) => JSON.parse(readFileSync(join(folder, name), 'utf8'));
@@ -43,7 +44,7 @@ describe('tune', () => {
     const [group] = readJson(cwd, 'tuned.json').groups;
     expect(group.search.rows.map(({ weight }) => weight.toFixed(3))).toEqual(['0.380', '0.620']);
 
-    const run = await primbench(['run', example, '--quick', '--json', '--tuned', 'tuned.json'], { cwd });
+    const run = await inProcess(['run', example, '--quick', '--json', '--tuned', 'tuned.json'], { cwd });
     expect(run.stderr).not.toContain('tuned.json');
     const { context, specializations } = JSON.parse(run.stdout);
     expect(context.settings.tuned).toBe('tuned.json');
@@ -61,7 +62,7 @@ describe('tune', () => {
       while (n === 5);
       if (n === 6) throw new Error('no');`;
     const cwd = withPlugin({ tuning: "{ ranges: '// %RANGE% N n 1:7:1' }", work });
-    const { stdout, exitCode } = await primbench(['tune', 'k.mjs', '--json', '--budget', '200'], { cwd });
+    const { stdout, exitCode } = await inProcess(['tune', 'k.mjs', '--json', '--budget', '200'], { cwd });
     const [group] = JSON.parse(stdout).groups;
     const statuses = group.search.variants.toSorted((a, b) => a.params.n - b.params.n).map(({ status }) => status);
     expect(statuses).toEqual(['wrong', 'compile', 'crash', 'crash', 'timeout', 'error', 'ranked']);
@@ -82,26 +83,32 @@ describe('tune', () => {
   });
 
   test('never writes over the plugin', async () => {
-    const { stderr, exitCode } = await primbench(['tune', 'k.mjs', '--out', 'k.mjs'], { cwd: withPlugin() });
+    const { stderr, exitCode } = await scripted(['tune', 'k.mjs', '--out', 'k.mjs'], { cwd: withPlugin() });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('--out k.mjs would replace a file')]);
   });
 
   test.each(['check', 'reset'])('refuses a benchmark that has no %s', async (part) => {
     const cwd = withPlugin({ [part]: false });
-    const { stderr, exitCode } = await primbench(['tune', 'k.mjs'], { cwd });
+    const { stderr, exitCode } = await inProcess(['tune', 'k.mjs'], { cwd });
     expect([exitCode, existsSync(join(cwd, 'tuned.json'))]).toEqual([2, false]);
     expect(stderr).toContain('has no output check');
   });
 
   test("gives the constraints the device's limits", async () => {
     const tuning = '{ ranges: { n: [1, 1e6] }, allow: ({ n }, limits) => n <= limits.maxComputeWorkgroupSizeX }';
-    const { stdout } = await primbench(['tune', 'k.mjs', '--json'], { cwd: withPlugin({ tuning }) });
+    const { stdout } = await scripted(['tune', 'k.mjs', '--json'], { cwd: withPlugin({ tuning }) });
     expect(JSON.parse(stdout).groups[0].search).toMatchObject({ allowed: 1, variants: [{ params: { n: 1 } }] });
   });
 
   test('stops a hanging variant when the budget ends', async () => {
-    const cwd = withPlugin({ work: 'while (n > 0);' });
-    const { stderr, exitCode } = await primbench(['tune', 'k.mjs', '--budget', '8', '--timeout', '1000'], { cwd });
+    const cwd = withPlugin();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const script = (_, worker, { params }) => (params.n ? vi.advanceTimersByTime(500_000) : worker.measured());
+    const { stderr, exitCode } = await scripted(['tune', 'k.mjs', '--budget', '500', '--timeout', '1000'], {
+      cwd,
+      script,
+    });
     expect([exitCode, readJson(cwd, 'tuned.json').groups[0].verdict]).toEqual([0, 'unfinished']);
     expect(stderr).toContain('the budget ran out');
   });
@@ -120,9 +127,9 @@ describe('tune', () => {
     const [before] = readJson(cwd, 'tuned.json').groups;
     expect([before.verdict, before.search.variants.length]).toEqual(['unfinished', 2]);
 
-    const other = await primbench([...args, '--resume', '--hot'], { cwd });
+    const other = await inProcess([...args, '--resume', '--hot'], { cwd });
     expect([other.exitCode, other.stderr]).toEqual([2, expect.stringContaining('hot was false and is now true')]);
-    expect((await primbench([...args, '--resume'], { cwd })).exitCode).toBe(0);
+    expect((await inProcess([...args, '--resume'], { cwd })).exitCode).toBe(0);
     const { search } = readJson(cwd, 'tuned.json').groups[0];
     expect([search.exhausted, search.variants.length]).toEqual([true, 4]);
     for (const { params, times_ns } of before.search.variants) {
@@ -133,7 +140,7 @@ describe('tune', () => {
   test('--dry counts a group for each compile-time value, without an adapter', async () => {
     const tuning = '{ ranges: { n: [1, 2, 3], m: [1, 2] }, allow: ({ n, m }) => n !== m }';
     const cwd = withPlugin({ tuning, axes: "{ kind: ct(['a', 'b']), items: io([1, 2, 3]) }" });
-    const { stdout } = await primbench(['tune', 'k.mjs', '--dry', '--adapter', 'none such'], { cwd });
+    const { stdout } = await scripted(['tune', 'k.mjs', '--dry', '--adapter', 'none such'], { cwd });
     expect(stdout.split('\n')).toEqual(
       ['a', 'b'].map((kind) => `k/kind: ${kind}  3 rows, 3 n × 2 m = 6 points, 4 allowed`),
     );
@@ -146,7 +153,7 @@ describe('tune', () => {
     [{}, ['--baseline', 'n=x'], '--baseline "n=x" takes numbers'],
     [{}, ['--budget', '0'], '--budget takes seconds'],
   ])('exits 2 for %j %j', async (plugin, flags, message) => {
-    const { stderr, exitCode } = await primbench(['tune', 'k.mjs', ...flags], { cwd: withPlugin(plugin) });
+    const { stderr, exitCode } = await scripted(['tune', 'k.mjs', ...flags], { cwd: withPlugin(plugin) });
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
   });
 });
@@ -156,7 +163,7 @@ describe('run --tuned', () => {
   function runWith(text, plugin) {
     const cwd = withPlugin(plugin);
     writeFileSync(join(cwd, 't.json'), text);
-    return primbench(['run', 'k.mjs', '--quick', '--json', '--tuned', 't.json'], { cwd });
+    return inProcess(['run', 'k.mjs', '--quick', '--json', '--tuned', 't.json'], { cwd });
   }
 
   test('hands each group its own parameters, from a file with a byte-order mark, and warns on another adapter', async () => {
