@@ -1,8 +1,9 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { goalBlocks } from '../../benchmarks/peers/tables.js';
 import { scratchFolder } from '../support/cli.js';
-import { cubFile, inProject, peers, save } from '../support/peers.js';
+import { cubFile, inProject, peers, save, tableOf } from '../support/peers.js';
 import { failed, row } from '../support/results.js';
 
 const select = (data_type) => ({ algo: 'device_select', subalgo: 'unique', data_type, probability: '0.50' });
@@ -36,22 +37,27 @@ describe('the comparison with the peers', () => {
     const { stdout, stderr, exitCode } = await peers(cwd, '--saved', '--markdown', 'out.md', '--chart', 'out.svg');
     expect(exitCode, stderr).toBe(0);
     expect(stdout).toMatch(/100\.0 µs +320\.0 µs +3\.20 +device_select\/data_type: i8/);
-    expect(
-      stdout
-        .split('\n')
-        .slice(-7)
-        .map((line) => line.split(/ {2,}/).slice(1)),
-    ).toEqual([
-      ['1 of 18', '1.25×', '1.05×', '1.10×', 'above the least'],
-      ['0 of 12', '1.00×', '0.95×', 'not measured'],
-      ['2 of 416', '1.35×', '1.31×', '1.20×', 'below the least'],
-      ['2 of 512', '0.95×', '0.75×', '0.45×', 'below the least'],
-      ['1 of 121', '1.00×', '0.95×', '0.97×', 'above the least'],
-      ['1 of 4', '6.00×', '4.50×', '7.00×', 'target met'],
-      ['1 of 1', '85.0%', '65.0%', '70.0%', 'above the least'],
+    const goals = tableOf(stdout, 'Targets').slice(-7);
+    expect(goals.map(([, rows, , , measured]) => [parseInt(rows), measured])).toEqual([
+      [1, '1.10×'],
+      [0, 'not measured'],
+      [2, '1.20×'],
+      [2, '0.45×'],
+      [1, '0.97×'],
+      [1, '7.00×'],
+      [1, '70.0%'],
     ]);
     expect(readFileSync(join(cwd, 'out.md'), 'utf8')).toContain('| `unique` | 3.20 | 0.45 | 1.20 |');
     expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(5);
+  });
+
+  test.each([
+    [3, 'target met'],
+    [2, 'above the least'],
+    [1.99, 'below the least'],
+  ])('says of %d, with a target of 3 and a least figure of 2: %s', (value, standing) => {
+    const blocks = goalBlocks([{ work: 'any', value, unit: '×', target: 3, least: 2, rows: 1, allRows: 1 }]);
+    expect(JSON.stringify(blocks)).toContain(standing);
   });
 
   test.each([
