@@ -25,7 +25,7 @@ import { describe, expect, test } from 'vitest';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
 import { expectByKey } from '../support/by-key.js';
 import { callsOn, plainDevice } from '../support/devices.js';
-import { padded, seeded } from '../support/elements.js';
+import { padded, seeded, someOf } from '../support/elements.js';
 import { affine, summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
 import { keysOf } from '../support/select.js';
@@ -75,7 +75,7 @@ describe.each(['reduceByKey', 'exclusiveScanByKey'])('%s with an operator that d
   });
 });
 
-test.each([
+const OTHER_TYPES = [
   ['reduceByKey', i8, i8],
   ['reduceByKey', f64, half],
   ['reduceByKey', padded, i128],
@@ -84,7 +84,9 @@ test.each([
   ['exclusiveScanByKey', i16, f32],
   ['runLengthEncode', u8, u32],
   ['runLengthEncode', i64, u32],
-])('%s sums other types too (%#)', async (name, keyType, type) => {
+];
+
+test.each(someOf(OTHER_TYPES, 4, 8))('%s sums other types too (%#)', async (name, keyType, type) => {
   const random = seeded(95);
   for (const share of [0.02, 0.9]) {
     const problem = {

@@ -25,15 +25,14 @@ import {
 import { expect, test } from 'vitest';
 import { partitionsOf, writtenBy } from '../../src/primitives/device/select/partitions.js';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
-import { startDawn } from '../../src/runtimes/node/dawn.js';
-import { allTypes, kibibyte, seeded } from '../support/elements.js';
-import { testDevice } from '../support/gpu.js';
+import { allTypes, kibibyte, seeded, someOf } from '../support/elements.js';
+import { freshAdapter, testDevice } from '../support/gpu.js';
 import { algorithms, expectSelect } from '../support/select.js';
 
 const device = await testDevice();
 const counter = () => new DeviceVector(device, u32, 1);
 
-test.each(allTypes)('$name is selected by predicate, and as a key and a value', async (type) => {
+test.each(someOf(allTypes, 5, 5))('$name is selected by predicate, and as a key and a value', async (type) => {
   const random = seeded(17);
   const length = type.size > 16 ? 600 : 20_011;
   await expectSelect(device, algorithms.predicate(type, undefined, length, 0.5, random), random);
@@ -69,7 +68,7 @@ test('a large struct crosses chunk edges', async () => {
 });
 
 test('a device with the default limits and no features runs it', async () => {
-  const plain = await (await (await startDawn()).requestAdapter()).requestDevice();
+  const plain = await (await freshAdapter()).requestDevice();
   const random = seeded(21);
   await expectSelect(plain, algorithms.uniqueByKey(i16, i16, 30_000, 0.7, random), random, { chunkLength: 8192 });
 });

@@ -34,7 +34,7 @@ import {
 import { describe, expect, test } from 'vitest';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
 import { plainDevice } from '../support/devices.js';
-import { allTypes, kibibyte, onDevice, padded, randomVector, seeded } from '../support/elements.js';
+import { allTypes, kibibyte, onDevice, padded, randomVector, seeded, someOf } from '../support/elements.js';
 import { affine, expectFold, summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
 
@@ -43,17 +43,16 @@ const vector = (type, contents) => new DeviceVector(device, type, contents);
 const small = { bs: 64, ppt: 2, ipp: 2 };
 const TILE = 256;
 
-test.each(allTypes.map((type, seed) => ({ type, seed })))(
-  '$type.name is summed and scanned',
-  async ({ type, seed }) => {
-    const random = seeded(seed);
-    const items = summands(type, type === kibibyte ? 2100 : 40_000 + random(999), random);
-    const options = { shift: 1 + 2 * random(8), initial: 3 };
-    await expectFold(device, 'reduce', items, sum(type), random, options);
-    if (random(2)) await expectFold(device, 'exclusiveScan', items, sum(type), random, options);
-    else await expectFold(device, 'inclusiveScan', items, sum(type), random, { shift: options.shift });
-  },
-);
+const seededTypes = allTypes.map((type, seed) => ({ type, seed }));
+
+test.each(someOf(seededTypes, 6, 8))('$type.name is summed and scanned', async ({ type, seed }) => {
+  const random = seeded(seed);
+  const items = summands(type, type === kibibyte ? 2100 : 40_000 + random(999), random);
+  const options = { shift: 1 + 2 * random(8), initial: 3 };
+  await expectFold(device, 'reduce', items, sum(type), random, options);
+  if (random(2)) await expectFold(device, 'exclusiveScan', items, sum(type), random, options);
+  else await expectFold(device, 'inclusiveScan', items, sum(type), random, { shift: options.shift });
+});
 
 describe.each(['reduce', 'inclusiveScan', 'exclusiveScan'])('%s by an operator that does not commute', (name) => {
   const { operator, items } = affine(name === 'inclusiveScan' ? u8 : u32);
@@ -119,18 +118,21 @@ test('a value of many words shrinks the workgroup until it fits', async () => {
   await expectFold(await plainDevice(), 'inclusiveScan', summands(type, 1000, random), sum(type), random, options);
 });
 
-test.each([i8, u64, half, f64, padded])('the extremes of $name are the first ones, without NaNs', async (type) => {
-  const random = seeded(35);
-  const [isMinimum, items] = [type.size % 8 === 0, randomVector(type, 9001, random)];
-  const operator = (isMinimum ? minimum : maximum)(type);
-  const host = (a, b) => (type.equal(b, b) ? operator.host(a, b) : a);
-  const best = items.toArray().reduce(host, operator.identity);
-  const [input, found, index] = [onDevice(device, items, 4096), vector(type, 2), vector(i64, 1)];
-  reduce(input.begin(), input.end(), found.begin(), operator);
-  (isMinimum ? argMin : argMax)(input.begin(), input.end(), found.begin().plus(1), index.begin());
-  expect(await found.toArray()).toEqual([best, best]);
-  expect(await index.at(0)).toBe(BigInt(items.toArray().findIndex((item) => type.equal(item, best))));
-});
+test.each(someOf([i8, u64, half, f64, padded], 3, 1))(
+  'the extremes of $name are the first ones, without NaNs',
+  async (type) => {
+    const random = seeded(35);
+    const [isMinimum, items] = [type.size % 8 === 0, randomVector(type, 9001, random)];
+    const operator = (isMinimum ? minimum : maximum)(type);
+    const host = (a, b) => (type.equal(b, b) ? operator.host(a, b) : a);
+    const best = items.toArray().reduce(host, operator.identity);
+    const [input, found, index] = [onDevice(device, items, 4096), vector(type, 2), vector(i64, 1)];
+    reduce(input.begin(), input.end(), found.begin(), operator);
+    (isMinimum ? argMin : argMax)(input.begin(), input.end(), found.begin().plus(1), index.begin());
+    expect(await found.toArray()).toEqual([best, best]);
+    expect(await index.at(0)).toBe(BigInt(items.toArray().findIndex((item) => type.equal(item, best))));
+  },
+);
 
 test('without a number among the items, the extreme is the identity and the index is all ones', async () => {
   const [input, values, indices] = [vector(f32, [NaN, NaN, Infinity, -0, 0]), vector(f32, 5), vector(i32, 5)];

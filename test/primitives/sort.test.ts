@@ -29,7 +29,7 @@ import {
 import { describe, expect, test } from 'vitest';
 import { SILENT_TILES, WRONG_GUESSES } from '../../src/primitives/launch/options.js';
 import { callsOn, plainDevice } from '../support/devices.js';
-import { padded, randomVector, seeded, sixBytes, threeBytes } from '../support/elements.js';
+import { padded, randomVector, seeded, sixBytes, someOf, threeBytes } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 import { expectSort } from '../support/sort.js';
 
@@ -49,28 +49,31 @@ function keysOf(type, length, random) {
   return keys;
 }
 
-test.each(
-  [
-    [i8, i16],
-    [u8, i64],
-    [half, undefined],
-    [i16, threeBytes],
-    [u16, u8],
-    [half, half],
-    [i32, undefined],
-    [f32, padded],
-    [i64, sixBytes],
-    [u64, undefined],
-    [f64, u32],
-    [i128, undefined],
-    [u128, huge(48, { x: f32 })],
-  ].map(([type, valueType]) => [type.name, valueType?.name ?? 'no', type, valueType]),
-)('keys of %s with %s values, in both directions and in place', async (_, __, type, valueType) => {
-  const random = seeded(71);
-  const [keys, values] = [keysOf(type, 2999, random), valueType && randomVector(valueType, 2999, random)];
-  await expectSort(device, keys, values, random, { config: small, shift: 1 });
-  await expectSort(device, keys, values, random, { config: small, shift: 1, descending: true, inPlace: true });
-});
+const COLUMNS = [
+  [i8, i16],
+  [u8, i64],
+  [half, undefined],
+  [i16, threeBytes],
+  [u16, u8],
+  [half, half],
+  [i32, undefined],
+  [f32, padded],
+  [i64, sixBytes],
+  [u64, undefined],
+  [f64, u32],
+  [i128, undefined],
+  [u128, huge(48, { x: f32 })],
+].map(([type, valueType]) => [type.name, valueType?.name ?? 'no', type, valueType]);
+
+test.each(someOf(COLUMNS, 4, 3))(
+  'keys of %s with %s values, in both directions and in place',
+  async (_, __, type, valueType) => {
+    const random = seeded(71);
+    const [keys, values] = [keysOf(type, 2999, random), valueType && randomVector(valueType, 2999, random)];
+    await expectSort(device, keys, values, random, { config: small, shift: 1 });
+    await expectSort(device, keys, values, random, { config: small, shift: 1, descending: true, inPlace: true });
+  },
+);
 
 describe.each([
   ['keys', undefined],

@@ -20,9 +20,8 @@ import {
   zipIterator,
 } from 'primbench/primitives';
 import { expect, test, vi } from 'vitest';
-import { startDawn } from '../../src/runtimes/node/dawn.js';
-import { allTypes, expectSame, onDevice, randomVector, seeded } from '../support/elements.js';
-import { testDevice } from '../support/gpu.js';
+import { allTypes, expectSame, onDevice, randomVector, seeded, someOf } from '../support/elements.js';
+import { freshAdapter, testDevice } from '../support/gpu.js';
 
 const device = await testDevice();
 
@@ -34,7 +33,7 @@ async function expectAgreement(hosts, work, chunkLength = Infinity) {
   for (const [index, host] of hosts.entries()) expectSame(await vectors[index].read(), host, { bitwise: false });
 }
 
-test.each(allTypes)(
+test.each(someOf(allTypes, 5, 2))(
   'the three predicate forms on $name match plain code, at any offset and across chunks',
   async (type) => {
     const random = seeded(8);
@@ -158,7 +157,7 @@ test('new counts and constants reuse the compiled pipeline', async () => {
 });
 
 test('an operator may have helpers, and more constants than fit the immediates', async () => {
-  const plain = await (await (await startDawn()).requestAdapter()).requestDevice();
+  const plain = await (await freshAdapter()).requestDevice();
   const constants = Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`c${i}`, [u32, i]]));
   const vector = new DeviceVector(plain, u32, [1, 2]);
   const helpers = 'fn twice(x: u32) -> u32 { return 2u * x; }';

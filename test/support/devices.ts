@@ -1,7 +1,4 @@
-import { requestDevice } from '../../src/measure/device-request.js';
-import { startDawn } from '../../src/runtimes/node/dawn.js';
-
-const adapter = async () => (await startDawn()).requestAdapter({ powerPreference: 'high-performance' });
+import { freshAdapter, freshDevice } from './gpu.js';
 
 /** A device that tells the library something else of itself. */
 export function disguised(device, { info = {}, limits = {} }) {
@@ -14,11 +11,11 @@ export function disguised(device, { info = {}, limits = {} }) {
 
 /** What a page gets without asking, in a browser that has no immediates. */
 export async function plainDevice() {
-  return disguised(await (await adapter()).requestDevice(), { limits: { maxImmediateSize: undefined } });
+  return disguised(await (await freshAdapter()).requestDevice(), { limits: { maxImmediateSize: undefined } });
 }
 
 export async function deviceLike(info) {
-  return disguised(await requestDevice(await adapter()), { info });
+  return disguised(await freshDevice(), { info });
 }
 
 const OF_DEVICE = [

@@ -1,14 +1,27 @@
-import { requestDevice } from '../../src/measure/device-request.js';
-import { startDawn } from '../../src/runtimes/node/dawn.js';
+import { create, globals } from 'webgpu';
 
+// Dawn aborts the process if one of these is garbage-collected.
+const instances: GPU[] = [];
 let shared: Promise<GPUDevice> | undefined;
 
-/** A new device with all features and limits, on the driver that the environment chooses. */
-export async function freshDevice(): Promise<GPUDevice> {
-  const gpu = await startDawn();
+/** An adapter of the driver that the environment chooses. It gives one device, whose timestamps are exact. */
+export async function freshAdapter(): Promise<GPUAdapter> {
+  Object.assign(globalThis, globals);
+  const gpu = create(['disable-dawn-features=timestamp_quantization']);
+  instances.push(gpu);
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('No WebGPU adapter. Run the tests with "npm test", which sets one up.');
-  return requestDevice(adapter);
+  return adapter;
+}
+
+/** A new device with all features and limits. */
+export async function freshDevice(): Promise<GPUDevice> {
+  const adapter = await freshAdapter();
+  const requiredLimits = {};
+  for (const name in adapter.limits) {
+    if (typeof adapter.limits[name] === 'number') requiredLimits[name] = adapter.limits[name];
+  }
+  return adapter.requestDevice({ requiredFeatures: [...adapter.features], requiredLimits });
 }
 
 /** One device for all tests of a file. */
