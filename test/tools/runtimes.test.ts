@@ -12,14 +12,17 @@ vi.mock('../../dist/src/runtimes/node/find-adapter.js', async (original) => ({
 const has = (text) => expect.stringContaining(text);
 const BRIEF = ['--quick', '--noise-timeout-secs', '0.01'];
 
-describe.each(['chrome', 'firefox', 'deno'])('--runtime %s', (runtime) => {
+const RUNTIMES = ['chrome', 'firefox', 'deno'];
+
+describe.each(RUNTIMES)('--runtime %s', (runtime) => {
   const on = ['--runtime', runtime, '--adapter', 'software'];
 
-  it('verifies rows of every built-in plugin', async () => {
+  it('verifies a row of every built-in plugin', async () => {
     const listed = JSON.parse((await primbench(['list', '--json'])).stdout);
-    const ids = [...new Set(listed.map(({ meta }) => meta.algo))].flatMap((algo) => {
+    const ids = [...new Set(listed.map(({ meta }) => meta.algo))].map((algo) => {
       const rows = listed.filter(({ meta }) => meta.algo === algo && !(meta.elements > 2 ** 16));
-      return [0, 1, 2].map((third) => rows[Math.floor((third * rows.length) / 3)].id);
+      // Each runtime takes another, since every row has kernels of its own to compile.
+      return rows[Math.floor((RUNTIMES.indexOf(runtime) * rows.length) / RUNTIMES.length)].id;
     });
     const exact = (id) => id.replace(/[^\w\s]/g, '\\$&');
     const run = start(['run', ...on, ...BRIEF, '--filter', `^(${ids.map(exact).join('|')})$`]);
