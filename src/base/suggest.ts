@@ -5,5 +5,5 @@ export function likelyMeant(typed: string, known: readonly string[]): string | u
   const nearest = closest(typed, known) as string | undefined;
   if (nearest !== undefined && distance(typed, nearest) <= Math.max(1, typed.length / 3)) return nearest;
   const isStartOf = (word: string): boolean => typed.length > 2 && word.startsWith(typed);
-  return known.find((word) => word.split('-').includes(typed) || typed.includes(word) || isStartOf(word));
+  return known.find((word) => word.split('-').includes(typed) || typed.includes(word)) ?? known.find(isStartOf);
 }
