@@ -35,7 +35,7 @@ export function mockDevice() {
       minStorageBufferOffsetAlignment: 256,
       minUniformBufferOffsetAlignment: 256,
     },
-    queue: { submit: nothing, writeBuffer: nothing },
+    queue: Object.create({ submit: nothing, writeBuffer: nothing }),
     createBuffer: ({ size, usage }) => ({ size, usage, destroy: nothing }),
     createShaderModule: (shader) => (shaders.push(shader), {}),
     createBindGroup: opaque,
