@@ -1,0 +1,1552 @@
+// Kernel 1: run-length encode
+
+enable subgroups;
+struct pb_Parameters { p0: u32, p1: u32, p2: u32, p3: u32, p4: u32, tiles: u32, header: u32, count: u32, lead: u32 }
+var<immediate> parameters: pb_Parameters;
+@group(0) @binding(0) var<storage, read> pb_chunk0: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> pb_chunk1: array<u32>;
+@group(0) @binding(2) var<storage, read_write> pb_chunk2: array<u32>;
+@group(0) @binding(3) var<storage, read_write> pb_chunk3: array<u32>;
+@group(0) @binding(4) var<storage, read_write> states: array<atomic<u32>>;
+fn pb_span1_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk1[index] = u32(value); } }
+fn pb_span0_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)][unit % 4u]; }
+fn pb_span0_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
+fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
+fn pb_span4_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
+// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
+fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
+  let shift = (skip & 3u) * 8u;
+  return (low >> shift) + high * (2u << (31u - shift));
+}
+
+// What `bits << shift` pushes out of the word.
+fn pb_spill(bits: u32, shift: u32) -> u32 {
+  return (bits >> 1u) >> (31u - (shift & 31u));
+}
+
+// A word with its lowest `count` bits set.
+fn pb_low_bits(count: u32) -> u32 {
+  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
+}
+
+// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
+// instructions.
+fn pb_lowest_bit(word: u32) -> u32 {
+  return countOneBits((word - 1u) & ~word);
+}
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
+// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
+
+fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
+  let sum = a + b;
+  let carry_x = sum.x < a.x;
+  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
+  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
+  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
+}
+
+fn pb_wide_negate(a: vec4u) -> vec4u {
+  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
+}
+
+fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
+  let less = a < b;
+  let same = a == b;
+  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
+}
+
+// Both shifts take any count, and give zero from 128 on.
+fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
+  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
+  return select((moved << bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
+  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
+  return select((moved >> bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_bit_length(a: vec4u) -> u32 {
+  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
+  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
+}
+
+fn pb_sign_word(word: u32) -> u32 {
+  return bitcast<u32>(bitcast<i32>(word) >> 31u);
+}
+
+// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
+
+// Any integer or float without loss: magnitude * 2^exponent.
+struct pb_Exact {
+  magnitude: vec4u,
+  exponent: i32,
+  negative: bool,
+  infinite: bool,
+  nan: bool,
+}
+
+fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
+  let negative = is_signed & (value.w >= 0x80000000u);
+  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
+}
+
+fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
+  if (x.infinite | x.nan) {
+    return vec4u();
+  }
+  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
+  return select(whole, pb_wide_negate(whole), x.negative);
+}
+
+fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
+  let wide = vec4u(bits, 0u, 0u);
+  let all_ones = (1u << exponent_bits) - 1u;
+  let head = pb_wide_right(wide, fraction_bits).x;
+  let biased = head & all_ones;
+  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
+  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
+  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
+  let special = biased == all_ones;
+  let no_fraction = all(fraction == vec4u());
+  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
+}
+
+// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
+fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
+  let with_half = pb_wide_right(magnitude, count - 1u);
+  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
+  let kept = pb_wide_right(with_half, 1u);
+  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
+}
+
+fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
+  let all_ones = (1u << exponent_bits) - 1u;
+  let bias = i32(all_ones >> 1u);
+  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
+  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
+  if (x.nan) {
+    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
+  }
+  if (!x.infinite & all(x.magnitude == vec4u())) {
+    return sign_bit;
+  }
+  if (x.infinite | (exponent > bias)) {
+    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
+  }
+  let excess = exponent - i32(fraction_bits) - x.exponent;
+  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
+  if (excess > 0) {
+    significand = pb_round_off(x.magnitude, u32(excess));
+  }
+  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
+  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
+  return sign_bit | pb_wide_add(head, significand).xy;
+}
+
+// For two floats of one format.
+fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
+  var a = first;
+  var b = second;
+  if (a.exponent < b.exponent) {
+    a = second;
+    b = first;
+  }
+  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
+  let gap = min(a.exponent - b.exponent, 70);
+  let aligned = pb_wide_left(a.magnitude, u32(gap));
+  let opposed = a.negative != b.negative;
+  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
+  var sum = pb_exact_from_wide(total, true);
+  sum.exponent = a.exponent - gap;
+  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
+  sum.infinite = a.infinite | b.infinite;
+  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
+  return sum;
+}
+
+
+fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
+fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
+fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
+fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
+fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
+fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
+fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
+fn pb_to_half(x: f32) -> u32 {
+  let bits = bitcast<u32>(x);
+  let size = bits & 0x7fffffffu;
+  let beyond = select(((bits >> 16u) & 0x8000u) | 0x7c00u, 0x7e00u, size > 0x7f800000u);
+  return select(beyond, pack2x16float(vec2f(x, 0.0)), size < 0x477ff000u);
+}
+fn pb_operator0(x: u32) -> u32 {
+return (x
+);}
+fn pb_operator1(a: u32, b: u32) -> u32 {
+return (pb_u32_add(a, b)
+);}
+
+struct pb_Struct0 { f0: u32, f1: u32 }
+fn pb_Struct0_equal(a: pb_Struct0, b: pb_Struct0) -> bool { return pb_u32_equal(a.f0, b.f0) & pb_u32_equal(a.f1, b.f1); }
+fn pb_Struct0_less(a: pb_Struct0, b: pb_Struct0) -> bool { return pb_u32_less(a.f0, b.f0) | (pb_u32_equal(a.f0, b.f0) & (pb_u32_less(a.f1, b.f1))); }
+fn pb_Struct0_add(a: pb_Struct0, b: pb_Struct0) -> pb_Struct0 { return pb_Struct0(pb_u32_add(a.f0, b.f0),pb_u32_add(a.f1, b.f1)); }
+
+fn pb_operator2(a: u32, b: u32) -> bool {
+return (pb_u32_equal(a, b)
+);}
+fn pb_operator2_if(real: bool, a: u32,b: u32) -> bool { return pb_operator2(a,b); }
+// Totals within runs of equal keys, in one pass. A tile finds the first key of each run, its head, as `unique` does.
+// Then it scans its values as pairs: f0 counts heads, and f1 totals the items since the last.
+
+// Of the items before a tile, before this thread's group, and up to the tile's end.
+struct Totals {
+  before: Value,
+  before_group: Value,
+  after: Value,
+}
+
+// A bit for each head of this thread's packs.
+var<private> pack_heads: array<u32, ROUNDS>;
+var<workgroup> heads_in_tile: u32;
+
+fn find_heads(tile: u32, end: u32) {
+  var keys: array<decider_Loaded, ROUNDS>;
+  { const k = 0u;
+    keys[k] = decider_load(pack_of(tile, k));
+  }
+  var behind: Decider;
+  if (lane == 0u) {
+    behind = item_before(pack_of(tile, 0u) * PACK);
+  }
+  load_tile(tile);
+  { const k = 0u;
+    let pack = pack_of(tile, k);
+    let real = real_in(pack, end);
+    pack_heads[k] = (kept_bits(keys[k], pack, real, &behind) | u32(KEEPS_FIRST && k == 0u && pack == 0u)) & real;
+  }
+}
+
+// This thread's share of another, whole tile. Slow but small, since it seldom runs.
+fn recompute(tile: u32) -> Value {
+  let first = tile * TILE + thread * (ROUNDS * PACK);
+  var total = identity();
+  for (var item = first; item < first + ROUNDS * PACK; item++) {
+    let is_head = keeps(true, item_before(item), item_at(item)) | (KEEPS_FIRST && item == 0u);
+    total = combine(total, Value(u32(is_head), value_at(item)));
+  }
+  return total;
+}
+
+fn work(tile: u32) {
+  let carry = carried_run();
+  let opened = open_tile(tile, carry.f0);
+  if (!opened.has_work) {
+    if (ONLY_TOTALS && thread == 0u) {
+      tell_total(tile, identity());
+    }
+    return;
+  }
+  let count = opened.count;
+  find_heads(tile, count);
+  offer_tile(tile, count);
+  open_states();
+  workgroupBarrier();
+  let groups = take_group_scan();
+  if (thread == 0u) {
+    tell_total(tile, groups.total);
+    heads_in_tile = groups.total.f0;
+  }
+  var heads = 0u;
+  if (REDUCES) {
+    heads = workgroupUniformLoad(&heads_in_tile);
+  }
+
+  let before = before_tile(tile, carry, groups.total);
+  let after = combine(before, groups.total);
+  if (thread == 0u && tile == last_tile(count)) {
+    finish_partition(after.f0);
+    leave_run(after);
+  }
+  if (!ONLY_TOTALS) {
+    write_results(tile, count, heads, Totals(before, combine(before, groups.before), after));
+  }
+}
+
+const ROUNDS = 1u;
+const ONLY_TOTALS = false;
+const REDUCES = true;
+alias Total = u32;
+// Long inputs run as several partitions. Each leaves the number kept so far, the carry, in the header of the next.
+
+struct Opened {
+  has_work: bool,
+  // The items of the partition.
+  count: u32,
+}
+
+var<workgroup> shared_carry: u32;
+
+// Without items, the first tile still passes the count on.
+fn last_tile(count: u32) -> u32 {
+  return (max(count, 1u) - 1u) / TILE;
+}
+
+fn open_tile(tile: u32, carry: u32) -> Opened {
+  // The host cannot know which chunks of a long output the carry points into, so it tries each pair that it may.
+  if (TRIES_CHUNKS) {
+    if (thread == 0u) {
+      shared_carry = carry;
+    }
+    let carried = workgroupUniformLoad(&shared_carry);
+    if (carried < least_carry() || carried > most_carry()) {
+      return Opened();
+    }
+  }
+  let count = count_uniformly(thread);
+  if (LIMITED && tile > last_tile(count)) {
+    skip_tile(tile);
+    return Opened();
+  }
+  item_count = count;
+  request_states(tile);
+  return Opened(true, count);
+}
+
+// The decider is the array that says which items stay: the flags, the keys, or the items themselves.
+
+// The items of the partition. No operator sees any beyond them.
+var<private> item_count: u32;
+
+fn item_at(item: u32) -> Decider {
+  return single_items(single_load(item), item, u32(item < item_count))[0];
+}
+
+// For the very first item this is arbitrary: that one stays regardless.
+fn item_before(item: u32) -> Decider {
+  if (CONTINUES && item == 0u) {
+    return carried_item();
+  }
+  return item_at(max(item, 1u) - 1u);
+}
+
+// The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
+
+// What comes before each pack in its group's part of the tile.
+var<private> in_group: array<Value, ROUNDS>;
+
+// A barrier and `take_group_scan` follow.
+fn offer_tile(tile: u32, end: u32) {
+  var of_group: Value;
+  { const k = 0u;
+    let inclusive = scan_lanes(total_of(tile, k, end));
+    let of_round = shuffle_value(inclusive, LANES - 1u);
+    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
+    if (lane == 0u) {
+      in_group[k] = identity();
+    }
+    if (k == 0u) {
+      of_group = of_round;
+    } else {
+      in_group[k] = combine(of_group, in_group[k]);
+      of_group = combine(of_group, of_round);
+    }
+  }
+  offer_group_total(of_group);
+}
+
+// Decoupled look-back with a fallback (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025), for one value a tile.
+// The first WINDOW threads each poll one earlier tile, in the tiles' order.
+
+// The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
+var<workgroup> nearest_stop: atomic<u32>;
+// The same as a plain word, for workgroupUniformLoad.
+var<workgroup> agreed_stop: u32;
+
+// One thread calls this, as early as it can.
+fn post_total(tile: u32, total: Value) {
+  post(tile, 0u, OWN, total);
+}
+
+// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
+fn help(tile: u32) -> Value {
+  workgroupBarrier();
+  offer_to_total(recompute(tile), THREADS);
+  if (thread == 0u) {
+    atomicStore(&nearest_stop, 0u);
+  }
+  workgroupBarrier();
+  let total = take_total(THREADS);
+  if (thread == 0u) {
+    post(tile, 0u, HELPED, total);
+  }
+  return total;
+}
+
+// Returns the total of the tiles before this one.
+fn look_back(tile: u32, total: Value) -> Value {
+  var patience = PATIENCE;
+  var before = identity();
+  // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
+  var end = tile;
+  while (end > 0u) {
+    let polls = thread < WINDOW && end + thread >= WINDOW;
+    let reach = end + thread + 1u - WINDOW;
+    // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
+    var state = State(0u, identity());
+    if (polls) {
+      state = poll(reach - 1u, 0u, patience);
+      if (state.status == 0u || state.status == INCLUSIVE) {
+        atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
+      }
+    }
+    workgroupBarrier();
+    let nearest = atomicLoad(&nearest_stop);
+    if (thread == 0u) {
+      agreed_stop = nearest;
+    }
+    if (state.status == 0u || reach < nearest / 2u) {
+      state.value = identity();
+    }
+    offer_to_total(state.value, WINDOW);
+    let stop = workgroupUniformLoad(&agreed_stop);
+    before = combine(take_total(WINDOW), before);
+    if (stop == 0u) {
+      end -= min(end, WINDOW);
+    } else if (stop % 2u == 1u) {
+      end = 0u;
+    } else {
+      end = stop / 2u - 1u;
+      patience = 1u;
+      before = combine(help(end), before);
+    }
+  }
+  if (thread == 0u) {
+    post(tile, 0u, INCLUSIVE, combine(before, total));
+  }
+  close_states(tile);
+  return before;
+}
+
+fn value_at(position: u32) -> u32 {
+  let v0 = bitcast<u32>(parameters.p2);
+  return pb_operator0(v0);
+}
+fn carried_run() -> Value { return Value(carried_count(), no_items()); }
+fn leave_run(run: Value) {  }
+fn tell_total(tile: u32, total: Value) { post_total(tile, total); }
+fn before_tile(tile: u32, carry: Value, total: Value) -> Value { return combine(carry, look_back(tile, total)); }
+// The second sweep of a reduce by key. At each head the run before it is complete. The heads gather in the slots of
+// workgroup memory, a window at a time, so that their keys and those totals leave side by side.
+const SLOTS = THREADS * SLOTS_OF_THREAD;
+
+// The head before the window, the item of each slot's head, and one word for those of other windows.
+var<workgroup> gathered_heads: array<u32, SLOTS + 2u>;
+
+fn head_in(slot: u32) -> u32 {
+  return gathered_heads[slot + 1u];
+}
+
+// `slot` is that of the pack's first head.
+fn gather_heads(pack: u32, heads: u32, slot: u32) {
+  var next = slot + 1u;
+  for (var left = heads; left != 0u; left &= left - 1u) {
+    gathered_heads[min(next, SLOTS + 1u)] = pack * PACK + pb_lowest_bit(left);
+    next++;
+  }
+}
+
+fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
+  // The very last run has no head after it, and the very first head no run before it.
+  let skipped = max(least_carry(), 1u);
+  if (ENDS_INPUT && thread == 0u && tile == last_tile(count) && scanned.after.f0 > 0u) {
+    store_last(store_last_Results(scanned.after.f1), scanned.after.f0 - skipped, 1u);
+  }
+  for (var done = 0u; done < all_heads; done += SLOTS) {
+    if (done > 0u) {
+      workgroupBarrier();
+    }
+    let first = scanned.before.f0 + done;
+    { const k = 0u;
+      // This adds 0, but keeps a compiler from working out every item's total before the loop, in a register each.
+      let heads = pack_heads[k] + done * parameters.lead;
+      if (heads != 0u) {
+        let before = combine(scanned.before_group, in_group[k]);
+        gather_heads(pack_of(tile, k), heads, before.f0 - first);
+        gather_totals(tile, k, count, heads, Value(before.f0 - first, before.f1));
+      }
+    }
+    workgroupBarrier();
+    let slots = min(all_heads - done, SLOTS);
+    keys_drain(first - least_carry(), 0u, slots);
+    totals_drain(first - skipped, u32(first == 0u), slots);
+  }
+}
+
+const KEEPS_FIRST = true;
+const TRIES_CHUNKS = false;
+const LIMITED = false;
+fn least_carry() -> u32 { return 0u; }
+fn most_carry() -> u32 { return 0u; }
+fn finish_partition(kept: u32) {
+  let v0 = kept;
+  if ((1u & 1u) != 0u) {
+    var value = u32((bitcast<u32>(v0)));
+    pb_span4_store4((parameters.p4 * 4u) + 0u * 1u + 0u, value);
+  }
+}
+fn count_items() -> u32 { return parameters.count; }
+fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
+const DECIDER_PACK = 32u;
+const COMPARES = true;
+const CONTINUES = false;
+struct decider_Loaded { m0: vec4u, m1: vec4u, m2: vec4u, m3: vec4u, m4: vec4u, m5: vec4u, m6: vec4u, m7: vec4u }
+fn decider_load(pack: u32) -> decider_Loaded { return decider_Loaded(pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 0u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 1u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 2u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 3u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 4u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 5u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 6u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 7u)); }
+struct single_Loaded { m0: u32 }
+fn single_load(pack: u32) -> single_Loaded { return single_Loaded(pb_span0_load4((parameters.p0 * 4u) + pack * 1u + 0u)); }
+fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<Decider, 32> {
+  let v0 = bitcast<u32>(loaded.m0[0]);
+  let v1 = bitcast<u32>(loaded.m0[1]);
+  let v2 = bitcast<u32>(loaded.m0[2]);
+  let v3 = bitcast<u32>(loaded.m0[3]);
+  let v4 = bitcast<u32>(loaded.m1[0]);
+  let v5 = bitcast<u32>(loaded.m1[1]);
+  let v6 = bitcast<u32>(loaded.m1[2]);
+  let v7 = bitcast<u32>(loaded.m1[3]);
+  let v8 = bitcast<u32>(loaded.m2[0]);
+  let v9 = bitcast<u32>(loaded.m2[1]);
+  let v10 = bitcast<u32>(loaded.m2[2]);
+  let v11 = bitcast<u32>(loaded.m2[3]);
+  let v12 = bitcast<u32>(loaded.m3[0]);
+  let v13 = bitcast<u32>(loaded.m3[1]);
+  let v14 = bitcast<u32>(loaded.m3[2]);
+  let v15 = bitcast<u32>(loaded.m3[3]);
+  let v16 = bitcast<u32>(loaded.m4[0]);
+  let v17 = bitcast<u32>(loaded.m4[1]);
+  let v18 = bitcast<u32>(loaded.m4[2]);
+  let v19 = bitcast<u32>(loaded.m4[3]);
+  let v20 = bitcast<u32>(loaded.m5[0]);
+  let v21 = bitcast<u32>(loaded.m5[1]);
+  let v22 = bitcast<u32>(loaded.m5[2]);
+  let v23 = bitcast<u32>(loaded.m5[3]);
+  let v24 = bitcast<u32>(loaded.m6[0]);
+  let v25 = bitcast<u32>(loaded.m6[1]);
+  let v26 = bitcast<u32>(loaded.m6[2]);
+  let v27 = bitcast<u32>(loaded.m6[3]);
+  let v28 = bitcast<u32>(loaded.m7[0]);
+  let v29 = bitcast<u32>(loaded.m7[1]);
+  let v30 = bitcast<u32>(loaded.m7[2]);
+  let v31 = bitcast<u32>(loaded.m7[3]);
+  return array<Decider, 32>(v0,v1,v2,v3,v4,v5,v6,v7,v8,v9,v10,v11,v12,v13,v14,v15,v16,v17,v18,v19,v20,v21,v22,v23,v24,v25,v26,v27,v28,v29,v30,v31);
+}
+fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<Decider, 1> {
+  let v0 = bitcast<u32>(loaded.m0);
+  return array<Decider, 1>(v0);
+}
+alias Decider = u32;
+fn keeps(real: bool, previous: Decider, item: Decider) -> bool { return !pb_operator2_if(real, previous, item); }
+// The item before `item`, which starts this lane's pack. `last` ends that pack. `behind` holds that answer for
+// lane 0, whose neighbour is the last lane of the round before, and is updated for the next round.
+fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decider {
+  // The choice comes after the shuffle: NVIDIA's compiler has broken subgroup operations on a value chosen by lane.
+  let rotated = shuffle_decider(last, (lane + LANES - 1u) % LANES);
+  var previous = rotated;
+  if (lane == 0u) {
+    previous = *behind;
+  }
+  *behind = rotated;
+  return previous;
+}
+
+fn carried_count() -> u32 { return 0u; }
+fn carried_item() -> Decider { return Decider(); }
+// A bit for each item of a pack that stays. Those of items that are not `real` are arbitrary.
+fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, Decider>) -> u32 {
+  let items = decider_items(loaded, pack, real);
+  var previous: Decider;
+  if (COMPARES) {
+    previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], behind);
+  }
+  var bits = 0u;
+  { const j = 0u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 1u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 2u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 3u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 4u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 5u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 6u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 7u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 8u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 9u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 10u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 11u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 12u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 13u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 14u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 15u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 16u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 17u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 18u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 19u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 20u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 21u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 22u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 23u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 24u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 25u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 26u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 27u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 28u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 29u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 30u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 31u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+  return bits;
+}
+
+// A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
+fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
+  var values = input_values(loaded, pack, real);
+  if (!whole) {
+    { const j = 0u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 1u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 2u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 3u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 4u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 5u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 6u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 7u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 8u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 9u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 10u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 11u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 12u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 13u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 14u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 15u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 16u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 17u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 18u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 19u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 20u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 21u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 22u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 23u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 24u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 25u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 26u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 27u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 28u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 29u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 30u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 31u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+  }
+  return values;
+}
+
+fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<Value, PACK> {
+  var real = 0xffffffffu;
+  if (!whole) {
+    real = real_in(pack, end);
+  }
+  return real_values(loaded, pack, real, whole);
+}
+
+fn pack_total(values: array<Value, PACK>) -> Value {
+  var total = values[0];
+  { const j = 0u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 1u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 2u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 3u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 4u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 5u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 6u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 7u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 8u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 9u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 10u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 11u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 12u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 13u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 14u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 15u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 16u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 17u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 18u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 19u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 20u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 21u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 22u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 23u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 24u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 25u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 26u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 27u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 28u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 29u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 30u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 31u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+  return total;
+}
+
+const WINDOW = 64u;
+fn skip_tile(tile: u32) {
+  request_states(tile);
+  open_states();
+  workgroupBarrier();
+  close_states(tile);
+}
+// Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
+// All threads must call them together.
+
+// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+  var inclusive = value;
+  { const step = 0u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 1u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 2u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 3u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 4u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+  return inclusive;
+}
+
+fn scan_lanes(value: Value) -> Value {
+  return scan_some_lanes(value, LANES, true);
+}
+
+// A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
+// before the next offer. It mostly has those barriers anyway.
+var<workgroup> group_totals: array<Value, GROUPS>;
+
+// Only the last lane's value counts.
+fn offer_group_total(total: Value) {
+  if (lane == LANES - 1u) {
+    group_totals[group] = total;
+  }
+}
+
+// Only the first `threads` count. The others must offer the identity.
+fn offer_to_total(value: Value, threads: u32) {
+  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
+}
+
+fn take_total(threads: u32) -> Value {
+  var total = group_totals[0];
+  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
+  for (var other = 1u; other < GROUPS; other++) {
+    if (other * LANES < threads) {
+      total = combine(total, group_totals[other]);
+    }
+  }
+  return total;
+}
+
+struct GroupScan {
+  before: Value,
+  total: Value,
+}
+
+// What the groups before this one offered, and what all did.
+fn take_group_scan() -> GroupScan {
+  var sums = GroupScan(identity(), group_totals[0]);
+  if (SCANS_GROUPS_BY_LANE) {
+    let inclusive = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, lane < GROUPS);
+    let before = shuffle_value(inclusive, max(group, 1u) - 1u);
+    if (group > 0u) {
+      sums.before = before;
+    }
+    return GroupScan(sums.before, shuffle_value(inclusive, GROUPS - 1u));
+  }
+  for (var other = 1u; other < GROUPS; other++) {
+    if (other == group) {
+      sums.before = sums.total;
+    }
+    sums.total = combine(sums.total, group_totals[other]);
+  }
+  return sums;
+}
+
+// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
+const GROUPS = THREADS / LANES;
+
+// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+
+// A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
+fn slot_of(rounds: u32, round: u32) -> u32 {
+  return group * rounds + round;
+}
+
+// What tiles tell each other. WGSL's atomics are relaxed and one word wide, so a state is STATE_WORDS words that each
+// have a status over 30 bits of the value, and it is believed only when they agree on the status. The words start at
+// zero and only grow, by atomicMax, so the order of posts does not matter.
+//
+// A tile's own total and a helper's may round differently. They have different statuses, so their words never mix.
+const HELPED = 1u << 30u; // the tile's total, as a later tile worked it out
+const OWN = 2u << 30u; // the tile's total
+const INCLUSIVE = 3u << 30u; // the total of the tile and all before it
+const VALUE_BITS = HELPED - 1u;
+
+struct State {
+  // 0 if the tile has said nothing yet.
+  status: u32,
+  value: Value,
+}
+
+fn state_index(tile: u32, digit: u32) -> u32 {
+  return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
+}
+
+fn post(tile: u32, digit: u32, status: u32, value: Value) {
+  // SILENT makes tiles act as if they were never scheduled, which no device does on request.
+  if (SILENT > 0u && status != HELPED && tile % max(SILENT, 1u) == 0u) {
+    return;
+  }
+  let at = state_index(tile, digit);
+  let words = encode_state(value);
+  { const w = 0u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+{ const w = 1u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+{ const w = 2u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+}
+
+fn poll(tile: u32, digit: u32, patience: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  if (STATE_WORDS == 1u) {
+    words[0] = 0u;
+    for (var tries = 0u; tries < patience && words[0] == 0u; tries++) {
+      words[0] = atomicLoad(&states[at]);
+    }
+    return State(words[0] & ~VALUE_BITS, decode_state(words));
+  }
+  var status = 0u;
+  for (var tries = 0u; tries < patience && status == 0u; tries++) {
+    var differing = 0u;
+    { const w = 0u;
+      words[w] = atomicLoad(&states[at + w]);
+      differing |= words[w] ^ words[0];
+    }
+{ const w = 1u;
+      words[w] = atomicLoad(&states[at + w]);
+      differing |= words[w] ^ words[0];
+    }
+{ const w = 2u;
+      words[w] = atomicLoad(&states[at + w]);
+      differing |= words[w] ^ words[0];
+    }
+    status = select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS);
+  }
+  return State(status, decode_state(words));
+}
+
+// One look, without waiting.
+fn peek(tile: u32, digit: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  var differing = 0u;
+  { const w = 0u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+{ const w = 1u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+{ const w = 2u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
+}
+
+fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
+const SLOTS_OF_THREAD = 4u;
+const ENDS_INPUT = true;
+// The functions of values.wgsl and totals.wgsl where every value is 1. The totals follow from the heads alone.
+fn total_of(tile: u32, round: u32, end: u32) -> Value {
+  let heads = pack_heads[round];
+  return Value(countOneBits(heads), countOneBits(real_in(pack_of(tile, round), end)) - pb_highest_bit(heads | 1u));
+}
+
+// Only the head before the window is still wanted. It may lie in another tile, or in another partition.
+fn gather_totals(tile: u32, round: u32, end: u32, heads: u32, before: Value) {
+  // In a later window, the pack that has that head gathers it.
+  if (before.f0 == 0u && before.f1 > pack_of(tile, round) * PACK - tile * TILE) {
+    gathered_heads[0] = pack_of(tile, round) * PACK - before.f1;
+  }
+}
+
+fn total_in(slot: u32) -> u32 {
+  return head_in(slot) - gathered_heads[slot];
+}
+
+// Writes an output's part of a window, in packs of whole words. `origin` is the position of slot 0.
+fn keys_drain(origin: u32, first_slot: u32, slots: u32) {
+  let begin = origin + first_slot;
+  let end = origin + slots;
+  let first_whole = (begin + keys_PACK - 1u) / keys_PACK;
+  if (first_whole + thread < end / keys_PACK) {
+    // Without a branch the loads overlap.
+    var packs: array<keys_pack_Loaded, keys_ROUNDS>;
+    { const k = 0u;
+      packs[k] = keys_pack_load(min(first_whole + k * THREADS + thread, end / keys_PACK - 1u) * keys_PACK - origin);
+    }
+{ const k = 1u;
+      packs[k] = keys_pack_load(min(first_whole + k * THREADS + thread, end / keys_PACK - 1u) * keys_PACK - origin);
+    }
+{ const k = 2u;
+      packs[k] = keys_pack_load(min(first_whole + k * THREADS + thread, end / keys_PACK - 1u) * keys_PACK - origin);
+    }
+{ const k = 3u;
+      packs[k] = keys_pack_load(min(first_whole + k * THREADS + thread, end / keys_PACK - 1u) * keys_PACK - origin);
+    }
+    { const k = 0u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / keys_PACK) {
+        keys_pack_store(packs[k], pack * keys_PACK - origin, pack);
+      }
+    }
+{ const k = 1u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / keys_PACK) {
+        keys_pack_store(packs[k], pack * keys_PACK - origin, pack);
+      }
+    }
+{ const k = 2u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / keys_PACK) {
+        keys_pack_store(packs[k], pack * keys_PACK - origin, pack);
+      }
+    }
+{ const k = 3u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / keys_PACK) {
+        keys_pack_store(packs[k], pack * keys_PACK - origin, pack);
+      }
+    }
+  }
+  // The words at the two ends are shared with other windows or tiles. A thread takes one of their items.
+  let in_front = min(first_whole * keys_PACK, end) - begin;
+  let position = select(max(first_whole, end / keys_PACK) * keys_PACK - in_front, begin, thread < in_front) + thread;
+  if (keys_PACK > 1u && position < end) {
+    keys_one_store(keys_one_load(position - origin), position - origin, position);
+  }
+}
+
+// Writes an output's part of a window, in packs of whole words. `origin` is the position of slot 0.
+fn totals_drain(origin: u32, first_slot: u32, slots: u32) {
+  let begin = origin + first_slot;
+  let end = origin + slots;
+  let first_whole = (begin + totals_PACK - 1u) / totals_PACK;
+  if (first_whole + thread < end / totals_PACK) {
+    // Without a branch the loads overlap.
+    var packs: array<totals_pack_Loaded, totals_ROUNDS>;
+    { const k = 0u;
+      packs[k] = totals_pack_load(min(first_whole + k * THREADS + thread, end / totals_PACK - 1u) * totals_PACK - origin);
+    }
+{ const k = 1u;
+      packs[k] = totals_pack_load(min(first_whole + k * THREADS + thread, end / totals_PACK - 1u) * totals_PACK - origin);
+    }
+{ const k = 2u;
+      packs[k] = totals_pack_load(min(first_whole + k * THREADS + thread, end / totals_PACK - 1u) * totals_PACK - origin);
+    }
+{ const k = 3u;
+      packs[k] = totals_pack_load(min(first_whole + k * THREADS + thread, end / totals_PACK - 1u) * totals_PACK - origin);
+    }
+    { const k = 0u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / totals_PACK) {
+        totals_pack_store(packs[k], pack * totals_PACK - origin, pack);
+      }
+    }
+{ const k = 1u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / totals_PACK) {
+        totals_pack_store(packs[k], pack * totals_PACK - origin, pack);
+      }
+    }
+{ const k = 2u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / totals_PACK) {
+        totals_pack_store(packs[k], pack * totals_PACK - origin, pack);
+      }
+    }
+{ const k = 3u;
+      let pack = first_whole + k * THREADS + thread;
+      if (pack < end / totals_PACK) {
+        totals_pack_store(packs[k], pack * totals_PACK - origin, pack);
+      }
+    }
+  }
+  // The words at the two ends are shared with other windows or tiles. A thread takes one of their items.
+  let in_front = min(first_whole * totals_PACK, end) - begin;
+  let position = select(max(first_whole, end / totals_PACK) * totals_PACK - in_front, begin, thread < in_front) + thread;
+  if (totals_PACK > 1u && position < end) {
+    totals_one_store(totals_one_load(position - origin), position - origin, position);
+  }
+}
+
+alias store_last_Results = array<u32, 1>;
+fn store_last(results: store_last_Results, pack: u32, real: u32) {
+  let v0 = pb_operator0(results[0]);
+  let v1 = v0;
+  if ((real & 1u) != 0u) {
+    var value = u32((bitcast<u32>(v1)));
+    pb_span3_store4((parameters.p3 * 4u) + pack * 1u + 0u, value);
+  }
+}
+fn shuffle_decider(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
+const PACK = 32u;
+fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+  let v0 = bitcast<u32>(parameters.p2);
+  let v1 = bitcast<u32>(parameters.p2);
+  let v2 = bitcast<u32>(parameters.p2);
+  let v3 = bitcast<u32>(parameters.p2);
+  let v4 = bitcast<u32>(parameters.p2);
+  let v5 = bitcast<u32>(parameters.p2);
+  let v6 = bitcast<u32>(parameters.p2);
+  let v7 = bitcast<u32>(parameters.p2);
+  let v8 = bitcast<u32>(parameters.p2);
+  let v9 = bitcast<u32>(parameters.p2);
+  let v10 = bitcast<u32>(parameters.p2);
+  let v11 = bitcast<u32>(parameters.p2);
+  let v12 = bitcast<u32>(parameters.p2);
+  let v13 = bitcast<u32>(parameters.p2);
+  let v14 = bitcast<u32>(parameters.p2);
+  let v15 = bitcast<u32>(parameters.p2);
+  let v16 = bitcast<u32>(parameters.p2);
+  let v17 = bitcast<u32>(parameters.p2);
+  let v18 = bitcast<u32>(parameters.p2);
+  let v19 = bitcast<u32>(parameters.p2);
+  let v20 = bitcast<u32>(parameters.p2);
+  let v21 = bitcast<u32>(parameters.p2);
+  let v22 = bitcast<u32>(parameters.p2);
+  let v23 = bitcast<u32>(parameters.p2);
+  let v24 = bitcast<u32>(parameters.p2);
+  let v25 = bitcast<u32>(parameters.p2);
+  let v26 = bitcast<u32>(parameters.p2);
+  let v27 = bitcast<u32>(parameters.p2);
+  let v28 = bitcast<u32>(parameters.p2);
+  let v29 = bitcast<u32>(parameters.p2);
+  let v30 = bitcast<u32>(parameters.p2);
+  let v31 = bitcast<u32>(parameters.p2);
+  return array<Value, PACK>(Value(0u, pb_operator0(v0)),Value(0u, pb_operator0(v1)),Value(0u, pb_operator0(v2)),Value(0u, pb_operator0(v3)),Value(0u, pb_operator0(v4)),Value(0u, pb_operator0(v5)),Value(0u, pb_operator0(v6)),Value(0u, pb_operator0(v7)),Value(0u, pb_operator0(v8)),Value(0u, pb_operator0(v9)),Value(0u, pb_operator0(v10)),Value(0u, pb_operator0(v11)),Value(0u, pb_operator0(v12)),Value(0u, pb_operator0(v13)),Value(0u, pb_operator0(v14)),Value(0u, pb_operator0(v15)),Value(0u, pb_operator0(v16)),Value(0u, pb_operator0(v17)),Value(0u, pb_operator0(v18)),Value(0u, pb_operator0(v19)),Value(0u, pb_operator0(v20)),Value(0u, pb_operator0(v21)),Value(0u, pb_operator0(v22)),Value(0u, pb_operator0(v23)),Value(0u, pb_operator0(v24)),Value(0u, pb_operator0(v25)),Value(0u, pb_operator0(v26)),Value(0u, pb_operator0(v27)),Value(0u, pb_operator0(v28)),Value(0u, pb_operator0(v29)),Value(0u, pb_operator0(v30)),Value(0u, pb_operator0(v31)));
+}
+// Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
+// The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
+
+var<private> tile_packs: array<input_Loaded, ROUNDS>;
+
+fn pack_of(tile: u32, round: u32) -> u32 {
+  return tile * (THREADS * ROUNDS) + slot_of(ROUNDS, round) * LANES + lane;
+}
+
+// A bit for each real item of a pack.
+fn real_in(pack: u32, end: u32) -> u32 {
+  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
+  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+}
+
+fn is_whole(tile: u32, end: u32) -> bool {
+  return tile * TILE >= parameters.lead && (tile + 1u) * TILE <= end;
+}
+
+fn load_tile(tile: u32) {
+  { const k = 0u;
+    tile_packs[k] = input_load(pack_of(tile, k));
+  }
+}
+
+const STEPS = 5u;
+const SCANS_GROUPS_BY_LANE = true;
+alias Value = pb_Struct0;
+fn identity() -> Value { return Value(0u, no_items()); }
+fn combine(earlier: Value, later: Value) -> Value {
+  var total = combine_items(earlier.f1, later.f1);
+  if (later.f0 > 0u) { total = later.f1; }
+  return Value(earlier.f0 + later.f0, total);
+}
+fn shuffle_value(value: pb_Struct0, source: u32) -> pb_Struct0 { var moved: pb_Struct0; moved.f0 = subgroupShuffle(value.f0, source); moved.f1 = subgroupShuffle(value.f1, source); return moved; }
+const THREADS = 256u;
+const LANES = 32u;
+@compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
+  thread = index;
+  group = subgroupBroadcastFirst(index / LANES) & 7u;
+  lane = index % LANES;
+  work(workgroup.x);
+}
+const STATE_WORDS = 3u;
+const DIGITS = 1u;
+const STATE_STRIDE = 32u;
+const HEADER_WORDS = 32u;
+const SILENT = 0u;
+const PATIENCE = 128u;
+// States that were cleared before the dispatch. Before them lies a header, for what the dispatch before left.
+
+fn first_state() -> u32 {
+  return parameters.header + HEADER_WORDS;
+}
+
+fn header_word(word: u32) -> u32 {
+  return atomicLoad(&states[parameters.header + word]);
+}
+
+fn leave_header_word(word: u32, bits: u32) {
+  atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
+}
+
+fn request_states(tile: u32) {}
+
+fn open_states() {}
+
+fn close_states(tile: u32) {}
+
+fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value.f0)) & VALUE_BITS,(bitcast<u32>(value.f1)) & VALUE_BITS,0u | (((bitcast<u32>(value.f0)) >> 30u) << 0u) | (((bitcast<u32>(value.f1)) >> 30u) << 2u)); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return pb_Struct0(bitcast<u32>(((words[0] & VALUE_BITS) | ((words[2] >> 0u) << 30u))),bitcast<u32>(((words[1] & VALUE_BITS) | ((words[2] >> 2u) << 30u)))); }
+const keys_PACK = 1u;
+const keys_ROUNDS = 4u;
+struct keys_pack_Loaded { m0: u32 }
+fn keys_pack_load(pack: u32) -> keys_pack_Loaded { return keys_pack_Loaded(pb_span0_load4((parameters.p0 * 4u) + head_in(pack + 0u) * 1u + 0u)); }
+fn keys_pack_store(loaded: keys_pack_Loaded, pack: u32, destination: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(loaded.m0);
+    pb_span1_store4((parameters.p1 * 4u) + destination * 1u + 0u, value);
+  }
+}
+struct keys_one_Loaded { m0: u32 }
+fn keys_one_load(pack: u32) -> keys_one_Loaded { return keys_one_Loaded(pb_span0_load4((parameters.p0 * 4u) + head_in(pack + 0u) * 1u + 0u)); }
+fn keys_one_store(loaded: keys_one_Loaded, pack: u32, destination: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(loaded.m0);
+    pb_span1_store4((parameters.p1 * 4u) + destination * 1u + 0u, value);
+  }
+}
+const totals_PACK = 1u;
+const totals_ROUNDS = 4u;
+struct totals_pack_Loaded { nothing: u32 }
+fn totals_pack_load(pack: u32) -> totals_pack_Loaded { return totals_pack_Loaded(); }
+fn totals_pack_store(loaded: totals_pack_Loaded, pack: u32, destination: u32) {
+  let v0 = pb_operator0(total_in(pack + 0u));
+  let v1 = v0;
+  if ((1u & 1u) != 0u) {
+    var value = u32((bitcast<u32>(v1)));
+    pb_span3_store4((parameters.p3 * 4u) + destination * 1u + 0u, value);
+  }
+}
+struct totals_one_Loaded { nothing: u32 }
+fn totals_one_load(pack: u32) -> totals_one_Loaded { return totals_one_Loaded(); }
+fn totals_one_store(loaded: totals_one_Loaded, pack: u32, destination: u32) {
+  let v0 = pb_operator0(total_in(pack + 0u));
+  let v1 = v0;
+  if ((1u & 1u) != 0u) {
+    var value = u32((bitcast<u32>(v1)));
+    pb_span3_store4((parameters.p3 * 4u) + destination * 1u + 0u, value);
+  }
+}
+const TILE = 8192u;
+struct input_Loaded { nothing: u32 }
+fn input_load(pack: u32) -> input_Loaded { return input_Loaded(); }
+fn no_items() -> u32 { return u32(); }
+fn combine_items(earlier: u32, later: u32) -> u32 {
+  let both = pb_operator1(earlier, later);
+  return both;
+}

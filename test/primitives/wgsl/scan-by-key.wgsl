@@ -1,0 +1,1287 @@
+// Kernel 1: scan by key
+
+enable subgroups;
+struct pb_Parameters { p0: u32, p1: u32, p2: u32, tiles: u32, header: u32, count: u32, lead: u32 }
+var<immediate> parameters: pb_Parameters;
+@group(0) @binding(0) var<storage, read> pb_chunk0: array<vec4u>;
+@group(0) @binding(1) var<storage, read> pb_chunk1: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> pb_chunk2: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> states: array<atomic<u32>>;
+fn pb_span2_store16(unit: u32, value: vec4u) { { let index = unit * 1u + 0u; pb_chunk2[index] = vec4u(value[0],value[1],value[2],value[3]); } }
+fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk2[min(index, arrayLength(&pb_chunk2) - 1u)]; }
+fn pb_span0_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
+fn pb_span0_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)][unit % 4u]; }
+fn pb_span1_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
+fn pb_span1_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)][unit % 4u]; }
+// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
+fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
+  let shift = (skip & 3u) * 8u;
+  return (low >> shift) + high * (2u << (31u - shift));
+}
+
+// What `bits << shift` pushes out of the word.
+fn pb_spill(bits: u32, shift: u32) -> u32 {
+  return (bits >> 1u) >> (31u - (shift & 31u));
+}
+
+// A word with its lowest `count` bits set.
+fn pb_low_bits(count: u32) -> u32 {
+  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
+}
+
+// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
+// instructions.
+fn pb_lowest_bit(word: u32) -> u32 {
+  return countOneBits((word - 1u) & ~word);
+}
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
+// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
+
+fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
+  let sum = a + b;
+  let carry_x = sum.x < a.x;
+  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
+  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
+  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
+}
+
+fn pb_wide_negate(a: vec4u) -> vec4u {
+  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
+}
+
+fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
+  let less = a < b;
+  let same = a == b;
+  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
+}
+
+// Both shifts take any count, and give zero from 128 on.
+fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
+  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
+  return select((moved << bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
+  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
+  return select((moved >> bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_bit_length(a: vec4u) -> u32 {
+  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
+  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
+}
+
+fn pb_sign_word(word: u32) -> u32 {
+  return bitcast<u32>(bitcast<i32>(word) >> 31u);
+}
+
+// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
+
+// Any integer or float without loss: magnitude * 2^exponent.
+struct pb_Exact {
+  magnitude: vec4u,
+  exponent: i32,
+  negative: bool,
+  infinite: bool,
+  nan: bool,
+}
+
+fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
+  let negative = is_signed & (value.w >= 0x80000000u);
+  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
+}
+
+fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
+  if (x.infinite | x.nan) {
+    return vec4u();
+  }
+  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
+  return select(whole, pb_wide_negate(whole), x.negative);
+}
+
+fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
+  let wide = vec4u(bits, 0u, 0u);
+  let all_ones = (1u << exponent_bits) - 1u;
+  let head = pb_wide_right(wide, fraction_bits).x;
+  let biased = head & all_ones;
+  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
+  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
+  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
+  let special = biased == all_ones;
+  let no_fraction = all(fraction == vec4u());
+  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
+}
+
+// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
+fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
+  let with_half = pb_wide_right(magnitude, count - 1u);
+  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
+  let kept = pb_wide_right(with_half, 1u);
+  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
+}
+
+fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
+  let all_ones = (1u << exponent_bits) - 1u;
+  let bias = i32(all_ones >> 1u);
+  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
+  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
+  if (x.nan) {
+    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
+  }
+  if (!x.infinite & all(x.magnitude == vec4u())) {
+    return sign_bit;
+  }
+  if (x.infinite | (exponent > bias)) {
+    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
+  }
+  let excess = exponent - i32(fraction_bits) - x.exponent;
+  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
+  if (excess > 0) {
+    significand = pb_round_off(x.magnitude, u32(excess));
+  }
+  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
+  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
+  return sign_bit | pb_wide_add(head, significand).xy;
+}
+
+// For two floats of one format.
+fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
+  var a = first;
+  var b = second;
+  if (a.exponent < b.exponent) {
+    a = second;
+    b = first;
+  }
+  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
+  let gap = min(a.exponent - b.exponent, 70);
+  let aligned = pb_wide_left(a.magnitude, u32(gap));
+  let opposed = a.negative != b.negative;
+  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
+  var sum = pb_exact_from_wide(total, true);
+  sum.exponent = a.exponent - gap;
+  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
+  sum.infinite = a.infinite | b.infinite;
+  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
+  return sum;
+}
+
+
+fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
+fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
+fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
+fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
+fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
+fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
+fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
+fn pb_to_half(x: f32) -> u32 {
+  let bits = bitcast<u32>(x);
+  let size = bits & 0x7fffffffu;
+  let beyond = select(((bits >> 16u) & 0x8000u) | 0x7c00u, 0x7e00u, size > 0x7f800000u);
+  return select(beyond, pack2x16float(vec2f(x, 0.0)), size < 0x477ff000u);
+}
+fn pb_operator0(x: u32) -> u32 {
+return (x
+);}
+fn pb_operator1(a: u32, b: u32) -> u32 {
+return (pb_u32_add(a, b)
+);}
+
+struct pb_Struct0 { f0: u32, f1: u32 }
+fn pb_Struct0_equal(a: pb_Struct0, b: pb_Struct0) -> bool { return pb_u32_equal(a.f0, b.f0) & pb_u32_equal(a.f1, b.f1); }
+fn pb_Struct0_less(a: pb_Struct0, b: pb_Struct0) -> bool { return pb_u32_less(a.f0, b.f0) | (pb_u32_equal(a.f0, b.f0) & (pb_u32_less(a.f1, b.f1))); }
+fn pb_Struct0_add(a: pb_Struct0, b: pb_Struct0) -> pb_Struct0 { return pb_Struct0(pb_u32_add(a.f0, b.f0),pb_u32_add(a.f1, b.f1)); }
+
+fn pb_operator2(a: u32, b: u32) -> bool {
+return (pb_u32_equal(a, b)
+);}
+fn pb_operator2_if(real: bool, a: u32,b: u32) -> bool { return pb_operator2(a,b); }
+// Totals within runs of equal keys, in one pass. A tile finds the first key of each run, its head, as `unique` does.
+// Then it scans its values as pairs: f0 counts heads, and f1 totals the items since the last.
+
+// Of the items before a tile, before this thread's group, and up to the tile's end.
+struct Totals {
+  before: Value,
+  before_group: Value,
+  after: Value,
+}
+
+// A bit for each head of this thread's packs.
+var<private> pack_heads: array<u32, ROUNDS>;
+var<workgroup> heads_in_tile: u32;
+
+fn find_heads(tile: u32, end: u32) {
+  var keys: array<decider_Loaded, ROUNDS>;
+  { const k = 0u;
+    keys[k] = decider_load(pack_of(tile, k));
+  }
+{ const k = 1u;
+    keys[k] = decider_load(pack_of(tile, k));
+  }
+{ const k = 2u;
+    keys[k] = decider_load(pack_of(tile, k));
+  }
+{ const k = 3u;
+    keys[k] = decider_load(pack_of(tile, k));
+  }
+  var behind: Decider;
+  if (lane == 0u) {
+    behind = item_before(pack_of(tile, 0u) * PACK);
+  }
+  load_tile(tile);
+  { const k = 0u;
+    let pack = pack_of(tile, k);
+    let real = real_in(pack, end);
+    pack_heads[k] = (kept_bits(keys[k], pack, real, &behind) | u32(KEEPS_FIRST && k == 0u && pack == 0u)) & real;
+  }
+{ const k = 1u;
+    let pack = pack_of(tile, k);
+    let real = real_in(pack, end);
+    pack_heads[k] = (kept_bits(keys[k], pack, real, &behind) | u32(KEEPS_FIRST && k == 0u && pack == 0u)) & real;
+  }
+{ const k = 2u;
+    let pack = pack_of(tile, k);
+    let real = real_in(pack, end);
+    pack_heads[k] = (kept_bits(keys[k], pack, real, &behind) | u32(KEEPS_FIRST && k == 0u && pack == 0u)) & real;
+  }
+{ const k = 3u;
+    let pack = pack_of(tile, k);
+    let real = real_in(pack, end);
+    pack_heads[k] = (kept_bits(keys[k], pack, real, &behind) | u32(KEEPS_FIRST && k == 0u && pack == 0u)) & real;
+  }
+}
+
+// This thread's share of another, whole tile. Slow but small, since it seldom runs.
+fn recompute(tile: u32) -> Value {
+  let first = tile * TILE + thread * (ROUNDS * PACK);
+  var total = identity();
+  for (var item = first; item < first + ROUNDS * PACK; item++) {
+    let is_head = keeps(true, item_before(item), item_at(item)) | (KEEPS_FIRST && item == 0u);
+    total = combine(total, Value(u32(is_head), value_at(item)));
+  }
+  return total;
+}
+
+fn work(tile: u32) {
+  let carry = carried_run();
+  let opened = open_tile(tile, carry.f0);
+  if (!opened.has_work) {
+    if (ONLY_TOTALS && thread == 0u) {
+      tell_total(tile, identity());
+    }
+    return;
+  }
+  let count = opened.count;
+  find_heads(tile, count);
+  offer_tile(tile, count);
+  open_states();
+  workgroupBarrier();
+  let groups = take_group_scan();
+  if (thread == 0u) {
+    tell_total(tile, groups.total);
+    heads_in_tile = groups.total.f0;
+  }
+  var heads = 0u;
+  if (REDUCES) {
+    heads = workgroupUniformLoad(&heads_in_tile);
+  }
+
+  let before = before_tile(tile, carry, groups.total);
+  let after = combine(before, groups.total);
+  if (thread == 0u && tile == last_tile(count)) {
+    finish_partition(after.f0);
+    leave_run(after);
+  }
+  if (!ONLY_TOTALS) {
+    write_results(tile, count, heads, Totals(before, combine(before, groups.before), after));
+  }
+}
+
+const ROUNDS = 4u;
+const ONLY_TOTALS = false;
+const REDUCES = false;
+alias Total = u32;
+// Long inputs run as several partitions. Each leaves the number kept so far, the carry, in the header of the next.
+
+struct Opened {
+  has_work: bool,
+  // The items of the partition.
+  count: u32,
+}
+
+var<workgroup> shared_carry: u32;
+
+// Without items, the first tile still passes the count on.
+fn last_tile(count: u32) -> u32 {
+  return (max(count, 1u) - 1u) / TILE;
+}
+
+fn open_tile(tile: u32, carry: u32) -> Opened {
+  // The host cannot know which chunks of a long output the carry points into, so it tries each pair that it may.
+  if (TRIES_CHUNKS) {
+    if (thread == 0u) {
+      shared_carry = carry;
+    }
+    let carried = workgroupUniformLoad(&shared_carry);
+    if (carried < least_carry() || carried > most_carry()) {
+      return Opened();
+    }
+  }
+  let count = count_uniformly(thread);
+  if (LIMITED && tile > last_tile(count)) {
+    skip_tile(tile);
+    return Opened();
+  }
+  item_count = count;
+  request_states(tile);
+  return Opened(true, count);
+}
+
+// The decider is the array that says which items stay: the flags, the keys, or the items themselves.
+
+// The items of the partition. No operator sees any beyond them.
+var<private> item_count: u32;
+
+fn item_at(item: u32) -> Decider {
+  return single_items(single_load(item), item, u32(item < item_count))[0];
+}
+
+// For the very first item this is arbitrary: that one stays regardless.
+fn item_before(item: u32) -> Decider {
+  if (CONTINUES && item == 0u) {
+    return carried_item();
+  }
+  return item_at(max(item, 1u) - 1u);
+}
+
+// The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
+
+// What comes before each pack in its group's part of the tile.
+var<private> in_group: array<Value, ROUNDS>;
+
+// A barrier and `take_group_scan` follow.
+fn offer_tile(tile: u32, end: u32) {
+  var of_group: Value;
+  { const k = 0u;
+    let inclusive = scan_lanes(total_of(tile, k, end));
+    let of_round = shuffle_value(inclusive, LANES - 1u);
+    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
+    if (lane == 0u) {
+      in_group[k] = identity();
+    }
+    if (k == 0u) {
+      of_group = of_round;
+    } else {
+      in_group[k] = combine(of_group, in_group[k]);
+      of_group = combine(of_group, of_round);
+    }
+  }
+{ const k = 1u;
+    let inclusive = scan_lanes(total_of(tile, k, end));
+    let of_round = shuffle_value(inclusive, LANES - 1u);
+    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
+    if (lane == 0u) {
+      in_group[k] = identity();
+    }
+    if (k == 0u) {
+      of_group = of_round;
+    } else {
+      in_group[k] = combine(of_group, in_group[k]);
+      of_group = combine(of_group, of_round);
+    }
+  }
+{ const k = 2u;
+    let inclusive = scan_lanes(total_of(tile, k, end));
+    let of_round = shuffle_value(inclusive, LANES - 1u);
+    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
+    if (lane == 0u) {
+      in_group[k] = identity();
+    }
+    if (k == 0u) {
+      of_group = of_round;
+    } else {
+      in_group[k] = combine(of_group, in_group[k]);
+      of_group = combine(of_group, of_round);
+    }
+  }
+{ const k = 3u;
+    let inclusive = scan_lanes(total_of(tile, k, end));
+    let of_round = shuffle_value(inclusive, LANES - 1u);
+    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
+    if (lane == 0u) {
+      in_group[k] = identity();
+    }
+    if (k == 0u) {
+      of_group = of_round;
+    } else {
+      in_group[k] = combine(of_group, in_group[k]);
+      of_group = combine(of_group, of_round);
+    }
+  }
+  offer_group_total(of_group);
+}
+
+// Decoupled look-back with a fallback (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025), for one value a tile.
+// The first WINDOW threads each poll one earlier tile, in the tiles' order.
+
+// The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
+var<workgroup> nearest_stop: atomic<u32>;
+// The same as a plain word, for workgroupUniformLoad.
+var<workgroup> agreed_stop: u32;
+
+// One thread calls this, as early as it can.
+fn post_total(tile: u32, total: Value) {
+  post(tile, 0u, OWN, total);
+}
+
+// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
+fn help(tile: u32) -> Value {
+  workgroupBarrier();
+  offer_to_total(recompute(tile), THREADS);
+  if (thread == 0u) {
+    atomicStore(&nearest_stop, 0u);
+  }
+  workgroupBarrier();
+  let total = take_total(THREADS);
+  if (thread == 0u) {
+    post(tile, 0u, HELPED, total);
+  }
+  return total;
+}
+
+// Returns the total of the tiles before this one.
+fn look_back(tile: u32, total: Value) -> Value {
+  var patience = PATIENCE;
+  var before = identity();
+  // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
+  var end = tile;
+  while (end > 0u) {
+    let polls = thread < WINDOW && end + thread >= WINDOW;
+    let reach = end + thread + 1u - WINDOW;
+    // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
+    var state = State(0u, identity());
+    if (polls) {
+      state = poll(reach - 1u, 0u, patience);
+      if (state.status == 0u || state.status == INCLUSIVE) {
+        atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
+      }
+    }
+    workgroupBarrier();
+    let nearest = atomicLoad(&nearest_stop);
+    if (thread == 0u) {
+      agreed_stop = nearest;
+    }
+    if (state.status == 0u || reach < nearest / 2u) {
+      state.value = identity();
+    }
+    offer_to_total(state.value, WINDOW);
+    let stop = workgroupUniformLoad(&agreed_stop);
+    before = combine(take_total(WINDOW), before);
+    if (stop == 0u) {
+      end -= min(end, WINDOW);
+    } else if (stop % 2u == 1u) {
+      end = 0u;
+    } else {
+      end = stop / 2u - 1u;
+      patience = 1u;
+      before = combine(help(end), before);
+    }
+  }
+  if (thread == 0u) {
+    post(tile, 0u, INCLUSIVE, combine(before, total));
+  }
+  close_states(tile);
+  return before;
+}
+
+fn value_at(position: u32) -> u32 {
+  let v0 = bitcast<u32>(pb_span1_load4((parameters.p1 * 4u) + position * 1u + 0u));
+  return pb_operator0(v0);
+}
+fn carried_run() -> Value { return Value(carried_count(), no_items()); }
+fn leave_run(run: Value) {  }
+// A scan has no use for what comes before a head. So a tile that has one is complete at once, and mostly the tile
+// before this one says all.
+var<workgroup> tile_before: State;
+
+fn tell_total(tile: u32, total: Value) {
+  post(tile, 0u, select(OWN, INCLUSIVE, total.f0 > 0u), total);
+}
+
+fn before_tile(tile: u32, carry: Value, total: Value) -> Value {
+  if (thread == 0u && tile > 0u) {
+    tile_before = poll(tile - 1u, 0u, PATIENCE);
+  }
+  let nearest = workgroupUniformLoad(&tile_before);
+  if (nearest.status != INCLUSIVE) {
+    return combine(carry, look_back(tile, total));
+  }
+  if (thread == 0u && total.f0 == 0u) {
+    post(tile, 0u, INCLUSIVE, combine(nearest.value, total));
+  }
+  close_states(tile);
+  return combine(carry, nearest.value);
+}
+
+// The second sweep of a scan by key.
+fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
+  { const k = 0u;
+    let heads = pack_heads[k];
+    let items = values_of(tile, k, count);
+    var results: store_pack_Results;
+    var total = combine(scanned.before_group, in_group[k]).f1;
+    if (HAS_INITIAL) {
+      total = combine_items(first_total(), total);
+    }
+    { const j = 0u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 1u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 2u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 3u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+    let pack = pack_of(tile, k);
+    store_pack(results, pack, real_in(pack, count));
+  }
+{ const k = 1u;
+    let heads = pack_heads[k];
+    let items = values_of(tile, k, count);
+    var results: store_pack_Results;
+    var total = combine(scanned.before_group, in_group[k]).f1;
+    if (HAS_INITIAL) {
+      total = combine_items(first_total(), total);
+    }
+    { const j = 0u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 1u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 2u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 3u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+    let pack = pack_of(tile, k);
+    store_pack(results, pack, real_in(pack, count));
+  }
+{ const k = 2u;
+    let heads = pack_heads[k];
+    let items = values_of(tile, k, count);
+    var results: store_pack_Results;
+    var total = combine(scanned.before_group, in_group[k]).f1;
+    if (HAS_INITIAL) {
+      total = combine_items(first_total(), total);
+    }
+    { const j = 0u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 1u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 2u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 3u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+    let pack = pack_of(tile, k);
+    store_pack(results, pack, real_in(pack, count));
+  }
+{ const k = 3u;
+    let heads = pack_heads[k];
+    let items = values_of(tile, k, count);
+    var results: store_pack_Results;
+    var total = combine(scanned.before_group, in_group[k]).f1;
+    if (HAS_INITIAL) {
+      total = combine_items(first_total(), total);
+    }
+    { const j = 0u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 1u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 2u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+{ const j = 3u;
+      if (EXCLUSIVE) {
+        if ((heads & (1u << j)) != 0u) {
+          total = first_total();
+        }
+        results[j] = total;
+        total = combine_items(total, items[j].f1);
+      } else {
+        total = with_item(total, items[j].f1, heads, j);
+        results[j] = total;
+      }
+    }
+    let pack = pack_of(tile, k);
+    store_pack(results, pack, real_in(pack, count));
+  }
+}
+
+const KEEPS_FIRST = true;
+const TRIES_CHUNKS = false;
+const LIMITED = false;
+fn least_carry() -> u32 { return 0u; }
+fn most_carry() -> u32 { return 0u; }
+fn finish_partition(kept: u32) {
+
+}
+fn count_items() -> u32 { return parameters.count; }
+fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
+const DECIDER_PACK = 4u;
+const COMPARES = true;
+const CONTINUES = false;
+struct decider_Loaded { m0: vec4u }
+fn decider_load(pack: u32) -> decider_Loaded { return decider_Loaded(pb_span0_load16((parameters.p0 * 1u) + pack * 1u + 0u)); }
+struct single_Loaded { m0: u32 }
+fn single_load(pack: u32) -> single_Loaded { return single_Loaded(pb_span0_load4((parameters.p0 * 4u) + pack * 1u + 0u)); }
+fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<Decider, 4> {
+  let v0 = bitcast<u32>(loaded.m0[0]);
+  let v1 = bitcast<u32>(loaded.m0[1]);
+  let v2 = bitcast<u32>(loaded.m0[2]);
+  let v3 = bitcast<u32>(loaded.m0[3]);
+  return array<Decider, 4>(v0,v1,v2,v3);
+}
+fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<Decider, 1> {
+  let v0 = bitcast<u32>(loaded.m0);
+  return array<Decider, 1>(v0);
+}
+alias Decider = u32;
+fn keeps(real: bool, previous: Decider, item: Decider) -> bool { return !pb_operator2_if(real, previous, item); }
+// The item before `item`, which starts this lane's pack. `last` ends that pack. `behind` holds that answer for
+// lane 0, whose neighbour is the last lane of the round before, and is updated for the next round.
+fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decider {
+  // The choice comes after the shuffle: NVIDIA's compiler has broken subgroup operations on a value chosen by lane.
+  let rotated = shuffle_decider(last, (lane + LANES - 1u) % LANES);
+  var previous = rotated;
+  if (lane == 0u) {
+    previous = *behind;
+  }
+  *behind = rotated;
+  return previous;
+}
+
+fn carried_count() -> u32 { return 0u; }
+fn carried_item() -> Decider { return Decider(); }
+// A bit for each item of a pack that stays. Those of items that are not `real` are arbitrary.
+fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, Decider>) -> u32 {
+  let items = decider_items(loaded, pack, real);
+  var previous: Decider;
+  if (COMPARES) {
+    previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], behind);
+  }
+  var bits = 0u;
+  { const j = 0u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 1u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 2u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+{ const j = 3u;
+    bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
+    previous = items[j];
+  }
+  return bits;
+}
+
+// A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
+fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
+  var values = input_values(loaded, pack, real);
+  if (!whole) {
+    { const j = 0u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 1u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 2u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+{ const j = 3u;
+      if ((real & (1u << j)) == 0u) {
+        values[j] = identity();
+      }
+    }
+  }
+  return values;
+}
+
+fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<Value, PACK> {
+  var real = 0xffffffffu;
+  if (!whole) {
+    real = real_in(pack, end);
+  }
+  return real_values(loaded, pack, real, whole);
+}
+
+fn pack_total(values: array<Value, PACK>) -> Value {
+  var total = values[0];
+  { const j = 0u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 1u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 2u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+{ const j = 3u;
+    if (j > 0u) {
+      total = combine(total, values[j]);
+    }
+  }
+  return total;
+}
+
+const WINDOW = 8u;
+fn skip_tile(tile: u32) {
+  request_states(tile);
+  open_states();
+  workgroupBarrier();
+  close_states(tile);
+}
+// Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
+// All threads must call them together.
+
+// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+  var inclusive = value;
+  { const step = 0u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 1u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 2u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 3u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+{ const step = 4u;
+    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
+    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
+      inclusive = combine(earlier, inclusive);
+    }
+  }
+  return inclusive;
+}
+
+fn scan_lanes(value: Value) -> Value {
+  return scan_some_lanes(value, LANES, true);
+}
+
+// A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
+// before the next offer. It mostly has those barriers anyway.
+var<workgroup> group_totals: array<Value, GROUPS>;
+
+// Only the last lane's value counts.
+fn offer_group_total(total: Value) {
+  if (lane == LANES - 1u) {
+    group_totals[group] = total;
+  }
+}
+
+// Only the first `threads` count. The others must offer the identity.
+fn offer_to_total(value: Value, threads: u32) {
+  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
+}
+
+fn take_total(threads: u32) -> Value {
+  var total = group_totals[0];
+  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
+  for (var other = 1u; other < GROUPS; other++) {
+    if (other * LANES < threads) {
+      total = combine(total, group_totals[other]);
+    }
+  }
+  return total;
+}
+
+struct GroupScan {
+  before: Value,
+  total: Value,
+}
+
+// What the groups before this one offered, and what all did.
+fn take_group_scan() -> GroupScan {
+  var sums = GroupScan(identity(), group_totals[0]);
+  if (SCANS_GROUPS_BY_LANE) {
+    let inclusive = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, lane < GROUPS);
+    let before = shuffle_value(inclusive, max(group, 1u) - 1u);
+    if (group > 0u) {
+      sums.before = before;
+    }
+    return GroupScan(sums.before, shuffle_value(inclusive, GROUPS - 1u));
+  }
+  for (var other = 1u; other < GROUPS; other++) {
+    if (other == group) {
+      sums.before = sums.total;
+    }
+    sums.total = combine(sums.total, group_totals[other]);
+  }
+  return sums;
+}
+
+// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
+const GROUPS = THREADS / LANES;
+
+// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+
+// A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
+fn slot_of(rounds: u32, round: u32) -> u32 {
+  return group * rounds + round;
+}
+
+// What tiles tell each other. WGSL's atomics are relaxed and one word wide, so a state is STATE_WORDS words that each
+// have a status over 30 bits of the value, and it is believed only when they agree on the status. The words start at
+// zero and only grow, by atomicMax, so the order of posts does not matter.
+//
+// A tile's own total and a helper's may round differently. They have different statuses, so their words never mix.
+const HELPED = 1u << 30u; // the tile's total, as a later tile worked it out
+const OWN = 2u << 30u; // the tile's total
+const INCLUSIVE = 3u << 30u; // the total of the tile and all before it
+const VALUE_BITS = HELPED - 1u;
+
+struct State {
+  // 0 if the tile has said nothing yet.
+  status: u32,
+  value: Value,
+}
+
+fn state_index(tile: u32, digit: u32) -> u32 {
+  return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
+}
+
+fn post(tile: u32, digit: u32, status: u32, value: Value) {
+  // SILENT makes tiles act as if they were never scheduled, which no device does on request.
+  if (SILENT > 0u && status != HELPED && tile % max(SILENT, 1u) == 0u) {
+    return;
+  }
+  let at = state_index(tile, digit);
+  let words = encode_state(value);
+  { const w = 0u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+{ const w = 1u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+{ const w = 2u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+}
+
+fn poll(tile: u32, digit: u32, patience: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  if (STATE_WORDS == 1u) {
+    words[0] = 0u;
+    for (var tries = 0u; tries < patience && words[0] == 0u; tries++) {
+      words[0] = atomicLoad(&states[at]);
+    }
+    return State(words[0] & ~VALUE_BITS, decode_state(words));
+  }
+  var status = 0u;
+  for (var tries = 0u; tries < patience && status == 0u; tries++) {
+    var differing = 0u;
+    { const w = 0u;
+      words[w] = atomicLoad(&states[at + w]);
+      differing |= words[w] ^ words[0];
+    }
+{ const w = 1u;
+      words[w] = atomicLoad(&states[at + w]);
+      differing |= words[w] ^ words[0];
+    }
+{ const w = 2u;
+      words[w] = atomicLoad(&states[at + w]);
+      differing |= words[w] ^ words[0];
+    }
+    status = select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS);
+  }
+  return State(status, decode_state(words));
+}
+
+// One look, without waiting.
+fn peek(tile: u32, digit: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  var differing = 0u;
+  { const w = 0u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+{ const w = 1u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+{ const w = 2u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
+}
+
+fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
+const PACK = 4u;
+const EXCLUSIVE = false;
+const HAS_INITIAL = false;
+fn first_total() -> Total { return no_items(); }
+// The values of a pack, of which only f1 is set. Those past the end come after all real ones, so they show in no
+// result of the second sweep. Only a user's operator must be kept from them.
+fn values_of(tile: u32, round: u32, end: u32) -> array<Value, PACK> {
+  let pack = pack_of(tile, round);
+  return real_values(tile_packs[round], pack, real_in(pack, end), TAKES_ANY_BITS);
+}
+
+// The total of a run up to and with `item`, the j-th of a pack.
+fn with_item(total: Total, item: Total, heads: u32, j: u32) -> Total {
+  var result = combine_items(total, item);
+  if ((heads & (1u << j)) != 0u) {
+    result = item;
+  }
+  return result;
+}
+
+fn total_among(items: array<Value, PACK>, heads: u32) -> Value {
+  var total = items[0].f1;
+  { const j = 0u;
+    if (j > 0u) {
+      total = with_item(total, items[j].f1, heads, j);
+    }
+  }
+{ const j = 1u;
+    if (j > 0u) {
+      total = with_item(total, items[j].f1, heads, j);
+    }
+  }
+{ const j = 2u;
+    if (j > 0u) {
+      total = with_item(total, items[j].f1, heads, j);
+    }
+  }
+{ const j = 3u;
+    if (j > 0u) {
+      total = with_item(total, items[j].f1, heads, j);
+    }
+  }
+  return Value(countOneBits(heads), total);
+}
+
+// With one path for both, a compiler would run the masking of a last tile in every tile.
+fn total_of(tile: u32, round: u32, end: u32) -> Value {
+  let pack = pack_of(tile, round);
+  if (is_whole(tile, end)) {
+    return total_among(pack_values(tile_packs[round], pack, end, true), pack_heads[round]);
+  }
+  return total_among(pack_values(tile_packs[round], pack, end, false), pack_heads[round]);
+}
+
+alias store_pack_Results = array<u32, 4>;
+fn store_pack(results: store_pack_Results, pack: u32, real: u32) {
+  let v0 = pb_operator0(results[0]);
+  let v1 = v0;
+  let v2 = pb_operator0(results[1]);
+  let v3 = v2;
+  let v4 = pb_operator0(results[2]);
+  let v5 = v4;
+  let v6 = pb_operator0(results[3]);
+  let v7 = v6;
+  if ((real & 15u) != 0u) {
+    var value = vec4u((bitcast<u32>(v1)),(bitcast<u32>(v3)),(bitcast<u32>(v5)),(bitcast<u32>(v7)));
+    if ((real & 15u) != 15u) {
+      let mask = vec4u((select(0u, 4294967295u, (real & 1u) != 0u)),(select(0u, 4294967295u, (real & 2u) != 0u)),(select(0u, 4294967295u, (real & 4u) != 0u)),(select(0u, 4294967295u, (real & 8u) != 0u)));
+      value = (value & mask) | (pb_span2_load16((parameters.p2 * 1u) + pack * 1u + 0u) & ~mask);
+    }
+    pb_span2_store16((parameters.p2 * 1u) + pack * 1u + 0u, value);
+  }
+}
+fn shuffle_decider(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
+fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+  let v0 = bitcast<u32>(loaded.m0[0]);
+  let v1 = bitcast<u32>(loaded.m0[1]);
+  let v2 = bitcast<u32>(loaded.m0[2]);
+  let v3 = bitcast<u32>(loaded.m0[3]);
+  return array<Value, PACK>(Value(0u, pb_operator0(v0)),Value(0u, pb_operator0(v1)),Value(0u, pb_operator0(v2)),Value(0u, pb_operator0(v3)));
+}
+// Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
+// The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
+
+var<private> tile_packs: array<input_Loaded, ROUNDS>;
+
+fn pack_of(tile: u32, round: u32) -> u32 {
+  return tile * (THREADS * ROUNDS) + slot_of(ROUNDS, round) * LANES + lane;
+}
+
+// A bit for each real item of a pack.
+fn real_in(pack: u32, end: u32) -> u32 {
+  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
+  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+}
+
+fn is_whole(tile: u32, end: u32) -> bool {
+  return tile * TILE >= parameters.lead && (tile + 1u) * TILE <= end;
+}
+
+fn load_tile(tile: u32) {
+  { const k = 0u;
+    tile_packs[k] = input_load(pack_of(tile, k));
+  }
+{ const k = 1u;
+    tile_packs[k] = input_load(pack_of(tile, k));
+  }
+{ const k = 2u;
+    tile_packs[k] = input_load(pack_of(tile, k));
+  }
+{ const k = 3u;
+    tile_packs[k] = input_load(pack_of(tile, k));
+  }
+}
+
+const STEPS = 5u;
+const SCANS_GROUPS_BY_LANE = true;
+alias Value = pb_Struct0;
+fn identity() -> Value { return Value(0u, no_items()); }
+fn combine(earlier: Value, later: Value) -> Value {
+  var total = combine_items(earlier.f1, later.f1);
+  if (later.f0 > 0u) { total = later.f1; }
+  return Value(earlier.f0 + later.f0, total);
+}
+fn shuffle_value(value: pb_Struct0, source: u32) -> pb_Struct0 { var moved: pb_Struct0; moved.f0 = subgroupShuffle(value.f0, source); moved.f1 = subgroupShuffle(value.f1, source); return moved; }
+const THREADS = 256u;
+const LANES = 32u;
+@compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
+  thread = index;
+  group = subgroupBroadcastFirst(index / LANES) & 7u;
+  lane = index % LANES;
+  work(workgroup.x);
+}
+const STATE_WORDS = 3u;
+const DIGITS = 1u;
+const STATE_STRIDE = 32u;
+const HEADER_WORDS = 32u;
+const SILENT = 0u;
+const PATIENCE = 128u;
+// States that were cleared before the dispatch. Before them lies a header, for what the dispatch before left.
+
+fn first_state() -> u32 {
+  return parameters.header + HEADER_WORDS;
+}
+
+fn header_word(word: u32) -> u32 {
+  return atomicLoad(&states[parameters.header + word]);
+}
+
+fn leave_header_word(word: u32, bits: u32) {
+  atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
+}
+
+fn request_states(tile: u32) {}
+
+fn open_states() {}
+
+fn close_states(tile: u32) {}
+
+fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value.f0)) & VALUE_BITS,(bitcast<u32>(value.f1)) & VALUE_BITS,0u | (((bitcast<u32>(value.f0)) >> 30u) << 0u) | (((bitcast<u32>(value.f1)) >> 30u) << 2u)); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return pb_Struct0(bitcast<u32>(((words[0] & VALUE_BITS) | ((words[2] >> 0u) << 30u))),bitcast<u32>(((words[1] & VALUE_BITS) | ((words[2] >> 2u) << 30u)))); }
+const TAKES_ANY_BITS = true;
+const TILE = 4096u;
+struct input_Loaded { m0: vec4u }
+fn input_load(pack: u32) -> input_Loaded { return input_Loaded(pb_span1_load16((parameters.p1 * 1u) + pack * 1u + 0u)); }
+fn no_items() -> u32 { return u32(); }
+fn combine_items(earlier: u32, later: u32) -> u32 {
+  let both = pb_operator1(earlier, later);
+  return both;
+}

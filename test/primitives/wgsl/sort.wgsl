@@ -1,0 +1,2628 @@
+// Kernel 1: transform
+
+struct pb_Parameters { lead: u32, p1: u32, p2: u32, count: u32 }
+var<immediate> parameters: pb_Parameters;
+@group(0) @binding(0) var<storage, read_write> pb_chunk0: array<vec4u>;
+fn pb_span2_store16(unit: u32, value: vec4u) { { let index = unit * 1u + 0u; pb_chunk0[index] = vec4u(value[0],value[1],value[2],value[3]); } }
+fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
+// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
+fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
+  let shift = (skip & 3u) * 8u;
+  return (low >> shift) + high * (2u << (31u - shift));
+}
+
+// What `bits << shift` pushes out of the word.
+fn pb_spill(bits: u32, shift: u32) -> u32 {
+  return (bits >> 1u) >> (31u - (shift & 31u));
+}
+
+// A word with its lowest `count` bits set.
+fn pb_low_bits(count: u32) -> u32 {
+  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
+}
+
+// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
+// instructions.
+fn pb_lowest_bit(word: u32) -> u32 {
+  return countOneBits((word - 1u) & ~word);
+}
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
+// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
+
+fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
+  let sum = a + b;
+  let carry_x = sum.x < a.x;
+  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
+  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
+  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
+}
+
+fn pb_wide_negate(a: vec4u) -> vec4u {
+  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
+}
+
+fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
+  let less = a < b;
+  let same = a == b;
+  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
+}
+
+// Both shifts take any count, and give zero from 128 on.
+fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
+  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
+  return select((moved << bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
+  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
+  return select((moved >> bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_bit_length(a: vec4u) -> u32 {
+  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
+  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
+}
+
+fn pb_sign_word(word: u32) -> u32 {
+  return bitcast<u32>(bitcast<i32>(word) >> 31u);
+}
+
+// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
+
+// Any integer or float without loss: magnitude * 2^exponent.
+struct pb_Exact {
+  magnitude: vec4u,
+  exponent: i32,
+  negative: bool,
+  infinite: bool,
+  nan: bool,
+}
+
+fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
+  let negative = is_signed & (value.w >= 0x80000000u);
+  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
+}
+
+fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
+  if (x.infinite | x.nan) {
+    return vec4u();
+  }
+  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
+  return select(whole, pb_wide_negate(whole), x.negative);
+}
+
+fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
+  let wide = vec4u(bits, 0u, 0u);
+  let all_ones = (1u << exponent_bits) - 1u;
+  let head = pb_wide_right(wide, fraction_bits).x;
+  let biased = head & all_ones;
+  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
+  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
+  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
+  let special = biased == all_ones;
+  let no_fraction = all(fraction == vec4u());
+  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
+}
+
+// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
+fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
+  let with_half = pb_wide_right(magnitude, count - 1u);
+  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
+  let kept = pb_wide_right(with_half, 1u);
+  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
+}
+
+fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
+  let all_ones = (1u << exponent_bits) - 1u;
+  let bias = i32(all_ones >> 1u);
+  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
+  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
+  if (x.nan) {
+    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
+  }
+  if (!x.infinite & all(x.magnitude == vec4u())) {
+    return sign_bit;
+  }
+  if (x.infinite | (exponent > bias)) {
+    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
+  }
+  let excess = exponent - i32(fraction_bits) - x.exponent;
+  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
+  if (excess > 0) {
+    significand = pb_round_off(x.magnitude, u32(excess));
+  }
+  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
+  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
+  return sign_bit | pb_wide_add(head, significand).xy;
+}
+
+// For two floats of one format.
+fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
+  var a = first;
+  var b = second;
+  if (a.exponent < b.exponent) {
+    a = second;
+    b = first;
+  }
+  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
+  let gap = min(a.exponent - b.exponent, 70);
+  let aligned = pb_wide_left(a.magnitude, u32(gap));
+  let opposed = a.negative != b.negative;
+  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
+  var sum = pb_exact_from_wide(total, true);
+  sum.exponent = a.exponent - gap;
+  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
+  sum.infinite = a.infinite | b.infinite;
+  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
+  return sum;
+}
+
+
+fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
+fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
+fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
+fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
+fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
+fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
+fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
+// Each thread loads PACKS packs of PACK items, and then writes them. Neighbouring threads have neighbouring packs.
+// The items of the range are those from `lead` to `end`: the first pack starts early, so that stores are aligned.
+
+@compute @workgroup_size(THREADS)
+fn main(
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(num_workgroups) grid: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  let first = (workgroup.y * grid.x + workgroup.x) * THREADS * PACKS + thread;
+  let end = parameters.lead + count_items();
+  var batch: array<input_Loaded, PACKS>;
+  { const k = 0u;
+    batch[k] = input_load(first + k * THREADS);
+  }
+  { const k = 0u;
+    let pack = first + k * THREADS;
+    let start = pack * PACK;
+    if (start < end) {
+      let real = pb_low_bits(end - start) & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+      output_store(batch[k], pack, real);
+    }
+  }
+}
+
+const THREADS = 256u;
+const PACKS = 1u;
+const PACK = 4u;
+struct input_Loaded { nothing: u32 }
+fn input_load(pack: u32) -> input_Loaded { return input_Loaded(); }
+fn output_store(loaded: input_Loaded, pack: u32, real: u32) {
+  let v0 = bitcast<u32>(parameters.p1);
+  let v1 = v0;
+  let v2 = bitcast<u32>(parameters.p1);
+  let v3 = v2;
+  let v4 = bitcast<u32>(parameters.p1);
+  let v5 = v4;
+  let v6 = bitcast<u32>(parameters.p1);
+  let v7 = v6;
+  if ((real & 15u) != 0u) {
+    var value = vec4u((bitcast<u32>(v1)),(bitcast<u32>(v3)),(bitcast<u32>(v5)),(bitcast<u32>(v7)));
+    if ((real & 15u) != 15u) {
+      let mask = vec4u((select(0u, 4294967295u, (real & 1u) != 0u)),(select(0u, 4294967295u, (real & 2u) != 0u)),(select(0u, 4294967295u, (real & 4u) != 0u)),(select(0u, 4294967295u, (real & 8u) != 0u)));
+      value = (value & mask) | (pb_span2_load16((parameters.p2 * 1u) + pack * 1u + 0u) & ~mask);
+    }
+    pb_span2_store16((parameters.p2 * 1u) + pack * 1u + 0u, value);
+  }
+}
+fn count_items() -> u32 { return parameters.count; }
+fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
+
+// Kernel 2: sort: histogram
+
+struct pb_Parameters { lead: u32, bins: u32, slices: u32, sharers: u32, p4: u32, p5: u32, count: u32 }
+var<immediate> parameters: pb_Parameters;
+@group(0) @binding(0) var<storage, read> pb_chunk0: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> pb_chunk1: array<atomic<u32>>;
+fn pb_span4_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
+fn pb_span5_add(index: u32, amount: u32) { if (amount != 0u) { atomicAdd(&pb_chunk1[index], amount); } }
+// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
+fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
+  let shift = (skip & 3u) * 8u;
+  return (low >> shift) + high * (2u << (31u - shift));
+}
+
+// What `bits << shift` pushes out of the word.
+fn pb_spill(bits: u32, shift: u32) -> u32 {
+  return (bits >> 1u) >> (31u - (shift & 31u));
+}
+
+// A word with its lowest `count` bits set.
+fn pb_low_bits(count: u32) -> u32 {
+  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
+}
+
+// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
+// instructions.
+fn pb_lowest_bit(word: u32) -> u32 {
+  return countOneBits((word - 1u) & ~word);
+}
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
+// Counts items into bins that were cleared before. A few workgroups share all tiles, since each ends by adding what it
+// has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
+alias Item = array<u32, ITEM_WORDS>;
+const NO_BIN = 0xffffffffu;
+
+fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
+  let items = input_items(loaded, pack, real);
+  { const j = 0u;
+    if ((real & (1u << j)) != 0u) {
+      count_item(items[j]);
+    }
+  }
+{ const j = 1u;
+    if ((real & (1u << j)) != 0u) {
+      count_item(items[j]);
+    }
+  }
+{ const j = 2u;
+    if ((real & (1u << j)) != 0u) {
+      count_item(items[j]);
+    }
+  }
+{ const j = 3u;
+    if ((real & (1u << j)) != 0u) {
+      count_item(items[j]);
+    }
+  }
+}
+
+// Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
+fn work(workgroup: u32) {
+  prepare_bins();
+  open_tallies(workgroup % parameters.slices);
+  let end = parameters.lead + count_items();
+  for (var tile = workgroup / parameters.slices; tile * TILE < end; tile += parameters.sharers) {
+    if (is_whole(tile, end)) {
+      load_tile(tile);
+      { const k = 0u;
+        count_pack(tile_packs[k], pack_of(tile, k), 0xffffffffu);
+      }
+{ const k = 1u;
+        count_pack(tile_packs[k], pack_of(tile, k), 0xffffffffu);
+      }
+    } else {
+      for (var k = 0u; k < ROUNDS; k++) {
+        let pack = pack_of(tile, k);
+        count_pack(input_load(pack), pack, real_in(pack, end));
+      }
+    }
+  }
+  workgroupBarrier();
+  close_tallies();
+  close_bins();
+}
+
+const ROUNDS = 2u;
+const PACK = 4u;
+const ITEM_WORDS = 1u;
+// Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
+// The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
+
+var<private> tile_packs: array<input_Loaded, ROUNDS>;
+
+fn pack_of(tile: u32, round: u32) -> u32 {
+  return tile * (THREADS * ROUNDS) + slot_of(ROUNDS, round) * LANES + lane;
+}
+
+// A bit for each real item of a pack.
+fn real_in(pack: u32, end: u32) -> u32 {
+  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
+  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+}
+
+fn is_whole(tile: u32, end: u32) -> bool {
+  return tile * TILE >= parameters.lead && (tile + 1u) * TILE <= end;
+}
+
+fn load_tile(tile: u32) {
+  { const k = 0u;
+    tile_packs[k] = input_load(pack_of(tile, k));
+  }
+{ const k = 1u;
+    tile_packs[k] = input_load(pack_of(tile, k));
+  }
+}
+
+fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<Item, PACK> {
+
+  return array<Item, PACK>(Item(loaded.m0[0] >> 0u),Item(loaded.m0[1] >> 0u),Item(loaded.m0[2] >> 0u),Item(loaded.m0[3] >> 0u));
+}
+fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
+// Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
+// banks of their own.
+var<workgroup> tallies: array<atomic<u32>, SLOTS * COPIES>;
+var<private> first_bin: u32;
+
+fn open_tallies(slice: u32) {
+  first_bin = select(0u, slice * SLOTS, SLICED);
+}
+
+fn tally(bin: u32) {
+  if (bin - first_bin < SLOTS) {
+    atomicAdd(&tallies[(bin - first_bin) * COPIES + thread % COPIES], 1u);
+  }
+}
+
+fn close_tallies() {
+  for (var slot = thread; slot < SLOTS; slot += THREADS) {
+    var amount = 0u;
+    for (var copy = 0u; copy < COPIES; copy++) {
+      amount += atomicLoad(&tallies[slot * COPIES + (copy + thread) % COPIES]);
+    }
+    settle(first_bin + slot, amount);
+  }
+}
+
+// Items are tallied by their bins.
+fn count_item(item: Item) {
+  { const which = 0u;
+    tally(bin_of(item, which));
+  }
+{ const which = 1u;
+    tally(bin_of(item, which));
+  }
+{ const which = 2u;
+    tally(bin_of(item, which));
+  }
+{ const which = 3u;
+    tally(bin_of(item, which));
+  }
+}
+
+fn settle(bin: u32, amount: u32) {
+  if (bin < parameters.bins) {
+    add_to_bin(bin, amount);
+  }
+}
+
+fn close_bins() {}
+
+// Each pass has RADIX bins, for its digit of the rising order.
+fn bin_of(key: Key, which: u32) -> u32 {
+  let shift = FIRST_BIT + 8u * which;
+  return which * RADIX + (bits_at(ordered(key), shift) & pb_low_bits(min(END_BIT - shift, 8u)));
+}
+
+fn count_items() -> u32 { return parameters.count; }
+fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
+const TILE = 2048u;
+struct input_Loaded { m0: vec4u }
+fn input_load(pack: u32) -> input_Loaded { return input_Loaded(pb_span4_load16((parameters.p4 * 1u) + pack * 1u + 0u)); }
+// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
+const GROUPS = THREADS / LANES;
+
+// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+
+// A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
+fn slot_of(rounds: u32, round: u32) -> u32 {
+  return group * rounds + round;
+}
+
+const SLOTS = 1024u;
+const COPIES = 4u;
+const SLICED = false;
+const MERGED_BINS = 128u;
+const BINS_OF_ITEM = 4u;
+const FIRST_BIT = 0u;
+const END_BIT = 32u;
+const RADIX = 256u;
+
+// The bits of a key's ordered form from the bit `shift` on. The lowest 8 are right, as far as the key has them.
+fn bits_at(form: Key, shift: u32) -> u32 {
+  var low = form[0];
+  var high = 0u;
+  { const w = 0u;
+    low = select(low, form[w], w > 0u && shift / 32u == w);
+    high = select(high, form[w], STRADDLES && shift / 32u + 1u == w);
+  }
+  return (low >> (shift % 32u)) | ((high << 1u) << (31u - shift % 32u));
+}
+
+fn prepare_bins() {}
+const THREADS = 256u;
+const LANES = 32u;
+@compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
+  thread = index;
+  group = index / LANES;
+  lane = index % LANES;
+  work(workgroup.x);
+}
+const KEY_WORDS = 1u;
+const STRADDLES = false;
+// A key is the words of an integer or a float, the low one first.
+alias Key = array<u32, KEY_WORDS>;
+
+const SIGN = 1u << ((KEY_BITS - 1u) % 32u);
+
+// An unsigned integer that orders as the key does. The two zeros have one form. Bits above the key's are dropped.
+fn ordered(key: Key) -> Key {
+  var top = key[KEY_WORDS - 1u] << (32u * KEY_WORDS - KEY_BITS);
+  { const w = 0u;
+    top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));
+  }
+  var form = key;
+  if (FLOAT) {
+    form[KEY_WORDS - 1u] |= SIGN;
+    // The greater a negative float's bits, the less it is.
+    { const w = 0u;
+      form[w] = select(form[w], ~key[w], top > 0x80000000u);
+    }
+  } else if (SIGNED) {
+    form[KEY_WORDS - 1u] ^= SIGN;
+  }
+  form[KEY_WORDS - 1u] &= SIGN | (SIGN - 1u);
+  return form;
+}
+
+fn is_below(a: Key, b: Key) -> bool {
+  var below = false;
+  { const w = 0u;
+    below = (a[w] < b[w]) | ((a[w] == b[w]) & below);
+  }
+  return below;
+}
+
+const KEY_BITS = 32u;
+const SIGNED = false;
+const FLOAT = false;
+
+// Kernel 3: sort: pass
+
+enable subgroups;
+struct pb_Parameters { shift: u32, zero: u32, mask: u32, skipped: u32, room: u32, first_bin: u32, p6: u32, p7: u32, p8: u32, p9: u32, tiles: u32, header: u32, count: u32 }
+var<immediate> parameters: pb_Parameters;
+@group(0) @binding(0) var<storage, read_write> bins: array<atomic<u32>>;
+@group(0) @binding(1) var<storage, read> pb_chunk1: array<u32>;
+@group(0) @binding(2) var<storage, read_write> pb_chunk2: array<u32>;
+@group(0) @binding(3) var<storage, read> pb_chunk3: array<u32>;
+@group(0) @binding(4) var<storage, read_write> pb_chunk4: array<u32>;
+@group(0) @binding(5) var<storage, read_write> states: array<atomic<u32>>;
+fn pb_span6_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
+fn pb_span7_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
+fn pb_span8_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk3[min(index, arrayLength(&pb_chunk3) - 1u)]; }
+fn pb_span9_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk4[index] = u32(value); } }
+// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
+fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
+  let shift = (skip & 3u) * 8u;
+  return (low >> shift) + high * (2u << (31u - shift));
+}
+
+// What `bits << shift` pushes out of the word.
+fn pb_spill(bits: u32, shift: u32) -> u32 {
+  return (bits >> 1u) >> (31u - (shift & 31u));
+}
+
+// A word with its lowest `count` bits set.
+fn pb_low_bits(count: u32) -> u32 {
+  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
+}
+
+// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
+// instructions.
+fn pb_lowest_bit(word: u32) -> u32 {
+  return countOneBits((word - 1u) & ~word);
+}
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
+// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
+
+fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
+  let sum = a + b;
+  let carry_x = sum.x < a.x;
+  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
+  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
+  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
+}
+
+fn pb_wide_negate(a: vec4u) -> vec4u {
+  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
+}
+
+fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
+  let less = a < b;
+  let same = a == b;
+  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
+}
+
+// Both shifts take any count, and give zero from 128 on.
+fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
+  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
+  return select((moved << bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
+  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
+  return select((moved >> bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_bit_length(a: vec4u) -> u32 {
+  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
+  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
+}
+
+fn pb_sign_word(word: u32) -> u32 {
+  return bitcast<u32>(bitcast<i32>(word) >> 31u);
+}
+
+// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
+
+// Any integer or float without loss: magnitude * 2^exponent.
+struct pb_Exact {
+  magnitude: vec4u,
+  exponent: i32,
+  negative: bool,
+  infinite: bool,
+  nan: bool,
+}
+
+fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
+  let negative = is_signed & (value.w >= 0x80000000u);
+  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
+}
+
+fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
+  if (x.infinite | x.nan) {
+    return vec4u();
+  }
+  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
+  return select(whole, pb_wide_negate(whole), x.negative);
+}
+
+fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
+  let wide = vec4u(bits, 0u, 0u);
+  let all_ones = (1u << exponent_bits) - 1u;
+  let head = pb_wide_right(wide, fraction_bits).x;
+  let biased = head & all_ones;
+  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
+  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
+  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
+  let special = biased == all_ones;
+  let no_fraction = all(fraction == vec4u());
+  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
+}
+
+// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
+fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
+  let with_half = pb_wide_right(magnitude, count - 1u);
+  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
+  let kept = pb_wide_right(with_half, 1u);
+  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
+}
+
+fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
+  let all_ones = (1u << exponent_bits) - 1u;
+  let bias = i32(all_ones >> 1u);
+  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
+  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
+  if (x.nan) {
+    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
+  }
+  if (!x.infinite & all(x.magnitude == vec4u())) {
+    return sign_bit;
+  }
+  if (x.infinite | (exponent > bias)) {
+    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
+  }
+  let excess = exponent - i32(fraction_bits) - x.exponent;
+  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
+  if (excess > 0) {
+    significand = pb_round_off(x.magnitude, u32(excess));
+  }
+  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
+  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
+  return sign_bit | pb_wide_add(head, significand).xy;
+}
+
+// For two floats of one format.
+fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
+  var a = first;
+  var b = second;
+  if (a.exponent < b.exponent) {
+    a = second;
+    b = first;
+  }
+  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
+  let gap = min(a.exponent - b.exponent, 70);
+  let aligned = pb_wide_left(a.magnitude, u32(gap));
+  let opposed = a.negative != b.negative;
+  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
+  var sum = pb_exact_from_wide(total, true);
+  sum.exponent = a.exponent - gap;
+  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
+  sum.infinite = a.infinite | b.infinite;
+  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
+  return sum;
+}
+
+
+fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
+fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
+fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
+fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
+fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
+fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
+fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
+// One pass of Onesweep (Adinets and Merrill, 2022): a workgroup orders a tile by one digit, looks back to learn where
+// each digit's items go, and writes them there.
+
+// For each digit, what turns a place into a position of the output.
+var<workgroup> offsets: array<atomic<u32>, RADIX>;
+
+// The digits of this thread's places, four to a word.
+var<private> sorted_digits: array<u32, (WINDOWS * ROUNDS + 3u) / 4u>;
+
+fn keys_digit(k: u32, round: u32) -> u32 {
+  let digit = digit_of(keys_sorted[round], 0u);
+  sorted_digits[k / 4u] += digit * afresh(1u << (k % 4u * 8u), 1u);
+  return digit;
+}
+
+// The number of this thread's digit in another, whole tile. `offsets` is not in use yet.
+fn recompute(tile: u32) -> u32 {
+  if (thread < RADIX) {
+    atomicStore(&offsets[thread], 0u);
+  }
+  workgroupBarrier();
+  for (var item = tile * TILE + thread; item < (tile + 1u) * TILE; item += THREADS) {
+    atomicAdd(&offsets[digit_of(keys_load(item, true), 0u)], 1u);
+  }
+  workgroupBarrier();
+  return atomicLoad(&offsets[thread % RADIX]);
+}
+
+// Thread d fills in digit d. `all_before` counts the lesser digits in all tiles, and `start` in this one.
+fn find_offsets(tile: u32, all_before: u32, start: u32, total: u32) {
+  let before = look_back(tile, total);
+  if (thread < RADIX) {
+    let earlier = carried_count(thread) + before;
+    if (tile == last_tile()) {
+      leave_count(thread, earlier + total);
+    }
+    atomicStore(&offsets[thread], select(start, all_before, HAS_BINS) + earlier - start - parameters.skipped);
+  }
+}
+
+fn work(tile: u32) {
+  let count = count_uniformly(thread);
+  if (LIMITED && tile * TILE >= count) {
+    skip_tile(tile);
+    return;
+  }
+  request_states(tile);
+  in_tile = min(count - tile * TILE, TILE);
+  keys_get(tile);
+  var all_before = 0u;
+  if (HAS_BINS) {
+    let in_all = count_in_all((thread ^ INVERT) & parameters.mask);
+    all_before = sum_before_digit(select(0u, in_all, thread <= parameters.mask));
+  }
+  if (in_tile < TILE) {
+    pad_keys();
+  }
+  open_states();
+  if (!GUESSES || !guesses_right()) {
+    find_ranks();
+  }
+  let total = count_of_digit() - select(0u, TILE - in_tile, thread == parameters.mask);
+  post_total(tile, total);
+  let start = sum_before_digit(total);
+  find_places(start);
+
+  { const window = 0u;
+    keys_put(window, 0u);
+    if (window == 0u) {
+      find_offsets(tile, all_before, start, total);
+    }
+    keys_exchange(window);
+    if (window == WINDOWS - 1u) {
+      values_begin(tile);
+    }
+    keys_write_window(window);
+  }
+{ const window = 1u;
+    keys_put(window, 0u);
+    if (window == 0u) {
+      find_offsets(tile, all_before, start, total);
+    }
+    keys_exchange(window);
+    if (window == WINDOWS - 1u) {
+      values_begin(tile);
+    }
+    keys_write_window(window);
+  }
+  values_finish();
+}
+
+const ITEMS = 16u;
+const WINDOWS = 2u;
+const ROUNDS = 8u;
+const GUESSES = true;
+const HAS_BINS = true;
+const CLIPS = false;
+const LIMITED = false;
+// Guesses ranks, and proves them.
+//
+// An item takes a number from the top bits of its cell. That is its rank if a row runs in step and colliding atomics
+// are served in the order of its lanes, but WGSL promises neither. So the item then swaps its index and its number plus
+// one into the cell, and must get back its own number and no later index. The swaps of a cell are a chain in whatever
+// order they come. If every link holds, the numbers count up from 0 as the indices rise, which makes them the ranks.
+const INDEX = 11u;
+const RANK = 22u;
+const LATER_INDEX = 1u << 21u;
+
+var<workgroup> flawed: atomic<u32>;
+// The lanes of each row that have its likely digit in the first round, summed over the rows.
+var<workgroup> crowding: atomic<u32>;
+
+fn round_of(turn: u32) -> u32 {
+  return select(turn, ITEMS - 1u - turn, GUESSES_WRONG);
+}
+
+// Equal digits queue at their cell. So `by_ballots` counts the likely one in registers, and sends its lanes to spare
+// words of their own.
+fn guess_ranks(by_ballots: bool, likely: u32) {
+  // Where all lanes add the same, NVIDIA's compiler puts a branch before every atomic.
+  let one = (1u << RANK) + (thread & parameters.zero);
+  var seen = 0u;
+  var flaws = 0u;
+  // A batch takes its numbers before it swaps any, so that the atomics overlap.
+  { const batch = 0u;
+    var cells: array<u32, BATCH>;
+    var ranks: array<u32, BATCH>;
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+  }
+{ const batch = 1u;
+    var cells: array<u32, BATCH>;
+    var ranks: array<u32, BATCH>;
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+  }
+{ const batch = 2u;
+    var cells: array<u32, BATCH>;
+    var ranks: array<u32, BATCH>;
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+  }
+{ const batch = 3u;
+    var cells: array<u32, BATCH>;
+    var ranks: array<u32, BATCH>;
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
+        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
+        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+      }
+    }
+    { const k = 0u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 1u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 2u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+{ const k = 3u;
+      if (batch * BATCH + k < ITEMS) {
+        let round = round_of(batch * BATCH + k);
+        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
+        if (by_ballots) {
+          let peers = ballot_of_row(cells[k] >= CELLS);
+          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
+          seen += countOneBits(peers);
+        }
+        add_to_place(round, ranks[k]);
+      }
+    }
+  }
+  if (by_ballots & (thread % 32u == 0u)) {
+    atomicStore(&stage[cell_of(likely)], seen);
+  }
+  if ((flaws & (COUNT | LATER_INDEX)) != 0u) {
+    atomicStore(&flawed, 1u);
+  }
+}
+
+// Of four lanes' first digits, the one that most lanes of the row have.
+fn likely_digit() -> u32 {
+  let digit = digit_of(keys_items[0], 0u);
+  var best = 0u;
+  { const k = 0u;
+    let sample = of_lane(digit, k * 32u / SAMPLES);
+    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
+  }
+{ const k = 1u;
+    let sample = of_lane(digit, k * 32u / SAMPLES);
+    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
+  }
+{ const k = 2u;
+    let sample = of_lane(digit, k * 32u / SAMPLES);
+    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
+  }
+{ const k = 3u;
+    let sample = of_lane(digit, k * 32u / SAMPLES);
+    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
+  }
+  if (thread % 32u == 0u) {
+    atomicAdd(&crowding, best / RADIX);
+  }
+  return best % RADIX;
+}
+
+// Otherwise it leaves the stage clear, for the sure ranks.
+fn guesses_right() -> bool {
+  if (BALLOTS) {
+    let likely = likely_digit();
+    if (uniform_crowding() >= 6u * ROWS) {
+      guess_ranks(true, likely);
+    } else {
+      guess_ranks(false, 0u);
+    }
+  } else {
+    guess_ranks(false, 0u);
+  }
+  if (uniform_flawed() == 0u) {
+    return true;
+  }
+  for (var word = thread; word < RANKING_WORDS; word += THREADS) {
+    atomicStore(&stage[word], 0u);
+  }
+  places = array<u32, (ITEMS + 1u) / 2u>();
+  workgroupBarrier();
+  return false;
+}
+
+// An array whose items pass through the stage, one window and one word at a time. They come out in the tile's order, so
+// that each digit's run is written in one piece.
+
+// This thread's items of the input, and those of its places in the present window.
+var<private> keys_items: array<array<u32, keys_WORDS>, ITEMS>;
+var<private> keys_sorted: array<array<u32, keys_WORDS>, ROUNDS>;
+
+fn keys_get(tile: u32) {
+  let first = afresh(first_in_tile(), keys_SALT);
+  { const k = 0u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 1u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 2u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 3u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 4u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 5u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 6u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 7u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 8u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 9u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 10u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 11u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 12u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 13u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 14u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 15u;
+    keys_items[k] = keys_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+}
+
+fn keys_put(window: u32, word: u32) {
+  workgroupBarrier();
+  { const k = 0u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 1u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 2u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 3u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 4u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 5u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 6u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 7u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 8u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 9u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 10u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 11u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 12u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 13u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 14u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+{ const k = 15u;
+    let place = place_in(k, (keys_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], keys_items[k][word]);
+  }
+}
+
+// Word 0 must have been put.
+fn keys_exchange(window: u32) {
+  { const w = 0u;
+    if (w > 0u) {
+      keys_put(window, w);
+    }
+    workgroupBarrier();
+    { const r = 0u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 1u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 2u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 3u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 4u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 5u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 6u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 7u;
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+  }
+}
+
+// An output of several chunks takes a dispatch for each. This one has `parameters.room` positions.
+fn keys_write_rounds(window: u32, is_checked: bool) {
+  let first = afresh(thread, keys_SALT + u32(is_checked));
+  { const r = 0u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+{ const r = 1u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+{ const r = 2u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+{ const r = 3u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+{ const r = 4u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+{ const r = 5u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+{ const r = 6u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+{ const r = 7u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      keys_write(keys_sorted[r], position);
+    }
+  }
+}
+
+// A branch for each item would make its loads wait for those of the item before.
+fn keys_write_window(window: u32) {
+  if (CLIPS || in_tile < TILE) {
+    keys_write_rounds(window, true);
+  } else {
+    keys_write_rounds(window, false);
+  }
+}
+
+// Values follow their keys. Their loads are on their way while the last keys are written.
+fn values_begin(tile: u32) {
+  values_get(tile);
+}
+
+fn values_digit(k: u32, round: u32) -> u32 {
+  return (sorted_digits[k / 4u] >> (k % 4u * 8u)) & 255u;
+}
+
+fn values_finish() {
+  { const window = 0u;
+    values_put(window, 0u);
+    values_exchange(window);
+    values_write_window(window);
+  }
+{ const window = 1u;
+    values_put(window, 0u);
+    values_exchange(window);
+    values_write_window(window);
+  }
+}
+
+// The look-back for a value of each digit. Thread d walks back through the states of digit d on its own, until it
+// meets an inclusive one or a late tile. The workgroup then works out the nearest late tile together.
+
+// The index of that tile plus one, or 0.
+var<workgroup> nearest_stop: atomic<u32>;
+
+// Every thread calls this with its digit's total, as early as it can.
+fn post_total(tile: u32, total: Value) {
+  if (thread < DIGITS) {
+    post(tile, thread, OWN, total);
+  }
+}
+
+// Returns the total of this thread's digit in the tiles before this one.
+fn look_back(tile: u32, total: Value) -> Value {
+  var patience = PATIENCE;
+  var before = identity();
+  var end = select(0u, tile, thread < DIGITS);
+  loop {
+    var tries = 0u;
+    while (end > 0u && tries < patience) {
+      // The loads overlap. Their states count up to the first that is missing or inclusive.
+      var seen: array<State, WINDOW>;
+      { const k = 0u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+{ const k = 1u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+{ const k = 2u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+{ const k = 3u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+{ const k = 4u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+{ const k = 5u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+{ const k = 6u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+{ const k = 7u;
+        seen[k] = peek(end - min(end, k + 1u), thread);
+      }
+      tries = select(0u, tries + 1u, seen[0].status == 0u);
+      var goes_on = true;
+      { const k = 0u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+{ const k = 1u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+{ const k = 2u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+{ const k = 3u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+{ const k = 4u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+{ const k = 5u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+{ const k = 6u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+{ const k = 7u;
+        goes_on &= (seen[k].status != 0u) & (end > 0u);
+        if (goes_on) {
+          before = combine(seen[k].value, before);
+          end = select(end - 1u, 0u, seen[k].status == INCLUSIVE);
+        }
+      }
+    }
+    if (end > 0u) {
+      atomicMax(&nearest_stop, end);
+    }
+    let late = uniform_nearest_stop();
+    if (late == 0u) {
+      break;
+    }
+    if (thread == 0u) {
+      atomicStore(&nearest_stop, 0u);
+    }
+    workgroupBarrier();
+    let helped = recompute(late - 1u);
+    if (end == late) {
+      post(late - 1u, thread, HELPED, helped);
+      before = combine(helped, before);
+      end--;
+    }
+    patience = 1u;
+  }
+  if (thread < DIGITS) {
+    post(tile, thread, INCLUSIVE, combine(before, total));
+  }
+  close_states(tile);
+  return before;
+}
+
+fn count_in_all(digit: u32) -> u32 { return atomicLoad(&bins[parameters.first_bin + digit]); }
+fn carried_count(digit: u32) -> u32 { return 0u; }
+fn last_tile() -> u32 { return 0u; }
+fn leave_count(digit: u32, count: u32) {  }
+fn of_lane(digit: u32, source: u32) -> u32 { return subgroupShuffle(digit, source); }
+fn ballot_of_row(holds: bool) -> u32 { return subgroupBallot(holds).x; }
+fn count_items() -> u32 { return parameters.count; }
+fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
+const SAMPLES = 4u;
+const BATCH = 4u;
+const BATCHES = 4u;
+const BALLOTS = true;
+const GUESSES_WRONG = false;
+// Finds each item's place in the tile's order by digit.
+//
+// The threads form rows of 32, and a row has ITEMS rounds of 32 consecutive items. An item's rank is the number of
+// earlier items of its digit in its row. Rows need not be subgroups, so any device will do.
+const TILE = THREADS * ITEMS;
+const INVERT = select(0u, 0xffffffffu, DESCENDING);
+
+// At first `stage` has a cell for each row and digit, and then half as many spare words. Once the items are ranked,
+// a cell has their number in its COUNT bits.
+const CELLS = ROWS * RADIX;
+const RANKING_WORDS = CELLS + CELLS / 2u;
+const COUNT = 0x7ffu;
+// Later it has one word for each place of a window. Items of other windows fall beyond those.
+const WINDOW_PLACES = THREADS * ROUNDS;
+const STAGE_WORDS = max(RANKING_WORDS, WINDOW_PLACES + 1u);
+var<workgroup> stage: array<atomic<u32>, STAGE_WORDS>;
+
+var<private> in_tile: u32;
+// For each item its rank, and later its place. Two share a word, since registers decide how many tiles run at once.
+var<private> places: array<u32, (ITEMS + 1u) / 2u>;
+
+// The value itself. With another `salt` a compiler cannot tell, and so works out again what follows from it. It would
+// otherwise hold an address for each item in a register, and run out of them.
+fn afresh(value: u32, salt: u32) -> u32 {
+  return value + parameters.zero * salt;
+}
+
+fn add_to_place(round: u32, amount: u32) {
+  places[round / 2u] += amount * select(1u, afresh(0x10000u, 1u), round % 2u == 1u);
+}
+
+fn place_in(round: u32, salt: u32) -> u32 {
+  return select(places[round / 2u] & afresh(0xffffu, salt), places[round / 2u] >> afresh(16u, salt), round % 2u == 1u);
+}
+
+fn first_in_tile() -> u32 {
+  return thread / 32u * (32u * ITEMS) + thread % 32u;
+}
+
+fn digit_of(key: Key, salt: u32) -> u32 {
+  var fresh = key;
+  fresh[KEY_WORDS - 1u] ^= afresh(0u, select(0u, salt, SIGNED | FLOAT));
+  return (bits_at(ordered(fresh), afresh(parameters.shift, salt)) ^ INVERT) & parameters.mask;
+}
+
+fn cell_of(digit: u32) -> u32 {
+  return thread / 32u * RADIX + digit;
+}
+
+// Items past the end become the very last key. So they get the last places, and need no care until they are written.
+fn pad_keys() {
+  var last: Key;
+  { const w = 0u;
+    last[w] = select(~INVERT, 0xffffffffu, FLOAT);
+  }
+  last[KEY_WORDS - 1u] ^= select(0u, SIGN, SIGNED | (FLOAT & !DESCENDING));
+  { const k = 0u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 1u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 2u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 3u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 4u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 5u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 6u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 7u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 8u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 9u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 10u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 11u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 12u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 13u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 14u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+{ const k = 15u;
+    if (k * 32u >= in_tile - min(in_tile, first_in_tile())) {
+      keys_items[k] = last;
+    }
+  }
+}
+
+// Sure ranks. In each round the lanes of one digit find each other by their bits in its cell. The spare words count
+// the earlier rounds, for two rows each.
+fn find_ranks() {
+  let bit = 1u << (thread % 32u);
+  let half = thread / 32u % 2u * 16u;
+  { const k = 0u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 1u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 2u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 3u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 4u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 5u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 6u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 7u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 8u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 9u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 10u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 11u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 12u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 13u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 14u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+{ const k = 15u;
+    let digit = digit_of(keys_items[k], 2u);
+    let counter = CELLS + thread / 64u * RADIX + digit;
+    atomicOr(&stage[cell_of(digit)], bit);
+    workgroupBarrier();
+    let peers = atomicLoad(&stage[cell_of(digit)]);
+    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
+    workgroupBarrier();
+    // Each lane takes back its own bit, since another may have set its bit of the next round already.
+    atomicAnd(&stage[cell_of(digit)], ~bit);
+    if ((peers & (bit - 1u)) == 0u) {
+      atomicAdd(&stage[counter], countOneBits(peers) << half);
+    }
+  }
+  workgroupBarrier();
+  if (thread < RADIX) {
+    for (var row = 0u; row < ROWS; row++) {
+      let counts = atomicLoad(&stage[CELLS + row / 2u * RADIX + thread]);
+      atomicStore(&stage[row * RADIX + thread], counts >> (row % 2u * 16u));
+    }
+  }
+}
+
+// From here on, thread d looks after digit d. This is the number of its items in a row, once all are ranked.
+fn count_in_row(row: u32) -> u32 {
+  return atomicLoad(&stage[row * RADIX + thread % RADIX]) & COUNT;
+}
+
+fn count_of_digit() -> u32 {
+  var count = 0u;
+  if (thread < RADIX) {
+    { const row = 0u;
+      count += count_in_row(row);
+    }
+{ const row = 1u;
+      count += count_in_row(row);
+    }
+{ const row = 2u;
+      count += count_in_row(row);
+    }
+{ const row = 3u;
+      count += count_in_row(row);
+    }
+{ const row = 4u;
+      count += count_in_row(row);
+    }
+{ const row = 5u;
+      count += count_in_row(row);
+    }
+{ const row = 6u;
+      count += count_in_row(row);
+    }
+{ const row = 7u;
+      count += count_in_row(row);
+    }
+  }
+  return count;
+}
+
+var<workgroup> group_sums: array<u32, GROUPS>;
+
+// The sum of `count` over the lesser digits. There must be a barrier between two calls.
+fn sum_before_digit(count: u32) -> u32 {
+  let sums = scan_counts(count);
+  if (lane == 0u) {
+    group_sums[group] = sums.y;
+  }
+  workgroupBarrier();
+  var before = sums.x;
+  { const other = 0u;
+    before += select(0u, group_sums[other], other < group);
+  }
+{ const other = 1u;
+    before += select(0u, group_sums[other], other < group);
+  }
+{ const other = 2u;
+    before += select(0u, group_sums[other], other < group);
+  }
+{ const other = 3u;
+    before += select(0u, group_sums[other], other < group);
+  }
+{ const other = 4u;
+    before += select(0u, group_sums[other], other < group);
+  }
+{ const other = 5u;
+    before += select(0u, group_sums[other], other < group);
+  }
+{ const other = 6u;
+    before += select(0u, group_sums[other], other < group);
+  }
+{ const other = 7u;
+    before += select(0u, group_sums[other], other < group);
+  }
+  return before;
+}
+
+// Turns ranks into places, given the first place of this thread's digit.
+fn find_places(start: u32) {
+  if (thread < RADIX) {
+    var next = start;
+    { const row = 0u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+{ const row = 1u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+{ const row = 2u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+{ const row = 3u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+{ const row = 4u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+{ const row = 5u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+{ const row = 6u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+{ const row = 7u;
+      let count = count_in_row(row);
+      atomicStore(&stage[row * RADIX + thread % RADIX], next);
+      next += count;
+    }
+  }
+  workgroupBarrier();
+  { const k = 0u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 1u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 2u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 3u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 4u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 5u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 6u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 7u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 8u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 9u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 10u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 11u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 12u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 13u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 14u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+{ const k = 15u;
+    add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+}
+
+fn uniform_flawed() -> u32 { return workgroupUniformLoad(&flawed); }
+fn uniform_crowding() -> u32 { return workgroupUniformLoad(&crowding); }
+const keys_WORDS = 1u;
+const keys_SALT = 0u;
+fn keys_load(item: u32, real: bool) -> array<u32, 1> {
+
+  return array<u32, 1>(pb_span6_load4((parameters.p6 * 4u) + item * 1u + 0u));
+}
+fn keys_write(words: array<u32, 1>, position: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(words[0]);
+    pb_span7_store4((parameters.p7 * 4u) + position * 1u + 0u, value);
+  }
+}
+// An array whose items pass through the stage, one window and one word at a time. They come out in the tile's order, so
+// that each digit's run is written in one piece.
+
+// This thread's items of the input, and those of its places in the present window.
+var<private> values_items: array<array<u32, values_WORDS>, ITEMS>;
+var<private> values_sorted: array<array<u32, values_WORDS>, ROUNDS>;
+
+fn values_get(tile: u32) {
+  let first = afresh(first_in_tile(), values_SALT);
+  { const k = 0u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 1u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 2u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 3u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 4u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 5u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 6u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 7u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 8u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 9u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 10u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 11u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 12u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 13u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 14u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 15u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+}
+
+fn values_put(window: u32, word: u32) {
+  workgroupBarrier();
+  { const k = 0u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 1u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 2u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 3u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 4u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 5u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 6u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 7u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 8u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 9u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 10u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 11u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 12u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 13u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 14u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 15u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+}
+
+// Word 0 must have been put.
+fn values_exchange(window: u32) {
+  { const w = 0u;
+    if (w > 0u) {
+      values_put(window, w);
+    }
+    workgroupBarrier();
+    { const r = 0u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 1u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 2u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 3u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 4u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 5u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 6u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+{ const r = 7u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+    }
+  }
+}
+
+// An output of several chunks takes a dispatch for each. This one has `parameters.room` positions.
+fn values_write_rounds(window: u32, is_checked: bool) {
+  let first = afresh(thread, values_SALT + u32(is_checked));
+  { const r = 0u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 1u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 2u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 3u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 4u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 5u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 6u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 7u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+      values_write(values_sorted[r], position);
+    }
+  }
+}
+
+// A branch for each item would make its loads wait for those of the item before.
+fn values_write_window(window: u32) {
+  if (CLIPS || in_tile < TILE) {
+    values_write_rounds(window, true);
+  } else {
+    values_write_rounds(window, false);
+  }
+}
+
+const WINDOW = 8u;
+fn skip_tile(tile: u32) {
+  request_states(tile);
+  open_states();
+  workgroupBarrier();
+  close_states(tile);
+}
+alias Value = u32;
+fn identity() -> Value { return 0u; }
+fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }
+// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
+const GROUPS = THREADS / LANES;
+
+// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+
+// A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
+fn slot_of(rounds: u32, round: u32) -> u32 {
+  return group * rounds + round;
+}
+
+// What tiles tell each other. WGSL's atomics are relaxed and one word wide, so a state is STATE_WORDS words that each
+// have a status over 30 bits of the value, and it is believed only when they agree on the status. The words start at
+// zero and only grow, by atomicMax, so the order of posts does not matter.
+//
+// A tile's own total and a helper's may round differently. They have different statuses, so their words never mix.
+const HELPED = 1u << 30u; // the tile's total, as a later tile worked it out
+const OWN = 2u << 30u; // the tile's total
+const INCLUSIVE = 3u << 30u; // the total of the tile and all before it
+const VALUE_BITS = HELPED - 1u;
+
+struct State {
+  // 0 if the tile has said nothing yet.
+  status: u32,
+  value: Value,
+}
+
+fn state_index(tile: u32, digit: u32) -> u32 {
+  return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
+}
+
+fn post(tile: u32, digit: u32, status: u32, value: Value) {
+  // SILENT makes tiles act as if they were never scheduled, which no device does on request.
+  if (SILENT > 0u && status != HELPED && tile % max(SILENT, 1u) == 0u) {
+    return;
+  }
+  let at = state_index(tile, digit);
+  let words = encode_state(value);
+  { const w = 0u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+}
+
+fn poll(tile: u32, digit: u32, patience: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  if (STATE_WORDS == 1u) {
+    words[0] = 0u;
+    for (var tries = 0u; tries < patience && words[0] == 0u; tries++) {
+      words[0] = atomicLoad(&states[at]);
+    }
+    return State(words[0] & ~VALUE_BITS, decode_state(words));
+  }
+  var status = 0u;
+  for (var tries = 0u; tries < patience && status == 0u; tries++) {
+    var differing = 0u;
+    { const w = 0u;
+      words[w] = atomicLoad(&states[at + w]);
+      differing |= words[w] ^ words[0];
+    }
+    status = select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS);
+  }
+  return State(status, decode_state(words));
+}
+
+// One look, without waiting.
+fn peek(tile: u32, digit: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  var differing = 0u;
+  { const w = 0u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
+}
+
+fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
+const ROWS = 8u;
+const DIGIT_GROUPS = 8u;
+const KEY_WORDS = 1u;
+const DESCENDING = false;
+// The sums of `count` over the earlier lanes, and over the whole group.
+fn scan_counts(count: u32) -> vec2u {
+  var inclusive = count;
+  if (BY_SHUFFLES) {
+    { const step = 0u;
+      let earlier = subgroupShuffleUp(inclusive, 1u << step);
+      inclusive += select(0u, earlier, lane >= (1u << step));
+    }
+{ const step = 1u;
+      let earlier = subgroupShuffleUp(inclusive, 1u << step);
+      inclusive += select(0u, earlier, lane >= (1u << step));
+    }
+{ const step = 2u;
+      let earlier = subgroupShuffleUp(inclusive, 1u << step);
+      inclusive += select(0u, earlier, lane >= (1u << step));
+    }
+{ const step = 3u;
+      let earlier = subgroupShuffleUp(inclusive, 1u << step);
+      inclusive += select(0u, earlier, lane >= (1u << step));
+    }
+{ const step = 4u;
+      let earlier = subgroupShuffleUp(inclusive, 1u << step);
+      inclusive += select(0u, earlier, lane >= (1u << step));
+    }
+  } else {
+    inclusive = subgroupInclusiveAdd(count);
+  }
+  // NVIDIA's compiler has been seen to lose lanes in subgroupAdd.
+  return vec2u(inclusive - count, subgroupShuffle(inclusive, LANES - 1u));
+}
+
+const RADIX = 256u;
+
+// The bits of a key's ordered form from the bit `shift` on. The lowest 8 are right, as far as the key has them.
+fn bits_at(form: Key, shift: u32) -> u32 {
+  var low = form[0];
+  var high = 0u;
+  { const w = 0u;
+    low = select(low, form[w], w > 0u && shift / 32u == w);
+    high = select(high, form[w], STRADDLES && shift / 32u + 1u == w);
+  }
+  return (low >> (shift % 32u)) | ((high << 1u) << (31u - shift % 32u));
+}
+
+const values_WORDS = 1u;
+const values_SALT = 4u;
+fn values_load(item: u32, real: bool) -> array<u32, 1> {
+
+  return array<u32, 1>(pb_span8_load4((parameters.p8 * 4u) + item * 1u + 0u));
+}
+fn values_write(words: array<u32, 1>, position: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(words[0]);
+    pb_span9_store4((parameters.p9 * 4u) + position * 1u + 0u, value);
+  }
+}
+const THREADS = 256u;
+const LANES = 32u;
+@compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
+  thread = index;
+  group = subgroupBroadcastFirst(index / LANES) & 7u;
+  lane = index % LANES;
+  work(workgroup.x);
+}
+const STATE_WORDS = 1u;
+const DIGITS = 256u;
+const STATE_STRIDE = 256u;
+const HEADER_WORDS = 256u;
+const SILENT = 0u;
+const PATIENCE = 128u;
+// States that were cleared before the dispatch. Before them lies a header, for what the dispatch before left.
+
+fn first_state() -> u32 {
+  return parameters.header + HEADER_WORDS;
+}
+
+fn header_word(word: u32) -> u32 {
+  return atomicLoad(&states[parameters.header + word]);
+}
+
+fn leave_header_word(word: u32, bits: u32) {
+  atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
+}
+
+fn request_states(tile: u32) {}
+
+fn open_states() {}
+
+fn close_states(tile: u32) {}
+
+fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return bitcast<u32>(((words[0] & VALUE_BITS))); }
+const BY_SHUFFLES = false;
+const STEPS = 5u;
+const STRADDLES = false;
+// A key is the words of an integer or a float, the low one first.
+alias Key = array<u32, KEY_WORDS>;
+
+const SIGN = 1u << ((KEY_BITS - 1u) % 32u);
+
+// An unsigned integer that orders as the key does. The two zeros have one form. Bits above the key's are dropped.
+fn ordered(key: Key) -> Key {
+  var top = key[KEY_WORDS - 1u] << (32u * KEY_WORDS - KEY_BITS);
+  { const w = 0u;
+    top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));
+  }
+  var form = key;
+  if (FLOAT) {
+    form[KEY_WORDS - 1u] |= SIGN;
+    // The greater a negative float's bits, the less it is.
+    { const w = 0u;
+      form[w] = select(form[w], ~key[w], top > 0x80000000u);
+    }
+  } else if (SIGNED) {
+    form[KEY_WORDS - 1u] ^= SIGN;
+  }
+  form[KEY_WORDS - 1u] &= SIGN | (SIGN - 1u);
+  return form;
+}
+
+fn is_below(a: Key, b: Key) -> bool {
+  var below = false;
+  { const w = 0u;
+    below = (a[w] < b[w]) | ((a[w] == b[w]) & below);
+  }
+  return below;
+}
+
+const KEY_BITS = 32u;
+const SIGNED = false;
+const FLOAT = false;
