@@ -17,10 +17,11 @@ const { adapter, environment } = JSON.parse(
 const isLavapipe = adapter.name.includes('llvmpipe');
 const subgroupsOf = (lanes) => (isLavapipe ? { LP_NATIVE_VECTOR_WIDTH: String(32 * lanes) } : {});
 
-// These mostly wait for npm, git, signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
+// These start many programs, or wait for signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
 const SLOW = [
+  'test/benchmarks/{peers,scoreboard}.test.ts',
   'test/examples/examples.test.ts',
-  'test/plugins/{guide,manage,secrets}.test.ts',
+  'test/plugins/{guide,manage,secrets,tuning}.test.ts',
   'test/run/{interrupt,sharing}.test.ts',
   'test/tune/command.test.ts',
 ];
