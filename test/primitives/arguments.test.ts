@@ -163,6 +163,13 @@ test('iterators whose operators differ only in their helpers are two sequences',
   expect([twice.equals(again), twice.equals(never)]).toEqual([true, false]);
 });
 
+test('structs convert by position on the host too', () => {
+  const input = new HostVector(library.struct({ a: u32, b: u32 }), [{ a: 1, b: 2 }]);
+  const output = new HostVector(library.struct({ b: u32, a: u32 }), 1);
+  transform(input.begin(), input.end(), output.begin());
+  expect(output.at(0)).toEqual({ b: 1, a: 2 });
+});
+
 test("destroy() leaves a user's buffer alone", async () => {
   const view = () => new DeviceVector(device, u32, 4, { buffer: items.chunks[0].buffer });
   const [gone, other] = [view(), view()];

@@ -33,12 +33,16 @@ interface Item {
   readonly origin?: Sequence;
 }
 
+/** Structs convert by position, as on the device, also where their fields have the same names in another order. */
+const byPosition = (value: unknown): unknown =>
+  typeof value === 'object' && value !== null ? Object.values(value).map(byPosition) : value;
+
 function stores(output: Sequence, position: number, { value, origin }: Item): (() => void)[] {
   const { type } = output;
   if (output.kind === 'host') {
     const index = output.index + position;
     if (origin?.kind !== 'host' || !copiesBitwise(origin, output)) {
-      return [() => output.vector.set(index, type.assign(type.convert(value)))];
+      return [() => output.vector.set(index, type.assign(type.convert(byPosition(value))))];
     }
     const start = (origin.index + position) * type.size;
     const bytes = origin.vector.bytes.slice(start, start + type.size);
