@@ -129,14 +129,14 @@ export class Call {
     const { scratch } = this;
     pass.setPipeline(kernel.pipeline);
     if (kernel.verdict) verdicts.push(kernel.verdict);
-    allocationVerdicts(args.resources, verdicts);
+    void allocationVerdicts(args.resources, verdicts);
     if (this.#fitsImmediates(args)) {
       pass.setBindGroup(0, scratch.bindGroup(kernel, args.resources));
       immediates.set(args.values);
       pass.setImmediates(0, immediates.buffer, 0, 4 * args.values.length);
     } else {
       const { resource, dynamicOffset } = scratch.parameters.slotFor(args.values);
-      allocationVerdicts([resource], verdicts);
+      void allocationVerdicts([resource], verdicts);
       pass.setBindGroup(0, scratch.bindGroup(kernel, [...args.resources, resource]), [dynamicOffset]);
     }
     const rows = Math.ceil(workgroups / this.traits.mostWorkgroups);

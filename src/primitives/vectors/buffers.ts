@@ -24,7 +24,7 @@ export async function download(device: GPUDevice, buffer: GPUBuffer, offset: num
   const path: ReadBackPath = {
     createBuffer: (descriptor) => {
       const staging = allocate(device, { ...descriptor, label: 'read-back' });
-      allocationVerdicts([{ buffer: staging }], refusals);
+      void allocationVerdicts([{ buffer: staging }], refusals);
       return staging;
     },
     submit: (work) => void refusals.push(errorIn(device, () => submit(device, work))),

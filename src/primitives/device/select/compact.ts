@@ -81,6 +81,10 @@ export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: P
         const args = new Arguments();
         // Operands with one coverage share their parameters.
         const written: Partial<Record<Side, Coverage>> = {};
+        const coverageOf = (side: Side): Coverage => {
+          const { start, count } = writtenBy(partition, attempt, side);
+          return { start, count, only };
+        };
         const frame = {
           groups,
           decider: args.operand(decider, partition),
@@ -89,7 +93,7 @@ export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: P
           wordwise,
           columns: job.columns.map(({ input, output, side }) => ({
             input: input === decider ? undefined : args.operand(input, partition),
-            output: args.operand(output, (written[side] ??= { ...writtenBy(partition, attempt, side), only })),
+            output: args.operand(output, (written[side] ??= coverageOf(side))),
             side,
           })),
           keptCount: index === partitions.length - 1 ? args.operand(job.keptCount, FIRST_ONLY) : undefined,

@@ -26,9 +26,15 @@ function selectWhere<T, Flag>(
   predicate: Predicate<Flag>,
   options?: AlgorithmOptions,
 ): void {
-  const decision = { decider: flags.sequence, operator: toOperator(predicate), compares: false };
-  const columns = columnsOf(first.sequence, output.sequence);
-  runSelect(recorder, { ...decision, count: countOf(first, last), columns, keptCount: count.sequence }, options);
+  const job = {
+    decider: flags.sequence,
+    operator: toOperator(predicate),
+    compares: false,
+    count: countOf(first, last),
+    columns: columnsOf(first.sequence, output.sequence),
+    keptCount: count.sequence,
+  };
+  runSelect(recorder, job, options);
 }
 
 function selectChanges<T>(
@@ -38,8 +44,9 @@ function selectChanges<T>(
   count: Any,
   options?: UniqueOptions<T>,
 ): void {
-  const decision = runsOf(first.sequence, options?.equal);
-  runSelect(recorder, { ...decision, count: countOf(first, last), columns, keptCount: count.sequence }, options);
+  const { decider, operator, compares } = runsOf(first.sequence, options?.equal);
+  const job = { decider, operator, compares, count: countOf(first, last), columns, keptCount: count.sequence };
+  runSelect(recorder, job, options);
 }
 
 /** Copies the items for which `predicate` holds. */
