@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { transformSync } from 'esbuild';
 import { UsageError } from '../base/errors.js';
@@ -101,16 +101,11 @@ export class Audit {
     });
   }
 
-  /** Files that the revision has, but git could not give. */
+  /** Files that the revision has, but git could not give as they should be. */
   #refuseWanting(files: readonly string[]): void {
-    for (const { root, copy, unfetched } of this.copies) {
-      for (const { folder, commit } of unfetched) {
-        if (!files.some((file) => isWithin(folder, file))) continue;
-        throw new UsageError(
-          `BASE needs the commit ${commit} of the submodule ${relative(root, folder)}, which this clone lacks. ` +
-            `Run "git fetch origin ${commit}" in that folder.`,
-        );
-      }
+    for (const { copy, gaps } of this.copies) {
+      const gap = gaps.find(({ folders }) => folders.some((folder) => files.some((file) => isWithin(folder, file))));
+      if (gap) throw new UsageError(gap.problem);
       const pointer = files.find((file) => isWithin(copy, file) && isPointer(file));
       if (!pointer) continue;
       throw new UsageError(

@@ -1,19 +1,18 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { mkdir, mkdtemp, realpath, symlink } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { mkdir, mkdtemp, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { ExecaError } from 'execa';
 import { UsageError } from '../base/errors.js';
 import { isWithin, moved } from '../discovery/paths.js';
 import type { Checkout } from '../discovery/sources.js';
 import { git } from '../files/git.js';
+import { type Gap, writeTree } from './tree.js';
 
 export const OTHER_BASES = 'name another file as BASE with --base PATH';
 
 /** A revision's files. */
 export interface Copy extends Checkout {
   readonly commit: string;
-  /** The submodules, in the working tree, whose commit the clone lacks. */
-  readonly unfetched: readonly { readonly folder: string; readonly commit: string }[];
+  readonly gaps: readonly Gap[];
 }
 
 /**
@@ -47,71 +46,6 @@ export function commitOf(root: string, revision: string): Promise<string | undef
     );
 }
 
-/** What git ignores, such as a data set, belongs to no revision. BASE finds it where it would in the working tree. */
-async function linkIgnored(root: string, copy: string): Promise<void> {
-  const listed = await git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  for (const name of listed.split('\0').filter(Boolean)) {
-    const link = resolve(copy, name);
-    if (!existsSync(dirname(link)) || !isWithin(copy, realpathSync(dirname(link)))) continue;
-    // The revision may have a file of that name. Imports and reads reach the working tree without the link too.
-    await symlink(resolve(root, name), link, name.endsWith('/') ? 'junction' : 'file').catch(() => {});
-  }
-}
-
-/** Where git keeps the objects of a submodule, which the working tree may have dropped. */
-async function gitDirsOf(
-  root: string,
-  gitDir: string | undefined,
-  folder: string,
-  copy: string,
-  path: string,
-): Promise<string[]> {
-  const ask = (args: string[]): Promise<string> => git(copy, args).catch(() => '');
-  const paths = await ask(['config', '-z', '--file', '.gitmodules', '--get-regexp', '\\.path$']);
-  const entry = paths.split('\0').find((each) => each.endsWith(`\n${path}`));
-  const name = entry?.slice('submodule.'.length, entry.lastIndexOf('.path\n')) ?? path;
-  const parent = gitDir ?? (await git(root, ['rev-parse', '--absolute-git-dir']));
-  const own = existsSync(join(folder, '.git')) ? await git(folder, ['rev-parse', '--absolute-git-dir']) : undefined;
-  return [...(own ? [own] : []), join(parent, 'modules', name)].filter((each) => existsSync(each));
-}
-
-/** Writes a commit and its submodules, through an index of its own, and gives those that it could not write. */
-async function write(
-  root: string,
-  copy: string,
-  commit: string,
-  scratch: string,
-  gitDir?: string,
-): Promise<Copy['unfetched']> {
-  const index = { GIT_INDEX_FILE: join(await mkdtemp(join(scratch, 'index-')), 'index') };
-  const [cwd, env] = gitDir ? [copy, { ...index, GIT_DIR: gitDir, GIT_WORK_TREE: copy }] : [root, index];
-  // A split index and a monitor would write into the repository, and a sparse checkout would leave files out.
-  const plain = ['splitIndex', 'fsmonitor', 'sparseCheckout'].flatMap((name) => ['-c', `core.${name}=false`]);
-  await git(cwd, [...plain, 'read-tree', '--no-recurse-submodules', commit], env);
-  await git(cwd, [...plain, 'checkout-index', '--all', `--prefix=${copy}/`], env);
-  const entries = await git(cwd, [...plain, 'ls-files', '-z', '--stage'], env);
-
-  const unfetched: Copy['unfetched'][number][] = [];
-  for (const [, pinned = '', path = ''] of entries.matchAll(/(?:^|\0)160000 (\w+) 0\t([^\0]+)/g)) {
-    const [folder, target] = [join(root, path), join(copy, path)];
-    let holder: string | undefined;
-    for (const each of await gitDirsOf(root, gitDir, folder, copy, path)) {
-      const asked = git(copy, ['cat-file', '-e', pinned], { GIT_DIR: each, GIT_WORK_TREE: copy });
-      if (
-        await asked.then(
-          () => true,
-          () => false,
-        )
-      )
-        holder ??= each;
-    }
-    await mkdir(target, { recursive: true });
-    unfetched.push(...(holder ? await write(folder, target, pinned, scratch, holder) : [{ folder, commit: pinned }]));
-  }
-  if (existsSync(join(root, '.git')) || !gitDir) await linkIgnored(root, copy);
-  return unfetched;
-}
-
 /** Copies a revision's files into a new folder under `scratch`. */
 export async function checkOut(root: string, revision: string, scratch: string): Promise<Copy> {
   const commit = await commitOf(root, revision);
@@ -125,10 +59,10 @@ export async function checkOut(root: string, revision: string, scratch: string):
   }
   const copy = await mkdtemp(join(scratch, 'base-'));
   try {
-    const unfetched = await write(root, copy, commit, scratch);
+    const gaps = await writeTree({ root, copy }, commit, scratch);
     // It is BASE's working folder, even if the revision lacks it.
     if (isWithin(root, process.cwd())) await mkdir(moved(process.cwd(), root, copy), { recursive: true });
-    return { root, copy, commit, unfetched };
+    return { root, copy, commit, gaps };
   } catch (error) {
     throw new UsageError(
       `git cannot give the files of ${JSON.stringify(revision)}: ${String((error as ExecaError).stderr ?? error)}`,

@@ -232,7 +232,7 @@ export class LiveRow {
 
   #turn<T>(work: () => Promise<T>): Promise<T> {
     return this.instruments.watch.turn(this.#guard, () => {
-      this.subject.onTurn?.();
+      this.subject.onTurn?.(this.instruments.watch.device);
       return work().finally(() => {
         for (const doubt of witness.doubts) this.#doubts.add(doubt);
         witness.doubts.clear();

@@ -7,7 +7,7 @@ import type { Machine } from './machine.js';
 
 export interface Subject extends Pick<Specialization, 'id' | 'benchmark'> {
   /** Called as each of the row's turns on the device begins. `ab` puts the globals of the row's version in place. */
-  readonly onTurn?: () => void;
+  readonly onTurn?: (device: GPUDevice) => void;
 }
 
 export type CeilingKind = 'copy' | 'compute';

@@ -45,6 +45,33 @@ function put(object: object, key: PropertyKey, descriptor: PropertyDescriptor | 
     : Reflect.deleteProperty(object, key) || Reflect.set(object, key, undefined);
 }
 
+type Listening = Record<
+  'addEventListener' | 'removeEventListener',
+  (type: string, listener: object, options?: object) => void
+>;
+
+/** Listeners that hear only the events of their own realm's turns. */
+function ownListeners(target: EventTarget, isCurrent: () => boolean): Listening {
+  const wrappers = new WeakMap<object, (event: Event) => void>();
+  const wrapperOf = (listener: object): ((event: Event) => void) => {
+    const wrapper =
+      wrappers.get(listener) ??
+      ((event: Event): void => {
+        if (!isCurrent()) return;
+        if (typeof listener === 'function') listener.call(target, event);
+        else (listener as { handleEvent(event: Event): void }).handleEvent(event);
+      });
+    wrappers.set(listener, wrapper);
+    return wrapper;
+  };
+  const { addEventListener: add, removeEventListener: remove } = EventTarget.prototype;
+  return {
+    addEventListener: (type, listener, options) => add.call(target, type, listener && wrapperOf(listener), options),
+    removeEventListener: (type, listener, options) =>
+      remove.call(target, type, listener && wrapperOf(listener), options),
+  };
+}
+
 /**
  * The globals of one version of a plugin. They are real properties of the real objects, so every way to reach them
  * works at full speed. They are taken away when another realm is entered, and put back when this one is.
@@ -57,10 +84,16 @@ export class Realm {
   readonly #changes = new Map<object, Properties>();
   #hasSetUp = false;
 
-  constructor(private readonly surroundings?: Surroundings) {}
+  constructor(private readonly surroundings?: Surroundings) {
+    if (!('addEventListener' in globalThis)) return;
+    const methods = ownListeners(globalThis as unknown as EventTarget, () => Realm.#current === this);
+    this.#changes.set(globalThis, propertiesOf(methods));
+  }
 
   /** Built-ins are too many to search between batches, so that is done after loading and set-up only. */
-  enter(toSetUp = false): void {
+  enter(toSetUp = false, device?: object): void {
+    if (device && !Realm.#plain.has(device))
+      Realm.#plain.set(device, { object: device, properties: propertiesOf(device) });
     this.#hasSetUp ||= toSetUp;
     const current = Realm.#current;
     if (current === this) return;

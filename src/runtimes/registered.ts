@@ -64,6 +64,6 @@ export class Instance {
   find(id: string): Omit<Subject, 'id'> | undefined {
     const [benchmark, { realm }] = [this.benchmarks.get(id), this];
     let turns = 0;
-    return benchmark && { benchmark, onTurn: realm && (() => realm.enter(turns++ === 0)) };
+    return benchmark && { benchmark, onTurn: realm && ((device) => realm.enter(turns++ === 0, device)) };
   }
 }

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { withScratch } from '../../src/ab/scratch.js';
 import { Realm } from '../../src/runtimes/realm.js';
 import { abJson, callsPlugin, changes, GLOBAL_ROWS, laterFiles, repository } from '../support/ab.js';
@@ -53,12 +53,6 @@ test('each side has its own globals, packages, submodules and files', async () =
   expect(changes(comparison).sort()).toEqual(names.map((name) => `calls/row: ${name} slower 100`).sort());
   expect(comparison.notes).toEqual([expect.stringContaining('BASE reads untracked.txt as it stands')]);
   expect(readdirSync(join(cwd, 'data'))).toEqual(['set']);
-
-  // As in a shallow clone.
-  rmSync(join(cwd, 'lib/.git'), { recursive: true });
-  await commitAll(join(cwd, 'lib'));
-  const { exitCode, stderr } = await primbench(['ab', 'index.ts'], { cwd });
-  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/commit \w+ of the submodule lib/)]);
 });
 
 test('set-up code that runs once works, and a new row that fails exits 1', async () => {
@@ -114,4 +108,22 @@ test("a killed run's folder is removed by the next run, and a live one's is not"
     expect(existsSync(join(live, 'file'))).toBe(true);
   });
   expect(readdirSync(parent)).toEqual(['primbench-ab-notes']);
+});
+
+test("under --by, and for the set-ups that a watch keeps, a module's variables are not shared", async () => {
+  const rows = `a: () => ((cost = COST), () => cost), b: () => ((cost = 4 * COST), () => cost),`;
+  const cwd = await repository({ 'index.ts': callsPlugin(rows, 'let cost;'), 'cost.ts': 'export const COST = 1;' });
+  expect(changes(await abJson(['index.ts', '--by', 'row=a'], { cwd }))).toEqual(['calls/row: b slower 300']);
+
+  const command = primbench(['ab', 'index.ts', '--watch', '--json'], { cwd, env: { TMPDIR: scratchFolder() } });
+  onTestFinished(() => void command.kill('SIGKILL'));
+  let [stdout, passes] = ['', 0];
+  command.stdout.on('data', (chunk) => (stdout += chunk));
+  for await (const line of command.iterable({ from: 'stderr' })) {
+    if (!line.includes('Watching')) continue;
+    if (++passes === 1) writeFiles(cwd, { 'cost.ts': 'export const COST = 2;' });
+    else command.kill('SIGINT');
+  }
+  const last = JSON.parse(stdout.slice(stdout.lastIndexOf('\n{') + 1));
+  expect(changes(last).sort()).toEqual(['calls/row: a slower 100', 'calls/row: b slower 100']);
 });

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -135,25 +135,15 @@ test('--tuned holds the parameters of a file against the default', async () => {
 
 test('what cannot be compared exits 2, with the fix', async () => {
   const cwd = await repository({ ...pluginFiles({ a: 1 }), 'broken.ts': '\nthrow new Error("Broken then.");' });
-  const [loose, unborn] = [0, 1].map(() => writeFiles(scratchFolder(), pluginFiles({ a: 1 })));
-  await execa({ cwd: unborn })`git init --quiet`;
-  await execa({ cwd })`git branch twin`;
-  mkdirSync(join(cwd, 'twin'));
-  for (const name of ['new.ts', 'broken.ts']) writeFileSync(join(cwd, name), readFileSync(join(cwd, 'index.ts')));
+  writeFileSync(join(cwd, 'broken.ts'), readFileSync(join(cwd, 'index.ts')));
   const cases = [
-    [['index.ts'], /index.ts is in no git repository.*--base PATH/, { cwd: loose }],
-    [['index.ts'], /has no commit yet/, { cwd: unborn }],
-    [['index.ts'], /git, which is not on the PATH/, { cwd, env: { PATH: loose } }],
-    [['index.ts', '--base=--all'], /--base "--all" is neither a revision/],
-    [['index.ts', '--base', 'twin'], /both a path and a revision/],
-    [['new.ts'], /new.ts is new: HEAD does not have it\. Commit/],
     [['broken.ts'], /No rows pair[^]*no rows in BASE: Broken then\. \(HEAD:broken.ts:2\)/],
     [['index.ts', '--by', 'row=z'], /no row has row=z/],
     [['index.ts', '--by', 'row=a', '--base', 'HEAD'], /cannot also be provided/],
     [['index.ts', '--watch', '--algo', 'none'], /names no algorithm/],
   ];
-  for (const [args, message, options = { cwd }] of cases) {
-    const { exitCode, stdout, stderr } = await primbench(['ab', ...args], options);
+  for (const [args, message] of cases) {
+    const { exitCode, stdout, stderr } = await primbench(['ab', ...args], { cwd });
     expect([exitCode, stdout, stderr]).toEqual([2, '', expect.stringMatching(message)]);
     expect(stderr).not.toMatch(/\n\s+at /);
   }

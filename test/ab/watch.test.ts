@@ -35,6 +35,12 @@ test('each save is held against BASE and the best so far, and no slip ends the w
   // BASE is still set up, and so the worker is still the first.
   expect(stderr.match(/set-up of .*/g)).toEqual(['set-up of a at 1', 'set-up of a at 1']);
 
+  const reading =
+    "import { readFileSync } from 'node:fs'; export const rows = { a: Number(readFileSync('cost.txt')) };";
+  writeFiles(cwd, { 'cost.txt': '1' });
+  await save('rows.ts', reading);
+  expect(changes(await save('cost.txt', '4'))).toEqual(['cost/row: a slower 100']);
+
   await save('rows.ts', "export { rows } from './later.js';");
   expect(stderr).toMatch(/Could not resolve "\.\/later\.js" \(.*rows\.ts:1\)/);
   expect((await save('later.ts', rowsFile({ a: 'crash' }))).lost[0].reason).toContain('SIGKILL');

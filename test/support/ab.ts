@@ -73,7 +73,7 @@ export const callsPlugin = (rows, preamble = '', name = 'calls') => `
       for (const [row, setUp] of Object.entries(rows)) executor.queue({
         meta: () => ({ algo: '${name}', row }),
         async run(state) {
-          const cost = await setUp();
+          const cost = await setUp(state);
           state.setItems(1);
           await state.run(() => spend(cost()), { sync: true });
         },
@@ -87,6 +87,7 @@ export const GLOBAL_ROWS = `
     bare: () => ((self.bareCost = COST), () => bareCost),
     window: () => ((globalThis.window ??= {}), (window.cost ??= COST), () => window.cost),
     loaded: ((globalThis[Symbol.for('cost')] ??= COST), () => () => globalThis[Symbol.for('cost')]),
+    device: ({ device }) => ((device.cost ??= COST), () => device.cost),
     prototype: () => ((Array.prototype.cost = COST), () => [].cost),`;
 
 /** An application that starts its loop of frames as it is imported. */

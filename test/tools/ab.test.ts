@@ -2,7 +2,17 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { abJson, changes, kernel, pluginFiles, repository, rowsFile } from '../support/ab.js';
+import {
+  abJson,
+  callsPlugin,
+  changes,
+  GLOBAL_ROWS,
+  kernel,
+  laterFiles,
+  pluginFiles,
+  repository,
+  rowsFile,
+} from '../support/ab.js';
 import { executable, scratchFolder } from '../support/cli.js';
 import { commitAll, writeFiles } from '../support/plugins.js';
 
@@ -12,6 +22,19 @@ test.each(['chrome', 'firefox', 'deno'])('ab --runtime %s has both versions', as
   const comparison = await abJson(['index.ts', '--runtime', runtime, '--adapter', 'software'], { cwd });
   expect(changes(comparison)).toEqual(['cost/row: up slower 100', 'cost/row: same same 0']);
   expect(comparison).toMatchObject({ exitCode: 1, lost: [{ reason: expect.stringContaining('is 7, expected 8') }] });
+});
+
+test.each(['chrome', 'firefox', 'deno'])('ab --runtime %s gives each side its own globals', async (runtime) => {
+  const rows = `${GLOBAL_ROWS}
+    listener() {
+      globalThis.isListening ??= !addEventListener('cost', (event) => (event.cost = COST));
+      const event = new Event('cost');
+      return () => (dispatchEvent(event), event.cost);
+    },`;
+  const cwd = await repository({ ...laterFiles(1), 'globals.ts': callsPlugin(rows, '', 'globals') });
+  writeFiles(cwd, laterFiles(2));
+  const comparison = await abJson(['index.ts', 'globals.ts', '--runtime', runtime, '--adapter', 'software'], { cwd });
+  expect(comparison.rows.map(({ change_percent }) => Math.round(change_percent))).toEqual(Array(8).fill(100));
 });
 
 test("the recipe for a pull request's check fails on a slower row, and writes the summary", async () => {
