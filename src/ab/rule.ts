@@ -19,6 +19,8 @@ const LEAST_ROUNDS = 2;
 const FIRST_LOOK_FREEDOM = 2;
 /** What earlier versions showed of the scatter may not hold for this one, so its own rounds keep a say. */
 const MOST_EARLIER_FREEDOM = 6;
+/** An unsure row passes, so one that seems to take twice as long gets this many rounds, whatever the time limit. */
+const SUSPECT = { difference: Math.LN2, rounds: 10 };
 
 /** The share of a row's chance of error that each look at it may use. They add up to 1, however many there are. */
 const shareOf = (look: number): number => 3 / ((look + 3) * (look + 4));
@@ -49,5 +51,6 @@ export function estimateOf(ratios: readonly Ratio[], rows: number, earlier?: Var
 /** Whether a pair may end. Luck cannot make a row look the same, so that verdict need not wait. */
 export function isDecided(estimate: Estimate, leastPercent: number, isOutOfTime: boolean): boolean {
   const verdict = verdictOf(estimate, leastPercent);
-  return verdict === 'same' || (estimate.isRipe && (verdict !== 'unsure' || isOutOfTime));
+  const isSuspect = estimate.difference > SUSPECT.difference && estimate.scatter.freedom + 1 < SUSPECT.rounds;
+  return verdict === 'same' || (estimate.isRipe && (verdict !== 'unsure' || (isOutOfTime && !isSuspect)));
 }

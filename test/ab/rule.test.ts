@@ -150,3 +150,8 @@ test('each version is held against the fastest so far', async () => {
     ['save 3', 'same', about(0)],
   ]);
 });
+
+test('the time limit does not leave a row unsure that seems to take 30 times as long', async () => {
+  const busy = { place: () => ((nowMs += 1e6), Math.exp(0.6 * normal())) };
+  expect(await verdicts(20, 2900, busy, { count: 1 })).toMatchObject({ slower: 20 });
+});
