@@ -2,8 +2,10 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:f
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { versionsOf } from '../../src/ab/base.js';
 import { differencesOf } from '../../src/ab/dependencies.js';
 import { install } from '../../src/ab/install.js';
+import { fileSource } from '../../src/discovery/sources.js';
 import { abJson, callsPlugin, changes, repository } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
@@ -123,6 +125,7 @@ test("BASE gets its own version, once, with only the imported packages' install 
   expect(readFileSync(join(cwd, 'node_modules/kern/index.js'), 'utf8')).toContain('30');
 
   rmSync(join(outside, 'kern.tgz'));
-  const again = await abJson(['index.ts'], { cwd, env });
-  expect([changes(again), again.stderr.includes('Installing')]).toEqual([changes(first), false]);
+  const installer = { cache: join(dataDir, 'dependencies'), note: vi.fn() };
+  const again = await versionsOf({ sources: [fileSource(join(cwd, 'index.ts'))] }, scratchFolder(), installer);
+  expect([again.notes, installer.note.mock.calls]).toEqual([first.notes, []]);
 });
