@@ -10,6 +10,7 @@ import predicateIterator from '../../plugins/predicate-iterator/index.js';
 import { runPlugin } from '../support/built-ins.js';
 import { inProcess } from '../support/command.js';
 import { plainDevice } from '../support/devices.js';
+import { someOf } from '../support/elements.js';
 
 const names = async (...args) =>
   JSON.parse((await inProcess(['list', '--json', ...args])).stdout).map(({ name }) => name);
@@ -128,9 +129,9 @@ test('a row is verified on a device without immediates, whose parameters go thro
 
 test('sort has 22 rows, which are verified at an odd size', async () => {
   expect(await names('--algo', 'device_radix_sort')).toHaveLength(22);
-  const filter = 'half, value_type: empty|i64, value_type: f64';
-  const { specializations: rows, failed } = await runPlugin(deviceRadixSort, [filter], { size: 4003 });
-  expect([rows.filter((row) => row.verified).length, failed]).toEqual([2, []]);
+  const filters = someOf(['half, value_type: empty', 'i64, value_type: f64'], 1, 2);
+  const { specializations: rows, failed } = await runPlugin(deviceRadixSort, [filters.join('|')], { size: 4003 });
+  expect([rows.filter((row) => row.verified).length, failed]).toEqual([filters.length, []]);
 });
 
 test.each([

@@ -25,7 +25,7 @@ import {
 import { expect, test } from 'vitest';
 import { partitionsOf, writtenBy } from '../../src/primitives/device/select/partitions.js';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
-import { allTypes, kibibyte, seeded, someOf } from '../support/elements.js';
+import { ALL_CASES, allTypes, kibibyte, seeded, someOf } from '../support/elements.js';
 import { freshAdapter, testDevice } from '../support/gpu.js';
 import { algorithms, expectSelect } from '../support/select.js';
 
@@ -114,9 +114,10 @@ test('calls that share a workspace in one stream do not see each other', async (
   expect(await counts.toArray()).toEqual([5000, 20_000, 7000]);
 });
 
-test('more than 2^30 items are kept', async () => {
-  // SwiftShader takes too long over that many, so there the input only fills several dispatches.
-  const isSlow = /swiftshader/i.test(device.adapterInfo.architecture);
+// 2^30 items take lavapipe half a minute, and SwiftShader far longer. The smaller input still fills several dispatches.
+const isSlow = !ALL_CASES || /swiftshader/i.test(device.adapterInfo.architecture);
+
+test(`more than 2^${isSlow ? 20 : 30} items are kept`, async () => {
   const length = (isSlow ? 2 ** 20 : 2 ** 30) + 70_001;
   const chunks = isSlow ? { maxBindingSize: 2 ** 19 } : {};
   const [input, output, count] = [

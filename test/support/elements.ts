@@ -82,9 +82,11 @@ export function sample(values, count, random) {
   return Array.from({ length: count }, () => left.splice(random(left.length), 1)[0]);
 }
 
+export const ALL_CASES = process.env.TEST_ALL_CASES === '1';
+
 /** For cases that each compile kernels of their own: a seeded sample, or all of them under `TEST_ALL_CASES=1`. */
 export function someOf(cases, count, seed) {
-  return process.env.TEST_ALL_CASES === '1' ? cases : sample(cases, count, seeded(seed));
+  return ALL_CASES ? cases : sample(cases, count, seeded(seed));
 }
 
 /** The items on the device, after `shift` random ones and before three more. Gives the vector and the first item. */
