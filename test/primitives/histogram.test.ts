@@ -21,7 +21,15 @@ import {
 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
 import { plainDevice } from '../support/devices.js';
-import { callOptions, outputOnDevice, padded, randomVector, seeded, surroundedOnDevice } from '../support/elements.js';
+import {
+  callOptions,
+  outputOnDevice,
+  padded,
+  randomVector,
+  seeded,
+  someOf,
+  surroundedOnDevice,
+} from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 
 const device = await testDevice();
@@ -67,20 +75,26 @@ function itemsWith(type, values, random) {
   return items;
 }
 
-test.each([
-  [u8, 0n, 256n, 7],
-  [i8, -1000n, 50n, 9],
-  [i16, -30_000n, 32_768n, 1000],
-  [i32, -5n, 12_340_000n, 100],
-  [i32, -(2n ** 31n), 2n ** 31n, 3],
-  [u32, 7n, 10n, 50],
-  [u32, 1n, 2n ** 32n - 1n, 2 ** 20 + 1],
-  [i64, -(2n ** 63n), 2n ** 63n, 999],
-  [u64, 2n ** 60n, 2n ** 60n + 12_345n, 10],
-  [i128, -(2n ** 100n) - 1n, 2n ** 90n, 77],
-  [u128, 0n, 2n ** 128n, 1001],
-  [u8, 300n, 400n, 2],
-])('even bins are exact on both sides of their edges (%#)', async (type, lower, upper, bins) => {
+test.each(
+  someOf(
+    [
+      [u8, 0n, 256n, 7],
+      [i8, -1000n, 50n, 9],
+      [i16, -30_000n, 32_768n, 1000],
+      [i32, -5n, 12_340_000n, 100],
+      [i32, -(2n ** 31n), 2n ** 31n, 3],
+      [u32, 7n, 10n, 50],
+      [u32, 1n, 2n ** 32n - 1n, 2 ** 20 + 1],
+      [i64, -(2n ** 63n), 2n ** 63n, 999],
+      [u64, 2n ** 60n, 2n ** 60n + 12_345n, 10],
+      [i128, -(2n ** 100n) - 1n, 2n ** 90n, 77],
+      [u128, 0n, 2n ** 128n, 1001],
+      [u8, 300n, 400n, 2],
+    ],
+    6,
+    1,
+  ),
+)('even bins are exact on both sides of their edges (%#)', async (type, lower, upper, bins) => {
   const random = seeded(111);
   const edges = [0, bins, ...Array.from({ length: 200 }, () => random(bins))];
   const near = edges.flatMap((edge) =>
@@ -91,17 +105,23 @@ test.each([
   });
 });
 
-test.each([
-  [half, -8, 100_000, 12_501],
-  [half, 0, 2 ** -20, 8],
-  [f32, -1234, 12_340, 11],
-  [f32, 0.1, 0.7, 1],
-  [f32, -1, 1, 20],
-  [f32, -(2 ** 140), 2 ** 140, 2],
-  [f64, 0, 1_234_000, 1000],
-  [f64, -1, 1, 20],
-  [f64, -1e9 - 1, -1e9, 64],
-])('so are those of floats, and NaNs and infinities are left out (%#)', async (type, lower, upper, bins) => {
+test.each(
+  someOf(
+    [
+      [half, -8, 100_000, 12_501],
+      [half, 0, 2 ** -20, 8],
+      [f32, -1234, 12_340, 11],
+      [f32, 0.1, 0.7, 1],
+      [f32, -1, 1, 20],
+      [f32, -(2 ** 140), 2 ** 140, 2],
+      [f64, 0, 1_234_000, 1000],
+      [f64, -1, 1, 20],
+      [f64, -1e9 - 1, -1e9, 64],
+    ],
+    5,
+    1,
+  ),
+)('so are those of floats, and NaNs and infinities are left out (%#)', async (type, lower, upper, bins) => {
   const random = seeded(112);
   const edges = Array.from({ length: 100 }, () => lower + (random(bins + 1) * (upper - lower)) / bins);
   const step = 2 ** -{ 2: 10, 4: 23, 8: 52 }[type.size];

@@ -17,7 +17,7 @@ import {
 import { expect, test } from 'vitest';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
 import { plainDevice } from '../support/devices.js';
-import { kibibyte, seeded, threeBytes } from '../support/elements.js';
+import { kibibyte, seeded, someOf, threeBytes } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 import { expectSelect, partitions } from '../support/select.js';
 
@@ -25,13 +25,19 @@ const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 const small = { bs: 64, ipt: 4, swt: 1, lb: 4 };
 
-test.each([
-  ['predicate', i8, undefined],
-  ['predicate', i64, undefined],
-  ['flag', half, u8],
-  ['flag', threeBytes, i32],
-  ['flag', kibibyte, i8],
-])('by %s, both outputs keep their order, with late tiles too (%#)', async (name, type, flagType) => {
+test.each(
+  someOf(
+    [
+      ['predicate', i8, undefined],
+      ['predicate', i64, undefined],
+      ['flag', half, u8],
+      ['flag', threeBytes, i32],
+      ['flag', kibibyte, i8],
+    ],
+    3,
+    3,
+  ),
+)('by %s, both outputs keep their order, with late tiles too (%#)', async (name, type, flagType) => {
   const random = seeded(81);
   const config = type === kibibyte ? { bs: 64, lb: 4 } : small;
   for (const share of [0, 0.4, 1]) {

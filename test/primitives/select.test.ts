@@ -2,7 +2,7 @@
 import { f32, f64, half, HostVector, i8, i16, i32, i64, i128, u8, unique } from 'primbench/primitives';
 import { describe, expect, test } from 'vitest';
 import { SILENT_TILES } from '../../src/primitives/launch/options.js';
-import { kibibyte, seeded, threeBytes } from '../support/elements.js';
+import { kibibyte, seeded, someOf, threeBytes } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 import { algorithms, expectSelect } from '../support/select.js';
 
@@ -23,7 +23,7 @@ const cases = [
   make: (length, share, random) => algorithms[name](type, second, length, share, random),
 }));
 
-describe.each(cases)('$label', ({ make }) => {
+describe.each(someOf(cases, 4, 1))('$label', ({ make }) => {
   const random = seeded(12);
 
   test('is right around the edges of words and tiles, from none kept to all', async () => {

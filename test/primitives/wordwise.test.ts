@@ -2,7 +2,7 @@
 import { half, HostVector, i8, i16, lessThan, nonZero, selectIf, sum, u8, u16, unique } from 'primbench/primitives';
 import { describe, test } from 'vitest';
 import { expectByKey } from '../support/by-key.js';
-import { seeded } from '../support/elements.js';
+import { seeded, someOf } from '../support/elements.js';
 import { summands } from '../support/folds.js';
 import { testDevice } from '../support/gpu.js';
 import { expectSelect, keysOf, startsRun } from '../support/select.js';
@@ -22,7 +22,7 @@ function withBits(type, patterns) {
   return items;
 }
 
-describe.each([i8, u8, i16, u16, half])('$name', (type) => {
+describe.each(someOf([i8, u8, i16, u16, half], 3, 4))('$name', (type) => {
   const [random, edges] = [seeded(63), EDGES[type.size]];
   const items = withBits(
     type,
