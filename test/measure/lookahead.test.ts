@@ -43,7 +43,8 @@ it('sets coming rows up once, and starts their compiling before the present one 
 });
 
 it('times nothing on a CPU while it compiles', async () => {
-  const { log, note, row, sweep } = logged();
+  // On a GPU, only the wall clock feels the host.
+  const { log, note, row, sweep } = logged(session.machine.isSoftware ? {} : { stream: 'sync' });
   const compile = () =>
     until(() => log.includes('check'))
       .then(() => timerTurns(50))

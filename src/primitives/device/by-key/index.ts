@@ -6,7 +6,7 @@ import { type Combiner, sum } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { checkHolds } from '../capacity.js';
-import { combining } from '../default-sum.js';
+import { combining } from '../working-type.js';
 import type { UniqueOptions } from '../select/index.js';
 import { runsOf } from '../select/job.js';
 import { dispatch, type On } from '../systems.js';

@@ -7,7 +7,7 @@ import type { Sequence } from '../../iterators/sequence.js';
 import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { checkHolds } from '../capacity.js';
-import { combining } from '../default-sum.js';
+import { combining } from '../working-type.js';
 import { dispatch, type On } from '../systems.js';
 import { runReduce } from './run.js';
 

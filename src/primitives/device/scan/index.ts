@@ -4,7 +4,7 @@ import type { Combiner } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Recorder } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
-import { combining } from '../default-sum.js';
+import { combining } from '../working-type.js';
 import { dispatch, type On } from '../systems.js';
 import { runScan } from './run.js';
 

@@ -2,7 +2,7 @@ import type { ElementIterator } from '../../iterators/iterators.js';
 import type { Combiner } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
-import { combining } from '../default-sum.js';
+import { combining } from '../working-type.js';
 import { knownItems } from '../known.js';
 import type { ReduceOptions } from '../reduce/index.js';
 import { dispatch, type On } from '../systems.js';

@@ -1,11 +1,12 @@
 import { type ElementIterator, transformIterator } from '../../iterators/iterators.js';
-import type { Mapping } from '../../iterators/operators.js';
+import { type Mapping, toOperator } from '../../iterators/operators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
 import { type Recorder, Rehearsal } from '../../launch/recorder.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { beginCall, limitOf } from '../begin.js';
 import { dispatch, type On } from '../systems.js';
+import { withWideResult } from '../working-type.js';
 import { assignOnDevice } from './on-device.js';
 import { assignOnHost } from './on-host.js';
 
@@ -44,7 +45,9 @@ export function transform<T, Out, R = T>(
 ): ElementIterator<Out> {
   return dispatch('transform', args, (recorder, first, last, output, mapping, options = {}) => {
     const count = countOf(first, last);
-    const input = mapping === undefined ? first : transformIterator(first, mapping);
+    const operator =
+      mapping === undefined ? undefined : withWideResult(toOperator(mapping), first.type, output.sequence);
+    const input = operator ? transformIterator(first, operator as Mapping<T, R>) : first;
     assign('transform', recorder, [input.sequence, output.sequence], count, options);
     return output.plus(count);
   });

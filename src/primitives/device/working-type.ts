@@ -1,9 +1,10 @@
-// The operator of a reduce or a scan that is given none: a sum in the wider of the input's and the output's type.
+// The type that a call computes in where its user names none. It is wide enough for the output.
 import { struct, tuple } from '../../elements/composites.js';
 import { type ElementType, fieldsOf, isSameType } from '../../elements/element-type.js';
 import { f32 } from '../../elements/floats.js';
-import { i64, i128, u64, u128 } from '../../elements/integers.js';
+import { i32, i64, i128, u32, u64, u128 } from '../../elements/integers.js';
 import { type Combiner, type Monoid, monoidOf, sum } from '../iterators/monoids.js';
+import { isTotal, type Operator } from '../iterators/operators.js';
 import type { Sequence } from '../iterators/sequence.js';
 
 /** The scalars that an output stores, nested as its fields are. A discarded one is `undefined`. */
@@ -66,14 +67,23 @@ function holds(type: ElementType, value: unknown): boolean {
   }
 }
 
-/** How a call combines its items, and the value of the monoid's type that it starts from. */
+/** WGSL computes integers of 8 and 16 bits in 32. An operator without a `result` keeps those for a wider output. */
+export function withWideResult<Given extends Operator>(operator: Given, input: ElementType, output: Sequence): Given {
+  const { layout, size } = input;
+  if (size >= 4 || layout.kind !== 'integer' || operator.result || isTotal(operator)) return operator;
+  const isWider = widened(input, targetOf(output), false).size > size;
+  return isWider ? { ...operator, result: layout.signed ? i32 : u32 } : operator;
+}
+
+/** Without an operator, a call sums. It gives how the call combines its items, and the value of the monoid's type that it starts from. */
 export function combining(
   operator: Combiner<unknown> | undefined,
   input: ElementType,
   output: Sequence,
   initial?: unknown,
 ): { readonly monoid: Monoid; readonly initial: unknown } {
-  if (operator !== undefined && operator !== null) return { monoid: monoidOf(operator, input), initial };
+  if (operator !== undefined && operator !== null)
+    return { monoid: monoidOf(withWideResult(operator, input, output), input), initial };
   const summing = (type: ElementType, start = initial): ReturnType<typeof combining> => ({
     monoid: monoidOf(sum(type), type),
     initial: start,

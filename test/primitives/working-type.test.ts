@@ -1,6 +1,6 @@
 import * as library from 'primbench/primitives';
 import { expect, test } from 'vitest';
-import { combining } from '../../src/primitives/device/default-sum.js';
+import { combining } from '../../src/primitives/device/working-type.js';
 import { allTypes } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
 
@@ -55,4 +55,21 @@ test('each field follows its own output, and a sum that needs no wider type keep
   for (const [input, output] of [...same, [i32, out(u32)], [i64, out(u8)], [f32, out(i64)], [f64, out(half)]]) {
     expect(summed(input, output)).toBe(combining(sum(input), input, output.sequence).monoid);
   }
+});
+
+test("a user's operator on narrow integers keeps its 32 bits for a wider output, and wraps for the same type", async () => {
+  const bytes = vector(u8, [200, 100]);
+  const mapped = async (type, mapping) => {
+    const output = vector(type, 2);
+    library.transform(bytes.begin(), bytes.end(), output.begin(), mapping);
+    return output.toArray();
+  };
+  expect(await mapped(u16, 'x * x')).toEqual([40_000, 10_000]);
+  expect(await mapped(f32, 'x * 2')).toEqual([400, 200]);
+  expect(await mapped(u8, 'x * 2')).toEqual([144, 200]);
+  expect(await mapped(u32, { wgsl: 'x * 2', result: u8 })).toEqual([144, 200]);
+
+  const [signed, total] = [vector(i8, [-100, -100]), vector(i64, 1)];
+  reduce(signed.begin(), signed.end(), total.begin(), { wgsl: 'a + b', identity: 0 });
+  expect(await total.at(0)).toBe(-200n);
 });
