@@ -38,15 +38,15 @@ export const shared = defineConfig({
   ],
   resolve: {
     alias: [
-      { find: /^primbench$/, replacement: source('src/runtimes/node/entry.ts') },
-      { find: /^primbench\/primitives$/, replacement: source('src/primitives/index.ts') },
+      { find: /^primbench$/, replacement: source('src/platforms/node/index.ts') },
+      { find: /^@?primbench\/primitives$/, replacement: source('primitives/src/index.ts') },
     ],
   },
   test: {
     testTimeout: 300_000,
     hookTimeout: 300_000,
     // Node loads the build itself, so that a test and the command that it runs share its modules.
-    server: { deps: { external: [/\/dist\/(src|plugins)\//] } },
+    server: { deps: { external: [/\/dist\/(src|primitives|plugins)\//] } },
     setupFiles: [source('test/support/slow-polling.ts')],
     env: {
       ...environment,
@@ -69,14 +69,14 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     projects: [
       project('main', {
-        include: ['test/**/*.test.ts'],
+        include: ['{,primitives/}test/**/*.test.ts'],
         exclude: [...configDefaults.exclude, 'test/install/**', 'test/tools/**', ...SLOW],
         env: subgroupsOf(8),
       }),
       project('slow', { include: SLOW, env: subgroupsOf(8) }),
       ...(isLavapipe ? [4, 16] : []).map((lanes) =>
         project(`subgroups-${lanes}`, {
-          include: ['test/primitives/{select,lanes}.test.ts', 'test/drivers/subgroups.test.ts'],
+          include: ['primitives/test/{select,lanes}.test.ts', 'test/drivers/subgroups.test.ts'],
           env: subgroupsOf(lanes),
         }),
       ),

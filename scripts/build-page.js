@@ -1,15 +1,11 @@
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
-
-async function licenceOf(folder) {
-  const file = (await readdir(folder)).find((name) => /^licen[cs]e/i.test(name));
-  return (await readFile(`${folder}/${file}`, 'utf8')).replaceAll('\r', '').trim();
-}
+import { licencesOf } from './licences.js';
 
 /** Bundles the script and the style that an HTML report carries, with the licences of the libraries in them. */
 export async function buildPage() {
   const { outputFiles, metafile } = await build({
-    entryPoints: ['src/report/page/main.ts', 'src/report/page/style.css'],
+    entryPoints: ['src/analysis/report/page/main.ts', 'src/analysis/report/page/style.css'],
     outdir: 'dist/page',
     bundle: true,
     minify: true,
@@ -18,10 +14,8 @@ export async function buildPage() {
     write: false,
     logLevel: 'error',
   });
-  const inputs = Object.keys(metafile.outputs['dist/page/main.js'].inputs);
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  const licences = new Set(await Promise.all([...folders].map(licenceOf)));
-  const notice = `/* Includes Observable Plot, D3 and other libraries:\n\n${[...licences].join('\n\n')}\n*/\n`;
+  const licences = await licencesOf(Object.keys(metafile.outputs['dist/page/main.js'].inputs));
+  const notice = `/* Includes Observable Plot, D3 and other libraries:\n\n${licences}\n*/\n`;
 
   await mkdir('dist/page', { recursive: true });
   for (const { path, text } of outputFiles) await writeFile(path, path.endsWith('.js') ? text + notice : text);

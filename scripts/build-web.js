@@ -1,14 +1,18 @@
 import { build } from 'esbuild';
 
-const client = 'src/runtimes/web/client';
+const client = 'src/platforms/web';
 
 /** Bundles what a browser or Deno is served. The worker and the package that plugins import share their modules. */
 export async function buildWeb() {
   const options = {
-    ...{ outdir: 'dist/web', bundle: true, format: 'esm', target: 'es2022', logLevel: 'error' },
+    outdir: 'dist/web',
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    logLevel: 'error',
     loader: { '.wgsl': 'text', '.html': 'copy' },
   };
-  const shared = { worker: `${client}/worker.ts`, primbench: 'src/index.ts', primitives: 'src/primitives/index.ts' };
+  const shared = { worker: `${client}/worker.ts`, primbench: 'src/index.ts', primitives: 'primitives/src/index.ts' };
   const pages = ['index.html', 'page.ts', 'page.css', 'headless.html', 'headless.ts'].map(
     (name) => `${client}/${name}`,
   );

@@ -22,7 +22,7 @@ function isInstalled() {
 
 function isBuilt() {
   if (!['oclif.manifest.json', 'dist/src', 'dist/types'].every(existsSync)) return false;
-  const inputs = ['src', 'plugins', 'schemas', 'scripts'].flatMap((folder) => [
+  const inputs = ['src', 'primitives/src', 'plugins', 'schemas', 'scripts'].flatMap((folder) => [
     folder,
     ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
   ]);

@@ -9,7 +9,7 @@ const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url)
 export const TARGETS = {
   'schemas/result.schema.json': 'src/results/generated/result.ts',
   'schemas/comparison.schema.json': 'src/results/generated/comparison.ts',
-  'schemas/tuned.schema.json': 'src/tune/generated/tuned.ts',
+  'schemas/tuned.schema.json': 'src/host/tune/generated/tuned.ts',
 };
 
 // The generator would make a second type of a reference that has keys beside it.

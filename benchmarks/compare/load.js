@@ -1,7 +1,7 @@
 // Another program on the GPU: it reads and writes memory as fast as it can for 20 to 500 ms, and rests likewise, in turns.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { randomU32 } from '../../dist/src/index.js';
-import { startDawn } from '../../dist/src/runtimes/node/dawn.js';
+import { startDawn } from '../../dist/src/host/runtimes/node/dawn.js';
 
 const BYTES = 128 * 2 ** 20;
 const adapter = await (await startDawn()).requestAdapter({ powerPreference: 'high-performance' });

@@ -1,6 +1,13 @@
 import { Buffer } from '@luma.gl/core';
-import { GPUCommandGraph, GPUCompaction, GPUHistogram, GPUReduction } from '@luma.gl/gpgpu/gpu-core';
-import { GPUScan, GPUSort, type GraphDataView } from '@luma.gl/gpgpu/gpu-core';
+import {
+  GPUCommandGraph,
+  GPUCompaction,
+  GPUHistogram,
+  GPUReduction,
+  GPUScan,
+  GPUSort,
+  type GraphDataView,
+} from '@luma.gl/gpgpu/gpu-core';
 import { WebGPUDevice } from '@luma.gl/webgpu';
 import type { Stream } from 'primbench';
 import type { DeviceVector } from 'primbench/primitives';

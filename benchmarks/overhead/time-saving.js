@@ -1,5 +1,5 @@
 // Loaded into primbench ahead of it. It adds up the time spent in checking, journalling and writing results.
-import { ResultWriter } from '../../dist/src/run/result-writer.js';
+import { ResultWriter } from '../../dist/src/host/run/result-writer.js';
 
 let savingMs = 0;
 for (const name of ['start', 'add', 'finish']) {

@@ -1,11 +1,11 @@
+import { execa, type Options } from 'execa';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execa, type Options } from 'execa';
 import { ExitCode, PrimbenchError } from '../../src/base/errors.js';
-import { readRun } from '../../src/files/read.js';
+import { readRun } from '../../src/host/files/read.js';
 import type { Result, Row } from '../../src/results/model.js';
 import { familyOf } from '../scoreboard/families.js';
 

@@ -1,8 +1,8 @@
 // One figure for each family and kind of input, and one over all families.
 import { median } from 'simple-statistics';
+import { type Block, heading, paragraph, type Span, table, toned } from '../../src/analysis/report/blocks.js';
+import { formatTime } from '../../src/analysis/report/numbers.js';
 import { geometricMean } from '../../src/base/geometric-mean.js';
-import { type Block, heading, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
-import { formatTime } from '../../src/report/numbers.js';
 import { outcomesOf, type Row } from '../../src/results/model.js';
 import { algorithmOf, type Family, FAMILY_NAMES, familyOf, isSortOfWords } from '../scoreboard/families.js';
 import type { Goal } from './goals.js';

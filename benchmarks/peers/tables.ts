@@ -1,6 +1,6 @@
-import { type Block, heading, literal, paragraph, type Span, table, toned } from '../../src/report/blocks.js';
-import { formatTime } from '../../src/report/numbers.js';
-import { compareValues } from '../../src/report/order.js';
+import { type Block, heading, literal, paragraph, type Span, table, toned } from '../../src/analysis/report/blocks.js';
+import { formatTime } from '../../src/analysis/report/numbers.js';
+import { compareValues } from '../../src/analysis/report/order.js';
 import type { Result, Row } from '../../src/results/model.js';
 import { familyOf } from '../scoreboard/families.js';
 import type { Goal } from './goals.js';

@@ -1,8 +1,8 @@
 // A group for each entry of the library's tables. `primbench tune` climbs from the entry, and write.js saves the winners.
 import { type Benchmark, ct, definePlugin, matrix, MiB, type Params, type Tuning } from 'primbench';
+import { MEDIUM } from '../../primitives/src/tuning/config.js';
 import { groupBy } from '../../src/base/group-by.js';
-import { MEDIUM } from '../../src/primitives/tuning/config.js';
-import { readRanges } from '../../src/tune/ranges.js';
+import { readRanges } from '../../src/host/tune/ranges.js';
 import { type BuiltIn, builtIns, withSize } from '../scoreboard/built-ins.js';
 import { type Axes, PLACES, type TableName, TABLES } from './keys.js';
 

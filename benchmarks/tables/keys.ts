@@ -1,13 +1,13 @@
 // The library's tables, and the built-in rows that each entry is tuned on.
 import { type ElementType, f64, i32, u32 } from 'primbench';
-import { hopperByKey } from '../../src/primitives/tuning/by-key.js';
-import type { Table } from '../../src/primitives/tuning/config.js';
-import { hopperFill } from '../../src/primitives/tuning/fill.js';
-import { hopperReduce } from '../../src/primitives/tuning/reduce.js';
-import { hopperScan } from '../../src/primitives/tuning/scan.js';
-import { hopperSelect } from '../../src/primitives/tuning/select.js';
-import { hopperSort } from '../../src/primitives/tuning/sort.js';
-import { hopperTransform } from '../../src/primitives/tuning/transform.js';
+import { hopperByKey } from '../../primitives/src/tuning/by-key.js';
+import type { Table } from '../../primitives/src/tuning/config.js';
+import { hopperFill } from '../../primitives/src/tuning/fill.js';
+import { hopperReduce } from '../../primitives/src/tuning/reduce.js';
+import { hopperScan } from '../../primitives/src/tuning/scan.js';
+import { hopperSelect } from '../../primitives/src/tuning/select.js';
+import { hopperSort } from '../../primitives/src/tuning/sort.js';
+import { hopperTransform } from '../../primitives/src/tuning/transform.js';
 
 /** By the name of its file. */
 export const TABLES = {

@@ -1,9 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { format, resolveConfig } from 'prettier';
+import { safeLines } from '../../src/analysis/report/text.js';
 import { PrimbenchError, UsageError } from '../../src/base/errors.js';
 import { groupBy } from '../../src/base/group-by.js';
-import { safeLines } from '../../src/report/text.js';
-import { readTuned } from '../../src/tune/file.js';
+import { readTuned } from '../../src/host/tune/file.js';
 import { inProject } from '../peers/measure.js';
 import { type TableName, TABLES } from './keys.js';
 import { winnersOf, withWinners } from './winners.js';
@@ -13,7 +13,7 @@ async function writeTables([file, ...more]: string[]): Promise<void> {
   const tuned = await readTuned(file);
   const winners = winnersOf(tuned, TABLES);
   for (const [name, own] of groupBy(winners, ({ table }) => table as TableName)) {
-    const filepath = inProject(`src/primitives/tuning/${name}.ts`);
+    const filepath = inProject(`primitives/src/tuning/${name}.ts`);
     const lines = Object.entries(withWinners(TABLES[name], own)).map(
       ([key, entry]) => `'${key}': ${JSON.stringify(entry)},`,
     );

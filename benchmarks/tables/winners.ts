@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { MEDIUM, type Table } from '../../primitives/src/tuning/config.js';
 import { UsageError } from '../../src/base/errors.js';
-import { MEDIUM, type Table } from '../../src/primitives/tuning/config.js';
-import type { TunedFile, TunedGroup } from '../../src/tune/generated/tuned.js';
+import type { TunedFile, TunedGroup } from '../../src/host/tune/generated/tuned.js';
 
 /** An entry serves more types and inputs than it was tuned on, so a winner must gain this much and lose on no row. */
 const LEAST = { score: 1.01, min: 0.99 };

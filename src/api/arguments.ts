@@ -1,6 +1,6 @@
 // Plugins run without a type checker, and an argument that is ignored gives a wrong figure in silence.
-import { requireKnownKeys } from '../base/known-keys.js';
-import { show } from '../base/show.js';
+import { requireKnownKeys } from '../../primitives/src/support/known-keys.js';
+import { show } from '../../primitives/src/support/show.js';
 
 /** Throws unless the options are left out, or are an object with only these keys. */
 export function requireOptions(of: string, options: unknown, known: readonly string[]): void {

@@ -1,4 +1,4 @@
-import { show } from '../base/show.js';
+import { show } from '../../primitives/src/support/show.js';
 import { refuseExtra, requireOptions } from './arguments.js';
 import { witness } from './witness.js';
 

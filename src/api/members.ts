@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { requireKnownKeys } from '../base/known-keys.js';
+import { requireKnownKeys } from '../../primitives/src/support/known-keys.js';
 
 const isPlain = (value: object): boolean => {
   const prototype: unknown = Object.getPrototypeOf(value);

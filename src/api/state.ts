@@ -1,5 +1,5 @@
-import type { Kernel, KernelOptions, Stream, TypedArrayConstructor } from './stream.js';
 import type { Params } from './params.js';
+import type { Kernel, KernelOptions, Stream, TypedArrayConstructor } from './stream.js';
 
 /** Records work into the stream. Only in the modes `captured` and `sync` may it submit work itself, or return a promise. */
 export type StreamCallback = (stream: Stream) => unknown;

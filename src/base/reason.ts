@@ -18,12 +18,13 @@ function framesOf({ stack = '' }: Error): string[] {
   );
 }
 
-/** The folder of primbench's own code, as frames spell it. In a bundle there is none. */
-const ownFolder = /([^(]*)base[\\/]reason\.[jt]s:/.exec(framesOf(new Error())[0] ?? '')?.[1];
+/** The folders of the runner's and the library's code, as frames spell them. In a bundle there are none. */
+const [, root, slash] = /([^(]*)src([\\/])base[\\/]reason\.[jt]s:/.exec(framesOf(new Error())[0] ?? '') ?? [];
+const ownFolders = root ? [`${root}src${slash}`, `${root}primitives${slash}src${slash}`] : [];
 
 /** Only the author's files, and their dependencies, have a path. */
 function isForeign(frame: string): boolean {
-  return /[\\/]/.test(frame) && !/(^|\()(node|ext):/.test(frame) && !(ownFolder && frame.includes(ownFolder));
+  return /[\\/]/.test(frame) && !/(^|\()(node|ext):/.test(frame) && !ownFolders.some((own) => frame.includes(own));
 }
 
 /** An error as a row's reason, with the place where it was thrown unless `isPlaced` is false. */

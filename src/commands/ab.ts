@@ -1,10 +1,10 @@
 import { Flags } from '@oclif/core';
 import { ExitCode, UsageError } from '../base/errors.js';
-import { colours } from '../cli/colour.js';
-import { measuringFlags, selectionFlags } from '../cli/flags.js';
-import { fileArgs, PlanCommand } from '../cli/plan-command.js';
-import { readSelection, readSettings } from '../cli/read-flags.js';
-import { printComparison, readVerdictFlags, verdictFlags } from '../cli/verdicts.js';
+import { colours } from '../host/cli/colour.js';
+import { measuringFlags, selectionFlags } from '../host/cli/flags.js';
+import { fileArgs, PlanCommand } from '../host/cli/plan-command.js';
+import { readSelection, readSettings } from '../host/cli/read-flags.js';
+import { printComparison, readVerdictFlags, verdictFlags } from '../host/cli/verdicts.js';
 
 export default class Ab extends PlanCommand {
   static override summary = 'Measure your edit against HEAD, in turns, and fail on a regression.';
@@ -48,9 +48,17 @@ export default class Ab extends PlanCommand {
     const options = { ...readVerdictFlags(flags), force, given: readSettings(flags), selection: readSelection(flags) };
     const sources = this.sources(parsed);
     const runtime = await this.runtime(flags);
-    const { ab } = await import('../ab/run.js');
+    const { ab } = await import('../host/ab/run.js');
     const passed = await ab({
-      ...{ ...options, base, by, tuned, watch, adapter, sources, runtime, colours },
+      ...options,
+      base,
+      by,
+      tuned,
+      watch,
+      adapter,
+      sources,
+      runtime,
+      colours,
       dataDir: this.config.dataDir,
       areNamed: parsed.argv.length > 0,
       plan: (snapshots) => this.plan(parsed, runtime, snapshots),

@@ -1,10 +1,10 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../cli/base-command.js';
-import { printComparison, readVerdictFlags, verdictFlags } from '../cli/verdicts.js';
-import { timeLimit } from '../discovery/time-limit.js';
-import { selector } from '../plan/selection.js';
 import { ExitCode } from '../base/errors.js';
-import { compareFiles } from '../compare/files.js';
+import { BaseCommand } from '../host/cli/base-command.js';
+import { printComparison, readVerdictFlags, verdictFlags } from '../host/cli/verdicts.js';
+import { timeLimit } from '../host/discovery/time-limit.js';
+import { compareFiles } from '../host/files/compare-files.js';
+import { selector } from '../plan/selection.js';
 
 const patterns = { multiple: true, multipleNonGreedy: true, helpValue: 'RE' } as const;
 

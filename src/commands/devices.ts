@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
-import { BaseCommand } from '../cli/base-command.js';
-import { runtimeFlags } from '../cli/flags.js';
-import { toJson } from '../report/to-json.js';
-import { writeStdout } from '../files/destination.js';
-import { describeMachine, machineRecord } from '../report/listings.js';
+import { toJson } from '../analysis/report/to-json.js';
+import { BaseCommand } from '../host/cli/base-command.js';
+import { runtimeFlags } from '../host/cli/flags.js';
+import { writeStdout } from '../host/files/destination.js';
+import { describeMachine, machineRecord } from '../host/terminal/listings.js';
 
 export default class Devices extends BaseCommand {
   static override summary = 'Show the adapters with their limits, features and timer.';

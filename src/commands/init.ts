@@ -1,6 +1,6 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../cli/base-command.js';
-import { writeEditorTypes, writePlugin } from '../discovery/manage/scaffold.js';
+import { BaseCommand } from '../host/cli/base-command.js';
+import { writeEditorTypes, writePlugin } from '../host/discovery/manage/scaffold.js';
 
 export default class Init extends BaseCommand {
   static override summary = 'Start a plugin package, with a checked kernel that runs at once.';

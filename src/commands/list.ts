@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
-import { toJson } from '../report/to-json.js';
-import { safeText } from '../report/text.js';
-import { writeStdout } from '../files/destination.js';
-import { selectionFlags, shardFlag } from '../cli/flags.js';
-import { fileArgs, PlanCommand } from '../cli/plan-command.js';
+import { safeText } from '../analysis/report/text.js';
+import { toJson } from '../analysis/report/to-json.js';
+import { selectionFlags, shardFlag } from '../host/cli/flags.js';
+import { fileArgs, PlanCommand } from '../host/cli/plan-command.js';
+import { writeStdout } from '../host/files/destination.js';
 
 export default class List extends PlanCommand {
   static override summary = 'Print the ids of the rows that "run" would measure. It needs no GPU.';
@@ -24,7 +24,7 @@ export default class List extends PlanCommand {
     const parsed = await this.parse(List);
     const plan = await this.plan(parsed);
     if (parsed.flags.options) {
-      const { describeOptions } = await import('../report/listings.js');
+      const { describeOptions } = await import('../host/terminal/listings.js');
       return writeStdout(describeOptions(plan));
     }
     const rows = plan.specializations.map(({ id, name, meta }) => ({ id, name, meta }));

@@ -1,13 +1,13 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../cli/base-command.js';
-import { formatJson } from '../report/json.js';
-import { safeText } from '../report/text.js';
-import { openDestination } from '../files/destination.js';
-import { FILE_KINDS } from '../files/kinds.js';
-import { keepEarlier } from '../run/keep-earlier.js';
-import { copiesAmong, withoutTwins } from '../compare/copies.js';
-import { merge } from '../compare/merge.js';
-import { readRun, readRuns } from '../files/read.js';
+import { copiesAmong, withoutTwins } from '../analysis/compare/copies.js';
+import { merge } from '../analysis/compare/merge.js';
+import { formatJson } from '../analysis/report/json.js';
+import { safeText } from '../analysis/report/text.js';
+import { BaseCommand } from '../host/cli/base-command.js';
+import { openDestination } from '../host/files/destination.js';
+import { FILE_KINDS } from '../host/files/kinds.js';
+import { readRun, readRuns } from '../host/files/read.js';
+import { keepEarlier } from '../host/run/keep-earlier.js';
 
 export default class Merge extends BaseCommand {
   static override summary = 'Join the shards of a run into one result file.';

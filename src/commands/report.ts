@@ -1,12 +1,12 @@
 import { Args, Flags } from '@oclif/core';
-import { BaseCommand } from '../cli/base-command.js';
-import { colours } from '../cli/colour.js';
-import { readThreshold, verdictFlags } from '../cli/verdicts.js';
-import { formatForPath, formatHistory, formatReport, REPORT_FORMATS } from '../report/formats.js';
-import { openDestination } from '../files/destination.js';
-import { readRuns, resultsIn } from '../files/read.js';
-import { FILE_KINDS } from '../files/kinds.js';
-import { withoutCopies } from '../compare/copies.js';
+import { withoutCopies } from '../analysis/compare/copies.js';
+import { formatForPath, formatHistory, formatReport, REPORT_FORMATS } from '../analysis/report/formats.js';
+import { BaseCommand } from '../host/cli/base-command.js';
+import { colours } from '../host/cli/colour.js';
+import { readThreshold, verdictFlags } from '../host/cli/verdicts.js';
+import { openDestination } from '../host/files/destination.js';
+import { FILE_KINDS } from '../host/files/kinds.js';
+import { readRuns, resultsIn } from '../host/files/read.js';
 
 export default class Report extends BaseCommand {
   static override summary = 'Show saved results as a table, Markdown, CSV, an HTML page or Google Benchmark JSON.';
@@ -52,8 +52,8 @@ export default class Report extends BaseCommand {
     const chalk = destination.kind === 'stdout' ? colours.stdout : undefined;
     if (folders.length === 0 || (format !== 'table' && format !== 'markdown' && format !== 'html'))
       return destination.write(await formatReport(runs, format, chalk, threshold));
-    const { readLog } = await import('../compare/history/commits.js');
-    const { historyOf } = await import('../compare/history/index.js');
+    const { readLog } = await import('../host/files/git-log.js');
+    const { historyOf } = await import('../analysis/history/index.js');
     const history = historyOf(folders.join(', '), runs, await readLog(runs, [...folders, '.']), threshold);
     await destination.write(await formatHistory(history, format, chalk));
   }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
+import { untouchedWarning } from '../analysis/report/text.js';
 import { ExitCode } from '../base/errors.js';
-import { runFlags } from '../cli/flags.js';
-import { fileArgs, PlanCommand } from '../cli/plan-command.js';
-import { readCommandSettings, readSettings } from '../cli/read-flags.js';
-import { untouchedWarning } from '../report/text.js';
+import { runFlags } from '../host/cli/flags.js';
+import { fileArgs, PlanCommand } from '../host/cli/plan-command.js';
+import { readCommandSettings, readSettings } from '../host/cli/read-flags.js';
 
 export default class Run extends PlanCommand {
   static override summary = 'Check and measure benchmarks.';
@@ -26,13 +26,13 @@ export default class Run extends PlanCommand {
     const runtime = await this.runtime(flags);
     const plan = await this.plan(parsed, runtime);
     const [given, command] = [readSettings(flags), readCommandSettings(flags)];
-    const [{ claimOutputs, openOutputs }, { sweep }, { colours }] = await Promise.all([
-      import('../run/outputs.js'),
-      import('../run/sweep.js'),
-      import('../cli/colour.js'),
+    const [{ claimOutputs, openOutputs }, { runPlan }, { colours }] = await Promise.all([
+      import('../host/run/outputs.js'),
+      import('../host/run/run.js'),
+      import('../host/cli/colour.js'),
     ]);
     const tuned =
-      command.tuned === undefined ? {} : await (await import('../tune/apply.js')).applyTuned(command.tuned, plan);
+      command.tuned === undefined ? {} : await (await import('../host/tune/apply.js')).applyTuned(command.tuned, plan);
     const { adapter, resume, json, ndjson } = flags;
     const opened = await openOutputs({ ...command, json, ndjson, resume });
     const isDefault = Reflect.get(flags, 'json-out') === undefined && !resume;
@@ -40,14 +40,14 @@ export default class Run extends PlanCommand {
     const file = outputs.resultFile;
     const hasEarlier = file !== undefined && existsSync(file.target);
     if (hasEarlier && isDefault)
-      await (await import('../run/keep-earlier.js')).keepEarlier(file, await this.keeper('results'));
-    if (hasEarlier && !resume) await (await import('../run/outdated.js')).markOutdated(file, this.warnUser);
+      await (await import('../host/run/keep-earlier.js')).keepEarlier(file, await this.keeper('results'));
+    if (hasEarlier && !resume) await (await import('../host/run/outdated.js')).markOutdated(file, this.warnUser);
     if (plan.plugins.length === 0) {
       if (hasEarlier) this.warnUser(untouchedWarning(file.path));
       return;
     }
     const named = file ? { ...command, jsonOut: file.path } : command;
-    const result = await sweep({ plan, given, command: named, outputs, runtime, adapter, resume, colours, ...tuned });
+    const result = await runPlan({ plan, given, command: named, outputs, runtime, adapter, resume, colours, ...tuned });
     if (result.failed.length > 0) process.exitCode = ExitCode.failed;
   }
 }

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
-import { BaseCommand } from '../cli/base-command.js';
-import { interruptible } from '../run/interrupt.js';
-import { driverNames } from '../runtimes/node/drivers/sources.js';
+import { BaseCommand } from '../host/cli/base-command.js';
+import { interruptible } from '../host/run/interrupt.js';
+import { driverNames } from '../host/runtimes/node/drivers/sources.js';
 
 export default class Setup extends BaseCommand {
   static override summary = 'Install a software Vulkan driver, if there is no usable adapter.';
@@ -21,7 +21,7 @@ export default class Setup extends BaseCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Setup);
-    const { setUp } = await import('../runtimes/node/drivers/setup.js');
+    const { setUp } = await import('../host/runtimes/node/drivers/setup.js');
     const progress = (message: string): void => this.logToStderr(message);
     const result = await interruptible((signal) => setUp(this.config.dataDir, { ...flags, signal, progress }));
     const { name, is_software } = result.adapter;

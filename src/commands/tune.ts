@@ -1,12 +1,12 @@
 import { Flags } from '@oclif/core';
-import { number, readFlag } from '../plan/setting-rules.js';
+import { toJson } from '../analysis/report/to-json.js';
 import { ExitCode } from '../base/errors.js';
-import { toJson } from '../report/to-json.js';
-import { openDestination, writeStdout } from '../files/destination.js';
-import { FILE_KINDS } from '../files/kinds.js';
-import { measuringFlags, selectionFlags } from '../cli/flags.js';
-import { fileArgs, PlanCommand } from '../cli/plan-command.js';
-import { readSettings } from '../cli/read-flags.js';
+import { measuringFlags, selectionFlags } from '../host/cli/flags.js';
+import { fileArgs, PlanCommand } from '../host/cli/plan-command.js';
+import { readSettings } from '../host/cli/read-flags.js';
+import { openDestination, writeStdout } from '../host/files/destination.js';
+import { FILE_KINDS } from '../host/files/kinds.js';
+import { number, readFlag } from '../plan/setting-rules.js';
 
 const BUDGET = number('seconds, from 1 to 1000000', (secs) => secs >= 1 && secs <= 1e6);
 
@@ -52,10 +52,10 @@ export default class Tune extends PlanCommand {
     const runtime = await this.runtime(flags);
     const plan = await this.plan(parsed, runtime);
     if (plan.plugins.length === 0) return;
-    const { countSpaces, requestOf } = await import('../tune/tasks.js');
+    const { countSpaces, requestOf } = await import('../host/tune/tasks.js');
     const request = requestOf(plan, flags);
     if (flags.dry) {
-      const { formatCounts } = await import('../tune/format.js');
+      const { formatCounts } = await import('../host/tune/format.js');
       return writeStdout(flags.json ? toJson(countSpaces(request), 2) : formatCounts(countSpaces(request)));
     }
 
@@ -65,7 +65,7 @@ export default class Tune extends PlanCommand {
     const outputs = await Promise.all(
       [...paths].map(async (path) => claims[claim](await openDestination(path, '--out', FILE_KINDS.tuned), '--out')),
     );
-    const [{ tune }, { colours }] = await Promise.all([import('../tune/run.js'), import('../cli/colour.js')]);
+    const [{ tune }, { colours }] = await Promise.all([import('../host/tune/run.js'), import('../host/cli/colour.js')]);
     const { adapter, resume } = flags;
     const isRenamed = outputs.some(({ path }) => !paths.has(path));
     const keep = await this.keeper('tuned');

@@ -1,8 +1,8 @@
 import { Args } from '@oclif/core';
-import { BaseCommand } from '../cli/base-command.js';
-import { caveatsOf, tallyOf } from '../report/describe.js';
-import { safeText } from '../report/text.js';
-import { readRun } from '../files/read.js';
+import { caveatsOf, tallyOf } from '../analysis/report/describe.js';
+import { safeText } from '../analysis/report/text.js';
+import { BaseCommand } from '../host/cli/base-command.js';
+import { readRun } from '../host/files/read.js';
 
 const LAYOUTS = { json: 'primbench JSON', ndjson: 'primbench NDJSON', amd: "JSON of AMD's primbench" };
 

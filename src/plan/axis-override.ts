@@ -1,5 +1,5 @@
-import { UsageError } from '../base/errors.js';
 import { type Axis, type AxisValue, dimensionsOf, labelOf, type Product } from '../api/matrix.js';
+import { UsageError } from '../base/errors.js';
 import { expandNumbers, numberParser, parseList } from './parse-values.js';
 
 /** One `--axis`. What its items mean depends on the axis that they meet. */

@@ -1,6 +1,6 @@
+import type { OptionValue } from '../api/plugin.js';
 import { UsageError } from '../base/errors.js';
 import { parseNumber, splitList } from './parse-values.js';
-import type { OptionValue } from '../api/plugin.js';
 
 /** One `--set [PLUGIN.]NAME=VALUE`. */
 export interface Assignment {

@@ -1,5 +1,5 @@
-import { messageOf, UsageError } from '../base/errors.js';
 import { pow2, range } from '../api/range.js';
+import { messageOf, UsageError } from '../base/errors.js';
 
 const DECIMAL = String.raw`(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?`;
 const NUMBER = new RegExp(String.raw`^([+-]?)(${DECIMAL})(?:\s*\^\s*([+-]?\d+))?$`, 'i');

@@ -1,10 +1,10 @@
+import { API_VERSION, type Plugin, type PluginSettings } from '../api/plugin.js';
 import { UsageError } from '../base/errors.js';
+import { reasonOf } from '../base/reason.js';
 import { TooDeep } from '../results/depth.js';
 import { byId, selectionHash } from '../results/model.js';
 import { checkOverride, parseAxisOverride } from './axis-override.js';
 import { type Assignment, assigns, parseAssignment, type PluginOption } from './options.js';
-import { API_VERSION, type Plugin, type PluginSettings } from '../api/plugin.js';
-import { reasonOf } from '../base/reason.js';
 import { MAX_SPECIALIZATIONS, Registration } from './registration.js';
 import { checkAlgos, noMatch, type Selection, selector, type Shard, type TimeLimit } from './selection.js';
 import { type Capacity, checkSettings, type GivenSettings, resolveSettings, type Settings } from './settings.js';

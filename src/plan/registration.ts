@@ -1,10 +1,10 @@
-import { UsageError } from '../base/errors.js';
-import { applyOverrides, type AxisOverride } from './axis-override.js';
 import { withArity } from '../api/arguments.js';
 import type { Benchmark } from '../api/benchmark.js';
 import { type Axis, dimensionsOf, type Matrix, type Point, pointsOf, type Product, productsOf } from '../api/matrix.js';
-import { type Assignment, assigns, isOptionValue, parseOption, type PluginOption } from './options.js';
 import type { OptionValue, Registry } from '../api/plugin.js';
+import { UsageError } from '../base/errors.js';
+import { applyOverrides, type AxisOverride } from './axis-override.js';
+import { type Assignment, assigns, isOptionValue, parseOption, type PluginOption } from './options.js';
 
 export const MAX_SPECIALIZATIONS = 100_000;
 // A matrix's filter may leave few of very many points, but it has to be asked about each.

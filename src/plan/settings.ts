@@ -1,7 +1,7 @@
+import { requireKnownKeys } from '../../primitives/src/support/known-keys.js';
+import { show } from '../../primitives/src/support/show.js';
 import type { PluginSettings } from '../api/plugin.js';
 import { UsageError } from '../base/errors.js';
-import { requireKnownKeys } from '../base/known-keys.js';
-import { show } from '../base/show.js';
 import { MiB } from '../base/units.js';
 import { columnOf, type NamesWith, type Setting, type Values } from './setting.js';
 import { type COMMAND_SETTINGS, SETTINGS } from './settings-table.js';

@@ -1,8 +1,8 @@
-import { checkMeta, idOf, isInFull, nameOf, tellApart } from '../results/names.js';
 import type { Benchmark, Meta } from '../api/benchmark.js';
-import type { Params } from '../api/params.js';
 import { type Axis, labelOf, type Point, pointsOf } from '../api/matrix.js';
 import { requireKnownMembers } from '../api/members.js';
+import type { Params } from '../api/params.js';
+import { checkMeta, idOf, isInFull, nameOf, tellApart } from '../results/names.js';
 import type { Queued } from './registration.js';
 
 /** One benchmark at one point of its matrix. */

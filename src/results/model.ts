@@ -106,3 +106,5 @@ export function deviceText({ limits, without = [], toggles: { enabled, disabled 
     ...[...enabled, ...cleared].map((toggle) => `--toggle ${toggle}`),
   ].join(' ');
 }
+
+export const MAX_FILE_BYTES = 500 * 2 ** 20;

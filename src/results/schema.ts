@@ -7,7 +7,11 @@ import tuned from '../../schemas/tuned.schema.json' with { type: 'json' };
 
 // Each schema is compiled on first use, and is known by its `$id`, the name of its file.
 const ajv = new Ajv2020({
-  ...{ meta: false, validateSchema: false, code: { optimize: false }, allowUnionTypes: true, verbose: true },
+  meta: false,
+  validateSchema: false,
+  code: { optimize: false },
+  allowUnionTypes: true,
+  verbose: true,
   schemas: [amdResult, comparison, resultLine, result, tuned],
 });
 

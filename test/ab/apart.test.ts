@@ -1,9 +1,9 @@
+import { execa } from 'execa';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { withScratch } from '../../src/ab/scratch.js';
-import { Realm } from '../../src/runtimes/realm.js';
+import { Realm } from '../../src/base/realm.js';
+import { withScratch } from '../../src/host/ab/versions/scratch.js';
 import { abJson, callsPlugin, changes, GLOBAL_ROWS, laterFiles, repository } from '../support/ab.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { commitAll, writeFiles } from '../support/plugins.js';
@@ -80,7 +80,7 @@ test('where BASE takes a generated file and the rest is the same, nothing was co
 });
 
 test('a global that cannot be taken away is refused', async () => {
-  const realm = new URL('../../dist/src/runtimes/realm.js', import.meta.url);
+  const realm = new URL('../../dist/src/base/realm.js', import.meta.url);
   const code = `await new (await import('${realm}')).Realm().visit(async () => Object.defineProperty(globalThis, 'frame', { value: 1 }));`;
   const { stderr } = await execa(process.execPath, ['--input-type=module', '-e', code], { reject: false });
   expect(stderr).toContain('globalThis.frame can be neither changed nor deleted');
@@ -97,7 +97,7 @@ test('a realm has its own additions, replacements and deletions', async () => {
 
 test("a killed run's folder is removed by the next run, and a live one's is not", async () => {
   const parent = scratchFolder();
-  const scratch = new URL('../../dist/src/ab/scratch.js', import.meta.url);
+  const scratch = new URL('../../dist/src/host/ab/versions/scratch.js', import.meta.url);
   const code = `await (await import('${scratch}')).withScratch(process.argv[1], () => process.kill(process.pid, 'SIGKILL'));`;
   mkdirSync(join(parent, 'primbench-ab-notes'));
   await withScratch(parent, async (live) => {

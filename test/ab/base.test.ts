@@ -1,10 +1,10 @@
+import { execa } from 'execa';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { afterEach, expect, test, vi } from 'vitest';
-import { versionsOf } from '../../src/ab/base.js';
-import { fileSource } from '../../src/discovery/sources.js';
-import { nodeRealm } from '../../src/runtimes/node/realm.js';
+import { versionsOf } from '../../src/host/ab/versions/index.js';
+import { nodeRealm } from '../../src/host/discovery/node-realm.js';
+import { fileSource } from '../../src/host/discovery/sources.js';
 import { repository } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
 import { commitAll, writeFiles } from '../support/plugins.js';

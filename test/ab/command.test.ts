@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { abJson, changes, CLOCK, kernel, pluginFiles, repository, rowsFile } from '../support/ab.js';
 import { primbench, scratchFolder } from '../support/cli.js';
@@ -81,16 +81,17 @@ test('a package in a folder uses the installed dependencies, and its own version
 
 test("in primbench's own tree, BASE has its own library, element types and built-in plugins", async () => {
   const cwd = scratchFolder();
-  for (const path of ['package.json', 'src/base', 'src/elements']) cpSync(path, join(cwd, path), { recursive: true });
+  cpSync('package.json', join(cwd, 'package.json'));
   const plugin = (name) => `
     import { ELEMENT_COST, definePlugin } from 'primbench';
     import { COST } from 'primbench/primitives';
     ${CLOCK}
     const run = (state) => (state.setItems(1), state.run(() => spend(COST * ELEMENT_COST)));
     export default definePlugin({ name: '${name}', register: (executor) => executor.queue({ meta: () => ({ algo: '${name}', n: 1 }), run }) });`;
+  // Each revision says where its library is.
   const library = (cost) => ({
-    'src/primitives/index.ts': `export const COST = ${cost};`,
-    'src/elements/index.ts': `${readFileSync('src/elements/index.ts', 'utf8')} export const ELEMENT_COST = ${cost};`,
+    'tsconfig.json': { compilerOptions: { paths: { 'primbench/primitives': [`./library-${cost}.ts`] } } },
+    [`library-${cost}.ts`]: `export const COST = ${cost}; export const ELEMENT_COST = ${cost};`,
   });
   const plugins = { 'plugins/kept/index.ts': plugin('kept'), 'plugins/gone/index.ts': plugin('gone') };
   await repository({ ...library(1), ...plugins, '.gitignore': 'node_modules' }, cwd);

@@ -1,11 +1,11 @@
+import { execa } from 'execa';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { versionsOf } from '../../src/ab/base.js';
-import { differencesOf } from '../../src/ab/dependencies.js';
-import { install } from '../../src/ab/install.js';
-import { fileSource } from '../../src/discovery/sources.js';
+import { differencesOf } from '../../src/host/ab/versions/dependencies.js';
+import { versionsOf } from '../../src/host/ab/versions/index.js';
+import { install } from '../../src/host/ab/versions/install.js';
+import { fileSource } from '../../src/host/discovery/sources.js';
 import { abJson, callsPlugin, changes, repository } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';

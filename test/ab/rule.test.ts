@@ -1,11 +1,11 @@
 // The whole rule, from the order of the batches to the verdict, on a make-believe machine with a clock of its own.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { BestSoFar } from '../../src/ab/best.js';
-import { decide } from '../../src/ab/pair.js';
 import { randomF32 } from '../../src/api/random.js';
-import { figuresOf } from '../../src/measure/figures.js';
-import { timeInTurns } from '../../src/measure/turns.js';
+import { BestSoFar } from '../../src/host/ab/best.js';
+import { decide } from '../../src/host/ab/decide.js';
 import { resolveSettings } from '../../src/plan/settings.js';
+import { figuresOf } from '../../src/worker/row/figures.js';
+import { timeInTurns } from '../../src/worker/timing/interleave.js';
 
 const CALL_NS = 200_000;
 const SET_UP_MS = 50;
@@ -30,7 +30,7 @@ const MACHINES = {
   'shared on and off': { call: (ns) => ns + (nowMs % 700 < 400 && uniform() < 0.1 ? 1.4e6 : 0) },
 };
 
-async function pair(percent, machine = {}, terms = {}) {
+async function pair(percent, machine = {}, options = {}) {
   const { call = (ns) => ns, place = () => 1 + 0.002 * normal(), items = [1, 1] } = machine;
   const order = [];
   nowMs = 0;
@@ -53,15 +53,15 @@ async function pair(percent, machine = {}, terms = {}) {
   const side = { id: 'row', settings, row: { id: 'row' } };
   return {
     order,
-    ...(await decide({ round }, [side, side], { thresholdPercent: 0.5, count: 1, position: 0, ...terms })),
+    ...(await decide({ round }, [side, side], { thresholdPercent: 0.5, count: 1, position: 0, ...options })),
   };
 }
 
-async function verdicts(count, percent, machine, terms = {}) {
+async function verdicts(count, percent, machine, options = {}) {
   const tally = { slower: 0, faster: 0, same: 0, unsure: 0, missed: 0 };
   drawn = 0;
   for (let position = 0; position < count; position++) {
-    const { row } = await pair(percent, machine, { count, position, ...terms });
+    const { row } = await pair(percent, machine, { count, position, ...options });
     tally[row.verdict]++;
     if (row.interval_percent.low > percent || row.interval_percent.high < percent) tally.missed++;
   }

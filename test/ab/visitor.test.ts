@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { dryEnding } from '../../src/measure/ending.js';
-import { replyProblem } from '../../src/runtimes/web/untrusted.js';
+import { replyProblem } from '../../src/host/runtimes/web/untrusted.js';
+import { dryEnding } from '../../src/protocol/ending.js';
 
 const timed = (...samples_ns) => {
   const ending = dryEnding({ size: 1, stream: 'queued' });

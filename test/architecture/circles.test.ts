@@ -20,7 +20,7 @@ it('finds a circle', () => {
 });
 
 it('has no files that import each other, types included', () => {
-  const files = ['src', 'plugins']
+  const files = ['src', 'primitives/src', 'plugins']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
     .filter((path) => path.endsWith('.ts'));
   const imports = (file) =>

@@ -6,11 +6,11 @@ import { builtIns } from '../../benchmarks/scoreboard/built-ins.js';
 import { FAMILIES, familyOf } from '../../benchmarks/scoreboard/families.js';
 import scoreboard from '../../benchmarks/scoreboard/index.js';
 import { smallInputs, untunedInputs, usualInputs } from '../../benchmarks/scoreboard/inputs.js';
-import { traitsOf } from '../../src/primitives/tuning/traits.js';
+import { traitsOf } from '../../primitives/src/tuning/traits.js';
+import { deviceLike } from '../../primitives/test/support/devices.js';
 import { idOf } from '../../src/results/names.js';
 import { scratchFolder } from '../support/cli.js';
 import { inProcess } from '../support/command.js';
-import { deviceLike } from '../support/devices.js';
 import { cubFile, peers, save, tableOf } from '../support/peers.js';
 import { row } from '../support/results.js';
 

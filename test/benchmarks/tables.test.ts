@@ -2,9 +2,9 @@ import { expect, it } from 'vitest';
 import plugin from '../../benchmarks/tables/index.js';
 import { TABLES } from '../../benchmarks/tables/keys.js';
 import { winnersOf, withWinners } from '../../benchmarks/tables/winners.js';
+import { groupsOf } from '../../src/host/tune/groups.js';
+import { Space } from '../../src/host/tune/space.js';
 import { makePlan } from '../../src/plan/plan.js';
-import { groupsOf } from '../../src/tune/groups.js';
-import { Space } from '../../src/tune/space.js';
 
 const groups = groupsOf((await makePlan([{ plugin, version: '' }], {})).specializations);
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { formatJson, formatNdjson } from '../../src/report/json.js';
+import { formatJson, formatNdjson } from '../../src/analysis/report/json.js';
 import { schemaProblem } from '../../src/results/schema.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { inProcess } from '../support/command.js';

@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { pluginCode, writeFiles } from '../support/plugins.js';
@@ -97,7 +97,7 @@ test("a timer that throws during another plugin's row fails only the rows of its
 
 test("an endless loop and an endless wait are ended, but an error that is no plugin's still ends the process", async () => {
   const script = `
-    import { Container } from '${new URL('../../dist/src/discovery/contain.js', import.meta.url)}';
+    import { Container } from '${new URL('../../dist/src/host/discovery/contain.js', import.meta.url)}';
     setInterval(() => {}, 1000);
     for (const work of [() => { for (;;); }, () => new Promise(() => {})]) {
       await new Container('slow', 0.2).register(work).catch(({ message }) => console.log(message));
@@ -116,7 +116,7 @@ test('promises are followed only until the timers of the plugins have ended', as
   const script = `
     import { executionAsyncResource } from 'node:async_hooks';
     import { setTimeout as sleep } from 'node:timers/promises';
-    import { stopFollowingOwners, withOwner } from '${new URL('../../dist/src/discovery/stray-errors.js', import.meta.url)}';
+    import { stopFollowingOwners, withOwner } from '${new URL('../../dist/src/host/discovery/stray-errors.js', import.meta.url)}';
     const isFollowed = () => sleep(5).then(() => executionAsyncResource() instanceof Promise);
     const timer = withOwner(() => {}, () => setInterval(() => {}, 1000));
     stopFollowingOwners();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startDawn } from '../../src/runtimes/node/dawn.js';
+import { startDawn } from '../../src/host/runtimes/node/dawn.js';
 import { inProcess } from '../support/command.js';
 import { newUser, pluginCode, writeFiles } from '../support/plugins.js';
 

@@ -1,14 +1,14 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { installedPlugins } from '../../src/discovery/installed.js';
-import { PluginManager } from '../../src/discovery/manage/manager.js';
+import { installedPlugins } from '../../src/host/discovery/installed.js';
+import { PluginManager } from '../../src/host/discovery/manage/manager.js';
 import { scratchFolder } from '../support/cli.js';
 import { newUser, writePackage } from '../support/plugins.js';
 
 // The subject is the list. npm and the loader would only spread the changes out in time.
-vi.mock('../../src/discovery/load.js', () => ({ loadPlugins: async () => ({ failures: [] }) }));
-vi.mock('../../src/discovery/manage/npm.js', async () => {
+vi.mock('../../src/host/discovery/load.js', () => ({ loadPlugins: async () => ({ failures: [] }) }));
+vi.mock('../../src/host/discovery/manage/npm.js', async () => {
   const { cp } = await import('node:fs/promises');
   return { npmInstall: (from, to) => cp(from, to, { recursive: true }).then(() => to) };
 });

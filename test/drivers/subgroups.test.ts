@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { testDevice } from '../support/gpu.js';
+import { testDevice } from '../../primitives/test/support/gpu.js';
 
 const width = process.env.LP_NATIVE_VECTOR_WIDTH;
 

@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { inProcess } from '../support/command.js';
 import { newUser, writeFiles } from '../support/plugins.js';

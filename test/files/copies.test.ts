@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { withoutCopies, withoutTwins } from '../../src/compare/copies.js';
-import { compareFiles } from '../../src/compare/files.js';
-import { compare } from '../../src/compare/index.js';
-import { merge } from '../../src/compare/merge.js';
-import { formatJson, formatNdjson } from '../../src/report/json.js';
+import { withoutCopies, withoutTwins } from '../../src/analysis/compare/copies.js';
+import { compare } from '../../src/analysis/compare/index.js';
+import { merge } from '../../src/analysis/compare/merge.js';
+import { formatJson, formatNdjson } from '../../src/analysis/report/json.js';
+import { compareFiles } from '../../src/host/files/compare-files.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
 import { result, row, run } from '../support/results.js';

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
-import { keeper } from '../../src/files/displaced.js';
-import { formatJson, formatLine } from '../../src/report/json.js';
-import { keepEarlier } from '../../src/run/keep-earlier.js';
-import { markOutdated } from '../../src/run/outdated.js';
-import { openOutputs } from '../../src/run/outputs.js';
-import { keepIfReplaced, withEarlier } from '../../src/tune/earlier.js';
+import { formatJson, formatLine } from '../../src/analysis/report/json.js';
+import { keeper } from '../../src/host/files/displaced.js';
+import { keepEarlier } from '../../src/host/run/keep-earlier.js';
+import { markOutdated } from '../../src/host/run/outdated.js';
+import { openOutputs } from '../../src/host/run/outputs.js';
+import { keepIfReplaced, withEarlier } from '../../src/host/tune/earlier.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
 import { result, row } from '../support/results.js';

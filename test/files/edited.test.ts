@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { codeOf } from '../../src/host/run/plugin-code.js';
+import { Supervisor } from '../../src/host/runtimes/supervisor.js';
 import { makePlan } from '../../src/plan/plan.js';
-import { codeOf } from '../../src/run/plugin-code.js';
-import { Supervisor } from '../../src/runtimes/supervisor.js';
 import { scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
 import { scriptedRuntime } from '../support/scripted-runtime.js';

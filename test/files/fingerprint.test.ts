@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { compare } from '../../src/compare/index.js';
-import { merge } from '../../src/compare/merge.js';
-import { fingerprintsOf } from '../../src/discovery/fingerprint.js';
-import { keptRows } from '../../src/run/resume.js';
+import { compare } from '../../src/analysis/compare/index.js';
+import { merge } from '../../src/analysis/compare/merge.js';
+import { fingerprintsOf } from '../../src/host/discovery/fingerprint.js';
+import { keptRows } from '../../src/host/run/resume.js';
 import { scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
 import { failed, result, row, run } from '../support/results.js';

@@ -1,7 +1,7 @@
+import { execa } from 'execa';
 import { cpSync, existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { execa } from 'execa';
 import { beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { commitAll, writeFiles } from '../support/plugins.js';

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compareBy } from '../../src/compare/index.js';
+import { compareBy } from '../../src/analysis/compare/index.js';
+import { formatCsv } from '../../src/analysis/report/csv.js';
+import { axesOf } from '../../src/analysis/report/describe.js';
+import { groupsOf } from '../../src/host/tune/groups.js';
 import { ct, matrix } from '../../src/index.js';
 import { makePlan } from '../../src/plan/plan.js';
 import { withParams } from '../../src/plan/specialization.js';
-import { formatCsv } from '../../src/report/csv.js';
-import { axesOf } from '../../src/report/describe.js';
 import { parseResult } from '../../src/results/parse.js';
-import { groupsOf } from '../../src/tune/groups.js';
 import { amdFile, row, run } from '../support/results.js';
 
 async function rowsOf(axes, metaOf = (point) => point) {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { compareFiles } from '../../src/compare/files.js';
-import { timeLimit } from '../../src/discovery/time-limit.js';
+import { formatJson, formatNdjson } from '../../src/analysis/report/json.js';
+import { timeLimit } from '../../src/host/discovery/time-limit.js';
+import { compareFiles } from '../../src/host/files/compare-files.js';
 import { makePlan } from '../../src/plan/plan.js';
 import { selector } from '../../src/plan/selection.js';
-import { formatJson, formatNdjson } from '../../src/report/json.js';
 import { parseResult } from '../../src/results/parse.js';
 import { scratchFolder } from '../support/cli.js';
 import { inProcess } from '../support/command.js';

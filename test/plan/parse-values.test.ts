@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { applyOverrides, parseAxisOverride } from '../../src/plan/axis-override.js';
-import { parseSize, parseSizes } from '../../src/plan/parse-values.js';
 import { UsageError } from '../../src/base/errors.js';
 import { KiB, MiB, range } from '../../src/index.js';
+import { applyOverrides, parseAxisOverride } from '../../src/plan/axis-override.js';
+import { parseSize, parseSizes } from '../../src/plan/parse-values.js';
 
 const blanks = fc.constantFrom('', ' ', '  ');
 const gibberish = fc.string({ unit: fc.constantFrom(...'0129.,:^e-+[]= nMiBk'), maxLength: 10 });

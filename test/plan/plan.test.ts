@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
+import { ct, f64, i32, i8, matrix, range, struct } from '../../src/index.js';
 import { makePlan } from '../../src/plan/plan.js';
 import { withParams } from '../../src/plan/specialization.js';
-import { ct, f64, i8, i32, matrix, range, struct } from '../../src/index.js';
 
 const benchmark = (meta) => ({ meta: () => meta, run: async () => {} });
 const pair = struct({ x: i32, y: f64 }, { name: 'custom<i32,f64>' });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { resolveSettings, usableMemory } from '../../src/plan/settings.js';
 import { GiB, KiB, MiB } from '../../src/index.js';
+import { resolveSettings, usableMemory } from '../../src/plan/settings.js';
 
 const gpu = { isSoftware: false, usableMemory: 8 * GiB };
 const cpu = { isSoftware: true, usableMemory: 256 * MiB };
@@ -10,15 +10,29 @@ describe('settings', () => {
     expect(
       resolveSettings({ seed: 1, size: undefined, hot: false }, { seed: 2, size: GiB, hot: true }, gpu),
     ).toMatchObject({
-      ...{ seed: 1, hot: false, size: GiB, sizeIsExplicit: false },
-      ...{ minGpuMsPerBatch: 10, minSecs: 1, noiseTimeoutSecs: 10, batchWindowSize: 10, noiseTolerancePercent: 1 },
-      ...{ timeout: 120, maxMemory: 8 * GiB, cacheFlushBytes: 256 * MiB, temperatureGate: false },
+      seed: 1,
+      hot: false,
+      size: GiB,
+      sizeIsExplicit: false,
+      minGpuMsPerBatch: 10,
+      minSecs: 1,
+      noiseTimeoutSecs: 10,
+      batchWindowSize: 10,
+      noiseTolerancePercent: 1,
+      timeout: 120,
+      maxMemory: 8 * GiB,
+      cacheFlushBytes: 256 * MiB,
+      temperatureGate: false,
     });
   });
 
   it("under --quick win over a plugin's, and yield to other flags", () => {
     expect(resolveSettings({ quick: true, batchWindowSize: 7 }, { minSecs: 5 }, gpu)).toMatchObject({
-      ...{ minGpuMsPerBatch: 1, maxCallsPerBatch: 32, minSecs: 0, noiseTimeoutSecs: 0.25, batchWindowSize: 7 },
+      minGpuMsPerBatch: 1,
+      maxCallsPerBatch: 32,
+      minSecs: 0,
+      noiseTimeoutSecs: 0.25,
+      batchWindowSize: 7,
     });
   });
 

@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { chmodSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { executable, scratchFolder } from '../support/cli.js';
 import { newUser, writeFiles } from '../support/plugins.js';

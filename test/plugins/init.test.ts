@@ -1,7 +1,7 @@
+import { execa } from 'execa';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { inProcess } from '../support/command.js';
 import { newUser, writeFiles } from '../support/plugins.js';

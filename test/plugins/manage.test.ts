@@ -1,10 +1,10 @@
+import { execa } from 'execa';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 import { inProcess, scripted } from '../support/command.js';

@@ -1,12 +1,12 @@
 // The checker of the built-in plugins, held against plain host code.
 import { createHash } from 'node:crypto';
-import { DeviceVector, half, HostVector, i8, i16, i32, i128 } from 'primbench/primitives';
+import { DeviceVector, half, HostVector, i128, i16, i32, i8 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
 import { findKept } from '../../plugins/support/kept.js';
 import { expectPattern, vectorOf, writePattern } from '../../plugins/support/pattern.js';
 import { fullRangeTable, passingFirst, uniformTable } from '../../plugins/support/tables.js';
+import { padded } from '../../primitives/test/support/elements.js';
 import { withState } from '../support/built-ins.js';
-import { padded } from '../support/elements.js';
 
 const ITEMS = 150_001;
 

@@ -7,10 +7,10 @@ import deviceScan from '../../plugins/device-scan/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
 import fill from '../../plugins/fill/index.js';
 import predicateIterator from '../../plugins/predicate-iterator/index.js';
+import { plainDevice } from '../../primitives/test/support/devices.js';
+import { someOf } from '../../primitives/test/support/elements.js';
 import { runPlugin } from '../support/built-ins.js';
 import { inProcess } from '../support/command.js';
-import { plainDevice } from '../support/devices.js';
-import { someOf } from '../support/elements.js';
 
 const names = async (...args) =>
   JSON.parse((await inProcess(['list', '--json', ...args])).stdout).map(({ name }) => name);

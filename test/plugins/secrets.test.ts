@@ -1,15 +1,15 @@
+import { execa } from 'execa';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { maskOutput, maskSource, maskUrls } from '../../src/base/mask-secrets.js';
 import { reasonOf } from '../../src/base/reason.js';
-import { installedPlugins } from '../../src/discovery/installed.js';
-import { chrome } from '../../src/runtimes/web/programs/chrome.js';
-import { deno } from '../../src/runtimes/web/programs/deno.js';
-import { firefox } from '../../src/runtimes/web/programs/firefox.js';
+import { installedPlugins } from '../../src/host/discovery/installed.js';
+import { chrome } from '../../src/host/runtimes/web/programs/chrome.js';
+import { deno } from '../../src/host/runtimes/web/programs/deno.js';
+import { firefox } from '../../src/host/runtimes/web/programs/firefox.js';
 import { executable, scratchFolder } from '../support/cli.js';
 import { commitAll, newUser, writeFiles } from '../support/plugins.js';
 

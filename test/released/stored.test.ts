@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRun } from '../../src/files/read.js';
+import { readRun } from '../../src/host/files/read.js';
 import { schemaProblem } from '../../src/results/schema.js';
 import { readJson, steps, stepsOf } from '../run/support.js';
 import { primbench, scratchFolder } from '../support/cli.js';

@@ -1,6 +1,6 @@
 // The fixtures come from the released commit b50f92f. They are never edited: a later release adds its own.
-import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
+import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { surfaceOf } from './surface.js';
 

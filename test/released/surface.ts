@@ -1,8 +1,8 @@
+import { execa } from 'execa';
 import { readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import ts from 'typescript';
 
 const ENTRIES = { primbench: '.', 'primbench/primitives': './primitives' };

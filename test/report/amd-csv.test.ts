@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { contextOf } from '../../src/measure/context.js';
-import { barePlatform } from '../../src/measure/platform.js';
-import { formatReport } from '../../src/report/formats.js';
+import { formatReport } from '../../src/analysis/report/formats.js';
+import { contextOf } from '../../src/sweep/context.js';
+import { barePlatform } from '../../src/worker/platform.js';
 import { failed, row, run, skipped } from '../support/results.js';
 
 const lines = async (rows) => (await formatReport([run('a.json', rows)], 'amd-csv')).trimEnd().split('\n');

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { named } from '../../src/report/page-data/comparison.js';
-import { runsPage } from '../../src/report/page-data/runs.js';
-import { matches, whyEmpty } from '../../src/report/page/filter/search.js';
-import { suggestions } from '../../src/report/page/filter/suggest.js';
-import { termsOf } from '../../src/report/page/filter/terms.js';
-import { vocabularyOf } from '../../src/report/page/filter/vocabulary.js';
+import { named } from '../../src/analysis/report/page-data/comparison.js';
+import { runsPage } from '../../src/analysis/report/page-data/runs.js';
+import { matches, whyEmpty } from '../../src/analysis/report/page/filter/search.js';
+import { suggestions } from '../../src/analysis/report/page/filter/suggest.js';
+import { termsOf } from '../../src/analysis/report/page/filter/terms.js';
+import { vocabularyOf } from '../../src/analysis/report/page/filter/vocabulary.js';
 import { HOSTILE, row, run } from '../support/results.js';
 
 function filterOver(outcomes) {

@@ -1,10 +1,16 @@
 import { Chalk } from 'chalk';
 import { describe, expect, test } from 'vitest';
-import { formatComparison, formatReport } from '../../src/report/formats.js';
-import { formatJson } from '../../src/report/json.js';
-import { formatByteRate, formatChange, formatDuration, formatSize, formatTime } from '../../src/report/numbers.js';
-import { formatTerminal } from '../../src/report/terminal.js';
-import { compare } from '../../src/compare/index.js';
+import { compare } from '../../src/analysis/compare/index.js';
+import { formatComparison, formatReport } from '../../src/analysis/report/formats.js';
+import { formatJson } from '../../src/analysis/report/json.js';
+import {
+  formatByteRate,
+  formatChange,
+  formatDuration,
+  formatSize,
+  formatTime,
+} from '../../src/analysis/report/numbers.js';
+import { formatTerminal } from '../../src/analysis/report/terminal.js';
 import { failed, HOSTILE, row, run, skipped } from '../support/results.js';
 
 const mixed = run('mixed.json', [

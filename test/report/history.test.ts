@@ -1,9 +1,9 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { readLog } from '../../src/compare/history/commits.js';
-import { historyOf } from '../../src/compare/history/index.js';
-import { formatHistory } from '../../src/report/formats.js';
-import { formatNdjson } from '../../src/report/json.js';
+import { historyOf } from '../../src/analysis/history/index.js';
+import { formatHistory } from '../../src/analysis/report/formats.js';
+import { formatNdjson } from '../../src/analysis/report/json.js';
+import { readLog } from '../../src/host/files/git-log.js';
 import { scratchFolder } from '../support/cli.js';
 import { inProcess } from '../support/command.js';
 import { writeFiles } from '../support/plugins.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compare, compareBy } from '../../src/compare/index.js';
+import { compare, compareBy } from '../../src/analysis/compare/index.js';
 import { parseResult } from '../../src/results/parse.js';
 import { amdFile, failed, row, run, skipped } from '../support/results.js';
 

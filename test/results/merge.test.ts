@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { merge } from '../../src/compare/merge.js';
+import { merge } from '../../src/analysis/compare/merge.js';
 import { resultProblem } from '../../src/results/validate.js';
 import { failed, result, row, run, skipped } from '../support/results.js';
 

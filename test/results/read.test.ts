@@ -1,10 +1,10 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { formatJson, formatNdjson } from '../../src/report/json.js';
+import { formatJson, formatNdjson } from '../../src/analysis/report/json.js';
+import { readRun } from '../../src/host/files/read.js';
+import { readTuned } from '../../src/host/tune/file.js';
 import { parseResult } from '../../src/results/parse.js';
-import { readRun } from '../../src/files/read.js';
-import { readTuned } from '../../src/tune/file.js';
 import { scratchFolder } from '../support/cli.js';
 import { amdFile, failed, HOSTILE, result, row, skipped } from '../support/results.js';
 

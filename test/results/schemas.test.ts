@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pageOf, PAGES } from '../../scripts/schema-docs.js';
 import { TARGETS, typesOf } from '../../scripts/schema-types.js';
-import { formatJson, formatLine, formatNdjson } from '../../src/report/json.js';
+import { formatJson, formatLine, formatNdjson } from '../../src/analysis/report/json.js';
 import { resultProblem } from '../../src/results/validate.js';
 import { failed, result, row, skipped } from '../support/results.js';
 

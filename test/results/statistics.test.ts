@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compare } from '../../src/compare/index.js';
+import { compare } from '../../src/analysis/compare/index.js';
 import { normals } from '../support/normals.js';
 import { row, run } from '../support/results.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { historyOf } from '../../src/compare/history/index.js';
+import { historyOf } from '../../src/analysis/history/index.js';
 import { normals } from '../support/normals.js';
 import { context, row } from '../support/results.js';
 

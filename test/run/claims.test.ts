@@ -1,10 +1,10 @@
+import kernel from 'fs-native-extensions';
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import kernel from 'fs-native-extensions';
 import { afterEach, expect, it, vi } from 'vitest';
-import { Claims } from '../../src/files/claims.js';
-import { tryLock } from '../../src/files/lock.js';
-import { claimOutputs, openOutputs } from '../../src/run/outputs.js';
+import { Claims } from '../../src/host/files/claims.js';
+import { tryLock } from '../../src/host/files/lock.js';
+import { claimOutputs, openOutputs } from '../../src/host/run/outputs.js';
 import { scratchFolder } from '../support/cli.js';
 
 const all = [];

@@ -1,27 +1,27 @@
 // What a result file and its journal hold after kills, late failures and runs that measure nothing.
+import { Chalk } from 'chalk';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Chalk } from 'chalk';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { compare } from '../../src/analysis/compare/index.js';
+import { caveatsOf } from '../../src/analysis/report/describe.js';
+import { formatJson, formatLine, formatNdjson } from '../../src/analysis/report/json.js';
 import { PrimbenchError } from '../../src/base/errors.js';
-import { compare } from '../../src/compare/index.js';
-import { readRun } from '../../src/files/read.js';
+import { readRun } from '../../src/host/files/read.js';
+import { markOutdated } from '../../src/host/run/outdated.js';
+import { openOutputs } from '../../src/host/run/outputs.js';
+import { ResultWriter } from '../../src/host/run/result-writer.js';
+import { keptRows, readEarlier } from '../../src/host/run/resume.js';
+import { sweep } from '../../src/host/run/run.js';
+import { LiveTable } from '../../src/host/terminal/live-table.js';
 import { makePlan } from '../../src/plan/plan.js';
-import { caveatsOf } from '../../src/report/describe.js';
-import { formatJson, formatLine, formatNdjson } from '../../src/report/json.js';
-import { LiveTable } from '../../src/report/live-table.js';
 import { parseResult } from '../../src/results/parse.js';
-import { markOutdated } from '../../src/run/outdated.js';
-import { openOutputs } from '../../src/run/outputs.js';
-import { ResultWriter } from '../../src/run/result-writer.js';
-import { keptRows, readEarlier } from '../../src/run/resume.js';
-import { sweep } from '../../src/run/sweep.js';
 import { scratchFolder } from '../support/cli.js';
 import { amdFile, context, failed, result, row, run } from '../support/results.js';
 import { scriptedRuntime } from '../support/scripted-runtime.js';
 
 const printed = vi.hoisted(() => []);
-vi.mock('../../src/files/destination.js', async (original) => ({
+vi.mock('../../src/host/files/destination.js', async (original) => ({
   ...(await original()),
   writeStdout: async (text) => void printed.push(text),
 }));
@@ -189,7 +189,7 @@ describe('a row that fails after it was reported', () => {
   it('is shown as a replacement, and counted once', async () => {
     const shown = [];
     vi.spyOn(process.stderr, 'write').mockImplementation((text) => shown.push(text));
-    vi.spyOn(await import('../../src/report/colours.js'), 'canRedraw').mockReturnValue(true);
+    vi.spyOn(await import('../../src/host/terminal/colours.js'), 'canRedraw').mockReturnValue(true);
     const table = new LiveTable({ onStdout: false, skipHeader: true, colours });
     await table.start(context(['a', 'b', 'c']), 0);
     for (const outcome of [row({ n: 1 }), failed({ n: 2 }, 'early'), failed({ n: 1 }, 'late')])

@@ -1,7 +1,7 @@
+import { execa } from 'execa';
 import { lstatSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { range } from '../../src/index.js';
 import { resultProblem } from '../../src/results/validate.js';

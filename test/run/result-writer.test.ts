@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { readRun } from '../../src/files/read.js';
-import { openOutputs } from '../../src/run/outputs.js';
-import { ResultWriter } from '../../src/run/result-writer.js';
+import { readRun } from '../../src/host/files/read.js';
+import { openOutputs } from '../../src/host/run/outputs.js';
+import { ResultWriter } from '../../src/host/run/result-writer.js';
 import { scratchFolder } from '../support/cli.js';
 import { scripted } from '../support/command.js';
 import { steps } from './support.js';
 
 const LIMIT = vi.hoisted(() => 20_000);
-vi.mock('../../src/files/read-text.js', async (original) => ({ ...(await original()), MAX_FILE_BYTES: LIMIT }));
+vi.mock('../../src/host/files/read-text.js', async (original) => ({ ...(await original()), MAX_FILE_BYTES: LIMIT }));
 
 it('stops before a result grows past what can be read back, and saves the rows so far', async () => {
   const { context, specializations } = JSON.parse((await scripted([...steps(1), '--json'])).stdout);

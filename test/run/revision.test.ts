@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { revisionOf } from '../../src/files/git.js';
+import { revisionOf } from '../../src/host/files/git.js';
 import { repository } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
 import { scripted } from '../support/command.js';

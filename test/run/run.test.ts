@@ -1,7 +1,7 @@
+import { execa } from 'execa';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
 import { lineProblem, resultProblem } from '../../src/results/validate.js';
 import { executable, primbench, scratchFolder } from '../support/cli.js';

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { tryLock } from '../../src/files/lock.js';
+import { tryLock } from '../../src/host/files/lock.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { scripted } from '../support/command.js';
 import { writeFiles } from '../support/plugins.js';

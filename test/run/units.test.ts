@@ -34,12 +34,10 @@ describe('a run with FLOPs, counters and a trace', () => {
     const secs = row.time_ns.median / 1e9;
     const near = (value) => expect.toSatisfy((found) => Math.abs(found / value - 1) < 1e-5);
     expect(row).toMatchObject({
-      ...{
-        flops: 1024,
-        flops_per_second: near(1024 / secs),
-        host_ns: expect.any(Number),
-        first_call_ns: expect.any(Number),
-      },
+      flops: 1024,
+      flops_per_second: near(1024 / secs),
+      host_ns: expect.any(Number),
+      first_call_ns: expect.any(Number),
       counters: { rays: { value: near(2048 / secs), unit: 'rays/s' }, real_time: { value: -3, unit: '=1+1' } },
       percent_of_roofline: near(Math.max(row.percent_of_copy, (100 * row.flops_per_second) / row.flops_ceiling)),
     });
@@ -55,8 +53,10 @@ describe('a run with FLOPs, counters and a trace', () => {
     expect(header).toContain('flops,flops_per_second,percent_of_roofline,counter.=hit\\u001b[2J,');
     expect(line).toContain(`,0.25,,${row.counters.rays.value},"rays/s",-3,"'=1+1"`);
     expect(JSON.parse(await report('gbench')).benchmarks[1]).toMatchObject({
-      ...{ flops_per_second: row.flops_per_second, rays: row.counters.rays.value },
-      ...{ real_time: row.time_ns.median, 'counter.real_time': -3 },
+      flops_per_second: row.flops_per_second,
+      rays: row.counters.rays.value,
+      real_time: row.time_ns.median,
+      'counter.real_time': -3,
     });
     const data = JSON.parse(/id="data">(.*?)<\/script>/.exec(await report('html'))[1]);
     expect(data.rows[1]).toMatchObject({ figures: { flops: row.flops_per_second }, counters: { 0: { name: 'rays' } } });
@@ -121,7 +121,8 @@ describe('the device', () => {
     expect(JSON.parse(device)).toEqual([true, 16_384, []]);
     expect(roomy).toMatch(/workgroup storage \(32768 bytes\) is larger than the maximum allowed \(16384/);
     expect(context.general.gpu).toMatchObject({
-      ...{ limits: 'default', without: ['subgroups'] },
+      limits: 'default',
+      without: ['subgroups'],
       toggles: { enabled: ['timestamp_quantization'], disabled: ['lazy_clear_resource_on_first_use'] },
     });
   });

@@ -1,17 +1,17 @@
 import { describe, expect, it, vi } from 'vitest';
+import { indexOf } from '../../src/host/runtimes/web/visit.js';
 import { GiB, MiB } from '../../src/index.js';
-import { ceilingSettings } from '../../src/measure/copy-ceiling.js';
-import { identityOf } from '../../src/measure/identity.js';
-import { machineOf } from '../../src/measure/machine.js';
-import { browserHost } from '../../src/measure/platform.js';
 import { resolveSettings } from '../../src/plan/settings.js';
-import { chooseAdapter } from '../../src/runtimes/node/adapters.js';
-import { indexOf } from '../../src/runtimes/web/visit.js';
+import { chooseAdapter } from '../../src/platforms/node/adapters.js';
+import { ceilingSettings } from '../../src/protocol/ceiling.js';
+import { browserHost } from '../../src/protocol/host-facts.js';
+import { identityOf } from '../../src/protocol/identity.js';
+import { machineOf } from '../../src/protocol/machine.js';
 
 const listed = vi.hoisted(() => ({ 'high-performance': [], 'low-power': [] }));
 
 // As Dawn does, it grants the first adapter whose name holds the text.
-vi.mock('../../src/runtimes/node/dawn.js', () => ({
+vi.mock('../../src/host/runtimes/node/dawn.js', () => ({
   startDawn: async (text = '') => ({
     async requestAdapter({ powerPreference }) {
       const name = listed[powerPreference].find((each) => each.includes(text));

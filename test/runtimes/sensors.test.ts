@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { findSensors } from '../../src/runtimes/sensors/index.js';
-import { factsOf, RelayedSensors, sendReadings } from '../../src/runtimes/web/readings.js';
+import { findSensors } from '../../src/host/runtimes/sensors/index.js';
 import { GiB, MiB } from '../../src/index.js';
+import { factsOf, RelayedSensors, sendReadings } from '../../src/protocol/readings.js';
 import { scratchFolder } from '../support/cli.js';
 
 afterEach(() => vi.unstubAllEnvs());

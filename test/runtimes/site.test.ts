@@ -1,10 +1,10 @@
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { dryEnding } from '../../src/measure/ending.js';
-import { Connection } from '../../src/runtimes/connection.js';
-import { Seat } from '../../src/runtimes/web/seat.js';
-import { LOOPBACK, Site } from '../../src/runtimes/web/site.js';
+import { Connection } from '../../src/host/runtimes/connection.js';
+import { Seat } from '../../src/host/runtimes/web/seat.js';
+import { LOOPBACK, Site } from '../../src/host/runtimes/web/site.js';
+import { dryEnding } from '../../src/protocol/ending.js';
 
 const ENDING = dryEnding({ size: 4, stream: 'queued' });
 

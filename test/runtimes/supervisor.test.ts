@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { PlanLoop } from '../../src/measure/plan-loop.js';
+import { Supervisor } from '../../src/host/runtimes/supervisor.js';
 import { makePlan } from '../../src/plan/plan.js';
-import { Supervisor } from '../../src/runtimes/supervisor.js';
+import { Sweep } from '../../src/sweep/sweep.js';
 import { scriptedRuntime } from '../support/scripted-runtime.js';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -16,7 +16,7 @@ async function sweep(script, adapterNames = undefined) {
   const measureAll = async () => {
     const outcomes = [];
     const record = (outcome) => outcomes.push(outcome);
-    const loop = new PlanLoop(await Supervisor.start(plan, { runtime }), plan, { timeout: 5 }, { record });
+    const loop = new Sweep(await Supervisor.start(plan, { runtime }), plan, { timeout: 5 }, { record });
     for (const row of plan.specializations) await loop.measure(row, 0);
     return outcomes;
   };
@@ -85,7 +85,7 @@ it.each([
   const measureAll = async () => {
     const supervisor = await Supervisor.start(plan, { runtime, log: (line) => lines.push(line) });
     const [loop, later] = [
-      new PlanLoop(supervisor, plan, {}, { record: ({ kind }) => kinds.push(kind) }),
+      new Sweep(supervisor, plan, {}, { record: ({ kind }) => kinds.push(kind) }),
       [...plan.specializations],
     ];
     while (later.length > 0) await loop.measure(later.shift(), 0, { later });

@@ -1,5 +1,5 @@
 import { Executor } from 'primbench';
-import { testDevice } from './gpu.js';
+import { testDevice } from '../../primitives/test/support/gpu.js';
 
 const brief = { quick: true, batchWindowSize: 1, minGpuMsPerBatch: 0.001 };
 

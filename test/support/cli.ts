@@ -1,8 +1,8 @@
+import { execa, type Options } from 'execa';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execa, type Options } from 'execa';
 import { afterAll } from 'vitest';
 
 export const executable = fileURLToPath(new URL('../../bin/run.js', import.meta.url));

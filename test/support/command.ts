@@ -1,4 +1,4 @@
-// Runs the built commands in the test's own process, which spares each the start of Node and the loading of its modules.
+// Runs the built commands in the test's own process, which pool each the start of Node and the loading of its modules.
 // Use `primbench` of cli.ts where the process is the point: signals, pipes, terminals, a plugin that adds a command or
 // is edited between two commands, and --stack, which stays on.
 import { Console } from 'node:console';
@@ -25,9 +25,9 @@ function capture(name) {
 async function load() {
   const [oclif, { BaseCommand }, connection, clock] = await Promise.all([
     import('@oclif/core'),
-    import('../../dist/src/cli/base-command.js'),
-    import('../../dist/src/runtimes/connection.js'),
-    import('../../dist/src/run/command-clock.js'),
+    import('../../dist/src/host/cli/base-command.js'),
+    import('../../dist/src/host/runtimes/connection.js'),
+    import('../../dist/src/host/run/command-clock.js'),
   ]);
   oclif.settings.enableAutoTranspile = false;
   ['stdout', 'stderr'].forEach(capture);

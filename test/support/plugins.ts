@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { primbench, scratchFolder } from './cli.js';
 
 /** Writes the files, by their paths in the folder. What is not text is written as JSON. */

@@ -1,8 +1,8 @@
+import { freshDevice } from '../../primitives/test/support/gpu.js';
 import { assertEqual, KiB, u32 } from '../../src/index.js';
-import { Session } from '../../src/measure/session.js';
 import { resolveSettings } from '../../src/plan/settings.js';
-import { nodePlatform } from '../../src/runtimes/node/platform.js';
-import { freshDevice } from './gpu.js';
+import { nodePlatform } from '../../src/platforms/node/platform.js';
+import { Session } from '../../src/worker/session.js';
 
 export const INCREMENT = `
   @group(0) @binding(0) var<storage, read_write> counter: u32;

@@ -1,7 +1,7 @@
-import { FULL_DEVICE } from '../../src/measure/device-request.js';
-import { figuresOf } from '../../src/measure/figures.js';
-import { Tally } from '../../src/measure/tally.js';
-import * as source from '../../src/runtimes/connection.js';
+import * as source from '../../src/host/runtimes/connection.js';
+import { FULL_DEVICE } from '../../src/protocol/device-request.js';
+import { figuresOf } from '../../src/worker/row/figures.js';
+import { WorkCounts } from '../../src/worker/row/work-counts.js';
 
 const MACHINE = {
   name: 'Scripted',
@@ -36,7 +36,7 @@ const CEILING_SETTINGS = { size: 2 ** 20, batchWindowSize: 5, stream: 'queued', 
 
 /** The ending of a checked row that writes `size` bytes in `ns`, give or take a thousandth. */
 function endingIn(ns, settings) {
-  const tally = Object.assign(new Tally(), { items: Math.ceil(settings.size / 4), bytesWritten: settings.size });
+  const counts = Object.assign(new WorkCounts(), { items: Math.ceil(settings.size / 4), bytesWritten: settings.size });
   const ms = (ns * CALLS_PER_BATCH) / 1e6;
   const measurement = {
     batches: Array.from({ length: settings.batchWindowSize }, (_, at) => ({
@@ -54,7 +54,7 @@ function endingIn(ns, settings) {
     timer: 'timestamp',
     verified: settings.verify,
   };
-  return { status: 'measured', resets: true, figures: figuresOf(measurement, tally, settings) };
+  return { status: 'measured', resets: true, figures: figuresOf(measurement, counts, settings) };
 }
 
 /**

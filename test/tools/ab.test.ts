@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import {
   abJson,

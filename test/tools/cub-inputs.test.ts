@@ -4,8 +4,8 @@ import { Executor } from 'primbench';
 import { expect, inject, test, vi } from 'vitest';
 import { builtIns } from '../../benchmarks/scoreboard/built-ins.js';
 import { smallInputs, untunedInputs } from '../../benchmarks/scoreboard/inputs.js';
+import { testDevice } from '../../primitives/test/support/gpu.js';
 import { idOf } from '../../src/results/names.js';
-import { testDevice } from '../support/gpu.js';
 
 const vectors = vi.hoisted(() => []);
 

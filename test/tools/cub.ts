@@ -1,8 +1,8 @@
 // benchmarks/cub, built for the CPU against the stand-ins in cuda/.
+import { execa } from 'execa';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { inProject } from '../support/peers.js';
 
 const [sources, standIns] = [inProject('benchmarks/cub'), inProject('test/tools/cuda')];

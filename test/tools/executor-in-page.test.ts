@@ -1,6 +1,6 @@
+import { build } from 'esbuild';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { resultProblem } from '../../src/results/validate.js';
 import { launchChromium } from './chromium.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { historyOf } from '../../src/compare/history/index.js';
+import { historyOf } from '../../src/analysis/history/index.js';
 import { normals } from '../support/normals.js';
 import { HOSTILE, row, runOf } from '../support/results.js';
 import {
@@ -17,7 +17,7 @@ import {
 } from './page.js';
 
 // The built one, which finds the page's script.
-const { formatHistory } = await import('../../dist/src/report/formats.js');
+const { formatHistory } = await import('../../dist/src/analysis/report/formats.js');
 
 const hash = (n: number) => String(n).repeat(40);
 const STEP = '[aria-label^="Step at"]';

@@ -103,13 +103,11 @@ test('with several files, a colour is a file in every chart', async () => {
 
 test.each(BROWSERS)("%s shows the runtime, a roofline, counters and a row's profile", async (browser) => {
   const own = (share: number) => ({
-    ...{
-      flops: 1,
-      flops_per_second: share * 5e13,
-      flops_ceiling: 5e13,
-      percent_of_roofline: 100 * share,
-      bytes_per_second: 5e11,
-    },
+    flops: 1,
+    flops_per_second: share * 5e13,
+    flops_ceiling: 5e13,
+    percent_of_roofline: 100 * share,
+    bytes_per_second: 5e11,
     counters: { hits: { value: share * 2e9, unit: 'rays/s' } },
     passes: [
       { label: 'count', time_ns: 25e3 },

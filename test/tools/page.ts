@@ -1,9 +1,9 @@
+import { execaSync } from 'execa';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { execaSync } from 'execa';
 import { type Browser, firefox, type Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { PREFERENCES } from '../../src/runtimes/web/programs/firefox.js';
+import { PREFERENCES } from '../../src/host/runtimes/web/programs/firefox.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
 import { failed, result, row, skipped } from '../support/results.js';

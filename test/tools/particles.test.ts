@@ -1,7 +1,7 @@
+import { build } from 'esbuild';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchChromium } from './chromium.js';
 

@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { executable, scratchFolder } from '../support/cli.js';
 
 /** The first block of code under a heading of the manual. */

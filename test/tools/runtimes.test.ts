@@ -4,7 +4,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { endings, fixture, start, steps } from './runs.js';
 
-vi.mock('../../dist/src/runtimes/node/find-adapter.js', async (original) => ({
+vi.mock('../../dist/src/host/runtimes/node/find-adapter.js', async (original) => ({
   ...(await original()),
   tryAdapter: async () => ({ names: ['NVIDIA T4'], machine: { name: 'NVIDIA T4' } }),
 }));
@@ -160,7 +160,7 @@ it('tunes in a browser', async () => {
 });
 
 it('does not take a software adapter unasked on a machine that has a GPU', async () => {
-  const { LocalRuntime } = await import('../../dist/src/runtimes/web/local.js');
+  const { LocalRuntime } = await import('../../dist/src/host/runtimes/web/local.js');
   const path = join(scratchFolder(), 'chromium');
   writeFileSync(path, '#!/bin/sh\nexec chromium "$@" --use-webgpu-adapter=swiftshader\n', { mode: 0o755 });
   const runtime = new LocalRuntime('chrome', path, scratchFolder());

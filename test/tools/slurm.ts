@@ -1,3 +1,4 @@
+import { execa } from 'execa';
 import { randomBytes } from 'node:crypto';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
@@ -5,7 +6,6 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/cli.js';
 

@@ -1,7 +1,7 @@
+import { execa } from 'execa';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { executable, primbench, scratchFolder } from '../support/cli.js';
 import { inProcess, scripted } from '../support/command.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gpuMeter } from '../../src/tune/gpu-meter.js';
+import { gpuMeter } from '../../src/host/tune/gpu-meter.js';
 import { scriptedClock } from '../support/clock.js';
 
 /** A meter on a GPU whose first trials are throttled, and take twice as long. */

@@ -1,5 +1,5 @@
-import { Stopped } from '../../src/tune/meter.js';
-import { Space } from '../../src/tune/space.js';
+import { Stopped } from '../../src/host/tune/meter.js';
+import { Space } from '../../src/host/tune/space.js';
 
 /** A GPU that follows a script: `script(params, rowId)` gives nanoseconds or a fault. Its clock is its own. */
 export function scriptedMeter(script, { secs = () => 0.1, stopAfter = Infinity } = {}) {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { randomF32 } from '../../src/api/random.js';
 import { range } from '../../src/api/range.js';
-import { formatTuned } from '../../src/tune/file.js';
-import { tuneAll } from '../../src/tune/tune-all.js';
-import { paramsText } from '../../src/tune/space.js';
+import { formatTuned } from '../../src/host/tune/file.js';
+import { paramsText } from '../../src/host/tune/space.js';
+import { tuneAll } from '../../src/host/tune/tune-all.js';
 import { isDefault, scriptedMeter, task } from './scripted.js';
 
 async function tune(tasks, meter, options = {}) {

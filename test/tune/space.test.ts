@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { readRanges } from '../../src/host/tune/ranges.js';
+import { importance, summarise } from '../../src/host/tune/score.js';
+import { paramsText, Space } from '../../src/host/tune/space.js';
+import { requestOf } from '../../src/host/tune/tasks.js';
 import { makePlan } from '../../src/plan/plan.js';
-import { readRanges } from '../../src/tune/ranges.js';
-import { importance, summarise } from '../../src/tune/score.js';
-import { paramsText, Space } from '../../src/tune/space.js';
-import { requestOf } from '../../src/tune/tasks.js';
 
 describe('%RANGE% lines', () => {
   test('include their end, may be negative, and may follow code', () => {

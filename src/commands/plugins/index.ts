@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { maskSource } from '../../base/mask-secrets.js';
-import { BaseCommand } from '../../cli/base-command.js';
-import { installedPlugins, manifestOf } from '../../discovery/installed.js';
+import { BaseCommand } from '../../host/cli/base-command.js';
+import { installedPlugins, manifestOf } from '../../host/discovery/installed.js';
 
 export default class Plugins extends BaseCommand {
   static override summary = 'List the installed and the linked plugins.';

@@ -1,8 +1,8 @@
 import { Args } from '@oclif/core';
 import { maskSource } from '../../base/mask-secrets.js';
-import { PluginHostCommand } from '../../cli/base-command.js';
-import { titleOf } from '../../discovery/installed.js';
-import { interruptible } from '../../run/interrupt.js';
+import { PluginHostCommand } from '../../host/cli/base-command.js';
+import { titleOf } from '../../host/discovery/installed.js';
+import { interruptible } from '../../host/run/interrupt.js';
 
 export default class Install extends PluginHostCommand {
   static override summary = 'Install plugins from npm, git, a folder or a tarball.';
@@ -26,7 +26,7 @@ export default class Install extends PluginHostCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Install);
-    const { PluginManager } = await import('../../discovery/manage/manager.js');
+    const { PluginManager } = await import('../../host/discovery/manage/manager.js');
     const manager = new PluginManager(this.config);
     for (const typed of args.plugin) {
       this.logToStderr(`Installing ${maskSource(typed)}`);

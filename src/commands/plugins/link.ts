@@ -1,6 +1,6 @@
 import { Args } from '@oclif/core';
-import { PluginHostCommand } from '../../cli/base-command.js';
-import { titleOf } from '../../discovery/installed.js';
+import { PluginHostCommand } from '../../host/cli/base-command.js';
+import { titleOf } from '../../host/discovery/installed.js';
 
 export default class Link extends PluginHostCommand {
   static override summary = 'Use a plugin from its folder, so that edits count at once.';
@@ -10,7 +10,7 @@ export default class Link extends PluginHostCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Link);
-    const { PluginManager } = await import('../../discovery/manage/manager.js');
+    const { PluginManager } = await import('../../host/discovery/manage/manager.js');
     this.log(`Linked ${titleOf(await new PluginManager(this.config).link(args.folder))}.`);
   }
 }

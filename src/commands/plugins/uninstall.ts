@@ -1,5 +1,5 @@
 import { Args } from '@oclif/core';
-import { BaseCommand } from '../../cli/base-command.js';
+import { BaseCommand } from '../../host/cli/base-command.js';
 
 export default class Uninstall extends BaseCommand {
   static override summary = 'Remove installed or linked plugins.';
@@ -12,7 +12,7 @@ export default class Uninstall extends BaseCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Uninstall);
-    const { PluginManager } = await import('../../discovery/manage/manager.js');
+    const { PluginManager } = await import('../../host/discovery/manage/manager.js');
     const manager = new PluginManager(this.config);
     for (const plugin of args.plugin.map((typed) => manager.find(typed))) {
       await manager.uninstall(plugin);

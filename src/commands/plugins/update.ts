@@ -1,9 +1,9 @@
 import { Args } from '@oclif/core';
-import { PluginHostCommand } from '../../cli/base-command.js';
-import { installedPlugins, titleOf } from '../../discovery/installed.js';
+import { safeLines } from '../../analysis/report/text.js';
 import { ExitCode, UsageError } from '../../base/errors.js';
-import { safeLines } from '../../report/text.js';
-import { interruptible } from '../../run/interrupt.js';
+import { PluginHostCommand } from '../../host/cli/base-command.js';
+import { installedPlugins, titleOf } from '../../host/discovery/installed.js';
+import { interruptible } from '../../host/run/interrupt.js';
 
 export default class Update extends PluginHostCommand {
   static override summary = 'Install plugins again from where they came from.';
@@ -15,7 +15,7 @@ export default class Update extends PluginHostCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Update);
-    const { PluginManager } = await import('../../discovery/manage/manager.js');
+    const { PluginManager } = await import('../../host/discovery/manage/manager.js');
     const manager = new PluginManager(this.config);
     const plugins = args.plugin?.map((typed) => manager.find(typed)) ?? installedPlugins(this.config.dataDir);
     if (plugins.length === 0) this.logToStderr('No plugins are installed.');

@@ -1,0 +1,67 @@
+import { type Part, part, verbatim } from '../codegen/part.js';
+import type { ElementType } from '../elements/element-type.js';
+import { scalarParts } from '../elements/words.js';
+import type { Groups } from '../tuning/traits.js';
+import source from './groups.wgsl';
+import portableSums from './sums-portable.wgsl';
+import subgroupSums from './sums-subgroup.wgsl';
+
+const BY_INDEX = `fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {`;
+
+const BY_SUBGROUP = `@subgroup_size(LANES)
+fn main(
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(subgroup_id) subgroup: u32,
+  @builtin(subgroup_invocation_id) invocation: u32,
+) {
+  let index = subgroup * LANES + invocation;`;
+
+/** The entry point, and `thread`, `group` and `lane`. */
+export function threadGroups({ kind, threads, lanes }: Groups): Part {
+  // A compiler keeps a broadcast value once for all lanes, and the mask lets it drop checks on indices.
+  const mask = 2 ** Math.ceil(Math.log2(threads / lanes)) - 1;
+  const main = `@compute @workgroup_size(THREADS) ${kind === 'requested' ? BY_SUBGROUP : BY_INDEX}
+  thread = index;
+  group = ${kind === 'portable' ? 'index / LANES' : `subgroupBroadcastFirst(index / LANES) & ${mask}u`};
+  lane = index % LANES;
+  work(workgroup.x);
+}`;
+  const extensions = { portable: [], fixed: ['subgroups'], requested: ['subgroups', 'subgroup_size_control'] }[kind];
+  const directives = extensions.map((name) => `enable ${name};`);
+  return part(source, { constants: { THREADS: threads, LANES: lanes }, needs: [{ ...verbatim(main), directives }] });
+}
+
+/** `scan_counts(count)`, which sums over the lanes of a group. Shuffles are quicker, but cost a sort registers. */
+export function laneSums(groups: Groups, { byShuffles = false } = {}): Part {
+  const constants = { BY_SHUFFLES: byShuffles, STEPS: Math.log2(groups.lanes) };
+  return part(groups.kind === 'portable' ? portableSums : subgroupSums, { constants, needs: [threadGroups(groups)] });
+}
+
+/** `uniform_NAME()` waits for all threads and gives the workgroup's atomic `NAME`, so that barriers may depend on it. */
+export function uniformly(name: string, { kind }: Groups): Part {
+  if (kind !== 'portable') return verbatim(`fn uniform_${name}() -> u32 { return workgroupUniformLoad(&${name}); }`);
+  // Deno's compiler takes no atomic there. It has no subgroups either.
+  return verbatim(`var<workgroup> plain_${name}: u32;
+fn uniform_${name}() -> u32 {
+  workgroupBarrier();
+  if (thread == 0u) { plain_${name} = atomicLoad(&${name}); }
+  return workgroupUniformLoad(&plain_${name});
+}`);
+}
+
+/** `NAME(value, source)` gives the value of the lane `source` in this group. All threads must call it together. */
+export function shuffle(name: string, type: ElementType, groups: Groups): Part {
+  const carrier = type.wgsl.type;
+  const head = `fn ${name}(value: ${carrier}, source: u32) -> ${carrier}`;
+  const moves = scalarParts(type).map(({ path }) => `moved${path} = subgroupShuffle(value${path}, source);`);
+  const throughMemory = `var<workgroup> ${name}_lanes: array<${carrier}, THREADS>;
+${head} {
+  ${name}_lanes[thread] = value;
+  workgroupBarrier();
+  let moved = ${name}_lanes[group * LANES + source];
+  workgroupBarrier();
+  return moved;
+}`;
+  const direct = `${head} { var moved: ${carrier}; ${moves.join(' ')} return moved; }`;
+  return verbatim(groups.kind === 'portable' ? throughMemory : direct, threadGroups(groups));
+}

@@ -1,0 +1,103 @@
+// What a kernel combines. Parts know it as `Value`, `identity()` and `combine(earlier, later)`.
+import { type Part, part, verbatim } from '../codegen/part.js';
+import type { Program } from '../codegen/program.js';
+import { readItems, type Source } from '../codegen/read.js';
+import type { MonoidShape, Operand } from '../codegen/shape.js';
+import { singleSite, type Site } from '../codegen/site.js';
+import { tuple } from '../elements/composites.js';
+import type { ElementType } from '../elements/element-type.js';
+import { u32 } from '../elements/integers.js';
+import { memoized } from '../elements/memoized.js';
+import { wrapped } from '../elements/words.js';
+import type { Groups } from '../tuning/traits.js';
+import { shuffle } from './groups.js';
+import scan from './scan.wgsl';
+
+export interface Values {
+  readonly type: ElementType;
+  /** Whether they are counts below 2^30, so that one word has room for a value and its status. */
+  readonly narrow: boolean;
+  readonly part: Part;
+  /** The WGSL for the `Value` of one lifted item, if that is more than the item. */
+  of?(lifted: string): string;
+}
+
+/** Numbers of items, which add. */
+export const counts: Values = {
+  type: u32,
+  narrow: true,
+  part: verbatim(`alias Value = u32;
+fn identity() -> Value { return 0u; }
+fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }`),
+};
+
+/** `combine_items(earlier, later)` and `no_items()`, on a monoid's carrier. */
+function onItems(program: Program, { carrier, combine, identity }: MonoidShape): Part {
+  const name = program.use(carrier);
+  const operator = program.operator(combine, { a: carrier, b: carrier }, carrier);
+  return verbatim(`fn no_items() -> ${name} { return ${identity ? program.constant(identity) : `${name}()`}; }
+fn combine_items(earlier: ${name}, later: ${name}) -> ${name} {
+  let both = ${operator}(earlier, later);
+  return ${combine.total ? 'both' : wrapped(carrier, 'both')};
+}`);
+}
+
+/** Adds the scans of scan.wgsl to the part that defines `identity` and `combine`. */
+function scannable(program: Program, type: ElementType, definitions: Part, groups: Groups): Values {
+  const needs = [verbatim(`alias Value = ${program.use(type)};`), definitions, shuffle('shuffle_value', type, groups)];
+  const { kind, lanes, threads } = groups;
+  const constants = { STEPS: Math.log2(lanes), SCANS_GROUPS_BY_LANE: kind !== 'portable' && threads <= lanes ** 2 };
+  return { type, narrow: false, part: part(scan, { needs, constants }) };
+}
+
+const PLAIN = `fn identity() -> Value { return no_items(); }
+fn combine(earlier: Value, later: Value) -> Value { return combine_items(earlier, later); }`;
+
+/** The values of any associative operator. */
+export function monoidValues(program: Program, monoid: MonoidShape, groups: Groups): Values {
+  return scannable(program, monoid.carrier, verbatim(PLAIN, onItems(program, monoid)), groups);
+}
+
+const BY_RUN = `fn identity() -> Value { return Value(0u, no_items()); }
+fn combine(earlier: Value, later: Value) -> Value {
+  var total = combine_items(earlier.f1, later.f1);
+  if (later.f0 > 0u) { total = later.f1; }
+  return Value(earlier.f0 + later.f0, total);
+}`;
+
+/** The number of runs that start among some items, and the total of those in the last run. */
+export const runType = /* @__PURE__ */ memoized((carrier: ElementType): ElementType => tuple(u32, carrier));
+
+/** Values of that type. */
+export function runValues(program: Program, monoid: MonoidShape, groups: Groups): Values {
+  const values = scannable(program, runType(monoid.carrier), verbatim(BY_RUN, onItems(program, monoid)), groups);
+  return { ...values, of: (item) => `Value(0u, ${item})` };
+}
+
+/** The WGSL that takes `item`, an expression of the type `from`, to the carrier. */
+export function lifted(
+  program: Program,
+  { type, carrier, lift }: MonoidShape,
+  from: ElementType,
+  item: string,
+): string {
+  program.use(type);
+  if (lift) program.use(carrier);
+  const converted = type.wgsl.convert(from, item);
+  return lift ? `${program.operator(lift, { x: type }, carrier)}(${converted})` : converted;
+}
+
+/** Values on their way to an output, as the operator's own type again. */
+export function lowered(site: Site, { type, carrier, lower }: MonoidShape, values: (item: number) => string): Source {
+  const { program, body } = site;
+  program.use(type);
+  const call = lower ? program.operator(lower, { x: carrier }, type) : '';
+  return { type, items: () => (item) => body.let(`${call}(${values(item)})`) };
+}
+
+/** `NAME(position)` gives one item of `operand` in the carrier. */
+export function valueAt(program: Program, name: string, monoid: MonoidShape, operand: Operand): Part {
+  const site = singleSite(program, 'position');
+  const value = lifted(program, monoid, operand.type, readItems(site, operand)(0));
+  return verbatim(`fn ${name}(position: u32) -> ${monoid.carrier.wgsl.type} {\n${site.body}\n  return ${value};\n}`);
+}

@@ -1,0 +1,115 @@
+import { type ElementType, isSameType, withoutAssignment } from '../elements/element-type.js';
+import { i128 } from '../elements/integers.js';
+import { pack, unpack, type Words, wrapped } from '../elements/words.js';
+import { copiesBitwise } from '../iterators/sequence.js';
+import type { Result } from './program.js';
+import type { Operand, OperatorShape } from './shape.js';
+import { loadWords, type Site } from './site.js';
+
+/** The WGSL for each item of a pack, by its place in the pack. */
+export type Items = (item: number) => string;
+
+export const everyItem = (site: Site, items: Items): string[] => Array.from({ length: site.items }, (_, i) => items(i));
+
+const isReal = (site: Site, item: number): string => `(${site.real} & ${2 ** item}u) != 0u`;
+
+/** What `operator` gives for each item of `input`. */
+export function applied(site: Site, operator: OperatorShape, input: Operand, result: Result): Items {
+  const call = site.program.guardedOperator(operator, { x: input.type }, result);
+  const items = readItems(site, input);
+  return (item) => `${call}(${isReal(site, item)}, ${items(item)})`;
+}
+
+function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
+  const { program } = site;
+  const { type } = operand;
+  const carrier = program.use(type);
+  switch (operand.kind) {
+    case 'device': {
+      const words = loadWords(site, program.span(operand), site.items * type.size);
+      return (item) => unpack(type, words, item * type.size);
+    }
+    case 'constant': {
+      const value = program.constant(operand);
+      return () => value;
+    }
+    case 'counting': {
+      program.use(i128);
+      const high = program.word(operand.word + 1);
+      const start = `vec4u(${program.word(operand.word)}, ${high}, vec2u(pb_sign_word(${high})))`;
+      const steps = (item: number): string => `vec4u(${site.pack} * ${site.items}u + ${item}u, 0u, 0u, 0u)`;
+      return (item) => type.wgsl.convert(i128, `${i128.wgsl.add}(${start}, ${steps(item)})`);
+    }
+    case 'zip': {
+      const fields = operand.inputs.map((input) => readItems(site, input));
+      return (item) => `${carrier}(${fields.map((field) => field(item))})`;
+    }
+    case 'transform': {
+      const mapped = applied(site, operand.operator, operand.inputs[0], type);
+      return onlyStored ? mapped : (item) => wrapped(type, site.body.let(mapped(item)));
+    }
+    case 'predicate': {
+      const data = readItems(site, operand.inputs[0], onlyStored);
+      const holds = applied(site, operand.operator, operand.inputs[1], 'bool');
+      const orZero = `pb_or_zero_${carrier}`;
+      program.declare(
+        `fn ${orZero}(x: ${carrier}, keep: bool) -> ${carrier} { if (keep) { return x; } return ${carrier}(); }`,
+      );
+      return (item) => `${orZero}(${data(item)}, ${holds(item)})`;
+    }
+    default:
+      throw new Error(`A kernel cannot read a ${operand.kind} iterator.`);
+  }
+}
+
+/**
+ * Fuses an operand into the site: its leaves become loads, and the rest expressions. A mapping's small integers are
+ * wrapped, unless they are `onlyStored`: packing them does that anyway.
+ */
+export function readItems(site: Site, operand: Operand, onlyStored = false): Items {
+  const expression = expressions(site, operand, onlyStored);
+  const named: string[] = [];
+  return (item) => (named[item] ??= site.body.let(expression(item)));
+}
+
+/** A pack on its way to an output. Nothing is read until it is asked for. */
+export interface Source {
+  readonly type: ElementType;
+  items(onlyStored?: boolean): Items;
+  /** The bytes as they are, if assigning them to `output` is a plain copy. */
+  bitwise?(output: Operand): Words | undefined;
+  /** The fields, if each comes from an operand of its own. */
+  readonly fields?: readonly Source[];
+}
+
+export function sourceOf(site: Site, operand: Operand): Source {
+  return {
+    type: operand.type,
+    items: (onlyStored) => readItems(site, operand, onlyStored),
+    bitwise: (output) =>
+      operand.kind === 'device' && copiesBitwise(operand, output)
+        ? loadWords(site, site.program.span(operand), site.items * operand.type.size)
+        : undefined,
+    fields: operand.kind === 'zip' ? operand.inputs.map((input) => sourceOf(site, input)) : undefined,
+  };
+}
+
+/** The words of a pack's items as they are read. Only an output gets a custom assignment. */
+export function readWords(site: Site, operand: Operand): Words {
+  return assignedWords(site, sourceOf(site, operand), { kind: 'discard', type: withoutAssignment(operand.type) });
+}
+
+/** The words that assigning the pack to `output` stores. */
+export function assignedWords(site: Site, source: Source, output: Operand): Words {
+  const bitwise = source.bitwise?.(output);
+  if (bitwise) return bitwise;
+  const { type } = output;
+  site.program.use(type);
+  const items = source.items(isSameType(source.type, type) && !type.wgsl.assign);
+  const assign = type.wgsl.assign && site.program.guarded(type.wgsl.assign, { x: type }, type.wgsl.type);
+  const assigned = (item: number): string => {
+    const converted = type.wgsl.convert(source.type, items(item));
+    return site.body.let(assign ? `${assign}(${isReal(site, item)}, ${converted})` : converted);
+  };
+  return pack(type, everyItem(site, assigned));
+}

@@ -1,0 +1,66 @@
+// The counting that histograms and sorts share.
+import type { VectorOperand } from '../../codegen/shape.js';
+import { u32 } from '../../elements/integers.js';
+import { constantIterator } from '../../iterators/iterators.js';
+import { type DeviceLeaf, deviceLeaves, readAccesses, type Sequence } from '../../iterators/sequence.js';
+import { Arguments } from '../../launch/arguments.js';
+import type { Call } from '../../launch/call.js';
+import type { Generator } from '../../launch/kernels.js';
+import type { Config } from '../../tuning/config.js';
+import { groupsFor } from '../../tuning/traits.js';
+import { stretchesOf, vectorsFor } from '../tiling.js';
+import { assignOnDevice } from '../transform/on-device.js';
+import { histogramConfig, MERGED_BINS, talliesFor } from './config.js';
+import type { CountShape } from './kernel.js';
+
+/** A way to find the bins of an item. */
+export interface Binning<Shape> {
+  readonly kernel: Generator<CountShape<Shape>>;
+  readonly bins: number;
+  readonly reservedWords?: number;
+  shape(args: Arguments): Shape;
+}
+
+export interface Counting {
+  readonly input: Sequence;
+  readonly count: number;
+  /** Words that lie in one or two chunks. */
+  readonly output: DeviceLeaf;
+}
+
+export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Shape>, given?: Config): void {
+  const { input, count, output } = job;
+  const { bins, reservedWords = 0 } = binning;
+  const leaves = deviceLeaves(readAccesses(input));
+  const vectors = vectorsFor(leaves, leaves);
+  const room =
+    input.type.size === 1 ? { slots: 256, reservedWords: reservedWords + MERGED_BINS } : { slots: bins, reservedWords };
+  const demand = { packs: count / vectors.unit, ...room };
+  const config = histogramConfig(call.traits, demand, given);
+  const tallies = talliesFor(call.traits, config, demand);
+  const slices = tallies.kind === 'sliced' ? Math.ceil(bins / tallies.slots) : 1;
+  const tiling = {
+    groups: groupsFor(call.traits, { ...config, subgroups: 0 }),
+    rounds: config.ppt,
+    items: vectors.unit,
+  };
+
+  assignOnDevice(call, [constantIterator(u32, 0).sequence, output], bins);
+  for (const stretch of stretchesOf(vectors, count, tiling, Infinity)) {
+    const sharers = Math.min(stretch.tiles, Math.floor(Math.min(config.wgs, call.traits.mostWorkgroups) / slices) || 1);
+    const args = new Arguments();
+    args.parameter('lead', stretch.lead);
+    args.parameter('bins', bins);
+    args.parameter('slices', slices);
+    args.parameter('sharers', sharers);
+    const shape = {
+      tiling,
+      tallies,
+      input: args.operand(input, stretch),
+      bins: args.operand(output, { start: 0, count: bins }) as VectorOperand,
+      limit: args.count(stretch, call.limit),
+      binning: binning.shape(args),
+    };
+    call.dispatch(binning.kernel, args, shape, sharers * slices);
+  }
+}

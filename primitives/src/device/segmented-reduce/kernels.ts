@@ -1,0 +1,88 @@
+import { itemCount, positionIn } from '../../block/count.js';
+import { uniformly } from '../../block/groups.js';
+import { packStore } from '../../block/tile-scan.js';
+import { type TileInput, tileLoad } from '../../block/tile.js';
+import { lifted, monoidValues, valueAt } from '../../block/values.js';
+import { type Part, part, verbatim } from '../../codegen/part.js';
+import type { Program } from '../../codegen/program.js';
+import type { ConstantOperand, Limit, Operand } from '../../codegen/shape.js';
+import { onCarrier } from '../../iterators/monoids.js';
+import type { Generator } from '../../launch/kernels.js';
+import listing from './listing.wgsl';
+import long from './long.wgsl';
+import mixed from './mixed.wgsl';
+import queue from './queue.wgsl';
+import source from './segments.wgsl';
+import short from './short.wgsl';
+import whole from './whole.wgsl';
+
+export interface SegmentsShape extends TileInput {
+  readonly commutes: boolean;
+  readonly begins: Limit;
+  readonly ends: Limit;
+  /** What comes before a segment's items: the totals that earlier stretches left, or else any initial value. */
+  readonly earlier: Operand | undefined;
+  readonly initial: ConstantOperand | undefined;
+  /** It is in the carrier if another stretch follows. */
+  readonly output: Operand;
+  readonly isContinued: boolean;
+  readonly limit: Limit | undefined;
+}
+
+function segments(program: Program, shape: SegmentsShape): Part {
+  const { tiling, monoid, earlier, initial } = shape;
+  const values = monoidValues(program, monoid, tiling.groups);
+  const start = earlier
+    ? 'earlier_at(segment)'
+    : initial && lifted(program, monoid, initial.type, program.constant(initial));
+  const storing = verbatim(
+    `fn store_total(segment: u32, total: Value) { store_one(store_one_Results(${start ? `combine(${start}, total)` : 'total'}), segment, 1u); }`,
+    packStore(program, 'store_one', shape.isContinued ? onCarrier(monoid) : monoid, shape.output, 1),
+    ...(earlier ? [valueAt(program, 'earlier_at', onCarrier(monoid), earlier)] : []),
+  );
+  const bounds = [positionIn(program, 'begin_at', shape.begins), positionIn(program, 'end_at', shape.ends)];
+  return part(source, {
+    constants: { ROUNDS: tiling.rounds, COMMUTES: shape.commutes },
+    needs: [tileLoad(program, shape, values), storing, ...bounds, itemCount(program, shape.limit)],
+  });
+}
+
+type WithTeams = SegmentsShape & { readonly team: number };
+type WithBlocks = SegmentsShape & { readonly blocks: Operand | undefined };
+
+function byTeams({ team }: WithTeams, shared: Part): Part {
+  return part(short, { constants: { TEAM: team, TEAM_STEPS: Math.log2(team) }, needs: [shared] });
+}
+
+const NO_BLOCKS = 'fn block_at(block: u32) -> Value { return identity(); }';
+
+function byWorkgroups(program: Program, { monoid, blocks }: WithBlocks, shared: Part): Part {
+  const totals = blocks ? valueAt(program, 'block_at', onCarrier(monoid), blocks) : verbatim(NO_BLOCKS);
+  return part(whole, { constants: { HAS_BLOCKS: blocks !== undefined }, needs: [shared, totals] });
+}
+
+export const shortKernel: Generator<WithTeams> = {
+  name: 'segmented reduce: short',
+  generate: (program, shape) => part(listing, { needs: [byTeams(shape, segments(program, shape)), part(queue)] }),
+};
+
+export const longKernel: Generator<WithBlocks> = {
+  name: 'segmented reduce: long',
+  generate: (program, shape) =>
+    part(long, { needs: [byWorkgroups(program, shape, segments(program, shape)), part(queue)] }),
+};
+
+const NO_QUEUE = 'fn enqueue(segment: u32, bounds: vec2u) {}';
+
+export const mixedKernel: Generator<WithTeams & WithBlocks & { readonly queuesHuge: boolean }> = {
+  name: 'segmented reduce',
+  generate(program, shape) {
+    const shared = segments(program, shape);
+    const agreeing = uniformly('long_count', shape.tiling.groups);
+    const queuing = shape.queuesHuge ? part(queue) : verbatim(NO_QUEUE);
+    return part(mixed, {
+      constants: { QUEUES_HUGE: shape.queuesHuge },
+      needs: [byTeams(shape, shared), byWorkgroups(program, shape, shared), agreeing, queuing],
+    });
+  },
+};

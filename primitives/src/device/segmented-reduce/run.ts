@@ -1,0 +1,141 @@
+import { itemsInTile, type Tiling } from '../../block/packs.js';
+import type { Operand } from '../../codegen/shape.js';
+import { u32 } from '../../elements/integers.js';
+import { constantIterator } from '../../iterators/iterators.js';
+import { over, type Range, splitAtChunks } from '../../iterators/ranges.js';
+import { advance, deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import { Arguments, memoryOf } from '../../launch/arguments.js';
+import type { Call } from '../../launch/call.js';
+import type { AlgorithmOptions } from '../../launch/options.js';
+import type { Recorder } from '../../launch/recorder.js';
+import { beginOnDevice, checkCount } from '../begin.js';
+import { partialTotals } from '../reduce/run.js';
+import { type Fold, type Stretch, stretchesOf, tilingOf, vectorsFor } from '../tiling.js';
+import { segmentsConfig, type SegmentsConfig, type Sharing, sharingOf } from './config.js';
+import { longKernel, mixedKernel, type SegmentsShape, shortKernel } from './kernels.js';
+
+export interface Segments extends Fold {
+  /** One more than there are segments. */
+  readonly offsets: Sequence;
+  readonly segments: number;
+  readonly output: Sequence;
+}
+
+/** Of one dispatch, so that their queue fits any device's binding. */
+const MOST_SEGMENTS = 2 ** 24;
+/** The words of queue.wgsl before the first segment. */
+const QUEUE_HEADER = 3;
+
+/** Some of the segments, within one stretch of the items. */
+interface Step {
+  readonly config: SegmentsConfig;
+  readonly tiling: Tiling;
+  readonly sharing: Sharing;
+  readonly stretch: Stretch;
+  readonly range: Range;
+  /** The totals that earlier stretches left, and those for later ones. */
+  readonly earlier: Sequence | undefined;
+  readonly later: Sequence | undefined;
+}
+
+function dispatchStep(call: Call, job: Segments, step: Step): void {
+  const { input, monoid, initial, offsets } = job;
+  const { config, tiling, sharing, stretch, range, earlier, later } = step;
+  const { team, share, each, short, long, queued } = sharing;
+  const queue = queued === 'none' ? undefined : call.scratch.vector('long segments', u32, QUEUE_HEADER + range.count);
+
+  function prepare(rounds: number, blocks?: Fold): [Arguments, SegmentsShape & { blocks: Operand | undefined }] {
+    const args = new Arguments();
+    const { lead, start } = stretch;
+    const numbers = { lead, start, segments: range.count, short, long, block: share * itemsInTile(tiling) };
+    for (const [name, value] of Object.entries(numbers)) args.parameter(name, value);
+    if (queue) args.atomics('queue', memoryOf(queue));
+    const shape = {
+      tiling: { ...tiling, rounds },
+      monoid: args.monoid(monoid),
+      input: args.operand(input, stretch),
+      commutes: monoid.commutes,
+      begins: args.positions(offsets, range, stretch.start),
+      ends: args.positions(advance(offsets, 1), range, stretch.start),
+      earlier: earlier && args.operand(earlier, range),
+      initial: earlier || initial === undefined ? undefined : args.constant(monoid.type, initial),
+      output: args.operand(later ?? job.output, range),
+      isContinued: later !== undefined,
+      limit: args.count(stretch, job.limit),
+      blocks: blocks && args.operand(blocks.input, { start: 0, count: blocks.count }),
+    };
+    return [args, shape];
+  }
+
+  function totalBlocks(limit: Sequence | undefined): Fold | undefined {
+    call.step('blocks');
+    if (stretch.count <= long) return undefined;
+    return partialTotals(call, 'blocks', { ...job, limit }, { tiling, stretches: [stretch], share });
+  }
+
+  if (queued === 'long') {
+    const [args, shape] = prepare(Math.min(2, tiling.rounds));
+    call.step('short segments');
+    call.dispatch(shortKernel, args, { ...shape, team }, Math.ceil(range.count / each));
+  } else {
+    const [args, shape] = prepare(tiling.rounds, queue ? undefined : totalBlocks(job.limit));
+    args.parameter('each', each);
+    call.step('segments');
+    call.dispatch(mixedKernel, args, { ...shape, team, queuesHuge: queued === 'huge' }, Math.ceil(range.count / each));
+  }
+  const longestUnqueued = queued === 'long' ? short : long;
+  if (!queue || stretch.count <= longestUnqueued) return;
+
+  const [ofLong, longShape] = prepare(tiling.rounds, totalBlocks(queue));
+  const workgroups = Math.min(
+    range.count,
+    Math.ceil(stretch.count / longestUnqueued),
+    config.wgs,
+    call.traits.mostWorkgroups,
+  );
+  ofLong.parameter('workgroups', workgroups);
+  call.step('long segments');
+  call.dispatch(longKernel, ofLong, longShape, workgroups);
+}
+
+function reduceSegments(call: Call, job: Segments): void {
+  const { count, segments, offsets } = job;
+  const leaves = deviceLeaves(readAccesses(job.input));
+  const vectors = vectorsFor(leaves, leaves);
+  const config = segmentsConfig(call.traits, job, vectors, call.options.config);
+  const tiling = tilingOf(call.traits, config);
+  const sharing = sharingOf(config, tiling.groups.lanes, count, segments);
+  const stretches =
+    count > 0 ? stretchesOf(vectors, count, tiling, Infinity) : [{ start: 0, count: 0, lead: 0, tiles: 0 }];
+  const carried =
+    stretches.length > 1 ? call.scratch.vector('totals of segments', job.monoid.carrier, segments) : undefined;
+  const inStep = readAccesses(
+    offsets,
+    readAccesses(advance(offsets, 1), writeAccesses(job.output, carried && readAccesses(carried))),
+  );
+  const mostSegments = Math.min(MOST_SEGMENTS, sharing.each * call.traits.mostWorkgroups);
+  const ranges = splitAtChunks(deviceLeaves(inStep), segments, mostSegments);
+  stretches.forEach((stretch, index) => {
+    const [earlier, later] = [index > 0 ? carried : undefined, index < stretches.length - 1 ? carried : undefined];
+    for (const range of ranges) dispatchStep(call, job, { config, tiling, sharing, stretch, range, earlier, later });
+  });
+}
+
+export function runSegments(
+  recorder: Recorder | undefined,
+  job: Omit<Segments, 'limit'>,
+  options: AlgorithmOptions,
+): void {
+  const { input, count, segments } = job;
+  checkCount('segmented reduce', count);
+  const extents = [
+    ...over(readAccesses(input), count),
+    ...over(readAccesses(job.offsets), segments + 1),
+    ...over(writeAccesses(job.output), segments),
+  ];
+  const call = beginOnDevice('segmented reduce', extents, options);
+  // An empty range may lie in no chunk.
+  const read = count > 0 ? input : constantIterator(input.type, 0).sequence;
+  if (segments > 0) reduceSegments(call, { ...job, input: read, limit: call.limit });
+  call.finish(recorder);
+}

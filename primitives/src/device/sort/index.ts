@@ -1,0 +1,59 @@
+import type { Column } from '../../block/movers.js';
+import type { ElementType } from '../../elements/element-type.js';
+import type { ElementIterator } from '../../iterators/iterators.js';
+import { countOf } from '../../iterators/ranges.js';
+import type { Sequence } from '../../iterators/sequence.js';
+import type { AlgorithmOptions } from '../../launch/options.js';
+import { checkIndices } from '../capacity.js';
+import { dispatch, type On } from '../systems.js';
+import { sortByCounting, suitsCounting } from './by-counting.js';
+import { sortByDigits } from './by-digits.js';
+import type { SortJob } from './job.js';
+import { runSort } from './run.js';
+
+type Any = ElementIterator<unknown>;
+type Input<T> = [first: ElementIterator<T>, last: ElementIterator<T>];
+
+export interface SortOptions extends AlgorithmOptions {
+  /** Puts the greatest key first. Equal keys still keep their order. */
+  readonly descending?: boolean;
+  /** Only the bits from the first up to the second count. Each 8 bits take a pass. Default: all. */
+  readonly bits?: readonly [from: number, to: number];
+}
+
+function bitsOf({ name, size, layout }: ElementType, { bits = [0, 8 * size] }: SortOptions): readonly [number, number] {
+  if ('fields' in layout) {
+    throw new TypeError(
+      `A key is an integer or a float, not ${name}. Make one with transformIterator, and use sortPairs.`,
+    );
+  }
+  const isRange = Array.isArray(bits) && bits.length === 2 && bits.every(Number.isInteger);
+  if (isRange && bits[0] >= 0 && bits[0] <= bits[1] && bits[1] <= 8 * size) return [bits[0], bits[1]];
+  throw new RangeError(
+    `bits is [from, to] with 0 <= from <= to <= ${8 * size} for ${name}, not ${JSON.stringify(bits)}.`,
+  );
+}
+
+function jobOf<T>([first, last]: Input<T>, output: Any, options: SortOptions, values?: Column<Sequence>): SortJob {
+  const order = { descending: options.descending ?? false, bits: bitsOf(first.type, options) };
+  return { keys: { input: first.sequence, output: output.sequence }, values, count: countOf(first, last), ...order };
+}
+
+/** Writes the keys in rising order. Equal keys keep theirs. */
+export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOptions]>): void {
+  dispatch('sort', args, (recorder, first, last, output, options = {}) => {
+    const job = jobOf([first, last], output, options);
+    runSort(recorder, job, options, suitsCounting(job) ? sortByCounting : sortByDigits);
+  });
+}
+
+/** The same, and each value goes with its key. */
+export function sortPairs<T>(
+  ...args: On<[...Input<T>, values: Any, keysOutput: Any, valuesOutput: Any, options?: SortOptions]>
+): void {
+  dispatch('sortPairs', args, (recorder, first, last, values, keysOutput, valuesOutput, options = {}) => {
+    const job = jobOf([first, last], keysOutput, options, { input: values.sequence, output: valuesOutput.sequence });
+    checkIndices(values.sequence, valuesOutput.sequence, job.count);
+    runSort(recorder, job, options, sortByDigits);
+  });
+}

@@ -1,0 +1,28 @@
+import type { Sequence } from '../../iterators/sequence.js';
+import { chooseConfig, type Config } from '../../tuning/config.js';
+import type { Traits } from '../../tuning/traits.js';
+import { hopperTransform } from '../../tuning/transform.js';
+
+/** Threads in a workgroup, and packs for each. */
+export type TransformConfig = { bs: number; ppt: number };
+
+const LARGE_OUTPUT = 32 * 2 ** 20;
+
+export function transformConfig(
+  traits: Traits,
+  { kind, type }: Sequence,
+  count: number,
+  given?: Config,
+): TransformConfig {
+  const isGuarded = kind === 'predicate';
+  // A second pack in flight hides the arithmetic on single bytes, and keeps up where a predicate lets few writes pass.
+  const usual = { bs: 256, ppt: type.size === 1 || isGuarded ? 2 : 1 };
+  const isTuned = traits.isHopper && count * type.size >= LARGE_OUTPUT;
+  const tuned = isTuned ? hopperTransform[`${isGuarded ? 'guarded' : 'plain'} ${type.size}`] : undefined;
+  const { mostThreads } = traits;
+  const flaw = ({ bs, ppt }: TransformConfig): string | undefined =>
+    Math.min(bs, ppt) >= 1 ? undefined : 'bs and ppt are at least 1';
+  const excess = ({ bs }: TransformConfig): string | undefined =>
+    bs <= mostThreads ? undefined : `the device allows ${mostThreads} threads`;
+  return chooseConfig({ algorithm: 'transform', usual, tuned, yields: 'bs', flaw, excess }, given);
+}

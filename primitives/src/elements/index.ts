@@ -1,0 +1,6 @@
+export { huge, struct, tuple } from './composites.js';
+export { declareTypes, type ElementType, type Scalar, type ValueOf } from './element-type.js';
+export { f32 } from './floats.js';
+export { half } from './half.js';
+export { i16, i32, i8, u16, u32, u8 } from './integers.js';
+export { f64, i128, i64, u128, u64 } from './raw.js';

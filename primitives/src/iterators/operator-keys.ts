@@ -1,0 +1,26 @@
+import type { ElementType } from '../elements/element-type.js';
+import { requireKind } from '../support/argument-checks.js';
+import { requireKnownKeys } from '../support/known-keys.js';
+
+export const OPERATOR_KEYS = ['wgsl', 'constants', 'result', 'helpers', 'host'];
+export const COMBINER_KEYS = ['wgsl', 'identity', 'constants', 'result', 'helpers', 'host'];
+
+const isType = (type: unknown): boolean => typeof (type as ElementType | undefined)?.read === 'function';
+
+/** Checks an operator that is given as an object. */
+export function checkOperatorKeys(operator: object, known: readonly string[]): void {
+  if ('initial' in operator) {
+    throw new TypeError("'initial' is no key of an operator. Put it into the options, which come after the operator.");
+  }
+  requireKnownKeys(operator, known, 'an operator');
+  const { constants, result, helpers, host } = operator as Readonly<Record<string, unknown>>;
+  requireKind('result', result, isType(result), 'an element type, such as the exported u32');
+  requireKind('helpers', helpers, typeof helpers === 'string', 'WGSL text');
+  requireKind('host', host, typeof host === 'function', 'a function');
+  requireKind('constants', constants, typeof constants === 'object' && constants !== null, '{ name: [type, value] }');
+  for (const name in constants as object) {
+    const pair: unknown = Reflect.get(constants as object, name);
+    if (Array.isArray(pair) && pair.length === 2 && isType(pair[0])) continue;
+    throw new TypeError(`The constant '${name}' of an operator is [type, value], such as [u32, 5].`);
+  }
+}

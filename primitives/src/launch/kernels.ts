@@ -1,0 +1,101 @@
+import type { Part } from '../codegen/part.js';
+import { Program, type Source } from '../codegen/program.js';
+import { keyOf, type Signature } from '../codegen/shape.js';
+import { cachedPipeline } from '../support/pipeline-cache.js';
+import { announce, errorIn, type Verdict } from '../vectors/failures.js';
+
+// WebGPU's own constants are globals that a Node program may not have installed.
+const COMPUTE_STAGE = 4;
+
+/** Makes a kind of kernel. It sees a shape and nothing else, so what it makes serves every dispatch of that shape. */
+export interface Generator<Shape> {
+  readonly name: string;
+  generate(program: Program, shape: Shape): Part;
+}
+
+export class Kernel {
+  readonly layout: GPUBindGroupLayout;
+  /** Whether it compiled, from when compiling starts until it is known that it did. */
+  verdict: Verdict | undefined;
+  /** Why it did not, once that is known. */
+  error: Error | undefined;
+  readonly #descriptor: GPUComputePipelineDescriptor;
+  #pipeline: GPUComputePipeline | undefined;
+  #ahead: Promise<GPUComputePipeline> | undefined;
+
+  /** Without `immediateSize`, the parameters are a uniform. */
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly label: string,
+    private readonly source: Source,
+    immediateSize: number | undefined,
+  ) {
+    const buffers = source.writes.map((writes): GPUBufferBindingLayout => ({
+      type: writes ? 'storage' : 'read-only-storage',
+    }));
+    if (!immediateSize) buffers.push({ type: 'uniform', hasDynamicOffset: true });
+    const entries = buffers.map((buffer, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer }));
+    this.layout = device.createBindGroupLayout({ entries });
+    this.#descriptor = {
+      label,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout], immediateSize }),
+      compute: { module: device.createShaderModule({ label, code: source.code }) },
+    };
+  }
+
+  /** Compiles on first use. */
+  get pipeline(): GPUComputePipeline {
+    if (!this.#pipeline) {
+      const refusal = errorIn(
+        this.device,
+        () => (this.#pipeline = this.device.createComputePipeline(this.#descriptor)),
+      );
+      this.verdict = refusal.then(async (error) => {
+        if (error) this.error = await this.#explain(error);
+        else this.verdict = undefined;
+        return announce(this.error);
+      });
+    }
+    return this.#pipeline as GPUComputePipeline;
+  }
+
+  async compileAhead(): Promise<void> {
+    if (!this.#pipeline) {
+      this.#ahead ??= this.device.createComputePipelineAsync(this.#descriptor).catch(async (error: Error) => {
+        throw await this.#explain(error);
+      });
+      const compiled = await this.#ahead;
+      this.#pipeline ??= compiled;
+    }
+    const error = await this.verdict;
+    if (error) throw error;
+  }
+
+  /** A pipeline's error says only that its module is invalid. The module knows the line. */
+  async #explain(cause: Error): Promise<Error> {
+    const info = await this.#descriptor.compute.module.getCompilationInfo().catch(() => undefined);
+    const lines = this.source.code.split('\n');
+    const mistakes = (info?.messages ?? [])
+      .filter(({ type }) => type === 'error')
+      .map(({ message, lineNum }) => `${message.trim()}\n  ${lines[lineNum - 1]?.trim() ?? ''}`);
+    const reason = mistakes.length > 0 ? `Check the WGSL of its operators: ${mistakes.join('\n')}` : cause.message;
+    return new Error(`The ${this.label} kernel does not compile. ${reason}`, { cause });
+  }
+}
+
+/** The kernel for a shape. Shapes that come to the same source share it. */
+export function kernelFor<Shape>(
+  device: GPUDevice,
+  generator: Generator<Shape>,
+  shape: Shape,
+  signature: Signature,
+  immediate: boolean,
+): Kernel {
+  const { words, bindings } = signature;
+  return cachedPipeline(device, `${generator.name} ${words.join()} ${bindings.join()} ${keyOf(shape)}`, () => {
+    const program = new Program(signature);
+    const source = program.link(generator.generate(program, shape), immediate);
+    const immediateSize = immediate ? 4 * words.length : undefined;
+    return cachedPipeline(device, source.code, () => new Kernel(device, generator.name, source, immediateSize));
+  });
+}

@@ -1,0 +1,95 @@
+import { memoized } from '../elements/memoized.js';
+
+/** How a kernel's threads form groups, whose lanes exchange values. */
+interface Grouping {
+  /** Subgroups as the device forms them, subgroups of a size that the kernel asks for, or none. */
+  readonly kind: 'fixed' | 'requested' | 'portable';
+  readonly lanes: number;
+}
+
+export interface Groups extends Grouping {
+  readonly threads: number;
+}
+
+/** What the library needs to know of a device. Asking WebGPU again would cost microseconds a call. */
+export interface Traits {
+  readonly mostThreads: number;
+  readonly mostWorkgroups: number;
+  readonly mostWorkgroupBytes: number;
+  readonly mostBindings: number;
+  readonly mostImmediateBytes: number;
+  readonly hasSubgroups: boolean;
+  /** The fastest grouping whose groups are sure to be full. */
+  readonly grouping: Grouping;
+  /** An H100 or an H200, for which there are tuned tables. */
+  readonly isHopper: boolean;
+  readonly isNvidia: boolean;
+  readonly isSoftware: boolean;
+}
+
+const PORTABLE: Grouping = { kind: 'portable', lanes: 32 };
+/** Dawn refuses more subgroups of a requested size than the driver allows, and does not tell. None allows fewer. */
+const MOST_REQUESTED_GROUPS = 32;
+
+export function mostThreads(limits: GPUSupportedLimits): number {
+  return Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+}
+
+/**
+ * WGSL promises neither full subgroups nor which threads share one. NVIDIA, Apple and the software drivers fill
+ * subgroups of one size with consecutive threads. Elsewhere a kernel must ask for a size, which also fills them.
+ */
+function groupingOf({ features, adapterInfo }: GPUDevice): Grouping {
+  const { vendor, isFallbackAdapter, subgroupMinSize: least = 4, subgroupMaxSize: most = 128 } = adapterInfo;
+  if (!features.has('subgroups')) return PORTABLE;
+  if (least === most && (isFallbackAdapter || vendor === 'nvidia' || vendor === 'apple')) {
+    return { kind: 'fixed', lanes: least };
+  }
+  if (!features.has('subgroup-size-control')) return PORTABLE;
+  return { kind: 'requested', lanes: Math.max(least, Math.min(32, most)) };
+}
+
+function measure(device: GPUDevice): Traits {
+  const { limits, adapterInfo: info } = device;
+  // Dawn has the card's name in `device`, Deno in `description`, and a stock browser tells only the architecture.
+  const name = `${info.device} ${info.description} ${info.architecture}`;
+  return {
+    mostThreads: mostThreads(limits),
+    mostWorkgroups: limits.maxComputeWorkgroupsPerDimension,
+    mostWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
+    mostBindings: limits.maxStorageBuffersPerShaderStage,
+    mostImmediateBytes: limits.maxImmediateSize ?? 0,
+    hasSubgroups: device.features.has('subgroups'),
+    grouping: groupingOf(device),
+    isHopper: /\b(g?h[12]00|hopper)\b/i.test(name),
+    isNvidia: /nvidia/i.test(`${info.vendor} ${name}`),
+    // Deno calls a software driver hardware.
+    isSoftware: info.isFallbackAdapter || /llvmpipe|swiftshader/i.test(name),
+  };
+}
+
+export const traitsOf = memoized(measure);
+
+/** The parameters that every algorithm with groups has. */
+interface Workgroup {
+  readonly bs: number;
+  readonly subgroups: number;
+}
+
+export function groupsFor({ grouping }: Traits, { bs, subgroups }: Workgroup): Groups {
+  const tooMany = grouping.kind === 'requested' && bs > MOST_REQUESTED_GROUPS * grouping.lanes;
+  const { kind, lanes } = subgroups && !tooMany && bs % grouping.lanes === 0 ? grouping : PORTABLE;
+  return { kind, lanes, threads: bs };
+}
+
+export function workgroupFlaw({ bs }: Workgroup): string | undefined {
+  return bs > 0 && bs % PORTABLE.lanes === 0 ? undefined : `bs is a multiple of ${PORTABLE.lanes}`;
+}
+
+/** Why the device cannot run a workgroup that has `bytes` of memory, if it cannot. */
+export function workgroupExcess(traits: Traits, { bs, subgroups }: Workgroup, bytes: number): string | undefined {
+  if (subgroups && !traits.hasSubgroups) return 'the device has no subgroups';
+  if (bs > traits.mostThreads) return `the device allows ${traits.mostThreads} threads`;
+  const most = traits.mostWorkgroupBytes;
+  return bytes > most ? `it needs ${bytes} bytes of workgroup memory, and the device has ${most}` : undefined;
+}

@@ -1,0 +1,159 @@
+import type { ElementType, Scalar } from '../elements/element-type.js';
+import { ElementIterator } from '../iterators/iterators.js';
+import { deviceLeaf } from '../iterators/sequence.js';
+import { refuseExtra, requireKind, requireOptions } from '../support/argument-checks.js';
+import { roundUp } from '../support/round-up.js';
+import { allocate, allocationVerdicts } from './allocation.js';
+import { download, STORAGE_USAGE, submit, upload } from './buffers.js';
+import { checkUsable, type Chunk, chunkLengthFor, chunksOf, destroyChunks, noteForeign } from './chunks.js';
+import { lastWriteOf, noteWrite, throwFailures } from './failures.js';
+import { checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
+import { checkScalar, matchingBytes, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
+
+export interface DeviceVectorOptions {
+  /** The most bytes in one chunk. Default: what the device can bind. */
+  readonly maxBindingSize?: number;
+  /** Holds the elements in this storage buffer of yours, as they are. Its size must reach a multiple of 16 bytes. */
+  readonly buffer?: GPUBuffer;
+}
+
+function checkOptions(options: DeviceVectorOptions): void {
+  requireOptions(options, ['buffer', 'maxBindingSize'], 'the options of a device vector');
+  const { buffer, maxBindingSize } = options;
+  requireKind('buffer', buffer, typeof buffer?.mapAsync === 'function', 'a whole GPUBuffer');
+  requireKind('maxBindingSize', maxBindingSize, typeof maxBindingSize === 'number', 'a number of bytes');
+}
+
+function checkBuffer(buffer: GPUBuffer, type: ElementType, contents: unknown): void {
+  if (typeof contents !== 'number') throw new TypeError('With a buffer, give a length and not contents.');
+  const bytes = roundUp(contents * type.size, 16);
+  if (buffer.size < bytes) {
+    throw new RangeError(`${contents} elements of ${type.name} need ${bytes} bytes; the buffer has ${buffer.size}.`);
+  }
+}
+
+function bytesOf<T>(type: ElementType<T>, values: Iterable<T | Scalar>): Uint8Array<ArrayBuffer> {
+  return values instanceof HostVector
+    ? values.bytes
+    : (matchingBytes(type, values) ?? new HostVector(type, values).bytes);
+}
+
+/** An array in device memory, in as many chunks as the device's bindings make necessary. */
+export class DeviceVector<T> {
+  readonly length: number;
+  /** The number of elements in each chunk but the last. */
+  readonly chunkLength: number;
+  readonly chunks: readonly Chunk[];
+
+  /** Makes `contents` zeroed elements, or the given values, or a bitwise copy of a host or device vector. */
+  constructor(
+    readonly device: GPUDevice,
+    readonly type: ElementType<T>,
+    contents: number | Iterable<NoInfer<T> | Scalar> | DeviceVector<NoInfer<T>>,
+    options: DeviceVectorOptions = {},
+    ...extra: []
+  ) {
+    if (!device?.limits) throw new TypeError('A device vector is made as new DeviceVector(device, type, contents).');
+    checkType(type);
+    checkOptions(options);
+    refuseExtra('new DeviceVector(device, type, contents, options)', extra);
+    const { buffer, maxBindingSize } = options;
+    if (buffer) checkBuffer(buffer, type, contents);
+    if (contents instanceof DeviceVector || contents instanceof HostVector) checkSameType(type, contents.type);
+    if (contents instanceof DeviceVector) contents.#checkCopyableTo(device);
+    const source =
+      typeof contents === 'number' || contents instanceof DeviceVector ? contents : bytesOf(type, contents);
+    if (typeof source === 'number') this.length = checkLength(source);
+    else this.length = source instanceof DeviceVector ? source.length : source.length / type.size;
+
+    const inherited = source instanceof DeviceVector ? source.chunkLength * type.size : undefined;
+    this.chunkLength = chunkLengthFor(device, type, maxBindingSize ?? inherited, buffer !== undefined);
+    this.chunks = chunksOf(type, this.length, this.chunkLength, (size, first) =>
+      buffer
+        ? [buffer, first * type.size]
+        : [allocate(device, { label: `${type.name} vector`, size, usage: STORAGE_USAGE }), 0],
+    );
+    if (buffer) noteForeign(this);
+    if (typeof source !== 'number') this.#copy(source);
+    if (source instanceof DeviceVector) noteWrite(this, allocationVerdicts(source.chunks, [...lastWriteOf(source)]));
+  }
+
+  #checkCopyableTo(device: GPUDevice): void {
+    if (device !== this.device) throw new TypeError('The vector to copy is on another device. Copy its read().');
+    checkUsable(this, 'COPY_SRC');
+  }
+
+  #copy(source: Uint8Array<ArrayBuffer> | DeviceVector<unknown>): void {
+    const { size } = this.type;
+    for (const { buffer, first, length } of this.chunks) {
+      if (source instanceof Uint8Array) {
+        upload(this.device, buffer, source.subarray(first * size, (first + length) * size));
+        continue;
+      }
+      submit(this.device, (encoder) => {
+        for (const part of source.#parts(first, first + length)) {
+          encoder.copyBufferToBuffer(part.buffer, part.offset, buffer, part.at, roundUp(part.bytes, 4));
+        }
+      });
+    }
+  }
+
+  /** Where the elements from `start` to `end` lie. `at` counts bytes from `start`. */
+  #parts(start: number, end: number): { buffer: GPUBuffer; offset: number; at: number; bytes: number }[] {
+    const { size } = this.type;
+    return this.chunks.flatMap(({ buffer, offset, first, length }) => {
+      const from = Math.max(start, first);
+      const bytes = (Math.min(end, first + length) - from) * size;
+      return bytes > 0 ? [{ buffer, offset: offset + (from - first) * size, at: (from - start) * size, bytes }] : [];
+    });
+  }
+
+  /** Copies the elements from `start` to `end` to the host, after all work submitted so far. */
+  async read(start = 0, end = this.length, ...extra: []): Promise<HostVector<T>> {
+    refuseExtra('read(start, end)', extra);
+    checkUsable(this, 'COPY_SRC');
+    if (!Number.isInteger(start) || !Number.isInteger(end) || start < 0 || start > end || end > this.length) {
+      throw new RangeError(`Cannot read the elements from ${start} to ${end} of a vector of ${this.length}.`);
+    }
+    const host = new HostVector(this.type, end - start);
+    const downloads = this.#parts(start, end).map(({ buffer, offset, at, bytes }) =>
+      download(this.device, buffer, offset, host.bytes.subarray(at, at + bytes)),
+    );
+    // A kernel's failure is the cause of any other, so it comes first.
+    const outcomes = await Promise.allSettled([throwFailures(this, allocationVerdicts(this.chunks)), ...downloads]);
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    return host;
+  }
+
+  async at(index: number, ...extra: []): Promise<T> {
+    refuseExtra('at(index)', extra);
+    return (await this.read(checkIndex(index, this.length), index + 1)).at(0);
+  }
+
+  async toArray(...extra: []): Promise<T[]> {
+    refuseExtra('toArray()', extra);
+    return (await this.read()).toArray();
+  }
+
+  /** Reads a vector of scalars at the speed of a copy. `half` gives a `Float32Array`. */
+  async toTypedArray(...extra: []): Promise<TypedArrayOf<T>> {
+    refuseExtra('toTypedArray()', extra);
+    checkScalar(this.type);
+    return typedArrayOf(this.type, (await this.read()).bytes);
+  }
+
+  begin(...extra: []): ElementIterator<T> {
+    refuseExtra('begin()', extra);
+    return new ElementIterator(deviceLeaf(this.type, this));
+  }
+
+  end(...extra: []): ElementIterator<T> {
+    refuseExtra('end()', extra);
+    return this.begin().plus(this.length);
+  }
+
+  /** Frees the vector's memory. A `buffer` of yours is left as it is. */
+  destroy(): void {
+    destroyChunks(this);
+  }
+}

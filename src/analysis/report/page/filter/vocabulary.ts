@@ -1,0 +1,84 @@
+import { parseNumber, sizeIn } from '../../../../plan/parse-values.js';
+import { formatSize } from '../../numbers.js';
+import { compactNumber, mainType, RAISED_DIGITS } from '../axes.js';
+import type { Named } from '../data.js';
+
+export type Facet = readonly [key: string, value: string];
+
+export interface Value {
+  readonly text: string;
+  /** The places of the items that have it. */
+  readonly items: Set<number>;
+}
+
+export interface Key {
+  readonly text: string;
+  readonly values: Map<string, Value>;
+}
+
+/** All that can be asked of a list of items. Maps are keyed in lower case. */
+export interface Vocabulary {
+  readonly keys: Map<string, Key>;
+  /** For each item, the text in which a plain word is looked for. */
+  readonly texts: readonly string[];
+}
+
+function facetsOf(item: Named): Facet[] {
+  const { id, algo, name, axes, marks, size } = item;
+  const type = mainType(item);
+  return [
+    ['algo', algo],
+    ...(type === undefined ? [] : [['type', type] as const]),
+    ...axes,
+    ...(size && !axes.some(([key]) => key === 'size') ? [['size', String(size)] as const] : []),
+    ...marks.map((mark): Facet => ['is', mark]),
+    ['id', id],
+    ['id', `${algo}/${name}`],
+  ];
+}
+
+export function vocabularyOf<T extends Named>(items: readonly T[], more: (item: T) => Facet[]): Vocabulary {
+  const keys = new Map<string, Key>();
+  const texts = items.map((item, at) => {
+    const facets = [...facetsOf(item), ...more(item)];
+    for (const [keyText, text] of facets) {
+      const key = keys.get(keyText.toLowerCase()) ?? { text: keyText, values: new Map<string, Value>() };
+      const value = key.values.get(text.toLowerCase()) ?? { text, items: new Set<number>() };
+      keys.set(keyText.toLowerCase(), key);
+      key.values.set(text.toLowerCase(), value);
+      value.items.add(at);
+    }
+    const states = facets.filter(([key]) => key === 'is').map(([, value]) => value);
+    return [`${item.algo}/${item.name}`, ...states].join('\n').toLowerCase();
+  });
+  return { keys, texts };
+}
+
+/** `0.5`, `1e6`, `2^16`, `2¹⁶` or `64 KiB` */
+function amountIn(text: string): number | undefined {
+  const plain = text.replace(/[⁰¹²³⁴-⁹]+/, (raised) => `^${[...raised].map((c) => RAISED_DIGITS.indexOf(c)).join('')}`);
+  return parseNumber(plain) ?? sizeIn(plain);
+}
+
+const squeezed = (text: string): string => text.replaceAll(' ', '').toLowerCase();
+
+/** The values that some text names: by their letters, as numbers, or as an axis rounds them. */
+export function valuesNamed({ text: key, values }: Key, typed: string): Value[] {
+  const amount = amountIn(typed);
+  const exact = values.get(typed.toLowerCase());
+  if (key === 'id' || !/^[+-]?[\d.]/.test(typed)) return exact ? [exact] : [];
+  return [...values.values()].filter((value) => {
+    const own = amountIn(value.text);
+    if (value === exact || own === undefined) return value === exact;
+    return (
+      own === amount || (own >= 1024 && [formatSize(own), compactNumber(own)].map(squeezed).includes(squeezed(typed)))
+    );
+  });
+}
+
+/** A value as it is suggested. */
+export function spelling(key: Key, { text }: Value): string {
+  const size = key.text === 'size' ? parseNumber(text) : undefined;
+  const short = size === undefined ? text : formatSize(size).replace(' ', '');
+  return size !== undefined && sizeIn(short) === size ? short : text || '""';
+}

@@ -1,0 +1,96 @@
+import { sum } from 'simple-statistics';
+import { groupBy } from '../../../../base/group-by.js';
+import {
+  formatByteRate,
+  formatCounter,
+  formatFlopRate,
+  formatItemRate,
+  formatPercent,
+  formatTime,
+} from '../../numbers.js';
+import { type Column, marksColumn, nameColumn, numberColumn, textColumn } from '../columns.js';
+import type { Figures, PageData, PageRow } from '../data.js';
+import { definitions, h, meter, seriesColour, swatch } from '../dom.js';
+import type { Facet } from '../filter/vocabulary.js';
+import { rowTable } from '../table.js';
+import { type Page, type Tab, tabOf } from './tab.js';
+
+/** A row's file, and the verdict of its pair, so that `is:slower` means the same in every tab. */
+export function rowFacets({ data, comparison }: Page): (row: PageRow) => Facet[] {
+  const verdicts = new Map(comparison?.pairs.map(({ id, verdict }) => [id, verdict]));
+  return ({ id, run, figures }) => {
+    const states = [figures && 'measured', comparison?.files?.includes(run) && verdicts.get(id)];
+    return [
+      ...(data.runs.length > 1 ? [['file', data.runs[run]?.label ?? ''] as const] : []),
+      ...states.flatMap((state): Facet[] => (state ? [['is', state]] : [])),
+    ];
+  };
+}
+
+const figure = (title: string, name: keyof Figures, format: (value: number) => Node | string): Column<PageRow> =>
+  numberColumn(title, (row) => row.figures?.[name], format);
+const share = (percent: number): Node => meter(percent, formatPercent(percent));
+
+function counterColumn(title: string): Column<PageRow> {
+  const find = (row: PageRow): NonNullable<PageRow['counters']> =>
+    row.counters?.filter(({ name }) => name === title) ?? [];
+  return numberColumn(
+    title,
+    (row) => find(row)[0]?.value,
+    (_, row) => find(row).map(formatCounter),
+    `counter.${title}`,
+  );
+}
+
+function columnsOf({ runs, rows }: PageData): Column<PageRow>[] {
+  const file = textColumn<PageRow>(
+    'File',
+    ({ run }) => (runs.length > 1 ? run : undefined),
+    (run) => [swatch(seriesColour(run)), runs[run]?.label],
+  );
+  return [
+    ...[nameColumn, marksColumn, file],
+    figure('Time', 'time', formatTime),
+    figure('Throughput', 'bytes', formatByteRate),
+    figure('Of copy', 'ofCopy', share),
+    figure('Items', 'items', formatItemRate),
+    figure('Compute', 'flops', formatFlopRate),
+    figure('Of roofline', 'ofRoofline', share),
+    ...[...new Set(rows.flatMap(({ counters = [] }) => counters.map(({ name }) => name)))].map(counterColumn),
+    figure('CPU', 'host', formatTime),
+    figure('Noise', 'noise', formatPercent),
+  ];
+}
+
+/** Each pass of a call, with a bar that starts where the one before it ends. */
+function profile(passes: NonNullable<PageRow['passes']>): HTMLElement {
+  const total = sum(passes.map(([, ns]) => ns)) || 1;
+  let done = 0;
+  const lines = passes.flatMap(([label, ns]) => {
+    const [bar, percent] = [h('i'), (100 * ns) / total];
+    Object.assign(bar.style, { marginLeft: `${done}%`, width: `${percent}%` });
+    done += percent;
+    return [h('span', label), h('b', formatTime(ns)), h('b', formatPercent(percent)), h('div', bar)];
+  });
+  return h('div.profile', ...lines);
+}
+
+function detailOf({ figures, passes }: PageRow): Node {
+  const { count = 0, time = 0, firstCall } = figures ?? {};
+  const facts: [string, string][] = [
+    ['Items in a call', count.toLocaleString('en')],
+    ['Time per item', formatTime(time / (count || 1))],
+  ];
+  if (firstCall) facts.push(['First call, with compiling', formatTime(firstCall)]);
+  const advice = h('p.hint', 'A run with --profile shows the time of each pass here.');
+  return h('div', definitions(facts), ...(passes ? [h('h4', 'Profile'), profile(passes)] : [advice]));
+}
+
+export function rowsTab(page: Page): Tab {
+  const { data, address } = page;
+  // At first a row stands beside its partners from the other files.
+  const rows = [...groupBy(data.rows, ({ id }) => id).values()].flat();
+  const keyOf = ({ figures, run, id }: PageRow): string | undefined => figures && `${run}/${id}`;
+  const table = rowTable({ rows, columns: columnsOf(data), detail: { keyOf, draw: detailOf } }, address);
+  return tabOf(page, { items: rows, noun: 'row', facetsOf: rowFacets(page), content: table.element, draw: table.show });
+}

@@ -1,0 +1,91 @@
+import { rowObjections } from '../../analysis/compare/checks.js';
+import { type Comparison, refuseEmpty, refuseObjections, summarise } from '../../analysis/compare/index.js';
+import { settle } from '../../analysis/compare/pair.js';
+import { UsageError } from '../../base/errors.js';
+import type { Machine } from '../../protocol/machine.js';
+import type { PairResult } from './decide.js';
+import type { AbOptions } from './options.js';
+import type { PairPlan } from './pair-plan.js';
+import type { Versions } from './versions/index.js';
+
+function pluginNotes({ base, next }: PairPlan, { base: snapshots }: Versions): string[] {
+  const failures = Object.entries({ BASE: snapshots ? base.failures : [], NEW: next.failures });
+  return failures.flatMap(([side, list]) =>
+    list.map(({ name, reason }) => `The plugin ${name} gave no rows in ${side}: ${reason}`),
+  );
+}
+
+/** No result file would tell of a failure that costs no row of BASE. */
+function failureNotes(results: readonly PairResult[]): string[] {
+  const notes = results
+    .map(({ histories }) => histories.map((history) => history?.[0]))
+    .flatMap(([base, next]) => [
+      ...(base?.kind === 'failed' ? [`"${base.id}" fails in BASE: ${base.reason}`] : []),
+      ...(next?.kind === 'failed' && base?.kind !== 'row' ? [`"${next.id}" fails in NEW: ${next.reason}`] : []),
+    ]);
+  return [...new Set(notes)];
+}
+
+/** Whether a plugin or a new row fails. A row that failed in BASE too is no regression. */
+function hasNewFailure(results: readonly PairResult[], { next }: PairPlan): boolean {
+  return (
+    next.failures.length > 0 ||
+    results.some(
+      ({ histories: [before, after] }) =>
+        after?.[0].kind === 'failed' && [undefined, 'skipped'].includes(before?.[0].kind),
+    )
+  );
+}
+
+function explained(error: UsageError, notes: readonly string[], { respell = String }: Versions): UsageError {
+  return new UsageError(respell([error.message, ...notes.slice(0, 10)].join('\n')));
+}
+
+/** Before anything is measured. */
+export function refuseUnpaired(pairPlan: PairPlan, versions: Versions): void {
+  if (pairPlan.pairs.some(([base, next]) => base && next)) return;
+  const examples = ['BASE', 'NEW'].flatMap((name, side) => {
+    const row = pairPlan.pairs.find((pair) => pair[side])?.[side];
+    return row ? [` "${row.id}" is only in ${name}.`] : [];
+  });
+  const error = new UsageError(`No rows pair, so there is nothing to compare.${examples.join('')}`);
+  throw explained(error, [...versions.notes, ...pluginNotes(pairPlan, versions)], versions);
+}
+
+/** Rows that only one side has, or that fail, count as they do in `compare`. */
+export function conclude(
+  results: readonly PairResult[],
+  pairPlan: PairPlan,
+  versions: Versions,
+  machine: Machine,
+  options: AbOptions,
+): Comparison {
+  const pairing = settle(
+    results.map(({ histories }) => histories),
+    1,
+    () => true,
+  );
+  const notes = [...versions.notes, ...pluginNotes(pairPlan, versions), ...failureNotes(results)];
+  try {
+    // Under --watch, the table of the rows that a save has broken says more.
+    if (!options.watch || pairing.lost.length === 0) refuseEmpty(pairing);
+  } catch (error) {
+    throw explained(error as UsageError, notes, versions);
+  }
+  const objections = rowObjections(pairing.pairs);
+  refuseObjections(objections, options);
+  notes.push(...objections.map((objection) => `Forced: ${objection}.`));
+  const side = (label: string): Comparison['base'] => ({
+    label,
+    runs: 1,
+    adapter: machine.name,
+    is_software: machine.isSoftware,
+  });
+  const rows = results.flatMap(({ decision }) => decision?.row ?? []);
+  const [base, next] = versions.labels;
+  const comparison = summarise(
+    { ...pairing, base: side(base), new: side(next), rows, notes: notes.map(versions.respell ?? String) },
+    options,
+  );
+  return { ...comparison, passed: comparison.passed && !hasNewFailure(results, pairPlan) };
+}

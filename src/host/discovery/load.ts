@@ -1,0 +1,92 @@
+import { dirname, join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Plugin } from '../../api/plugin.js';
+import { messageOf } from '../../base/errors.js';
+import { maskUrls } from '../../base/mask-secrets.js';
+import { wholeStackOf } from '../../base/reason.js';
+import { asPlugin } from '../../plan/as-plugin.js';
+import type { PluginSource } from '../../protocol/plugin-source.js';
+import type { Container } from './contain.js';
+import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
+import { defineNavigator } from './navigator.js';
+import { defineWebGpuConstants } from './webgpu-constants.js';
+
+const build = join(packageRoot, 'dist');
+
+export interface LoadedPlugin {
+  readonly source: PluginSource;
+  readonly plugin: Plugin;
+  /** Its package's version; empty for a lone file. */
+  readonly version: string;
+  /** What its code runs in. A built-in plugin does without, which keeps the start short. */
+  readonly container?: Container;
+}
+
+export interface LoadFailure {
+  readonly source: PluginSource;
+  readonly reason: string;
+}
+
+/** Loads the sources in order. One that fails costs only itself. */
+export async function loadPlugins(
+  sources: readonly PluginSource[],
+): Promise<{ loaded: LoadedPlugin[]; failures: LoadFailure[] }> {
+  defineWebGpuConstants();
+  defineNavigator();
+  const loaded: LoadedPlugin[] = [];
+  const failures: LoadFailure[] = [];
+  // Their modules are fetched side by side. A failure comes again below, where it is reported.
+  await Promise.allSettled(sources.filter(({ kind }) => kind === 'built-in').map(({ path }) => importBuiltIn(path)));
+  for (const source of sources) {
+    try {
+      const container =
+        source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container(source.label);
+      const found = await (container?.load(() => importSource(source)) ?? importSource(source));
+      if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version, container });
+    } catch (error) {
+      failures.push({ source, reason: loadFailureOf(error, source) });
+    }
+  }
+  return { loaded, failures };
+}
+
+const importBuiltIn = (path: string): Promise<{ default: unknown }> => import(pathToFileURL(path).href);
+
+async function importSource({
+  kind,
+  path,
+  cache,
+  origin,
+  instance,
+  problem,
+}: PluginSource): Promise<{ exported: unknown; version: string } | undefined> {
+  if (kind === 'built-in') {
+    const module = await importBuiltIn(path);
+    const { version = '' } = readManifest(packageRoot);
+    return { exported: module.default, version };
+  }
+  if (problem) throw problem;
+  if (origin) process.setSourceMapsEnabled(true);
+  const { importInstance, importModule } = await import('./import-module.js');
+  if (instance) return { exported: await importInstance(path, instance), version: '' };
+  if (kind === 'file') return { exported: await importModule(path, cache), version: '' };
+  const manifest = readManifest(path);
+  const module = benchmarkModule(path, manifest);
+  return module ? { exported: await importModule(module, cache), version: manifest.version ?? '' } : undefined;
+}
+
+/** The message, with the innermost place in the plugin's own files that the stack names. */
+function loadFailureOf(error: unknown, { kind, path, origin }: PluginSource): string {
+  const message = maskUrls(messageOf(error))
+    .replace(/\nRequire stack:[^]*/, '')
+    .trim();
+  const stack = wholeStackOf(error);
+  const folder = kind === 'package' ? path : dirname(origin?.entry ?? path);
+  const frames = error instanceof Error ? (error.stack ?? '').matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm) : [];
+  for (const [, place = '', line] of frames) {
+    const file = place.startsWith('file:') ? fileURLToPath(place) : place;
+    const isOwn = file.startsWith(folder) && !file.includes('node_modules', folder.length) && !file.startsWith(build);
+    if (isOwn) return `${message} (${file}:${line})${stack}`;
+  }
+  return message + stack;
+}

@@ -1,0 +1,18 @@
+import { createRequire } from 'node:module';
+import { Realm } from '../../base/realm.js';
+import type { PluginSource } from './index.js';
+import { Reads } from './reads.js';
+
+/** In Node a version also has its own working folder, environment and instances of CommonJS packages. */
+export function nodeRealm(sources: readonly PluginSource[]): Realm {
+  const reads = new Reads(sources);
+  return new Realm({
+    commons: [
+      { object: process.env },
+      // A native addon may refuse to be loaded twice.
+      { object: createRequire(import.meta.url).cache, isShared: (path) => String(path).endsWith('.node') },
+    ],
+    enter: () => reads.enter(),
+    leave: () => reads.leave(),
+  });
+}

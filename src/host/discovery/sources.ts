@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { UsageError } from '../../base/errors.js';
+import type { PluginSource } from '../../protocol/plugin-source.js';
+import { installedPlugins } from './installed.js';
+
+const builtInFolder = fileURLToPath(new URL('../../../plugins', import.meta.url));
+const moduleExtensions = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
+
+/** The given files alone or, without any, the built-in and the installed plugins. */
+export function findSources(dataDir: string, files: readonly string[] = []): PluginSource[] {
+  const cache = join(dataDir, 'cache');
+  if (files.length > 0) {
+    return [...new Map(files.map(fileSource).map((source) => [source.path, { ...source, cache }])).values()];
+  }
+  const packages = installedPlugins(dataDir).map(({ name, root }): PluginSource => ({
+    kind: 'package',
+    label: name,
+    path: root,
+    cache,
+  }));
+  return [...builtInSources(), ...packages];
+}
+
+function builtInSources(): PluginSource[] {
+  return readdirSync(builtInFolder)
+    .sort()
+    .map((name): PluginSource => ({ kind: 'built-in', label: name, path: join(builtInFolder, name, 'index.js') }))
+    .filter(({ path }) => existsSync(path));
+}
+
+export function fileSource(label: string): PluginSource {
+  const path = resolve(label);
+  if (isFile(join(path, 'package.json'))) return { kind: 'package', label, path };
+  if (isFolder(path)) {
+    throw new UsageError(`${label} is a folder without a package.json. Name the plugin files in it.`);
+  }
+  if (!isFile(path)) {
+    throw new UsageError(`There is no file ${label}. Name a plugin file, or choose rows with --algo or --filter.`);
+  }
+  if (!moduleExtensions.includes(extname(path))) {
+    throw new UsageError(`${label} is not a plugin file. Its name must end in one of ${moduleExtensions.join(', ')}.`);
+  }
+  return { kind: 'file', label, path };
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && !isFolder(path);
+}

@@ -1,0 +1,82 @@
+import { build, type BuildFailure, type Plugin } from 'esbuild';
+import { readdirSync, readFileSync } from 'node:fs';
+import { isBuiltin, SourceMap, type SourceMapping } from 'node:module';
+import { join, resolve } from 'node:path';
+import type { PluginSource } from '../../discovery/index.js';
+import { benchmarkModule, packageRoot, readManifest } from '../../discovery/manifest.js';
+import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from '../../discovery/origin.js';
+
+const CLIENT = join(packageRoot, 'dist/web');
+const PLACE = /https?:\/\/[^\s/]+\/[\w-]{22}\/([\w.-]+)(?:\?[\w-]+)?(?::(\d+):(\d+))?/g;
+/** Every plugin gets the worker's own copy of these. */
+const SHARED: Readonly<Record<string, string>> = {
+  primbench: './primbench.js',
+  'primbench/primitives': './primitives.js',
+};
+
+const forPages: Plugin = {
+  name: 'for-pages',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^primbench(\/primitives)?$/ }, ({ path }) => ({ path: SHARED[path], external: true }));
+    bundler.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, importer, pluginData }) => {
+      if (pluginData?.isStandIn || !(isBuiltin(path) || path === 'webgpu')) return undefined;
+      // A package may bring its own stand-in, or say that pages do without.
+      const standIn = await bundler.resolve(path, { kind, resolveDir, importer, pluginData: { isStandIn: true } });
+      if (path !== 'webgpu' && standIn.errors.length === 0) return undefined;
+      // An import in a branch may be one that only Node takes.
+      return kind === 'import-statement' ? { errors: [{ text: needsNode(path) }] } : { path, namespace: 'node' };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'node' }, ({ path }) => ({
+      contents: `throw new Error(${JSON.stringify(needsNode(path))});`,
+    }));
+  },
+};
+
+const needsNode = (specifier: string): string => `It imports "${specifier}", which only --runtime node has.`;
+
+/** All that a visitor is served: the page, the worker, and one module for each plugin. */
+export class Bundle {
+  readonly files = new Map(readdirSync(CLIENT).map((name) => [name, readFileSync(join(CLIENT, name), 'utf8')]));
+  /** The plugins as a worker imports them, by their own paths. */
+  readonly #served = new Map<string, PluginSource>();
+  readonly #maps = new Map<string, string>();
+
+  async add({ kind, path, origin, instance }: PluginSource, name: string): Promise<void> {
+    if (this.#served.has(path)) return;
+    const file = `plugin-${this.#served.size}.js`;
+    const entry = origin?.entry ?? (kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path);
+    const { outputFiles = [] } = await build({
+      ...BUNDLING,
+      entryPoints: [entry],
+      outfile: file,
+      platform: 'browser',
+      target: 'es2022',
+      sourcemap: 'external',
+      plugins: [...(origin ? pluginsFor(origin) : []), forPages, shadersAsText],
+    }).catch((failure: BuildFailure) => {
+      throw new Error(bundlingProblem(failure));
+    });
+    for (const { path: output, text } of outputFiles) {
+      if (output.endsWith('.js.map')) this.#maps.set(file, text);
+      else if (output.endsWith('.js')) this.files.set(file, text);
+    }
+    this.#served.set(path, { kind: 'file', label: name, name, path: `./${file}`, instance });
+  }
+
+  /** Those of the sources that have been added, as a worker imports them. */
+  served(sources: readonly PluginSource[]): PluginSource[] {
+    return sources.flatMap(({ path }) => this.#served.get(path) ?? []);
+  }
+
+  /** Turns the places that a message names in the bundle into the author's own. The URL's token goes with them. */
+  locate(message: string): string {
+    return message.replace(PLACE, (_, file: string, line?: string, column?: string) => {
+      const map = this.#maps.get(file);
+      const entry =
+        map && line ? new SourceMap(JSON.parse(map)).findEntry(Number(line) - 1, Number(column) - 1) : undefined;
+      const { originalSource, originalLine = 0, originalColumn = 0 }: Partial<SourceMapping> = entry ?? {};
+      if (originalSource === undefined) return [file, line, column].filter(Boolean).join(':');
+      return `${resolve(BUNDLING.absWorkingDir, decodeURIComponent(originalSource))}:${originalLine + 1}:${originalColumn + 1}`;
+    });
+  }
+}

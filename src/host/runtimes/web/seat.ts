@@ -1,0 +1,135 @@
+import { safeLines } from '../../../analysis/report/text.js';
+import type { Display } from '../../../protocol/display.js';
+import type { Calls, Order, Report } from '../../../protocol/link.js';
+import type { Methods } from '../../../protocol/messages.js';
+import { type WorkerEvents, type WorkerHandle, WorkerLost } from '../connection.js';
+import { PageLoad, type Presence } from './page-load.js';
+import { replyProblem } from './untrusted.js';
+
+/** The request does not come from the visitor, or comes from a page that has been replaced. */
+export class NotSeated extends Error {}
+
+interface Worker {
+  readonly number: number;
+  readonly events: WorkerEvents;
+  /** The request in flight. */
+  method?: keyof Methods;
+}
+
+/** The one visitor of a server, over all loads of its page, and the worker that runs there. */
+export class Seat {
+  #visitor: string | undefined;
+  #load: PageLoad | undefined;
+  #worker: Worker | undefined;
+  #workers = 0;
+  /** A page that is loaded anew is shown it all again. */
+  readonly #shown: Display[] = [];
+  readonly #arrival: Promise<void>;
+  #arrive = (): void => {};
+
+  constructor(private readonly onPresence: (state: Presence) => void) {
+    this.#arrival = new Promise((resolve) => (this.#arrive = resolve));
+  }
+
+  /** Resolves when a visitor has joined. */
+  get taken(): Promise<void> {
+    return this.#arrival;
+  }
+
+  /** What a page shows before it joins. */
+  get title(): Display | undefined {
+    return this.#shown.find(({ part }) => part === 'title');
+  }
+
+  join({ visitor, load }: Calls['join']): void {
+    if ((this.#visitor ??= visitor) !== visitor) throw new NotSeated('This run has another visitor.');
+    if (this.#load?.key === load) return;
+    this.#load?.dismiss();
+    this.#load = new PageLoad(load, this.onPresence);
+    for (const display of this.#shown) this.order({ type: 'show', display });
+    this.#lose(new WorkerLost('The page was reloaded.', 'reload'));
+    this.onPresence('here');
+    this.#arrive();
+  }
+
+  poll({ load, seen }: Calls['poll'], gone: AbortSignal): Promise<readonly Order[]> {
+    return this.#loadOf(load).poll(seen, gone);
+  }
+
+  tell({ load, sent, reports }: Calls['tell']): void {
+    const page = this.#loadOf(load);
+    for (const report of page.unseen(sent, reports)) {
+      if (report.type === 'visibility') page.setHidden(report.isHidden);
+      else if (report.worker === this.#worker?.number) this.#pass(report, this.#worker);
+    }
+  }
+
+  /** A request that could not be read. If it was the visitor's, its worker is no longer trusted. */
+  refuse(load: unknown, problem: string): void {
+    if (load === this.#load?.key) this.#distrust(problem);
+  }
+
+  order(order: Order): void {
+    this.#load?.add(order);
+  }
+
+  show(display: Display): void {
+    // Only the last progress is of any use to a new page.
+    const at = display.part === 'progress' ? this.#shown.findLastIndex(({ part }) => part === 'progress') : -1;
+    if (at >= 0) this.#shown.splice(at, 1);
+    this.#shown.push(display);
+    this.order({ type: 'show', display });
+  }
+
+  /** Starts a worker in the visitor, which must have joined. */
+  launch(events: WorkerEvents): WorkerHandle {
+    const worker: Worker = (this.#worker = { number: ++this.#workers, events });
+    this.order({ type: 'start', worker: worker.number });
+    return {
+      send: (request) => {
+        worker.method = request.method;
+        this.order({ type: 'request', request });
+      },
+      kill: () => {
+        if (this.#worker !== worker) return;
+        this.#worker = undefined;
+        this.order({ type: 'stop' });
+      },
+      ended: Promise.resolve(),
+    };
+  }
+
+  /** Tells the visitor that the job is over, and waits briefly for it to hear. */
+  async end(): Promise<void> {
+    this.order({ type: 'end' });
+    await this.#load?.delivered();
+    this.dismiss();
+  }
+
+  dismiss(): void {
+    this.#load?.dismiss();
+  }
+
+  #loadOf(key: string): PageLoad {
+    if (this.#load?.key === key) return this.#load;
+    throw new NotSeated('This run goes on in another tab.');
+  }
+
+  #pass(report: Exclude<Report, { type: 'visibility' }>, worker: Worker): void {
+    if (report.type === 'output') return worker.events.output(safeLines(report.line));
+    if (report.type === 'reply') {
+      const problem = replyProblem(worker.method, report.value);
+      worker.method = undefined;
+      if (problem) return this.#distrust(problem);
+    }
+    worker.events.message(report);
+  }
+
+  #distrust(problem: string): void {
+    this.#lose(new WorkerLost(`The visitor sent a message that is not valid: ${problem}.`, 'crash'));
+  }
+
+  #lose(error: WorkerLost): void {
+    this.#worker?.events.lost(error);
+  }
+}

@@ -1,0 +1,37 @@
+// What passes between the command and a visitor: a page, or Deno. Each side numbers what it sends, and sends it again
+// until the other has counted it, so a connection that drops loses nothing.
+import type { Display } from './display.js';
+import type { Message, Request } from './messages.js';
+import type { Reading } from './readings.js';
+
+/** What a measuring worker is sent. */
+export type WorkerInput =
+  | { readonly type: 'request'; readonly request: Request }
+  | { readonly type: 'reading'; readonly reading: Reading }
+  /** The answer to `visible?`. */
+  | { readonly type: 'visible'; readonly hidings: number };
+
+export type WorkerOutput = Message | { readonly type: 'output'; readonly line: string };
+
+/** Workers are numbered, so that the last words of an old one are not taken for a new one's. */
+export type Order =
+  | { readonly type: 'start'; readonly worker: number }
+  | { readonly type: 'stop' }
+  | { readonly type: 'show'; readonly display: Display }
+  | { readonly type: 'end' }
+  | WorkerInput;
+
+export type Report =
+  (WorkerOutput & { readonly worker: number }) | { readonly type: 'visibility'; readonly isHidden: boolean };
+
+/** The bodies of the visitor's requests, by their paths. `visitor` outlives a reload, and `load` does not. */
+export interface Calls {
+  join: { readonly visitor: string; readonly load: string };
+  /** Answered with the orders after the `seen` first, as soon as there are any. */
+  poll: { readonly load: string; readonly seen: number };
+  /** `sent` reports came before these. */
+  tell: { readonly load: string; readonly sent: number; readonly reports: readonly Report[] };
+}
+
+/** A poll is answered after this long, with or without orders. */
+export const POLL_MS = 5000;

@@ -1,0 +1,69 @@
+import { memoryListeners } from '../../../primitives/src/support/memory-watch.js';
+import { DeviceError, OutOfMemory } from '../row/errors.js';
+
+// Running out of memory causes validation errors too, so it comes first.
+const FILTERS: readonly GPUErrorFilter[] = ['out-of-memory', 'validation', 'internal'];
+const CLEARED =
+  'primbench destroys what a row made when the row ends. If this is from an earlier row, as in the pool of a library, ' +
+  'give the plugin keepResources: true, or pass the resource to state.keep().';
+
+/** Interleaving WebGPU's silent errors into exceptions. Rejected work leaves old timestamps behind, so ask before reading any. */
+export class ErrorScopes {
+  /** Whether the runner has destroyed what some row made. */
+  hasCleared = false;
+  #loss: string | undefined;
+  #caughtByLibrary: GPUError | undefined;
+  #shaders: GPUShaderModule[] = [];
+
+  constructor(private readonly device: GPUDevice) {
+    void device.lost.then(({ message }) => this.noteLoss(message));
+    memoryListeners.set(device, (error) => (this.#caughtByLibrary ??= error));
+  }
+
+  noteLoss(reason: string): void {
+    this.#loss ??= reason;
+  }
+
+  noteShader(shader: GPUShaderModule): void {
+    this.#shaders.push(shader);
+  }
+
+  open(): void {
+    for (const filter of FILTERS.toReversed()) this.device.pushErrorScope(filter);
+  }
+
+  /** Ends the scopes, and gives the first error in them. */
+  async close(): Promise<DeviceError | undefined> {
+    const shaders = this.#shaders.splice(0);
+    const [uncaught, ...others] = await Promise.all(FILTERS.map(() => this.device.popErrorScope().catch(() => null)));
+    const memory = uncaught ?? this.#caughtByLibrary;
+    this.#caughtByLibrary = undefined;
+    if (this.#loss !== undefined) return new DeviceError(`The device was lost: ${this.#loss.trim()}`);
+    if (memory) return new OutOfMemory(`The device ran out of memory: ${memory.message.trim().split('\n')[0]}`);
+    const error = others.find(Boolean);
+    if (!error) return undefined;
+    const message =
+      (/Shader module creation failed/.test(error.message) && (await compilerErrors(shaders))) || error.message;
+    const advice = this.hasCleared && /destroyed/i.test(message) ? `\n${CLEARED}` : '';
+    return new DeviceError(`WebGPU error: ${message.trim().replace(/\n{2,}/g, '\n')}${advice}`);
+  }
+
+  /** Gives the first error since the last time, and goes on watching. */
+  take(): Promise<DeviceError | undefined> {
+    const closing = this.close();
+    this.open();
+    return closing;
+  }
+
+  async check(): Promise<void> {
+    const error = await this.take();
+    if (error) throw error;
+  }
+}
+
+/** Firefox's error says only that a shader was refused. The module knows the line and the cause. */
+async function compilerErrors(shaders: readonly GPUShaderModule[]): Promise<string> {
+  const infos = await Promise.all(shaders.map((shader) => shader.getCompilationInfo()));
+  const errors = infos.flatMap(({ messages }) => messages).filter(({ type }) => type === 'error');
+  return errors.map(({ message }) => message).join('\n');
+}

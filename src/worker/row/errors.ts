@@ -1,0 +1,31 @@
+import { reasonOf } from '../../base/reason.js';
+import type { Ending, FailureCause } from '../../protocol/ending.js';
+/** Ends a row that cannot run here. It is no failure. */
+export class Skip extends Error {}
+
+export class OverMemoryLimit extends Skip {}
+
+/** WebGPU refused some work, or the device is gone. Whatever was made or cached since may be invalid. */
+export class DeviceError extends Error {}
+
+export class OutOfMemory extends DeviceError {}
+
+export class CheckFailure extends Error {}
+
+/** The benchmark broke a rule of `State`. Its code may still be running. */
+export class Misuse extends Error {}
+
+/** The ending of a row that met this error. */
+export function endingOf(error: Error): Ending {
+  const isOwn = [Skip, CheckFailure, DeviceError, Misuse].some((kind) => error instanceof kind);
+  const reason = reasonOf(error, !isOwn);
+  const hostIsFull = error instanceof RangeError && /allocation failed/i.test(error.message);
+  if (error instanceof Skip || error instanceof OutOfMemory || hostIsFull) return { status: 'skipped', reason };
+  return { status: 'failed', reason, cause: causeOf(error) };
+}
+
+function causeOf(error: Error): FailureCause {
+  if (error instanceof CheckFailure) return 'check';
+  if (error instanceof DeviceError) return 'webgpu';
+  return error instanceof Misuse ? 'misuse' : 'error';
+}
