@@ -1,6 +1,5 @@
-import { DeviceVector, fill, precompile, sort, u32, Workspace } from '@primbench/primitives';
+import { fill, precompile, sort, Workspace } from '@primbench/primitives';
 import { afterEach, expect, test, vi } from 'vitest';
-import { plainDevice } from './support/devices.js';
 import { faultyDevice } from './support/faulty-device.js';
 
 const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
