@@ -4,9 +4,10 @@ import { MemoryLedger, type Resource } from '../device/memory-ledger.js';
 import { Staging } from '../device/staging.js';
 import { bufferWith, CommandStream } from '../device/stream.js';
 import { readTexture, textureBytes } from '../device/textures.js';
+import { watchBundles } from '../observe/launches.js';
+import { watchObjects } from '../observe/registry.js';
 import { Skip } from '../row/errors.js';
 import { RowScope } from '../row/row-scope.js';
-import { watchPipelines } from '../timing/entry-points.js';
 import { ErrorScopes } from './error-scopes.js';
 import { patch } from './patch.js';
 import { watchQueue } from './queue-watch.js';
@@ -47,8 +48,9 @@ export class DeviceWatch {
     this.createOwnEncoder = device.createCommandEncoder.bind(device);
     this.#staging = new Staging(this.createOwnBuffer, this.stream);
     this.#write = device.queue.writeBuffer.bind(device.queue);
-    const pipelines = watchPipelines(device, (shader) => this.errors.noteShader(shader));
-    this.#undo = [...watchQueue(this), ...this.#watchDevice(), ...pipelines, untap];
+    const objects = watchObjects(device, (shader) => this.errors.noteShader(shader));
+    // A method that is patched twice is undone from the outside in.
+    this.#undo = [...watchQueue(this), ...this.#watchDevice(), ...objects, watchBundles(device), untap].reverse();
     watchedQueues.add(device.queue);
   }
 

@@ -24,13 +24,13 @@ export const COMMANDS = [
   'copyTextureToTexture',
   'resolveQuerySet',
 ] as const;
-const QUEUE_WRITES = ['writeBuffer', 'writeTexture', 'copyExternalImageToTexture'] as const;
+export const QUEUE_WRITES = ['writeBuffer', 'writeTexture', 'copyExternalImageToTexture'] as const;
 const PASS_COMMANDS = [
   ...['dispatchWorkgroups', 'dispatchWorkgroupsIndirect'],
   ...['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect', 'executeBundles'],
 ];
 
-const listeners = new Set<TapListener>();
+const listeners = new Set<Partial<TapListener>>();
 const undoings = new Map<object, (() => void)[]>();
 /** The queue of each encoder and buffer. */
 const queues = new WeakMap<object, GPUQueue>();
@@ -60,15 +60,15 @@ function tapClass(sample: object, taps: readonly [names: readonly string[], afte
 }
 
 function recorded(encoder: object | undefined): void {
-  for (const listener of listeners) listener.recorded(encoder, encoder && queues.get(encoder));
+  for (const listener of listeners) listener.recorded?.(encoder, encoder && queues.get(encoder));
 }
 
 function sent(queue: object, sending: Sending): void {
-  for (const listener of listeners) listener.sent(queue as GPUQueue, sending);
+  for (const listener of listeners) listener.sent?.(queue as GPUQueue, sending);
 }
 
 function waits(on: object, queue: GPUQueue | undefined, done: object): void {
-  for (const listener of listeners) listener.waits(on, queue, done as Promise<unknown>);
+  for (const listener of listeners) listener.waits?.(on, queue, done as Promise<unknown>);
 }
 
 const afterCommand: After = (encoder, args) => {
@@ -109,6 +109,11 @@ export function tap(device: GPUDevice, buffer: GPUBuffer, listener: TapListener)
     [['onSubmittedWorkDone'], (queue, _, done) => waits(queue, queue as GPUQueue, done)],
   ]);
   tapClass(buffer, [[['mapAsync'], (self, _, done) => waits(self, queues.get(self), done)]]);
+  return listen(listener);
+}
+
+/** Joins a tap that is in place, and gives the way to stop. */
+export function listen(listener: Partial<TapListener>): () => void {
   listeners.add(listener);
   return () => {
     listeners.delete(listener);

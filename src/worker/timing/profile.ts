@@ -2,8 +2,8 @@ import { max, mean, median } from 'simple-statistics';
 import { groupBy } from '../../base/group-by.js';
 import { patch } from '../guards/patch.js';
 import { COMMANDS, PASS_STARTS } from '../guards/tap.js';
+import { entryPointOf } from '../observe/registry.js';
 import type { BatchRunner } from './batch-runner.js';
-import { entryPointOf } from './entry-points.js';
 import type { Tools } from './modes/mode.js';
 import { MAX_BRACKETS, Timestamps } from './timestamps.js';
 

@@ -1,0 +1,108 @@
+import { patch } from '../guards/patch.js';
+
+export type Pipeline = GPUComputePipeline | GPURenderPipeline;
+type PipelineDescriptor = GPUComputePipelineDescriptor | GPURenderPipelineDescriptor;
+
+export interface Stage {
+  readonly kind: 'compute' | 'vertex' | 'fragment';
+  readonly module: GPUShaderModule;
+  readonly code: string;
+  /** As the pipeline named it. `entryPointOf` also finds one that was left out. */
+  readonly entryPoint: string | undefined;
+  readonly constants: Readonly<Record<string, number>>;
+}
+
+export interface PipelineFacts {
+  /** The compute stage, or the vertex stage and any fragment stage. */
+  readonly stages: readonly Stage[];
+  /** By the host's clock, from the request until the pipeline was there. */
+  readonly creationNs: number;
+}
+
+/** A part of a buffer or of a texture. */
+export interface Region {
+  readonly resource: GPUBuffer | GPUTexture;
+  /** Of a buffer, in bytes. */
+  readonly offset?: number;
+  readonly size?: number;
+  /** Of a texture. */
+  readonly mipLevel?: number;
+}
+
+export interface GroupEntry extends Region {
+  readonly binding: number;
+}
+
+const sources = new WeakMap<GPUShaderModule, string>();
+const pipelines = new WeakMap<Pipeline, PipelineFacts>();
+const views = new WeakMap<object, Region>();
+const groups = new WeakMap<GPUBindGroup, readonly GroupEntry[]>();
+
+export const factsOf = (pipeline: Pipeline): PipelineFacts | undefined => pipelines.get(pipeline);
+export const entriesOf = (group: GPUBindGroup): readonly GroupEntry[] => groups.get(group) ?? [];
+
+/** What a binding or an attachment stands for. A sampler stands for nothing. */
+export function regionOf(given: GPUBindingResource): Region | undefined {
+  if ('buffer' in given) return { resource: given.buffer, offset: given.offset, size: given.size };
+  return 'mapAsync' in given || 'createView' in given ? { resource: given } : views.get(given);
+}
+
+/** The entry point of the pipeline's last stage. */
+export function entryPointOf(pipeline: Pipeline): string | undefined {
+  const stage = factsOf(pipeline)?.stages.at(-1);
+  if (!stage || stage.entryPoint) return stage?.entryPoint;
+  const code = stage.code.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
+  return new RegExp(`@${stage.kind}\\b[^]*?\\bfn\\s+([^\\s(]+)`).exec(code)?.[1];
+}
+
+/** The descriptor is read at once, because libraries fill one object again and again. */
+function beginPipeline(descriptor: PipelineDescriptor): <P extends Pipeline>(pipeline: P) => P {
+  const given: Partial<Record<Stage['kind'], GPUProgrammableStage>> = descriptor;
+  const stages = (['compute', 'vertex', 'fragment'] as const).flatMap((kind): Stage[] => {
+    const stage = given[kind];
+    if (!stage) return [];
+    const { module, entryPoint, constants } = stage;
+    return [{ kind, module, code: sources.get(module) ?? '', entryPoint, constants: { ...constants } }];
+  });
+  const start = performance.now();
+  return (pipeline) => {
+    pipelines.set(pipeline, { stages, creationNs: (performance.now() - start) * 1e6 });
+    return pipeline;
+  };
+}
+
+function noteViews(texture: GPUTexture): GPUTexture {
+  patch(texture, 'createView', (create) => (...args) => {
+    const view = create(...args);
+    views.set(view, { resource: texture, mipLevel: args[0]?.baseMipLevel });
+    return view;
+  });
+  return texture;
+}
+
+/** Notes what the objects of a device are made of, since WebGPU does not tell afterwards. It gives the undoings. */
+export function watchObjects(device: GPUDevice, onShader: (shader: GPUShaderModule) => void): (() => void)[] {
+  return [
+    patch(device, 'createShaderModule', (create) => (descriptor) => {
+      const shader = create(descriptor);
+      sources.set(shader, descriptor.code);
+      onShader(shader);
+      return shader;
+    }),
+    patch(device, 'createComputePipeline', (create) => (given) => beginPipeline(given)(create(given))),
+    patch(device, 'createRenderPipeline', (create) => (given) => beginPipeline(given)(create(given))),
+    patch(device, 'createComputePipelineAsync', (create) => async (given) => beginPipeline(given)(await create(given))),
+    patch(device, 'createRenderPipelineAsync', (create) => async (given) => beginPipeline(given)(await create(given))),
+    patch(device, 'createTexture', (create) => (given) => noteViews(create(given))),
+    patch(device, 'createBindGroup', (create) => (given) => {
+      const group = create(given);
+      const entries: GroupEntry[] = [];
+      for (const { binding, resource } of given.entries) {
+        const region = regionOf(resource);
+        if (region) entries.push({ binding, ...region });
+      }
+      groups.set(group, entries);
+      return group;
+    }),
+  ];
+}
