@@ -5,7 +5,7 @@ import { BestSoFar } from '../../src/host/ab/best.js';
 import { decide } from '../../src/host/ab/decide.js';
 import { resolveSettings } from '../../src/plan/settings.js';
 import { figuresOf } from '../../src/worker/row/figures.js';
-import { timeInTurns } from '../../src/worker/timing/interleave.js';
+import { timeInterleaved } from '../../src/worker/timing/interleave.js';
 
 const CALL_NS = 200_000;
 const SET_UP_MS = 50;
@@ -45,7 +45,7 @@ async function pair(percent, machine = {}, options = {}) {
       };
       return { now: () => nowMs, batch: async (calls) => (order.push(side), Array.from({ length: calls }, once)) };
     });
-    return (await timeInTurns(rigs, settings, turns)).map((timing, side) => {
+    return (await timeInterleaved(rigs, settings, turns)).map((timing, side) => {
       const tally = { items: items[side], bytesRead: 0, bytesWritten: 0, flops: 0, counters: new Map() };
       return { status: 'measured', figures: figuresOf({ ...timing, hostNs: 0, verified: true }, tally, settings) };
     });

@@ -12,7 +12,7 @@ import { markOutdated } from '../../src/host/run/outdated.js';
 import { openOutputs } from '../../src/host/run/outputs.js';
 import { ResultWriter } from '../../src/host/run/result-writer.js';
 import { keptRows, readEarlier } from '../../src/host/run/resume.js';
-import { sweep } from '../../src/host/run/run.js';
+import { runPlan } from '../../src/host/run/run.js';
 import { LiveTable } from '../../src/host/terminal/live-table.js';
 import { makePlan } from '../../src/plan/plan.js';
 import { parseResult } from '../../src/results/parse.js';
@@ -173,7 +173,7 @@ describe('a row that fails after it was reported', () => {
     vi.spyOn(process.stderr, 'write').mockReturnValue(true);
     const path = join(scratchFolder(), 'r.json');
     const outputs = await openOutputs({ jsonOut: path }, []);
-    await expect(sweep({ plan, given: {}, command: {}, outputs, runtime, colours })).rejects.toThrow('is gone');
+    await expect(runPlan({ plan, given: {}, command: {}, outputs, runtime, colours })).rejects.toThrow('is gone');
     expect(tally(JSON.parse(readFileSync(path, 'utf8')))).toEqual([[], [1]]);
   });
 

@@ -9,7 +9,7 @@ import { scripted } from '../support/command.js';
 import { steps } from './support.js';
 
 const LIMIT = vi.hoisted(() => 20_000);
-vi.mock('../../src/host/files/read-text.js', async (original) => ({ ...(await original()), MAX_FILE_BYTES: LIMIT }));
+vi.mock('../../src/results/model.js', async (original) => ({ ...(await original()), MAX_FILE_BYTES: LIMIT }));
 
 it('stops before a result grows past what can be read back, and saves the rows so far', async () => {
   const { context, specializations } = JSON.parse((await scripted([...steps(1), '--json'])).stdout);

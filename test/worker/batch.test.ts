@@ -4,7 +4,7 @@ import { kernelOf } from '../../src/worker/device/kernels.js';
 import { DeviceWatch } from '../../src/worker/guards/device-watch.js';
 import { BatchRunner } from '../../src/worker/timing/batch-runner.js';
 import { CacheFlush } from '../../src/worker/timing/cache-flush.js';
-import { Clock } from '../../src/worker/timing/shader-clock.js';
+import { ShaderClock } from '../../src/worker/timing/shader-clock.js';
 import { probeTimer } from '../../src/worker/timing/timer-probe.js';
 import { MAX_BRACKETS } from '../../src/worker/timing/timestamps.js';
 
@@ -21,7 +21,7 @@ it('runs and times every call of a batch that needs many submits and more stamps
   );
   const call = (stream) => stream.dispatch(kernel, [counter], 1);
   const runner = new BatchRunner(
-    { watch, flush: new CacheFlush(watch, 0), timestamps, clock: new Clock(watch, timestamps) },
+    { watch, flush: new CacheFlush(watch, 0), timestamps, clock: new ShaderClock(watch, timestamps) },
     {
       mode: 'queued',
       cold: false,
@@ -41,7 +41,7 @@ it('spins for longer than the GPU idles in a slow wait, in a batch and when the 
   const watch = new DeviceWatch(await freshDevice());
   watch.errors.open();
   const { timestamps } = await probeTimer(watch);
-  const [clock, flush] = [new Clock(watch, timestamps, 11), new CacheFlush(watch, 0)];
+  const [clock, flush] = [new ShaderClock(watch, timestamps, 11), new CacheFlush(watch, 0)];
   const busy = vi.spyOn(clock, 'recordBusy').mockReturnValue();
   const spunMs = () => busy.mock.calls.splice(0).reduce((sum, [ms]) => sum + ms, 0);
 
