@@ -38,7 +38,7 @@ test("a vector can live in the user's own buffer", async () => {
   fill(words.begin().plus(255), words.begin().plus(257), 0x01020304);
   const bytes = await new DeviceVector(device, i8, 4096, { buffer }).read(1019, 1029);
   expect(bytes.toArray()).toEqual([0, 4, 3, 2, 1, 4, 3, 2, 1, 0]);
-  expect(() => new DeviceVector(device, u32, 1025, { buffer })).toThrow('need 4112 bytes; the buffer has 4096');
+  expect(() => new DeviceVector(device, u32, 1025, { buffer })).toThrow('need 4100 bytes; the buffer has 4096');
 });
 
 test('a vector holds more than 2^32 elements', async () => {

@@ -84,10 +84,11 @@ export class Program {
     return `${name}_if`;
   }
 
-  span({ bindings, word, alignment, clip }: VectorOperand): Span {
-    const chunks = bindings.map((index) => this.#bindings[index as number]) as [Binding, Binding?];
+  span({ bindings, word, alignment, clip, edges }: VectorOperand): Span {
+    const chunks = bindings.map((index) => this.#bindings[index]) as [Binding, ...Binding[]];
     const skipped = clip === undefined ? undefined : this.word(clip);
-    const span = this.#spans.get(word) ?? new Span(`pb_span${word}`, chunks, alignment, this.word(word), skipped);
+    const span =
+      this.#spans.get(word) ?? new Span(`pb_span${word}`, chunks, alignment, this.word(word), edges, skipped);
     this.#spans.set(word, span);
     return span;
   }

@@ -1,6 +1,7 @@
 // The shape of a dispatch is all that its source may depend on. Counts, offsets, values and buffers are not in it: it
 // only says which parameter word or binding holds them. So one shape is one kernel, and is the key of the cache.
 import type { ElementType } from '../elements/element-type.js';
+import type { Edges } from '../vectors/placement.js';
 
 export interface OperatorShape {
   readonly wgsl: string;
@@ -16,13 +17,14 @@ interface Node<Kind extends string> {
 }
 
 export interface VectorOperand extends Node<'device'> {
-  /** The one or two chunks that the range lies in. */
-  readonly bindings: readonly [number, number?];
+  /** The bindings that the range lies in, each of which goes on where the one before ends. */
+  readonly bindings: readonly number[];
   /** The parameter that has where the range starts, in units of `alignment` bytes, a power of two up to 16. */
   readonly word: number;
   readonly alignment: number;
   /** If only one of two chunks is bound: the parameter that has the bytes before it. Other stores are dropped. */
   readonly clip: number | undefined;
+  readonly edges: Edges;
 }
 
 /** Its value is in the parameters from `word` on. */

@@ -33,7 +33,7 @@ function wantedBytes(site: Site, { itemSize, wanted }: Store, word: number): str
   return `(${masks.join(' | ')})`;
 }
 
-/** For packs that own whole units: a partly wanted unit is read, blended and written back. */
+/** For packs that own whole units: a partly wanted unit is read, blended and written back, unless others may have a share. */
 function storeUnits(site: Site, store: Store, width: number): void {
   const { span, itemSize, words, wanted } = store;
   const packBytes = site.items * itemSize;
@@ -42,6 +42,13 @@ function storeUnits(site: Site, store: Store, width: number): void {
     const all = `${items.reduce((bits, item) => bits + 2 ** item, 0)}u`;
     const unit = unitNumber(site, span, packBytes, width, index);
     const ofUnit = (word: Words): string => unitOfWords(width, (i) => word((index * width) / 4 + i));
+    if (items.length > 1 && span.edges !== 'own') {
+      const mask = ofUnit((word) => wantedBytes(site, store, word));
+      const value = site.body.let(ofUnit(words));
+      site.body.add(`if ((${wanted} & ${all}) == ${all}) { ${span.store(width, unit, value)} }
+  else if ((${wanted} & ${all}) != 0u) { ${span.storeMasked(width, unit, mask, value)} }`);
+      continue;
+    }
     const blend = (): string => `
     if ((${wanted} & ${all}) != ${all}) {
       let mask = ${ofUnit((word) => wantedBytes(site, store, word))};

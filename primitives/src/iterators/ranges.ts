@@ -42,8 +42,9 @@ export function over(accesses: readonly Access[], count: number, overwritten?: E
 }
 
 type Stretch = Pick<Extent, 'leaf' | 'count'>;
-const start = ({ leaf }: Stretch): number => leaf.index * leaf.type.size;
-const end = ({ leaf, count }: Stretch): number => (leaf.index + count) * leaf.type.size;
+const start = ({ leaf }: Stretch): number =>
+  leaf.index * leaf.type.size + (leaf.kind === 'device' ? (leaf.vector.placement?.offset ?? 0) : 0);
+const end = (stretch: Stretch): number => start(stretch) + stretch.count * stretch.leaf.type.size;
 
 export function overlap(a: Stretch, b: Stretch): boolean {
   return storageOf(a.leaf) === storageOf(b.leaf) && Math.max(start(a), start(b)) < Math.min(end(a), end(b));
@@ -97,13 +98,15 @@ export function splitAtChunks(leaves: readonly DeviceLeaf[], count: number, most
   return ranges;
 }
 
-/** Starts the packs of `items` at the multiples of that number in the chunk of `pacer`. */
+/** Starts the packs of `items` at the multiples of that number in the memory of `pacer`. */
 export function alignedTo(
   pacer: DeviceLeaf | undefined,
   items: number,
   { start, count }: Range,
 ): Range & { lead: number } {
-  return { start, count, lead: pacer ? ((pacer.index + start) % pacer.vector.chunkLength) % items : 0 };
+  if (!pacer) return { start, count, lead: 0 };
+  const { chunkLength, placement } = pacer.vector;
+  return { start, count, lead: (((pacer.index + start) % chunkLength) + (placement?.phase ?? 0)) % items };
 }
 
 /** Of several vectors, the one that needs the most items to fill an access of 16 bytes. It sets the packs' size. */

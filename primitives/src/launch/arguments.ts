@@ -14,6 +14,8 @@ import { isTotal, type Operator } from '../iterators/operators.js';
 import { type Coverage, FIRST_ONLY, type Range, storageOf } from '../iterators/ranges.js';
 import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
 import { widestAccess } from '../vectors/buffers.js';
+import type { Chunk } from '../vectors/chunks.js';
+import { boundEnd, boundStart, type Placement, windowsOver } from '../vectors/placement.js';
 
 export interface Resource {
   readonly buffer: GPUBuffer;
@@ -24,6 +26,15 @@ export interface Resource {
 /** The memory of a scratch vector that has one chunk. */
 export const memoryOf = ({ vector }: DeviceLeaf): Resource => vector.chunks[0] as Resource;
 
+/** An operand in a buffer that is larger than a binding. Its bindings change as others in that buffer join it. */
+interface Windowed {
+  readonly operand: { -readonly [Key in keyof VectorOperand]: VectorOperand[Key] };
+  readonly chunks: readonly [Chunk, ...Chunk[]];
+  /** Bytes of the buffer: where the range starts, and one that is not after it where a binding may start. */
+  readonly start: number;
+  readonly origin: number;
+}
+
 /** Takes one dispatch apart: it keeps the values and the buffers, and returns the shape that is left. */
 export class Arguments implements Signature {
   readonly words: string[] = [];
@@ -32,6 +43,7 @@ export class Arguments implements Signature {
   readonly resources: Resource[] = [];
   readonly #storages: unknown[] = [];
   readonly #vectors: { leaf: DeviceLeaf; coverage: Coverage; operand: VectorOperand }[] = [];
+  #windowed: Windowed[] | undefined;
 
   /** Passes `value`, modulo 2^32, and returns the number of its word. WGSL reads it as `parameters.NAME`. */
   parameter(name: string, value: number): number {
@@ -122,19 +134,59 @@ export class Arguments implements Signature {
     if (!this.#storages.includes(storage)) this.#storages.push(storage);
     const owner = this.#storages.indexOf(storage);
     const bytes = (first - (coverage.lead ?? 0) - chunk.first) * type.size;
-    const alignment = widestAccess(bytes);
-    const clipped = next && coverage.only !== undefined ? [chunk, next][coverage.only] : undefined;
-    const bound = this.#bind(clipped ?? chunk, owner);
+    const { placement } = vector;
+    const start = chunk.offset + bytes;
+    const alignment = widestAccess(start, placement?.edges === 'cut' ? 4 : 0);
+    const isOneBinding = placement && !placement.window;
+    const clipped = next && coverage.only !== undefined && !isOneBinding ? [chunk, next][coverage.only] : undefined;
+    const chunks: Windowed['chunks'] = next && !clipped ? [chunk, next] : [clipped ?? chunk];
     const operand: VectorOperand = {
       kind: 'device',
       type,
-      bindings: next && !clipped ? [bound, this.#bind(next, owner)] : [bound],
-      word: this.parameter('', bytes / alignment),
+      bindings: this.#bindChunks(chunks, placement, owner),
+      word: this.parameter('', start / alignment),
       alignment,
       clip: clipped && this.parameter('', (clipped.first - chunk.first) * type.size),
+      edges: placement?.edges ?? 'own',
     };
+    if (placement?.window)
+      this.#bindWindows({ operand, chunks, start, origin: boundStart(chunk) }, placement.window, owner);
     this.#vectors.push({ leaf, coverage, operand });
     return operand;
+  }
+
+  /** A user's buffer is bound from its start, so that all vectors in it share a binding wherever they lie. */
+  #bindChunks(chunks: Windowed['chunks'], placement: Placement | undefined, owner: number): number[] {
+    if (!placement) return chunks.map((chunk) => this.#bind(chunk, owner));
+    const last = chunks.at(-1) as Chunk;
+    const { buffer } = last;
+    return placement.window ? [] : [this.#bind({ buffer, offset: 0, size: boundEnd(buffer, last) }, owner)];
+  }
+
+  /** Binds anew all that the dispatch uses of a large buffer. That never takes fewer bindings than before. */
+  #bindWindows(added: Windowed, most: number, owner: number): void {
+    const [{ buffer }] = added.chunks;
+    (this.#windowed ??= []).push(added);
+    const sharers = this.#windowed.filter(({ chunks }) => chunks[0].buffer === buffer);
+    const slots = [...this.resources.keys()].filter((slot) => this.resources[slot]?.buffer === buffer);
+    const windows = windowsOver(
+      buffer,
+      sharers.flatMap(({ chunks }) => chunks),
+      most,
+    ).map(({ offset, size }, index) => {
+      const slot = slots[index] ?? this.bindings.push(owner) - 1;
+      this.resources[slot] = { buffer, offset, size };
+      return { slot, offset, size };
+    });
+    for (const { operand, chunks, start, origin } of sharers) {
+      const [from, to] = [boundStart(chunks[0]), boundEnd(buffer, chunks.at(-1) as Chunk)];
+      const used = windows.filter(({ offset, size }) => offset < to && offset + size > from);
+      const bound = used[0]?.offset ?? 0;
+      const zero = Math.min(origin, bound);
+      operand.bindings = used.map(({ slot }) => slot);
+      this.values[operand.word] = ((start - zero) / operand.alignment) >>> 0;
+      if (operand.clip !== undefined) this.values[operand.clip] = bound - zero;
+    }
   }
 
   /** WebGPU forbids two bindings of one writable range, so vectors in one buffer share the longest. */

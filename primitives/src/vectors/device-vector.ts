@@ -5,30 +5,37 @@ import { refuseExtra, requireKind, requireOptions } from '../support/argument-ch
 import { roundUp } from '../support/round-up.js';
 import { allocate, allocationVerdicts } from './allocation.js';
 import { download, STORAGE_USAGE, submit, upload } from './buffers.js';
-import { checkUsable, type Chunk, chunkLengthFor, chunksOf, destroyChunks, noteForeign } from './chunks.js';
+import { checkUsable, type Chunk, chunkLengthFor, chunksOf, destroyChunks, mostBoundBy } from './chunks.js';
 import { lastWriteOf, noteWrite, throwFailures } from './failures.js';
 import { checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
+import { type Placement, placementOf } from './placement.js';
 import { checkScalar, matchingBytes, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
 
 export interface DeviceVectorOptions {
   /** The most bytes in one chunk. Default: what the device can bind. */
   readonly maxBindingSize?: number;
-  /** Holds the elements in this storage buffer of yours, as they are. Its size must reach a multiple of 16 bytes. */
+  /** Holds the elements in this storage buffer of yours, as they are. */
   readonly buffer?: GPUBuffer;
+  /** The byte of `buffer` at which the elements start, a multiple of 4. Default: 0. */
+  readonly offset?: number;
 }
 
 function checkOptions(options: DeviceVectorOptions): void {
-  requireOptions(options, ['buffer', 'maxBindingSize'], 'the options of a device vector');
-  const { buffer, maxBindingSize } = options;
+  requireOptions(options, ['buffer', 'offset', 'maxBindingSize'], 'the options of a device vector');
+  const { buffer, offset, maxBindingSize } = options;
   requireKind('buffer', buffer, typeof buffer?.mapAsync === 'function', 'a whole GPUBuffer');
   requireKind('maxBindingSize', maxBindingSize, typeof maxBindingSize === 'number', 'a number of bytes');
+  const isWord = Number.isSafeInteger(offset) && Number(offset) >= 0 && Number(offset) % 4 === 0;
+  requireKind('offset', offset, isWord, 'a number of bytes that is a multiple of 4');
+  if (offset !== undefined && !buffer) throw new TypeError("An 'offset' is a place in a 'buffer'. Give that too.");
 }
 
-function checkBuffer(buffer: GPUBuffer, type: ElementType, contents: unknown): void {
+function checkBuffer(buffer: GPUBuffer, offset: number, type: ElementType, contents: unknown): void {
   if (typeof contents !== 'number') throw new TypeError('With a buffer, give a length and not contents.');
-  const bytes = roundUp(contents * type.size, 16);
-  if (buffer.size < bytes) {
-    throw new RangeError(`${contents} elements of ${type.name} need ${bytes} bytes; the buffer has ${buffer.size}.`);
+  const bytes = roundUp(contents * type.size, 4);
+  if (buffer.size < offset + bytes) {
+    const needed = offset > 0 ? `${bytes} bytes after the offset of ${offset}` : `${bytes} bytes`;
+    throw new RangeError(`${contents} elements of ${type.name} need ${needed}; the buffer has ${buffer.size}.`);
   }
 }
 
@@ -44,6 +51,8 @@ export class DeviceVector<T> {
   /** The number of elements in each chunk but the last. */
   readonly chunkLength: number;
   readonly chunks: readonly Chunk[];
+  /** @internal */
+  readonly placement: Placement | undefined;
 
   /** Makes `contents` zeroed elements, or the given values, or a bitwise copy of a host or device vector. */
   constructor(
@@ -57,8 +66,8 @@ export class DeviceVector<T> {
     checkType(type);
     checkOptions(options);
     refuseExtra('new DeviceVector(device, type, contents, options)', extra);
-    const { buffer, maxBindingSize } = options;
-    if (buffer) checkBuffer(buffer, type, contents);
+    const { buffer, offset = 0, maxBindingSize } = options;
+    if (buffer) checkBuffer(buffer, offset, type, contents);
     if (contents instanceof DeviceVector || contents instanceof HostVector) checkSameType(type, contents.type);
     if (contents instanceof DeviceVector) contents.#checkCopyableTo(device);
     const source =
@@ -67,13 +76,18 @@ export class DeviceVector<T> {
     else this.length = source instanceof DeviceVector ? source.length : source.length / type.size;
 
     const inherited = source instanceof DeviceVector ? source.chunkLength * type.size : undefined;
-    this.chunkLength = chunkLengthFor(device, type, maxBindingSize ?? inherited, buffer !== undefined);
-    this.chunks = chunksOf(type, this.length, this.chunkLength, (size, first) =>
-      buffer
-        ? [buffer, first * type.size]
-        : [allocate(device, { label: `${type.name} vector`, size, usage: STORAGE_USAGE }), 0],
+    this.placement = buffer && placementOf(type, this.length, buffer, offset, mostBoundBy(device));
+    this.chunkLength = chunkLengthFor(device, type, maxBindingSize ?? inherited, this.placement);
+    this.chunks = chunksOf(
+      type,
+      this.length,
+      this.chunkLength,
+      (size, first) =>
+        buffer
+          ? [buffer, offset + first * type.size]
+          : [allocate(device, { label: `${type.name} vector`, size, usage: STORAGE_USAGE }), 0],
+      buffer ? 4 : 16,
     );
-    if (buffer) noteForeign(this);
     if (typeof source !== 'number') this.#copy(source);
     if (source instanceof DeviceVector) noteWrite(this, allocationVerdicts(source.chunks, [...lastWriteOf(source)]));
   }

@@ -1,6 +1,6 @@
 // Kernel 1: fill
 
-struct pb_Parameters { p0: u32, first_byte: u32, p2: u32, p3: u32, p4: u32, p5: u32, count: u32 }
+struct pb_Parameters { p0: u32, count: u32, first_byte: u32, p3: u32, p4: u32, p5: u32, p6: u32 }
 var<immediate> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read_write> pb_chunk0: array<vec4u>;
 fn pb_span0_store16(unit: u32, value: vec4u) { { let index = unit * 1u + 0u; pb_chunk0[index] = vec4u(value[0],value[1],value[2],value[3]); } }
@@ -84,9 +84,8 @@ fn main(
     if (unit > first_unit && unit < last_unit) {
       store(unit, pattern(unit));
     } else if (unit == first_unit || unit == last_unit) {
-      // No other thread writes this unit, so the bytes outside the range can be read and put back.
       let inside = bytes_before(unit, end) & ~bytes_before(unit, begin);
-      store(unit, (pattern(unit) & inside) | (load(unit) & ~inside));
+      store_part(unit, inside, pattern(unit));
     }
   }
 }
@@ -98,8 +97,8 @@ const WORDS = 4u;
 const SIZE = 4u;
 alias Unit = vec4u;
 fn unit_of(words: array<u32, WORDS>) -> Unit { return vec4u(words[0],words[1],words[2],words[3]); }
-fn pattern(unit: u32) -> Unit { return vec4u(vec4u(parameters.p2,parameters.p3,parameters.p4,parameters.p5)[unit % 1u * 4u + 0u],vec4u(parameters.p2,parameters.p3,parameters.p4,parameters.p5)[unit % 1u * 4u + 1u],vec4u(parameters.p2,parameters.p3,parameters.p4,parameters.p5)[unit % 1u * 4u + 2u],vec4u(parameters.p2,parameters.p3,parameters.p4,parameters.p5)[unit % 1u * 4u + 3u]); }
-fn load(unit: u32) -> Unit { return pb_span0_load16(unit); }
+fn pattern(unit: u32) -> Unit { return vec4u(vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 0u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 1u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 2u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 3u]); }
+fn store_part(unit: u32, mask: Unit, value: Unit) { store(unit, (value & mask) | (pb_span0_load16(unit) & ~mask)); }
 fn store(unit: u32, value: Unit) { pb_span0_store16(unit, value); }
 fn count_items() -> u32 { return parameters.count; }
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }

@@ -38,9 +38,8 @@ fn main(
     if (unit > first_unit && unit < last_unit) {
       store(unit, pattern(unit));
     } else if (unit == first_unit || unit == last_unit) {
-      // No other thread writes this unit, so the bytes outside the range can be read and put back.
       let inside = bytes_before(unit, end) & ~bytes_before(unit, begin);
-      store(unit, (pattern(unit) & inside) | (load(unit) & ~inside));
+      store_part(unit, inside, pattern(unit));
     }
   }
 }

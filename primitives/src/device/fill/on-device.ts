@@ -55,37 +55,50 @@ const kernel: Generator<Shape> = {
     const words = `vec4u(${[0, 1, 2, 3].map((word) => program.word(pattern + word))})`;
     const period = Math.max(1, size / width);
     const patternWord = (word: number): string => `${words}[unit % ${period}u * ${width / 4}u + ${word}u]`;
+    // No other thread writes a unit at an end, so bytes of the vector's own can be read and put back.
+    const storePart =
+      span.edges === 'own'
+        ? `store(unit, (value & mask) | (${span.load(width, 'unit')} & ~mask));`
+        : span.storeMasked(width, 'unit', 'mask', 'value');
     const units = verbatim(`alias Unit = ${unitType(width)};
 fn unit_of(words: array<u32, WORDS>) -> Unit { return ${unitOfWords(width, (word) => `words[${word}]`)}; }
 fn pattern(unit: u32) -> Unit { return ${unitOfWords(width, patternWord)}; }
-fn load(unit: u32) -> Unit { return ${span.load(width, 'unit')}; }
+fn store_part(unit: u32, mask: Unit, value: Unit) { ${storePart} }
 fn store(unit: u32, value: Unit) { ${span.store(width, 'unit', 'value')} }`);
     const constants = { THREADS: threads, STORES: stores, WIDTH: width, WORDS: width / 4, SIZE: size };
     return part(source, { constants, needs: [units, itemCount(program, limit)] });
   },
 };
 
-const repeated = new DataView(new ArrayBuffer(16));
+const repeatedBytes = new Uint8Array(16);
+const repeated = new DataView(repeatedBytes.buffer);
 
 /** Fills a vector whose elements divide 16 bytes, so that every 16 bytes of it get the same pattern. */
 export function fillOnDevice(call: Call, leaf: DeviceLeaf, count: number, value: unknown): void {
   const { type } = leaf;
   const full = withDefaults('fill', fillDefaults(call.traits, count * type.size), call.options.config);
   checkConfig('fill', full, problemWith(full, call.traits.mostThreads));
-  const [width, stores] = full.alg === 0 ? [4, full.ipt] : [4 << full.vsp2, full.unrl];
+  const { edges, offset = 0 } = leaf.vector.placement ?? {};
+  const words = full.alg === 0 ? full.ipt : full.unrl << full.vsp2;
+  const width = full.alg === 0 || edges === 'cut' ? 4 : 4 << full.vsp2;
   const stored = type.from(type.assign(value));
+  repeatedBytes.fill(0);
   for (let at = 0; at < 16; at += type.size) type.write(repeated, at, stored);
 
   for (const range of splitAtChunks([leaf], count, Infinity)) {
     const args = new Arguments();
     const operand = args.operand(leaf, range) as VectorOperand;
+    // This may move the output's binding, so it comes before the output is looked at.
+    const limit = args.count(range, call.limit);
     const firstByte = (args.values[operand.word] ?? 0) * operand.alignment;
     args.parameter('first_byte', firstByte);
     // The kernel copes with any start, so one shape serves all.
     const output = { ...operand, alignment: 1 };
-    const pattern = args.parameters(...[0, 4, 8, 12].map((at) => repeated.getUint32(at, true)));
-    const shape = { threads: full.tpb, width, stores, output, pattern, limit: args.count(range, call.limit) };
+    const pattern = args.parameters(
+      ...[0, 4, 8, 12].map((at) => repeated.getUint32((at + 16 - (offset % 16)) % 16, true)),
+    );
+    const shape = { threads: full.tpb, width, stores: (4 * words) / width, output, pattern, limit };
     const bytes = (firstByte % 128) + range.count * type.size;
-    call.dispatch(kernel, args, shape, Math.ceil(bytes / (width * stores * full.tpb)));
+    call.dispatch(kernel, args, shape, Math.ceil(bytes / (4 * words * full.tpb)));
   }
 }
