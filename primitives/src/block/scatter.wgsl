@@ -29,8 +29,10 @@ fn column_begin(tile: u32) {
 
 fn column_finish(tile: u32, position: u32, kept: u32) {
   column_put(tile, 0u, position);
-  for (var round = column_BATCH; round < column_ROUNDS; round += column_BATCH) {
-    column_get(tile, round);
-    column_put(tile, round, position);
+  if (column_BATCH < column_ROUNDS) {
+    for (var round = column_BATCH; round < column_ROUNDS; round += column_BATCH) {
+      column_get(tile, round);
+      column_put(tile, round, position);
+    }
   }
 }

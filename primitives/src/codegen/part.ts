@@ -1,4 +1,5 @@
 // A kernel is linked from parts. WGSL's declarations may come in any order, so linking only has to take each part once.
+import { closingBrace, type Constants, withoutDeadBranches, withoutUnused } from './trim.js';
 
 export interface Part {
   readonly code: string;
@@ -6,12 +7,12 @@ export interface Part {
   readonly needs: readonly Part[];
   /** Lines such as `enable subgroups;`, which must open the module. */
   readonly directives?: readonly string[];
+  /** Those that it declares. Only the library's own code has them, and may be rewritten. */
+  readonly constants?: Constants;
 }
 
 /** Code that is linked as it is. Whatever holds a user's text or a user's names must be this kind. */
 export const verbatim = (code: string, ...needs: readonly Part[]): Part => ({ code, needs });
-
-type Constants = Readonly<Record<string, number | boolean>>;
 
 interface Template {
   readonly needs?: readonly Part[];
@@ -22,22 +23,18 @@ interface Template {
 
 const MARKED_LOOP = /for \(var (\w+) = 0u; \1 < (\w+); \1\+\+\) \{ \/\/ unrolled/g;
 
-function closingBrace(source: string, from: number): number {
-  let at = from;
-  for (let depth = 1; depth > 0; at++) depth += Number(source[at] === '{') - Number(source[at] === '}');
-  return at;
-}
-
 /** Expands the loops marked `// unrolled`. WGSL has no such attribute, and a rolled loop keeps arrays out of registers. */
 function unroll(source: string, constants: Constants): string {
   const loop = [...source.matchAll(MARKED_LOOP)].at(-1);
   if (!loop) return source;
-  const [header, counter, bound = ''] = loop;
+  const [header, counter = '', bound = ''] = loop;
   const length = constants[bound];
   if (typeof length !== 'number') throw new Error(`An unrolled loop needs ${bound} among its part's constants.`);
   const end = closingBrace(source, loop.index + header.length);
   const body = source.slice(loop.index + header.length, end);
-  const copies = Array.from({ length }, (_, round) => `{ const ${counter} = ${round}u;${body}`);
+  const copies = Array.from({ length }, (_, round) =>
+    withoutDeadBranches(`{ const ${counter} = ${round}u;${body}`, { ...constants, [counter]: round }),
+  );
   return unroll(source.slice(0, loop.index) + copies.join('\n') + source.slice(end), constants);
 }
 
@@ -47,14 +44,20 @@ export function part(source: string, { needs = [], constants = {}, column = 'col
   const declared = Object.entries(constants).map(([name, value]) =>
     verbatim(named(`const ${name} = ${value}${typeof value === 'number' ? 'u' : ''};`)),
   );
-  return verbatim(named(unroll(source, constants)), ...declared, ...needs);
+  return {
+    code: named(unroll(source, constants)),
+    needs: [...declared, ...needs],
+    constants: Object.fromEntries(Object.entries(constants).map(([name, value]) => [named(name), value])),
+  };
 }
 
-/** The module that holds these parts and all that they need. Parts with the same code are one. */
+/** The module that holds these parts and what they use of all that they need. Parts with the same code are one. */
 export function link(...roots: readonly Part[]): string {
   const parts = new Set(roots);
   // The loop also visits what it adds.
   for (const { needs } of parts) for (const needed of needs) parts.add(needed);
   const directives = [...parts].flatMap((each) => each.directives ?? []);
-  return [...new Set([...directives, ...[...parts].map(({ code }) => code)])].join('\n');
+  const known = Object.assign({}, ...[...parts].map(({ constants }) => constants)) as Constants;
+  const codes = [...parts].map(({ code, constants }) => (constants ? withoutDeadBranches(code, known) : code));
+  return withoutUnused([...new Set([...directives, ...codes])]);
 }

@@ -5,31 +5,11 @@ var<immediate> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read_write> pb_chunk0: array<vec4u>;
 fn pb_span0_store16(unit: u32, value: vec4u) { { let index = unit * 1u + 0u; pb_chunk0[index] = vec4u(value[0],value[1],value[2],value[3]); } }
 fn pb_span0_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
-// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
-fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = (skip & 3u) * 8u;
-  return (low >> shift) + high * (2u << (31u - shift));
-}
 
-// What `bits << shift` pushes out of the word.
-fn pb_spill(bits: u32, shift: u32) -> u32 {
-  return (bits >> 1u) >> (31u - (shift & 31u));
-}
 
 // A word with its lowest `count` bits set.
 fn pb_low_bits(count: u32) -> u32 {
   return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
-
-// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
-// instructions.
-fn pb_lowest_bit(word: u32) -> u32 {
-  return countOneBits((word - 1u) & ~word);
-}
-
-// Without the bit below the highest, no rounding reaches the next exponent.
-fn pb_highest_bit(word: u32) -> u32 {
-  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
 }
 
 // Repeats a pattern over the bytes from `begin` to `end`. A thread writes STORES units of WIDTH bytes.
@@ -101,4 +81,3 @@ fn pattern(unit: u32) -> Unit { return vec4u(vec4u(parameters.p3,parameters.p4,p
 fn store_part(unit: u32, mask: Unit, value: Unit) { store(unit, (value & mask) | (pb_span0_load16(unit) & ~mask)); }
 fn store(unit: u32, value: Unit) { pb_span0_store16(unit, value); }
 fn count_items() -> u32 { return parameters.count; }
-fn count_uniformly(thread: u32) -> u32 { return parameters.count; }

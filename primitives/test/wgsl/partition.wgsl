@@ -12,177 +12,13 @@ fn pb_span0_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk0[mi
 fn pb_span1_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk1[index] = u32(value); } }
 fn pb_span2_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
 fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
-// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
-fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = (skip & 3u) * 8u;
-  return (low >> shift) + high * (2u << (31u - shift));
-}
 
-// What `bits << shift` pushes out of the word.
-fn pb_spill(bits: u32, shift: u32) -> u32 {
-  return (bits >> 1u) >> (31u - (shift & 31u));
-}
 
 // A word with its lowest `count` bits set.
 fn pb_low_bits(count: u32) -> u32 {
   return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
 }
 
-// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
-// instructions.
-fn pb_lowest_bit(word: u32) -> u32 {
-  return countOneBits((word - 1u) & ~word);
-}
-
-// Without the bit below the highest, no rounding reaches the next exponent.
-fn pb_highest_bit(word: u32) -> u32 {
-  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
-}
-
-// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
-
-fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
-  let sum = a + b;
-  let carry_x = sum.x < a.x;
-  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
-  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
-  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
-}
-
-fn pb_wide_negate(a: vec4u) -> vec4u {
-  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
-}
-
-fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
-  let less = a < b;
-  let same = a == b;
-  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
-}
-
-// Both shifts take any count, and give zero from 128 on.
-fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
-  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
-  return select((moved << bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
-  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
-  return select((moved >> bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_bit_length(a: vec4u) -> u32 {
-  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
-  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
-}
-
-fn pb_sign_word(word: u32) -> u32 {
-  return bitcast<u32>(bitcast<i32>(word) >> 31u);
-}
-
-// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
-
-// Any integer or float without loss: magnitude * 2^exponent.
-struct pb_Exact {
-  magnitude: vec4u,
-  exponent: i32,
-  negative: bool,
-  infinite: bool,
-  nan: bool,
-}
-
-fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
-  let negative = is_signed & (value.w >= 0x80000000u);
-  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
-}
-
-fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
-  if (x.infinite | x.nan) {
-    return vec4u();
-  }
-  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
-  return select(whole, pb_wide_negate(whole), x.negative);
-}
-
-fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
-  let wide = vec4u(bits, 0u, 0u);
-  let all_ones = (1u << exponent_bits) - 1u;
-  let head = pb_wide_right(wide, fraction_bits).x;
-  let biased = head & all_ones;
-  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
-  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
-  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
-  let special = biased == all_ones;
-  let no_fraction = all(fraction == vec4u());
-  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
-}
-
-// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
-fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
-  let with_half = pb_wide_right(magnitude, count - 1u);
-  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
-  let kept = pb_wide_right(with_half, 1u);
-  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
-}
-
-fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
-  let all_ones = (1u << exponent_bits) - 1u;
-  let bias = i32(all_ones >> 1u);
-  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
-  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
-  if (x.nan) {
-    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
-  }
-  if (!x.infinite & all(x.magnitude == vec4u())) {
-    return sign_bit;
-  }
-  if (x.infinite | (exponent > bias)) {
-    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
-  }
-  let excess = exponent - i32(fraction_bits) - x.exponent;
-  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
-  if (excess > 0) {
-    significand = pb_round_off(x.magnitude, u32(excess));
-  }
-  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
-  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
-  return sign_bit | pb_wide_add(head, significand).xy;
-}
-
-// For two floats of one format.
-fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
-  var a = first;
-  var b = second;
-  if (a.exponent < b.exponent) {
-    a = second;
-    b = first;
-  }
-  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
-  let gap = min(a.exponent - b.exponent, 70);
-  let aligned = pb_wide_left(a.magnitude, u32(gap));
-  let opposed = a.negative != b.negative;
-  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
-  var sum = pb_exact_from_wide(total, true);
-  sum.exponent = a.exponent - gap;
-  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
-  sum.infinite = a.infinite | b.infinite;
-  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
-  return sum;
-}
-
-
-fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
-fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
-fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
-fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
-fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
-fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
-fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
 fn pb_operator0(x: u32) -> bool {
 return (x < 100
 );}
@@ -270,9 +106,7 @@ fn mark_batch(tile: u32, first_round: u32) {
     decider_batch[k] = decider_load(first + k * LANES);
   }
   var behind: Decider;
-  if (COMPARES && lane == 0u) {
-    behind = item_before(first * DECIDER_PACK);
-  }
+  
   { const k = 0u;
     mark_pack(decider_batch[k], tile, first + k * LANES, first_round + k, &behind);
   }
@@ -328,23 +162,15 @@ fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, round: u32, behind: p
   let in_tile = min(item_count - tile * TILE, TILE);
   let real = select(pb_low_bits(in_tile - min(in_tile, item)), u32(item < in_tile), DECIDER_PACK == 1u);
   let bits = kept_bits(loaded, pack, real, behind);
-  if (DECIDER_PACK == 1u) {
+  {
     mark_slot(place_in(DECIDER_ROUNDS, round), bits != 0u);
-  } else if (DECIDER_PACK == 32u) {
-    atomicStore(&marks[item / 32u / ROW][item / 32u % ROW], bits);
-  } else {
-    atomicOr(&marks[item / 32u / ROW][item / 32u % ROW], bits << (item % 32u));
   }
 }
 
 // The marks of items past the end are arbitrary. rank drops them.
 fn mark(tile: u32) {
-  if (DECIDER_BATCH == DECIDER_ROUNDS) {
+  {
     mark_batch(tile, 0u);
-  } else {
-    for (var round = 0u; round < DECIDER_ROUNDS; round += DECIDER_BATCH) {
-      mark_batch(tile, round);
-    }
   }
 }
 
@@ -358,8 +184,6 @@ struct Opened {
   count: u32,
 }
 
-var<workgroup> shared_carry: u32;
-
 // Without items, the first tile still passes the count on.
 fn last_tile(count: u32) -> u32 {
   return (max(count, 1u) - 1u) / TILE;
@@ -367,20 +191,9 @@ fn last_tile(count: u32) -> u32 {
 
 fn open_tile(tile: u32, carry: u32) -> Opened {
   // The host cannot know which chunks of a long output the carry points into, so it tries each pair that it may.
-  if (TRIES_CHUNKS) {
-    if (thread == 0u) {
-      shared_carry = carry;
-    }
-    let carried = workgroupUniformLoad(&shared_carry);
-    if (carried < least_carry() || carried > most_carry()) {
-      return Opened();
-    }
-  }
+  
   let count = count_uniformly(thread);
-  if (LIMITED && tile > last_tile(count)) {
-    skip_tile(tile);
-    return Opened();
-  }
+  
   item_count = count;
   request_states(tile);
   return Opened(true, count);
@@ -399,9 +212,7 @@ fn item_at(item: u32) -> Decider {
 
 // For the very first item this is arbitrary: that one stays regardless.
 fn item_before(item: u32) -> Decider {
-  if (CONTINUES && item == 0u) {
-    return carried_item();
-  }
+  
   return item_at(max(item, 1u) - 1u);
 }
 
@@ -742,10 +553,7 @@ fn column0_begin(tile: u32) {
 
 fn column0_finish(tile: u32, position: u32, kept: u32) {
   column0_put(tile, 0u, position);
-  for (var round = column0_BATCH; round < column0_ROUNDS; round += column0_BATCH) {
-    column0_get(tile, round);
-    column0_put(tile, round, position);
-  }
+  
 }
 
 // A column whose kept items go from registers straight to the output, one item a lane.
@@ -989,15 +797,10 @@ fn column1_begin(tile: u32) {
 
 fn column1_finish(tile: u32, position: u32, kept: u32) {
   column1_put(tile, 0u, position);
-  for (var round = column1_BATCH; round < column1_ROUNDS; round += column1_BATCH) {
-    column1_get(tile, round);
-    column1_put(tile, round, position);
-  }
+  
 }
 
 const KEEPS_FIRST = false;
-const TRIES_CHUNKS = false;
-const LIMITED = false;
 fn least_carry() -> u32 { return 0u; }
 fn most_carry() -> u32 { return 0u; }
 fn finish_partition(kept: u32) {
@@ -1007,11 +810,9 @@ fn finish_partition(kept: u32) {
     pb_span3_store4((parameters.p3 * 4u) + 0u * 1u + 0u, value);
   }
 }
-fn count_items() -> u32 { return parameters.count; }
+
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 const DECIDER_PACK = 1u;
-const COMPARES = false;
-const CONTINUES = false;
 struct decider_Loaded { m0: u32 }
 fn decider_load(pack: u32) -> decider_Loaded { return decider_Loaded(pb_span0_load4((parameters.p0 * 4u) + pack * 1u + 0u)); }
 struct single_Loaded { m0: u32 }
@@ -1026,28 +827,12 @@ fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<Decider, 1
 }
 alias Decider = u32;
 fn keeps(real: bool, previous: Decider, item: Decider) -> bool { return pb_operator0_if(real, item); }
-// The item before `item`, which starts this lane's pack. `last` ends that pack. `behind` holds that answer for
-// lane 0, whose neighbour is the last lane of the round before, and is updated for the next round.
-fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decider {
-  // The choice comes after the shuffle: NVIDIA's compiler has broken subgroup operations on a value chosen by lane.
-  let rotated = shuffle_decider(last, (lane + LANES - 1u) % LANES);
-  var previous = rotated;
-  if (lane == 0u) {
-    previous = *behind;
-  }
-  *behind = rotated;
-  return previous;
-}
-
 fn carried_count() -> u32 { return 0u; }
-fn carried_item() -> Decider { return Decider(); }
 // A bit for each item of a pack that stays. Those of items that are not `real` are arbitrary.
 fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, Decider>) -> u32 {
   let items = decider_items(loaded, pack, real);
   var previous: Decider;
-  if (COMPARES) {
-    previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], behind);
-  }
+  
   var bits = 0u;
   { const j = 0u;
     bits |= select(0u, 1u << j, keeps((real & (1u << j)) != 0u, previous, items[j]));
@@ -1138,7 +923,7 @@ fn look_back(tile: u32, total: u32) -> u32 {
 // The sums of `count` over the earlier lanes, and over the whole group.
 fn scan_counts(count: u32) -> vec2u {
   var inclusive = count;
-  if (BY_SHUFFLES) {
+  {
     { const step = 0u;
       let earlier = subgroupShuffleUp(inclusive, 1u << step);
       inclusive += select(0u, earlier, lane >= (1u << step));
@@ -1159,8 +944,6 @@ fn scan_counts(count: u32) -> vec2u {
       let earlier = subgroupShuffleUp(inclusive, 1u << step);
       inclusive += select(0u, earlier, lane >= (1u << step));
     }
-  } else {
-    inclusive = subgroupInclusiveAdd(count);
   }
   // NVIDIA's compiler has been seen to lose lanes in subgroupAdd.
   return vec2u(inclusive - count, subgroupShuffle(inclusive, LANES - 1u));
@@ -1169,7 +952,6 @@ fn scan_counts(count: u32) -> vec2u {
 const column0_SIDE = 0u;
 const column0_ROUNDS = 16u;
 const column0_BATCH = 16u;
-const STAGE_WORDS = 5u;
 alias column0_Loaded = decider_Loaded;
 fn column0_fetch(round: u32, pack: u32) -> column0_Loaded { return decider_batch[round]; }
 fn column0_store(loaded: column0_Loaded, pack: u32, destination: u32) {
@@ -1189,17 +971,8 @@ fn column1_store(loaded: column1_Loaded, pack: u32, destination: u32) {
     pb_span2_store4((parameters.p2 * 4u) + destination * 1u + 0u, value);
   }
 }
-fn shuffle_decider(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 const WINDOW = 128u;
-fn skip_tile(tile: u32) {
-  request_states(tile);
-  open_states();
-  workgroupBarrier();
-  close_states(tile);
-}
 alias Value = u32;
-fn identity() -> Value { return 0u; }
-fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
 const GROUPS = THREADS / LANES;
 
@@ -1235,9 +1008,7 @@ fn state_index(tile: u32, digit: u32) -> u32 {
 
 fn post(tile: u32, digit: u32, status: u32, value: Value) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
-  if (SILENT > 0u && status != HELPED && tile % max(SILENT, 1u) == 0u) {
-    return;
-  }
+  
   let at = state_index(tile, digit);
   let words = encode_state(value);
   { const w = 0u;
@@ -1267,18 +1038,6 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
   return State(status, decode_state(words));
 }
 
-// One look, without waiting.
-fn peek(tile: u32, digit: u32) -> State {
-  let at = state_index(tile, digit);
-  var words: array<u32, STATE_WORDS>;
-  var differing = 0u;
-  { const w = 0u;
-    words[w] = atomicLoad(&states[at + w]);
-    differing |= words[w] ^ words[0];
-  }
-  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
-}
-
 fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
 // This thread's share of the number that another, whole tile keeps. Slow but small, since it seldom runs.
 fn recompute(tile: u32) -> u32 {
@@ -1289,8 +1048,6 @@ fn recompute(tile: u32) -> u32 {
   return count;
 }
 
-const BY_SHUFFLES = true;
-const STEPS = 5u;
 const THREADS = 256u;
 const LANES = 32u;
 @compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
@@ -1300,23 +1057,13 @@ const LANES = 32u;
   work(workgroup.x);
 }
 const STATE_WORDS = 1u;
-const DIGITS = 1u;
 const STATE_STRIDE = 32u;
 const HEADER_WORDS = 32u;
-const SILENT = 0u;
 const PATIENCE = 128u;
 // States that were cleared before the dispatch. Before them lies a header, for what the dispatch before left.
 
 fn first_state() -> u32 {
   return parameters.header + HEADER_WORDS;
-}
-
-fn header_word(word: u32) -> u32 {
-  return atomicLoad(&states[parameters.header + word]);
-}
-
-fn leave_header_word(word: u32, bits: u32) {
-  atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
 }
 
 fn request_states(tile: u32) {}

@@ -16,16 +16,7 @@ fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chu
 fn pb_span4_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk4[index] = u32(value); } }
 fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk2[min(index, arrayLength(&pb_chunk2) - 1u)]; }
 fn pb_span2_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk2[min(index, arrayLength(&pb_chunk2) - 1u)][unit % 4u]; }
-// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
-fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = (skip & 3u) * 8u;
-  return (low >> shift) + high * (2u << (31u - shift));
-}
 
-// What `bits << shift` pushes out of the word.
-fn pb_spill(bits: u32, shift: u32) -> u32 {
-  return (bits >> 1u) >> (31u - (shift & 31u));
-}
 
 // A word with its lowest `count` bits set.
 fn pb_low_bits(count: u32) -> u32 {
@@ -38,161 +29,8 @@ fn pb_lowest_bit(word: u32) -> u32 {
   return countOneBits((word - 1u) & ~word);
 }
 
-// Without the bit below the highest, no rounding reaches the next exponent.
-fn pb_highest_bit(word: u32) -> u32 {
-  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
-}
-
-// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
-
-fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
-  let sum = a + b;
-  let carry_x = sum.x < a.x;
-  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
-  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
-  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
-}
-
-fn pb_wide_negate(a: vec4u) -> vec4u {
-  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
-}
-
-fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
-  let less = a < b;
-  let same = a == b;
-  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
-}
-
-// Both shifts take any count, and give zero from 128 on.
-fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
-  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
-  return select((moved << bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
-  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
-  return select((moved >> bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_bit_length(a: vec4u) -> u32 {
-  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
-  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
-}
-
-fn pb_sign_word(word: u32) -> u32 {
-  return bitcast<u32>(bitcast<i32>(word) >> 31u);
-}
-
-// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
-
-// Any integer or float without loss: magnitude * 2^exponent.
-struct pb_Exact {
-  magnitude: vec4u,
-  exponent: i32,
-  negative: bool,
-  infinite: bool,
-  nan: bool,
-}
-
-fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
-  let negative = is_signed & (value.w >= 0x80000000u);
-  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
-}
-
-fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
-  if (x.infinite | x.nan) {
-    return vec4u();
-  }
-  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
-  return select(whole, pb_wide_negate(whole), x.negative);
-}
-
-fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
-  let wide = vec4u(bits, 0u, 0u);
-  let all_ones = (1u << exponent_bits) - 1u;
-  let head = pb_wide_right(wide, fraction_bits).x;
-  let biased = head & all_ones;
-  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
-  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
-  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
-  let special = biased == all_ones;
-  let no_fraction = all(fraction == vec4u());
-  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
-}
-
-// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
-fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
-  let with_half = pb_wide_right(magnitude, count - 1u);
-  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
-  let kept = pb_wide_right(with_half, 1u);
-  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
-}
-
-fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
-  let all_ones = (1u << exponent_bits) - 1u;
-  let bias = i32(all_ones >> 1u);
-  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
-  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
-  if (x.nan) {
-    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
-  }
-  if (!x.infinite & all(x.magnitude == vec4u())) {
-    return sign_bit;
-  }
-  if (x.infinite | (exponent > bias)) {
-    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
-  }
-  let excess = exponent - i32(fraction_bits) - x.exponent;
-  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
-  if (excess > 0) {
-    significand = pb_round_off(x.magnitude, u32(excess));
-  }
-  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
-  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
-  return sign_bit | pb_wide_add(head, significand).xy;
-}
-
-// For two floats of one format.
-fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
-  var a = first;
-  var b = second;
-  if (a.exponent < b.exponent) {
-    a = second;
-    b = first;
-  }
-  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
-  let gap = min(a.exponent - b.exponent, 70);
-  let aligned = pb_wide_left(a.magnitude, u32(gap));
-  let opposed = a.negative != b.negative;
-  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
-  var sum = pb_exact_from_wide(total, true);
-  sum.exponent = a.exponent - gap;
-  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
-  sum.infinite = a.infinite | b.infinite;
-  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
-  return sum;
-}
-
-
 fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
-fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
 fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
-fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
-fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
-fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
-fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
-fn pb_to_half(x: f32) -> u32 {
-  let bits = bitcast<u32>(x);
-  let size = bits & 0x7fffffffu;
-  let beyond = select(((bits >> 16u) & 0x8000u) | 0x7c00u, 0x7e00u, size > 0x7f800000u);
-  return select(beyond, pack2x16float(vec2f(x, 0.0)), size < 0x477ff000u);
-}
 fn pb_operator0(x: u32) -> u32 {
 return (x
 );}
@@ -201,9 +39,6 @@ return (pb_u32_add(a, b)
 );}
 
 struct pb_Struct0 { f0: u32, f1: u32 }
-fn pb_Struct0_equal(a: pb_Struct0, b: pb_Struct0) -> bool { return pb_u32_equal(a.f0, b.f0) & pb_u32_equal(a.f1, b.f1); }
-fn pb_Struct0_less(a: pb_Struct0, b: pb_Struct0) -> bool { return pb_u32_less(a.f0, b.f0) | (pb_u32_equal(a.f0, b.f0) & (pb_u32_less(a.f1, b.f1))); }
-fn pb_Struct0_add(a: pb_Struct0, b: pb_Struct0) -> pb_Struct0 { return pb_Struct0(pb_u32_add(a.f0, b.f0),pb_u32_add(a.f1, b.f1)); }
 
 fn pb_operator2(a: u32, b: u32) -> bool {
 return (pb_u32_equal(a, b)
@@ -255,9 +90,7 @@ fn work(tile: u32) {
   let carry = carried_run();
   let opened = open_tile(tile, carry.f0);
   if (!opened.has_work) {
-    if (ONLY_TOTALS && thread == 0u) {
-      tell_total(tile, identity());
-    }
+    
     return;
   }
   let count = opened.count;
@@ -298,8 +131,6 @@ struct Opened {
   count: u32,
 }
 
-var<workgroup> shared_carry: u32;
-
 // Without items, the first tile still passes the count on.
 fn last_tile(count: u32) -> u32 {
   return (max(count, 1u) - 1u) / TILE;
@@ -307,20 +138,9 @@ fn last_tile(count: u32) -> u32 {
 
 fn open_tile(tile: u32, carry: u32) -> Opened {
   // The host cannot know which chunks of a long output the carry points into, so it tries each pair that it may.
-  if (TRIES_CHUNKS) {
-    if (thread == 0u) {
-      shared_carry = carry;
-    }
-    let carried = workgroupUniformLoad(&shared_carry);
-    if (carried < least_carry() || carried > most_carry()) {
-      return Opened();
-    }
-  }
+  
   let count = count_uniformly(thread);
-  if (LIMITED && tile > last_tile(count)) {
-    skip_tile(tile);
-    return Opened();
-  }
+  
   item_count = count;
   request_states(tile);
   return Opened(true, count);
@@ -337,9 +157,7 @@ fn item_at(item: u32) -> Decider {
 
 // For the very first item this is arbitrary: that one stays regardless.
 fn item_before(item: u32) -> Decider {
-  if (CONTINUES && item == 0u) {
-    return carried_item();
-  }
+  
   return item_at(max(item, 1u) - 1u);
 }
 
@@ -358,11 +176,8 @@ fn offer_tile(tile: u32, end: u32) {
     if (lane == 0u) {
       in_group[k] = identity();
     }
-    if (k == 0u) {
+    {
       of_group = of_round;
-    } else {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
     }
   }
   offer_group_total(of_group);
@@ -497,10 +312,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
 }
 
 const KEEPS_FIRST = true;
-const TRIES_CHUNKS = false;
-const LIMITED = false;
 fn least_carry() -> u32 { return 0u; }
-fn most_carry() -> u32 { return 0u; }
 fn finish_partition(kept: u32) {
   let v0 = kept;
   if ((1u & 1u) != 0u) {
@@ -508,11 +320,10 @@ fn finish_partition(kept: u32) {
     pb_span4_store4((parameters.p4 * 4u) + 0u * 1u + 0u, value);
   }
 }
-fn count_items() -> u32 { return parameters.count; }
+
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 const DECIDER_PACK = 16u;
 const COMPARES = true;
-const CONTINUES = false;
 struct decider_Loaded { m0: vec4u, m1: vec4u, m2: vec4u, m3: vec4u }
 fn decider_load(pack: u32) -> decider_Loaded { return decider_Loaded(pb_span0_load16((parameters.p0 * 1u) + pack * 4u + 0u), pb_span0_load16((parameters.p0 * 1u) + pack * 4u + 1u), pb_span0_load16((parameters.p0 * 1u) + pack * 4u + 2u), pb_span0_load16((parameters.p0 * 1u) + pack * 4u + 3u)); }
 struct single_Loaded { m0: u32 }
@@ -556,7 +367,6 @@ fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decide
 }
 
 fn carried_count() -> u32 { return 0u; }
-fn carried_item() -> Decider { return Decider(); }
 // A bit for each item of a pack that stays. Those of items that are not `real` are arbitrary.
 fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, Decider>) -> u32 {
   let items = decider_items(loaded, pack, real);
@@ -728,98 +538,7 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
   return real_values(loaded, pack, real, whole);
 }
 
-fn pack_total(values: array<Value, PACK>) -> Value {
-  var total = values[0];
-  { const j = 0u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 1u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 2u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 3u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 4u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 5u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 6u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 7u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 8u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 9u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 10u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 11u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 12u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 13u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 14u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 15u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-  return total;
-}
-
 const WINDOW = 64u;
-fn skip_tile(tile: u32) {
-  request_states(tile);
-  open_states();
-  workgroupBarrier();
-  close_states(tile);
-}
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
@@ -955,9 +674,7 @@ fn state_index(tile: u32, digit: u32) -> u32 {
 
 fn post(tile: u32, digit: u32, status: u32, value: Value) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
-  if (SILENT > 0u && status != HELPED && tile % max(SILENT, 1u) == 0u) {
-    return;
-  }
+  
   let at = state_index(tile, digit);
   let words = encode_state(value);
   { const w = 0u;
@@ -974,13 +691,7 @@ fn post(tile: u32, digit: u32, status: u32, value: Value) {
 fn poll(tile: u32, digit: u32, patience: u32) -> State {
   let at = state_index(tile, digit);
   var words: array<u32, STATE_WORDS>;
-  if (STATE_WORDS == 1u) {
-    words[0] = 0u;
-    for (var tries = 0u; tries < patience && words[0] == 0u; tries++) {
-      words[0] = atomicLoad(&states[at]);
-    }
-    return State(words[0] & ~VALUE_BITS, decode_state(words));
-  }
+  
   var status = 0u;
   for (var tries = 0u; tries < patience && status == 0u; tries++) {
     var differing = 0u;
@@ -1001,27 +712,6 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
   return State(status, decode_state(words));
 }
 
-// One look, without waiting.
-fn peek(tile: u32, digit: u32) -> State {
-  let at = state_index(tile, digit);
-  var words: array<u32, STATE_WORDS>;
-  var differing = 0u;
-  { const w = 0u;
-    words[w] = atomicLoad(&states[at + w]);
-    differing |= words[w] ^ words[0];
-  }
-{ const w = 1u;
-    words[w] = atomicLoad(&states[at + w]);
-    differing |= words[w] ^ words[0];
-  }
-{ const w = 2u;
-    words[w] = atomicLoad(&states[at + w]);
-    differing |= words[w] ^ words[0];
-  }
-  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
-}
-
-fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
 const SLOTS_OF_THREAD = 4u;
 const ENDS_INPUT = true;
 // For each slot the total of the run before its head. The last takes those of other windows.
@@ -1198,9 +888,7 @@ fn keys_drain(origin: u32, first_slot: u32, slots: u32) {
   // The words at the two ends are shared with other windows or tiles. A thread takes one of their items.
   let in_front = min(first_whole * keys_PACK, end) - begin;
   let position = select(max(first_whole, end / keys_PACK) * keys_PACK - in_front, begin, thread < in_front) + thread;
-  if (keys_PACK > 1u && position < end) {
-    keys_one_store(keys_one_load(position - origin), position - origin, position);
-  }
+  
 }
 
 // Writes an output's part of a window, in packs of whole words. `origin` is the position of slot 0.
@@ -1251,9 +939,7 @@ fn totals_drain(origin: u32, first_slot: u32, slots: u32) {
   // The words at the two ends are shared with other windows or tiles. A thread takes one of their items.
   let in_front = min(first_whole * totals_PACK, end) - begin;
   let position = select(max(first_whole, end / totals_PACK) * totals_PACK - in_front, begin, thread < in_front) + thread;
-  if (totals_PACK > 1u && position < end) {
-    totals_one_store(totals_one_load(position - origin), position - origin, position);
-  }
+  
 }
 
 alias store_last_Results = array<u32, 1>;
@@ -1311,7 +997,6 @@ fn load_tile(tile: u32) {
   }
 }
 
-const STEPS = 5u;
 const SCANS_GROUPS_BY_LANE = true;
 alias Value = pb_Struct0;
 fn identity() -> Value { return Value(0u, no_items()); }
@@ -1330,23 +1015,13 @@ const LANES = 32u;
   work(workgroup.x);
 }
 const STATE_WORDS = 3u;
-const DIGITS = 1u;
 const STATE_STRIDE = 32u;
 const HEADER_WORDS = 32u;
-const SILENT = 0u;
 const PATIENCE = 128u;
 // States that were cleared before the dispatch. Before them lies a header, for what the dispatch before left.
 
 fn first_state() -> u32 {
   return parameters.header + HEADER_WORDS;
-}
-
-fn header_word(word: u32) -> u32 {
-  return atomicLoad(&states[parameters.header + word]);
-}
-
-fn leave_header_word(word: u32, bits: u32) {
-  atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
 }
 
 fn request_states(tile: u32) {}
@@ -1376,9 +1051,7 @@ fn with_item(total: Total, item: Total, heads: u32, j: u32) -> Total {
 fn total_among(items: array<Value, PACK>, heads: u32) -> Value {
   var total = items[0].f1;
   { const j = 0u;
-    if (j > 0u) {
-      total = with_item(total, items[j].f1, heads, j);
-    }
+    
   }
 { const j = 1u;
     if (j > 0u) {
@@ -1477,29 +1150,11 @@ fn keys_pack_store(loaded: keys_pack_Loaded, pack: u32, destination: u32) {
     pb_span1_store4((parameters.p1 * 4u) + destination * 1u + 0u, value);
   }
 }
-struct keys_one_Loaded { m0: u32 }
-fn keys_one_load(pack: u32) -> keys_one_Loaded { return keys_one_Loaded(pb_span0_load4((parameters.p0 * 4u) + head_in(pack + 0u) * 1u + 0u)); }
-fn keys_one_store(loaded: keys_one_Loaded, pack: u32, destination: u32) {
-  if ((1u & 1u) != 0u) {
-    var value = u32(loaded.m0);
-    pb_span1_store4((parameters.p1 * 4u) + destination * 1u + 0u, value);
-  }
-}
 const totals_PACK = 1u;
 const totals_ROUNDS = 4u;
 struct totals_pack_Loaded { nothing: u32 }
 fn totals_pack_load(pack: u32) -> totals_pack_Loaded { return totals_pack_Loaded(); }
 fn totals_pack_store(loaded: totals_pack_Loaded, pack: u32, destination: u32) {
-  let v0 = pb_operator0(total_in(pack + 0u));
-  let v1 = v0;
-  if ((1u & 1u) != 0u) {
-    var value = u32((bitcast<u32>(v1)));
-    pb_span3_store4((parameters.p3 * 4u) + destination * 1u + 0u, value);
-  }
-}
-struct totals_one_Loaded { nothing: u32 }
-fn totals_one_load(pack: u32) -> totals_one_Loaded { return totals_one_Loaded(); }
-fn totals_one_store(loaded: totals_one_Loaded, pack: u32, destination: u32) {
   let v0 = pb_operator0(total_in(pack + 0u));
   let v1 = v0;
   if ((1u & 1u) != 0u) {

@@ -10,189 +10,21 @@ fn pb_span1_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0
 fn pb_span1_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)][unit % 4u]; }
 fn pb_span2_store16(unit: u32, value: vec4u) { { let index = unit * 1u + 0u; pb_chunk1[index] = vec4u(value[0],value[1],value[2],value[3]); } }
 fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
-// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
-fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = (skip & 3u) * 8u;
-  return (low >> shift) + high * (2u << (31u - shift));
-}
 
-// What `bits << shift` pushes out of the word.
-fn pb_spill(bits: u32, shift: u32) -> u32 {
-  return (bits >> 1u) >> (31u - (shift & 31u));
-}
 
 // A word with its lowest `count` bits set.
 fn pb_low_bits(count: u32) -> u32 {
   return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
 }
 
-// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
-// instructions.
-fn pb_lowest_bit(word: u32) -> u32 {
-  return countOneBits((word - 1u) & ~word);
-}
 
-// Without the bit below the highest, no rounding reaches the next exponent.
-fn pb_highest_bit(word: u32) -> u32 {
-  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
-}
-
-// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
-
-fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
-  let sum = a + b;
-  let carry_x = sum.x < a.x;
-  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
-  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
-  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
-}
-
-fn pb_wide_negate(a: vec4u) -> vec4u {
-  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
-}
-
-fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
-  let less = a < b;
-  let same = a == b;
-  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
-}
-
-// Both shifts take any count, and give zero from 128 on.
-fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
-  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
-  return select((moved << bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
-  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
-  return select((moved >> bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_bit_length(a: vec4u) -> u32 {
-  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
-  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
-}
-
-fn pb_sign_word(word: u32) -> u32 {
-  return bitcast<u32>(bitcast<i32>(word) >> 31u);
-}
-
-// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
-
-// Any integer or float without loss: magnitude * 2^exponent.
-struct pb_Exact {
-  magnitude: vec4u,
-  exponent: i32,
-  negative: bool,
-  infinite: bool,
-  nan: bool,
-}
-
-fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
-  let negative = is_signed & (value.w >= 0x80000000u);
-  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
-}
-
-fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
-  if (x.infinite | x.nan) {
-    return vec4u();
-  }
-  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
-  return select(whole, pb_wide_negate(whole), x.negative);
-}
-
-fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
-  let wide = vec4u(bits, 0u, 0u);
-  let all_ones = (1u << exponent_bits) - 1u;
-  let head = pb_wide_right(wide, fraction_bits).x;
-  let biased = head & all_ones;
-  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
-  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
-  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
-  let special = biased == all_ones;
-  let no_fraction = all(fraction == vec4u());
-  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
-}
-
-// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
-fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
-  let with_half = pb_wide_right(magnitude, count - 1u);
-  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
-  let kept = pb_wide_right(with_half, 1u);
-  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
-}
-
-fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
-  let all_ones = (1u << exponent_bits) - 1u;
-  let bias = i32(all_ones >> 1u);
-  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
-  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
-  if (x.nan) {
-    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
-  }
-  if (!x.infinite & all(x.magnitude == vec4u())) {
-    return sign_bit;
-  }
-  if (x.infinite | (exponent > bias)) {
-    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
-  }
-  let excess = exponent - i32(fraction_bits) - x.exponent;
-  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
-  if (excess > 0) {
-    significand = pb_round_off(x.magnitude, u32(excess));
-  }
-  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
-  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
-  return sign_bit | pb_wide_add(head, significand).xy;
-}
-
-// For two floats of one format.
-fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
-  var a = first;
-  var b = second;
-  if (a.exponent < b.exponent) {
-    a = second;
-    b = first;
-  }
-  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
-  let gap = min(a.exponent - b.exponent, 70);
-  let aligned = pb_wide_left(a.magnitude, u32(gap));
-  let opposed = a.negative != b.negative;
-  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
-  var sum = pb_exact_from_wide(total, true);
-  sum.exponent = a.exponent - gap;
-  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
-  sum.infinite = a.infinite | b.infinite;
-  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
-  return sum;
-}
-
-
-fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
-fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
 fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
-fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
-fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
-fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
-fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
 fn pb_operator0(a: u32, b: u32) -> u32 {
 return (pb_u32_add(a, b)
 );}
 fn pb_operator1(x: u32) -> u32 {
 return (x
 );}
-fn pb_to_half(x: f32) -> u32 {
-  let bits = bitcast<u32>(x);
-  let size = bits & 0x7fffffffu;
-  let beyond = select(((bits >> 16u) & 0x8000u) | 0x7c00u, 0x7e00u, size > 0x7f800000u);
-  return select(beyond, pack2x16float(vec2f(x, 0.0)), size < 0x477ff000u);
-}
 // A workgroup scans one tile. It totals its packs, lanes and groups, learns what comes before the tile, and only then
 // goes through its items again, which have waited in registers.
 
@@ -212,36 +44,28 @@ fn scan_pack(pack: u32, items: array<Value, PACK>, before: Value, real: u32) {
   var running = before;
   { const j = 0u;
     let inclusive = combine(running, items[j]);
-    if (EXCLUSIVE) {
-      results[j] = running;
-    } else {
+    {
       results[j] = inclusive;
     }
     running = inclusive;
   }
 { const j = 1u;
     let inclusive = combine(running, items[j]);
-    if (EXCLUSIVE) {
-      results[j] = running;
-    } else {
+    {
       results[j] = inclusive;
     }
     running = inclusive;
   }
 { const j = 2u;
     let inclusive = combine(running, items[j]);
-    if (EXCLUSIVE) {
-      results[j] = running;
-    } else {
+    {
       results[j] = inclusive;
     }
     running = inclusive;
   }
 { const j = 3u;
     let inclusive = combine(running, items[j]);
-    if (EXCLUSIVE) {
-      results[j] = running;
-    } else {
+    {
       results[j] = inclusive;
     }
     running = inclusive;
@@ -251,10 +75,7 @@ fn scan_pack(pack: u32, items: array<Value, PACK>, before: Value, real: u32) {
 
 fn work(tile: u32) {
   let end = parameters.lead + count_uniformly(thread);
-  if (LIMITED && max(tile * TILE, parameters.lead) >= end) {
-    skip_tile(tile);
-    return;
-  }
+  
   request_states(tile);
   load_tile(tile);
   offer_tile(tile, end);
@@ -272,39 +93,28 @@ fn work(tile: u32) {
   let before_group = combine(before, groups.before);
   { const k = 0u;
     let pack = pack_of(tile, k);
-    if (!HOLDS_VALUES) {
-      tile_values[k] = values_of(tile, k, end);
-    }
+    
     scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
   }
 { const k = 1u;
     let pack = pack_of(tile, k);
-    if (!HOLDS_VALUES) {
-      tile_values[k] = values_of(tile, k, end);
-    }
+    
     scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
   }
 { const k = 2u;
     let pack = pack_of(tile, k);
-    if (!HOLDS_VALUES) {
-      tile_values[k] = values_of(tile, k, end);
-    }
+    
     scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
   }
 { const k = 3u;
     let pack = pack_of(tile, k);
-    if (!HOLDS_VALUES) {
-      tile_values[k] = values_of(tile, k, end);
-    }
+    
     scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
   }
 }
 
 const ROUNDS = 4u;
 const PACK = 4u;
-const EXCLUSIVE = false;
-const HOLDS_VALUES = true;
-const LIMITED = false;
 // The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
 
 // What comes before each pack in its group's part of the tile.
@@ -320,11 +130,8 @@ fn offer_tile(tile: u32, end: u32) {
     if (lane == 0u) {
       in_group[k] = identity();
     }
-    if (k == 0u) {
+    {
       of_group = of_round;
-    } else {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
     }
   }
 { const k = 1u;
@@ -334,9 +141,7 @@ fn offer_tile(tile: u32, end: u32) {
     if (lane == 0u) {
       in_group[k] = identity();
     }
-    if (k == 0u) {
-      of_group = of_round;
-    } else {
+    {
       in_group[k] = combine(of_group, in_group[k]);
       of_group = combine(of_group, of_round);
     }
@@ -348,9 +153,7 @@ fn offer_tile(tile: u32, end: u32) {
     if (lane == 0u) {
       in_group[k] = identity();
     }
-    if (k == 0u) {
-      of_group = of_round;
-    } else {
+    {
       in_group[k] = combine(of_group, in_group[k]);
       of_group = combine(of_group, of_round);
     }
@@ -362,9 +165,7 @@ fn offer_tile(tile: u32, end: u32) {
     if (lane == 0u) {
       in_group[k] = identity();
     }
-    if (k == 0u) {
-      of_group = of_round;
-    } else {
+    {
       in_group[k] = combine(of_group, in_group[k]);
       of_group = combine(of_group, of_round);
     }
@@ -566,7 +367,7 @@ fn output_store(results: output_store_Results, pack: u32, real: u32) {
     pb_span2_store16((parameters.p2 * 1u) + pack * 1u + 0u, value);
   }
 }
-fn count_items() -> u32 { return parameters.count; }
+
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 // A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
 fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
@@ -607,9 +408,7 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
 fn pack_total(values: array<Value, PACK>) -> Value {
   var total = values[0];
   { const j = 0u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
+    
   }
 { const j = 1u;
     if (j > 0u) {
@@ -629,19 +428,12 @@ fn pack_total(values: array<Value, PACK>) -> Value {
   return total;
 }
 
-const STEPS = 5u;
 const SCANS_GROUPS_BY_LANE = true;
 alias Value = u32;
 fn identity() -> Value { return no_items(); }
 fn combine(earlier: Value, later: Value) -> Value { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 const WINDOW = 128u;
-fn skip_tile(tile: u32) {
-  request_states(tile);
-  open_states();
-  workgroupBarrier();
-  close_states(tile);
-}
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
 const GROUPS = THREADS / LANES;
 
@@ -677,9 +469,7 @@ fn state_index(tile: u32, digit: u32) -> u32 {
 
 fn post(tile: u32, digit: u32, status: u32, value: Value) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
-  if (SILENT > 0u && status != HELPED && tile % max(SILENT, 1u) == 0u) {
-    return;
-  }
+  
   let at = state_index(tile, digit);
   let words = encode_state(value);
   { const w = 0u;
@@ -693,13 +483,7 @@ fn post(tile: u32, digit: u32, status: u32, value: Value) {
 fn poll(tile: u32, digit: u32, patience: u32) -> State {
   let at = state_index(tile, digit);
   var words: array<u32, STATE_WORDS>;
-  if (STATE_WORDS == 1u) {
-    words[0] = 0u;
-    for (var tries = 0u; tries < patience && words[0] == 0u; tries++) {
-      words[0] = atomicLoad(&states[at]);
-    }
-    return State(words[0] & ~VALUE_BITS, decode_state(words));
-  }
+  
   var status = 0u;
   for (var tries = 0u; tries < patience && status == 0u; tries++) {
     var differing = 0u;
@@ -716,23 +500,6 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
   return State(status, decode_state(words));
 }
 
-// One look, without waiting.
-fn peek(tile: u32, digit: u32) -> State {
-  let at = state_index(tile, digit);
-  var words: array<u32, STATE_WORDS>;
-  var differing = 0u;
-  { const w = 0u;
-    words[w] = atomicLoad(&states[at + w]);
-    differing |= words[w] ^ words[0];
-  }
-{ const w = 1u;
-    words[w] = atomicLoad(&states[at + w]);
-    differing |= words[w] ^ words[0];
-  }
-  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
-}
-
-fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
 // This thread's share of another tile's total. Slow but small, since it seldom runs. Only the last tile ends early.
 fn recompute(tile: u32) -> Value {
   let first = tile * TILE + thread * (ROUNDS * PACK);
@@ -798,23 +565,13 @@ const LANES = 32u;
   work(workgroup.x);
 }
 const STATE_WORDS = 2u;
-const DIGITS = 1u;
 const STATE_STRIDE = 32u;
 const HEADER_WORDS = 32u;
-const SILENT = 0u;
 const PATIENCE = 128u;
 // States that were cleared before the dispatch. Before them lies a header, for what the dispatch before left.
 
 fn first_state() -> u32 {
   return parameters.header + HEADER_WORDS;
-}
-
-fn header_word(word: u32) -> u32 {
-  return atomicLoad(&states[parameters.header + word]);
-}
-
-fn leave_header_word(word: u32, bits: u32) {
-  atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
 }
 
 fn request_states(tile: u32) {}

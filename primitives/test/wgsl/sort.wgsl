@@ -5,177 +5,13 @@ var<immediate> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read_write> pb_chunk0: array<vec4u>;
 fn pb_span2_store16(unit: u32, value: vec4u) { { let index = unit * 1u + 0u; pb_chunk0[index] = vec4u(value[0],value[1],value[2],value[3]); } }
 fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
-// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
-fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = (skip & 3u) * 8u;
-  return (low >> shift) + high * (2u << (31u - shift));
-}
 
-// What `bits << shift` pushes out of the word.
-fn pb_spill(bits: u32, shift: u32) -> u32 {
-  return (bits >> 1u) >> (31u - (shift & 31u));
-}
 
 // A word with its lowest `count` bits set.
 fn pb_low_bits(count: u32) -> u32 {
   return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
 }
 
-// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
-// instructions.
-fn pb_lowest_bit(word: u32) -> u32 {
-  return countOneBits((word - 1u) & ~word);
-}
-
-// Without the bit below the highest, no rounding reaches the next exponent.
-fn pb_highest_bit(word: u32) -> u32 {
-  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
-}
-
-// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
-
-fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
-  let sum = a + b;
-  let carry_x = sum.x < a.x;
-  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
-  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
-  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
-}
-
-fn pb_wide_negate(a: vec4u) -> vec4u {
-  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
-}
-
-fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
-  let less = a < b;
-  let same = a == b;
-  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
-}
-
-// Both shifts take any count, and give zero from 128 on.
-fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
-  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
-  return select((moved << bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
-  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
-  return select((moved >> bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_bit_length(a: vec4u) -> u32 {
-  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
-  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
-}
-
-fn pb_sign_word(word: u32) -> u32 {
-  return bitcast<u32>(bitcast<i32>(word) >> 31u);
-}
-
-// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
-
-// Any integer or float without loss: magnitude * 2^exponent.
-struct pb_Exact {
-  magnitude: vec4u,
-  exponent: i32,
-  negative: bool,
-  infinite: bool,
-  nan: bool,
-}
-
-fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
-  let negative = is_signed & (value.w >= 0x80000000u);
-  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
-}
-
-fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
-  if (x.infinite | x.nan) {
-    return vec4u();
-  }
-  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
-  return select(whole, pb_wide_negate(whole), x.negative);
-}
-
-fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
-  let wide = vec4u(bits, 0u, 0u);
-  let all_ones = (1u << exponent_bits) - 1u;
-  let head = pb_wide_right(wide, fraction_bits).x;
-  let biased = head & all_ones;
-  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
-  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
-  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
-  let special = biased == all_ones;
-  let no_fraction = all(fraction == vec4u());
-  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
-}
-
-// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
-fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
-  let with_half = pb_wide_right(magnitude, count - 1u);
-  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
-  let kept = pb_wide_right(with_half, 1u);
-  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
-}
-
-fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
-  let all_ones = (1u << exponent_bits) - 1u;
-  let bias = i32(all_ones >> 1u);
-  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
-  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
-  if (x.nan) {
-    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
-  }
-  if (!x.infinite & all(x.magnitude == vec4u())) {
-    return sign_bit;
-  }
-  if (x.infinite | (exponent > bias)) {
-    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
-  }
-  let excess = exponent - i32(fraction_bits) - x.exponent;
-  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
-  if (excess > 0) {
-    significand = pb_round_off(x.magnitude, u32(excess));
-  }
-  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
-  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
-  return sign_bit | pb_wide_add(head, significand).xy;
-}
-
-// For two floats of one format.
-fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
-  var a = first;
-  var b = second;
-  if (a.exponent < b.exponent) {
-    a = second;
-    b = first;
-  }
-  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
-  let gap = min(a.exponent - b.exponent, 70);
-  let aligned = pb_wide_left(a.magnitude, u32(gap));
-  let opposed = a.negative != b.negative;
-  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
-  var sum = pb_exact_from_wide(total, true);
-  sum.exponent = a.exponent - gap;
-  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
-  sum.infinite = a.infinite | b.infinite;
-  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
-  return sum;
-}
-
-
-fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
-fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
-fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
-fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
-fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
-fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
-fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
 // Each thread loads PACKS packs of PACK items, and then writes them. Neighbouring threads have neighbouring packs.
 // The items of the range are those from `lead` to `end`: the first pack starts early, so that stores are aligned.
 
@@ -225,7 +61,6 @@ fn output_store(loaded: input_Loaded, pack: u32, real: u32) {
   }
 }
 fn count_items() -> u32 { return parameters.count; }
-fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 
 // Kernel 2: sort: histogram
 
@@ -235,37 +70,16 @@ var<immediate> parameters: pb_Parameters;
 @group(0) @binding(1) var<storage, read_write> pb_chunk1: array<atomic<u32>>;
 fn pb_span4_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
 fn pb_span5_add(index: u32, amount: u32) { if (amount != 0u) { atomicAdd(&pb_chunk1[index], amount); } }
-// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
-fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = (skip & 3u) * 8u;
-  return (low >> shift) + high * (2u << (31u - shift));
-}
 
-// What `bits << shift` pushes out of the word.
-fn pb_spill(bits: u32, shift: u32) -> u32 {
-  return (bits >> 1u) >> (31u - (shift & 31u));
-}
 
 // A word with its lowest `count` bits set.
 fn pb_low_bits(count: u32) -> u32 {
   return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
 }
 
-// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
-// instructions.
-fn pb_lowest_bit(word: u32) -> u32 {
-  return countOneBits((word - 1u) & ~word);
-}
-
-// Without the bit below the highest, no rounding reaches the next exponent.
-fn pb_highest_bit(word: u32) -> u32 {
-  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
-}
-
 // Counts items into bins that were cleared before. A few workgroups share all tiles, since each ends by adding what it
 // has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
 alias Item = array<u32, ITEM_WORDS>;
-const NO_BIN = 0xffffffffu;
 
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
   let items = input_items(loaded, pack, real);
@@ -409,12 +223,10 @@ fn bin_of(key: Key, which: u32) -> u32 {
 }
 
 fn count_items() -> u32 { return parameters.count; }
-fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 const TILE = 2048u;
 struct input_Loaded { m0: vec4u }
 fn input_load(pack: u32) -> input_Loaded { return input_Loaded(pb_span4_load16((parameters.p4 * 1u) + pack * 1u + 0u)); }
-// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
-const GROUPS = THREADS / LANES;
+
 
 // The entry point sets these, and then calls the algorithm's `work(workgroup)`.
 var<private> thread: u32;
@@ -429,8 +241,6 @@ fn slot_of(rounds: u32, round: u32) -> u32 {
 const SLOTS = 1024u;
 const COPIES = 4u;
 const SLICED = false;
-const MERGED_BINS = 128u;
-const BINS_OF_ITEM = 4u;
 const FIRST_BIT = 0u;
 const END_BIT = 32u;
 const RADIX = 256u;
@@ -469,30 +279,12 @@ fn ordered(key: Key) -> Key {
     top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));
   }
   var form = key;
-  if (FLOAT) {
-    form[KEY_WORDS - 1u] |= SIGN;
-    // The greater a negative float's bits, the less it is.
-    { const w = 0u;
-      form[w] = select(form[w], ~key[w], top > 0x80000000u);
-    }
-  } else if (SIGNED) {
-    form[KEY_WORDS - 1u] ^= SIGN;
-  }
+  
   form[KEY_WORDS - 1u] &= SIGN | (SIGN - 1u);
   return form;
 }
 
-fn is_below(a: Key, b: Key) -> bool {
-  var below = false;
-  { const w = 0u;
-    below = (a[w] < b[w]) | ((a[w] == b[w]) & below);
-  }
-  return below;
-}
-
 const KEY_BITS = 32u;
-const SIGNED = false;
-const FLOAT = false;
 
 // Kernel 3: sort: pass
 
@@ -509,177 +301,6 @@ fn pb_span6_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[mi
 fn pb_span7_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
 fn pb_span8_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk3[min(index, arrayLength(&pb_chunk3) - 1u)]; }
 fn pb_span9_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk4[index] = u32(value); } }
-// The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
-fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = (skip & 3u) * 8u;
-  return (low >> shift) + high * (2u << (31u - shift));
-}
-
-// What `bits << shift` pushes out of the word.
-fn pb_spill(bits: u32, shift: u32) -> u32 {
-  return (bits >> 1u) >> (31u - (shift & 31u));
-}
-
-// A word with its lowest `count` bits set.
-fn pb_low_bits(count: u32) -> u32 {
-  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
-
-// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
-// instructions.
-fn pb_lowest_bit(word: u32) -> u32 {
-  return countOneBits((word - 1u) & ~word);
-}
-
-// Without the bit below the highest, no rounding reaches the next exponent.
-fn pb_highest_bit(word: u32) -> u32 {
-  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
-}
-
-// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
-
-fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
-  let sum = a + b;
-  let carry_x = sum.x < a.x;
-  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
-  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
-  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
-}
-
-fn pb_wide_negate(a: vec4u) -> vec4u {
-  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
-}
-
-fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
-  let less = a < b;
-  let same = a == b;
-  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
-}
-
-// Both shifts take any count, and give zero from 128 on.
-fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
-  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
-  return select((moved << bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
-  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
-  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
-  let bits = vec4u(count & 31u);
-  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
-  return select((moved >> bits) | carried, vec4u(), count >= 128u);
-}
-
-fn pb_wide_bit_length(a: vec4u) -> u32 {
-  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
-  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
-}
-
-fn pb_sign_word(word: u32) -> u32 {
-  return bitcast<u32>(bitcast<i32>(word) >> 31u);
-}
-
-// IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
-
-// Any integer or float without loss: magnitude * 2^exponent.
-struct pb_Exact {
-  magnitude: vec4u,
-  exponent: i32,
-  negative: bool,
-  infinite: bool,
-  nan: bool,
-}
-
-fn pb_exact_from_wide(value: vec4u, is_signed: bool) -> pb_Exact {
-  let negative = is_signed & (value.w >= 0x80000000u);
-  return pb_Exact(select(value, pb_wide_negate(value), negative), 0, negative, false, false);
-}
-
-fn pb_exact_to_wide(x: pb_Exact) -> vec4u {
-  if (x.infinite | x.nan) {
-    return vec4u();
-  }
-  let whole = pb_wide_right(pb_wide_left(x.magnitude, u32(max(x.exponent, 0))), u32(max(-x.exponent, 0)));
-  return select(whole, pb_wide_negate(whole), x.negative);
-}
-
-fn pb_exact_from_float(bits: vec2u, exponent_bits: u32, fraction_bits: u32) -> pb_Exact {
-  let wide = vec4u(bits, 0u, 0u);
-  let all_ones = (1u << exponent_bits) - 1u;
-  let head = pb_wide_right(wide, fraction_bits).x;
-  let biased = head & all_ones;
-  let fraction = wide ^ pb_wide_left(vec4u(head, 0u, 0u, 0u), fraction_bits);
-  let hidden = pb_wide_left(vec4u(u32(biased != 0u), 0u, 0u, 0u), fraction_bits);
-  let exponent = i32(max(biased, 1u)) - i32(all_ones >> 1u) - i32(fraction_bits);
-  let special = biased == all_ones;
-  let no_fraction = all(fraction == vec4u());
-  return pb_Exact(fraction | hidden, exponent, head > all_ones, special & no_fraction, special & !no_fraction);
-}
-
-// Drops the lowest `count` bits, to the nearest and ties to even. `count` is at least 1.
-fn pb_round_off(magnitude: vec4u, count: u32) -> vec4u {
-  let with_half = pb_wide_right(magnitude, count - 1u);
-  let beyond_half = any(pb_wide_left(with_half, count - 1u) != magnitude);
-  let kept = pb_wide_right(with_half, 1u);
-  return pb_wide_add(kept, vec4u(with_half.x & (u32(beyond_half) | kept.x) & 1u, 0u, 0u, 0u));
-}
-
-fn pb_exact_to_float(x: pb_Exact, exponent_bits: u32, fraction_bits: u32) -> vec2u {
-  let all_ones = (1u << exponent_bits) - 1u;
-  let bias = i32(all_ones >> 1u);
-  let sign_bit = pb_wide_left(vec4u(u32(x.negative), 0u, 0u, 0u), exponent_bits + fraction_bits).xy;
-  let exponent = max(x.exponent + i32(pb_wide_bit_length(x.magnitude)) - 1, 1 - bias);
-  if (x.nan) {
-    return pb_wide_left(vec4u(all_ones * 2u + 1u, 0u, 0u, 0u), fraction_bits - 1u).xy;
-  }
-  if (!x.infinite & all(x.magnitude == vec4u())) {
-    return sign_bit;
-  }
-  if (x.infinite | (exponent > bias)) {
-    return sign_bit | pb_wide_left(vec4u(all_ones, 0u, 0u, 0u), fraction_bits).xy;
-  }
-  let excess = exponent - i32(fraction_bits) - x.exponent;
-  var significand = pb_wide_left(x.magnitude, u32(max(-excess, 0)));
-  if (excess > 0) {
-    significand = pb_round_off(x.magnitude, u32(excess));
-  }
-  // The hidden bit adds the last 1 to the exponent, and a significand that rounded up adds another.
-  let head = pb_wide_left(vec4u(u32(exponent + bias - 1), 0u, 0u, 0u), fraction_bits);
-  return sign_bit | pb_wide_add(head, significand).xy;
-}
-
-// For two floats of one format.
-fn pb_exact_add(first: pb_Exact, second: pb_Exact) -> pb_Exact {
-  var a = first;
-  var b = second;
-  if (a.exponent < b.exponent) {
-    a = second;
-    b = first;
-  }
-  // Further apart than this, b is far below half a unit of a either way, and a still fits 128 bits.
-  let gap = min(a.exponent - b.exponent, 70);
-  let aligned = pb_wide_left(a.magnitude, u32(gap));
-  let opposed = a.negative != b.negative;
-  let total = pb_wide_add(aligned, select(b.magnitude, pb_wide_negate(b.magnitude), opposed));
-  var sum = pb_exact_from_wide(total, true);
-  sum.exponent = a.exponent - gap;
-  sum.negative = select(a.negative != sum.negative, a.negative & b.negative, all(total == vec4u()));
-  sum.infinite = a.infinite | b.infinite;
-  sum.nan = a.nan | b.nan | (a.infinite & b.infinite & opposed);
-  return sum;
-}
-
-
-fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
-fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
-fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
-fn pb_u32_to_exact(x: u32) -> pb_Exact { return pb_exact_from_wide(pb_u32_to_wide(x), false); }
-fn pb_u32_from_exact(x: pb_Exact) -> u32 { return pb_u32_from_wide(pb_exact_to_wide(x)); }
-fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
-fn pb_u32_from_wide(x: vec4u) -> u32 { return (u32(x.x) << 0u) >> 0u; }
 // One pass of Onesweep (Adinets and Merrill, 2022): a workgroup orders a tile by one digit, looks back to learn where
 // each digit's items go, and writes them there.
 
@@ -722,10 +343,7 @@ fn find_offsets(tile: u32, all_before: u32, start: u32, total: u32) {
 
 fn work(tile: u32) {
   let count = count_uniformly(thread);
-  if (LIMITED && tile * TILE >= count) {
-    skip_tile(tile);
-    return;
-  }
+  
   request_states(tile);
   in_tile = min(count - tile * TILE, TILE);
   keys_get(tile);
@@ -752,16 +370,12 @@ fn work(tile: u32) {
       find_offsets(tile, all_before, start, total);
     }
     keys_exchange(window);
-    if (window == WINDOWS - 1u) {
-      values_begin(tile);
-    }
+    
     keys_write_window(window);
   }
 { const window = 1u;
     keys_put(window, 0u);
-    if (window == 0u) {
-      find_offsets(tile, all_before, start, total);
-    }
+    
     keys_exchange(window);
     if (window == WINDOWS - 1u) {
       values_begin(tile);
@@ -777,7 +391,6 @@ const ROUNDS = 8u;
 const GUESSES = true;
 const HAS_BINS = true;
 const CLIPS = false;
-const LIMITED = false;
 // Guesses ranks, and proves them.
 //
 // An item takes a number from the top bits of its cell. That is its rank if a row runs in step and colliding atomics
@@ -1176,15 +789,13 @@ fn likely_digit() -> u32 {
 
 // Otherwise it leaves the stage clear, for the sure ranks.
 fn guesses_right() -> bool {
-  if (BALLOTS) {
+  {
     let likely = likely_digit();
     if (uniform_crowding() >= 6u * ROWS) {
       guess_ranks(true, likely);
     } else {
       guess_ranks(false, 0u);
     }
-  } else {
-    guess_ranks(false, 0u);
   }
   if (uniform_flawed() == 0u) {
     return true;
@@ -1327,9 +938,7 @@ fn keys_put(window: u32, word: u32) {
 // Word 0 must have been put.
 fn keys_exchange(window: u32) {
   { const w = 0u;
-    if (w > 0u) {
-      keys_put(window, w);
-    }
+    
     workgroupBarrier();
     { const r = 0u;
       keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
@@ -1596,12 +1205,10 @@ fn last_tile() -> u32 { return 0u; }
 fn leave_count(digit: u32, count: u32) {  }
 fn of_lane(digit: u32, source: u32) -> u32 { return subgroupShuffle(digit, source); }
 fn ballot_of_row(holds: bool) -> u32 { return subgroupBallot(holds).x; }
-fn count_items() -> u32 { return parameters.count; }
+
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 const SAMPLES = 4u;
 const BATCH = 4u;
-const BATCHES = 4u;
-const BALLOTS = true;
 const GUESSES_WRONG = false;
 // Finds each item's place in the tile's order by digit.
 //
@@ -2292,9 +1899,7 @@ fn values_put(window: u32, word: u32) {
 // Word 0 must have been put.
 fn values_exchange(window: u32) {
   { const w = 0u;
-    if (w > 0u) {
-      values_put(window, w);
-    }
+    
     workgroupBarrier();
     { const r = 0u;
       values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
@@ -2402,12 +2007,6 @@ fn values_write_window(window: u32) {
 }
 
 const WINDOW = 8u;
-fn skip_tile(tile: u32) {
-  request_states(tile);
-  open_states();
-  workgroupBarrier();
-  close_states(tile);
-}
 alias Value = u32;
 fn identity() -> Value { return 0u; }
 fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }
@@ -2418,11 +2017,6 @@ const GROUPS = THREADS / LANES;
 var<private> thread: u32;
 var<private> group: u32;
 var<private> lane: u32;
-
-// A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
-fn slot_of(rounds: u32, round: u32) -> u32 {
-  return group * rounds + round;
-}
 
 // What tiles tell each other. WGSL's atomics are relaxed and one word wide, so a state is STATE_WORDS words that each
 // have a status over 30 bits of the value, and it is believed only when they agree on the status. The words start at
@@ -2446,36 +2040,12 @@ fn state_index(tile: u32, digit: u32) -> u32 {
 
 fn post(tile: u32, digit: u32, status: u32, value: Value) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
-  if (SILENT > 0u && status != HELPED && tile % max(SILENT, 1u) == 0u) {
-    return;
-  }
+  
   let at = state_index(tile, digit);
   let words = encode_state(value);
   { const w = 0u;
     atomicMax(&states[at + w], status | words[w]);
   }
-}
-
-fn poll(tile: u32, digit: u32, patience: u32) -> State {
-  let at = state_index(tile, digit);
-  var words: array<u32, STATE_WORDS>;
-  if (STATE_WORDS == 1u) {
-    words[0] = 0u;
-    for (var tries = 0u; tries < patience && words[0] == 0u; tries++) {
-      words[0] = atomicLoad(&states[at]);
-    }
-    return State(words[0] & ~VALUE_BITS, decode_state(words));
-  }
-  var status = 0u;
-  for (var tries = 0u; tries < patience && status == 0u; tries++) {
-    var differing = 0u;
-    { const w = 0u;
-      words[w] = atomicLoad(&states[at + w]);
-      differing |= words[w] ^ words[0];
-    }
-    status = select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS);
-  }
-  return State(status, decode_state(words));
 }
 
 // One look, without waiting.
@@ -2492,34 +2062,12 @@ fn peek(tile: u32, digit: u32) -> State {
 
 fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
 const ROWS = 8u;
-const DIGIT_GROUPS = 8u;
 const KEY_WORDS = 1u;
 const DESCENDING = false;
 // The sums of `count` over the earlier lanes, and over the whole group.
 fn scan_counts(count: u32) -> vec2u {
   var inclusive = count;
-  if (BY_SHUFFLES) {
-    { const step = 0u;
-      let earlier = subgroupShuffleUp(inclusive, 1u << step);
-      inclusive += select(0u, earlier, lane >= (1u << step));
-    }
-{ const step = 1u;
-      let earlier = subgroupShuffleUp(inclusive, 1u << step);
-      inclusive += select(0u, earlier, lane >= (1u << step));
-    }
-{ const step = 2u;
-      let earlier = subgroupShuffleUp(inclusive, 1u << step);
-      inclusive += select(0u, earlier, lane >= (1u << step));
-    }
-{ const step = 3u;
-      let earlier = subgroupShuffleUp(inclusive, 1u << step);
-      inclusive += select(0u, earlier, lane >= (1u << step));
-    }
-{ const step = 4u;
-      let earlier = subgroupShuffleUp(inclusive, 1u << step);
-      inclusive += select(0u, earlier, lane >= (1u << step));
-    }
-  } else {
+  {
     inclusive = subgroupInclusiveAdd(count);
   }
   // NVIDIA's compiler has been seen to lose lanes in subgroupAdd.
@@ -2563,20 +2111,11 @@ const STATE_WORDS = 1u;
 const DIGITS = 256u;
 const STATE_STRIDE = 256u;
 const HEADER_WORDS = 256u;
-const SILENT = 0u;
 const PATIENCE = 128u;
 // States that were cleared before the dispatch. Before them lies a header, for what the dispatch before left.
 
 fn first_state() -> u32 {
   return parameters.header + HEADER_WORDS;
-}
-
-fn header_word(word: u32) -> u32 {
-  return atomicLoad(&states[parameters.header + word]);
-}
-
-fn leave_header_word(word: u32, bits: u32) {
-  atomicStore(&states[first_state() + parameters.tiles * STATE_STRIDE + word], bits);
 }
 
 fn request_states(tile: u32) {}
@@ -2587,8 +2126,6 @@ fn close_states(tile: u32) {}
 
 fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS); }
 fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return bitcast<u32>(((words[0] & VALUE_BITS))); }
-const BY_SHUFFLES = false;
-const STEPS = 5u;
 const STRADDLES = false;
 // A key is the words of an integer or a float, the low one first.
 alias Key = array<u32, KEY_WORDS>;
@@ -2602,25 +2139,9 @@ fn ordered(key: Key) -> Key {
     top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));
   }
   var form = key;
-  if (FLOAT) {
-    form[KEY_WORDS - 1u] |= SIGN;
-    // The greater a negative float's bits, the less it is.
-    { const w = 0u;
-      form[w] = select(form[w], ~key[w], top > 0x80000000u);
-    }
-  } else if (SIGNED) {
-    form[KEY_WORDS - 1u] ^= SIGN;
-  }
+  
   form[KEY_WORDS - 1u] &= SIGN | (SIGN - 1u);
   return form;
-}
-
-fn is_below(a: Key, b: Key) -> bool {
-  var below = false;
-  { const w = 0u;
-    below = (a[w] < b[w]) | ((a[w] == b[w]) & below);
-  }
-  return below;
 }
 
 const KEY_BITS = 32u;
