@@ -99,7 +99,7 @@ test('an operator has only its own keys', () => {
 
 test('vectors, iterators and types refuse unknown options and extra arguments', async () => {
   const { buffer } = items.chunks[0];
-  expect(() => new DeviceVector(device, u32, 1, { buffer, offset: 256 })).toThrow("'offset' is not a key");
+  expect(() => new DeviceVector(device, u32, 1, { buffer, ofset: 256 })).toThrow("'ofset' is not a key");
   expect(() => new DeviceVector(device, u32, 1, { buffer: items.chunks[0] })).toThrow('a whole GPUBuffer');
   for (const wrong of [buffer, 7]) expect(() => new DeviceVector(device, u32, 1, wrong)).toThrow('in braces');
   expect(() => library.struct({ x: u32 }, { asign: {} })).toThrow("Did you mean 'assign'?");
