@@ -11,7 +11,7 @@ const [ITEMS, CALLS, ROUNDS] = [2 ** 22, 200, 61];
 export const gpu = create([]);
 const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
 if (!adapter) {
-  console.error('No adapter. For the software driver, set the variables that docs/install.md names.');
+  console.error('No adapter. For the software driver, set the variables that docs/reference/install.md names.');
   process.exit(3);
 }
 const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX, maxComputeWorkgroupStorageSize } = adapter.limits;

@@ -1,5 +1,5 @@
 // Measuring from a plain program, on its own device: node examples/executor.js
-// It needs an adapter that the system shows; docs/install.md has the variables for the software driver.
+// It needs an adapter that the system shows; docs/reference/install.md has the variables for the software driver.
 import { assertEqual, Executor, KiB, matrix, u32 } from 'primbench';
 import { create, globals } from 'webgpu';
 

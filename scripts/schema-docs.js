@@ -6,8 +6,8 @@ const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url)
 
 /** The page whose last section lists the keys of each schema. */
 export const PAGES = {
-  'schemas/result.schema.json': 'docs/results.md',
-  'schemas/comparison.schema.json': 'docs/compare.md',
+  'schemas/result.schema.json': 'docs/reference/results.md',
+  'schemas/comparison.schema.json': 'docs/reference/compare.md',
 };
 
 const MARK = '<!-- The rest is written from the schema by `node scripts/schema-docs.js`. -->';

@@ -1,4 +1,4 @@
-// How often `ab` raises a false alarm, and how often it catches a real slowdown. docs/ab.md has the figures.
+// How often `ab` raises a false alarm, and how often it catches a real slowdown. docs/internals/statistics.md has the figures.
 //   node benchmarks/compare/calibrate.js FOLDER [CASE[=PAIRS]...] [-- FLAGS OF AB]
 // Each case is one comparison, whose JSON is saved in the folder.
 import { once } from 'node:events';

@@ -20,7 +20,7 @@ const GOALS = {
   untuned: { work: 'all families, untuned inputs', target: 1.1, least: 1 },
 };
 
-const ALL = 'all families';
+export const ALL = 'all families';
 
 function meanOf(values: readonly (number | undefined)[]): number | undefined {
   const known = values.filter((value) => value !== undefined);
@@ -47,7 +47,7 @@ function ratioCell(ratio: number | undefined): Span {
   return ratio < 1 ? toned('warning', ratio.toFixed(2)) : ratio.toFixed(2);
 }
 
-const LINES = [...FAMILY_NAMES, ALL] as const;
+export const LINES = [...FAMILY_NAMES, ALL] as const;
 
 /** A line for each family, and a column for each of these sets of pairs. */
 function ratioTable(columns: readonly (readonly [title: string, pairs: readonly Pair[]])[]): Block {
@@ -64,38 +64,43 @@ function splitBlocks(title: string, pairs: readonly Pair[], keyOf: (row: Row) =>
 }
 
 /** A few rows in which CUB is many times slower would otherwise carry a family. */
-const CAP = 2;
+export const CAP = 2;
+
+export const capped = (pairs: readonly Pair[]): Pair[] =>
+  pairs.map((pair) => ({ ...pair, ratio: Math.min(CAP, pair.ratio) }));
 
 function cappedBlocks(columns: Columns): Block[] {
-  const capped = (pairs: readonly Pair[]): Pair[] =>
-    pairs.map((pair) => ({ ...pair, ratio: Math.min(CAP, pair.ratio) }));
   return [
     heading(`With no row counted above ${CAP}`),
     ratioTable(COLUMNS.map((part) => [part, capped(columns[part])])),
   ];
 }
 
+/** A family's share of the copy ceiling, its CPU time, and its slowdown without the tuned tables and in Chrome. */
+export function besideCells(saved: SavedParts, family: Family): string[] {
+  const own = (saved.cold?.ours.specializations ?? []).filter(({ meta }) => familyOf(meta) === family);
+  const ofCopy = meanOf(own.map((row) => row.percent_of_copy || undefined));
+  const hostTimes = own.flatMap(({ host_ns }) => host_ns ?? []);
+  const slowdowns = [saved.defaults, saved.chrome].map((part) => {
+    const pairs = pairUp(own, part?.ours.specializations ?? [], ({ id }) => id);
+    return scoreOf(pairs, family)?.toFixed(2) ?? '';
+  });
+  return [
+    ofCopy === undefined ? '' : `${ofCopy.toFixed(0)}%`,
+    hostTimes.length > 0 ? formatTime(median(hostTimes)) : '',
+    ...slowdowns,
+  ];
+}
+
 function besideBlocks(saved: SavedParts): Block[] {
-  const cold = saved.cold?.ours.specializations ?? [];
-  const [defaults = [], chrome = []] = [saved.defaults, saved.chrome].map((part) =>
-    pairUp(cold, part?.ours.specializations ?? [], ({ id }) => id),
-  );
-  function cells(family: Family): Span[] {
-    const own = cold.filter(({ meta }) => familyOf(meta) === family);
-    const ofCopy = meanOf(own.map((row) => row.percent_of_copy || undefined));
-    const hostTimes = own.flatMap(({ host_ns }) => host_ns ?? []);
-    return [
-      family,
-      ofCopy === undefined ? '' : `${ofCopy.toFixed(0)}%`,
-      hostTimes.length > 0 ? formatTime(median(hostTimes)) : '',
-      ...[defaults, chrome].map((pairs) => scoreOf(pairs, family)?.toFixed(2) ?? ''),
-    ];
-  }
-  if (cold.length === 0) return [];
+  if (!saved.cold?.ours.specializations.length) return [];
   return [
     heading('Beside the ratios, cold'),
     paragraph('The last two are our time without the tuned tables, and in Chrome, over the time of the cold column.'),
-    table(['family', '>of the copy ceiling', '>CPU, a call', '>no tables', '>Chrome'], FAMILY_NAMES.map(cells)),
+    table(
+      ['family', '>of the copy ceiling', '>CPU, a call', '>no tables', '>Chrome'],
+      FAMILY_NAMES.map((family) => [family, ...besideCells(saved, family)]),
+    ),
   ];
 }
 

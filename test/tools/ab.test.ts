@@ -43,7 +43,7 @@ test("the recipe for a pull request's check fails on a slower row, and writes th
     ...pluginFiles({ a: 1 }),
   });
   await commitAll(writeFiles(origin, { 'kernel.wgsl': kernel(2) }));
-  const recipe = readFileSync('docs/ab.md', 'utf8').split('```yaml')[1]!.split('```')[0]!;
+  const recipe = readFileSync('docs/guides/ab.md', 'utf8').split('```yaml')[1]!.split('```')[0]!;
   const [cwd, bin] = [scratchFolder(), scratchFolder()];
   await execa`git clone --quiet --depth ${/fetch-depth: (\d+)/.exec(recipe)![1]!} ${`file://${origin}`} ${cwd}`;
   symlinkSync(executable, join(bin, 'primbench'));

@@ -3,9 +3,9 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { executable, scratchFolder } from '../support/cli.js';
 
-/** The first block of code under a heading of the manual. */
-export const recipe = (heading: string) =>
-  readFileSync('docs/results.md', 'utf8')
+/** The first block of code under a heading of a guide. */
+export const recipe = (heading: string, guide = 'many-machines') =>
+  readFileSync(`docs/guides/${guide}.md`, 'utf8')
     .split(`# ${heading}\n`)[1]!
     .split(/```(?:sh|yaml)?\n/)[1]!;
 

@@ -53,13 +53,10 @@ test('the jq recipes give what they say', async () => {
     failed({ n: 1 }),
   ];
   writeFileSync(join(cwd, 'results.json'), JSON.stringify(result(rows)));
-  const { stdout } = await shell(recipe('jq'));
+  const { stdout } = await shell(recipe('jq', 'reports'));
   expect(stdout.split('\n')).toEqual([
     'scan/data_type: i32\t100\t1342.17728',
     'scan/data_type: i8\t200\t671.08864',
-    '{"id":"scan/data_type: i32","items_per_second":167772160000}',
-    '27% scan/data_type: i8',
-    '54% scan/data_type: i32',
     'scan/data_type: i32',
     'scan/data_type: i8',
     'scan/n: 1: wrong at index 3',

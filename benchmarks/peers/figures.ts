@@ -1,0 +1,108 @@
+// The tables of the README and the manual that come from the saved results.
+import { readFile } from 'node:fs/promises';
+import { format, resolveConfig } from 'prettier';
+import { type Block, paragraph, table } from '../../src/analysis/report/blocks.js';
+import { formatMarkdown } from '../../src/analysis/report/markdown.js';
+import { formatTime } from '../../src/analysis/report/numbers.js';
+import { FAMILY_NAMES } from '../scoreboard/families.js';
+import { inProject } from './measure.js';
+import { meanRatio, type Pair, pairWithLibrary } from './pairs.js';
+import { readParts, type SavedParts } from './parts.js';
+import { ALL, besideCells, CAP, capped, COLUMNS, type Columns, columnsOf, LINES, scoreOf } from './scoreboard.js';
+
+const PAGES = ['README.md', 'docs/reference/performance.md'];
+
+const INPUTS = {
+  cold: 'Default sizes, cold cache',
+  small: '2^12 to 2^20 items, back to back',
+  untuned: 'Not tuned on',
+};
+
+const TIMED_ROWS = {
+  'Select half of 2^25 i32': 'device_select/data_type: i32, probability: 0.50, subalgo: predicate',
+  'Scan 2^25 i32': 'device_scan/exclusive: false, value_type: i32',
+  'Reduce 2^27 i32': 'device_reduce/key_type: i32',
+  'Sort 2^25 i32 keys': 'device_radix_sort/entropy: 100, key_type: i32, value_type: empty',
+  'Sort 2^25 u32 pairs': 'device_radix_sort/entropy: 100, key_type: u32, value_type: u32',
+};
+
+const LIBRARY_WORK = {
+  'Select by flag': 'compaction',
+  'Sort pairs': 'sort_pairs',
+  Scan: 'inclusive_scan',
+  Reduce: 'sum',
+  Histogram: 'histogram_even',
+};
+
+const fixed = (ratio: number | undefined): string => ratio?.toFixed(2) ?? '';
+
+function headline(columns: Columns): Block[] {
+  const rows = COLUMNS.map((part) => {
+    const pairs = columns[part];
+    const scores = FAMILY_NAMES.map((family) => ({ family, score: scoreOf(pairs, family) ?? Infinity }));
+    const worst = scores.reduce((least, each) => (each.score < least.score ? each : least));
+    const means = [pairs, capped(pairs)].map((each) => fixed(scoreOf(each, ALL)));
+    return [INPUTS[part], ...means, `${worst.family}, ${fixed(worst.score)}`];
+  });
+  return [table(['Inputs', '>Mean', `>With each ratio capped at ${CAP}`, 'Worst family'], rows)];
+}
+
+function scoreboard(columns: Columns, saved: SavedParts): Block[] {
+  const rows = LINES.map((family) => {
+    const ratios = COLUMNS.map((part) => {
+      const plain = fixed(scoreOf(columns[part], family));
+      const cut = fixed(scoreOf(capped(columns[part]), family));
+      return plain === cut ? plain : `${plain} (${cut})`;
+    });
+    return [family, ...ratios, ...(family === ALL ? ['', '', '', ''] : besideCells(saved, family))];
+  });
+  const losses = COLUMNS.map((part) => {
+    return `${columns[part].filter(({ ratio }) => ratio < 1).length} of ${columns[part].length} ${part} rows`;
+  });
+  return [
+    table(['Family', '>Cold', '>Small', '>Untuned', '>Of a copy', '>CPU time', '>Without tuning', '>In Chrome'], rows),
+    paragraph(`CUB is faster in ${new Intl.ListFormat('en-GB').format(losses)}.`),
+  ];
+}
+
+function times({ cold }: Columns): Block[] {
+  const rows = Object.entries(TIMED_ROWS).map(([work, id]) => {
+    const pair = cold.find(({ ours }) => ours.id === id);
+    if (!pair) throw new Error(`The saved results lack ${id}.`);
+    return [work, formatTime(pair.ours.time_ns.median), formatTime(pair.peer.time_ns.median)];
+  });
+  return [table(['Work, cold', '>Ours', '>CUB'], rows)];
+}
+
+function libraries(_: Columns, { cold }: SavedParts): Block[] {
+  const peers = (['luma', 'stoneberry'] as const).map((impl) => (cold ? pairWithLibrary(cold.ours, impl) : []));
+  const cell = (pairs: readonly Pair[]): string => (pairs.length > 0 ? fixed(meanRatio(pairs)) : '');
+  const rows = Object.entries(LIBRARY_WORK).map(([work, algo]) => {
+    return [work, ...peers.map((pairs) => cell(pairs.filter(({ ours }) => ours.meta.algo === algo)))];
+  });
+  return [table(['Work', '>luma.gl 9.4.2', '>stoneberry 0.2.4'], rows)];
+}
+
+const FIGURES: Record<string, (columns: Columns, saved: SavedParts) => Block[]> = {
+  headline,
+  scoreboard,
+  times,
+  libraries,
+};
+
+/** Each page's path, and its text with the figures between `<!-- figures: NAME -->` and `<!-- end -->` written anew. */
+export async function pagesWithFigures(): Promise<[path: string, text: string][]> {
+  const saved = await readParts(inProject('benchmarks/results'));
+  const columns = columnsOf(saved);
+  return Promise.all(
+    PAGES.map(inProject).map(async (filepath) => {
+      const page = await readFile(filepath, 'utf8');
+      const text = page.replace(/(<!-- figures: (\w+) -->)[^]*?(<!-- end -->)/g, (_, start, name: string, end) => {
+        const figure = FIGURES[name];
+        if (!figure) throw new Error(`${filepath} asks for the unknown figures "${name}".`);
+        return `${start}\n\n${formatMarkdown(figure(columns, saved))}\n${end}`;
+      });
+      return [filepath, await format(text, { ...(await resolveConfig(filepath)), filepath })];
+    }),
+  );
+}
