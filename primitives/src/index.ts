@@ -1,6 +1,7 @@
 export { exclusiveScanByKey, inclusiveScanByKey, reduceByKey, runLengthEncode } from './device/by-key/index.js';
 export { fill, fillN } from './device/fill/index.js';
 export { fillTuning } from './device/fill/on-device.js';
+export { gather, scatter } from './device/gather/index.js';
 export { histogramEven, histogramRange } from './device/histogram/index.js';
 export { partitionFlagged, partitionIf } from './device/partition/index.js';
 export { argMax, argMin, reduce } from './device/reduce/index.js';
@@ -16,6 +17,7 @@ export {
   countingIterator,
   discardIterator,
   type ElementIterator,
+  permutationIterator,
   predicateIterator,
   retag,
   transformIterator,

@@ -5,6 +5,8 @@ import { expect, test } from 'vitest';
 /** A word that only the kernel of that algorithm has. */
 const MARKS = {
   fill: 'bytes_before',
+  gather: '"gathered"',
+  scatter: 'claims',
   selectIf: 'mark_batch',
   reduce: 'reduce_share',
   inclusiveScan: 'scan_pack',
@@ -19,6 +21,7 @@ const MARKS = {
 /** The algorithms whose kernels another is made of. */
 const NEEDS = {
   inclusiveScan: ['reduce'],
+  scatter: ['gather'],
   sort: ['sortPairs'],
   segmentedReduce: ['reduce'],
 };
@@ -30,5 +33,5 @@ test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', asyn
   const included = Object.keys(MARKS).filter((each) => text.includes(MARKS[each]));
   expect(included).toEqual([...(NEEDS[name] ?? []), name]);
   expect(text).not.toContain('WGSL has no');
-  expect(gzipSync(text).length).toBeLessThanOrEqual(40_000);
+  expect(gzipSync(text).length).toBeLessThanOrEqual(44_000);
 });

@@ -1,9 +1,10 @@
 import type { ElementType } from '../elements/element-type.js';
-import { checkedFunction } from '../elements/user-wgsl/index.js';
+import { checkedFunction, withReaders } from '../elements/user-wgsl/index.js';
 import { fromWords } from '../elements/words.js';
 import common from './common.wgsl';
 import { link, type Part, verbatim } from './part.js';
-import type { ConstantOperand, OperatorShape, Signature, VectorOperand } from './shape.js';
+import { tableReader } from './read.js';
+import type { ConstantOperand, OperatorShape, Signature, TableShape, VectorOperand } from './shape.js';
 import { type Binding, Span, View } from './span.js';
 
 export interface Source {
@@ -61,18 +62,28 @@ export class Program {
       wgsl: operator.wgsl,
       helpers: operator.helpers,
       inputs: { ...inputs, ...constants },
+      reads: operator.reads && new Map(operator.reads.map(([name, { type }]) => [name, type])),
       result: result === 'bool' ? undefined : result,
     });
+    const readers = new Map(operator.reads?.map(([name, table]) => [name, this.#reader(table)]));
     for (const type of types) this.use(type);
-    const definition = `(${list.join(', ')}) -> ${wgslOf(result)} {\n${lets.join('')}${body}}`;
+    const definition = `(${list.join(', ')}) -> ${wgslOf(result)} {\n${lets.join('')}${withReaders(body, readers)}}`;
     const name = this.#operators.get(definition) ?? `pb_operator${this.#operators.size}`;
     this.#operators.set(definition, name);
-    this.declare(operator.helpers);
+    this.declare(withReaders(operator.helpers, readers));
     this.declare(`fn ${name}${definition}`);
     return name;
   }
 
-  /** The same, with a first argument that says whether the others are real. If not, it gives zero without a call. */
+  #reader(table: TableShape): string {
+    const definition = tableReader(this, table);
+    const name = this.#operators.get(definition) ?? `pb_read${this.#operators.size}`;
+    this.#operators.set(definition, name);
+    this.declare(`fn ${name}${definition}`);
+    return name;
+  }
+
+  /** `operator`, with a first argument that says whether the others are real. If not, it gives zero without a call. */
   guardedOperator(operator: OperatorShape, inputs: Inputs, result: Result): string {
     return this.guarded(this.operator(operator, inputs, result), inputs, wgslOf(result), operator.total);
   }

@@ -2,22 +2,51 @@ import { type ElementType, isSameType, withoutAssignment } from '../elements/ele
 import { i128 } from '../elements/integers.js';
 import { pack, unpack, type Words, wrapped } from '../elements/words.js';
 import { copiesBitwise } from '../iterators/sequence.js';
-import type { Result } from './program.js';
-import type { Operand, OperatorShape } from './shape.js';
-import { loadWords, type Site } from './site.js';
+import type { Program, Result } from './program.js';
+import type { Operand, OperatorShape, TableShape } from './shape.js';
+import { loadWords, singleSite, type Site } from './site.js';
+import { asIndex, joined, type Lookup, lookUp } from './tables.js';
 
 /** The WGSL for each item of a pack, by its place in the pack. */
 export type Items = (item: number) => string;
 
 export const everyItem = (site: Site, items: Items): string[] => Array.from({ length: site.items }, (_, i) => items(i));
 
-const isReal = (site: Site, item: number): string => `(${site.real} & ${2 ** item}u) != 0u`;
+export const isReal = (site: Site, item: number): string => `(${site.real} & ${2 ** item}u) != 0u`;
 
 /** What `operator` gives for each item of `input`. */
 export function applied(site: Site, operator: OperatorShape, input: Operand, result: Result): Items {
   const call = site.program.guardedOperator(operator, { x: input.type }, result);
   const items = readItems(site, input);
   return (item) => `${call}(${isReal(site, item)}, ${items(item)})`;
+}
+
+/** Where the index of each item leads. */
+export function lookUpItems(site: Site, { inputs: [indices], table }: Operand & { kind: 'permutation' }): Lookup[][] {
+  const items = readItems(site, indices);
+  return everyItem(site, (item) => site.body.let(asIndex(indices.type, items(item)))).map((index, item) =>
+    lookUp(site, table, index, isReal(site, item)),
+  );
+}
+
+/** The item that was hit, or zero. */
+function found(program: Program, type: ElementType, lookups: readonly Lookup[]): string {
+  const carrier = program.use(type);
+  const choose = `pb_choose_${carrier}`;
+  program.declare(
+    `fn ${choose}(other: ${carrier}, x: ${carrier}, hit: bool) -> ${carrier} { if (hit) { return x; } return other; }`,
+  );
+  return lookups.reduce(
+    (other, { site, values, hit }) => `${choose}(${other}, ${readItems(site, values)(0)}, ${hit})`,
+    `${carrier}()`,
+  );
+}
+
+/** What follows the name of a function that gives a table's item by its index. */
+export function tableReader(program: Program, table: TableShape): string {
+  const site = singleSite(program, 'index');
+  const item = found(program, table.type, lookUp(site, table, 'index', 'true'));
+  return `(index: u32) -> ${table.type.wgsl.type} {\n${site.body}\n  return ${item};\n}`;
 }
 
 function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
@@ -57,6 +86,10 @@ function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
       );
       return (item) => `${orZero}(${data(item)}, ${holds(item)})`;
     }
+    case 'permutation': {
+      const lookups = lookUpItems(site, operand);
+      return (item) => found(program, type, lookups[item] ?? []);
+    }
     default:
       throw new Error(`A kernel cannot read a ${operand.kind} iterator.`);
   }
@@ -82,7 +115,48 @@ export interface Source {
   readonly fields?: readonly Source[];
 }
 
+/** Items from anywhere. Their bytes and their fields stay apart, as those of the table's own iterator do. */
+function foundSource(site: Site, type: ElementType, sample: Operand | undefined, lookups: () => Lookup[][]): Source {
+  const { program, body } = site;
+  const wordsFound = (places: readonly Lookup[], output: Operand): Words => {
+    const loads = places.map(
+      ({ site: at, values, hit }) => [sourceOf(at, values).bitwise?.(output) as Words, hit] as const,
+    );
+    const named: string[] = [];
+    return (index) =>
+      (named[index] ??= body.let(
+        loads.reduce((other, [words, hit]) => `select(${other}, ${words(index)}, ${hit})`, '0u'),
+      ));
+  };
+  const fieldOf = (field: Operand, index: number): Source =>
+    foundSource(site, field.type, field, () =>
+      lookups().map((places) =>
+        places.map((place) => ({
+          ...place,
+          values: (place.values as Operand & { kind: 'zip' }).inputs[index] as Operand,
+        })),
+      ),
+    );
+  return {
+    type,
+    items: () => (item) => body.let(found(program, type, lookups()[item] ?? [])),
+    bitwise: (output) =>
+      sample && copiesBitwise(sample, output)
+        ? joined(
+            lookups().map((places) => wordsFound(places, output)),
+            type.size,
+          )
+        : undefined,
+    fields: sample?.kind === 'zip' ? sample.inputs.map(fieldOf) : undefined,
+  };
+}
+
 export function sourceOf(site: Site, operand: Operand): Source {
+  if (operand.kind === 'permutation') {
+    let lookups: Lookup[][] | undefined;
+    const sample = operand.table.stretches[0]?.values;
+    return foundSource(site, operand.type, sample, () => (lookups ??= lookUpItems(site, operand)));
+  }
   return {
     type: operand.type,
     items: (onlyStored) => readItems(site, operand, onlyStored),

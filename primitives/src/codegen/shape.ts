@@ -9,6 +9,16 @@ export interface OperatorShape {
   /** Whether it ends, and does no harm, on any bits. The library's own operators do. */
   readonly total: boolean;
   readonly constants: readonly (readonly [name: string, value: ConstantOperand])[];
+  readonly reads: readonly (readonly [name: string, table: TableShape])[] | undefined;
+}
+
+/** A `Table` as a kernel sees it: in stretches between the edges of chunks. */
+export interface TableShape {
+  readonly type: ElementType;
+  /** `word` is the first of two parameters, which have the stretch's first index and its length. */
+  readonly stretches: readonly { readonly values: Operand; readonly word: number }[];
+  readonly writes: boolean;
+  readonly keepsGreatest: boolean;
 }
 
 interface Node<Kind extends string> {
@@ -40,11 +50,13 @@ export type Operand =
   | (Node<'counting'> & { readonly word: number })
   | (Node<'zip'> & { readonly inputs: readonly Operand[] })
   | (Node<'transform'> & { readonly inputs: readonly [Operand]; readonly operator: OperatorShape })
+  | (Node<'permutation'> & { readonly inputs: readonly [indices: Operand]; readonly table: TableShape })
   | (Node<'predicate'> & {
       readonly inputs: readonly [data: Operand, test: Operand];
       readonly operator: OperatorShape;
     });
 
+/** Those that move in step with the position. */
 export function vectorsOf(operand: Operand): VectorOperand[] {
   if ('inputs' in operand) return operand.inputs.flatMap(vectorsOf);
   return operand.kind === 'device' ? [operand] : [];

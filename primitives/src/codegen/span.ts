@@ -109,6 +109,23 @@ export class Span {
     return `${this.#update('merge', ['mask', 'bits'], statement)}(${word}, ${mask}, ${bits});`;
   }
 
+  /** The same in one step, for bits that other threads may write too. */
+  replace(word: string, mask: string, bits: string): string {
+    const statement = (at: string): string => `if (mask == 0xffffffffu) { atomicStore(&${at}, bits); } else {
+  var old = atomicLoad(&${at});
+  loop {
+    let tried = atomicCompareExchangeWeak(&${at}, old, (old & ~mask) | (bits & mask));
+    if (tried.exchanged) { break; }
+    old = tried.old_value;
+  }
+}`;
+    return `${this.#update('replace', ['mask', 'bits'], statement)}(${word}, ${mask}, ${bits});`;
+  }
+
+  raise(word: string, least: string): string {
+    return `${this.#update('raise', ['least'], (at) => `atomicMax(&${at}, least);`)}(${word}, ${least});`;
+  }
+
   add(word: string, amount: string): string {
     return `${this.#update('add', ['amount'], (at) => `atomicAdd(&${at}, amount);`)}(${word}, ${amount});`;
   }

@@ -1,12 +1,11 @@
 // What every algorithm does first.
-import { withoutAssignment } from '../elements/element-type.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { checkExtents, type Extent, nextEdge, over, overlap } from '../iterators/ranges.js';
 import { type DeviceLeaf, readAccesses, type Sequence } from '../iterators/sequence.js';
 import { Call } from '../launch/call.js';
 import type { AlgorithmOptions } from '../launch/options.js';
 import { chunkLengthFor } from '../vectors/chunks.js';
-import { assignOnDevice } from './transform/on-device.js';
+import { copyPlainly, reachable } from './stand-ins.js';
 
 export function limitOf({ deviceCount }: AlgorithmOptions): Sequence | undefined {
   if (deviceCount === undefined) return undefined;
@@ -37,8 +36,7 @@ function copied(
   }
   if (!needsCopy(sequence)) return sequence;
   const copy = call.scratch.vector(purpose, sequence.type, count);
-  const asPlain = (leaf: DeviceLeaf): DeviceLeaf => ({ ...leaf, type: withoutAssignment(leaf.type) });
-  assignOnDevice(call, [asPlain(sequence), asPlain(copy)], count);
+  copyPlainly(call, sequence, copy, count);
   return copy;
 }
 
@@ -67,7 +65,7 @@ export function beginCall(label: string, ranges: readonly Extent[], options: Alg
   const extents = limit ? [...ranges, ...over(readAccesses(limit), 1, 'anyhow')] : ranges;
   const device = checkExtents(extents);
   if (!device) return undefined;
-  const call = new Call(label, device, extents, options);
+  const call = new Call(label, device, extents, options, reachable);
   call.limit = limit && preserved(call, 'device count', limit, 1);
   return call;
 }

@@ -21,6 +21,7 @@ function checkType(what: string, type: ElementType, most: number): void {
 export function checkHolds(what: string, output: Sequence, most: number): void {
   if (output.kind === 'zip') for (const input of output.inputs) checkHolds(what, input, most);
   else if (output.kind === 'predicate') checkHolds(what, output.inputs[0], most);
+  else if (output.kind === 'permutation') checkHolds(what, output.table.values, most);
   else if (output.kind !== 'discard') checkType(what, output.type, most);
 }
 

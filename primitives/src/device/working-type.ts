@@ -15,6 +15,7 @@ const targetOfType = (type: ElementType): Target => fieldsOf(type)?.map((field) 
 function targetOf(output: Sequence): Target {
   if (output.kind === 'discard') return undefined;
   if (output.kind === 'predicate') return targetOf(output.inputs[0]);
+  if (output.kind === 'permutation') return targetOf(output.table.values);
   return output.kind === 'zip' ? output.inputs.map(targetOf) : targetOfType(output.type);
 }
 

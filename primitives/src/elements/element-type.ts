@@ -20,6 +20,8 @@ export interface UserFunction {
   readonly helpers?: string;
   /** The values that the text sees. */
   readonly inputs: Readonly<Record<string, ElementType>>;
+  /** The items that it reads as `NAME(index)`. */
+  readonly reads?: ReadonlyMap<string, ElementType>;
   /** Absent for a boolean. */
   readonly result?: ElementType;
 }

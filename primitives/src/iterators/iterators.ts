@@ -6,6 +6,7 @@ import { show } from '../support/show.js';
 import { type Mapping, type Predicate, toOperator } from './operators.js';
 import { advance, isAdvanced, type Sequence } from './sequence.js';
 import { isSystem, type System } from './system.js';
+import { permuted, tableOf } from './tables.js';
 
 function checkPosition(value: number): number {
   if (Number.isSafeInteger(value)) return value;
@@ -114,6 +115,20 @@ export function predicateIterator<T, Test>(
   const inputs = [data.sequence, test.sequence] as const;
   const operator = toOperator(predicate);
   return new ElementIterator({ kind: 'predicate', type: data.type, operator, index: data.index, inputs });
+}
+
+/**
+ * Reads and writes `values[indices[i]]`. The values reach to the end of their vector. An index outside of them reads as
+ * zero, and ignores writes.
+ */
+export function permutationIterator<T>(
+  values: ElementIterator<T>,
+  indices: ElementIterator<number> | ElementIterator<bigint>,
+  ...extra: []
+): ElementIterator<T> {
+  refuseExtra('permutationIterator(values, indices)', extra);
+  checkIterators('permutationIterator(values, indices)', values, indices);
+  return new ElementIterator(permuted(tableOf(values.sequence), indices.sequence));
 }
 
 /** The same position, whose algorithms go to `system`. */

@@ -1,6 +1,7 @@
 import type { ElementType, Scalar } from '../elements/element-type.js';
 import { refuseExtra } from '../support/argument-checks.js';
 import { checkOperatorKeys, OPERATOR_KEYS } from './operator-keys.js';
+import type { Indexed } from './tables.js';
 
 /** A pure function of elements, for kernels and optionally for the host. */
 export interface Operator<Inputs extends readonly unknown[] = readonly unknown[], Result = unknown> {
@@ -8,6 +9,8 @@ export interface Operator<Inputs extends readonly unknown[] = readonly unknown[]
   readonly wgsl: string;
   /** Values that `wgsl` sees by name. They are passed at dispatch, so a new value costs no compile. */
   readonly constants?: Readonly<Record<string, readonly [type: ElementType, value: unknown]>>;
+  /** Vectors or iterators that `wgsl` reads as `NAME(index)`. An index outside of one gives zero. */
+  readonly reads?: Readonly<Record<string, Indexed>>;
   /** Module-scope WGSL that `wgsl` calls. */
   readonly helpers?: string;
   /** The type that a transforming operator returns. Default: that of its input. */

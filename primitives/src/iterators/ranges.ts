@@ -16,6 +16,8 @@ export interface Coverage extends Range {
   readonly lead?: number;
   /** Of an output's two chunks it writes only this one. */
   readonly only?: 0 | 1;
+  /** Its items are reached one by one, so its start needs no more alignment than an item has. */
+  readonly singly?: boolean;
 }
 
 export const FIRST_ONLY: Range = { start: 0, count: 1 };
@@ -38,7 +40,13 @@ export interface Extent extends Access {
 }
 
 export function over(accesses: readonly Access[], count: number, overwritten?: Extent['overwritten']): Extent[] {
-  return accesses.map(({ leaf, writes }) => ({ leaf, writes, count, overwritten: writes ? undefined : overwritten }));
+  return accesses.map(({ leaf, writes, reach }) => ({
+    leaf,
+    writes,
+    reach,
+    count: reach ?? count,
+    overwritten: writes ? undefined : overwritten,
+  }));
 }
 
 type Stretch = Pick<Extent, 'leaf' | 'count'>;
@@ -52,6 +60,8 @@ export function overlap(a: Stretch, b: Stretch): boolean {
 
 function checkOverlap(written: Extent, other: Extent): void {
   if (other.overwritten === 'anyhow' || !overlap(written, other)) return;
+  // Kernels get a copy of such a table.
+  if (!other.writes && (written.reach ?? other.reach) !== undefined) return;
   if (other.overwritten && start(written) === start(other) && end(written) === end(other)) return;
   const describe = ({ leaf, count }: Extent): string => `${leaf.index} to ${leaf.index + count}`;
   throw new RangeError(
@@ -85,6 +95,10 @@ export function checkExtents(extents: readonly Extent[]): GPUDevice | undefined 
 /** The first position after `position` at which the leaf enters another chunk. */
 export function nextEdge({ index, vector }: DeviceLeaf, position: number): number {
   return position + vector.chunkLength - ((index + position) % vector.chunkLength);
+}
+
+export function chunksCovered({ index, vector: { chunkLength } }: DeviceLeaf, count: number): number {
+  return count > 0 ? Math.floor((index + count - 1) / chunkLength) - Math.floor(index / chunkLength) + 1 : 0;
 }
 
 /** Cuts `count` positions into ranges of at most `most`, in each of which every leaf stays in one chunk. */

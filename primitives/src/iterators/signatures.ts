@@ -11,6 +11,8 @@ const signatures = {
   fill: { iterators: ['first', 'last'], values: ['value'] },
   fillN: { iterators: ['first'], values: ['count', 'value'] },
   transform: { iterators: ['first', 'last', 'output'], values: ['mapping'] },
+  gather: { iterators: ['indicesFirst', 'indicesLast', 'valuesFirst', 'valuesLast', 'output'] },
+  scatter: { iterators: ['first', 'last', 'indices', 'outputFirst', 'outputLast'] },
   selectIf: { iterators: ['first', 'last', 'output', 'count'], values: ['predicate'] },
   selectFlagged: { iterators: ['first', 'last', 'flags', 'output', 'count'] },
   selectFlaggedIf: { iterators: ['first', 'last', 'flags', 'output', 'count'], values: ['predicate'] },

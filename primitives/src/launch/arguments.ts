@@ -5,14 +5,23 @@ import type {
   Operand,
   OperatorShape,
   Signature,
+  TableShape,
   VectorOperand,
 } from '../codegen/shape.js';
 import type { ElementType } from '../elements/element-type.js';
 import { encodeWords } from '../elements/words.js';
 import type { Monoid } from '../iterators/monoids.js';
 import { isTotal, type Operator } from '../iterators/operators.js';
-import { type Coverage, FIRST_ONLY, type Range, storageOf } from '../iterators/ranges.js';
-import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
+import { type Coverage, FIRST_ONLY, type Range, splitAtChunks, storageOf } from '../iterators/ranges.js';
+import {
+  type DeviceLeaf,
+  deviceLeaves,
+  passesWrites,
+  readAccesses,
+  type Sequence,
+  writeAccesses,
+} from '../iterators/sequence.js';
+import { type Table, tableRead } from '../iterators/tables.js';
 import { widestAccess } from '../vectors/buffers.js';
 import type { Chunk } from '../vectors/chunks.js';
 import { boundEnd, boundStart, type Placement, windowsOver } from '../vectors/placement.js';
@@ -35,6 +44,14 @@ interface Windowed {
   readonly origin: number;
 }
 
+/** A table of a dispatch. Its stretches are filled in last, since only the call knows whether it needs a copy. */
+interface TableUse {
+  readonly source: object;
+  readonly table: Table;
+  readonly writes: boolean;
+  readonly shape: TableShape & { readonly stretches: TableShape['stretches'][number][] };
+}
+
 /** Takes one dispatch apart: it keeps the values and the buffers, and returns the shape that is left. */
 export class Arguments implements Signature {
   readonly words: string[] = [];
@@ -44,6 +61,8 @@ export class Arguments implements Signature {
   readonly #storages: unknown[] = [];
   readonly #vectors: { leaf: DeviceLeaf; coverage: Coverage; operand: VectorOperand }[] = [];
   #windowed: Windowed[] | undefined;
+  #tables: TableUse[] | undefined;
+  #boundTables = 0;
 
   /** Passes `value`, modulo 2^32, and returns the number of its word. WGSL reads it as `parameters.NAME`. */
   parameter(name: string, value: number): number {
@@ -98,11 +117,44 @@ export class Arguments implements Signature {
     const passed = Object.entries(constants).map(
       ([name, [type, value]]) => [name, this.constant(type, value)] as const,
     );
-    return { wgsl, helpers, total: isTotal(operator), constants: passed };
+    const reads =
+      operator.reads &&
+      Object.entries(operator.reads).map(
+        ([name, given]) => [name, this.#table(given, tableRead(given), false)] as const,
+      );
+    return { wgsl, helpers, total: isTotal(operator), constants: passed, reads };
+  }
+
+  #table(source: object, table: Table, writes: boolean): TableShape {
+    const known = this.#tables?.find((use) => use.source === source && use.writes === writes);
+    if (known) return known.shape;
+    const shape = { type: table.values.type, stretches: [], writes, keepsGreatest: table.keepsGreatest ?? false };
+    (this.#tables ??= []).push({ source, table, writes, shape });
+    return shape;
+  }
+
+  get hasTables(): boolean {
+    return this.#tables !== undefined;
+  }
+
+  /** Completes the shapes of the tables, with what `reachable` gives for each. */
+  bindTables(reachable: (table: Table, writes: boolean) => Table): void {
+    // A table's values may have tables of their own, which the loop then meets.
+    for (let use; (use = this.#tables?.[this.#boundTables]); this.#boundTables++) {
+      const { values, length, first = 0 } = reachable(use.table, use.writes);
+      const leaves = deviceLeaves(use.writes ? writeAccesses(values) : readAccesses(values));
+      for (const range of splitAtChunks(leaves, length, Infinity)) {
+        const start = Math.max(first, range.start);
+        const count = range.start + range.count - start;
+        if (count <= 0) continue;
+        const operand = this.operand(values, { start, count, singly: true }, use.writes);
+        use.shape.stretches.push({ values: operand, word: this.parameters(start, count) });
+      }
+    }
   }
 
   /** Passes the covered positions of a sequence. The kernel counts from the first, less the lead. */
-  operand(sequence: Sequence, coverage: Coverage): Operand {
+  operand(sequence: Sequence, coverage: Coverage, writes = false): Operand {
     const { kind, type } = sequence;
     if (kind === 'host') throw new Error('A kernel cannot use a host vector.');
     if (kind === 'device') return this.#vector(sequence, coverage);
@@ -111,11 +163,21 @@ export class Arguments implements Signature {
     if (kind === 'counting') {
       return { kind, type, word: this.#wide(sequence.index + coverage.start - (coverage.lead ?? 0)) };
     }
-    // A predicate's test is read, so it needs both of its chunks.
-    const whole = kind === 'predicate' && coverage.only !== undefined ? { ...coverage, only: undefined } : coverage;
-    const inputs = sequence.inputs.map((input, index) => this.operand(input, index === 0 ? coverage : whole));
+    // A predicate's test and a permutation's indices are read, so they need both of their chunks.
+    const whole = kind !== 'zip' && coverage.only !== undefined ? { ...coverage, only: undefined } : coverage;
+    const inputs = sequence.inputs.map((input, index) =>
+      passesWrites(sequence, index) ? this.operand(input, coverage, writes) : this.operand(input, whole),
+    );
     if (kind === 'zip') return { kind, type, inputs };
+    if (kind === 'permutation') {
+      return { kind, type, inputs: inputs as [Operand], table: this.#table(sequence.table, sequence.table, writes) };
+    }
     return { kind, type, inputs, operator: this.operator(sequence.operator) } as unknown as Operand;
+  }
+
+  /** The same for a sequence that the kernel writes. */
+  output(sequence: Sequence, coverage: Coverage): Operand {
+    return this.operand(sequence, coverage, true);
   }
 
   #vector(leaf: DeviceLeaf, coverage: Coverage): VectorOperand {
@@ -136,7 +198,7 @@ export class Arguments implements Signature {
     const bytes = (first - (coverage.lead ?? 0) - chunk.first) * type.size;
     const { placement } = vector;
     const start = chunk.offset + bytes;
-    const alignment = widestAccess(start, placement?.edges === 'cut' ? 4 : 0);
+    const alignment = widestAccess(start, placement?.edges === 'cut' ? 4 : 0, coverage.singly ? type.size : 0);
     const isOneBinding = placement && !placement.window;
     const clipped = next && coverage.only !== undefined && !isOneBinding ? [chunk, next][coverage.only] : undefined;
     const chunks: Windowed['chunks'] = next && !clipped ? [chunk, next] : [clipped ?? chunk];

@@ -1,5 +1,6 @@
 import type { Extent } from '../iterators/ranges.js';
 import type { Sequence } from '../iterators/sequence.js';
+import type { Table } from '../iterators/tables.js';
 import { type Traits, traitsOf } from '../tuning/traits.js';
 import { allocationError, allocationVerdicts } from '../vectors/allocation.js';
 import { submit } from '../vectors/buffers.js';
@@ -34,14 +35,17 @@ export class Call {
   /** Where kernels read the call's `deviceCount`. */
   limit: Sequence | undefined;
   readonly #passes: Pass[] = [];
+  #atEnd: (() => void)[] | undefined;
   #label: string;
   #scratch: Scratch | undefined;
 
   constructor(
     private readonly algorithm: string,
     readonly device: GPUDevice,
-    readonly extents: readonly Extent[],
+    public extents: readonly Extent[],
     readonly options: AlgorithmOptions & { readonly [SILENT_TILES]?: number },
+    /** Gives the table that kernels use in place of one. */
+    private readonly reachable: (call: Call, table: Table, writes: boolean) => Table,
   ) {
     this.#label = algorithm;
     this.traits = traitsOf(device);
@@ -62,13 +66,30 @@ export class Call {
     this.#label = `${this.algorithm}: ${name}`;
   }
 
+  /** What `work` dispatches runs before all else. */
+  atStart(work: () => void): void {
+    const later = this.#passes.splice(0);
+    work();
+    this.#passes.push(...later);
+  }
+
+  atEnd(work: () => void): void {
+    (this.#atEnd ??= []).push(work);
+  }
+
+  /** Whether the device can bind all that a dispatch needs. */
+  fits(args: Arguments): boolean {
+    if (args.hasTables) args.bindTables((table, writes) => this.reachable(this, table, writes));
+    return args.bindings.length <= this.traits.mostBindings;
+  }
+
   /** More workgroups than a dimension holds spill into y, rounded up. */
   dispatch<Shape>(generator: Generator<Shape>, args: Arguments, shape: Shape, workgroups: number): void {
-    const { mostBindings } = this.traits;
-    if (args.bindings.length > mostBindings) {
+    if (!this.fits(args)) {
       throw new RangeError(
         `These iterators need ${args.bindings.length} storage buffers in one kernel, and the device allows ` +
-          `${mostBindings}. Request a higher maxStorageBuffersPerShaderStage, or use fewer vectors.`,
+          `${this.traits.mostBindings}. Work on indices instead: select or sort a countingIterator, and then gather ` +
+          'the vectors by the result. Or request a higher maxStorageBuffersPerShaderStage.',
       );
     }
     for (const { buffer } of args.resources) {
@@ -86,6 +107,7 @@ export class Call {
 
   /** Records into `recorder`, or without one submits at once. */
   finish(recorder: Recorder | undefined): void {
+    if (this.#atEnd) for (const work of this.#atEnd) work();
     if (recorder instanceof Rehearsal) {
       for (const { dispatches } of this.#passes) for (const { kernel } of dispatches) recorder.kernels.add(kernel);
     } else {

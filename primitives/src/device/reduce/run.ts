@@ -38,7 +38,7 @@ function dispatchStep(call: Call, { input, monoid, initial, limit }: Fold, step:
     input: args.operand(input, stretch),
     commutes: monoid.commutes,
     states: passStates?.(args, 0),
-    output: args.operand(step.output, written),
+    output: args.output(step.output, written),
     fromPartials,
     toPartials,
     initial: toPartials || initial === undefined ? undefined : args.constant(monoid.type, initial),

@@ -53,7 +53,7 @@ function scanLevel(call: Call, scan: Scan, level: number, given?: Config): void 
       tiling,
       monoid: args.monoid(monoid),
       input: args.operand(input, stretch),
-      output: args.operand(output, stretch),
+      output: args.output(output, stretch),
       exclusive: scan.exclusive,
       initial: continues || initial === undefined ? undefined : args.constant(monoid.type, initial),
       prefixes: prefixes && args.operand(prefixes, { start: firstTile, count: stretch.tiles }),

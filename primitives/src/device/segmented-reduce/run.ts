@@ -59,7 +59,7 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
       ends: args.positions(advance(offsets, 1), range, stretch.start),
       earlier: earlier && args.operand(earlier, range),
       initial: earlier || initial === undefined ? undefined : args.constant(monoid.type, initial),
-      output: args.operand(later ?? job.output, range),
+      output: args.output(later ?? job.output, range),
       isContinued: later !== undefined,
       limit: args.count(stretch, job.limit),
       blocks: blocks && args.operand(blocks.input, { start: 0, count: blocks.count }),

@@ -48,14 +48,18 @@ export interface Plan {
 }
 
 /** A tile may write over another's input before that one has read it, so a job in place reads a copy. */
-export function planSelect(call: Call, given: Job, groups: Groups, tile: number): Plan {
+export function preservedJob(call: Call, given: Job): Job {
   const decider = preserved(call, 'decider', given.decider, given.count);
   const columns = given.columns.map((column, index) => ({
     input: isDecider(given, column) ? decider : preserved(call, `column ${index}`, column.input, given.count),
     output: column.output,
     side: column.side,
   }));
-  const job = { ...given, decider, columns };
+  return { ...given, decider, columns };
+}
+
+export function planSelect(call: Call, given: Job, groups: Groups, tile: number): Plan {
+  const job = preservedJob(call, given);
   const partitions = partitionsOf(job, tile * call.traits.mostWorkgroups);
   return { job, groups, partitions, tiles: partitions.map(({ count }) => Math.ceil(count / tile)) };
 }
@@ -93,10 +97,10 @@ export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: P
           wordwise,
           columns: job.columns.map(({ input, output, side }) => ({
             input: input === decider ? undefined : args.operand(input, partition),
-            output: args.operand(output, (written[side] ??= coverageOf(side))),
+            output: args.output(output, (written[side] ??= coverageOf(side))),
             side,
           })),
-          keptCount: index === partitions.length - 1 ? args.operand(job.keptCount, FIRST_ONLY) : undefined,
+          keptCount: index === partitions.length - 1 ? args.output(job.keptCount, FIRST_ONLY) : undefined,
           continues: index > 0,
           carryBounds: index > 0 ? args.parameters(attempt.leastCarry, attempt.mostCarry) : undefined,
           triesChunks: partition.attempts.length > 1,
@@ -108,8 +112,7 @@ export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: P
       // Where two chunks of each output are too many to bind, the work is done once for each. The second time finds
       // the states that the first left, which are the ones that it would post.
       const whole = prepare();
-      const fits = whole[0].bindings.length <= call.traits.mostBindings;
-      for (const [args, shape] of fits ? [whole] : [prepare(0), prepare(1)]) {
+      for (const [args, shape] of call.fits(whole[0]) ? [whole] : [prepare(0), prepare(1)]) {
         call.dispatch(sweep.kernel, args, shape, tiles[index] ?? 0);
       }
     }

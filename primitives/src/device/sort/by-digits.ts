@@ -56,7 +56,7 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
       }
       const operands = ({ input, output }: Column<Sequence>): Column<Operand> => ({
         input: args.operand(input, partition),
-        output: args.operand(output, written),
+        output: args.output(output, written),
       });
       const shape = {
         config,

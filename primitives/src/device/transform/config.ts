@@ -17,7 +17,9 @@ export function transformConfig(
   const isGuarded = kind === 'predicate';
   // A second pack in flight hides the arithmetic on single bytes, and keeps up where a predicate lets few writes pass.
   const usual = { bs: 256, ppt: type.size === 1 || isGuarded ? 2 : 1 };
-  const isTuned = traits.isHopper && count * type.size >= LARGE_OUTPUT;
+  const isPermuted = kind === 'permutation';
+  if (isPermuted) usual.ppt = type.size > 2 && type.size <= 16 ? 4 : 1;
+  const isTuned = !isPermuted && traits.isHopper && count * type.size >= LARGE_OUTPUT;
   const tuned = isTuned ? hopperTransform[`${isGuarded ? 'guarded' : 'plain'} ${type.size}`] : undefined;
   const { mostThreads } = traits;
   const flaw = ({ bs, ppt }: TransformConfig): string | undefined =>

@@ -52,14 +52,16 @@ export function writePacks<Input>(
   const { bs, ppt } = transformConfig(call.traits, output, count, config);
   const accesses = writeAccesses(output, input && readAccesses(input));
   const leaves = deviceLeaves(accesses);
-  const pacer = pacerOf(deviceLeaves(accesses.filter(({ writes }) => writes)));
-  if (!pacer) return;
-  const items = itemsToFill(pacer.type, leaves);
+  const written = accesses.filter(({ writes }) => writes);
+  if (written.length === 0) return;
+  const pacer = pacerOf(deviceLeaves(written));
+  // Where indices are close, the stores of neighbouring threads should be too. Items of 1 or 2 bytes share words.
+  const items = pacer || output.type.size <= 2 ? itemsToFill((pacer ?? output).type, leaves) : 1;
   for (const range of splitAtChunks(leaves, count, Infinity)) {
     const coverage = alignedTo(pacer, items, range);
     const args = new Arguments();
     args.parameter('lead', coverage.lead);
-    const operands = { input: inputOf(args, coverage), output: args.operand(output, coverage) };
+    const operands = { input: inputOf(args, coverage), output: args.output(output, coverage) };
     const shape = { bs, ppt, items, ...operands, limit: args.count(range, limit) };
     call.dispatch(kernel, args, shape, Math.ceil((coverage.lead + range.count) / (items * bs * ppt)));
   }

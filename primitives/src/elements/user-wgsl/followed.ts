@@ -7,9 +7,9 @@ import { declarationsOf } from './tokens.js';
 // Valid WGSL settles in a few passes. A variable that is put inside itself never would.
 const MOST_PASSES = 64;
 
-function follow({ wgsl, helpers = '', inputs, result }: UserFunction): string {
+function follow({ wgsl, helpers = '', inputs, reads, result }: UserFunction): string {
   const declarations = declarationsOf(helpers);
-  const module: Module = { declarations, variables: new Map(), usesWords: false, changed: true };
+  const module: Module = { declarations, reads, variables: new Map(), usesWords: false, changed: true };
   const places = Object.entries(inputs).map(([name, type]): [string, Place] => [name, { meaning: meaningOf(type) }]);
   let text = wgsl;
   for (let pass = 0; module.changed && pass < MOST_PASSES; pass++) {

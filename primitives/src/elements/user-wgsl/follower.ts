@@ -12,6 +12,7 @@ export type Place = Pick<Value, 'meaning' | 'store'>;
 /** What the functions of one operator share. */
 export interface Module extends Findings {
   readonly declarations: ReadonlyMap<string, string>;
+  readonly reads?: ReadonlyMap<string, ElementType>;
   /** A variable means all that is ever assigned to it. So does a member of the helpers' structs, by its name. */
   readonly variables: Map<string, Meaning>;
 }
@@ -210,6 +211,11 @@ export class Follower {
   }
 
   #call(name: string, whole: Span, values: readonly Value[]): Meaning {
+    const read = this.module.reads?.get(name);
+    if (read) {
+      this.operations.plain(whole, ...values);
+      return meaningOf(read);
+    }
     const type = typeNamedBy(name);
     if (type) return this.#callOfType(type, name, whole, values);
     const text = this.module.declarations.get(name) ?? '';

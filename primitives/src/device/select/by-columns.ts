@@ -1,0 +1,45 @@
+// A select of more vectors than one kernel can bind runs once for each column.
+import { u8 } from '../../elements/integers.js';
+import { constantIterator } from '../../iterators/iterators.js';
+import { nonZero, type Operator } from '../../iterators/operators.js';
+import { operatorAccesses, type Sequence } from '../../iterators/sequence.js';
+import type { Call } from '../../launch/call.js';
+import { bindingsFor } from '../stand-ins.js';
+import { assignOnDevice } from '../transform/on-device.js';
+import { preservedJob } from './compact.js';
+import type { Job } from './job.js';
+
+/** The tiles' states count even where one tile needs none, so that the route does not depend on the length. */
+export function fitsOneKernel({ extents, traits }: Call, { operator }: Job): boolean {
+  if (!operator.reads && extents.length < traits.mostBindings && !extents.some(({ reach }) => reach)) return true;
+  return bindingsFor(operator.reads ? operatorAccesses(operator, [...extents]) : extents) < traits.mostBindings;
+}
+
+/** The decider, with zeros for the fields of a zip that the operator never names. */
+function trimmed({ decider, operator, compares }: Job): Sequence {
+  const uses = [...operator.wgsl.matchAll(compares ? /\b[ab]\b(?:\.f(\d+)\b)?/g : /\bx\b(?:\.f(\d+)\b)?/g)];
+  if (decider.kind !== 'zip' || uses.some(([, field]) => field === undefined)) return decider;
+  const inputs = decider.inputs.map((input, index) =>
+    uses.some(([, field]) => Number(field) === index) ? input : constantIterator(input.type, 0).sequence,
+  );
+  return { ...decider, inputs };
+}
+
+/** Decides once, into a flag for each item, unless that would save nothing. Neighbours are compared in each run. */
+function decided(call: Call, job: Job): Job {
+  const { operator, count } = job;
+  const decider = trimmed(job);
+  if (job.compares || (decider.kind === 'device' && !operator.reads)) return { ...job, decider };
+  const flags = call.scratch.vector('flags', u8, count);
+  const inputs = [constantIterator(u8, 1).sequence, decider] as const;
+  call.step('flags');
+  assignOnDevice(call, [{ kind: 'predicate', type: u8, operator, index: 0, inputs }, flags], count, {}, call.limit);
+  call.step('columns');
+  return { ...job, decider: flags, operator: nonZero(u8) as Operator };
+}
+
+/** Jobs that together do the work of one. None of them reads what another writes. */
+export function byColumns(call: Call, given: Job): Job[] {
+  const job = preservedJob(call, decided(call, given));
+  return job.columns.length > 0 ? job.columns.map((column) => ({ ...job, columns: [column] })) : [job];
+}
