@@ -33,11 +33,11 @@ export interface Comparison {
 
   /** The paired rows, worst first. */
   rows: ComparedRow[];
-  /** The measured rows of BASE that NEW does not hold in good order. */
+  /** Rows that BASE measured, and that are missing, skipped, failed or unverified in NEW. */
   lost: LostRow[];
   /** Ids of the measured rows of NEW that pair with none. */
   added: string[];
-  /** What a reader should know, such as the differences that `--force` passed over. */
+  /** Remarks, such as the differences that `--force` ignored. */
   notes: string[];
 }
 
@@ -62,7 +62,7 @@ export interface ComparedRow {
   verdict: Verdict;
   /** Change in time per item. Above zero is slower. */
   change_percent: number;
-  /** Where the true change lies. Absent if the rows have too few samples to tell, or a single run ended noisy. */
+  /** Confidence interval of the change. Absent if the rows have too few samples to tell, or a single run ended noisy. */
   interval_percent?: {
     /** The lower end. */
     low: number;
@@ -72,7 +72,7 @@ export interface ComparedRow {
 
   base: ComparedFigures;
   new: ComparedFigures;
-  /** From `ab`: what the verdict took. */
+  /** From `ab`: how much was measured. */
   turns?: {
     /** How often each side was set up. */
     set_ups: number;
@@ -112,7 +112,7 @@ export interface ComparedFigures {
 export interface LostRow {
   /** Its id. */
   id: string;
-  /** What it is now. */
+  /** Its state in NEW. */
   state: 'failed' | 'skipped' | 'missing' | 'unverified';
   /** The reason that NEW gives, or empty. */
   reason: string;

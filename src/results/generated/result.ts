@@ -1,6 +1,6 @@
 // Generated from schemas/result.schema.json by `node scripts/schema-types.js`. Edit the schema, not this file.
 
-/** How calls were submitted: each between its own timestamps, one by one with a wait, back to back, or with timestamps around each of its submits. */
+/** The timing mode, as `--stream` takes it. */
 export type StreamMode = 'queued' | 'sync' | 'packed' | 'captured';
 /** The value of a plugin's option. */
 export type OptionValue = string | number | boolean | (string | number | boolean)[];
@@ -18,9 +18,9 @@ export interface Result {
   context: Context;
   /** The rows that were measured, sorted by id. */
   specializations: Row[];
-  /** The specializations that could not run here. */
+  /** The rows that could not run here. */
   skipped: Unmeasured[];
-  /** The specializations that threw, gave a wrong output, crashed or hung. */
+  /** The rows that threw, gave a wrong output, crashed or hung. */
   failed: Unmeasured[];
   summary: Summary;
 }
@@ -77,7 +77,7 @@ export interface Context {
 export interface General {
   /** The algorithms of the run, sorted and joined with `+`. */
   algorithm: string;
-  /** Specializations that this file has once complete: measured, skipped and failed. */
+  /** The number of measured, skipped and failed rows once the file is complete. */
   specialization_count: number;
   /** How the measured library was built. */
   library_build_type: 'release' | 'debug';
@@ -95,9 +95,9 @@ export interface General {
     is_software: boolean;
     /** Dawn's toggles that were set. */
     toggles: {
-      /** Those turned on. */
+      /** Toggles turned on. */
       enabled: string[];
-      /** Those turned off. */
+      /** Toggles turned off. */
       disabled: string[];
     };
 
@@ -119,7 +119,7 @@ export interface General {
     name: string;
     /** Its version, or for `remote` the browser's. It may be empty. */
     version: string;
-    /** For `remote`: the visitor's, such as `safari`. */
+    /** For `remote`: the browser that opened the link, such as `safari`. */
     browser?: string;
   };
 
@@ -166,7 +166,7 @@ export interface General {
   primbench_version?: string;
 }
 
-/** The command line over the defaults. A plugin can have its own defaults: see `plugins[].settings`. */
+/** The flags, or their defaults. A plugin's own defaults are in `plugins[].settings`. */
 export interface Settings {
   /** Input size in bytes. The first one, where the run had several. */
   size: number;
@@ -251,7 +251,7 @@ export interface PluginRecord {
   name: string;
   /** Version of its package, or empty. */
   version: string;
-  /** Digest of its code: its modules and shaders, the versions of the packages that they import, and the library if they use it. */
+  /** Hash of its modules, its shaders and the versions of what they import. */
   fingerprint?: string;
   settings: MeasuringSettings;
   /** The values of its own options. */
@@ -348,7 +348,7 @@ export interface Row {
   first_call_ns?: number;
   /** Floating-point operations in a call, where the benchmark declares them. */
   flops?: number;
-  /** Those, over the median time. */
+  /** `flops` over the median time. */
   flops_per_second?: number;
   /** The compute ceiling: f32 operations per second of a kernel of multiply-adds. */
   flops_ceiling?: number;
@@ -380,12 +380,12 @@ export interface Row {
   rounding?: {
     /** The timer's step. */
     step_ns: number;
-    /** What rounding still adds to the row's time. From 0.5 up, `noise_timeout` is set. */
+    /** The error that rounding leaves in the row's time. From 0.5 up, `noise_timeout` is set. */
     error_percent: number;
   };
 
   /**
-   * Why the driver held the GPU back while the row was measured: `power`, `heat` or both. Absent if it did not, or does not say.
+   * Why the driver throttled the GPU during the row: `power`, `heat` or both. Absent if it did not, or does not say.
    *
    * @minItems 1
    */
@@ -450,7 +450,7 @@ export interface Row {
   samples_ns: number[];
 }
 
-/** What names a specialization. Tuned parameters are in `cfg`; a run with several sizes adds `size`. */
+/** The types and values that name a row. Tuned parameters are in `cfg`; a run with several sizes adds `size`. */
 export interface Meta {
   /** The algorithm. */
   algo: string;

@@ -4,6 +4,7 @@ import { hopperSelect } from '../../tuning/select.js';
 import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
 import { isDecider, isTwoWay, type Job } from './job.js';
 
+/** On an H100 the look-back was no quicker if a tile posted its count earlier, or summed its polls by subgroups. */
 export type SelectConfig = {
   /** Threads in a workgroup, and items for each. */
   bs: number;

@@ -4,6 +4,10 @@ import { groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js'
 import { isStaged, stagedWords } from './columns.js';
 import { type Columns, listed, RADIX } from './job.js';
 
+/**
+ * Registers bound a pass, as they limit the tiles in flight. On an H100 it was no quicker with counts of 16 bits,
+ * prefetching, earlier counts, or other workgroups from 128 to 1,024 threads.
+ */
 export type SortConfig = {
   /** Threads in a workgroup, and items for each. */
   bs: number;
