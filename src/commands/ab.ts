@@ -33,6 +33,7 @@ export default class Ab extends PlanCommand {
     }),
     tuned: Flags.string({ helpValue: 'FILE', summary: 'BASE is the default parameters, and NEW those of this file.' }),
     watch: Flags.boolean({ summary: 'Measure again whenever a file that the plugin imports or reads is saved.' }),
+    profile: Flags.boolean({ summary: 'Also time each kernel of both sides, and show where the change is.' }),
     ...verdictFlags,
     force: Flags.boolean({ summary: 'Compare rows although their versions differ in timer or stream mode.' }),
     ...selectionFlags,

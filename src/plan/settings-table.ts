@@ -148,7 +148,7 @@ export const SETTINGS = {
     isOptional: true,
     rule: boolean,
     default: false,
-    flag: { help: "List each row's passes with their times, from extra calls.", group: 'output' },
+    flag: { help: "List each row's kernels with their times, from extra calls.", group: 'output' },
   },
   quick: {
     role: 'run',
@@ -215,9 +215,16 @@ export const COMMAND_SETTINGS = {
     default: '',
     flag: {
       value: '<path>',
-      help: 'Profile, and also write the passes as a trace that Perfetto opens.',
+      help: 'Profile, and also write the passes and dispatches as a trace that Perfetto opens.',
       group: 'output',
     },
+  },
+  shaders: {
+    role: 'run',
+    isOptional: true,
+    rule: path,
+    default: '',
+    flag: { value: '<folder>', help: "Profile, and also save each kernel's WGSL under its label.", group: 'output' },
   },
   dry: {
     role: 'run',

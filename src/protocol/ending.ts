@@ -10,6 +10,22 @@ export type Figures = Omit<Row, 'index' | 'name' | 'meta' | 'id' | 'plugin' | 'p
  */
 export type FailureCause = 'check' | 'webgpu' | 'misuse' | 'error' | 'crash' | 'timeout';
 
+/** The WGSL of a kernel. A render pass may have several modules. */
+export interface KernelSource {
+  readonly label: string;
+  readonly shader: string;
+  readonly modules: readonly {
+    readonly code: string;
+    readonly stages: readonly { kind: string; entryPoint?: string; constants: Readonly<Record<string, number>> }[];
+  }[];
+}
+
+/** What the compiler says of a shader that it refuses. Lines and columns count from 1. */
+export interface ShaderMistakes {
+  readonly code: string;
+  readonly messages: readonly { type: string; message: string; line: number; column: number; length: number }[];
+}
+
 /** How a row's life ended. */
 export type Ending = (
   | {
@@ -17,9 +33,16 @@ export type Ending = (
       readonly figures: Figures;
       /** Whether a check has a reset. Without one, a call that does nothing may pass. */
       readonly resets: boolean;
+      /** Under `--profile`. */
+      readonly sources?: readonly KernelSource[];
     }
   | { readonly status: 'skipped'; readonly reason: string }
-  | { readonly status: 'failed'; readonly reason: string; readonly cause: FailureCause }
+  | {
+      readonly status: 'failed';
+      readonly reason: string;
+      readonly cause: FailureCause;
+      readonly shader?: ShaderMistakes;
+    }
 ) & {
   /** What its author should be warned of. Each goes on from "The plugin NAME". */
   readonly doubts?: readonly string[];

@@ -2,7 +2,14 @@ import type { Params } from '../api/params.js';
 import { type Plan, type Planned, settingsOf } from '../plan/plan.js';
 import { type GivenSettings, resolveSettings, type Settings } from '../plan/settings.js';
 import type { CeilingKind } from '../protocol/ceiling.js';
-import { type Ending, type Figures, type LateFailure, outcomeOf, ownAnswer } from '../protocol/ending.js';
+import {
+  type Ending,
+  type Figures,
+  type KernelSource,
+  type LateFailure,
+  outcomeOf,
+  ownAnswer,
+} from '../protocol/ending.js';
 import type { Machine } from '../protocol/machine.js';
 import type { MeasureOptions, Measurer } from '../protocol/measurer.js';
 import type { Outcome } from '../results/model.js';
@@ -13,6 +20,8 @@ export interface Listener {
   record(outcome: Outcome): unknown;
   warn(message: string): void;
   readonly onRetry?: OnRetry;
+  /** Under `--profile`, takes the WGSL of each row's kernels. */
+  readonly onSources?: (sources: readonly KernelSource[]) => unknown;
 }
 
 type Row = Planned & { readonly params?: Params };
@@ -70,6 +79,7 @@ export class Sweep {
     for (const doubt of ending.doubts ?? []) this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
     const figures = ending.status === 'measured' ? ending.figures : undefined;
     if (figures) this.#noteMeasured(row, figures);
+    if (ending.status === 'measured' && ending.sources) await this.listener.onSources?.(ending.sources);
     const hasFlops = figures?.flops !== undefined && !figures.host_only;
     const compute = hasFlops ? await (this.#computeCeiling ??= this.#ceiling('compute')) : undefined;
     // Its code may have thrown while the ceiling was measured.

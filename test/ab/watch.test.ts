@@ -24,7 +24,8 @@ test('each save is held against BASE and the best so far, and no slip ends the w
   const faster = await save('rows.ts', rowsFile({ a: 1 }));
   expect([changes(faster), faster.rows[0].best.label]).toEqual([['cost/row: a faster -75'], 'BASE']);
 
-  expect((await save('kernel.wgsl', kernel(1, 'nonsense'))).lost[0].reason).toContain('nonsense');
+  expect((await save('kernel.wgsl', kernel(1, 'nonsense'))).lost[0].reason).toMatch(/^kernel\.wgsl:4:52: .*nonsense/);
+  expect(stderr).not.toContain('nonsense');
   expect((await save('kernel.wgsl', kernel(1, '6'))).lost[0].reason).toContain('is 6, expected 7');
   const mended = await save('kernel.wgsl', kernel(2));
   expect(changes(mended)).toEqual(['cost/row: a faster -50']);

@@ -169,3 +169,23 @@ export function runOf(
     edit?.(made);
   });
 }
+
+/** A row with one pass. Each key is a kernel's name and a letter for its hash, and each value its microseconds. */
+export function profiled(times, meta = {}) {
+  const shaders = Object.keys(times).map((key) => ({
+    label: key + key.at(-1).repeat(5),
+    shader: key.at(-1).repeat(16),
+    calls: 1,
+  }));
+  const dispatches = Object.values(times).map((us, at) => ({ label: shaders[at].label, time_ns: 1000 * us }));
+  const time_ns = dispatches.reduce((total, each) => total + each.time_ns, 0);
+  const kernels = shaders.map((each, at) => ({ ...each, ...dispatches[at], compile_ns: 3e6, workgroups: 64 }));
+  return row(meta, time_ns, {
+    memory_bytes: 2 ** 20,
+    commands: { submits: 1, dispatches: shaders.length, draws: 0 },
+    commands_hash: Object.keys(times).join(),
+    shaders,
+    kernels: kernels.sort((a, b) => b.time_ns - a.time_ns),
+    passes: [{ label: 'main', time_ns, dispatches }],
+  });
+}

@@ -1,5 +1,6 @@
 import { geometricMean } from '../../base/geometric-mean.js';
 import type { ComparedFigures, ComparedRow, Verdict } from '../../results/generated/comparison.js';
+import { kernelChanges, workFigures } from './kernels.js';
 import type { Pair } from './pair.js';
 import { type Change, levelOf } from './statistics.js';
 
@@ -23,6 +24,7 @@ function comparedFigures(rows: Pair['base']): ComparedFigures {
     noise_timeout: rows.some((row) => row.noise_timeout),
     ...(throttled_runs > 0 && { throttled_runs }),
     timer: rows[0].timer,
+    ...workFigures(rows),
   };
 }
 
@@ -49,5 +51,5 @@ export function judge(pair: Pair, change: Change, thresholdPercent: number): Jud
     base,
     new: next,
   };
-  return { row, leastPercent };
+  return { row: { ...row, ...kernelChanges(pair, row) }, leastPercent };
 }

@@ -13,10 +13,17 @@ export interface Table {
   readonly folded?: string;
 }
 
-export type Block = Table | { readonly kind: 'heading' | 'paragraph'; readonly spans: readonly Span[] };
+/** Lines from a file that need a fixed pitch, such as a compiler's message. */
+interface Excerpt {
+  readonly kind: 'excerpt';
+  readonly text: string;
+}
+
+export type Block = Table | Excerpt | { readonly kind: 'heading' | 'paragraph'; readonly spans: readonly Span[] };
 
 export const heading = (...spans: Span[]): Block => ({ kind: 'heading', spans });
 export const paragraph = (...spans: Span[]): Block => ({ kind: 'paragraph', spans });
+export const excerpt = (text: string): Block => ({ kind: 'excerpt', text });
 export const literal = (text: string): Span => ({ literal: text });
 export const toned = (tone: Tone, text: string): Span => ({ text, tone });
 

@@ -1,6 +1,18 @@
 import type { ComparedRow, ComparedSide, Comparison, Verdict } from '../compare/index.js';
-import { type Block, heading, literal, paragraph, type Span, type Table, table, toned } from './blocks.js';
+import {
+  type Block,
+  excerpt,
+  heading,
+  literal,
+  paragraph,
+  type Span,
+  spanText,
+  type Table,
+  table,
+  toned,
+} from './blocks.js';
 import { marksOf, SOFTWARE_CAVEAT } from './describe.js';
+import { kernelBlocks } from './kernel-changes.js';
 import { formatChange, formatTime } from './numbers.js';
 import { count } from './text.js';
 
@@ -47,11 +59,25 @@ function rowTable(rows: readonly ComparedRow[]): Table {
   return table(['Verdict', '>Change', '>Interval', '>Base', '>New', ...best, 'Note', 'Row'], rows.map(rowCells));
 }
 
-const lostTable = ({ lost }: Comparison): Table =>
-  table(
+/** A reason of several lines, such as a compiler's, fits no cell. It comes once, however many rows have it. */
+const longReasons = ({ lost }: Comparison): string[] => [
+  ...new Set(lost.map(({ reason }) => reason).filter((reason) => reason.includes('\n'))),
+];
+
+function lostTable(comparison: Comparison): Table {
+  const long = longReasons(comparison);
+  const cell = (reason: string): Span =>
+    long.includes(reason) ? `See ${long.length > 1 ? `(${long.indexOf(reason) + 1}) ` : ''}below.` : literal(reason);
+  return table(
     ['Now', 'Row', 'Reason'],
-    lost.map(({ id, state, reason }) => [toned('bad', state), literal(id), literal(reason)]),
+    comparison.lost.map(({ id, state, reason }) => [toned('bad', state), literal(id), cell(reason)]),
   );
+}
+
+function reasonBlocks(comparison: Comparison): Block[] {
+  const long = longReasons(comparison);
+  return long.flatMap((reason, at) => [...(long.length > 1 ? [paragraph(`(${at + 1})`)] : []), excerpt(reason)]);
+}
 
 function sideSpans({ label, runs, adapter }: ComparedSide): Span[] {
   return [literal(label), ` (${count(runs, 'run')} on `, literal(adapter), ')'];
@@ -84,14 +110,9 @@ export function notesOf(comparison: Comparison): Span[] {
 
 function notes(comparison: Comparison): Block[] {
   const all = notesOf(comparison);
-  return all.length > 0
-    ? [
-        table(
-          ['Notes'],
-          all.map((note) => [note]),
-        ),
-      ]
-    : [];
+  const isLong = (note: Span): boolean => spanText(note).includes('\n');
+  const short = all.filter((note) => !isLong(note)).map((note) => [note]);
+  return [...(short.length > 0 ? [table(['Notes'], short)] : []), ...all.filter(isLong).map(spanText).map(excerpt)];
 }
 
 function outcome({ passed, counts, rows, lost, added, geometric_mean_percent: mean }: Comparison): Span[] {
@@ -105,7 +126,14 @@ function outcome({ passed, counts, rows, lost, added, geometric_mean_percent: me
 /** Every row, worst first, and the outcome last, where a terminal leaves it in sight. */
 export function comparisonBlocks(comparison: Comparison): Block[] {
   const tables = [lostTable(comparison), rowTable(comparison.rows)].filter(({ rows }) => rows.length > 0);
-  return [paragraph(...sides(comparison)), ...tables, ...notes(comparison), paragraph(...outcome(comparison))];
+  return [
+    paragraph(...sides(comparison)),
+    ...tables,
+    ...reasonBlocks(comparison),
+    ...kernelBlocks(comparison.rows),
+    ...notes(comparison),
+    paragraph(...outcome(comparison)),
+  ];
 }
 
 /** The outcome first, then what changed. GitHub cuts a comment at 65,536 characters, so each table has a limit. */
@@ -128,5 +156,6 @@ export function pullRequestBlocks(comparison: Comparison): Block[] {
     return full.rows.length > limit ? { ...full, rows: [...full.rows.slice(0, limit), more] } : full;
   };
   const shown = tables.filter(({ rows }) => rows.length > 0).map(cut);
-  return [heading(...outcome(comparison)), paragraph(...sides(comparison)), ...notes(comparison), ...shown];
+  const details = [...reasonBlocks(comparison).slice(0, limit / 6), ...kernelBlocks(comparison.rows, limit / 6)];
+  return [heading(...outcome(comparison)), paragraph(...sides(comparison)), ...notes(comparison), ...shown, ...details];
 }

@@ -1,11 +1,15 @@
 import type { Block, Span, Table } from './blocks.js';
-import { safeText } from './text.js';
+import { safeLines, safeText } from './text.js';
+
+function fenceFor(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+}
 
 /** In a code span nothing is markup, a link or a mention. */
 function codeSpan(raw: string): string {
   const text = safeText(raw);
   if (text === '') return '';
-  const fence = '`'.repeat(1 + (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0));
+  const fence = fenceFor(text, 1);
   return text.includes('`') ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;
 }
 
@@ -28,9 +32,11 @@ function drawTable({ columns, rows, folded }: Table): string {
 }
 
 export function formatMarkdown(blocks: readonly Block[]): string {
-  const draw = (block: Block): string =>
-    block.kind === 'table'
-      ? drawTable(block)
-      : (block.kind === 'heading' ? '### ' : '') + block.spans.map(drawSpan).join('');
+  const draw = (block: Block): string => {
+    if (block.kind === 'table') return drawTable(block);
+    if (block.kind === 'excerpt')
+      return [fenceFor(block.text, 3), safeLines(block.text), fenceFor(block.text, 3)].join('\n');
+    return (block.kind === 'heading' ? '### ' : '') + block.spans.map(drawSpan).join('');
+  };
   return `${blocks.map(draw).join('\n\n')}\n`;
 }

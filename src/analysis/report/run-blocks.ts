@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/group-by.js';
 import type { Outcome, Row, Run } from '../../results/model.js';
-import { type Block, heading, literal, paragraph, type Span, table, toned } from './blocks.js';
+import { type Block, heading, literal, paragraph, type Span, type Table, table, toned } from './blocks.js';
 import { caveatsOf, factsOf, inReadingOrder, marksOf, ownFiguresOf, tallyOf } from './describe.js';
 import { formatByteRate, formatItemRate, formatPercent, formatTime } from './numbers.js';
+import { PROFILE_TITLES, profileCells, profileLines, workText } from './profile.js';
 
 const FIGURES: Readonly<Record<string, (row: Row) => string>> = {
   '>Time': (row) => formatTime(row.time_ns.median),
@@ -18,13 +19,23 @@ function rowCells(row: Row, hasOwn: boolean): Span[] {
   return [...figures, ...own, toned('warning', marksOf(row).join(', ')), literal(row.name || row.id)];
 }
 
+function profileTable(rows: readonly Row[]): Table {
+  const lines = rows.flatMap((row) =>
+    profileLines(row).map((line, at) => [
+      ...profileCells(line),
+      literal(line.label),
+      at === 0 ? workText(row) : '',
+      literal(at === 0 ? row.name || row.id : ''),
+    ]),
+  );
+  const name = rows.some(({ kernels }) => kernels) ? 'Kernel' : 'Pass';
+  return table([...PROFILE_TITLES.map((title) => `>${title}`), name, 'Work', 'Specialization'], lines);
+}
+
 function algorithmBlocks(algo: string, outcomes: readonly Outcome[]): Block[] {
   const measured = outcomes.filter((outcome) => outcome.kind === 'row');
   const hasOwn = measured.some((row) => ownFiguresOf(row).length > 0);
   const rows = measured.map((row) => rowCells(row, hasOwn));
-  const passes = measured.flatMap(({ name, id, passes = [] }) =>
-    passes.map(({ label, time_ns }, at) => [formatTime(time_ns), literal(label), literal(at === 0 ? name || id : '')]),
-  );
   const unmeasured = outcomes
     .filter((outcome) => outcome.kind !== 'row')
     .map(({ kind, name, id, reason }) => [
@@ -34,7 +45,7 @@ function algorithmBlocks(algo: string, outcomes: readonly Outcome[]): Block[] {
     ]);
   const tables = [
     table([...Object.keys(FIGURES), ...(hasOwn ? ['Own units'] : []), 'Note', 'Specialization'], rows),
-    table(['>Time', 'Pass', 'Specialization'], passes),
+    profileTable(measured),
     table(['Status', 'Specialization', 'Reason'], unmeasured),
   ];
   return [heading(literal(algo)), ...tables.filter((each) => each.rows.length > 0)];

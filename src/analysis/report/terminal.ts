@@ -1,7 +1,7 @@
 import type { ChalkInstance } from 'chalk';
 import stringWidth from 'string-width';
 import type { Block, Span, Table } from './blocks.js';
-import { safeText } from './text.js';
+import { safeLines, safeText } from './text.js';
 import { wrapParts } from './wrap.js';
 
 function drawSpan(span: Span, chalk: ChalkInstance): string {
@@ -32,6 +32,7 @@ function drawTable({ columns, rows }: Table, chalk: ChalkInstance, width: number
 export function formatTerminal(blocks: readonly Block[], chalk: ChalkInstance, width = Infinity): string {
   const draw = (block: Block): string => {
     if (block.kind === 'table') return drawTable(block, chalk, width);
+    if (block.kind === 'excerpt') return safeLines(block.text).replace(/^/gm, '  ');
     const text = block.spans.map((span) => drawSpan(span, chalk)).join('');
     return block.kind === 'heading' ? chalk.bold.underline(text) : text;
   };

@@ -1,9 +1,10 @@
+import { sum } from 'simple-statistics';
 import type { Result } from '../../results/model.js';
 import { toJson } from './to-json.js';
 
 const GAP = 0.1;
 
-/** The Trace Event format: the rows one after another, each as a typical call with its passes inside. Times are in µs. */
+/** The Trace Event format: the rows one after another, each as a typical call with its passes and dispatches. Times are in µs. */
 export function formatTrace({ context, specializations }: Result): string {
   const events: object[] = [
     { ph: 'M', name: 'process_name', pid: 1, tid: 1, args: { name: context.general.gpu.name } },
@@ -12,16 +13,20 @@ export function formatTrace({ context, specializations }: Result): string {
   const add = (name: string, cat: string, startNs: number, ns: number, args = {}): void =>
     void events.push({ ph: 'X', name, cat, pid: 1, tid: 1, ts: startNs / 1000, dur: ns / 1000, args });
   let start = 0;
-  for (const { id, passes = [], time_ns, host_ns, verified } of specializations) {
-    const lengths = passes.map((pass) => Math.round(pass.time_ns));
-    const ns = Math.max(
-      Math.round(time_ns.median),
-      lengths.reduce((sum, length) => sum + length, 2),
+  for (const { id, passes = [], time_ns, host_ns, verified, memory_bytes, commands } of specializations) {
+    const lengths = passes.map(({ time_ns, dispatches = [] }) =>
+      Math.max(Math.round(time_ns), sum(dispatches.map((dispatch) => Math.round(dispatch.time_ns)))),
     );
-    add(id, 'row', start, ns, { time_ns: time_ns.median, host_ns, verified });
+    const ns = Math.max(Math.round(time_ns.median), sum(lengths) + 2);
+    add(id, 'row', start, ns, { time_ns: time_ns.median, host_ns, verified, memory_bytes, ...commands });
     let at = start;
-    for (const [index, { label }] of passes.entries()) {
+    for (const [index, { label, dispatches = [] }] of passes.entries()) {
       add(label, 'pass', at, lengths[index] ?? 0);
+      let within = at;
+      for (const dispatch of dispatches) {
+        add(dispatch.label, 'dispatch', within, Math.round(dispatch.time_ns));
+        within += Math.round(dispatch.time_ns);
+      }
       at += lengths[index] ?? 0;
     }
     start += Math.ceil(ns * (1 + GAP));

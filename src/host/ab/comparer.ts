@@ -9,6 +9,7 @@ import type { Decision } from './decide.js';
 import type { AbOptions } from './options.js';
 import { type PairPlan, planBase, planPairs, pluginsThatImportLater } from './pair-plan.js';
 import { PairRunner } from './pair-runner.js';
+import { filesRead } from './versions/audit.js';
 import type { Versions } from './versions/index.js';
 import { snapshotsOf } from './versions/places.js';
 import type { View } from './view.js';
@@ -17,6 +18,7 @@ import type { View } from './view.js';
 export class Comparer {
   #base: LoadedPlan | undefined;
   #runner: PairRunner | undefined;
+  #next: readonly Snapshot[] = [];
 
   constructor(
     readonly options: AbOptions,
@@ -34,6 +36,7 @@ export class Comparer {
   /** `superseded` ends it early, and leaves the worker as it is. */
   async compare(snapshots: readonly Snapshot[], superseded?: AbortSignal): Promise<[Comparison, Decision[]]> {
     const { options, versions } = this;
+    this.#next = snapshots;
     if (versions.base) this.#base ??= await planBase(versions.base, options);
     const pairPlan = await planPairs(snapshots, this.#base, options);
     refuseUnpaired(pairPlan, versions);
@@ -56,6 +59,9 @@ export class Comparer {
     const supervisor = await Supervisor.start(next, { runtime, adapter, signal: this.interrupt, log: view.note });
     const { machine } = supervisor;
     for (const warning of [...machineWarnings(machine, given), ...(warningsFor?.(machine) ?? [])]) view.warn(warning);
-    return new PairRunner(supervisor, options, view, this.#base !== undefined);
+    return new PairRunner(supervisor, options, view, this.#base !== undefined, () => [
+      ...this.#next.flatMap(({ files }) => files),
+      ...filesRead(this.#next),
+    ]);
   }
 }

@@ -2,6 +2,7 @@ import { rowObjections } from '../../analysis/compare/checks.js';
 import { type Comparison, refuseEmpty, refuseObjections, summarise } from '../../analysis/compare/index.js';
 import { settle } from '../../analysis/compare/pair.js';
 import { UsageError } from '../../base/errors.js';
+import { groupBy } from '../../base/group-by.js';
 import type { Machine } from '../../protocol/machine.js';
 import type { PairResult } from './decide.js';
 import type { AbOptions } from './options.js';
@@ -17,13 +18,16 @@ function pluginNotes({ base, next }: PairPlan, { base: snapshots }: Versions): s
 
 /** No result file would tell of a failure that costs no row of BASE. */
 function failureNotes(results: readonly PairResult[]): string[] {
-  const notes = results
+  const failures = results
     .map(({ histories }) => histories.map((history) => history?.[0]))
     .flatMap(([base, next]) => [
-      ...(base?.kind === 'failed' ? [`"${base.id}" fails in BASE: ${base.reason}`] : []),
-      ...(next?.kind === 'failed' && base?.kind !== 'row' ? [`"${next.id}" fails in NEW: ${next.reason}`] : []),
+      ...(base?.kind === 'failed' ? [{ id: base.id, text: `in BASE: ${base.reason}` }] : []),
+      ...(next?.kind === 'failed' && base?.kind !== 'row' ? [{ id: next.id, text: `in NEW: ${next.reason}` }] : []),
     ]);
-  return [...new Set(notes)];
+  return [...groupBy(failures, ({ text }) => text)].map(([text, alike]) => {
+    const ids = [...new Set(alike.map(({ id }) => `"${id}"`))];
+    return `${ids.join(', ')} ${ids.length > 1 ? 'fail' : 'fails'} ${text}`;
+  });
 }
 
 /** Whether a plugin or a new row fails. A row that failed in BASE too is no regression. */

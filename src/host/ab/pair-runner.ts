@@ -7,6 +7,7 @@ import type { Supervisor } from '../runtimes/supervisor.js';
 import { decide, type PairResult, type RoundRunner, type SideRow } from './decide.js';
 import type { AbOptions } from './options.js';
 import { type PairPlan, sideRowsOf, type Sides } from './pair-plan.js';
+import { withShaderPlace } from './shader-errors.js';
 import type { View } from './view.js';
 
 /** A row without a partner is only shown to work, and its time is of no use. */
@@ -30,6 +31,8 @@ export class PairRunner {
     private readonly options: AbOptions,
     private readonly view: View,
     private readonly isBaseFixed: boolean,
+    /** What NEW is made of, as it stands. */
+    private readonly ownFiles: () => readonly string[],
   ) {}
 
   /** A module runs once, so the set-up code in one would be missing from a row's second set-up. */
@@ -109,6 +112,7 @@ export class PairRunner {
     for (const [side, each] of pair.entries()) endings.push(each && (failures[side] ?? (await this.#alone(each))));
     if (cause && cause.status !== 'measured' && endings.every((ending): boolean => ending?.status === 'measured'))
       endings[1] = { ...cause, reason: `It works alone, but not beside BASE. ${cause.reason}` };
+    if (endings[1]) endings[1] = await withShaderPlace(endings[1], this.ownFiles());
     const [base, next] = pair.map(
       (each, side): History | undefined => each && [outcomeOf(each.row, endings[side] as Ending, 0)],
     );

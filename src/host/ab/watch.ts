@@ -25,9 +25,6 @@ export async function watchSaves(comparer: Comparer): Promise<void> {
         const [comparison, decisions] = await comparer.compare(snapshots, saves.signal);
         for (const decision of decisions) best.enter(label, decision);
         if (!(await options.print({ ...comparison, new: { ...comparison.new, label } }))) return;
-        // A table has each reason on one line, and a compiler's points into the source.
-        for (const reason of new Set(comparison.lost.map((row) => row.reason)))
-          if (reason.includes('\n')) view.note(reason);
       } catch (error) {
         // A mistake in the flags shows at the start, and no edit would mend it.
         const isMendable =

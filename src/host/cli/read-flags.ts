@@ -37,16 +37,17 @@ export function readSettings(flags: RunFlags): GivenSettings {
   if (adapter?.trim() === '') {
     throw new UsageError(`--adapter takes part of a name, "hardware" or "software", not ${JSON.stringify(adapter)}.`);
   }
+  const profiling = ['trace', 'shaders'].find((name) => name in flags);
   const given: GivenSettings = {
     ...(sync !== undefined && { stream: sync ? 'sync' : 'queued' }),
-    ...('trace' in flags && { profile: true }),
+    ...(profiling && { profile: true }),
     ...readTable(SETTINGS, flags),
     size: readSelection(flags).sizes?.[0],
   };
   if (sync !== undefined && sync !== (given.stream === 'sync')) {
     throw new UsageError(`--${sync ? '' : 'no-'}sync contradicts --stream ${given.stream}. Give only one of them.`);
   }
-  if ('trace' in flags && !given.profile) throw new UsageError('--trace needs a profile. Leave out --no-profile.');
+  if (profiling && !given.profile) throw new UsageError(`--${profiling} needs a profile. Leave out --no-profile.`);
   checkConsistency(given);
   return given;
 }

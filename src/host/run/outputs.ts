@@ -8,6 +8,7 @@ import type { Claims } from '../files/claims.js';
 import { type Destination, openDestination } from '../files/destination.js';
 import { FILE_KINDS, type FileKind, refuseOtherKind } from '../files/kinds.js';
 import { Journal } from './journal.js';
+import { ShaderFolder } from './shader-folder.js';
 
 export interface Output {
   readonly destination: Destination;
@@ -21,6 +22,7 @@ export interface Outputs {
   readonly resultFile?: Destination;
   /** Whether that file is not the one that the command line gives, because another run has that one. */
   readonly isRenamed?: boolean;
+  readonly shaders?: ShaderFolder;
   readonly ndjson: boolean;
   /** Whether stdout carries data, so that the table must go to stderr. */
   readonly usesStdout: boolean;
@@ -66,8 +68,16 @@ export async function openOutputs(flags: OutputFlags): Promise<Outputs> {
     trace && { destination: trace, format: formatTrace },
     printed && { destination: printed, format: formatJson },
   ].filter((output) => output !== undefined);
-  const outlivesStdout = documents.some(({ destination }) => destination.kind !== 'stdout');
-  return { documents, resultFile, ndjson: flags.ndjson ?? false, usesStdout: onStdout.length > 0, outlivesStdout };
+  const shaders = flags.shaders === undefined ? undefined : await ShaderFolder.open(flags.shaders, flags.resume);
+  const outlivesStdout = shaders !== undefined || documents.some(({ destination }) => destination.kind !== 'stdout');
+  return {
+    documents,
+    resultFile,
+    shaders,
+    ndjson: flags.ndjson ?? false,
+    usesStdout: onStdout.length > 0,
+    outlivesStdout,
+  };
 }
 
 /** Keeps other runs from the files. A result file that the user did not name gives way to a run that has it. */

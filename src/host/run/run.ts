@@ -95,9 +95,11 @@ interface Parts {
 async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
   const { plan, given, command, paramsOf, runtime } = options;
   const { supervisor, table, signal } = parts;
+  const { shaders } = options.outputs;
   const sweep: Sweep = new Sweep(supervisor, plan, given, {
     record: (outcome) => record(outcome),
     warn: (message) => table.warn(message),
+    onSources: (sources) => shaders?.save(sources),
     onRetry: (causes, secs) =>
       table.note(`The GPU is throttled (${causes.join(', ')}). Measuring again, for up to ${formatDuration(secs)}.`),
   });
@@ -135,7 +137,8 @@ async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
   });
   const files = options.outputs.documents.filter(({ destination }) => destination.kind === 'file');
   const untouched = files.map(({ destination }) => destination.path).filter((path) => !writer.saved.has(path));
-  table.summarise(result, [...writer.saved], untouched);
+  const saved = shaders?.count ? [`${count(shaders.count, 'shader')} in ${shaders.path}`] : [];
+  table.summarise(result, [...writer.saved, ...saved], untouched);
   runtime.show?.({ part: 'end', text: `${tallyOf(result)}.` });
   sweep.warnOfRows();
   return result;

@@ -10,6 +10,7 @@ import {
 import { count, safeLines, safeText } from '../../analysis/report/text.js';
 import { wrapParts } from '../../analysis/report/wrap.js';
 import { type Context, deviceText, type Outcome, type Row } from '../../results/model.js';
+import { profileText } from './live-profile.js';
 
 export interface Style {
   readonly chalk: ChalkInstance;
@@ -118,15 +119,8 @@ export class RowFormatter {
       .join('');
   }
 
-  /** Under `--profile`: where the GPU's time goes, and what the call costs the CPU. */
-  #profile({ passes, time_ns, host_ns = 0, first_call_ns = 0 }: Row): string[] {
-    if (!passes) return [];
-    const line = (ns: number, text: string): string => this.style.chalk.dim(`${formatTime(ns).padStart(12)}  ${text}`);
-    const share = (ns: number): string => formatPercent((100 * ns) / time_ns.median).padStart(5);
-    return [
-      ...passes.map((pass) => line(pass.time_ns, `${share(pass.time_ns)}  ${safeText(pass.label)}`)),
-      line(host_ns, `on the CPU, and ${formatTime(first_call_ns)} for the first call`),
-    ];
+  #profile(row: Row): string[] {
+    return row.passes ? profileText(row).map((line) => this.style.chalk.dim(line)) : [];
   }
 
   #reason({ kind, reason }: Exclude<Outcome, { kind: 'row' }>): string[] {

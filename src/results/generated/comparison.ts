@@ -72,6 +72,12 @@ export interface ComparedRow {
 
   base: ComparedFigures;
   new: ComparedFigures;
+  /** Whether both sides ran the same shaders and commands. Absent if a side has no record of them. */
+  same_commands?: boolean;
+  /** If both sides were profiled, every kernel, with the largest change in time first. Otherwise, the kernels that differ. */
+  kernels?: ComparedKernel[];
+  /** For a profiled row that is slower or faster: the label of the kernel that has most of the change, if one has. */
+  cause?: string;
   /** From `ab`: how much was measured. */
   turns?: {
     /** How often each side was set up. */
@@ -104,8 +110,44 @@ export interface ComparedFigures {
   noise_timeout: boolean;
   /** The number of repeats in which the GPU was throttled. Absent if none. */
   throttled_runs?: number;
+  /** The most GPU memory that the row held. */
+  memory_bytes?: number;
+  /** The commands of one call. */
+  commands?: {
+    /** Submits to the queue. */
+    submits: number;
+    /** Dispatches, direct or indirect. */
+    dispatches: number;
+    /** Draws, with those in bundles. */
+    draws: number;
+  };
+
   /** The clock that timed it. */
   timer: 'timestamp' | 'wall_clock' | 'none';
+}
+
+/** A kernel of NEW beside its kernel of BASE. Under `--profile` the copies and the clears count as one each. */
+export interface ComparedKernel {
+  /** Its label in NEW, or else in BASE. */
+  label: string;
+  /** What became of its code. */
+  state: 'same' | 'changed' | 'added' | 'removed';
+  base?: KernelFigures;
+  new?: KernelFigures;
+  /** If profiled: the time that it adds to a call. Below zero is faster. */
+  change_ns?: number;
+  /** If profiled on both sides: the change in its time. */
+  change_percent?: number;
+}
+
+/** One side's figures for a kernel. */
+export interface KernelFigures {
+  /** Its label on that side. */
+  label: string;
+  /** Its dispatches, or its render passes, in one call. */
+  calls: number;
+  /** If profiled: its time in one call, as the median over the repeats. */
+  time_ns?: number;
 }
 
 /** A row of BASE that cannot be trusted or found in NEW. */

@@ -237,10 +237,12 @@ export interface Settings {
   timeout_secs?: number;
   /** How long the run could spend on measuring throttled rows again. */
   retry_throttled_secs?: number;
-  /** Whether rows have `passes`. */
+  /** Whether rows have `kernels` and `passes`. */
   profile?: boolean;
   /** Path of the trace. */
   trace?: string;
+  /** Folder of the saved shaders. */
+  shaders?: string;
   /** Path of the file of tuned parameters, or empty. */
   tuned?: string;
 }
@@ -365,6 +367,69 @@ export interface Row {
     };
   };
 
+  /** The most GPU memory that the row held at once, in buffers, textures and query sets. */
+  memory_bytes?: number;
+  /** The commands of one call. Absent where they go to a device of the benchmark's own. */
+  commands?: {
+    /** Submits to the queue. */
+    submits: number;
+    /** Dispatches, direct or indirect. */
+    dispatches: number;
+    /** Draws, with those in bundles. */
+    draws: number;
+  };
+
+  /** A hash of a call's commands, with their shaders, counts and sizes, but not their data. */
+  commands_hash?: string;
+  /**
+   * The kernels of a call, in the order of their first use.
+   *
+   * Items: One of them.
+   */
+  shaders?: {
+    /** As in `kernels`. */
+    label: string;
+    /** As in `kernels`. */
+    shader: string;
+    /** Its dispatches, or its render passes, in one call. */
+    calls: number;
+  }[];
+  /**
+   * Under `--profile`: the dispatches of each pipeline, and the render passes, dearest first.
+   *
+   * Items: One kernel.
+   */
+  kernels?: {
+    /** The pipeline's label, or else the debug group's, the module's or the pass's, or else the entry point. The start of `shader` follows an entry point, and a label that two kernels share. */
+    label: string;
+    /** Its dispatches, or its render passes, in one call. */
+    calls: number;
+    /** Their time on the GPU, together. */
+    time_ns: number;
+    /** The time that its pipelines take to compile. */
+    compile_ns: number;
+    /** A hash of its code and constants, without comments and without what only other entry points use. */
+    shader: string;
+    /** Those of its direct dispatches, together. */
+    workgroups?: number;
+    /** How many of its dispatches are indirect. */
+    indirect?: number;
+    /** Those of its render passes, together. */
+    draws?: number;
+  }[];
+  /**
+   * Under `--profile`: the copies of a call together, and its clears together.
+   *
+   * Items: One of the two.
+   */
+  transfers?: {
+    /** Which it is. Uploads and resolves of queries are copies. */
+    label: 'copies' | 'clears';
+    /** How many there are. */
+    calls: number;
+    /** Their time on the GPU. */
+    time_ns: number;
+  }[];
   /**
    * Under `--profile`: the passes, copies and clears of a call, in the order of recording.
    *
@@ -375,6 +440,17 @@ export interface Row {
     label: string;
     /** Its time on the GPU. */
     time_ns: number;
+    /**
+     * Those of a compute pass, in order.
+     *
+     * Items: One of them.
+     */
+    dispatches?: {
+      /** Its kernel's label. */
+      label: string;
+      /** Its time on the GPU. */
+      time_ns: number;
+    }[];
   }[];
   /** Only where the timer rounds, as in a browser. The row is marked `rounded`. */
   rounding?: {

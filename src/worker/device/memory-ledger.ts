@@ -4,11 +4,24 @@ export type Resource = GPUBuffer | GPUTexture | GPUQuerySet;
 
 const mebibytes = (bytes: number): string => `${Number((bytes / 2 ** 20).toPrecision(6))} MiB`;
 
+/** What a row has made, and not destroyed. */
+interface Holding {
+  bytes: number;
+  most: number;
+}
+
+interface Entry {
+  readonly bytes: number;
+  owner: Set<Resource>;
+  holding?: Holding;
+}
+
 /** The resources that rows have made, and their bytes. Drivers allocate lazily, so only counting keeps a limit. */
 export class MemoryLedger {
   #bytes = 0;
   #keptBytes = 0;
-  readonly #entries = new WeakMap<Resource, { bytes: number; owner: Set<Resource> }>();
+  readonly #entries = new WeakMap<Resource, Entry>();
+  readonly #holdings = new WeakMap<Set<Resource>, Holding>();
 
   /** Why this many more bytes do not fit, if they do not. */
   refusal(bytes: number, limit: number): OverMemoryLimit | undefined {
@@ -25,9 +38,36 @@ export class MemoryLedger {
   }
 
   add(resource: Resource, bytes: number, owner: Set<Resource>): void {
-    this.#entries.set(resource, { bytes, owner });
+    const entry = { bytes, owner };
+    this.#entries.set(resource, entry);
     owner.add(resource);
     this.#bytes += bytes;
+    this.#hold(entry);
+  }
+
+  mostHeldBy(row: Set<Resource>): number {
+    return this.#holdings.get(row)?.most ?? 0;
+  }
+
+  /** The bytes of those resources that other rows have made, as for a library's pool. */
+  borrowedBy(row: Set<Resource>, used: Iterable<Resource>): number {
+    const entries = [...used].flatMap((resource) => this.#entries.get(resource) ?? []);
+    return entries.reduce((sum, { bytes, owner }) => sum + (owner === row ? 0 : bytes), 0);
+  }
+
+  /** The row is done with it. How long it then waits for a submit depends on the batch, which is not the row's doing. */
+  letGo(resource: Resource): void {
+    const entry = this.#entries.get(resource);
+    if (!entry?.holding) return;
+    entry.holding.bytes -= entry.bytes;
+    entry.holding = undefined;
+  }
+
+  #hold(entry: Entry): void {
+    const holding = (entry.holding = this.#holdings.get(entry.owner) ?? { bytes: 0, most: 0 });
+    holding.bytes += entry.bytes;
+    holding.most = Math.max(holding.most, holding.bytes);
+    this.#holdings.set(entry.owner, holding);
   }
 
   remove(resource: Resource): void {
@@ -43,6 +83,7 @@ export class MemoryLedger {
     if (!entry) return;
     entry.owner.delete(resource);
     entry.owner = owner.add(resource);
+    this.#hold(entry);
   }
 
   /** Takes a resource from its row. It goes on counting until it is destroyed. */

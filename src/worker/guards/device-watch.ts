@@ -206,6 +206,7 @@ export class DeviceWatch {
     const resource = create();
     this.ledger.add(resource, bytes || 0, this.guard.scope.resources);
     patch<Resource, 'destroy'>(resource, 'destroy', (destroy) => () => {
+      this.ledger.letGo(resource);
       // Work that is recorded but not yet submitted may use it.
       this.stream.afterSubmit(() => {
         this.ledger.remove(resource);

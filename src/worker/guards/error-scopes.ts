@@ -1,4 +1,6 @@
 import { memoryListeners } from '../../../primitives/src/support/memory-watch.js';
+import type { ShaderMistakes } from '../../protocol/ending.js';
+import { codeOf } from '../observe/registry.js';
 import { DeviceError, OutOfMemory } from '../row/errors.js';
 
 // Running out of memory causes validation errors too, so it comes first.
@@ -42,10 +44,12 @@ export class ErrorScopes {
     if (memory) return new OutOfMemory(`The device ran out of memory: ${memory.message.trim().split('\n')[0]}`);
     const error = others.find(Boolean);
     if (!error) return undefined;
-    const message =
-      (/Shader module creation failed/.test(error.message) && (await compilerErrors(shaders))) || error.message;
+    const shader = /WGSL|shader/i.test(error.message) ? await firstRefused(shaders) : undefined;
+    // Firefox's error says only that a shader was refused.
+    const isVague = /Shader module creation failed/.test(error.message);
+    const message = (isVague && shader?.messages.map((each) => each.message).join('\n')) || error.message;
     const advice = this.hasCleared && /destroyed/i.test(message) ? `\n${CLEARED}` : '';
-    return new DeviceError(`WebGPU error: ${message.trim().replace(/\n{2,}/g, '\n')}${advice}`);
+    return new DeviceError(`WebGPU error: ${message.trim().replace(/\n{2,}/g, '\n')}${advice}`, shader);
   }
 
   /** Gives the first error since the last time, and goes on watching. */
@@ -61,9 +65,24 @@ export class ErrorScopes {
   }
 }
 
-/** Firefox's error says only that a shader was refused. The module knows the line and the cause. */
-async function compilerErrors(shaders: readonly GPUShaderModule[]): Promise<string> {
-  const infos = await Promise.all(shaders.map((shader) => shader.getCompilationInfo()));
-  const errors = infos.flatMap(({ messages }) => messages).filter(({ type }) => type === 'error');
-  return errors.map(({ message }) => message).join('\n');
+/** Only the module knows the line and the cause. */
+async function firstRefused(shaders: readonly GPUShaderModule[]): Promise<ShaderMistakes | undefined> {
+  for (const shader of shaders) {
+    const { messages } = await shader.getCompilationInfo();
+    const first = messages.findIndex(({ type }) => type === 'error');
+    if (first < 0) continue;
+    return {
+      code: codeOf(shader),
+      messages: messages
+        .slice(first)
+        .map(({ type, message, lineNum, linePos, length }) => ({
+          type,
+          message,
+          line: lineNum,
+          column: linePos,
+          length,
+        })),
+    };
+  }
+  return undefined;
 }

@@ -22,7 +22,7 @@ function unshared(data: Data): GPUAllowSharedBufferSource {
 }
 
 /** `offset` and `size` count elements of a typed array, and bytes of anything else, as `writeBuffer` has it. */
-function bytesOf(data: Data, offset = 0, size?: number): Uint8Array {
+export function bytesOf(data: Data, offset = 0, size?: number): Uint8Array {
   const all = ArrayBuffer.isView(data)
     ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
     : new Uint8Array(data);

@@ -13,6 +13,8 @@ export interface Launch {
   readonly debugGroups: readonly string[];
   /** The buffers and textures of every bind group that was set. An offset leaves out the dynamic one. */
   readonly bindings: readonly Bound[];
+  /** Its arguments that are numbers: of workgroups, vertices or instances, and where they start. */
+  readonly counts: readonly number[];
   /** Of a dispatch that is not indirect. */
   readonly workgroups?: readonly [x: number, y: number, z: number];
 }
@@ -65,10 +67,12 @@ export function followLaunches(
     for (const bundle of executed) for (const launch of bundles.get(bundle) ?? []) launches.push(launch);
   });
   for (const method of LAUNCHES) {
-    after(pass, method, ([x = 1, y = 1, z = 1]: number[]) => {
+    after(pass, method, (args: number[]) => {
+      const [x = 1, y = 1, z = 1] = args;
       const bindings = groups.flatMap((set, group) => (set ? entriesOf(set).map((each) => ({ ...each, group })) : []));
       const workgroups = method === 'dispatchWorkgroups' ? ([x, y, z] as const) : undefined;
-      launches.push({ method, pipeline, debugGroups: [...debugGroups], bindings, workgroups });
+      const counts = workgroups ?? args.filter((arg) => typeof arg === 'number');
+      launches.push({ method, pipeline, debugGroups: [...debugGroups], bindings, counts, workgroups });
     });
   }
   return launches;

@@ -17,6 +17,7 @@ export interface PipelineFacts {
   readonly stages: readonly Stage[];
   /** By the host's clock, from the request until the pipeline was there. */
   readonly creationNs: number;
+  readonly descriptor: PipelineDescriptor;
 }
 
 /** A part of a buffer or of a texture. */
@@ -38,6 +39,7 @@ const pipelines = new WeakMap<Pipeline, PipelineFacts>();
 const views = new WeakMap<object, Region>();
 const groups = new WeakMap<GPUBindGroup, readonly GroupEntry[]>();
 
+export const codeOf = (module: GPUShaderModule): string => sources.get(module) ?? '';
 export const factsOf = (pipeline: Pipeline): PipelineFacts | undefined => pipelines.get(pipeline);
 export const entriesOf = (group: GPUBindGroup): readonly GroupEntry[] => groups.get(group) ?? [];
 
@@ -50,9 +52,24 @@ export function regionOf(given: GPUBindingResource): Region | undefined {
 /** The entry point of the pipeline's last stage. */
 export function entryPointOf(pipeline: Pipeline): string | undefined {
   const stage = factsOf(pipeline)?.stages.at(-1);
-  if (!stage || stage.entryPoint) return stage?.entryPoint;
+  return stage && stageEntryOf(stage);
+}
+
+export function stageEntryOf(stage: Stage): string | undefined {
+  if (stage.entryPoint) return stage.entryPoint;
   const code = stage.code.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
   return new RegExp(`@${stage.kind}\\b[^]*?\\bfn\\s+([^\\s(]+)`).exec(code)?.[1];
+}
+
+/** WebGPU's own objects stay as they are. */
+function copyOf<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(copyOf) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).map(([key, each]) => [
+    key,
+    /^(layout|module)$/.test(key) ? each : copyOf(each),
+  ]);
+  return Object.fromEntries(entries) as T;
 }
 
 /** The descriptor is read at once, because libraries fill one object again and again. */
@@ -62,11 +79,11 @@ function beginPipeline(descriptor: PipelineDescriptor): <P extends Pipeline>(pip
     const stage = given[kind];
     if (!stage) return [];
     const { module, entryPoint, constants } = stage;
-    return [{ kind, module, code: sources.get(module) ?? '', entryPoint, constants: { ...constants } }];
+    return [{ kind, module, code: codeOf(module), entryPoint, constants: { ...constants } }];
   });
-  const start = performance.now();
+  const [copy, start] = [copyOf(descriptor), performance.now()];
   return (pipeline) => {
-    pipelines.set(pipeline, { stages, creationNs: (performance.now() - start) * 1e6 });
+    pipelines.set(pipeline, { stages, creationNs: (performance.now() - start) * 1e6, descriptor: copy });
     return pipeline;
   };
 }

@@ -8,6 +8,7 @@ import type { BatchSource } from '../timing/batch-source.js';
 import { sampleBatches } from '../timing/sampling.js';
 import type { Measurement } from './figures.js';
 import type { LiveRow } from './live-row.js';
+import { profileRows } from './profile-rows.js';
 
 /** Takes a prepared row through its checks and batches. It gives nothing if the row fails, which the row then knows. */
 export async function checkAndTime(
@@ -25,7 +26,7 @@ export async function checkAndTime(
     const timing = await sampleBatches(source, settings);
     const [end, span] = [thermometer?.read(), [began, performance.now()] as const];
     const { hostNs } = row;
-    const passes = settings.profile ? await row.profile() : undefined;
+    const [profile] = await profileRows([row]);
     await row.check();
     const [cause, ...others] = throttleLog
       ? await throttlingDuring(throttleLog, span, settings.retryThrottled > 0)
@@ -33,7 +34,7 @@ export async function checkAndTime(
     return {
       ...timing,
       hostNs,
-      passes,
+      profile,
       ...(cause && { throttled: [cause, ...others] }),
       ...(start !== undefined && end !== undefined && { gpu_temp_celsius: { start, end } }),
     };

@@ -1,12 +1,19 @@
 import { reasonOf } from '../../base/reason.js';
-import type { Ending, FailureCause } from '../../protocol/ending.js';
+import type { Ending, FailureCause, ShaderMistakes } from '../../protocol/ending.js';
 /** Ends a row that cannot run here. It is no failure. */
 export class Skip extends Error {}
 
 export class OverMemoryLimit extends Skip {}
 
 /** WebGPU refused some work, or the device is gone. Whatever was made or cached since may be invalid. */
-export class DeviceError extends Error {}
+export class DeviceError extends Error {
+  constructor(
+    message: string,
+    readonly shader?: ShaderMistakes,
+  ) {
+    super(message);
+  }
+}
 
 export class OutOfMemory extends DeviceError {}
 
@@ -21,7 +28,8 @@ export function endingOf(error: Error): Ending {
   const reason = reasonOf(error, !isOwn);
   const hostIsFull = error instanceof RangeError && /allocation failed/i.test(error.message);
   if (error instanceof Skip || error instanceof OutOfMemory || hostIsFull) return { status: 'skipped', reason };
-  return { status: 'failed', reason, cause: causeOf(error) };
+  const shader = error instanceof DeviceError && error.shader;
+  return { status: 'failed', reason, cause: causeOf(error), ...(shader && { shader }) };
 }
 
 function causeOf(error: Error): FailureCause {

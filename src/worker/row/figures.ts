@@ -1,21 +1,22 @@
 import { max, mean, median, min, sum } from 'simple-statistics';
 import type { Settings } from '../../plan/settings.js';
 import { type Figures, rounded } from '../../protocol/ending.js';
-import type { PassTime } from '../timing/profile.js';
+import type { Profile } from '../timing/profile.js';
 import type { Timing } from '../timing/sampling.js';
 import type { WorkCounts } from './work-counts.js';
 
 /** The batches of a row, and what the sensors said meanwhile. */
 export type Measurement = Timing &
-  Pick<Figures, 'gpu_temp_celsius' | 'throttled'> & { readonly hostNs: number; readonly passes?: readonly PassTime[] };
+  Pick<Figures, 'gpu_temp_celsius' | 'throttled'> & { readonly hostNs: number; readonly profile?: Profile };
 
 type Method = Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_clock' | 'host_only'> & {
   readonly firstCallNs: number | undefined;
+  readonly work?: Pick<Figures, 'memory_bytes' | 'commands' | 'commands_hash' | 'shaders'>;
 };
 
 export function figuresOf(measurement: Measurement & Method, counts: WorkCounts, settings: Settings): Figures {
   const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
-  const { rounding, hostNs, firstCallNs, passes } = measurement;
+  const { rounding, hostNs, firstCallNs } = measurement;
   const { items = 0, bytesRead, bytesWritten } = counts;
   const samples = batches.map(({ ms }) => rounded((ms * 1e6) / callsPerBatch));
   const medianNs = rounded(median(samples));
@@ -54,7 +55,8 @@ export function figuresOf(measurement: Measurement & Method, counts: WorkCounts,
     ...ownUnitsOf(counts, medianNs / 1e9),
     host_ns: Math.round(hostNs),
     ...(firstCallNs !== undefined && { first_call_ns: Math.round(firstCallNs) }),
-    ...(passes && { passes: passes.map(({ label, ns }) => ({ label, time_ns: rounded(ns) })) }),
+    ...measurement.work,
+    ...measurement.profile,
     time_ns: { median: medianNs, mean: rounded(mean(samples)), min: min(samples), max: max(samples) },
     samples_ns: samples,
   };

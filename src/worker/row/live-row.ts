@@ -9,9 +9,11 @@ import type { GuardedBatches } from '../guards/clock-guard.js';
 import { onlyWhenChecked } from '../guards/escapes.js';
 import { WorkGuard } from '../guards/work-guard.js';
 import type { Instruments } from '../instruments.js';
+import { type CallSummary, sourcesOf, summaryOf } from '../kernels/call-summary.js';
+import { logCall } from '../observe/call-log.js';
 import { BatchRunner } from '../timing/batch-runner.js';
 import type { Tools } from '../timing/modes/mode.js';
-import { type PassTime, profile } from '../timing/profile.js';
+import { Profiler } from '../timing/profile.js';
 import type { Resolution } from '../timing/resolution.js';
 import { Coroutine } from './coroutine.js';
 import { endingOf, OutOfMemory, OverMemoryLimit, Skip } from './errors.js';
@@ -29,6 +31,8 @@ interface Series {
   /** A row is verified only if a check came before its first batch and after its last. */
   stage: 'new' | 'checked' | 'timed' | 'checked again' | 'timed unchecked';
   usedGpu: boolean;
+  /** Of a call after the last batch, since the first may also do what is needed only once. */
+  call?: CallSummary & { readonly borrowedBytes: number };
 }
 
 /**
@@ -151,8 +155,12 @@ export class LiveRow {
     return this.turn(async () => {
       const series = this.#currentSeries();
       const isAgain = series.stage === 'timed';
-      if (series.stage !== 'new' && this.#checks.length === 0) return;
-      await series.verifier.run(isAgain ? 'The check passed at first, but failed after measuring' : 'The check failed');
+      const isUnchecked = series.stage !== 'new' && this.#checks.length === 0;
+      if (isUnchecked) return series.call ? undefined : this.#observe(series, () => series.runner.run(1));
+      const { verifier } = series;
+      if (isAgain)
+        await this.#observe(series, () => verifier.run('The check passed at first, but failed after measuring'));
+      else await verifier.run('The check failed');
       if (isAgain && series.runner.hasWorked && !series.usedGpu) throw onlyWhenChecked();
       if (isAgain || series.stage === 'new') series.stage = isAgain ? 'checked again' : 'checked';
     });
@@ -172,8 +180,8 @@ export class LiveRow {
   }
 
   /** From calls of its own, which are in no batch. */
-  profile(): Promise<PassTime[] | undefined> {
-    return this.turn(() => profile(this.#currentSeries().tools, this.#currentSeries().runner));
+  startProfile(): Profiler {
+    return new Profiler(this.#currentSeries().tools, this.#currentSeries().runner);
   }
 
   get hostNs(): number {
@@ -210,16 +218,19 @@ export class LiveRow {
     const doubts = this.#doubts.size > 0 && { doubts: [...this.#doubts] };
     const [series, { failure }, { counts, declaration }] = [this.#series, this.#scope, this.#state];
     if (failure || !measurement || !series) return { ...endingOf(failure ?? new Skip('It was not timed.')), ...doubts };
-    const { runner, verifier, clocked, stage, usedGpu } = series;
+    const { runner, verifier, clocked, stage, usedGpu, call } = series;
+    const memory_bytes = this.instruments.watch.ledger.mostHeldBy(this.#scope.resources) + (call?.borrowedBytes ?? 0);
     const method = {
       stream: this.#mode,
       timer: runner.timer,
       firstCallNs: runner.firstCallNs,
+      work: { memory_bytes, ...call?.figures },
       verified: stage === 'checked again' && verifier.isConvinced,
       ...(usedGpu ? { gpu_clock: clocked?.summary() } : { host_only: true }),
     };
     const figures = figuresOf({ ...measurement, ...method }, counts, this.settings);
-    return { status: 'measured', figures, resets: Boolean(declaration?.resets.length), ...doubts };
+    const sources = this.settings.profile && call && { sources: sourcesOf(call) };
+    return { status: 'measured', figures, resets: Boolean(declaration?.resets.length), ...sources, ...doubts };
   }
 
   get #mode(): Settings['stream'] {
@@ -228,6 +239,16 @@ export class LiveRow {
 
   get #checks(): Declaration['checks'] {
     return (this.settings.verify && this.#state.declaration?.checks) || [];
+  }
+
+  async #observe(series: Series, makeCall: () => Promise<unknown>): Promise<void> {
+    const [{ device, stream, ledger }, { runner }] = [this.instruments.watch, series];
+    stream.submit();
+    const log = await logCall(device, () => runner.caller.isInCall, makeCall);
+    // Work on another device, or commands that were recorded before the call, cannot be counted.
+    if (log.steps.length === 0 && runner.hasWorked) return;
+    const summary = summaryOf(log);
+    series.call = { ...summary, borrowedBytes: ledger.borrowedBy(this.#scope.resources, summary.resources) };
   }
 
   #turn<T>(work: () => Promise<T>): Promise<T> {

@@ -9,6 +9,7 @@ import type { Instruments } from '../instruments.js';
 import { timeInterleaved } from '../timing/interleave.js';
 import { batchSourceOf } from './check-and-time.js';
 import { LiveRow } from './live-row.js';
+import { profileRows } from './profile-rows.js';
 
 export const KEPT = { rounds: 3, rows: 12, shareOfMemory: 0.25 };
 const SPACER = { least: 4 * KiB, most: 64 * MiB, shareOfMemory: 1 / 64 };
@@ -37,8 +38,13 @@ export class RowPairs {
       const live = rows as unknown as Both<LiveRow>;
       const sources = mapBoth(live, (row) => batchSourceOf(row, report));
       const timings = await timeInterleaved(sources, tasks[1].settings, round);
+      const profiles = await profileRows(live);
       for (const side of fresh) await live[side].check();
-      measurements = mapBoth(timings, (timing, side) => ({ ...timing, hostNs: live[side].hostNs }));
+      measurements = mapBoth(timings, (timing, side) => ({
+        ...timing,
+        hostNs: live[side].hostNs,
+        profile: profiles[side],
+      }));
     } catch (error) {
       if (!rows.some((row) => row?.hasFailed)) for (const row of rows) row?.fail(error);
     }

@@ -1,105 +1,124 @@
-import { max, mean, median } from 'simple-statistics';
+import { mean, median, sum } from 'simple-statistics';
 import { groupBy } from '../../base/group-by.js';
-import { patch } from '../guards/patch.js';
-import { COMMANDS, PASS_STARTS } from '../guards/tap.js';
+import { type Figures, rounded } from '../../protocol/ending.js';
+import { compileTimeOf } from '../kernels/compile-time.js';
+import { type Kernel, KernelList, shaderOf } from '../kernels/identify.js';
+import type { Launch } from '../observe/launches.js';
 import { entryPointOf } from '../observe/registry.js';
 import type { BatchRunner } from './batch-runner.js';
 import type { Tools } from './modes/mode.js';
-import { MAX_BRACKETS, Timestamps } from './timestamps.js';
+import { type Step, StepTimer, type TimedStep } from './step-timer.js';
 
-export interface PassTime {
-  readonly label: string;
-  readonly ns: number;
-}
+export type Profile = Pick<Figures, 'passes' | 'kernels' | 'transfers'>;
 
-const CALLS = { exact: 9, rounded: 500 };
+const CALLS = { least: 3, exact: 9, rounded: 500 };
 const LONGEST_MS = 1000;
 
-/** Stamps the end of each pass, copy and clear of a call. Each is given the time since the one before in its encoder. */
-class Profiler {
-  labels: string[] = [];
-  readonly timestamps: Timestamps;
+function labelOf(step: Step): string {
+  if (step.kind === 'transfer') return step.method;
+  const entryPoints = new Set(step.launches.map(({ pipeline }) => pipeline && entryPointOf(pipeline)));
+  return step.label || [...entryPoints].filter(Boolean).join(', ') || 'pass';
+}
+
+function keyOf({ step }: TimedStep): unknown {
+  return [
+    labelOf(step),
+    step.kind === 'compute' && step.launches.map(({ pipeline }) => pipeline && shaderOf(pipeline)),
+  ];
+}
+
+function workgroupsOf(launches: readonly Launch[]): { workgroups?: number; indirect?: number; draws?: number } {
+  const direct = launches.flatMap(({ workgroups }) =>
+    workgroups ? workgroups[0] * workgroups[1] * workgroups[2] : [],
+  );
+  const indirect = launches.filter(({ method }) => method === 'dispatchWorkgroupsIndirect').length;
+  const draws = launches.length - direct.length - indirect;
+  return {
+    ...(direct.length > 0 && { workgroups: sum(direct) }),
+    ...(indirect > 0 && { indirect }),
+    ...(draws > 0 && { draws }),
+  };
+}
+
+function transfersOf(steps: readonly TimedStep[]): Profile['transfers'] {
+  const kindOf = (step: Step): 'clears' | 'copies' => (labelOf(step) === 'clearBuffer' ? 'clears' : 'copies');
+  const all = steps.filter(({ step }) => step.kind === 'transfer');
+  return [...groupBy(all, ({ step }) => kindOf(step))].map(([label, alike]) => ({
+    label,
+    calls: alike.length,
+    time_ns: rounded(sum(alike.flatMap(({ times }) => times))),
+  }));
+}
+
+async function profileOf(steps: readonly TimedStep[], device: GPUDevice): Promise<Profile> {
+  const list = new KernelList();
+  const totals = new Map<Kernel, number>();
+  const uses = steps.map(({ step, times }) =>
+    (step.kind === 'transfer' ? [] : list.add(step)).map((kernel, at) => {
+      const ns = times[at] ?? 0;
+      totals.set(kernel, (totals.get(kernel) ?? 0) + ns);
+      return { kernel, ns };
+    }),
+  );
+  const kernels = [];
+  for (const kernel of list.finish()) {
+    kernels.push({
+      label: kernel.label,
+      calls: kernel.calls.length,
+      time_ns: rounded(totals.get(kernel) ?? 0),
+      compile_ns: Math.round(await compileTimeOf(device, kernel)),
+      shader: kernel.shader,
+      ...workgroupsOf(kernel.calls.flat()),
+    });
+  }
+  const passes = steps.map(({ step, times }, at) => {
+    const dispatches = uses[at]?.map(({ kernel, ns }) => ({ label: kernel.label, time_ns: rounded(ns) }));
+    return { label: labelOf(step), time_ns: rounded(sum([...times])), ...(step.kind === 'compute' && { dispatches }) };
+  });
+  return { passes, kernels: kernels.sort((a, b) => b.time_ns - a.time_ns), transfers: transfersOf(steps) };
+}
+
+/** Makes extra calls of a row, and gives the typical time of each of their steps. */
+export class Profiler {
+  readonly #timer: StepTimer;
+  readonly #calls: TimedStep[][] = [];
+  readonly #isRounded: boolean;
+  #spentMs = 0;
 
   constructor(
     private readonly tools: Tools,
-    private readonly isInCall: () => boolean,
+    private readonly runner: BatchRunner,
   ) {
-    this.timestamps = new Timestamps(tools.watch);
-    this.timestamps.closeWithDispatch = tools.timestamps?.closeWithDispatch ?? false;
+    this.#timer = new StepTimer(tools, () => runner.caller.isInCall);
+    this.#isRounded = tools.timestamps?.isRounded ?? false;
   }
 
-  follow(encoder: GPUCommandEncoder): GPUCommandEncoder {
-    const own = { beginComputePass: encoder.beginComputePass.bind(encoder) };
-    let last: number | undefined;
-    /** Gives the way to end the step, if it is one of the call's and there is room for it. */
-    const begin = (): ((label: string) => void) | undefined => {
-      if (!this.isInCall() || this.timestamps.count >= 2 * MAX_BRACKETS) return undefined;
-      last ??= this.timestamps.mark(own, this.tools.flush);
-      return (label) => ((last = this.timestamps.mark(own, this.tools.flush, last)), void this.labels.push(label));
-    };
-    for (const name of COMMANDS) {
-      patch(encoder, name, (command) => (...args: unknown[]) => {
-        const end = begin();
-        Reflect.apply(command, encoder, args);
-        return void end?.(name);
-      });
-    }
-    for (const name of PASS_STARTS) {
-      const start = encoder[name].bind(encoder) as (descriptor?: GPUObjectDescriptorBase) => GPUComputePassEncoder;
-      const value = (...args: Parameters<typeof start>): GPUComputePassEncoder => {
-        const [end, pass] = [begin(), start(...args)];
-        return end ? followPass(pass, args[0]?.label, end) : pass;
-      };
-      Object.defineProperty(encoder, name, { value, configurable: true });
-    }
-    return encoder;
+  get wantsMore(): boolean {
+    const { length } = this.#calls;
+    return (
+      length < CALLS.least || (length < CALLS[this.#isRounded ? 'rounded' : 'exact'] && this.#spentMs < LONGEST_MS)
+    );
   }
-}
 
-function followPass(
-  pass: GPUComputePassEncoder,
-  label: string | undefined,
-  end: (label: string) => void,
-): GPUComputePassEncoder {
-  const entryPoints = new Set<string | undefined>();
-  patch(pass, 'setPipeline', (set) => (pipeline) => (entryPoints.add(entryPointOf(pipeline)), set(pipeline)));
-  patch(
-    pass,
-    'end',
-    (endPass) => () => (endPass(), void end(label || [...entryPoints].filter(Boolean).join(', ') || 'pass')),
-  );
-  return pass;
-}
-
-/** Makes extra calls, and gives the typical time of each of their steps. Without timestamps it gives nothing. */
-export async function profile(tools: Tools, runner: BatchRunner): Promise<PassTime[] | undefined> {
-  if (!tools.timestamps) return undefined;
-  const { isRounded } = tools.timestamps;
-  const profiler = new Profiler(tools, () => runner.caller.isInCall);
-  const undo = patch(
-    tools.watch.device,
-    'createCommandEncoder',
-    (create) =>
-      (...args) =>
-        profiler.follow(create(...args)),
-  );
-  const calls: { labels: string[]; times: number[] }[] = [];
-  try {
-    const end = performance.now() + LONGEST_MS;
-    while (calls.length < 3 || (calls.length < CALLS[isRounded ? 'rounded' : 'exact'] && performance.now() < end)) {
-      await runner.run(1);
-      calls.push({ labels: profiler.labels.splice(0), times: await profiler.timestamps.collect() });
-    }
-  } finally {
-    undo();
-    profiler.timestamps.destroy();
+  async call(): Promise<void> {
+    const start = performance.now();
+    this.#calls.push(await this.#timer.time(() => this.runner.run(1)));
+    this.#spentMs += performance.now() - start;
   }
-  // Calls need not all take the same steps.
-  const kinds = [...groupBy(calls, ({ labels }) => JSON.stringify(labels)).values()];
-  const alike = kinds.find(({ length }) => length === max(kinds.map((kind) => kind.length))) ?? [];
-  const typical = isRounded ? mean : median;
-  return alike[0]?.labels.map((label, at) => ({
-    label,
-    ns: Math.max(0, typical(alike.map(({ times }) => times[at] ?? 0))),
-  }));
+
+  finish(): Promise<Profile> {
+    // Calls need not all take the same steps.
+    const kinds = [...groupBy(this.#calls, (steps) => JSON.stringify(steps.map(keyOf))).values()];
+    const [alike = []] = kinds.sort((a, b) => b.length - a.length);
+    const typical = this.#isRounded ? mean : median;
+    const steps = (alike[0] ?? []).map(({ step, times }, at) => ({
+      step,
+      times: times.map((_, part) => Math.max(0, typical(alike.map((call) => call[at]?.times[part] ?? 0)))),
+    }));
+    return profileOf(steps, this.tools.watch.device);
+  }
+
+  destroy(): void {
+    this.#timer.destroy();
+  }
 }

@@ -1,6 +1,7 @@
 import type { ComparedFigures, ComparedRow, Comparison } from '../../compare/index.js';
 import { spanText } from '../blocks.js';
 import { notesOf, pairMarks, sides } from '../comparison-blocks.js';
+import { pageKernels } from '../kernel-changes.js';
 import type { Named, PageComparison, PageData, PagePair } from '../page/data.js';
 
 /** A comparison knows its rows only by id, so their axes are read back from that. */
@@ -31,6 +32,7 @@ function pagePair(row: ComparedRow): PagePair {
     base: side(row.base),
     next: side(row.new),
     interval: interval && [interval.low, interval.high],
+    kernels: pageKernels(row),
     ...(row.base_id !== row.id && { baseId: row.base_id }),
   };
 }

@@ -4,6 +4,7 @@ import { compare } from '../../compare/index.js';
 import { describeDifference, differences } from '../../compare/match.js';
 import { axesOf, caveatsOf, factsOf, inReadingOrder, marksOf } from '../describe.js';
 import type { PageComparison, PageData, PageRow, PageRun } from '../page/data.js';
+import { commandsText, kernelLines, passLines } from '../profile.js';
 import { pageComparison } from './comparison.js';
 
 function pageRow(outcome: Outcome, run: number): PageRow {
@@ -20,11 +21,16 @@ function pageRow(outcome: Outcome, run: number): PageRow {
     host: outcome.host_ns,
     firstCall: outcome.first_call_ns,
     count: outcome.items,
+    memory: outcome.memory_bytes,
   };
   const counters = outcome.counters && Object.entries(outcome.counters).map(([name, each]) => ({ name, ...each }));
-  const passes = outcome.passes?.map(({ label, time_ns }) => [label, time_ns] as const);
+  const work = {
+    passes: outcome.passes && passLines(outcome),
+    kernels: outcome.kernels && kernelLines(outcome),
+    commands: outcome.commands && commandsText(outcome.commands),
+  };
   const { size } = outcome;
-  return { ...identity, size, marks: marksOf(outcome), counters, passes, ...(figures.time > 0 && { figures }) };
+  return { ...identity, size, marks: marksOf(outcome), counters, ...work, ...(figures.time > 0 && { figures }) };
 }
 
 function pageRun({ label, result }: Run): PageRun {

@@ -16,6 +16,25 @@ export interface Figures {
   /** The CPU's time in a call. */
   readonly host?: number;
   readonly firstCall?: number;
+  /** In bytes. */
+  readonly memory?: number;
+}
+
+/** A kernel or a pass of a call. */
+export interface ProfileLine {
+  readonly label: string;
+  readonly ns: number;
+  readonly percent: number;
+  readonly calls?: number;
+  readonly workgroups?: string;
+  readonly compileNs?: number;
+}
+
+/** What differs in the work of a pair. The last cell of a line is the kernel's label. */
+export interface KernelChanges {
+  readonly summary: string;
+  readonly titles: readonly string[];
+  readonly lines: readonly { readonly ns: number; readonly cells: readonly string[] }[];
 }
 
 /** What the filter knows of a line of any view. */
@@ -35,7 +54,10 @@ export interface PageRow extends Named {
   readonly run: number;
   readonly figures?: Figures;
   readonly counters?: readonly { readonly name: string; readonly value: number; readonly unit: string }[];
-  readonly passes?: readonly (readonly [label: string, ns: number])[];
+  readonly passes?: readonly ProfileLine[];
+  readonly kernels?: readonly ProfileLine[];
+  /** Those of one call, in words. */
+  readonly commands?: string;
 }
 
 export interface PageRun {
@@ -56,6 +78,7 @@ export interface PagePair extends Named {
   readonly interval?: readonly [low: number, high: number];
   readonly base?: { readonly time: number; readonly perItem: number };
   readonly next?: PagePair['base'];
+  readonly kernels?: KernelChanges;
 }
 
 export interface PageComparison {

@@ -6,6 +6,7 @@ import type { PageComparison, PagePair } from '../data.js';
 import { type Child, h, keepInPlace } from '../dom.js';
 import type { Facet } from '../filter/vocabulary.js';
 import { caveat, foldedCaveats } from '../header.js';
+import { changeTable } from '../kernels.js';
 import { redraw } from '../later.js';
 import { rowTable } from '../table.js';
 import { chartWidth, type Page, select, type Tab, tabOf } from './tab.js';
@@ -25,7 +26,14 @@ function columnsOf(comparison: PageComparison): Column<PagePair>[] {
     );
   };
   return [
-    { ...nameColumn, cell: (pair) => [...nameColumn.cell(pair), pair.baseId && h('small', `against ${pair.baseId}`)] },
+    {
+      ...nameColumn,
+      cell: (pair) => [
+        ...nameColumn.cell(pair),
+        pair.baseId && h('small', `against ${pair.baseId}`),
+        ['slower', 'faster'].includes(pair.verdict) && h('small', pair.kernels?.summary),
+      ],
+    },
     {
       ...textColumn(
         'Verdict',
@@ -49,6 +57,11 @@ function columnsOf(comparison: PageComparison): Column<PagePair>[] {
       (_, { interval }) => interval?.map(formatChange).join(' to '),
     ),
   ];
+}
+
+function detailOf({ kernels }: PagePair): Node {
+  const advice = h('p.hint', 'With --profile, the change in each kernel shows here.');
+  return h('div', h('p', kernels?.summary), kernels?.lines.length ? changeTable(kernels) : advice);
 }
 
 function outcome({ address }: Page, comparison: PageComparison): HTMLElement {
@@ -86,7 +99,8 @@ export function comparisonTab(page: Page): Tab {
     ['is', verdict],
     ...(verdict === 'lost' ? [base] : verdict === 'added' ? [next] : [base, next]).map((file): Facet => ['file', file]),
   ];
-  const table = rowTable<PagePair>({ rows: items, columns: columnsOf(comparison) }, address);
+  const detail = { keyOf: ({ id, kernels }: PagePair) => kernels && id, draw: detailOf };
+  const table = rowTable<PagePair>({ rows: items, columns: columnsOf(comparison), detail }, address);
   const chart = h('div.card');
   const draw = (kept: readonly PagePair[], isTyping: boolean): void => {
     picker.value = String(data.comparisons.indexOf(comparison));

@@ -1,4 +1,3 @@
-import { sum } from 'simple-statistics';
 import { groupBy } from '../../../../base/group-by.js';
 import {
   formatByteRate,
@@ -6,12 +5,14 @@ import {
   formatFlopRate,
   formatItemRate,
   formatPercent,
+  formatSize,
   formatTime,
 } from '../../numbers.js';
 import { type Column, marksColumn, nameColumn, numberColumn, textColumn } from '../columns.js';
 import type { Figures, PageData, PageRow } from '../data.js';
 import { definitions, h, meter, seriesColour, swatch } from '../dom.js';
 import type { Facet } from '../filter/vocabulary.js';
+import { kernelTable, passTable } from '../kernels.js';
 import { rowTable } from '../table.js';
 import { type Page, type Tab, tabOf } from './tab.js';
 
@@ -62,28 +63,19 @@ function columnsOf({ runs, rows }: PageData): Column<PageRow>[] {
   ];
 }
 
-/** Each pass of a call, with a bar that starts where the one before it ends. */
-function profile(passes: NonNullable<PageRow['passes']>): HTMLElement {
-  const total = sum(passes.map(([, ns]) => ns)) || 1;
-  let done = 0;
-  const lines = passes.flatMap(([label, ns]) => {
-    const [bar, percent] = [h('i'), (100 * ns) / total];
-    Object.assign(bar.style, { marginLeft: `${done}%`, width: `${percent}%` });
-    done += percent;
-    return [h('span', label), h('b', formatTime(ns)), h('b', formatPercent(percent)), h('div', bar)];
-  });
-  return h('div.profile', ...lines);
-}
-
-function detailOf({ figures, passes }: PageRow): Node {
-  const { count = 0, time = 0, firstCall } = figures ?? {};
+function detailOf({ figures, passes, kernels, commands }: PageRow): Node {
+  const { count = 0, time = 0, firstCall, memory } = figures ?? {};
   const facts: [string, string][] = [
     ['Items in a call', count.toLocaleString('en')],
     ['Time per item', formatTime(time / (count || 1))],
   ];
   if (firstCall) facts.push(['First call, with compiling', formatTime(firstCall)]);
-  const advice = h('p.hint', 'A run with --profile shows the time of each pass here.');
-  return h('div', definitions(facts), ...(passes ? [h('h4', 'Profile'), profile(passes)] : [advice]));
+  if (commands) facts.push(['Commands in a call', commands]);
+  if (memory) facts.push(['GPU memory', formatSize(memory)]);
+  const advice = h('p.hint', 'A run with --profile shows the time of each kernel here.');
+  const byKernel = kernels?.length ? [h('h4', 'Kernels, dearest first'), kernelTable(kernels)] : [];
+  const byPass = passes ? [h('h4', 'Passes, in order'), passTable(passes)] : [advice];
+  return h('div', definitions(facts), ...byKernel, ...byPass);
 }
 
 export function rowsTab(page: Page): Tab {
