@@ -9,7 +9,8 @@ import { byKeyTuning } from '../support/tuning.js';
 function usualValues(key: ElementType): readonly ElementType[] {
   if (key === i32) return usualTypes;
   if (key === u32) return [u32];
-  return { integer: [i8, i32, i64, half], float: [f32], struct: [], tuple: [] }[key.layout.kind];
+  if (key.layout.kind === 'integer') return [i8, i32, i64, half];
+  return key.layout.kind === 'float' ? [f32] : [];
 }
 
 const cases = matrix({ key_type: ct(usualTypes), value_type: ct(usualTypes), max_segment_length: [10, 1000] }).thin(

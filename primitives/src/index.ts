@@ -23,7 +23,7 @@ export {
   transformIterator,
   zipIterator,
 } from './iterators/iterators.js';
-export { type Combiner, maximum, minimum, sum } from './iterators/monoids.js';
+export { boundingBox, type Combiner, maximum, minimum, sum } from './iterators/monoids.js';
 export { type Equality, lessThan, type Mapping, nonZero, plus, type Predicate } from './iterators/operators.js';
 export type { System } from './iterators/system.js';
 export { precompile } from './launch/precompile.js';

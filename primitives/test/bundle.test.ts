@@ -32,6 +32,7 @@ test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', asyn
   const [{ text }] = (await build({ ...options, stdin: { contents, resolveDir: process.cwd() } })).outputFiles;
   const included = Object.keys(MARKS).filter((each) => text.includes(MARKS[each]));
   expect(included).toEqual([...(NEEDS[name] ?? []), name]);
-  expect(text).not.toContain('WGSL has no');
+  for (const ofOtherTypes of ['WGSL has no', 'word_product', 'is an array of'])
+    expect(text).not.toContain(ofOtherTypes);
   expect(gzipSync(text).length).toBeLessThanOrEqual(44_000);
 });

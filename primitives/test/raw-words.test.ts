@@ -50,7 +50,7 @@ async function mapped(type, values, operator) {
 }
 
 describe('the right value', () => {
-  test.each(RAW)('of comparisons and sums of $name', async (type) => {
+  test.each(RAW)('of comparisons and arithmetic on $name', async (type) => {
     const random = seeded(28);
     const [a, b] = [randomVector(type, 200, random), randomVector(type, 200, random)];
     const edges = [0, -0, 1, -2, 3, 2 ** 32 - 1, NaN, Infinity].map((value) => type.convert(value));
@@ -70,11 +70,14 @@ describe('the right value', () => {
     const sums = {
       'p + q + 1': (p, q) => type.add(type.add(p, q), number(1)),
       'p - 2': (p) => type.add(p, number(-2)),
+      '3 - p * q': (p, q) => type.subtract(number(3), type.multiply(p, q)),
+      '-p * 2': (p) => type.multiply(number(-p), number(2)),
+      r: (p, q) => type.subtract(type.multiply(type.add(p, q), q), number(1)),
       'select(7, p, p > 2)': (p) => (p > 2 ? p : number(7)),
     };
     const result = tuple(...Object.keys(tests).map(() => u32), ...Object.keys(sums).map(() => type));
     const fields = [...Object.keys(tests).map((text) => `u32(${text})`), ...Object.keys(sums)];
-    const wgsl = `let p = x.f0; var q: ${type.wgsl.type}; q = x.f1; return ${result.wgsl.type}(${fields});`;
+    const wgsl = `let p = x.f0; var q: ${type.wgsl.type}; q = x.f1; var r = p; r += q; r *= q; r -= 1; return ${result.wgsl.type}(${fields});`;
     const first = zipIterator(onDevice(device, a).begin(), onDevice(device, b).begin());
     const output = vector(result, a.length);
     transform(first, first.plus(a.length), output.begin(), { wgsl, result, constants: { limit: [type, 3] } });
@@ -138,43 +141,41 @@ describe('a refusal', () => {
 
   // Each text, and the part of it that is blamed.
   const TEXTS = [
-    ['x * 2', 'x * 2'],
     ['x / k', 'x / k'],
-    ['x - k', 'x - k'],
-    ['2 - x', '2 - x'],
-    ['-x', '-x'],
+    ['x * n', 'x * n'],
+    ['var list = array(x, k); list[min(n, 1)] *= k; return x;', 'list[min(n, 1)] *= k'],
     ['x + n', 'x + n'],
     ['(x + 1) % 2', '(x + 1) % 2'],
     ['max(x, k)', 'max(x, k)'],
     ['abs(x)', 'abs(x)'],
     ['let f = f32(x); return x;', 'f32(x)'],
     ['let f = vec2<f32>(x); return x;', 'vec2<f32>(x)'],
-    ['s.inner.f1 * 2', 's.inner.f1 * 2'],
-    ['let y = s; let z = y.inner; return z.f1 * 2;', 'z.f1 * 2'],
+    ['s.inner.f1 / 2', 's.inner.f1 / 2'],
+    ['let y = s; let z = y.inner; return z.f1 / 2;', 'z.f1 / 2'],
     ['var y = s; y.inner.f1 = WORDS(n); return x;', 'WORDS(n)'],
-    ['var y = x; y *= 2; return y;', 'y *= 2'],
+    ['var y = x; y /= 2; return y;', 'y /= 2'],
     ['var y = x; y++; return y;', 'y++'],
-    ['var y = WORDS(); for (var i = 0; i < 2; i++) { let z = y * 2; y = x; } return x;', 'y * 2'],
-    ['for (var x = 0u; x < 2u; x++) { } { let x = 1; } return x * 2;', 'x * 2'],
+    ['var y = WORDS(); for (var i = 0; i < 2; i++) { let z = y / 2; y = x; } return x;', 'y / 2'],
+    ['for (var x = 0u; x < 2u; x++) { } { let x = 1; } return x / 2;', 'x / 2'],
     ['switch x { default { } } return x;', 'switch x'],
-    ['select(x, k, n > 0) * 2', 'select(x, k, n > 0) * 2'],
+    ['select(x, k, n > 0) / 2', 'select(x, k, n > 0) / 2'],
     ['select(x, WORDS(n), n > 0)', 'select(x, WORDS(n), n > 0)'],
-    ['array<WORDS, 2>(x, k)[n] * 2', 'array<WORDS, 2>(x, k)[n] * 2'],
-    ['var list: array<WORDS, 2>; list[1] = x; return list[n] * 2;', 'list[n] * 2'],
-    ['var y = x; let p = &y; return *p * 2;', '*p * 2'],
-    ['ADD(x, k) * 2', 'ADD(x, k) * 2'],
+    ['array<WORDS, 2>(x, k)[n] / 2', 'array<WORDS, 2>(x, k)[n] / 2'],
+    ['var list: array<WORDS, 2>; list[1] = x; return list[n] / 2;', 'list[n] / 2'],
+    ['var y = x; let p = &y; return *p / 2;', '*p / 2'],
+    ['ADD(x, k) / 2', 'ADD(x, k) / 2'],
     ['ADD(x, WORDS(n))', 'ADD(x, WORDS(n))'],
     ['my_twice(x)', 'p + q'],
-    ['my_same(x) * 2', 'my_same(x) * 2'],
-    ['my_Box(x, 1u).held * 2', 'my_Box(x, 1u).held * 2'],
-    ['var y: WORDS; my_put(&y, x); return y * 2;', 'y * 2'],
-    ['my_keep(x); return my_kept * 2;', 'my_kept * 2'],
+    ['my_same(x) / 2', 'my_same(x) / 2'],
+    ['my_Box(x, 1u).held / 2', 'my_Box(x, 1u).held / 2'],
+    ['var y: WORDS; my_put(&y, x); return y / 2;', 'y / 2'],
+    ['my_keep(x); return my_kept / 2;', 'my_kept / 2'],
     ['WORDS(n)', 'WORDS(n)'],
     ['my_Words(n)', 'my_Words(n)'],
     ['WORDS(n & 0xffu)', 'WORDS(n & 0xffu)'],
-    ['bitcast<WORDS>(x) * 2', 'bitcast<WORDS>(x) * 2'],
+    ['bitcast<WORDS>(x) / 2', 'bitcast<WORDS>(x) / 2'],
     ['if (n > 0) { return my_same(WORDS(n)); } return x;', 'my_same(WORDS(n))'],
-    ['x /* * */ *\r\n 2 // twice', 'x * 2'],
+    ['x /* * */ /\r\n 2 // halved', 'x / 2'],
   ];
 
   test.each(RAW)('names $name, the text and the helper', (type) => {
@@ -215,14 +216,14 @@ describe('a refusal', () => {
     Object.defineProperty(encoder, 'beginComputePass', { value: () => expect.unreachable() });
     const halves = vector(half, 2);
     const calls = [
-      () => transform({ encoder }, first, last, first, 'x * 2'),
+      () => transform({ encoder }, first, last, first, 'x / 2'),
       () => transform({ encoder }, first, last, predicateIterator(first, first, 'all(x * x == x)')),
       () => selectIf({ encoder }, first, last, discardIterator(), count, 'abs(x).y > 0'),
-      () => unique({ encoder }, first, last, discardIterator(), count, { equal: 'a - b == 0' }),
+      () => unique({ encoder }, first, last, discardIterator(), count, { equal: 'a % b == 0' }),
       () => reduce({ encoder }, first, last, first, { wgsl: 'max(a, b)', identity: 0 }),
-      () => inclusiveScan({ encoder }, first, last, first, { wgsl: 'a * b', identity: 1 }),
+      () => inclusiveScan({ encoder }, first, last, first, { wgsl: 'a / b', identity: 1 }),
       () => transform({ encoder }, halves.begin(), halves.end(), halves.begin(), plus(u32, 1)),
-      () => struct({ m: f64 }, { assign: { wgsl: 'var y = x; y.m = x.m * 2; return y;', host: (x) => x } }),
+      () => struct({ m: f64 }, { assign: { wgsl: 'var y = x; y.m = x.m / 2; return y;', host: (x) => x } }),
     ];
     for (const call of calls) expect(call).toThrow(/^WGSL has no (f64|half), so/);
   });

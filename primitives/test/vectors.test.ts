@@ -1,6 +1,6 @@
-import { DeviceVector, f32, f64, fill, half, HostVector, i16, i32, i64, i8, u32 } from '@primbench/primitives';
+import { DeviceVector, f32, f64, fill, half, HostVector, i16, i32, i64, i8, u32, u8 } from '@primbench/primitives';
 import { expect, test } from 'vitest';
-import { allTypes, expectSame, onDevice, padded, randomVector, seeded } from './support/elements.js';
+import { allTypes, expectSame, onDevice, padded, randomVector, seeded, threeBytes } from './support/elements.js';
 import { testDevice } from './support/gpu.js';
 
 const device = await testDevice();
@@ -39,6 +39,35 @@ test("a vector can live in the user's own buffer", async () => {
   const bytes = await new DeviceVector(device, i8, 4096, { buffer }).read(1019, 1029);
   expect(bytes.toArray()).toEqual([0, 4, 3, 2, 1, 4, 3, 2, 1, 0]);
   expect(() => new DeviceVector(device, u32, 1025, { buffer })).toThrow('need 4100 bytes; the buffer has 4096');
+});
+
+test.each([u8, i16, threeBytes, padded])('write replaces just the given elements of $name', async (type) => {
+  const random = seeded(8);
+  const whole = randomVector(u8, 1200 + 90 * type.size, random);
+  const { buffer } = onDevice(device, whole).chunks[0];
+  const host = new HostVector(type, whole.bytes.slice(1020, 1020 + 90 * type.size).buffer);
+  const [chunked, view] = [onDevice(device, host, 32), new DeviceVector(device, type, 90, { buffer, offset: 1020 })];
+  for (const count of [1, 0, 2, 1, 40, 3, 7]) {
+    const [values, at] = [randomVector(type, count, random), count === 7 ? 83 : random(91 - count)];
+    for (const vector of [host, chunked, view]) vector.write(values, at);
+    expect(host.bytes.subarray(at * type.size, (at + count) * type.size)).toEqual(values.bytes);
+  }
+  expectSame(await chunked.read(), host);
+  whole.bytes.set(host.bytes, 1020);
+  expectSame(await new DeviceVector(device, u8, whole.length, { buffer }).read(), whole);
+});
+
+test('write takes arrays and typed arrays, and refuses what does not fit', async () => {
+  const vector = new DeviceVector(device, u32, 4);
+  vector.write([1, 2]);
+  vector.write(Uint32Array.of(9, 4).subarray(1), 3);
+  for (const at of [3, -1, 0.5]) expect(() => vector.write([7, 7], at)).toThrow(`Cannot write 2 elements at ${at}`);
+  expect(() => vector.write([7, -1])).toThrow('not -1');
+  expect(() => vector.write(3)).toThrow('Put a single one into an array');
+  expect(() => vector.write(vector)).toThrow('Give the values as an array');
+  expect(await vector.toArray()).toEqual([1, 2, 0, 4]);
+  const buffer = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+  expect(() => new DeviceVector(device, u32, 1, { buffer }).write([1])).toThrow('GPUBufferUsage.COPY_DST');
 });
 
 test('a vector holds more than 2^32 elements', async () => {

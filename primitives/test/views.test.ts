@@ -6,7 +6,7 @@ import { randomVector, seeded, someOf, threeBytes, twelveBytes } from './support
 import { freshDevice, testDevice } from './support/gpu.js';
 import { mockDevice } from './support/mock-device.js';
 
-const { DeviceVector, HostVector, f32, i16, u32, u64, u8 } = library;
+const { DeviceVector, HostVector, f32, i16, u32, u64, u8, vec4u } = library;
 const device = await testDevice();
 const USAGE = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
 
@@ -97,7 +97,7 @@ async function holdsInArena(on, family, type, n, seed) {
   expect(firstWrong, `${n} of ${type.name} at ${offsets} of ${buffer.size} bytes`).toBe(-1);
 }
 
-const TYPES = [u8, i16, u32, u64, threeBytes, twelveBytes];
+const TYPES = [u8, i16, u32, u64, threeBytes, twelveBytes, vec4u];
 const casesOf = (seed) =>
   Object.keys(FAMILIES).flatMap((family, index) => {
     const seeded = TYPES.map((type, at) => [family, type.name, type, 1000 * seed + 10 * index + at]);

@@ -1,5 +1,6 @@
 import type { ElementType } from '../elements/element-type.js';
 import { checkedFunction, withReaders } from '../elements/user-wgsl/index.js';
+import { withoutDirectives } from '../elements/user-wgsl/text.js';
 import { fromWords } from '../elements/words.js';
 import common from './common.wgsl';
 import { link, type Part, verbatim } from './part.js';
@@ -11,6 +12,8 @@ export interface Source {
   readonly code: string;
   /** Whether the kernel writes each storage binding. */
   readonly writes: readonly boolean[];
+  /** What its operators `enable`. */
+  readonly extensions: ReadonlySet<string>;
 }
 
 type Inputs = Readonly<Record<string, ElementType>>;
@@ -22,6 +25,7 @@ const wgslOf = (result: Result): string => (result === 'bool' ? result : result.
 export class Program {
   readonly #declarations = new Set([common]);
   readonly #bindings: readonly Binding[];
+  readonly #extensions = new Set<string>();
   readonly #spans = new Map<number, Span>();
   readonly #operators = new Map<string, string>();
 
@@ -54,7 +58,9 @@ export class Program {
   }
 
   /** Declares `operator` as a function and returns its name. It throws if the text would act on raw words. */
-  operator(operator: OperatorShape, inputs: Inputs, result: Result): string {
+  operator(given: OperatorShape, inputs: Inputs, result: Result): string {
+    const hoisted = (text: string): string => withoutDirectives(text, this.#extensions);
+    const operator = { ...given, wgsl: hoisted(given.wgsl), helpers: hoisted(given.helpers) };
     const list = Object.entries(inputs).map(([name, type]) => `${name}: ${this.use(type)}`);
     const lets = operator.constants.map(([name, value]) => `let ${name} = ${this.constant(value)};\n`);
     const constants = Object.fromEntries(operator.constants.map(([name, { type }]) => [name, type]));
@@ -117,7 +123,9 @@ export class Program {
       ...[...this.#spans.values()].flatMap((span) => span.functions()),
       ...this.#declarations,
     ];
-    const code = link(...declarations.map((declaration) => verbatim(declaration)), main);
-    return { code, writes: this.#bindings.map(({ view }) => view.writable) };
+    const extensions = this.#extensions;
+    const directives = [...(main.directives ?? []), ...[...extensions].map((name) => `enable ${name};`)];
+    const code = link(...declarations.map((declaration) => verbatim(declaration)), { ...main, directives });
+    return { code, writes: this.#bindings.map(({ view }) => view.writable), extensions };
   }
 }

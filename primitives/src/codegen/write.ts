@@ -1,4 +1,4 @@
-import { fieldsOf } from '../elements/element-type.js';
+import { accessOf, fieldsOf } from '../elements/element-type.js';
 import type { Words } from '../elements/words.js';
 import { widestAccess } from '../vectors/buffers.js';
 import { applied, assignedWords, everyItem, type Items, lookUpItems, type Source } from './read.js';
@@ -99,7 +99,7 @@ function fieldSources(site: Site, source: Source, output: Operand & { kind: 'zip
   }
   if (source.fields) return source.fields;
   const whole = everyItem(site, source.items());
-  return fields.map(({ name, type }) => ({ type, items: () => (item) => `${whole[item]}.${name}` }));
+  return fields.map((field) => ({ type: field.type, items: () => (item) => `${whole[item]}${accessOf(field)}` }));
 }
 
 /** One item of a pack, as a pack of its own. */

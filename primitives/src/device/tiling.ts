@@ -1,6 +1,6 @@
 // What the algorithms that load packs share on the host: their parameters, and how they cut a range into dispatches and tiles.
 import { itemsInTile, type Tiling } from '../block/packs.js';
-import type { ElementType } from '../elements/element-type.js';
+import { type ElementType, fieldsOf } from '../elements/element-type.js';
 import { memoized } from '../elements/memoized.js';
 import { scalarParts } from '../elements/words.js';
 import type { Monoid } from '../iterators/monoids.js';
@@ -41,9 +41,15 @@ export function vectorsFor(leaves: readonly DeviceLeaf[], candidates: readonly D
   return { leaves, pacer, unit: pacer ? itemsToFill(pacer.type, leaves) : 4 };
 }
 
-/** An upper bound: WGSL pads each scalar to at most the widest. */
+/** The sizes of the scalars and WGSL's vectors that a value is made of. */
+function sizesIn(type: ElementType): number[] {
+  const fields = type.layout.kind === 'vector' ? undefined : fieldsOf(type);
+  return fields?.flatMap((field) => sizesIn(field.type)) ?? [type.size];
+}
+
+/** An upper bound: WGSL pads each of those to at most the widest. */
 export const bytesInWorkgroup = memoized((type: ElementType): number => {
-  const sizes = scalarParts(type).map((part) => part.type.size);
+  const sizes = sizesIn(type);
   return sizes.length * Math.max(4, ...sizes);
 });
 

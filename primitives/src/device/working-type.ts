@@ -54,7 +54,7 @@ function widened(input: ElementType, target: Target, exactly: boolean): ElementT
   const key = `${kind} ${members.map(([name, type]) => `${name}:${type.wgsl.add}`).join()}`;
   const type =
     composites.get(key) ??
-    (kind === 'tuple' ? tuple(...members.map(([, type]) => type)) : struct(Object.fromEntries(members)));
+    (kind === 'struct' ? struct(Object.fromEntries(members)) : tuple(...members.map(([, type]) => type)));
   composites.set(key, type);
   return type;
 }

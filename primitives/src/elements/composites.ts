@@ -21,7 +21,8 @@ function layOut(members: Members): { fields: Field[]; alignment: number; size: n
     if (!/^[A-Za-z]\w*$/.test(name)) throw new TypeError(`The field name "${name}" is no WGSL identifier.`);
     if (!type?.layout) throw new TypeError(`The field "${name}" needs an element type, such as the exported i32.`);
     const offset = roundUp(end, type.alignment);
-    end = offset + type.size;
+    // What follows a vector of three may lie in its fourth word.
+    end = offset + (type.layout.kind === 'vector' ? 4 * type.layout.fields.length : type.size);
     return { name, type, offset };
   });
   if (fields.length === 0) throw new TypeError('A struct or a tuple needs at least one field.');
@@ -89,7 +90,7 @@ function composite<T>(
   if (!assign) return named(type);
   if (typeof assign.wgsl !== 'string') throw new TypeError(`The assignment of ${name} needs its text as "wgsl".`);
   const assignment = checkedFunction({ wgsl: assign.wgsl, inputs: { x: type }, result: type });
-  return named({ ...type, wgsl: compositeWgsl(name, size, fields, assignment) });
+  return named({ ...type, wgsl: compositeWgsl(name, size, fields, { custom: assignment }) });
 }
 
 function checkOptions<T>(options: StructOptions<T>): void {
@@ -105,7 +106,7 @@ function checkOptions<T>(options: StructOptions<T>): void {
 
 const listed = (types: readonly ElementType[]): string => types.map((type) => type?.name).join(',');
 
-/** A struct with C's layout. Values compare field by field, in order, and padding is no part of them. */
+/** A struct with C's layout, and WGSL's for vectors and matrices. Values compare field by field, in order, and padding is no part of them. */
 export function struct<const M extends Members>(
   members: M,
   options: StructOptions<ValuesOf<M>> = {},

@@ -2,6 +2,7 @@
 export type Scalar = number | bigint | boolean;
 
 export interface Field {
+  /** The columns of a matrix have their numbers as names. */
   readonly name: string;
   readonly type: ElementType;
   /** Bytes from the start of the element. */
@@ -11,7 +12,7 @@ export interface Field {
 export type Layout =
   | { readonly kind: 'integer'; readonly signed: boolean }
   | { readonly kind: 'float' }
-  | { readonly kind: 'struct' | 'tuple'; readonly fields: readonly Field[] };
+  | { readonly kind: 'struct' | 'tuple' | 'vector' | 'matrix'; readonly fields: readonly Field[] };
 
 /** A function that a user wrote in WGSL. @internal */
 export interface UserFunction {
@@ -34,6 +35,9 @@ export interface ElementWgsl {
   readonly equal: string;
   readonly less: string;
   readonly add: string;
+  /** Only of the types that WGSL lacks. */
+  readonly subtract?: string;
+  readonly multiply?: string;
   /** The function from an assigned value to the stored one, if they differ. */
   readonly assign?: string;
   /** The module-scope code behind these names. Types share pieces, so join them with `declareTypes`. */
@@ -47,6 +51,7 @@ export interface ElementWgsl {
 /** A type of array element: its bytes in a buffer, and the same operations on the host and in WGSL. */
 export interface ElementType<T = unknown> {
   readonly name: string;
+  /** The bytes from one element of an array to the next. */
   readonly size: number;
   readonly alignment: number;
   readonly layout: Layout;
@@ -74,6 +79,12 @@ export function declareTypes(...types: readonly ElementType[]): string {
 export function fieldsOf(type: ElementType): readonly Field[] | undefined {
   return 'fields' in type.layout ? type.layout.fields : undefined;
 }
+
+/** Whether it is one of WGSL's own vectors or matrices. */
+export const isNative = ({ layout }: ElementType): boolean => layout.kind === 'vector' || layout.kind === 'matrix';
+
+/** The WGSL that follows a value to reach its field. */
+export const accessOf = ({ name }: Field): string => (/^\d/.test(name) ? `[${name}]` : `.${name}`);
 
 /** Two definitions of one struct are the same type. They share their WGSL functions, and no other types do. */
 export function isSameType(a: ElementType, b: ElementType): boolean {

@@ -1,5 +1,5 @@
 // WGSL expressions between values and the 32-bit words that hold them in a buffer.
-import { type ElementType, fieldsOf } from './element-type.js';
+import { accessOf, type ElementType, fieldsOf } from './element-type.js';
 import { memoized } from './memoized.js';
 
 /** The WGSL for a word by its number. Only the words that hold a field are asked for. */
@@ -17,7 +17,7 @@ export interface ScalarPart {
 export function scalarParts(type: ElementType, offset = 0, path = ''): ScalarPart[] {
   const fields = fieldsOf(type);
   if (!fields) return [{ type, path, offset }];
-  return fields.flatMap((field) => scalarParts(field.type, offset + field.offset, `${path}.${field.name}`));
+  return fields.flatMap((field) => scalarParts(field.type, offset + field.offset, path + accessOf(field)));
 }
 
 /** The value that starts `offset` bytes into `words`. */

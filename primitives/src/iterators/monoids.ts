@@ -1,6 +1,6 @@
 // The operators of reduces and scans.
-import { tuple } from '../elements/composites.js';
-import { type ElementType, fieldsOf, type Scalar, withoutAssignment } from '../elements/element-type.js';
+import { struct, tuple } from '../elements/composites.js';
+import { type ElementType, fieldsOf, isNative, type Scalar, withoutAssignment } from '../elements/element-type.js';
 import { f32 } from '../elements/floats.js';
 import { i32, u32 } from '../elements/integers.js';
 import { scalarParts } from '../elements/words.js';
@@ -47,7 +47,7 @@ export function monoidOf(operator: Combiner<unknown>, inputType: ElementType): M
 const made = new WeakMap<ElementType, Map<string, Combiner<unknown>>>();
 
 /** Makes an operator once for each type, so that a call need not. It is frozen, since kernels use the monoid. */
-function readyMade<T>(name: string, type: ElementType<T>, make: () => [Combiner<T>, Monoid]): Combiner<T> {
+function readyMade<T>(name: string, type: ElementType, make: () => [Combiner<T>, Monoid]): Combiner<T> {
   checkType(type);
   const ofType = made.get(type) ?? new Map<string, Combiner<unknown>>();
   if (!ofType.has(name)) {
@@ -146,10 +146,45 @@ function choosing(type: ElementType, compared: string, identity: unknown, bWins:
   return { type, carrier, combine, identity, lift: hasFloats(type) ? lift : undefined, commutes };
 }
 
+/** The operator that takes each scalar of `type` on its own, to the extreme that `extremeAt` gives for its path. */
+function byComponent<T>(
+  type: ElementType<T>,
+  identity: T,
+  extremeAt: (path: string) => Extreme,
+  host: (a: T, b: T) => T,
+): [Combiner<T>, Monoid] {
+  const each = (scalar: (type: ElementType, path: string) => string): string =>
+    assembled(
+      type,
+      scalarParts(type).map((part) => scalar(part.type, part.path)),
+    );
+  const wgsl = each((scalar, at) => `select(a${at}, b${at}, ${beats(scalar, extremeAt(at), `b${at}`, `a${at}`)})`);
+  const numbers = each((scalar, at) => `select(none${at}, x${at}, ${scalar.wgsl.equal}(x${at}, x${at}))`);
+  const lift = hasFloats(type) ? total({ wgsl: numbers, constants: { none: [type, identity] } as const }) : undefined;
+  return [
+    { wgsl, identity, result: type, host },
+    { type, carrier: type, combine: total({ wgsl }), identity, lift, commutes: !lift },
+  ];
+}
+
+function extremeNumbers<T>(extreme: Extreme, a: T, b: T): T {
+  return (a as number[]).map((first, index) => {
+    const second = (b as number[])[index] as number;
+    return Number.isNaN(first) || (extreme === 'minimum' ? second < first : second > first) ? second : first;
+  }) as T;
+}
+
 function extremeOf<T>(type: ElementType<T>, extreme: Extreme, extra: []): Combiner<T> {
   refuseExtra(`${extreme}(type)`, extra);
   return readyMade(extreme, type, () => {
     const identity = worst(type, extreme) as T;
+    if (isNative(type))
+      return byComponent(
+        type,
+        identity,
+        () => extreme,
+        (a, b) => extremeNumbers(extreme, a, b),
+      );
     const bWins = beats(type, extreme, 'b', 'a');
     // The two zeros are equal, and the earlier stays.
     const monoid = choosing(type, `${type.wgsl.equal}(x, x)`, identity, bWins, !hasFloats(type));
@@ -158,11 +193,46 @@ function extremeOf<T>(type: ElementType<T>, extreme: Extreme, extra: []): Combin
   });
 }
 
-/** The least item, and of equal ones the first. Items with a NaN are left out. */
+/** The least item, and of equal ones the first. Items with a NaN are left out. Vectors go by component. */
 export const minimum = <T>(type: ElementType<T>, ...extra: []): Combiner<T> => extremeOf(type, 'minimum', extra);
 
-/** The greatest item, and of equal ones the first. Items with a NaN are left out. */
+/** The greatest item, and of equal ones the first. Items with a NaN are left out. Vectors go by component. */
 export const maximum = <T>(type: ElementType<T>, ...extra: []): Combiner<T> => extremeOf(type, 'maximum', extra);
+
+export interface Box<T> {
+  min: T;
+  max: T;
+}
+
+/** The `minimum` and the `maximum` of vectors at once, as a `struct({ min: type, max: type })`. Items may be boxes too. */
+export function boundingBox<T>(
+  type: ElementType<T>,
+  ...extra: []
+): Combiner<Box<T>> & { readonly result: ElementType<Box<T>> } {
+  refuseExtra('boundingBox(type)', extra);
+  const make = (): [Combiner<Box<T>>, Monoid] => {
+    if (type.layout.kind !== 'vector')
+      throw new TypeError(`A bounding box is of vectors, such as vec3f, not of ${type.name}.`);
+    const pair = struct({ min: type, max: type }) as ElementType<Box<T>>;
+    const convert = (from: ElementType, value: string): string => {
+      const isPoint = !fieldsOf(from)?.some((field) => fieldsOf(field.type));
+      const point = isPoint && type.wgsl.convert(from, value);
+      return point ? `${pair.wgsl.type}(${point}, ${point})` : pair.wgsl.convert(from, value);
+    };
+    const identity = { min: worst(type, 'minimum') as T, max: worst(type, 'maximum') as T };
+    const [operator, monoid] = byComponent(
+      pair,
+      identity,
+      (path) => (path.startsWith('.min') ? 'minimum' : 'maximum'),
+      (a, b) => ({
+        min: extremeNumbers('minimum', a.min, b.min),
+        max: extremeNumbers('maximum', a.max, b.max),
+      }),
+    );
+    return [operator, { ...monoid, type: { ...pair, wgsl: { ...pair.wgsl, convert } } }];
+  };
+  return readyMade('bounding box', type, make) as ReturnType<typeof boundingBox<T>>;
+}
 
 /** The index that stands for no item. */
 export const NO_INDEX = 2 ** 32 - 1;

@@ -30,6 +30,11 @@ export class Kernel {
     private readonly source: Source,
     immediateSize: number | undefined,
   ) {
+    if (source.extensions.has('f16') && !device.features.has('shader-f16')) {
+      throw new TypeError(
+        "An operator has 'enable f16', but the device lacks the feature 'shader-f16'. Request it where the adapter has it, and compute in f32 elsewhere.",
+      );
+    }
     const buffers = source.writes.map((writes): GPUBufferBindingLayout => ({
       type: writes ? 'storage' : 'read-only-storage',
     }));

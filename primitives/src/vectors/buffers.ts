@@ -35,12 +35,3 @@ export async function download(device: GPUDevice, buffer: GPUBuffer, offset: num
   if (error) throw error;
   if (read.status === 'rejected') throw read.reason;
 }
-
-export function upload(device: GPUDevice, buffer: GPUBuffer, bytes: Uint8Array<ArrayBuffer>): void {
-  const whole = bytes.length - (bytes.length % 4);
-  device.queue.writeBuffer(buffer, 0, bytes, 0, whole);
-  if (whole === bytes.length) return;
-  const lastWord = new Uint8Array(4);
-  lastWord.set(bytes.subarray(whole));
-  device.queue.writeBuffer(buffer, whole, lastWord);
-}

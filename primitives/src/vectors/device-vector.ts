@@ -1,15 +1,16 @@
-import type { ElementType, Scalar } from '../elements/element-type.js';
+import type { ElementType } from '../elements/element-type.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { deviceLeaf } from '../iterators/sequence.js';
 import { refuseExtra, requireKind, requireOptions } from '../support/argument-checks.js';
 import { roundUp } from '../support/round-up.js';
 import { allocate, allocationVerdicts } from './allocation.js';
-import { download, STORAGE_USAGE, submit, upload } from './buffers.js';
+import { download, STORAGE_USAGE, submit } from './buffers.js';
 import { checkUsable, type Chunk, chunkLengthFor, chunksOf, destroyChunks, mostBoundBy } from './chunks.js';
 import { lastWriteOf, noteWrite, throwFailures } from './failures.js';
-import { checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
+import { bytesOf, bytesToWrite, checkIndex, checkLength, checkSameType, checkType, HostVector } from './host-vector.js';
 import { type Placement, placementOf } from './placement.js';
-import { checkScalar, matchingBytes, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
+import { checkScalar, type Contents, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
+import { upload } from './upload.js';
 
 export interface DeviceVectorOptions {
   /** The most bytes in one chunk. Default: what the device can bind. */
@@ -39,12 +40,6 @@ function checkBuffer(buffer: GPUBuffer, offset: number, type: ElementType, conte
   }
 }
 
-function bytesOf<T>(type: ElementType<T>, values: Iterable<T | Scalar>): Uint8Array<ArrayBuffer> {
-  return values instanceof HostVector
-    ? values.bytes
-    : (matchingBytes(type, values) ?? new HostVector(type, values).bytes);
-}
-
 /** An array in device memory, in as many chunks as the device's bindings make necessary. */
 export class DeviceVector<T> {
   readonly length: number;
@@ -58,7 +53,7 @@ export class DeviceVector<T> {
   constructor(
     readonly device: GPUDevice,
     readonly type: ElementType<T>,
-    contents: number | Iterable<NoInfer<T> | Scalar> | DeviceVector<NoInfer<T>>,
+    contents: number | Contents<NoInfer<T>> | DeviceVector<NoInfer<T>>,
     options: DeviceVectorOptions = {},
     ...extra: []
   ) {
@@ -88,8 +83,8 @@ export class DeviceVector<T> {
           : [allocate(device, { label: `${type.name} vector`, size, usage: STORAGE_USAGE }), 0],
       buffer ? 4 : 16,
     );
-    if (typeof source !== 'number') this.#copy(source);
-    if (source instanceof DeviceVector) noteWrite(this, allocationVerdicts(source.chunks, [...lastWriteOf(source)]));
+    if (source instanceof DeviceVector) this.#copy(source);
+    else if (typeof source !== 'number') this.#upload(source, 0);
   }
 
   #checkCopyableTo(device: GPUDevice): void {
@@ -97,19 +92,32 @@ export class DeviceVector<T> {
     checkUsable(this, 'COPY_SRC');
   }
 
-  #copy(source: Uint8Array<ArrayBuffer> | DeviceVector<unknown>): void {
-    const { size } = this.type;
+  #copy(source: DeviceVector<unknown>): void {
     for (const { buffer, first, length } of this.chunks) {
-      if (source instanceof Uint8Array) {
-        upload(this.device, buffer, source.subarray(first * size, (first + length) * size));
-        continue;
-      }
       submit(this.device, (encoder) => {
         for (const part of source.#parts(first, first + length)) {
           encoder.copyBufferToBuffer(part.buffer, part.offset, buffer, part.at, roundUp(part.bytes, 4));
         }
       });
     }
+    noteWrite(this, allocationVerdicts(source.chunks, [...lastWriteOf(source)]));
+  }
+
+  #upload(source: Uint8Array<ArrayBuffer>, start: number): void {
+    const end = start + source.length / this.type.size;
+    for (const { buffer, offset, at, bytes } of this.#parts(start, end)) {
+      upload(this.device, buffer, offset, source.subarray(at, at + bytes), end === this.length && !this.placement);
+    }
+  }
+
+  /** Replaces the elements from `at` on, as `queue.writeBuffer` does: before any work that is yet to be submitted. */
+  write(values: Contents<T>, at = 0, ...extra: []): void {
+    refuseExtra('write(values, at)', extra);
+    checkUsable(this, 'COPY_DST');
+    if (this.type.size % 4 !== 0) checkUsable(this, 'STORAGE');
+    const bytes = bytesToWrite(this, values, at);
+    this.#upload(bytes, at);
+    if (bytes.length === this.length * this.type.size) noteWrite(this, []);
   }
 
   /** Where the elements from `start` to `end` lie. `at` counts bytes from `start`. */
@@ -149,7 +157,7 @@ export class DeviceVector<T> {
     return (await this.read()).toArray();
   }
 
-  /** Reads a vector of scalars at the speed of a copy. `half` gives a `Float32Array`. */
+  /** Reads scalars, or vectors or matrices with their padding, at the speed of a copy. `half` gives a `Float32Array`. */
   async toTypedArray(...extra: []): Promise<TypedArrayOf<T>> {
     refuseExtra('toTypedArray()', extra);
     checkScalar(this.type);

@@ -1,7 +1,7 @@
-import { type ElementType, isSameType, type Scalar } from '../elements/element-type.js';
+import { type ElementType, isNative, isSameType, type Scalar } from '../elements/element-type.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { refuseExtra } from '../support/argument-checks.js';
-import { matchingBytes, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
+import { type Contents, matchingBytes, type TypedArrayOf, typedArrayOf } from './typed-arrays.js';
 
 export function checkLength(length: number): number {
   if (Number.isSafeInteger(length) && length >= 0) return length;
@@ -26,6 +26,39 @@ export function checkSameType(type: ElementType, source: ElementType): void {
   }
 }
 
+function listOf<T>(type: ElementType<T>, values: Contents<T>): (T | Scalar)[] {
+  if (!(Symbol.iterator in Object(values))) {
+    throw new TypeError('Give the values as an array, a typed array, an ArrayBuffer or a host vector.');
+  }
+  const list = [...(values as Iterable<T | Scalar>)];
+  // Each number would fill a whole element, which is never what a flat list means.
+  if (isNative(type) && list.some((value) => typeof value !== 'object')) {
+    throw new TypeError(`Give each ${type.name} as an array of its own, or all of them in one typed array.`);
+  }
+  return list;
+}
+
+/** The bytes of the values that a `write` puts into `vector`, from the element `at` on. */
+export function bytesToWrite<T>(
+  vector: Pick<HostVector<T>, 'type' | 'length'>,
+  values: Contents<T>,
+  at: number,
+): Uint8Array<ArrayBuffer> {
+  const { type, length } = vector;
+  if (typeof values !== 'object') throw new TypeError('write takes a list of values. Put a single one into an array.');
+  if (values instanceof HostVector) checkSameType(type, values.type);
+  const bytes = bytesOf(type, values);
+  const count = bytes.length / type.size;
+  if (Number.isInteger(at) && at >= 0 && at + count <= length) return bytes;
+  throw new RangeError(`Cannot write ${count} elements at ${at} of a vector of ${length}.`);
+}
+
+export function bytesOf<T>(type: ElementType<T>, values: Contents<T>): Uint8Array<ArrayBuffer> {
+  return values instanceof HostVector
+    ? values.bytes
+    : (matchingBytes(type, values) ?? new HostVector(type, values).bytes);
+}
+
 /** An array in host memory, laid out as it would be on the device. */
 export class HostVector<T> {
   readonly length: number;
@@ -35,14 +68,14 @@ export class HostVector<T> {
   /** Makes `contents` zeroed elements, or the given values, or a bitwise copy of a vector. */
   constructor(
     readonly type: ElementType<T>,
-    contents: number | Iterable<NoInfer<T> | Scalar>,
+    contents: number | Contents<NoInfer<T>>,
     ...extra: []
   ) {
     refuseExtra('new HostVector(type, contents)', extra);
     checkType(type);
     const bytes = matchingBytes(type, contents);
     const given = bytes ? bytes.length / type.size : contents;
-    const source = typeof given === 'number' || given instanceof HostVector ? given : [...given];
+    const source = typeof given === 'number' || given instanceof HostVector ? given : listOf(type, given);
     this.length = typeof source === 'number' ? checkLength(source) : source.length;
     this.bytes = new Uint8Array(this.length * type.size);
     this.#view = new DataView(this.bytes.buffer);
@@ -66,6 +99,12 @@ export class HostVector<T> {
     this.type.write(this.#view, checkIndex(index, this.length) * this.type.size, this.type.from(value));
   }
 
+  /** Replaces the elements from `at` on. */
+  write(values: Contents<T>, at = 0, ...extra: []): void {
+    refuseExtra('write(values, at)', extra);
+    this.bytes.set(bytesToWrite(this, values, at), at * this.type.size);
+  }
+
   begin(...extra: []): ElementIterator<T> {
     refuseExtra('begin()', extra);
     return new ElementIterator({ kind: 'host', type: this.type, vector: this, index: 0, inputs: [] });
@@ -81,7 +120,7 @@ export class HostVector<T> {
     return Array.from({ length: this.length }, (_, index) => this.type.read(this.#view, index * this.type.size));
   }
 
-  /** A copy of a vector of scalars. `half` gives a `Float32Array`. */
+  /** A copy of scalars, or of vectors or matrices with their padding. `half` gives a `Float32Array`. */
   toTypedArray(...extra: []): TypedArrayOf<T> {
     refuseExtra('toTypedArray()', extra);
     return typedArrayOf(this.type, this.bytes.slice());

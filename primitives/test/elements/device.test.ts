@@ -1,4 +1,17 @@
-import { DeviceVector, HostVector, transform, tuple, u32, zipIterator } from '@primbench/primitives';
+import {
+  DeviceVector,
+  f64,
+  half,
+  HostVector,
+  i128,
+  i64,
+  u128,
+  u64,
+  transform,
+  tuple,
+  u32,
+  zipIterator,
+} from '@primbench/primitives';
 import { expect, test } from 'vitest';
 import { allTypes, expectSame, floats, onDevice, randomVector, scalars, seeded } from '../support/elements.js';
 import { testDevice } from '../support/gpu.js';
@@ -41,6 +54,30 @@ test.each(allTypes)('equality, order and addition of $name agree with the host',
   expect(expected.some(([same]) => same) && expected.some(([, smaller]) => smaller)).toBe(true);
   expectSame(await output.read(), new HostVector(result, expected), { bitwise: false });
 });
+
+test.each([half, f64, i64, u64, i128, u128])(
+  "differences and products of $name are JavaScript's, rounded or wrapped",
+  async (type) => {
+    const [a, b] = pairsOf(type, seeded(4));
+    // Products that end among the subnormals, and ties.
+    for (let index = 0; floats.includes(type) && index < 1000; index++) {
+      const [least, digits] = type === half ? [2 ** -14, 10] : [2 ** -1022, 52];
+      a.set(200 + index, (1 + (index % 37) / 2 ** digits) * (index % 2 ? least : 1));
+      b.set(200 + index, (1 + (index % 8) / 8) / 2 ** (index % (digits + 4)));
+    }
+    const result = tuple(type, type);
+    const output = new DeviceVector(device, result, LENGTH);
+    const first = zipIterator(onDevice(device, a).begin(), onDevice(device, b).begin());
+    transform(first, first.plus(LENGTH), output.begin(), {
+      wgsl: `${result.wgsl.type}(x.f0 - x.f1, x.f0 * x.f1)`,
+      result,
+    });
+
+    const expected = a.toArray().map((x, i) => result.convert([x - b.at(i), x * b.at(i)]));
+    expect(a.toArray().map((x, i) => [type.subtract(x, b.at(i)), type.multiply(x, b.at(i))])).toEqual(expected);
+    expectSame(await output.read(), new HostVector(result, expected), { bitwise: false });
+  },
+);
 
 test.each(scalars)('$name converts to every scalar type as on the host', async (type) => {
   const [input] = pairsOf(type, seeded(2));

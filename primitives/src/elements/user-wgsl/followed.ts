@@ -1,3 +1,4 @@
+import { type EmulatedType, withArithmetic } from '../arithmetic.js';
 import type { ElementType, UserFunction } from '../element-type.js';
 import { named } from '../named.js';
 import { Follower, type Module, type Place } from './follower.js';
@@ -24,6 +25,7 @@ function follow({ wgsl, helpers = '', inputs, reads, result }: UserFunction): st
 }
 
 /** A type that WGSL lacks, as users get it: their texts on it are checked. */
-export function followed<T>(type: ElementType<T>): ElementType<T> {
-  return named({ ...type, wgsl: { ...type.wgsl, follow } });
+export function followed<T extends number | bigint>(bare: ElementType<T>): EmulatedType<T> {
+  const type = withArithmetic(bare);
+  return named({ ...type, wgsl: { ...type.wgsl, follow } }) as EmulatedType<T>;
 }

@@ -95,7 +95,7 @@ export class Follower {
     const value = sign.endsWith('=') ? this.expression() : target;
     if (sign === '=') return target.store?.(value, this.operations);
     const whole = this.#since(target.start);
-    const meaning = this.operations.native(sign.slice(0, -1), whole, target, value);
+    const meaning = this.operations.updated(sign.slice(0, -1), whole, target, value);
     target.store?.({ ...whole, meaning }, this.operations);
   }
 
@@ -139,7 +139,12 @@ export class Follower {
     const whole = this.#since(start);
     if (sign === '&' || sign === '*') return { ...operand, ...whole };
     const literal = sign === '-' && /^[\d.]/.test(operand.literal ?? '') ? `-${operand.literal}` : undefined;
-    return { ...whole, literal, meaning: this.operations.native(sign, whole, operand) };
+    const { operations } = this;
+    return {
+      ...whole,
+      literal,
+      meaning: sign === '-' ? operations.negated(whole, operand) : operations.native(sign, whole, operand),
+    };
   }
 
   #primary(): Value {

@@ -1,30 +1,12 @@
 import type { ElementType, UserFunction } from '../element-type.js';
 import { typesNamedIn } from '../named.js';
 import { scalarParts } from '../words.js';
+import { withoutComments } from './text.js';
 
 export interface CheckedFunction {
   readonly body: string;
   /** The types whose functions the text or its helpers call, and which the module must declare. */
   readonly types: readonly ElementType[];
-}
-
-/** WGSL with a space in place of each comment. Block comments nest, and there are no strings. */
-function withoutComments(wgsl: string): string {
-  let [code, depth] = ['', 0];
-  for (let at = 0; at < wgsl.length; at++) {
-    const pair = wgsl.slice(at, at + 2);
-    if (pair === '/*' || (pair === '*/' && depth > 0)) {
-      depth += pair === '/*' ? 1 : -1;
-      at++;
-      code += ' ';
-    } else if (depth === 0 && pair === '//') {
-      while (at < wgsl.length && !'\n\v\f\r\u0085\u2028\u2029'.includes(wgsl.charAt(at))) at++;
-      code += '\n';
-    } else if (depth === 0) {
-      code += wgsl.charAt(at);
-    }
-  }
-  return code;
 }
 
 /**
@@ -48,7 +30,7 @@ export function withReaders(wgsl: string, readers: ReadonlyMap<string, string>):
 
 /**
  * A user's WGSL as the body of a function. WGSL's operators would act on the raw words of half, f64 and wide integers, so
- * comparisons and sums of those become calls of the type's functions, and other uses throw. Any other text stays as it is.
+ * comparisons and arithmetic on those become calls of the type's functions, and other uses throw. Any other text stays as it is.
  */
 export function checkedFunction(given: UserFunction): CheckedFunction {
   const [wgsl, helpers] = [withoutComments(given.wgsl), withoutComments(given.helpers ?? '')];

@@ -1,6 +1,6 @@
 // WGSL has no half, f64 or integers of 64 and 128 bits, so these "raw" types travel in u32 words, and its compiler cannot
 // tell them from plain numbers. A meaning is what the compiler does not know of an expression.
-import { type ElementType, fieldsOf, isSameType } from '../element-type.js';
+import { type ElementType, fieldsOf, isNative, isSameType } from '../element-type.js';
 import { encodeWords } from '../words.js';
 
 /**
@@ -20,7 +20,8 @@ export const isInteger = (type: ElementType): boolean => type.layout.kind === 'i
 export const isType = (meaning: Meaning): meaning is ElementType =>
   typeof meaning === 'object' && !Array.isArray(meaning);
 
-export const meaningOf = (type: ElementType): Meaning => (isRaw(type) || fieldsOf(type) ? type : 'plain');
+export const meaningOf = (type: ElementType): Meaning =>
+  isRaw(type) || (fieldsOf(type) && !isNative(type)) ? type : 'plain';
 
 /** The raw type that WGSL's operators would meet in such a value. */
 export function rawIn(meaning: Meaning): ElementType | undefined {
@@ -59,23 +60,24 @@ export function meaningOfLiteral(literal: string): Meaning {
 
 const LEAST_NORMAL_BITS = 0x400;
 
-/** The WGSL for a literal as a value of a raw type, or of its negative. Nothing, if it may have been meant as bits. */
-export function literalAs(type: ElementType, literal: string, negated = false): string | undefined {
+/** The WGSL for a literal as a value of a raw type. Nothing, if it may have been meant as bits. */
+export function literalAs(type: ElementType, literal: string): string | undefined {
   const size = numberIn(literal);
   const digits = /^-?(\d+|0x[\da-f]+)[iu]?$/i.exec(literal)?.[1];
   const mayBeBits = type.size < 4 && digits && size !== 0 && (size >= LEAST_NORMAL_BITS || /[xiu]/i.test(literal));
   if (Number.isNaN(size) || mayBeBits) return undefined;
   const magnitude = digits && isInteger(type) ? BigInt(digits) : size;
-  const value = type.from(literal.startsWith('-') ? -magnitude : magnitude) as number;
-  const words = encodeWords(type, negated ? type.convert(-value) : value);
+  const value = type.from(literal.startsWith('-') ? -magnitude : magnitude);
+  const words = encodeWords(type, value);
   return `${type.wgsl.type}(${words.map((word) => `${word}u`)})`;
 }
 
 /** The refusal of one of WGSL's operations on a raw type. */
 export function misused({ name, wgsl }: ElementType, quoted: string): TypeError {
   return new TypeError(
-    `WGSL has no ${name}, so "${quoted}" would act on raw bits. Use ${name}.wgsl.equal, ${name}.wgsl.less or ` +
-      `${name}.wgsl.add, or convert the value first, as in f32.wgsl.convert(${name}, 'x'). ` +
+    `WGSL has no ${name}, so "${quoted}" would act on raw bits. Use ${name}.wgsl.equal, ${name}.wgsl.less, ` +
+      `${name}.wgsl.add, ${name}.wgsl.subtract or ${name}.wgsl.multiply, ` +
+      `or convert the value first, as in f32.wgsl.convert(${name}, 'x'). ` +
       `To work on its bits, write bitcast<${wgsl.type}>(x).`,
   );
 }

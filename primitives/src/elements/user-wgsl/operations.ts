@@ -20,7 +20,11 @@ const SPELLINGS: Readonly<Record<string, (type: ElementWgsl, a: string, b: strin
   '<=': ({ less, equal }, a, b) => `(${less}(${a}, ${b}) | ${equal}(${a}, ${b}))`,
   '>=': ({ less, equal }, a, b) => `(${less}(${b}, ${a}) | ${equal}(${a}, ${b}))`,
   '+': ({ add }, a, b) => `${add}(${a}, ${b})`,
+  '-': ({ subtract }, a, b) => `${subtract}(${a}, ${b})`,
+  '*': ({ multiply }, a, b) => `${multiply}(${a}, ${b})`,
 };
+
+const isArithmetic = (operator: string): boolean => /^[-+*]$/.test(operator);
 
 /** What is found out about an operator and its helpers as a whole. */
 export interface Findings {
@@ -98,7 +102,30 @@ export class Operations {
     return { ...whole, meaning: meaning ?? this.native(operator, whole, left, right) };
   }
 
-  /** Turns a comparison or a sum into a call of the type's function, where that is sure to be what was meant. */
+  /** `-x`. Taking it from -0 gives a float's zeros the right signs. */
+  negated(whole: Span, operand: Value): Meaning {
+    const type = operand.meaning;
+    if (!isType(type) || !isRaw(type) || !this.rewrites) return this.plain(whole, operand);
+    this.tokens.replace(whole, `${type.wgsl.subtract}(${literalAs(type, '-0')}, ${this.tokens.text(operand)})`);
+    return type;
+  }
+
+  /** `target += value` and its kin. The target is spelled twice, so it must not call anything. */
+  updated(operator: string, whole: Span, target: Value, value: Value): Meaning {
+    const place = this.tokens.text(target);
+    const type = rawIn(target.meaning) ?? rawIn(value.meaning);
+    const meaning =
+      type &&
+      isArithmetic(operator) &&
+      value !== target &&
+      !/[\w>]\s*\(/.test(place) &&
+      this.#ofValues(type, operator, target, value);
+    if (!meaning) return this.native(operator, whole, target, value);
+    this.tokens.replace(whole, `${place} = ${this.tokens.text(whole)}`);
+    return meaning;
+  }
+
+  /** Turns a comparison or arithmetic into a call of the type's function, where that is sure to be what was meant. */
   #ofValues(type: ElementType, operator: string, left: Value, right: Value): Meaning | undefined {
     const whole = { start: left.start, end: right.end };
     // These ask for a comparison of each word, which is the one of values only for the equality of integers.
@@ -107,18 +134,17 @@ export class Operations {
       const isEquality = isInteger(type) && operator === (reduction === 'all' ? '==' : '!=');
       return isEquality && [left, right].every(({ meaning }) => fits(meaning, type)) ? 'plain' : undefined;
     }
-    const subtracts = operator === '-' && right.literal !== undefined;
-    const spell = SPELLINGS[subtracts ? '+' : operator];
+    const spell = SPELLINGS[operator];
     if (!spell || !this.rewrites) return undefined;
     const text = (operand: Value): string => {
       const { meaning, literal } = operand;
       const isSure = isType(meaning) ? isSameType(meaning, type) : meaning === 'zero';
-      const converted = literal ? literalAs(type, literal, subtracts) : isSure && this.tokens.text(operand);
+      const converted = literal ? literalAs(type, literal) : isSure && this.tokens.text(operand);
       if (!converted) throw mixed(type, this.quote(whole));
       return converted;
     };
     this.tokens.replace(whole, spell(type.wgsl, text(left), text(right)));
-    return operator === '+' || subtracts ? type : 'plain';
+    return isArithmetic(operator) ? type : 'plain';
   }
 
   /** The meaning of any one of `values`. Literals among raw values take their type. */
