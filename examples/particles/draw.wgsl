@@ -1,10 +1,15 @@
 struct Scene {
-  time: f32,
-  aspect: f32,
+  camera: mat4x4f,
+  zoom: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> scene: Scene;
-@group(0) @binding(1) var<storage> order: array<u32>;
+struct Particle {
+  position: vec3f,
+  color: u32,
+}
+
+@group(0) @binding(0) var<storage> scene: Scene;
+@group(0) @binding(1) var<storage> particles: array<Particle>;
 
 struct Corner {
   @builtin(position) position: vec4f,
@@ -14,12 +19,10 @@ struct Corner {
 
 @vertex
 fn corner(@builtin(instance_index) rank: u32, @builtin(vertex_index) index: u32) -> Corner {
-  let particle = order[rank];
-  let place = particle_at(particle, scene.time);
+  let particle = particles[rank];
   let offset = vec2f(f32(index % 2u), f32(index / 2u)) * 2.0 - 1.0;
-  let screen = (place.xy + 0.008 * offset) / (0.8 * place.z) * max(vec2f(1.0), vec2f(scene.aspect, 1.0 / scene.aspect));
-  let color = 0.55 + 0.45 * cos(6.0 * particle_random(particle, 0u) + vec3f(0.0, 1.0, 2.0));
-  return Corner(vec4f(screen, 0.0, 1.0), offset, color);
+  let clip = scene.camera * vec4f(particle.position, 1.0) + vec4f(0.008 * offset * scene.zoom, 0.0, 0.0);
+  return Corner(clip, offset, unpack4x8unorm(particle.color).rgb);
 }
 
 // Each particle is blended over those behind it, which is what needs the sort.

@@ -1,12 +1,29 @@
 // Culls, sorts and draws a million particles in every frame, with no read-back. ?particles=N changes their number.
-//   npx esbuild examples/particles/main.js --bundle --format=esm --loader:.wgsl=text --tsconfig-raw={} \
+//   npx esbuild examples/particles/main.js --bundle --format=esm --loader:.wgsl=text \
+//     --alias:@primbench/primitives=./primitives/src/index.ts \
 //     --outdir=examples/particles --servedir=examples/particles --serve=127.0.0.1:8000
-import { countingIterator, DeviceVector, discardIterator, f32, precompile, selectIf } from 'primbench/primitives';
-import { sortPairs, transformIterator, u32, Workspace } from 'primbench/primitives';
+import {
+  countingIterator,
+  DeviceVector,
+  discardIterator,
+  f32,
+  mat4x4f,
+  precompile,
+  selectIf,
+  sortPairs,
+  struct,
+  transform,
+  transformIterator,
+  u32,
+  vec2f,
+  vec3f,
+  Workspace,
+} from '@primbench/primitives';
+import { cameraAt } from './camera.js';
 import drawing from './draw.wgsl';
-import motion from './motion.wgsl';
+import helpers from './particles.wgsl';
 
-const particles = Number(new URLSearchParams(location.search).get('particles') ?? 1e6);
+const length = Number(new URLSearchParams(location.search).get('particles') ?? 1e6);
 const [canvas, status] = [document.querySelector('canvas'), document.querySelector('output')];
 addEventListener('error', ({ message }) => (status.value = message));
 
@@ -17,29 +34,38 @@ const device = await adapter.requestDevice({
   requiredFeatures: ['subgroups', 'timestamp-query'].filter((feature) => adapter.features.has(feature)),
   requiredLimits: { maxComputeWorkgroupStorageSize },
 });
-const { STORAGE, INDIRECT, UNIFORM, COPY_SRC, COPY_DST, MAP_READ, QUERY_RESOLVE } = GPUBufferUsage;
+const { STORAGE, INDIRECT, COPY_SRC, COPY_DST, MAP_READ, QUERY_RESOLVE } = GPUBufferUsage;
+
+// These are laid out as the structs of draw.wgsl are.
+const particle = struct({ position: vec3f, color: u32 });
+const scene = new DeviceVector(device, struct({ camera: mat4x4f, zoom: vec2f }), 1);
+const [all, visible, sorted] = [0, 1, 2].map(() => new DeviceVector(device, particle, length));
+const make = { wgsl: `${particle.wgsl.type}(particle_position(x), particle_color(x))`, helpers, result: particle };
+transform(countingIterator(u32), countingIterator(u32).plus(length), all.begin(), make);
 
 // The select writes its count straight into the arguments of the draw, as the number of instances.
 const drawArguments = device.createBuffer({ size: 16, usage: STORAGE | INDIRECT | COPY_SRC | COPY_DST });
 device.queue.writeBuffer(drawArguments, 0, Uint32Array.of(4));
-const count = new DeviceVector(device, u32, 4, { buffer: drawArguments }).begin().plus(1);
-const [visible, order] = [new DeviceVector(device, u32, particles), new DeviceVector(device, u32, particles)];
+const count = new DeviceVector(device, u32, 1, { buffer: drawArguments, offset: 4 }).begin();
 const workspace = new Workspace();
 
-function cullAndSort(stream, time) {
-  const moving = { helpers: motion, constants: { time: [f32, time] } };
-  const all = countingIterator(u32);
-  const inView = { ...moving, wgsl: 'particle_is_in_view(particle_at(x, time))' };
-  selectIf(stream, all, all.plus(particles), visible.begin(), count, inView, { workspace });
+function cullAndSort(encoder, camera) {
+  const constants = { camera: [mat4x4f, camera] };
+  const inView = { wgsl: 'particle_is_in_view(camera * vec4f(x.position, 1))', helpers, constants };
+  selectIf(encoder, all.begin(), all.end(), visible.begin(), count, inView, { workspace });
   // The farthest come first. The top 24 bits of a depth are plenty, and save a pass.
-  const depths = transformIterator(visible.begin(), { ...moving, wgsl: 'particle_at(x, time).z', result: f32 });
+  const depths = transformIterator(visible.begin(), {
+    wgsl: '(camera * vec4f(x.position, 1)).w',
+    constants,
+    result: f32,
+  });
   const options = { workspace, deviceCount: count, descending: true, bits: [8, 32] };
-  sortPairs(stream, depths, depths.plus(particles), visible.begin(), discardIterator(), order.begin(), options);
+  sortPairs(encoder, depths, depths.plus(length), visible.begin(), discardIterator(), sorted.begin(), options);
 }
 
 const [context, format] = [canvas.getContext('webgpu'), navigator.gpu.getPreferredCanvasFormat()];
 context.configure({ device, format });
-const module = device.createShaderModule({ code: motion + drawing });
+const module = device.createShaderModule({ code: drawing });
 const over = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 const pipeline = await device.createRenderPipelineAsync({
   layout: 'auto',
@@ -47,10 +73,9 @@ const pipeline = await device.createRenderPipelineAsync({
   fragment: { module, targets: [{ format, blend: { color: over, alpha: over } }] },
   primitive: { topology: 'triangle-strip' },
 });
-const scene = device.createBuffer({ size: 8, usage: UNIFORM | COPY_DST });
-const entries = [{ buffer: scene }, order.chunks[0]].map((resource, binding) => ({ binding, resource }));
+const entries = [scene, sorted].map(({ chunks }, binding) => ({ binding, resource: chunks[0] }));
 const bindings = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
-await precompile((stream) => cullAndSort(stream, 0));
+await precompile((encoder) => cullAndSort(encoder, cameraAt(0, 1, 1)));
 
 const querySet = device.features.has('timestamp-query') && device.createQuerySet({ type: 'timestamp', count: 2 });
 const stamps = device.createBuffer({ size: 16, usage: QUERY_RESOLVE | COPY_SRC });
@@ -63,17 +88,18 @@ async function showReport() {
   const bytes = report.getMappedRange();
   const [[start, end], [drawn]] = [new BigInt64Array(bytes, 0, 2), new Uint32Array(bytes, 16)];
   const time = querySet ? `${(Number(end - start) / 1e6).toFixed(2)} ms on the GPU` : 'no timestamps here';
-  status.value = `${drawn} of ${particles} particles in view: ${time}`;
+  status.value = `${drawn} of ${length} particles in view: ${time}`;
   report.unmap();
 }
 
 function frame(milliseconds) {
-  const time = milliseconds / 1000;
   Object.assign(canvas, { width: canvas.clientWidth, height: canvas.clientHeight });
-  device.queue.writeBuffer(scene, 0, Float32Array.of(time, canvas.height / canvas.width));
+  const zoom = [canvas.width, canvas.height].map((side) => (1.25 * Math.max(canvas.width, canvas.height)) / side);
+  const camera = cameraAt(milliseconds / 1000, ...zoom);
+  scene.write([{ camera, zoom }]);
   const encoder = device.createCommandEncoder();
   encoder.beginComputePass(stamp({ beginningOfPassWriteIndex: 0 })).end();
-  cullAndSort({ encoder }, time);
+  cullAndSort(encoder, camera);
   const colorAttachments = [{ view: context.getCurrentTexture().createView(), loadOp: 'clear', storeOp: 'store' }];
   const pass = encoder.beginRenderPass({ colorAttachments, ...stamp({ endOfPassWriteIndex: 1 }) });
   pass.setPipeline(pipeline);
