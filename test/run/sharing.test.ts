@@ -13,19 +13,19 @@ const earlier = result([row({ n: 1 })]);
 
 it('a live run keeps its file from every other command, and a killed one from none', async () => {
   const cwd = writeFiles(scratchFolder(), { 'a.json': earlier });
-  const { run } = await runUntilStuck(steps(1, '2loop'), cwd);
+  const { run } = await runUntilStuck([...steps(1, '2loop'), '--csv-out', 'results.csv'], cwd);
   const [second, ...refused] = await Promise.all(
     [
       steps(3),
       [...steps(3), '--json-out', 'results.json'],
       [...steps(1, '2loop'), '--resume'],
       ['merge', 'a.json', '--out', 'results.json'],
-      ['report', 'a.json', '--out', 'results.json'],
+      ['report', 'a.json', '--out', 'results.csv'],
     ].map((args) => scripted(args, { cwd })),
   ).finally(() => run.kill('SIGKILL'));
   await run;
   for (const each of refused)
-    expect(each).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('is writing results.json') });
+    expect(each).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/is writing results\.(json|csv)/) });
   expect(second).toMatchObject({
     exitCode: 0,
     stderr: expect.stringMatching(/Warning: .*writes results-2.json[^]*Saved to results-2.json/),
@@ -35,6 +35,7 @@ it('a live run keeps its file from every other command, and a killed one from no
   expect([first.context.outdated_since, other.context.settings.json_out]).toEqual([undefined, 'results-2.json']);
 
   expect((await scripted(['merge', 'a.json', '--out', 'results.json'], { cwd })).exitCode).toBe(0);
+  expect((await scripted(['report', 'a.json', '--out', 'results.csv'], { cwd })).exitCode).toBe(0);
   expect(readdirSync(cwd).filter((name) => name.includes('lock'))).toEqual([]);
 });
 
