@@ -1,4 +1,5 @@
 // Plugins run without a type checker, and an argument that is ignored gives a wrong figure in silence.
+import { refuseExtra } from '../../primitives/src/support/argument-checks.js';
 import { requireKnownKeys } from '../../primitives/src/support/known-keys.js';
 import { show } from '../../primitives/src/support/show.js';
 
@@ -9,12 +10,6 @@ export function requireOptions(of: string, options: unknown, known: readonly str
     throw new TypeError(`${of} takes its options as { ${known.join(', ')} }, not ${show(options)}.`);
   }
   requireKnownKeys(options, known, `the options of ${of}`);
-}
-
-/** Throws for an argument after those of the signature, such as `range(start, end, stride)`. */
-export function refuseExtra(signature: string, extra: readonly unknown[]): void {
-  const given = extra.find((value) => value !== undefined);
-  if (given !== undefined) throw new TypeError(`${signature} takes no more arguments, but was given ${show(given)}.`);
 }
 
 /** Whether `forEach` or `map` made the call, as in `features.forEach(state.require)`. */

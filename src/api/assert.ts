@@ -1,5 +1,6 @@
+import { refuseExtra } from '../../primitives/src/support/argument-checks.js';
 import { show } from '../../primitives/src/support/show.js';
-import { refuseExtra, requireOptions } from './arguments.js';
+import { requireOptions } from './arguments.js';
 import { witness } from './witness.js';
 
 type Scalar = number | bigint;

@@ -1,5 +1,6 @@
+import { refuseExtra } from '../../primitives/src/support/argument-checks.js';
 import { groupBy } from '../base/group-by.js';
-import { refuseExtra, requireOptions } from './arguments.js';
+import { requireOptions } from './arguments.js';
 
 /** A number, a string, a boolean, or something with a name, such as an element type. */
 export type AxisValue = number | string | boolean | { readonly name: string };

@@ -1,4 +1,4 @@
-import { refuseExtra } from './arguments.js';
+import { refuseExtra } from '../../primitives/src/support/argument-checks.js';
 import type { Benchmark } from './benchmark.js';
 import type { Matrix } from './matrix.js';
 import { requireKnownMembers } from './members.js';

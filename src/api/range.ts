@@ -1,5 +1,5 @@
+import { refuseExtra } from '../../primitives/src/support/argument-checks.js';
 import { UsageError } from '../base/errors.js';
-import { refuseExtra } from './arguments.js';
 
 export const MAX_RANGE_VALUES = 1_000_000;
 

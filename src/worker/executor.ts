@@ -1,5 +1,5 @@
+import { refuseExtra } from '../../primitives/src/support/argument-checks.js';
 import { show } from '../../primitives/src/support/show.js';
-import { refuseExtra } from '../api/arguments.js';
 import type { Benchmark } from '../api/benchmark.js';
 import type { Matrix } from '../api/matrix.js';
 import { type Plugin, type Registry, requirePluginKeys } from '../api/plugin.js';
