@@ -6,7 +6,7 @@ FLAGS := -std=c++17 -O2 -arch=$(ARCH) -DNDEBUG -DCCCL_DISABLE_NVTX --extended-la
 LINK_FLAGS := -arch=$(ARCH) -cudart static -Xlinker -s
 
 ELEMENTS := i8 i16 i32 i64 i128 half f32 f64
-UNITS := $(ELEMENTS:%=select_%) select_others select_huge sums sort partition reduce_by_key scan_by_key segmented histogram predicate_iterator fill device measure results rows main
+UNITS := $(ELEMENTS:%=select_%) select_others select_huge sums sort partition reduce_by_key scan_by_key segmented histogram gather predicate_iterator fill device measure results rows main
 
 build/cub-bench: $(UNITS:%=build/%.o)
 	$(NVCC) $(LINK_FLAGS) -o $@ $^

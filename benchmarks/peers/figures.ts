@@ -8,7 +8,7 @@ import { FAMILY_NAMES } from '../scoreboard/families.js';
 import { inProject } from './measure.js';
 import { meanRatio, type Pair, pairWithLibrary } from './pairs.js';
 import { readParts, type SavedParts } from './parts.js';
-import { ALL, besideCells, CAP, capped, COLUMNS, type Columns, columnsOf, LINES, scoreOf } from './scoreboard.js';
+import { ALL, besideCells, CAP, capped, COLUMNS, type Columns, columnsOf, linesOf, scoreOf } from './scoreboard.js';
 
 const PAGES = ['README.md', 'docs/reference/performance.md'];
 
@@ -48,7 +48,7 @@ function headline(columns: Columns): Block[] {
 }
 
 function scoreboard(columns: Columns, saved: SavedParts): Block[] {
-  const rows = LINES.map((family) => {
+  const rows = linesOf(Object.values(columns).flat()).map((family) => {
     const ratios = COLUMNS.map((part) => {
       const plain = fixed(scoreOf(columns[part], family));
       const cut = fixed(scoreOf(capped(columns[part]), family));

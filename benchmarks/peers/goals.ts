@@ -1,4 +1,5 @@
 import type { Result } from '../../src/results/model.js';
+import { OF_THRUST } from '../scoreboard/families.js';
 import { isIn, isOf, isSmallFill, meanRatio, type Pair } from './pairs.js';
 
 /** A figure that the project holds itself to. `value` is absent if none of its rows ran. */
@@ -40,6 +41,14 @@ const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, num
 ];
 
 const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));
+
+/** A result without these rows gets no line for them. */
+export function thrustGoals(pairs: readonly Pair[]): Goal[] {
+  const own = pairs.filter(isIn(OF_THRUST));
+  if (own.length === 0) return [];
+  const work = `${OF_THRUST} against Thrust, geometric mean`;
+  return [{ work, value: meanRatio(own), unit: '×', rows: own.length, allRows: 32, target: 1, least: 0.95 }];
+}
 
 export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[]): Goal[] {
   const over = (pairs: readonly Pair[], figure = meanRatio): Pick<Goal, 'value' | 'unit' | 'rows'> => ({
@@ -86,5 +95,6 @@ export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[
       target: 85,
       least: 65,
     },
+    ...thrustGoals(cub),
   ];
 }

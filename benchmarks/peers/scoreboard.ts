@@ -4,8 +4,8 @@ import { type Block, heading, paragraph, type Span, table, toned } from '../../s
 import { formatTime } from '../../src/analysis/report/numbers.js';
 import { geometricMean } from '../../src/base/geometric-mean.js';
 import { outcomesOf, type Row } from '../../src/results/model.js';
-import { algorithmOf, type Family, FAMILY_NAMES, familyOf, isSortOfWords } from '../scoreboard/families.js';
-import type { Goal } from './goals.js';
+import { algorithmOf, type Family, FAMILY_NAMES, familyOf, isSortOfWords, OF_THRUST } from '../scoreboard/families.js';
+import { type Goal, thrustGoals } from './goals.js';
 import { isIn, meanRatio, type Pair, pairUp, pairWithCub } from './pairs.js';
 import { PART_NAMES, type SavedParts } from './parts.js';
 import { conditions, distinct, goalBlocks, libraryBlocks, lossBlocks, RATIOS } from './tables.js';
@@ -47,13 +47,18 @@ function ratioCell(ratio: number | undefined): Span {
   return ratio < 1 ? toned('warning', ratio.toFixed(2)) : ratio.toFixed(2);
 }
 
-export const LINES = [...FAMILY_NAMES, ALL] as const;
+export function linesOf(pairs: readonly Pair[]): (Family | typeof ALL)[] {
+  return [...FAMILY_NAMES, ALL, ...(pairs.some(isIn(OF_THRUST)) ? [OF_THRUST] : [])];
+}
 
 /** A line for each family, and a column for each of these sets of pairs. */
 function ratioTable(columns: readonly (readonly [title: string, pairs: readonly Pair[]])[]): Block {
   return table(
     ['family', ...columns.map(([title]) => `>${title}`)],
-    LINES.map((family) => [family, ...columns.map(([, pairs]) => ratioCell(scoreOf(pairs, family)))]),
+    linesOf(columns.flatMap(([, pairs]) => pairs)).map((family) => [
+      family,
+      ...columns.map(([, pairs]) => ratioCell(scoreOf(pairs, family))),
+    ]),
   );
 }
 
@@ -106,15 +111,20 @@ function besideBlocks(saved: SavedParts): Block[] {
 
 function goalsOf(saved: SavedParts, columns: Columns): Goal[] {
   const overall = COLUMNS.map((part): Goal => {
-    const allRows = saved[part] ? outcomesOf(saved[part].ours).filter(({ meta }) => familyOf(meta)).length : 0;
+    const outcomes = saved[part] ? outcomesOf(saved[part].ours) : [];
+    const allRows = outcomes.filter(({ meta }) => (familyOf(meta) ?? OF_THRUST) !== OF_THRUST).length;
     // A mean that lacks a family is not the figure that the target is about.
     const isWhole = FAMILY_NAMES.every((family) => columns[part].some(isIn(family)));
     const value = isWhole ? scoreOf(columns[part], ALL) : undefined;
-    return { ...GOALS[part], value, unit: '×', rows: columns[part].length, allRows };
+    return { ...GOALS[part], value, unit: '×', rows: columns[part].filter(isIn(...FAMILY_NAMES)).length, allRows };
   });
   const sort = columns.small.find(({ ours }) => isSortOfWords(ours.meta) && ours.items === 2 ** 20);
   const work = 'sort of 2^20 u32 pairs, back to back';
-  return [...overall, { work, value: sort?.ratio, unit: '×', rows: sort ? 1 : 0, allRows: 1, target: 1.1, least: 0.8 }];
+  return [
+    ...overall,
+    { work, value: sort?.ratio, unit: '×', rows: sort ? 1 : 0, allRows: 1, target: 1.1, least: 0.8 },
+    ...thrustGoals(columns.cold),
+  ];
 }
 
 export function scoreboardBlocks(saved: SavedParts, columns: Columns): Block[] {

@@ -18,6 +18,7 @@ const SECTIONS = {
   'segmented reduce': isIn('segmented reduce'),
   histogram: isIn('histogram'),
   'fill and predicate_iterator': isIn('fill', 'transform'),
+  'gather and scatter': isIn('gather and scatter'),
 };
 
 export const distinct = (values: readonly string[]): string[] => [...new Set(values)];

@@ -1,5 +1,6 @@
 // The built-in plugins' rows, in a form that can be varied.
 import { type Benchmark, type ElementType, type Matrix, MiB, type Registry, type State } from 'primbench';
+import gather from '../../plugins/device-gather/index.js';
 import histogram from '../../plugins/device-histogram/index.js';
 import partition from '../../plugins/device-partition/index.js';
 import sort from '../../plugins/device-radix-sort/index.js';
@@ -14,7 +15,7 @@ import fill from '../../plugins/fill/index.js';
 import transform from '../../plugins/predicate-iterator/index.js';
 
 const BY_KEY = [runLengthEncode, reduceByKey, scanByKey];
-const PLUGINS = [select, partition, scan, reduce, ...BY_KEY, segmentedReduce, histogram, sort, fill, transform];
+const PLUGINS = [select, partition, scan, reduce, ...BY_KEY, segmentedReduce, histogram, sort, fill, transform, gather];
 
 export type Point = Readonly<Record<string, unknown>>;
 

@@ -12,14 +12,19 @@ export const FAMILIES = {
   sort: ['device_radix_sort'],
   fill: ['fill'],
   transform: ['predicate_iterator'],
+  'gather and scatter': ['device_gather', 'device_scatter'],
 } as const satisfies Record<string, readonly string[]>;
 
 export type Family = keyof typeof FAMILIES;
 
-export const FAMILY_NAMES = Object.keys(FAMILIES) as Family[];
+/** The family that is held against Thrust. It has a target of its own, and no part in the mean over the others. */
+export const OF_THRUST: Family = 'gather and scatter';
+
+/** The families of that mean. */
+export const FAMILY_NAMES = (Object.keys(FAMILIES) as Family[]).filter((name) => name !== OF_THRUST);
 
 export function familyOf({ algo }: Meta): Family | undefined {
-  return FAMILY_NAMES.find((name) => FAMILIES[name].some((own) => own === algo));
+  return [...FAMILY_NAMES, OF_THRUST].find((name) => FAMILIES[name].some((own) => own === algo));
 }
 
 export function algorithmOf({ algo, subalgo, value_type }: Meta): string {

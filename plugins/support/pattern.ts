@@ -3,9 +3,10 @@ import type { State } from 'primbench';
 import { DeviceVector, type ElementType, HostVector } from 'primbench/primitives';
 import draw from './draw.wgsl';
 import { DRAWS, type Kept } from './kept.js';
-import { type Order, RANDOM } from './order.js';
+import { type Order, RANDOM, type Shuffle, UNSHUFFLED } from './order.js';
 import source from './pattern.wgsl';
 import ranks from './ranks.wgsl';
+import shuffling from './shuffle.wgsl';
 
 const picks = ['random', 'flag', 'run'] as const;
 
@@ -22,6 +23,8 @@ export interface Pattern<T> {
   readonly kept?: Kept;
   /** Leaves out the items that are not kept. */
   readonly compacted?: boolean;
+  /** Each item is the one at its shuffled index. */
+  readonly shuffle?: Shuffle;
 }
 
 export function poisonOf<T>(type: ElementType<T>): Pattern<T> {
@@ -51,8 +54,9 @@ interface Pass {
 /** Returns a buffer with each chunk's first wrong byte. */
 function apply<T>(state: State, vector: DeviceVector<T>, pattern: Pattern<T>, pass: Pass): GPUBuffer {
   const { table, pick = 'random', salt = 0, order = RANDOM, share = 1, kept, compacted = false } = pattern;
+  const { shuffle = UNSHUFFLED } = pattern;
   const { size } = vector.type;
-  const kernel = state.kernel(draw + ranks + source);
+  const kernel = state.kernel(draw + ranks + shuffling + source);
   const firstWrong = state.buffer(new Uint32Array(vector.chunks.length).fill(NONE_WRONG));
   const rows = state.buffer(table.bytes);
   const rule = [size, table.length, picks.indexOf(pick), salt, Number(compacted), Math.ceil(share * DRAWS)];
@@ -61,7 +65,9 @@ function apply<T>(state: State, vector: DeviceVector<T>, pattern: Pattern<T>, pa
     const end = Math.min(chunk.length, pass.end - chunk.first) * size;
     if (begin >= end) return;
     const first = (pass.origin ?? 0) + chunk.first;
-    const job = state.buffer(Uint32Array.of(...order, Number(pass.checks), begin, end, first, slot, ...rule, 0));
+    const job = state.buffer(
+      Uint32Array.of(...order, Number(pass.checks), begin, end, first, slot, ...rule, 0, 0, 0, ...shuffle, 0),
+    );
     const bindings = [chunk, firstWrong, rows, kept?.masks ?? rows, kept?.starts ?? rows, job];
     state.stream.dispatch(kernel, bindings, Math.ceil((end - begin + 3) / 1024));
   });

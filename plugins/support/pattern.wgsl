@@ -14,6 +14,7 @@ struct Job {
   salt: u32,
   compacted: u32,
   threshold: u32,
+  shuffle: vec3u,
 }
 
 const BY_FLAG = 1u;
@@ -30,7 +31,7 @@ fn row_of(index: u32) -> u32 {
   if (job.rows == 1u) {
     return 0u;
   }
-  var item = index;
+  var item = shuffled(index, job.shuffle);
   if (job.compacted != 0u) {
     item = kept_item(index);
   }

@@ -93,6 +93,7 @@ describe('the scoreboard', () => {
         ['select', '4.00'],
         ['scan', '1.00', '0.50'],
         ['sort', '1.00', '0.90'],
+        ['gather and scatter', '1.00'],
         ['all families', (4 ** 0.1).toFixed(2), '0.90', '0.50'],
       ]),
     );
@@ -108,7 +109,7 @@ describe('the scoreboard', () => {
       tableOf(stdout, 'Targets')
         .slice(1)
         .map((cells) => cells[4]),
-    ).toEqual(['1.15×', 'not measured', 'not measured', '0.90×']);
+    ).toEqual(['1.15×', 'not measured', 'not measured', '0.90×', '1.00×']);
     expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(16);
   });
 

@@ -1,5 +1,6 @@
 // The built-in plugins, on a library that is made to go wrong.
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import deviceGather from '../../plugins/device-gather/index.js';
 import deviceHistogram from '../../plugins/device-histogram/index.js';
 import devicePartition from '../../plugins/device-partition/index.js';
 import deviceRadixSort from '../../plugins/device-radix-sort/index.js';
@@ -33,6 +34,7 @@ vi.mock('primbench/primitives', async (original) => {
       }
     };
   const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan', 'sortPairs'];
+  names.push('gather', 'scatter');
   names.push('partitionIf', 'runLengthEncode', 'reduceByKey', 'exclusiveScanByKey', 'segmentedReduce', 'histogramEven');
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
 });
@@ -214,6 +216,8 @@ test.each([
   ['a total past the count', deviceReduceByKey, 'u32, max_segment_length: 1000', oneMore(5, 500), 'Past the count'],
   ['a running total', deviceScanByKey, 'true, key_type: u32', oneMore(4, 9999), 'output[9999] is'],
   ['a total of a segment', deviceSegmentedReduce, 'u32, segment_count: 10$', oneMore(5, 9), 'output[9] is'],
+  ['a gathered item', deviceGather, 'gather/.*index_type: i64', oneMore(5, 10_000), 'output[10000] is'],
+  ['a scattered item', deviceGather, 'scatter/.*index_type: i64', oneMore(4, 7), 'output[7] is'],
   ['a bin', deviceHistogram, 'bins: 100, entropy: 54.*u32', oneMore(3, 99), 'bins[99] is'],
 ])('%s that is one too high fails', async (_, plugin, row, instead, reason) => {
   expect(await reasonFor(plugin, row, instead)).toContain(reason);

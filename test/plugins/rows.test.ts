@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Executor } from 'primbench';
 import { expect, test } from 'vitest';
+import deviceGather from '../../plugins/device-gather/index.js';
 import deviceRadixSort from '../../plugins/device-radix-sort/index.js';
 import deviceReduce from '../../plugins/device-reduce/index.js';
 import deviceScan from '../../plugins/device-scan/index.js';
@@ -146,6 +147,14 @@ test.each([
   expect(await names('--algo', `device_${name.replaceAll('-', '_')}`)).toHaveLength(count);
   const { specializations: rows, failed } = await runPlugin(plugin, [filter], { size: 50_003 });
   expect([rows.filter((row) => row.verified).length, failed]).toEqual([2, []]);
+});
+
+test('gather and scatter have 16 rows each, which are verified at an odd size', async () => {
+  expect(await names('--algo', 'device_gather', '--algo', 'device_scatter')).toHaveLength(32);
+  const { specializations: rows, failed } = await runPlugin(deviceGather, ['index_type: i64|i8.*clustered'], {
+    size: 50_003,
+  });
+  expect([rows.filter((row) => row.verified).length, failed]).toEqual([4, []]);
 });
 
 test('-a reaches the pairs of types that a thinned product leaves out', async () => {

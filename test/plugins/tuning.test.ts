@@ -6,9 +6,10 @@ import { inProcess } from '../support/command.js';
 const json = async (...args) => JSON.parse((await inProcess([...args, '--json'])).stdout);
 
 test('every built-in algorithm has a space to search', async () => {
-  const groups = await json('tune', '--dry', '--exclude', 'predicate_iterator');
+  const exclusion = ['--exclude', 'predicate_iterator|device_gather|device_scatter'];
+  const groups = await json('tune', '--dry', ...exclusion);
   const algosOf = (items) => new Set(items.map(({ id }) => id.split('/')[0]));
-  expect(algosOf(groups)).toEqual(algosOf(await json('list', '--exclude', 'predicate_iterator')));
+  expect(algosOf(groups)).toEqual(algosOf(await json('list', ...exclusion)));
   expect(groups.filter(({ allowed }) => allowed < 100)).toEqual([]);
 });
 

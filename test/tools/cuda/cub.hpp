@@ -92,6 +92,14 @@ template <class T, class F, class P> void transform_if(int, T *first, T *last, T
   for (; first != last; first++, out++)
     if (test(*first)) *out = map(*first);
 }
+template <class I, class T> void gather(int, I *first, I *last, T *in, T *out) {
+  note(first, last - first), note(in, last - first);
+  std::transform(first, last, out, [=](I index) { return in[index]; });
+}
+template <class T, class I> void scatter(int, T *first, T *last, I *indices, T *out) {
+  note(first, last - first), note(indices, last - first);
+  for (; first != last; first++) out[*indices++] = *first;
+}
 } // namespace thrust
 
 namespace cub {
