@@ -79,7 +79,8 @@ function beginPipeline(descriptor: PipelineDescriptor): <P extends Pipeline>(pip
     const stage = given[kind];
     if (!stage) return [];
     const { module, entryPoint, constants } = stage;
-    return [{ kind, module, code: codeOf(module), entryPoint, constants: { ...constants } }];
+    const values = Object.entries(constants ?? {}).map(([name, value]) => [name, Number(value)]);
+    return [{ kind, module, code: codeOf(module), entryPoint, constants: Object.fromEntries(values) }];
   });
   const [copy, start] = [copyOf(descriptor), performance.now()];
   return (pipeline) => {

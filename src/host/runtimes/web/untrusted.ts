@@ -53,10 +53,32 @@ const CALLS: Record<keyof Calls, object> = {
 
 const remarks = { doubts: listOf(prose, 100), needsFreshWorker: flag };
 const figures = { type: 'object', propertyNames: { not: { enum: ['kind', 'index', 'name', 'meta', 'id', 'plugin'] } } };
+const code = { type: 'string' };
+// A hash and a stage's kind become parts of file names.
+const stage = record(
+  {
+    kind: { enum: ['compute', 'vertex', 'fragment'] },
+    constants: { type: 'object', additionalProperties: { type: 'number' } },
+  },
+  { entryPoint: prose },
+);
+const modules = listOf(record({ code, stages: listOf(stage, 10_000) }), 10_000);
+const sources = listOf(
+  record({ label: prose, shader: { type: 'string', pattern: '^[0-9a-f]{16}$' }, modules }),
+  100_000,
+);
+const mistake = record({ type: name, message: code, line: whole, column: whole, length: whole });
+const shader = record({ code, messages: listOf(mistake, 1000) });
 const ending = union('status', {
-  measured: [{ figures, resets: flag }, remarks],
+  measured: [
+    { figures, resets: flag },
+    { ...remarks, sources },
+  ],
   skipped: [{ reason: { ...prose, minLength: 1 } }, remarks],
-  failed: [{ reason: { ...prose, minLength: 1 }, cause: { enum: ['check', 'webgpu', 'misuse', 'error'] } }, remarks],
+  failed: [
+    { reason: { ...prose, minLength: 1 }, cause: { enum: ['check', 'webgpu', 'misuse', 'error'] } },
+    { ...remarks, shader },
+  ],
 });
 const adapter = record(
   { vendor: name, architecture: name, device: name, description: name, isFallbackAdapter: flag },
