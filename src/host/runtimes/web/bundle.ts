@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import type { PluginSource } from '../../discovery/index.js';
 import { benchmarkModule, packageRoot, readManifest } from '../../discovery/manifest.js';
 import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from '../../discovery/origin.js';
+import { serveWasm } from './wasm-files.js';
 
 const CLIENT = join(packageRoot, 'dist/web');
 const PLACE = /https?:\/\/[^\s/]+\/[\w-]{22}\/([\w.-]+)(?:\?[\w-]+)?(?::(\d+):(\d+))?/g;
@@ -36,7 +37,9 @@ const needsNode = (specifier: string): string => `It imports "${specifier}", whi
 
 /** All that a visitor is served: the page, the worker, and one module for each plugin. */
 export class Bundle {
-  readonly files = new Map(readdirSync(CLIENT).map((name) => [name, readFileSync(join(CLIENT, name), 'utf8')]));
+  readonly files = new Map<string, string | Uint8Array>(
+    readdirSync(CLIENT).map((name) => [name, readFileSync(join(CLIENT, name), 'utf8')]),
+  );
   /** The plugins as a worker imports them, by their own paths. */
   readonly #served = new Map<string, PluginSource>();
   readonly #maps = new Map<string, string>();
@@ -52,7 +55,7 @@ export class Bundle {
       platform: 'browser',
       target: 'es2022',
       sourcemap: 'external',
-      plugins: [...(origin ? pluginsFor(origin) : []), forPages, shadersAsText],
+      plugins: [...(origin ? pluginsFor(origin) : []), forPages, shadersAsText, serveWasm(this.files)],
     }).catch((failure: BuildFailure) => {
       throw new Error(bundlingProblem(failure));
     });

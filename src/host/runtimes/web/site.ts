@@ -32,6 +32,7 @@ const TYPES: Readonly<Record<string, string>> = {
   '.js': 'text/javascript',
   '.css': 'text/css',
   '.json': 'application/json',
+  '.wasm': 'application/wasm',
 };
 const HEADERS = {
   'Cache-Control': 'no-store',
@@ -61,7 +62,7 @@ export class Site {
 
   private constructor(
     private readonly address: Address,
-    private readonly files: ReadonlyMap<string, string>,
+    private readonly files: ReadonlyMap<string, string | Uint8Array>,
     private readonly seat: Seat,
   ) {
     const serve = (request: IncomingMessage, response: ServerResponse): void => void this.#serve(request, response);
@@ -70,7 +71,7 @@ export class Site {
     this.#server.keepAliveTimeout = 60_000;
   }
 
-  static async open(address: Address, files: ReadonlyMap<string, string>, seat: Seat): Promise<Site> {
+  static async open(address: Address, files: ReadonlyMap<string, string | Uint8Array>, seat: Seat): Promise<Site> {
     const site = new Site(address, files, seat);
     await once(site.#server.listen(address.port, address.host), 'listening');
     return site;
@@ -91,9 +92,10 @@ export class Site {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const send = (status: number, type: string, body: string): void => {
+    const send = (status: number, type: string, body: string | Uint8Array): void => {
       const policy = type === 'text/html' && { 'Content-Security-Policy': PAGE_POLICY };
-      response.writeHead(status, { ...HEADERS, ...policy, 'Content-Type': `${type}; charset=utf-8` }).end(body);
+      const charset = typeof body === 'string' ? '; charset=utf-8' : '';
+      response.writeHead(status, { ...HEADERS, ...policy, 'Content-Type': type + charset }).end(body);
     };
     try {
       const name = this.#admit(request) || 'index.html';
