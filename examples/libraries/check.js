@@ -20,9 +20,9 @@ const output = execFileSync(process.execPath, ['../../bin/run.js', 'run', ...fil
 });
 const { specializations, skipped, context } = JSON.parse(output);
 assert.deepEqual([context.plugins.length, skipped], [files.length, []]);
-for (const { id, verified, timer, passes } of specializations) {
+for (const { id, verified, timer, kernels } of specializations) {
   assert.deepEqual(
-    { id, verified, timer, hasPasses: passes.length > 0 },
-    { id, verified: true, timer: 'timestamp', hasPasses: true },
+    { id, verified, timer, hasKernels: kernels.length > 0 },
+    { id, verified: true, timer: 'timestamp', hasKernels: true },
   );
 }
