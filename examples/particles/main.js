@@ -39,28 +39,26 @@ const { STORAGE, INDIRECT, COPY_SRC, COPY_DST, MAP_READ, QUERY_RESOLVE } = GPUBu
 // These are laid out as the structs of draw.wgsl are.
 const particle = struct({ position: vec3f, color: u32 });
 const scene = new DeviceVector(device, struct({ camera: mat4x4f, zoom: vec2f }), 1);
-const [all, visible, sorted] = [0, 1, 2].map(() => new DeviceVector(device, particle, length));
+const particles = new DeviceVector(device, particle, length);
+const indices = countingIterator(u32);
 const make = { wgsl: `${particle.wgsl.type}(particle_position(x), particle_color(x))`, helpers, result: particle };
-transform(countingIterator(u32), countingIterator(u32).plus(length), all.begin(), make);
+transform(indices, indices.plus(length), particles.begin(), make);
 
 // The select writes its count straight into the arguments of the draw, as the number of instances.
 const drawArguments = device.createBuffer({ size: 16, usage: STORAGE | INDIRECT | COPY_SRC | COPY_DST });
 device.queue.writeBuffer(drawArguments, 0, Uint32Array.of(4));
 const count = new DeviceVector(device, u32, 1, { buffer: drawArguments, offset: 4 }).begin();
+const [visible, order] = [new DeviceVector(device, u32, length), new DeviceVector(device, u32, length)];
 const workspace = new Workspace();
 
-function cullAndSort(encoder, camera) {
-  const constants = { camera: [mat4x4f, camera] };
-  const inView = { wgsl: 'particle_is_in_view(camera * vec4f(x.position, 1))', helpers, constants };
-  selectIf(encoder, all.begin(), all.end(), visible.begin(), count, inView, { workspace });
+function cullAndSort(encoder) {
+  const [clip, reads] = ['(scene(0).camera * vec4f(particles(x).position, 1))', { scene, particles }];
+  const inView = { wgsl: `particle_is_in_view(${clip})`, helpers, reads };
+  selectIf(encoder, indices, indices.plus(length), visible.begin(), count, inView, { workspace });
   // The farthest come first. The top 24 bits of a depth are plenty, and save a pass.
-  const depths = transformIterator(visible.begin(), {
-    wgsl: '(camera * vec4f(x.position, 1)).w',
-    constants,
-    result: f32,
-  });
+  const depths = transformIterator(visible.begin(), { wgsl: `${clip}.w`, reads, result: f32 });
   const options = { workspace, deviceCount: count, descending: true, bits: [8, 32] };
-  sortPairs(encoder, depths, depths.plus(length), visible.begin(), discardIterator(), sorted.begin(), options);
+  sortPairs(encoder, depths, depths.plus(length), visible.begin(), discardIterator(), order.begin(), options);
 }
 
 const [context, format] = [canvas.getContext('webgpu'), navigator.gpu.getPreferredCanvasFormat()];
@@ -73,9 +71,9 @@ const pipeline = await device.createRenderPipelineAsync({
   fragment: { module, targets: [{ format, blend: { color: over, alpha: over } }] },
   primitive: { topology: 'triangle-strip' },
 });
-const entries = [scene, sorted].map(({ chunks }, binding) => ({ binding, resource: chunks[0] }));
+const entries = [scene, particles, order].map(({ chunks }, binding) => ({ binding, resource: chunks[0] }));
 const bindings = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
-await precompile((encoder) => cullAndSort(encoder, cameraAt(0, 1, 1)));
+await precompile(cullAndSort);
 
 const querySet = device.features.has('timestamp-query') && device.createQuerySet({ type: 'timestamp', count: 2 });
 const stamps = device.createBuffer({ size: 16, usage: QUERY_RESOLVE | COPY_SRC });
@@ -99,7 +97,7 @@ function frame(milliseconds) {
   scene.write([{ camera, zoom }]);
   const encoder = device.createCommandEncoder();
   encoder.beginComputePass(stamp({ beginningOfPassWriteIndex: 0 })).end();
-  cullAndSort(encoder, camera);
+  cullAndSort(encoder);
   const colorAttachments = [{ view: context.getCurrentTexture().createView(), loadOp: 'clear', storeOp: 'store' }];
   const pass = encoder.beginRenderPass({ colorAttachments, ...stamp({ endOfPassWriteIndex: 1 }) });
   pass.setPipeline(pipeline);

@@ -43,6 +43,14 @@ test('the particles example culls, sorts and draws, and shows its time', async (
   onTestFinished(() => browser.close().then(() => void server.close()));
 
   const page = await browser.newPage({ viewport: { width: 480, height: 320 } });
+  // A software device would fall ever further behind, so the page gets one frame, at the time 0.
+  await page.addInitScript(() => {
+    const request = requestAnimationFrame;
+    globalThis.requestAnimationFrame = (frame) => {
+      globalThis.requestAnimationFrame = () => 0;
+      return request(() => frame(0));
+    };
+  });
   const complaints = [];
   page.on('pageerror', ({ message }) => complaints.push(message));
   page.on('console', (message) => complaints.push(message.text()));
