@@ -61,6 +61,14 @@ const FAMILIES = {
     [items(), new HostVector(u32, rising(8, n)), items(type, 7)],
     (a, offsets, b) => library.segmentedReduce(...range(a), ...range(offsets), b.begin(), library.maximum(type)),
   ],
+  gather: ({ items, indices }) => [
+    [indices(), items(), items()],
+    (order, a, b) => library.gather(...range(order), ...range(a), b.begin()),
+  ],
+  scatter: ({ items, indices }) => [
+    [items(), indices(), items()],
+    (a, order, b) => library.scatter(...range(a), order.begin(), ...range(b)),
+  ],
   histogram: ({ items }) => [
     [items(u8), items(u32, 5)],
     (a, bins) => library.histogramEven(...range(a), ...range(bins), 0, 250),
@@ -76,7 +84,13 @@ async function holdsInArena(on, family, type, n, seed) {
       u8,
       Array.from({ length: n }, () => Number(random(4) > 0)),
     );
-  const [contents, call] = FAMILIES[family]({ items, runs, type, n });
+  // Backwards, and the first is out of range.
+  const indices = () =>
+    new HostVector(
+      u32,
+      Array.from({ length: n }, (_, index) => n - index),
+    );
+  const [contents, call] = FAMILIES[family]({ items, runs, indices, type, n });
   const offsets = [];
   let end = 4 + 4 * random(100);
   for (const [, index] of contents.map((_, index) => [random(100), index]).sort()) {
