@@ -1,6 +1,13 @@
 // The operators of reduces and scans.
 import { struct, tuple } from '../elements/composites.js';
-import { type ElementType, fieldsOf, isNative, type Scalar, withoutAssignment } from '../elements/element-type.js';
+import {
+  type ElementType,
+  fieldsOf,
+  isNative,
+  isSameType,
+  type Scalar,
+  withoutAssignment,
+} from '../elements/element-type.js';
 import { f32 } from '../elements/floats.js';
 import { i32, u32 } from '../elements/integers.js';
 import { scalarParts } from '../elements/words.js';
@@ -96,7 +103,7 @@ function sumMonoid(type: ElementType): Monoid {
   const member = (index: number): string => (fieldsOf(type) ? `.f${index}` : '');
   const sums = carriers.map((scalar, index) => {
     const [a, b] = [`a${member(index)}`, `b${member(index)}`];
-    return scalar === f32 ? `${a} + ${b}` : `${scalar.wgsl.add}(${a}, ${b})`;
+    return isSameType(scalar, f32) ? `${a} + ${b}` : `${scalar.wgsl.add}(${a}, ${b})`;
   });
   const lifts = parts.map(({ lift, path }) => lift(`x${path}`));
   const lowers = parts.map(({ lower }, index) => lower(`x${member(index)}`));

@@ -1,5 +1,5 @@
 // WebGPU reports an error later, and to no caller. These functions carry it to the console and to the next read.
-import { memoryListeners } from '../support/memory-watch.js';
+import { ON_OUT_OF_MEMORY, type WatchedDevice } from '../support/memory-watch.js';
 import { cachedPipeline } from '../support/pipeline-cache.js';
 
 /** How some work turned out. It never rejects. */
@@ -17,7 +17,7 @@ const CAUSES: Readonly<Record<GPUErrorFilter, string>> = {
   validation: 'WebGPU refused the work',
 };
 
-async function popError(device: GPUDevice, filter: GPUErrorFilter): Verdict {
+async function popError(device: WatchedDevice, filter: GPUErrorFilter): Verdict {
   let error: GPUError | null;
   try {
     error = await device.popErrorScope();
@@ -25,7 +25,7 @@ async function popError(device: GPUDevice, filter: GPUErrorFilter): Verdict {
     // A lost device rejects this, and the read too.
     return undefined;
   }
-  if (error && filter === 'out-of-memory') memoryListeners.get(device)?.(error);
+  if (error && filter === 'out-of-memory') device[ON_OUT_OF_MEMORY]?.(error);
   return error ? new Error(`${CAUSES[filter]}: ${error.message.trim()}`, { cause: error }) : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { memoryListeners } from '../../../primitives/src/support/memory-watch.js';
+import { ON_OUT_OF_MEMORY, type WatchedDevice } from '../../../primitives/src/support/memory-watch.js';
 import type { ShaderMistakes } from '../../protocol/ending.js';
 import { codeOf } from '../observe/registry.js';
 import { DeviceError, OutOfMemory } from '../row/errors.js';
@@ -17,9 +17,9 @@ export class ErrorScopes {
   #caughtByLibrary: GPUError | undefined;
   #shaders: GPUShaderModule[] = [];
 
-  constructor(private readonly device: GPUDevice) {
+  constructor(private readonly device: WatchedDevice) {
     void device.lost.then(({ message }) => this.noteLoss(message));
-    memoryListeners.set(device, (error) => (this.#caughtByLibrary ??= error));
+    device[ON_OUT_OF_MEMORY] = (error) => (this.#caughtByLibrary ??= error);
   }
 
   noteLoss(reason: string): void {
