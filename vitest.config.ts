@@ -24,7 +24,7 @@ const SLOW = [
   'test/examples/examples.test.ts',
   'test/plugins/{guide,manage,secrets,tuning}.test.ts',
   'test/files/commands.test.ts',
-  'test/released/surface.test.ts',
+  'test/released/*.test.ts',
   'test/run/{faults,interrupt,sharing,units}.test.ts',
   'test/tune/command.test.ts',
 ];

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -49,6 +49,17 @@ function commandsOf(root) {
   ]);
 }
 
+/** The keys that the schemas declare, with those that a run on this adapter does not write. */
+function schemaKeysOf(root) {
+  const declared = (schema) =>
+    Object(schema) === schema
+      ? [...Object.keys(schema.properties ?? {}), ...Object.values(schema).flatMap(declared)]
+      : [];
+  return readdirSync(join(root, 'schemas')).flatMap((file) =>
+    declared(readJson(root, 'schemas', file)).map((key) => `${file} ${key}`),
+  );
+}
+
 async function outputsOf(root, cwd) {
   const text = async (...args) => (await execa(process.execPath, [join(root, 'bin/run.js'), ...args], { cwd })).stdout;
   const json = async (...args) => keysOf(JSON.parse(await text(...args)));
@@ -74,7 +85,12 @@ async function outputsOf(root, cwd) {
 export async function surfaceOf(root) {
   const cwd = await mkdtemp(join(tmpdir(), 'primbench-surface-'));
   try {
-    const parts = { exports: await exportsOf(root), commands: commandsOf(root), ...(await outputsOf(root, cwd)) };
+    const parts = {
+      exports: await exportsOf(root),
+      commands: commandsOf(root),
+      schemas: schemaKeysOf(root),
+      ...(await outputsOf(root, cwd)),
+    };
     return Object.fromEntries(Object.entries(parts).map(([part, facts]) => [part, [...new Set(facts)]]));
   } finally {
     await rm(cwd, { recursive: true });
