@@ -44,7 +44,10 @@ function describe({ code, messages }: ShaderMistakes, files: readonly File[]): s
     const place = file ? `${relative('', file.path)}:${at + 1}${start < 0 ? '' : `:${start + offset + 1}`}: ` : '';
     const marks = ' '.repeat(offset) + '^'.repeat(Math.max(1, Math.min(length, text.length - offset)));
     const [head, ...rest] = message.trim().split(/\n+/);
-    return [`${place}${type}: ${head}`, ...(text ? [`  ${text}`, `  ${marks}`] : []), ...rest].join('\n');
+    // The compiler of Firefox and Deno quotes the line by itself, under a place that names no file.
+    const notes = rest.filter((note) => !note.includes('┌─'));
+    const quote = text && notes.length === rest.length ? [`  ${text}`, `  ${marks}`] : [];
+    return [`${place}${type}: ${head}`, ...quote, ...notes].join('\n');
   });
   return texts.join('\n');
 }
