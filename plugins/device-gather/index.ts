@@ -66,7 +66,14 @@ export default definePlugin({
           if (indexType.layout.kind !== 'integer' || indexType.size < 4) {
             throw new RangeError(`index_type is an integer of 32 bits or more, not ${indexType.name}.`);
           }
-          const meta = { algo, data_type: type.name, index_type: indexType.name, ...orderMeta(order) };
+          const meta = {
+            lvl: 'device',
+            algo,
+            data_type: type.name,
+            index_type: indexType.name,
+            cfg: 'default',
+            ...orderMeta(order),
+          };
           return {
             meta: () => meta,
             tuning: {

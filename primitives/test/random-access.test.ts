@@ -13,6 +13,7 @@ import {
   i64,
   i8,
   inclusiveScan,
+  mat4x4f,
   maximum,
   partitionIf,
   permutationIterator,
@@ -28,6 +29,7 @@ import {
   u32,
   u8,
   unique,
+  vec3f,
   Workspace,
   zipIterator,
 } from '@primbench/primitives';
@@ -72,7 +74,10 @@ function randomIndices(type, count, length, random) {
   );
 }
 
-const cases = allTypes.map((type, at) => ({ type, indexType: integers[(3 * at + 4) % integers.length] }));
+const cases = [...allTypes, vec3f, mat4x4f].map((type, at) => ({
+  type,
+  indexType: integers[(3 * at + 4) % integers.length],
+}));
 const isAlways = ({ type }) => [u8, threeBytes].includes(type);
 const chosen = [
   ...cases.filter(isAlways),
@@ -272,6 +277,16 @@ test('what is read by index is as it was before the call', async () => {
   const some = permutationIterator(values.begin(), words(upTo(count).map((x) => x % 2)).begin());
   transform(some, some.plus(count), some, 'x + 1', { workspace });
   expect((await values.read(0, 3)).toArray()).toEqual([count + 2, count + 2, count + 1]);
+});
+
+test('views of one buffer are gathered and scattered, and its other bytes stay', async () => {
+  const before = [9, 2, 0, 1, 10, 11, 20, 21, 30, 31, 9, ...upTo(12).fill(0), 9];
+  const arena = words(before);
+  const view = (type, word) => new DeviceVector(device, type, 3, { buffer: arena.chunks[0].buffer, offset: 4 * word });
+  const [indices, values, gathered, scattered] = [view(u32, 1), view(i64, 4), view(i64, 11), view(i64, 17)];
+  gather(...whole(indices), ...whole(values), gathered.begin());
+  scatter(...whole(values), indices.begin(), ...whole(scattered));
+  expect(await arena.toArray()).toEqual(before.toSpliced(11, 12, 30, 31, 10, 11, 20, 21, 20, 21, 30, 31, 10, 11));
 });
 
 test('an empty range has no items to read or write', async () => {

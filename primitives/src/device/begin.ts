@@ -5,7 +5,7 @@ import { type DeviceLeaf, readAccesses, type Sequence } from '../iterators/seque
 import { Call } from '../launch/call.js';
 import type { AlgorithmOptions } from '../launch/options.js';
 import { chunkLengthFor } from '../vectors/chunks.js';
-import { copyPlainly, reachable } from './stand-ins.js';
+import { copyPlainly, reachable } from './tables.js';
 
 export function limitOf({ deviceCount }: AlgorithmOptions): Sequence | undefined {
   if (deviceCount === undefined) return undefined;

@@ -8,7 +8,7 @@ import type { Call } from '../../launch/call.js';
 import type { Config } from '../../tuning/config.js';
 import { preserved } from '../begin.js';
 import { columnsOf } from '../select/job.js';
-import { reachable } from '../stand-ins.js';
+import { reachable } from '../tables.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import { type Indexing, partsOf, roomBeside } from './parts.js';
 

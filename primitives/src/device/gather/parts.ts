@@ -3,7 +3,7 @@ import { splitAtChunks } from '../../iterators/ranges.js';
 import { type Access, deviceLeaves, readAccesses, type Sequence } from '../../iterators/sequence.js';
 import type { Table } from '../../iterators/tables.js';
 import type { Call } from '../../launch/call.js';
-import { bindingsFor } from '../stand-ins.js';
+import { bindingsFor } from '../tables.js';
 
 /** Each of `items` comes from, or goes to, the table's item for its index. */
 export interface Indexing {

@@ -6,7 +6,7 @@ import { permuted, type Table } from '../../iterators/tables.js';
 import type { Call } from '../../launch/call.js';
 import type { Config } from '../../tuning/config.js';
 import { columnsOf } from '../select/job.js';
-import { reachable } from '../stand-ins.js';
+import { reachable } from '../tables.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import { gatherOnDevice } from './gather.js';
 import { type Indexing, partsOf, roomBeside } from './parts.js';

@@ -4,10 +4,10 @@ import { constantIterator } from '../../iterators/iterators.js';
 import { nonZero, type Operator } from '../../iterators/operators.js';
 import { operatorAccesses, type Sequence } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
-import { bindingsFor } from '../stand-ins.js';
+import { bindingsFor } from '../tables.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import { preservedJob } from './compact.js';
-import type { Job } from './job.js';
+import { isDecider, type Job } from './job.js';
 
 /** The tiles' states count even where one tile needs none, so that the route does not depend on the length. */
 export function fitsOneKernel({ extents, traits }: Call, { operator }: Job): boolean {
@@ -17,7 +17,9 @@ export function fitsOneKernel({ extents, traits }: Call, { operator }: Job): boo
 
 /** The decider, with zeros for the fields of a zip that the operator never names. */
 function trimmed({ decider, operator, compares }: Job): Sequence {
-  const uses = [...operator.wgsl.matchAll(compares ? /\b[ab]\b(?:\.f(\d+)\b)?/g : /\bx\b(?:\.f(\d+)\b)?/g)];
+  const uses = [
+    ...operator.wgsl.matchAll(compares ? /(?<!\.)\b[ab]\b(?:\.f(\d+)\b)?/g : /(?<!\.)\bx\b(?:\.f(\d+)\b)?/g),
+  ];
   if (decider.kind !== 'zip' || uses.some(([, field]) => field === undefined)) return decider;
   const inputs = decider.inputs.map((input, index) =>
     uses.some(([, field]) => Number(field) === index) ? input : constantIterator(input.type, 0).sequence,
@@ -28,6 +30,7 @@ function trimmed({ decider, operator, compares }: Job): Sequence {
 /** Decides once, into a flag for each item, unless that would save nothing. Neighbours are compared in each run. */
 function decided(call: Call, job: Job): Job {
   const { operator, count } = job;
+  if (job.columns.some((column) => isDecider(job, column))) return job;
   const decider = trimmed(job);
   if (job.compares || (decider.kind === 'device' && !operator.reads)) return { ...job, decider };
   const flags = call.scratch.vector('flags', u8, count);

@@ -42,6 +42,9 @@ interface Writing {
   readonly limit?: Sequence;
 }
 
+/** By one thread. Sixteen bytes at once are 5% slower. */
+const MOST_GATHERED = 8;
+
 /** One dispatch of such a kernel for each stretch between chunk edges. */
 export function writePacks<Input>(
   call: Call,
@@ -49,14 +52,15 @@ export function writePacks<Input>(
   kernel: Generator<PackShape<Input>>,
   inputOf: (args: Arguments, coverage: Range & { readonly lead: number }) => Input,
 ): void {
-  const { bs, ppt } = transformConfig(call.traits, output, count, config);
+  const { bs, ppt } = transformConfig(call.traits, output, input, count, config);
   const accesses = writeAccesses(output, input && readAccesses(input));
   const leaves = deviceLeaves(accesses);
   const written = accesses.filter(({ writes }) => writes);
   if (written.length === 0) return;
   const pacer = pacerOf(deviceLeaves(written));
-  // Where indices are close, the stores of neighbouring threads should be too. Items of 1 or 2 bytes share words.
-  const items = pacer || output.type.size <= 2 ? itemsToFill((pacer ?? output).type, leaves) : 1;
+  // Through indices a thread writes one word or item, so that neighbours' stores are as close as their indices.
+  let items = pacer ? itemsToFill(pacer.type, leaves) : Math.max(1, Math.floor(4 / output.type.size));
+  if (input?.kind === 'permutation') items = Math.min(items, MOST_GATHERED);
   for (const range of splitAtChunks(leaves, count, Infinity)) {
     const coverage = alignedTo(pacer, items, range);
     const args = new Arguments();

@@ -26,7 +26,7 @@ function isInSmallChunks(leaf: DeviceLeaf, count: number): boolean {
   return chunksCovered(leaf, count) > 2 && 2 * chunkLength <= chunkLengthFor(device, leaf.type);
 }
 
-function standIn(call: Call, given: Access['leaf'], count: number, writes: boolean): DeviceLeaf {
+function leafToUse(call: Call, given: Access['leaf'], count: number, writes: boolean): DeviceLeaf {
   const reached = reachedBy.get(call) ?? [];
   const known = reached.find(
     ({ leaf, ...use }) =>
@@ -56,7 +56,7 @@ function standIn(call: Call, given: Access['leaf'], count: number, writes: boole
 /** The table for the call's kernels to use. Whatever they read of it is as it was before the call. */
 export function reachable(call: Call, table: Table, isWritten: boolean): Table {
   function replaced(node: Sequence, writes: boolean): Sequence {
-    if ('vector' in node) return standIn(call, node, table.length, writes);
+    if ('vector' in node) return leafToUse(call, node, table.length, writes);
     return {
       ...node,
       inputs: node.inputs.map((input, index) => replaced(input, writes && passesWrites(node, index))),
