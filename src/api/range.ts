@@ -1,7 +1,7 @@
 import { refuseExtra } from '../../primitives/src/support/argument-checks.js';
 import { UsageError } from '../base/errors.js';
 
-export const MAX_RANGE_VALUES = 1_000_000;
+const MAX_RANGE_VALUES = 1_000_000;
 
 // Enough to absorb float32 rounding in the arguments, and too little to add a value past the end.
 const TOLERANCE_IN_STRIDES = 0.01;

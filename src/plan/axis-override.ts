@@ -27,11 +27,11 @@ export function matches({ name }: AxisOverride, axis: Axis): boolean {
   return [axis.name, axis.alias].some((known) => known !== undefined && bareName(known) === bareName(name));
 }
 
-export function isTypeAxis({ values }: Axis): boolean {
+function isTypeAxis({ values }: Axis): boolean {
   return values.some((value) => typeof value === 'object');
 }
 
-export function findValue({ values }: Axis, item: string): AxisValue | undefined {
+function findValue({ values }: Axis, item: string): AxisValue | undefined {
   return values.find((value) => labelOf(value) === item) ?? values.find((value) => fold(labelOf(value)) === fold(item));
 }
 

@@ -3,7 +3,7 @@ import { type Sensors, THROTTLE_CAUSES, type ThrottleCause } from './sensors.js'
 
 // A page has no sensors, so the command reads them and passes on what they say.
 
-export const READING_PERIOD_MS = 100;
+const READING_PERIOD_MS = 100;
 
 export interface Reading {
   readonly celsius?: number;

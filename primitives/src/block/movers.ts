@@ -66,7 +66,7 @@ const STAGE_MARGIN = 17u;
 var<workgroup> stage: array<atomic<u32>, STAGE_WINDOW + 2u * STAGE_MARGIN>;`;
 
 /** `NAME_address`, `NAME_store` and `NAME_merge`, through which items of 1 or 2 bytes leave as words. */
-export function wordWriters(program: Program, name: string, output: VectorOperand): string {
+function wordWriters(program: Program, name: string, output: VectorOperand): string {
   const span = program.span(output);
   return `fn ${name}_address(position: u32) -> u32 { return ${span.base(1)} + position * ${output.type.size}u; }
 fn ${name}_store(word: u32, bits: u32) { ${span.store(4, 'word', 'bits')} }

@@ -26,7 +26,7 @@ export function stepMarks({ from, to, isLone }: Step): string[] {
 }
 
 /** The newest commit first, and in it the worst step first. */
-export function stepsOf({ series }: History): { step: Step; series: Series }[] {
+function stepsOf({ series }: History): { step: Step; series: Series }[] {
   return series
     .flatMap((each) => each.steps.map((step) => ({ step, series: each })))
     .sort(

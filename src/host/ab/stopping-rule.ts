@@ -29,7 +29,7 @@ const shareOf = (look: number): number => 3 / ((look + 3) * (look + 4));
  * Where a set-up lands either well or badly, the rounds can agree to the last digit by luck, which Student's t does not
  * expect. One side has the luck in a round with a chance of at most 1 in 4.
  */
-export const roundsAgainstLuck = (rows: number): number => Math.ceil(Math.log((2 * rows) / ERROR) / Math.log(4));
+const roundsAgainstLuck = (rows: number): number => Math.ceil(Math.log((2 * rows) / ERROR) / Math.log(4));
 
 /** The change so far, with a margin that holds at every look and for all of so many rows. */
 export function estimateOf(ratios: readonly Ratio[], rows: number, earlier?: Variance): Estimate {

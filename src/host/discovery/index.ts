@@ -1,4 +1,4 @@
 export { type PluginSource } from '../../protocol/plugin-source.js';
 export { divertStdout } from './divert-stdout.js';
-export { type LoadedPlugin, type LoadFailure, loadPlugins } from './load.js';
+export { type LoadedPlugin, loadPlugins } from './load.js';
 export { findSources } from './sources.js';

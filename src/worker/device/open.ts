@@ -8,7 +8,7 @@ export function deviceFactsOf(device: GPUDevice, timer: TimerInfo): DeviceFacts 
   return { subgroupSizes: [subgroupMinSize, subgroupMaxSize], features, limits: limitsOf(device), timer };
 }
 
-export function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {
+function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {
   const values: Record<string, number> = {};
   // The limits are getters on the prototype, which only for-in sees.
   for (const name in limits) {

@@ -50,7 +50,7 @@ function bytesFor({ columns }: Job, { bs, ipt, tpi, swt }: SelectConfig): number
 }
 
 /** The key of the tuned tables: how items are decided, then the widths of the decider and of the other columns. */
-export function shapeOf(job: Job): string {
+function shapeOf(job: Job): string {
   const columns = job.columns.filter(({ side }) => side === 'kept');
   const others = columns.filter((column) => !isDecider(job, column));
   const kind = job.compares ? 'unique' : others.length < columns.length ? 'predicate' : 'flag';

@@ -6,7 +6,7 @@ import { type Manifest, readManifest } from '../../discovery/manifest.js';
 import { isWithin } from '../../discovery/paths.js';
 import { decodeText } from '../../files/decode.js';
 
-export const LOCK_FILES = [
+const LOCK_FILES = [
   'pnpm-lock.yaml',
   'yarn.lock',
   'bun.lock',
