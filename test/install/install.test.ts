@@ -98,7 +98,7 @@ describe('the library, packed in the clone and installed in an app', () => {
   });
 
   test('is one small package, with its manual, and no native code or install script', () => {
-    const { '': _, ...installed } = readJson(app, 'package-lock.json').packages;
+    const installed = readJson(app, 'node_modules/.package-lock.json').packages;
     expect(Object.keys(installed)).toEqual(['node_modules/@primbench/primitives']);
     expect(Object.values(installed)[0]).not.toHaveProperty('hasInstallScript');
 
