@@ -49,6 +49,11 @@ export interface State {
    * were added: before measuring and again after. A function in place of the options is the reset.
    */
   test(check: () => unknown, options?: TestOptions | StreamCallback): void;
+  /**
+   * Names an output of a row without a check. `ab` and `tune` then compare only what is named, and not all that the call
+   * writes. A call may name what it has just made.
+   */
+  output<T extends GPUBuffer | GPUTexture>(resource: T): T;
   /** Adds work that comes before every call and is not timed. */
   runBeforeEveryIteration(callback: StreamCallback): void;
   /** Measures the call. Call it once, last, and await it. */

@@ -4,13 +4,15 @@ import { colours } from '../host/cli/colour.js';
 import { measuringFlags, selectionFlags } from '../host/cli/flags.js';
 import { fileArgs, PlanCommand } from '../host/cli/plan-command.js';
 import { readSelection, readSettings } from '../host/cli/read-flags.js';
+import { readTolerance, toleranceFlag } from '../host/cli/tolerance.js';
 import { printComparison, readVerdictFlags, verdictFlags } from '../host/cli/verdicts.js';
 
 export default class Ab extends PlanCommand {
   static override summary = 'Measure your edit against HEAD, in turns, and fail on a regression.';
   static override description =
     'Both versions of a row are set up and checked several times, and their batches alternate, so a machine that ' +
-    'drifts moves both. A row ends as soon as it is decided, or as unsure after --noise-timeout-secs. Its default ' +
+    'drifts moves both. A row without a check must write what BASE writes. ' +
+    'A row ends as soon as it is decided, or as unsure after --noise-timeout-secs. Its default ' +
     'is 10, with batches of 1 ms, a window of 6 and no least time. The output and the exit codes are those of "compare".';
   static override examples = [
     '<%= config.bin %> ab my-plugin',
@@ -35,6 +37,8 @@ export default class Ab extends PlanCommand {
     watch: Flags.boolean({ summary: 'Measure again whenever a file that the plugin imports or reads is saved.' }),
     profile: Flags.boolean({ summary: 'Also time each kernel of both sides, and show where the change is.' }),
     ...verdictFlags,
+    tolerance: toleranceFlag,
+    'allow-change': Flags.boolean({ summary: 'Judge the times of a row without a check although its output differs.' }),
     force: Flags.boolean({ summary: 'Compare rows although their versions differ in timer or stream mode.' }),
     ...selectionFlags,
     ...measuringFlags,
@@ -47,6 +51,7 @@ export default class Ab extends PlanCommand {
     if (watch && flags.format === 'html')
       throw new UsageError('--format html gives one page, and --watch a comparison at every save. Leave one out.');
     const options = { ...readVerdictFlags(flags), force, given: readSettings(flags), selection: readSelection(flags) };
+    const tolerance = readTolerance(flags.tolerance);
     const sources = this.sources(parsed);
     const runtime = await this.runtime(flags);
     const { ab } = await import('../host/ab/run.js');
@@ -56,6 +61,8 @@ export default class Ab extends PlanCommand {
       by,
       tuned,
       watch,
+      tolerance,
+      allowChange: flags['allow-change'],
       adapter,
       sources,
       runtime,

@@ -4,6 +4,7 @@ import { ExitCode } from '../base/errors.js';
 import { measuringFlags, selectionFlags } from '../host/cli/flags.js';
 import { fileArgs, PlanCommand } from '../host/cli/plan-command.js';
 import { readSettings } from '../host/cli/read-flags.js';
+import { readTolerance, toleranceFlag } from '../host/cli/tolerance.js';
 import { openDestination, writeStdout } from '../host/files/destination.js';
 import { FILE_KINDS } from '../host/files/kinds.js';
 import { number, readFlag } from '../plan/setting-rules.js';
@@ -13,7 +14,8 @@ const BUDGET = number('seconds, from 1 to 1000000', (secs) => secs >= 1 && secs 
 export default class Tune extends PlanCommand {
   static override summary = "Search a kernel's parameters on this GPU.";
   static override description =
-    'Every variant is checked before it is ranked, and a winner must beat the default by more than the noise. ' +
+    "Every variant must pass the benchmark's check, or without one write what the default writes. " +
+    'A winner must beat the default by more than the noise. ' +
     'Rows are measured as with --quick, but with a noise timeout of 0.05 s. "run --tuned FILE" uses the winners.';
   static override examples = [
     '<%= config.bin %> tune --algo fill --dry',
@@ -36,6 +38,7 @@ export default class Tune extends PlanCommand {
       helpValue: '<label>=<value>,…',
       summary: "The parameters to beat, in place of the kernel's default.",
     }),
+    tolerance: toleranceFlag,
     out: Flags.string({
       helpValue: '<path>',
       summary: 'The tuned file, whose other groups stay; - is stdout. Default: tuned.json.',
@@ -49,6 +52,7 @@ export default class Tune extends PlanCommand {
     const parsed = await this.parse(Tune);
     const { flags } = parsed;
     const [given, budgetSecs = 60] = [readSettings(flags), readFlag('budget', flags.budget, BUDGET)];
+    const tolerance = readTolerance(flags.tolerance);
     const runtime = await this.runtime(flags);
     const plan = await this.plan(parsed, runtime);
     if (plan.plugins.length === 0) return;
@@ -69,7 +73,20 @@ export default class Tune extends PlanCommand {
     const { adapter, resume } = flags;
     const isRenamed = outputs.some(({ path }) => !paths.has(path));
     const keep = await this.keeper('tuned');
-    const options = { plan, request, given, budgetSecs, outputs, isRenamed, keep, resume, runtime, adapter, colours };
+    const options = {
+      plan,
+      request,
+      given,
+      budgetSecs,
+      tolerance,
+      outputs,
+      isRenamed,
+      keep,
+      resume,
+      runtime,
+      adapter,
+      colours,
+    };
     if (!(await tune(options))) process.exitCode = ExitCode.failed;
   }
 }

@@ -50,6 +50,8 @@ export type Ending = (
   readonly needsFreshWorker?: boolean;
 };
 
+export type Unmeasured = Exclude<Ending, { status: 'measured' }>;
+
 /**
  * The code of an earlier row threw after that row had ended. It comes in place of the answer to a request, which must
  * then be made again.

@@ -8,6 +8,7 @@ import type { Browser, HostFacts } from './host-facts.js';
 import type { AdapterInfo, Identity } from './identity.js';
 import type { DeviceFacts, Machine } from './machine.js';
 import type { MeasureOptions, Progress } from './measurer.js';
+import type { OutputRules, OutputsAnswer } from './outputs.js';
 import type { PluginSource } from './plugin-source.js';
 import type { SensorFacts } from './readings.js';
 import type { Both, Round, RoundEndings } from './round.js';
@@ -73,6 +74,7 @@ export interface Methods extends Openers {
     request: RowRequest & Pick<MeasureOptions, 'keepsSetUp' | 'comingParams'> & { comingRows?: readonly RowRequest[] },
   ): Promise<Ending>;
   round(request: { entries: Both<RowRequest>; round: Round }): Promise<RoundEndings>;
+  outputs(request: { entries: Both<RowRequest>; rules: OutputRules }): Promise<OutputsAnswer>;
   ceiling(kind: CeilingKind): Promise<Ending>;
 }
 

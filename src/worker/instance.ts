@@ -48,6 +48,11 @@ export class Instance {
     return new Instance(loader, request, benchmarks, plan?.failures ?? [], realm);
   }
 
+  /** Whether loading it again gives other modules. */
+  get isApart(): boolean {
+    return this.realm !== undefined;
+  }
+
   /** Loads one of the plugins again. With a key, that is done once. */
   async another(plugin: string | undefined, key?: string): Promise<Instance> {
     const { sources, selection } = this.request;

@@ -12,6 +12,7 @@ import {
 } from '../protocol/messages.js';
 import { mapBoth, type Round } from '../protocol/round.js';
 import { Instance, type Loader } from './instance.js';
+import type { Sides } from './outputs/compare-rows.js';
 import { KEPT } from './row/row-pairs.js';
 import type { Session } from './session.js';
 
@@ -57,7 +58,10 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
     const mayStay = entry.isBase && round.keepsBase && round.number < KEPT.rounds && !entry.settings.keepResources;
     return mayStay ? instance?.another(entry.plugin, `${round.number} ${entry.id}`) : instance;
   };
-  const find = (entry: RowRequest, instance = plans.get(Boolean(entry.isBase))): RowTask | Ending => {
+  const find = (
+    entry: RowRequest,
+    instance = plans.get(Boolean(entry.isBase)),
+  ): RowTask | (Ending & { status: 'failed' }) => {
     const subject = instance?.find(entry.id);
     if (subject) return { ...entry, ...subject, id: traceIdOf(entry) };
     const failure = instance?.failures.find(({ name }) => name === entry.plugin);
@@ -86,6 +90,24 @@ export function serve(host: WorkerHost): (request: Request) => Promise<void> {
       if ('status' in base || 'status' in next)
         return answer(mapBoth([base, next], (row) => ('status' in row ? row : null)));
       return answer(await session.round([base, next], round, onProgress));
+    },
+
+    async outputs({ entries, rules }) {
+      const [base, next] = mapBoth(entries, (entry) => find(entry));
+      if ('status' in base) return base;
+      if ('status' in next) return next;
+      const instanceOf = (side: 0 | 1): Instance | undefined => plans.get(Boolean(entries[side].isBase));
+      const reload = async (side: 0 | 1): Promise<RowTask> => {
+        const task = find(entries[side], await instanceOf(side)?.another(entries[side].plugin));
+        if ('status' in task) throw new Error(task.reason);
+        return task;
+      };
+      const sides: Sides = {
+        tasks: [base, next],
+        needReloading: entries[1].loadsAnew,
+        reload: instanceOf(1)?.isApart ? reload : undefined,
+      };
+      return answer(await session.outputs(sides, rules));
     },
 
     ceiling: async (kind) => answer(await session.ceiling(kind)),

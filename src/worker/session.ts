@@ -4,12 +4,15 @@ import type { Ending } from '../protocol/ending.js';
 import { identityOf, infoOf } from '../protocol/identity.js';
 import type { Machine } from '../protocol/machine.js';
 import type { MeasureOptions, Measurer, RowTask, Subject } from '../protocol/measurer.js';
+import type { OutputRules, OutputsAnswer } from '../protocol/outputs.js';
 import { type Both, mapBoth, type Round, type RoundEndings } from '../protocol/round.js';
 import { computeBenchmark } from './ceilings/compute.js';
 import { copyBenchmark } from './ceilings/copy.js';
 import { lendDevice } from './device/lend.js';
 import { Instruments } from './instruments.js';
+import type { Sides } from './outputs/compare-rows.js';
 import type { Platform } from './platform.js';
+import { endingOf } from './row/errors.js';
 import { Prefetcher } from './row/prefetcher.js';
 import { RowPairs } from './row/row-pairs.js';
 import { VariantCache } from './row/variant-cache.js';
@@ -57,6 +60,19 @@ export class Session implements Measurer {
     return mapBoth(endings, (ending) => ending && { ...ending, needsFreshWorker: true });
   }
 
+  async outputs(sides: Sides, rules: OutputRules): Promise<OutputsAnswer> {
+    const { compareRows } = await import('./outputs/compare-rows.js');
+    const compare = (): Promise<OutputsAnswer> =>
+      compareRows(this.instruments, sides, rules).then((report) => ({ status: 'compared', report }), endingOf);
+    let answer = await compare();
+    if (answer.status === 'skipped') {
+      // That may be for the memory of the rows that are kept.
+      await this.#clear();
+      answer = await compare();
+    }
+    return this.instruments.takeDamage() ? { ...answer, needsFreshWorker: true } : answer;
+  }
+
   /** Has this `gpu` hand the session's device to any library that asks it for one. */
   lendThrough(gpu: GPU): void {
     lendDevice(gpu, this.instruments.watch);
@@ -70,9 +86,13 @@ export class Session implements Measurer {
   }
 
   async close(): Promise<void> {
+    await this.#clear();
+    await this.instruments.close();
+  }
+
+  async #clear(): Promise<void> {
     await this.#variants.clear();
     await this.#prefetcher.clear();
     await this.#pairs.clear();
-    await this.instruments.close();
   }
 }

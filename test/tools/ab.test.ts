@@ -14,6 +14,7 @@ import {
   rowsFile,
 } from '../support/ab.js';
 import { executable, scratchFolder } from '../support/cli.js';
+import { expectEditsToldApart } from '../support/edits.js';
 import { commitAll, writeFiles } from '../support/plugins.js';
 
 test.each(['chrome', 'firefox', 'deno'])('ab --runtime %s has both versions', async (runtime) => {
@@ -35,6 +36,10 @@ test.each(['chrome', 'firefox', 'deno'])('ab --runtime %s gives each side its ow
   writeFiles(cwd, laterFiles(2));
   const comparison = await abJson(['index.ts', 'globals.ts', '--runtime', runtime, '--adapter', 'software'], { cwd });
   expect(comparison.rows.map(({ change_percent }) => Math.round(change_percent))).toEqual(Array(8).fill(100));
+});
+
+test('ab --runtime chrome tells wrong edits from harmless ones', async () => {
+  await expectEditsToldApart(['--runtime', 'chrome', '--adapter', 'software']);
 });
 
 test("the recipe for a pull request's check fails on a slower row, and writes the summary", async () => {

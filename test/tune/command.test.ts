@@ -87,11 +87,25 @@ describe('tune', () => {
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('--out k.mjs would replace a file')]);
   });
 
-  test.each(['check', 'reset'])('refuses a benchmark that has no %s', async (part) => {
-    const cwd = withPlugin({ [part]: false });
+  test.each(['check', 'reset'])(
+    "holds the variants of a benchmark that has no %s to the default's output",
+    async (part) => {
+      const cwd = withPlugin({ [part]: false, work: "if (n === 1) body = 'if (out == 1) { out = 7; }';" });
+      const { stdout, exitCode } = await inProcess(['tune', 'k.mjs', '--json'], { cwd });
+      const variants = JSON.parse(stdout).groups[0].search.variants.toSorted((a, b) => a.params.n - b.params.n);
+      expect([exitCode, ...variants.map(({ status }) => status)]).toEqual([0, 'wrong', 'ranked']);
+      if (part === 'check') expect(variants[0].reason).toContain('out differs. It was 7 and is 0.');
+    },
+  );
+
+  test('refuses a benchmark that has no check and a random output', async () => {
+    const cwd = withPlugin({
+      check: false,
+      work: "body = 'out = ' + (globalThis.made = (globalThis.made ?? 0) + 1) + ';';",
+    });
     const { stderr, exitCode } = await inProcess(['tune', 'k.mjs'], { cwd });
     expect([exitCode, existsSync(join(cwd, 'tuned.json'))]).toEqual([2, false]);
-    expect(stderr).toContain('has no output check');
+    expect(stderr).toMatch(/has no output check.*differs between two set-ups/s);
   });
 
   test("gives the constraints the device's limits", async () => {

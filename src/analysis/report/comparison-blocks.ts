@@ -14,6 +14,7 @@ import {
 import { marksOf, SOFTWARE_CAVEAT } from './describe.js';
 import { kernelBlocks } from './kernel-changes.js';
 import { formatChange, formatTime } from './numbers.js';
+import { OUTPUT_MARKS, outputAdvice, outputOutcome, outputTable } from './output-blocks.js';
 import { count } from './text.js';
 
 export const VERDICTS: Readonly<Record<Verdict, Span>> = {
@@ -30,8 +31,10 @@ function bestCells({ best }: ComparedRow): Span[] {
 }
 
 /** The reasons to read a pair's change with care. */
-export function pairMarks({ base, new: next }: ComparedRow): string[] {
+export function pairMarks({ base, new: next, outputs }: ComparedRow): string[] {
   const marks = new Set([...marksOf(base), ...marksOf(next)]);
+  if (outputs?.state === 'same') marks.delete('unverified');
+  for (const mark of outputs ? OUTPUT_MARKS[outputs.state] : []) marks.add(mark);
   if (base.throttled_runs) marks.add('base throttled');
   if (next.throttled_runs) marks.add('new throttled');
   // The change is per item, so it is not the ratio of the two times shown where the counts differ.
@@ -105,6 +108,7 @@ export function notesOf(comparison: Comparison): Span[] {
     ...(base.is_software || next.is_software ? [SOFTWARE_CAVEAT] : []),
     ...comparison.notes.map(literal),
     ...(suspects > 0 ? [advice] : []),
+    ...outputAdvice(comparison),
   ];
 }
 
@@ -115,17 +119,23 @@ function notes(comparison: Comparison): Block[] {
   return [...(short.length > 0 ? [table(['Notes'], short)] : []), ...all.filter(isLong).map(spanText).map(excerpt)];
 }
 
-function outcome({ passed, counts, rows, lost, added, geometric_mean_percent: mean }: Comparison): Span[] {
+function outcome(comparison: Comparison): Span[] {
+  const { passed, counts, rows, lost, added, geometric_mean_percent: mean } = comparison;
   const tally = Object.entries({ ...counts, lost: lost.length, added: added.length })
     .filter(([name, amount]) => amount > 0 || name in counts)
     .map(([name, amount]) => `${amount} ${name}`);
   const verdict = passed ? toned('good', 'Passed') : toned('bad', 'Failed');
-  return [verdict, `: ${tally.join(', ')}.`, rows.length > 0 ? ` Geometric mean ${formatChange(mean)}.` : ''];
+  return [
+    verdict,
+    `: ${tally.join(', ')}.`,
+    rows.length > 0 ? ` Geometric mean ${formatChange(mean)}.` : '',
+    ...outputOutcome(comparison),
+  ];
 }
 
 /** Every row, worst first, and the outcome last, where a terminal leaves it in sight. */
 export function comparisonBlocks(comparison: Comparison): Block[] {
-  const tables = [lostTable(comparison), rowTable(comparison.rows)].filter(({ rows }) => rows.length > 0);
+  const tables = [lostTable(comparison), rowTable(comparison.rows), outputTable(comparison)].filter(({ rows }) => rows.length > 0);
   return [
     paragraph(...sides(comparison)),
     ...tables,
@@ -146,6 +156,7 @@ export function pullRequestBlocks(comparison: Comparison): Block[] {
   });
   const tables = [
     lostTable(comparison),
+    outputTable(comparison),
     rowTable(withVerdict('slower')),
     rowTable(withVerdict('faster').reverse()),
     folded('unsure'),

@@ -64,7 +64,10 @@ export async function formatComparison(
   stdoutChalk?: ChalkInstance,
 ): Promise<string> {
   if (format === 'json') return (await import('./json.js')).formatComparisonJson(comparison);
-  if (format === 'html') return drawPage((await import('./page-data/comparison.js')).comparisonPage(comparison));
+  if (format === 'html') {
+    const pictures = await (await import('./page-data/pictures.js')).pagePictures(comparison);
+    return drawPage((await import('./page-data/comparison.js')).comparisonPage(comparison, pictures));
+  }
   const { comparisonBlocks, pullRequestBlocks } = await import('./comparison-blocks.js');
   return drawBlocks((format === 'markdown' ? pullRequestBlocks : comparisonBlocks)(comparison), format, stdoutChalk);
 }

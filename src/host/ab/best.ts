@@ -27,6 +27,7 @@ export class BestSoFar {
       change_percent: percent(change.difference),
     };
     // A gain that noise could explain would make a lucky save the best, and an unchecked one may do less.
-    if (change.difference < -margin && (row.new.verified || !row.base.verified)) this.#best.set(row.id, own);
+    const isSound = (row.new.verified || !row.base.verified) && row.outputs?.state !== 'changed';
+    if (change.difference < -margin && isSound) this.#best.set(row.id, own);
   }
 }

@@ -1,5 +1,11 @@
 import { rowObjections } from '../../analysis/compare/checks.js';
-import { type Comparison, refuseEmpty, refuseObjections, summarise } from '../../analysis/compare/index.js';
+import {
+  type Comparison,
+  type LostRow,
+  refuseEmpty,
+  refuseObjections,
+  summarise,
+} from '../../analysis/compare/index.js';
 import { settle } from '../../analysis/compare/pair.js';
 import { UsageError } from '../../base/errors.js';
 import { groupBy } from '../../base/group-by.js';
@@ -41,6 +47,11 @@ function hasNewFailure(results: readonly PairResult[], { next }: PairPlan): bool
   );
 }
 
+function changedRow({ histories: [, next], change }: PairResult): LostRow[] {
+  if (!next || !change) return [];
+  return [{ id: next[0].id, state: 'changed', reason: change.differences[0]?.message ?? '', outputs: change }];
+}
+
 function explained(error: UsageError, notes: readonly string[], { respell = String }: Versions): UsageError {
   return new UsageError(respell([error.message, ...notes.slice(0, 10)].join('\n')));
 }
@@ -69,6 +80,8 @@ export function conclude(
     1,
     () => true,
   );
+  const changed = results.flatMap(changedRow);
+  pairing.lost.push(...changed);
   const notes = [...versions.notes, ...pluginNotes(pairPlan, versions), ...failureNotes(results)];
   try {
     // Under --watch, the table of the rows that a save has broken says more.
@@ -91,5 +104,5 @@ export function conclude(
     { ...pairing, base: side(base), new: side(next), rows, notes: notes.map(versions.respell ?? String) },
     options,
   );
-  return { ...comparison, passed: comparison.passed && !hasNewFailure(results, pairPlan) };
+  return { ...comparison, passed: comparison.passed && changed.length === 0 && !hasNewFailure(results, pairPlan) };
 }

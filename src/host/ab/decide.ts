@@ -8,6 +8,7 @@ import { type Ending, outcomeOf } from '../../protocol/ending.js';
 import type { RowRequest } from '../../protocol/messages.js';
 import { type Ratio, ratioOf } from '../../protocol/ratios.js';
 import { type Both, mapBoth, type Round, type RoundEndings } from '../../protocol/round.js';
+import type { OutputReport } from '../../results/generated/comparison.js';
 import type { Row } from '../../results/model.js';
 import { type Estimate, estimateOf, isDecided } from './stopping-rule.js';
 
@@ -29,6 +30,8 @@ export interface PairOptions {
   /** Goes on after `same`, to learn the scatter for later versions. */
   readonly learns?: boolean;
   readonly onRound?: (endings: Both<Ending>, judged: Judged) => void;
+  /** Is asked after the first round. If it says no, the pair ends undecided. */
+  readonly isWorthTiming?: (endings: Both<Ending>) => Promise<boolean>;
   /** Ends the pair between two rounds, by throwing its reason. */
   readonly signal?: AbortSignal;
 }
@@ -38,10 +41,12 @@ export interface Decision extends Judged {
   readonly estimate: Estimate;
 }
 
-/** What became of a pair. It has a decision if both sides were measured. */
+/** What became of a pair. It has a decision if both sides were measured, and NEW is not lost for its output. */
 export interface PairResult {
   readonly histories: [base?: History, next?: History];
   readonly decision?: Decision;
+  /** Set in place of the decision if NEW is lost for what it writes. */
+  readonly change?: OutputReport;
 }
 
 /** A round did not end with both sides measured. */
@@ -57,7 +62,7 @@ export interface RoundFailure {
 const ROUNDS_IN_THE_LIMIT = 20;
 const LEAST_ROUNDS = 3;
 
-const entryOf = ({ id, plugin, isBase, loadsAnew, settings, params }: SideRow): RowRequest => ({
+export const entryOf = ({ id, plugin, isBase, loadsAnew, settings, params }: SideRow): RowRequest => ({
   id,
   plugin,
   isBase,
@@ -107,6 +112,8 @@ export async function decide(
     const secs = sum(rounds.map(([row]) => row.elapsed_secs.host));
     judged.row.turns = { set_ups: rounds.length, batches: sum(rounds.map(([row]) => row.calls.batches)), secs };
     options.onRound?.(answer as Both<Ending>, judged);
+    if (number === 0 && (await options.isWorthTiming?.(answer as Both<Ending>)) === false)
+      return { ...judged, histories, estimate };
     ({ leastPercent } = judged);
     const isOutOfTime = performance.now() - start > 1000 * noiseTimeoutSecs;
     if (secs < minSecs || (options.learns && !estimate.isRipe)) continue;

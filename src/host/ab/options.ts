@@ -15,6 +15,9 @@ export interface AbOptions extends CompareOptions {
   readonly by?: string;
   readonly tuned?: string;
   readonly watch?: boolean;
+  /** For the outputs of rows without a check. */
+  readonly tolerance: number;
+  readonly allowChange?: boolean;
   readonly selection: Selection;
   readonly given: GivenSettings;
   readonly runtime: Runtime;

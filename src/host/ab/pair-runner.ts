@@ -2,10 +2,13 @@ import type { History } from '../../analysis/compare/pair.js';
 import type { Variance } from '../../analysis/compare/t-test.js';
 import { type Ending, type LateFailure, outcomeOf, ownAnswer } from '../../protocol/ending.js';
 import { traceIdOf } from '../../protocol/messages.js';
+import type { OutputsAnswer } from '../../protocol/outputs.js';
 import { type Both, mapBoth } from '../../protocol/round.js';
+import type { OutputReport } from '../../results/generated/comparison.js';
 import type { Supervisor } from '../runtimes/supervisor.js';
-import { decide, type PairResult, type RoundRunner, type SideRow } from './decide.js';
+import { decide, entryOf, type PairResult, type RoundRunner, type SideRow } from './decide.js';
 import type { AbOptions } from './options.js';
+import { OutputCheck } from './outputs.js';
 import { type PairPlan, sideRowsOf, type Sides } from './pair-plan.js';
 import { withShaderPlace } from './shader-errors.js';
 import type { View } from './view.js';
@@ -25,6 +28,7 @@ export class PairRunner {
   readonly #failedLate = new Map<string, Ending>();
   /** The plugins that are loaded again for each set-up. */
   readonly #loadedAnew = new Set<string | undefined>();
+  readonly #outputs = new OutputCheck();
 
   constructor(
     readonly supervisor: Supervisor,
@@ -74,12 +78,16 @@ export class PairRunner {
   }
 
   async #inTurns(sides: Both<SideRow>, count: number, position: number, signal?: AbortSignal): Promise<PairResult> {
-    const { thresholdPercent, watch } = this.options;
+    const { thresholdPercent, watch, tolerance, allowChange } = this.options;
     const [base, next] = sides;
     const scatter = this.#scatters.get(next.id);
     const worker: RoundRunner = { round: (entries, round) => this.#ask(() => this.supervisor.round(entries, round)) };
     const loadsAnew = this.#loadedAnew.has(next.plugin);
     const entered = mapBoth(sides, (side) => ({ ...side, loadsAnew }));
+    const compareOutputs = (): Promise<OutputsAnswer> =>
+      this.#ask(() => this.supervisor.outputs(mapBoth(entered, entryOf), { tolerance, draws: true }));
+    let outputs: OutputReport | undefined;
+    const isLost = (): boolean => outputs?.state === 'changed' && !allowChange;
     const result = await decide(worker, entered, {
       thresholdPercent,
       count,
@@ -88,6 +96,10 @@ export class PairRunner {
       signal,
       learns: watch,
       keepsBase: watch && this.isBaseFixed,
+      isWorthTiming: async (endings) => {
+        outputs = await this.#outputs.run(next.id, endings, compareOutputs);
+        return !isLost();
+      },
       onRound: (endings, { row }) => {
         this.#soundBases.set(base.id, endings[0]);
         this.view.doubt(next, endings[1]);
@@ -102,6 +114,8 @@ export class PairRunner {
       return this.#inTurns(sides, count, position, signal);
     }
     if ('cause' in result) return this.#apart(sides, result.failures, result.cause);
+    if (isLost()) return { histories: [...result.histories], change: outputs };
+    if (outputs) result.row.outputs = outputs;
     if (watch) this.#scatters.set(next.id, result.estimate.scatter);
     return { histories: [...result.histories], decision: result };
   }

@@ -44,8 +44,12 @@ export class View {
     this.#line.show(`${this.#title}: ${formatChange(change_percent)} after set-up ${turns?.set_ups}`);
   }
 
-  end({ histories: [base, next], decision }: PairResult): void {
+  end({ histories: [base, next], decision, change }: PairResult): void {
     const [outcome] = next ?? base ?? [];
+    if (outcome && change) {
+      const detail = change.differences[0]?.message ?? '';
+      return this.runtime.show?.({ part: 'row', kind: 'failed', name: outcome.id, figure: 'changed', detail });
+    }
     if (!decision) return outcome && this.runtime.show?.(displayOf(outcome));
     const { id: name, verdict: figure, change_percent } = decision.row;
     this.runtime.show?.({ part: 'row', kind: 'row', name, figure, detail: formatChange(change_percent) });

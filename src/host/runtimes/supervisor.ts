@@ -3,10 +3,11 @@ import { shortened } from '../../base/reason.js';
 import { sleep } from '../../base/sleep.js';
 import type { Settings } from '../../plan/settings.js';
 import { CEILING_ID, type CeilingKind } from '../../protocol/ceiling.js';
-import type { Ending, LateFailure } from '../../protocol/ending.js';
+import type { Ending, LateFailure, Unmeasured } from '../../protocol/ending.js';
 import type { Machine } from '../../protocol/machine.js';
 import type { MeasureOptions, Measurer } from '../../protocol/measurer.js';
 import { type RowRequest, traceIdOf } from '../../protocol/messages.js';
+import type { OutputRules, OutputsAnswer } from '../../protocol/outputs.js';
 import { type Both, mapBoth, type Round, type RoundEndings } from '../../protocol/round.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import { type Connection, WorkerLost } from './connection.js';
@@ -113,6 +114,20 @@ export class Supervisor implements Measurer {
     return 'status' in answer ? answer : mapBoth(answer, (ending) => ending && brief(ending));
   }
 
+  /** Compares what two rows write. */
+  async outputs(
+    entries: Both<RowRequest>,
+    rules: OutputRules,
+    signal = this.options.signal,
+  ): Promise<OutputsAnswer | LateFailure> {
+    // The first row is set up a second time where they differ.
+    const timeoutSecs = 2 * entries[0].settings.timeout + entries[1].settings.timeout;
+    const answer = await this.#ask(entries.map(traceIdOf), signal, (worker) =>
+      worker.call('outputs', { entries, rules }, { timeoutSecs, signal }),
+    );
+    return 'reason' in answer ? { ...answer, reason: shortened(answer.reason) } : answer;
+  }
+
   async ceiling(kind: CeilingKind): Promise<Ending | LateFailure> {
     const { signal } = this.options;
     const answer = await this.#ask([CEILING_ID], signal, (worker) =>
@@ -125,12 +140,12 @@ export class Supervisor implements Measurer {
     return this.#connection.close();
   }
 
-  async #ask<T extends Ending | RoundEndings>(
+  async #ask<T extends Ending | RoundEndings | OutputsAnswer>(
     ids: readonly string[],
     signal: AbortSignal | undefined,
     request: (worker: Connection) => Promise<T>,
     wasReloaded = false,
-  ): Promise<T | Ending | LateFailure> {
+  ): Promise<T | Unmeasured | LateFailure> {
     const late = this.#lateFailure();
     if (late) return late;
     const worker = await this.#readyWorker(signal);

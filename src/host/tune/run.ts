@@ -26,6 +26,8 @@ export interface TuneOptions {
   readonly request: TuneRequest;
   readonly given: GivenSettings;
   readonly budgetSecs: number;
+  /** For the outputs of rows without a check. */
+  readonly tolerance: number;
   readonly outputs: readonly Destination[];
   /** Whether the file is not the one that the command line gives, because another search has that one. */
   readonly isRenamed?: boolean;
@@ -120,7 +122,14 @@ async function search(
     if (machine.timer.note) log(`Warning: ${machine.timer.note}`);
     const given = searchSettings(options.given);
     const signal = AbortSignal.any([interrupt, timeUp.signal]);
-    const meter = gpuMeter(supervisor, plan, { given, budgetSecs, signal, log });
+    const meter = gpuMeter(supervisor, plan, {
+      given,
+      budgetSecs,
+      signal,
+      log,
+      baseline: request.baseline,
+      tolerance: options.tolerance,
+    });
     const tasks = withIdentities(tasksOf(request, plan, given, machine), options, await fingerprints, resumed);
     const adapter = machine.name;
     if (target && earlier && !resumed)

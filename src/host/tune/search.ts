@@ -55,7 +55,8 @@ export class Search {
       else if (trial.status !== 'unchecked') throw new DefaultFailed(`${id}: ${trial.reason}`);
       else
         throw new UsageError(
-          `${id} has no output check with a reset, so a wrong variant could win. Add state.test(check, { reset }).`,
+          `${id} has no output check with a reset, and a wrong variant could win. ${trial.reason} ` +
+            'Add state.test(check, { reset }), or make the input from state.seed and name the outputs with state.output().',
         );
     }
     this.rows = rows.filter(({ id }) => this.defaultTimes.has(id));

@@ -33,7 +33,7 @@ export interface Comparison {
 
   /** The paired rows, worst first. */
   rows: ComparedRow[];
-  /** Rows that BASE measured, and that are missing, skipped, failed or unverified in NEW. */
+  /** Rows that BASE measured, and that are missing, skipped, failed, unverified or changed in NEW. */
   lost: LostRow[];
   /** Ids of the measured rows of NEW that pair with none. */
   added: string[];
@@ -88,6 +88,7 @@ export interface ComparedRow {
     secs: number;
   };
 
+  outputs?: OutputReport;
   /** From `ab --watch`: the row beside its fastest version so far. */
   best?: {
     /** That version: `BASE`, `start`, or a save such as `save 3`. */
@@ -150,12 +151,71 @@ export interface KernelFigures {
   time_ns?: number;
 }
 
+/** From `ab`, for a row without a check: what NEW wrote beside what BASE wrote. Each list has at most 50 entries. */
+export interface OutputReport {
+  /** `partly_compared` means that no difference was found, but something was left out. */
+  state: 'same' | 'changed' | 'partly_compared' | 'not_compared';
+  /** Why there was nothing to compare. */
+  reason?: string;
+  /** The outputs that are equal. Each is a buffer, a member of its struct, or a texture, and goes by its label or else by its name in WGSL. */
+  same: string[];
+  /** The outputs that hold the same items in another order, which atomics chose. */
+  reordered: string[];
+  /**
+   * The outputs that could not be compared.
+   *
+   * Items: One output.
+   */
+  left_out: {
+    /** Its name. */
+    resource: string;
+    /** Why it was left out. */
+    reason: string;
+  }[];
+  /** The outputs that differ. */
+  differences: OutputDifference[];
+}
+
+/** An output that differs. One that NEW does not write, or that has another shape, has no counts. */
+export interface OutputDifference {
+  /** Its name. */
+  resource: string;
+  /** The difference in words. */
+  message: string;
+  /** Its items, texels or pixels. */
+  items?: number;
+  /** How many of those differ. */
+  differing?: number;
+  /** The first that differs. */
+  first?: {
+    /** Its place, such as `[12].velocity.x`, or `[x, y]` in a texture. */
+    at: string;
+    /** Its value in BASE. */
+    base: string;
+    /** Its value in NEW. */
+    new: string;
+  };
+
+  pictures?: Pictures;
+}
+
+/** The paths of PNG files, for the first picture of a row that differs. */
+export interface Pictures {
+  /** What BASE drew. */
+  base: string;
+  /** What NEW drew. */
+  new: string;
+  /** The pixels that differ, in red. */
+  difference: string;
+}
+
 /** A row of BASE that cannot be trusted or found in NEW. */
 export interface LostRow {
   /** Its id. */
   id: string;
-  /** Its state in NEW. */
-  state: 'failed' | 'skipped' | 'missing' | 'unverified';
+  /** Its state in NEW. `changed` is for an output that differs from that of BASE. */
+  state: 'failed' | 'skipped' | 'missing' | 'unverified' | 'changed';
   /** The reason that NEW gives, or empty. */
   reason: string;
+  outputs?: OutputReport;
 }

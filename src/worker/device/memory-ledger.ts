@@ -12,6 +12,7 @@ interface Holding {
 
 interface Entry {
   readonly bytes: number;
+  readonly serial: number;
   owner: Set<Resource>;
   holding?: Holding;
 }
@@ -20,6 +21,7 @@ interface Entry {
 export class MemoryLedger {
   #bytes = 0;
   #keptBytes = 0;
+  #made = 0;
   readonly #entries = new WeakMap<Resource, Entry>();
   readonly #holdings = new WeakMap<Set<Resource>, Holding>();
 
@@ -38,7 +40,7 @@ export class MemoryLedger {
   }
 
   add(resource: Resource, bytes: number, owner: Set<Resource>): void {
-    const entry = { bytes, owner };
+    const entry = { bytes, owner, serial: ++this.#made };
     this.#entries.set(resource, entry);
     owner.add(resource);
     this.#bytes += bytes;
@@ -68,6 +70,11 @@ export class MemoryLedger {
     holding.bytes += entry.bytes;
     holding.most = Math.max(holding.most, holding.bytes);
     this.#holdings.set(entry.owner, holding);
+  }
+
+  /** Its place in the order in which they were made. */
+  serialOf(resource: Resource): number {
+    return this.#entries.get(resource)?.serial ?? 0;
   }
 
   remove(resource: Resource): void {

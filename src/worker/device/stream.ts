@@ -3,6 +3,7 @@ import { show } from '../../../primitives/src/support/show.js';
 import { withArity } from '../../api/arguments.js';
 import type { Kernel, Stream, Workgroups } from '../../api/stream.js';
 import { COMMANDS, PASS_STARTS } from '../guards/tap.js';
+import { withoutComments } from '../wgsl/comments.js';
 import { groupsOf } from './bindings.js';
 import fillWords from './fill-words.wgsl';
 import { bindingsOf, foldedGrid, kernelOf } from './kernels.js';
@@ -156,7 +157,7 @@ function checkedGrid(grid: Grid): Grid {
 
 /** A kernel that strides by `num_workgroups.x` alone would do all its work again in each row. */
 function readsRows(code: string): boolean {
-  const bare = code.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
+  const bare = withoutComments(code);
   return bare.includes('num_workgroups') && /\.\s*[xzrb]*[yg][xyzrgb]*\b|\[\s*1[ui]?\s*]|\bdot\b/.test(bare);
 }
 

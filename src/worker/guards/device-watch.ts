@@ -1,6 +1,7 @@
 import { readBack } from '../../../primitives/src/support/read-back.js';
 import type { TypedArrayConstructor } from '../../api/stream.js';
 import { MemoryLedger, type Resource } from '../device/memory-ledger.js';
+import { readableBuffer, readableTexture } from '../device/readable.js';
 import { Staging } from '../device/staging.js';
 import { bufferWith, CommandStream } from '../device/stream.js';
 import { readTexture, textureBytes } from '../device/textures.js';
@@ -111,8 +112,12 @@ export class DeviceWatch {
     }
     const bytes = (length ?? Math.floor(buffer.size / type.BYTES_PER_ELEMENT)) * type.BYTES_PER_ELEMENT;
     const into = new Uint8Array(bytes);
-    await readBack(this.#staging, buffer, 0, into);
+    await this.readInto(buffer, 0, into);
     return new type(into.buffer);
+  }
+
+  readInto(buffer: GPUBuffer, offset: number, into: Uint8Array): Promise<void> {
+    return readBack(this.#staging, buffer, offset, into);
   }
 
   /** Destroys what a row made, but for what becomes a spare. */
@@ -170,7 +175,9 @@ export class DeviceWatch {
           this.guard.scope.end(new Skip(`It needs a buffer of ${size} bytes, and the largest here is ${limit}.`));
         const spare = this.#spareFor(descriptor);
         if (spare) return spare;
-        const buffer = this.#track(size, () => create(descriptor));
+        const buffer = this.#track(size, () =>
+          create(this.guard.scope.inspection ? readableBuffer(descriptor) : descriptor),
+        );
         patch(
           buffer,
           'mapAsync',
@@ -179,7 +186,12 @@ export class DeviceWatch {
         );
         return buffer;
       }),
-      patch(device, 'createTexture', (create) => (shape) => this.#track(textureBytes(shape), () => create(shape))),
+      patch(
+        device,
+        'createTexture',
+        (create) => (shape) =>
+          this.#track(textureBytes(shape), () => create(this.guard.scope.inspection ? readableTexture(shape) : shape)),
+      ),
       patch(device, 'createQuerySet', (create) => (shape) => this.#track(shape.count * 8, () => create(shape))),
       patch(device, 'destroy', (destroy) => () => {
         if (this.isLent) return undefined;
@@ -206,6 +218,10 @@ export class DeviceWatch {
     const resource = create();
     this.ledger.add(resource, bytes || 0, this.guard.scope.resources);
     patch<Resource, 'destroy'>(resource, 'destroy', (destroy) => () => {
+      const { scope, seal } = this.guard;
+      // A call may read its output back and destroy it, before it can be compared.
+      if (seal && scope.inspection && scope.resources.has(resource))
+        return void scope.inspection.destroyed.add(resource);
       this.ledger.letGo(resource);
       // Work that is recorded but not yet submitted may use it.
       this.stream.afterSubmit(() => {

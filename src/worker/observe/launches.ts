@@ -11,7 +11,7 @@ export interface Launch {
   readonly pipeline: Pipeline | undefined;
   /** Those that were open, the outermost first. */
   readonly debugGroups: readonly string[];
-  /** The buffers and textures of every bind group that was set. An offset leaves out the dynamic one. */
+  /** The buffers and textures of every bind group that was set. */
   readonly bindings: readonly Bound[];
   /** Its arguments that are numbers: of workgroups, vertices or instances, and where they start. */
   readonly counts: readonly number[];
@@ -52,6 +52,15 @@ export function followDebugGroups(target: GPUDebugCommandsMixin, outer: readonly
   return open;
 }
 
+function boundBy(group: number, set: GPUBindGroup | null, offsets: Iterable<number> = [], start = 0): Bound[] {
+  const added = [...offsets].slice(start);
+  return (set ? entriesOf(set) : []).map((entry) =>
+    entry.dynamic === undefined
+      ? { ...entry, group }
+      : { ...entry, group, offset: (entry.offset ?? 0) + (added[entry.dynamic] ?? 0) },
+  );
+}
+
 /** The list that it gives grows with each dispatch or draw. */
 export function followLaunches(
   pass: GPUComputePassEncoder | GPURenderPassEncoder | GPURenderBundleEncoder,
@@ -59,20 +68,19 @@ export function followLaunches(
 ): readonly Launch[] {
   const launches: Launch[] = [];
   const debugGroups = followDebugGroups(pass, outerGroups);
-  const groups: (GPUBindGroup | null | undefined)[] = [];
+  const groups: Bound[][] = [];
   let pipeline: Pipeline | undefined;
   after(pass, 'setPipeline', ([set]: [Pipeline]) => (pipeline = set));
-  after(pass, 'setBindGroup', ([index, group]: [number, GPUBindGroup | null]) => (groups[index] = group));
+  after(pass, 'setBindGroup', (args: Parameters<typeof boundBy>) => (groups[args[0]] = boundBy(...args)));
   after(pass, 'executeBundles', ([executed]: [Iterable<GPURenderBundle>]) => {
     for (const bundle of executed) for (const launch of bundles.get(bundle) ?? []) launches.push(launch);
   });
   for (const method of LAUNCHES) {
     after(pass, method, (args: number[]) => {
       const [x = 1, y = 1, z = 1] = args;
-      const bindings = groups.flatMap((set, group) => (set ? entriesOf(set).map((each) => ({ ...each, group })) : []));
       const workgroups = method === 'dispatchWorkgroups' ? ([x, y, z] as const) : undefined;
       const counts = workgroups ?? args.filter((arg) => typeof arg === 'number');
-      launches.push({ method, pipeline, debugGroups: [...debugGroups], bindings, counts, workgroups });
+      launches.push({ method, pipeline, debugGroups: [...debugGroups], bindings: groups.flat(), counts, workgroups });
     });
   }
   return launches;

@@ -1,4 +1,5 @@
 import { patch } from '../guards/patch.js';
+import { withoutComments } from '../wgsl/comments.js';
 
 export type Pipeline = GPUComputePipeline | GPURenderPipeline;
 type PipelineDescriptor = GPUComputePipelineDescriptor | GPURenderPipelineDescriptor;
@@ -32,10 +33,14 @@ export interface Region {
 
 export interface GroupEntry extends Region {
   readonly binding: number;
+  /** Its place among the dynamic offsets of its group, if it takes one. */
+  readonly dynamic?: number;
 }
 
 const sources = new WeakMap<GPUShaderModule, string>();
 const pipelines = new WeakMap<Pipeline, PipelineFacts>();
+/** The bindings of a layout that take a dynamic offset, in the order of those offsets. */
+const dynamics = new WeakMap<GPUBindGroupLayout, number[]>();
 const views = new WeakMap<object, Region>();
 const groups = new WeakMap<GPUBindGroup, readonly GroupEntry[]>();
 
@@ -57,7 +62,7 @@ export function entryPointOf(pipeline: Pipeline): string | undefined {
 
 export function stageEntryOf(stage: Stage): string | undefined {
   if (stage.entryPoint) return stage.entryPoint;
-  const code = stage.code.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
+  const code = withoutComments(stage.code);
   return new RegExp(`@${stage.kind}\\b[^]*?\\bfn\\s+([^\\s(]+)`).exec(code)?.[1];
 }
 
@@ -112,12 +117,22 @@ export function watchObjects(device: GPUDevice, onShader: (shader: GPUShaderModu
     patch(device, 'createComputePipelineAsync', (create) => async (given) => beginPipeline(given)(await create(given))),
     patch(device, 'createRenderPipelineAsync', (create) => async (given) => beginPipeline(given)(await create(given))),
     patch(device, 'createTexture', (create) => (given) => noteViews(create(given))),
+    patch(device, 'createBindGroupLayout', (create) => (given) => {
+      const layout = create(given);
+      const bindings = [...given.entries].flatMap(({ binding, buffer }) => (buffer?.hasDynamicOffset ? binding : []));
+      dynamics.set(
+        layout,
+        bindings.sort((a, b) => a - b),
+      );
+      return layout;
+    }),
     patch(device, 'createBindGroup', (create) => (given) => {
       const group = create(given);
       const entries: GroupEntry[] = [];
       for (const { binding, resource } of given.entries) {
         const region = regionOf(resource);
-        if (region) entries.push({ binding, ...region });
+        const dynamic = dynamics.get(given.layout)?.indexOf(binding) ?? -1;
+        if (region) entries.push({ binding, dynamic: dynamic < 0 ? undefined : dynamic, ...region });
       }
       groups.set(group, entries);
       return group;

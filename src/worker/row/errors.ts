@@ -1,5 +1,5 @@
 import { reasonOf } from '../../base/reason.js';
-import type { Ending, FailureCause, ShaderMistakes } from '../../protocol/ending.js';
+import type { FailureCause, ShaderMistakes, Unmeasured } from '../../protocol/ending.js';
 /** Ends a row that cannot run here. It is no failure. */
 export class Skip extends Error {}
 
@@ -23,7 +23,7 @@ export class CheckFailure extends Error {}
 export class Misuse extends Error {}
 
 /** The ending of a row that met this error. */
-export function endingOf(error: Error): Ending {
+export function endingOf(error: Error): Unmeasured {
   const isOwn = [Skip, CheckFailure, DeviceError, Misuse].some((kind) => error instanceof kind);
   const reason = reasonOf(error, !isOwn);
   const hostIsFull = error instanceof RangeError && /allocation failed/i.test(error.message);

@@ -5,12 +5,13 @@ import type { Settings } from '../../plan/settings.js';
 import type { Ending } from '../../protocol/ending.js';
 import type { Subject } from '../../protocol/measurer.js';
 import type { BufferPool } from '../device/buffer-pool.js';
+import type { Resource } from '../device/memory-ledger.js';
 import type { GuardedBatches } from '../guards/clock-guard.js';
 import { onlyWhenChecked } from '../guards/escapes.js';
 import { WorkGuard } from '../guards/work-guard.js';
 import type { Instruments } from '../instruments.js';
 import { type CallSummary, sourcesOf, summaryOf } from '../kernels/call-summary.js';
-import { logCall } from '../observe/call-log.js';
+import { type CallLog, logCall } from '../observe/call-log.js';
 import { BatchRunner } from '../timing/batch-runner.js';
 import type { Tools } from '../timing/modes/mode.js';
 import { Profiler } from '../timing/profile.js';
@@ -18,7 +19,7 @@ import type { Resolution } from '../timing/resolution.js';
 import { Coroutine } from './coroutine.js';
 import { endingOf, OutOfMemory, OverMemoryLimit, Skip } from './errors.js';
 import { figuresOf, type Measurement } from './figures.js';
-import { RowScope } from './row-scope.js';
+import { type Inspection, RowScope } from './row-scope.js';
 import { type Declaration, RowState } from './row-state.js';
 import { Verifier } from './verifier.js';
 
@@ -55,8 +56,9 @@ export class LiveRow {
     readonly settings: Settings,
     params: Params,
     pool: BufferPool | undefined,
+    inspection: Inspection | undefined,
   ) {
-    this.#scope = new RowScope(settings.maxMemory, settings.reuseBuffers ? pool : undefined);
+    this.#scope = new RowScope(settings.maxMemory, settings.reuseBuffers ? pool : undefined, inspection);
     this.#guard = new WorkGuard(this.#scope);
     this.#state = new RowState(instruments.watch, this.#scope, settings, params);
   }
@@ -68,8 +70,9 @@ export class LiveRow {
     settings: Settings,
     params: Params,
     pool?: BufferPool,
+    inspection?: Inspection,
   ): Promise<LiveRow> {
-    const row = new LiveRow(on, subject, settings, params, pool);
+    const row = new LiveRow(on, subject, settings, params, pool, inspection);
     const { stream, errors } = on.watch;
     const setUp = async (): Promise<void> => {
       // These are from before the row.
@@ -164,6 +167,23 @@ export class LiveRow {
       if (isAgain && series.runner.hasWorked && !series.usedGpu) throw onlyWhenChecked();
       if (isAgain || series.stage === 'new') series.stage = isAgain ? 'checked again' : 'checked';
     });
+  }
+
+  /** One call that is in no batch, and what it recorded. */
+  loggedCall(): Promise<CallLog> {
+    return this.turn(() => {
+      const { runner, verifier } = this.#currentSeries();
+      const { device } = this.instruments.watch;
+      return logCall(
+        device,
+        () => runner.caller.isInCall,
+        () => verifier.run('The check failed'),
+      );
+    });
+  }
+
+  get resources(): ReadonlySet<Resource> {
+    return this.#scope.resources;
   }
 
   /** The nanoseconds of each call. */

@@ -2,6 +2,16 @@ import type { BufferPool } from '../device/buffer-pool.js';
 import type { Resource } from '../device/memory-ledger.js';
 import { DeviceError, Misuse, Skip } from './errors.js';
 
+/** The books on a row that is set up for its output to be read, and not to be timed. */
+export interface Inspection {
+  /** What the benchmark gave to `state.output`. */
+  readonly named: Set<GPUBuffer | GPUTexture>;
+  /** What its calls have destroyed, which stays until the row ends. */
+  readonly destroyed: Set<Resource>;
+  /** Whether its modules never run again, so that `state.keep` need keep nothing. */
+  readonly isLastUse: boolean;
+}
+
 /** What one live row owns on a device that it may share: its resources, and the errors that it met. */
 export class RowScope {
   readonly resources = new Set<Resource>();
@@ -11,6 +21,7 @@ export class RowScope {
     readonly memoryLimit: number,
     /** Where its large buffers may come from, and go to. */
     readonly pool?: BufferPool,
+    readonly inspection?: Inspection,
   ) {}
 
   /**

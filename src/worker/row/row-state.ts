@@ -33,6 +33,7 @@ const PARAMETERS = {
   require: ['feature'],
   requireMemory: ['bytes'],
   keep: ['resource'],
+  output: ['resource'],
   buffer: ['contents'],
   kernel: ['code', 'options'],
   read: ['source', 'type', 'length'],
@@ -92,7 +93,8 @@ export class RowState {
       run: (call, options) => (this.#declare(call, options), onRun()),
       require: (feature) => void (device.features.has(feature) || skip(`The adapter lacks the feature "${feature}".`)),
       requireMemory: (bytes) => watch.requireMemory(amount('requireMemory', bytes)),
-      keep: (resource) => (ledger.keep(resource), resource),
+      keep: (resource) => (scope.inspection?.isLastUse || ledger.keep(resource), resource),
+      output: (resource) => (this.#output(resource), resource),
       buffer: (contents) =>
         typeof contents === 'number'
           ? device.createBuffer({ size: roundUp(contents, 4), usage })
@@ -117,6 +119,15 @@ export class RowState {
       this.#misuse(`state.setItems() takes a whole number, not ${show(count)}. Round it with Math.floor.`);
     }
     this.counts.items = count;
+  }
+
+  #output(resource: GPUBuffer | GPUTexture): void {
+    if (!['mapAsync', 'createView'].some((method) => method in Object(resource))) {
+      this.#misuse(
+        `state.output() takes a GPUBuffer or a GPUTexture, not ${show(resource)}. For a vector, give its buffer.`,
+      );
+    }
+    this.scope.inspection?.named.add(resource);
   }
 
   #addUp(method: string, add: () => Misuse | undefined): void {

@@ -2,7 +2,8 @@ import type { ComparedFigures, ComparedRow, Comparison } from '../../compare/ind
 import { spanText } from '../blocks.js';
 import { notesOf, pairMarks, sides } from '../comparison-blocks.js';
 import { pageKernels } from '../kernel-changes.js';
-import type { Named, PageComparison, PageData, PagePair } from '../page/data.js';
+import { outputOutcome, outputRemarks } from '../output-blocks.js';
+import type { Named, PageComparison, PageData, PagePair, PagePictures } from '../page/data.js';
 
 /** A comparison knows its rows only by id, so their axes are read back from that. */
 export function named(id: string): Omit<Named, 'marks'> {
@@ -24,6 +25,7 @@ const side = ({ time_ns, ns_per_item }: ComparedFigures): PagePair['base'] => ({
 
 function pagePair(row: ComparedRow): PagePair {
   const { interval_percent: interval } = row;
+  const remarks = row.outputs ? outputRemarks(row.outputs, false) : [];
   return {
     ...named(row.id),
     verdict: row.verdict,
@@ -33,6 +35,7 @@ function pagePair(row: ComparedRow): PagePair {
     next: side(row.new),
     interval: interval && [interval.low, interval.high],
     kernels: pageKernels(row),
+    ...(remarks.length > 0 && { reason: remarks.join('\n') }),
     ...(row.base_id !== row.id && { baseId: row.base_id }),
   };
 }
@@ -40,12 +43,12 @@ function pagePair(row: ComparedRow): PagePair {
 export function pageComparison(comparison: Comparison): PageComparison {
   const pairs = new Map(comparison.rows.map((row) => [row.id, pagePair(row)]));
   // A row that has lost its check, or one of its repeats, still has figures. It stays one line.
-  const lost = comparison.lost.map(({ id, state, reason }): PagePair => {
+  const lost = comparison.lost.map(({ id, state, reason, outputs }): PagePair => {
     const pair = pairs.get(id) ?? { ...named(id), marks: [], verdict: 'lost' };
     pairs.delete(id);
     return {
       ...pair,
-      reason,
+      reason: outputs ? outputRemarks(outputs, false).join('\n') : reason,
       marks: [...new Set([...(pair.verdict === 'lost' ? [] : ['lost']), state, ...pair.marks])],
     };
   });
@@ -60,14 +63,14 @@ export function pageComparison(comparison: Comparison): PageComparison {
     passed: comparison.passed,
     mean: comparison.geometric_mean_percent,
     threshold: comparison.threshold_percent,
-    about: sides(comparison).map(spanText).join(''),
+    about: [...sides(comparison), ...outputOutcome(comparison)].map(spanText).join(''),
     notes: notesOf(comparison).map(spanText),
     pairs: [broken ?? [], slower, others, missing ?? [], added].flat(),
   };
 }
 
 /** The page of `compare` and `ab`. */
-export function comparisonPage(comparison: Comparison): PageData {
+export function comparisonPage(comparison: Comparison, pictures: readonly PagePictures[] = []): PageData {
   const { base, new: next } = comparison;
   return {
     title: `${next.label} against ${base.label}`,
@@ -76,6 +79,6 @@ export function comparisonPage(comparison: Comparison): PageData {
     rows: [],
     mismatches: [],
     caveats: [],
-    comparisons: [pageComparison(comparison)],
+    comparisons: [{ ...pageComparison(comparison), pictures }],
   };
 }

@@ -81,6 +81,13 @@ export interface PagePair extends Named {
   readonly kernels?: KernelChanges;
 }
 
+export interface PagePictures {
+  readonly id: string;
+  readonly message: string;
+  /** Of BASE, of NEW and of their difference, in base64. */
+  readonly pngs: readonly string[];
+}
+
 export interface PageComparison {
   readonly base: string;
   readonly next: string;
@@ -93,6 +100,7 @@ export interface PageComparison {
   readonly about: string;
   readonly notes: readonly string[];
   readonly pairs: readonly PagePair[];
+  readonly pictures?: readonly PagePictures[];
 }
 
 export interface PageStep {

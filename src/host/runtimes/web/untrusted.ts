@@ -2,6 +2,7 @@ import type { Planned } from '../../../plan/plan.js';
 import { type Ending, outcomeOf } from '../../../protocol/ending.js';
 import type { Calls } from '../../../protocol/link.js';
 import type { Methods } from '../../../protocol/messages.js';
+import type { OutputsAnswer } from '../../../protocol/outputs.js';
 import type { RoundEndings } from '../../../protocol/round.js';
 import { problemAgainst } from '../../../results/schema.js';
 import { lineProblem } from '../../../results/validate.js';
@@ -69,17 +70,41 @@ const sources = listOf(
 );
 const mistake = record({ type: name, message: code, line: whole, column: whole, length: whole });
 const shader = record({ code, messages: listOf(mistake, 1000) });
-const ending = union('status', {
-  measured: [
-    { figures, resets: flag },
-    { ...remarks, sources },
-  ],
+const unmeasured = {
   skipped: [{ reason: { ...prose, minLength: 1 } }, remarks],
   failed: [
     { reason: { ...prose, minLength: 1 }, cause: { enum: ['check', 'webgpu', 'misuse', 'error'] } },
     { ...remarks, shader },
   ],
+} as const;
+const ending = union('status', {
+  measured: [
+    { figures, resets: flag },
+    { ...remarks, sources },
+  ],
+  ...unmeasured,
 });
+// The command writes a picture to a file, so it must at least start as a PNG does.
+const png = { type: 'string', pattern: '^iVBORw0KGg' };
+const difference = record(
+  { resource: prose, message: prose },
+  {
+    items: whole,
+    differing: whole,
+    first: record({ at: prose, base: name, new: name }),
+    pictures: record({ base: png, new: png, difference: png }),
+  },
+);
+const outputs = record(
+  {
+    state: { enum: ['same', 'changed', 'partly_compared', 'not_compared'] },
+    same: listOf(prose, 100),
+    reordered: listOf(prose, 100),
+    left_out: listOf(record({ resource: prose, reason: name }), 100),
+    differences: listOf(difference, 100),
+  },
+  { reason: prose },
+);
 const adapter = record(
   { vendor: name, architecture: name, device: name, description: name, isFallbackAdapter: flag },
   { driver: name },
@@ -105,6 +130,7 @@ const REPLIES: Record<Exclude<keyof Methods, 'open' | 'plan'>, object> = {
   }),
   measure: ending,
   round: { ...listOf({ if: { type: 'null' }, else: ending }, 2), minItems: 2 },
+  outputs: union('status', { compared: [{ report: outputs }, remarks], ...unmeasured }),
   ceiling: ending,
 };
 
@@ -121,9 +147,16 @@ export function replyProblem(method: keyof Methods | undefined, value: unknown):
   const problem = problemAgainst(REPLIES[method], value);
   if (problem) return problem;
   if (method === 'survey' || method === 'adopt') return undefined;
+  if (method === 'outputs') return picturesProblem(value as OutputsAnswer);
   const endings = [value].flat() as (Ending | null)[];
   const problems = endings.map((each) => (each ? lineProblem(outcomeOf(ANY_ROW, each, 0)) : undefined));
   return problems.find(Boolean) ?? (method === 'round' ? turnsProblem(value as RoundEndings) : undefined);
+}
+
+/** Only one set of pictures becomes files. Any other would be taken for paths. */
+function picturesProblem(answer: OutputsAnswer): string | undefined {
+  const drawn = answer.status === 'compared' ? answer.report.differences.filter(({ pictures }) => pictures) : [];
+  return drawn.length > 1 ? 'it has more than one set of pictures' : undefined;
 }
 
 /** Each batch of one row is divided by its neighbour of the other. */

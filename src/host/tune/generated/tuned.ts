@@ -1,6 +1,6 @@
 // Generated from schemas/tuned.schema.json by `node scripts/schema-types.js`. Edit the schema, not this file.
 
-/** `wrong`: it failed the output check. `compile`: it did not compile. `crash`: it lost the device or ended the worker. `timeout`: it hung. `error`: it threw, or WebGPU rejected its work. `skipped`: it skipped a row that the default runs. `unchecked`: it set no output check. */
+/** `wrong`: it failed the output check, or wrote something else than the default. `compile`: it did not compile. `crash`: it lost the device or ended the worker. `timeout`: it hung. `error`: it threw, or WebGPU rejected its work. `skipped`: it skipped a row that the default runs. `unchecked`: it set no output check. */
 export type Fault = 'wrong' | 'compile' | 'crash' | 'timeout' | 'error' | 'skipped' | 'unchecked';
 /** Nanoseconds per call, in the order of `rows`; null where a row was not measured. */
 export type RowTimes = (number | null)[];

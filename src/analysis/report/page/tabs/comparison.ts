@@ -8,6 +8,7 @@ import type { Facet } from '../filter/vocabulary.js';
 import { caveat, foldedCaveats } from '../header.js';
 import { changeTable } from '../kernels.js';
 import { redraw } from '../later.js';
+import { picturesCard } from '../pictures.js';
 import { rowTable } from '../table.js';
 import { chartWidth, type Page, select, type Tab, tabOf } from './tab.js';
 
@@ -114,7 +115,8 @@ export function comparisonTab(page: Page): Tab {
     );
   };
   const controls = options.length > 1 ? [picker] : [];
-  const above = [outcome(page, comparison), chart];
+  const pictures = comparison.pictures?.map((each) => picturesCard(each, comparison)) ?? [];
+  const above = [outcome(page, comparison), ...pictures, chart];
   const tab = tabOf<PagePair>(page, { items, noun: 'row', facetsOf, above, content: table.element, controls, draw });
   return tab;
 }

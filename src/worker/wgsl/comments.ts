@@ -1,0 +1,1 @@
+export const withoutComments = (code: string): string => code.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
