@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { DeviceVector, inclusiveScan, u32 } from '../../primitives/src/index.js';
+import { DeviceVector, f32, inclusiveScan } from '../../primitives/src/index.js';
 import { BestSoFar } from '../../src/host/ab/best.js';
 import { replyProblem } from '../../src/host/runtimes/web/untrusted.js';
-import { randomU32 } from '../../src/index.js';
+import { randomF32, randomU32 } from '../../src/index.js';
 import { compareNumbers } from '../../src/worker/outputs/numbers.js';
 import { plainItems } from '../../src/worker/wgsl/layout.js';
 import { COUNT, input, map, output, shader, total } from '../fixtures/outputs/kernels.js';
@@ -17,7 +17,7 @@ async function compared(setUp, tolerance = 1e-4) {
     benchmark: { run: (state) => (state.setItems(1), state.run(setUp(state, isNew))) },
   }));
   const answer = await session.outputs({ tasks }, { tolerance });
-  expect(answer).toMatchObject({ status: 'compared' });
+  expect(answer.status, answer.reason).toBe('compared');
   expect(replyProblem('outputs', answer)).toBeUndefined();
   return answer.report;
 }
@@ -177,14 +177,15 @@ describe('the outputs of two rows', () => {
     });
   });
 
-  it("leave out the library's workspace", async () => {
+  it("leave out the library's workspace, and allow for the rounding of its floats", async () => {
+    const count = 8 * COUNT;
     const report = await compared((state, isNew) => {
-      const [from, to] = [randomU32(COUNT, 1), 4 * COUNT].map(
-        (each) => new DeviceVector(state.device, u32, COUNT, { buffer: state.buffer(each) }),
+      const [from, to] = [randomF32(count, 1), 4 * count].map(
+        (each) => new DeviceVector(state.device, f32, count, { buffer: state.buffer(each) }),
       );
-      return (stream) =>
-        inclusiveScan(stream, from.begin(), from.end(), to.begin(), undefined, { config: { ipt: isNew ? 4 : 8 } });
+      return (stream) => inclusiveScan(stream, from.begin(), from.end(), to.begin(), undefined, { config: { bs: isNew ? 64 : 128, ppt: isNew ? 1 : 3 } });
     });
+    expect(report.differences).toEqual([]);
     expect(report).toMatchObject({ state: 'same', same: [expect.any(String)] });
   });
 
