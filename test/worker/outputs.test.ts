@@ -5,6 +5,7 @@ import { replyProblem } from '../../src/host/runtimes/web/untrusted.js';
 import { randomF32, randomU32 } from '../../src/index.js';
 import { compareNumbers } from '../../src/worker/outputs/numbers.js';
 import { plainItems } from '../../src/worker/wgsl/layout.js';
+import { reflect } from '../../src/worker/wgsl/reflect.js';
 import { COUNT, input, map, output, shader, total } from '../fixtures/outputs/kernels.js';
 import { settingsFor, testSession } from '../support/rows.js';
 
@@ -183,7 +184,10 @@ describe('the outputs of two rows', () => {
       const [from, to] = [randomF32(count, 1), 4 * count].map(
         (each) => new DeviceVector(state.device, f32, count, { buffer: state.buffer(each) }),
       );
-      return (stream) => inclusiveScan(stream, from.begin(), from.end(), to.begin(), undefined, { config: { bs: isNew ? 64 : 128, ppt: isNew ? 1 : 3 } });
+      return (stream) =>
+        inclusiveScan(stream, from.begin(), from.end(), to.begin(), undefined, {
+          config: { bs: isNew ? 64 : 128, ppt: isNew ? 1 : 3 },
+        });
     });
     expect(report.differences).toEqual([]);
     expect(report).toMatchObject({ state: 'same', same: [expect.any(String)] });
@@ -196,6 +200,15 @@ describe('the outputs of two rows', () => {
     });
     expect(await compared(() => () => {})).toMatchObject({ state: 'not_compared', reason: expect.any(String) });
   });
+});
+
+it('a shader is read although the parser rejects one of its statements', async () => {
+  const helper = 'fn store(a: bool, b: bool) { output[0] = u32(a && b); }';
+  const code = shader(
+    [input('u32'), output('u32'), helper],
+    'let workgroup = id; store(workgroup.x < 2, true); /* input */',
+  );
+  expect((await reflect(code)).entry.compute).toMatchObject([{ name: 'main', resources: [{ name: 'output' }] }]);
 });
 
 it('a version whose output changed never becomes the best so far', () => {

@@ -2,6 +2,7 @@ import type { ElementType } from '../elements/element-type.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { deviceLeaf } from '../iterators/sequence.js';
 import { refuseExtra, requireKind, requireOptions } from '../support/argument-checks.js';
+import { ON_VECTOR, type WatchedDevice } from '../support/memory-watch.js';
 import { roundUp } from '../support/round-up.js';
 import { allocate, allocationVerdicts } from './allocation.js';
 import { download, STORAGE_USAGE, submit } from './buffers.js';
@@ -83,6 +84,7 @@ export class DeviceVector<T> {
           : [allocate(device, { label: `${type.name} vector`, size, usage: STORAGE_USAGE }), 0],
       buffer ? 4 : 16,
     );
+    (device as WatchedDevice)[ON_VECTOR]?.(this);
     if (source instanceof DeviceVector) this.#copy(source);
     else if (typeof source !== 'number') this.#upload(source, 0);
   }

@@ -135,7 +135,9 @@ function outcome(comparison: Comparison): Span[] {
 
 /** Every row, worst first, and the outcome last, where a terminal leaves it in sight. */
 export function comparisonBlocks(comparison: Comparison): Block[] {
-  const tables = [lostTable(comparison), rowTable(comparison.rows), outputTable(comparison)].filter(({ rows }) => rows.length > 0);
+  const tables = [lostTable(comparison), rowTable(comparison.rows), outputTable(comparison)].filter(
+    ({ rows }) => rows.length > 0,
+  );
   return [
     paragraph(...sides(comparison)),
     ...tables,

@@ -1,3 +1,4 @@
+import { ON_VECTOR, type WatchedDevice } from '../../../primitives/src/support/memory-watch.js';
 import { readBack } from '../../../primitives/src/support/read-back.js';
 import type { TypedArrayConstructor } from '../../api/stream.js';
 import { MemoryLedger, type Resource } from '../device/memory-ledger.js';
@@ -166,8 +167,10 @@ export class DeviceWatch {
   }
 
   #watchDevice(): (() => void)[] {
-    const { device } = this;
+    const device: WatchedDevice = this.device;
+    device[ON_VECTOR] = (vector) => this.guard.scope.inspection?.vectors.push(vector);
     return [
+      () => delete device[ON_VECTOR],
       patch(device, 'createBuffer', (create) => (descriptor) => {
         const { size } = descriptor;
         const limit = device.limits.maxBufferSize;

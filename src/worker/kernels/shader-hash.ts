@@ -1,21 +1,8 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { withoutComments } from '../wgsl/comments.js';
 
 export const hashOf = (value: unknown): string => bytesToHex(sha256(utf8ToBytes(JSON.stringify(value)))).slice(0, 16);
-
-/** Block comments nest in WGSL. */
-export function withoutComments(code: string): string {
-  let [bare, depth, from] = ['', 0, 0];
-  const marks = /\/\/|\/\*|\*\//g;
-  for (let mark; (mark = marks.exec(code));) {
-    if (depth === 0) bare += `${code.slice(from, mark.index)} `;
-    if (mark[0] !== '//') depth += mark[0] === '/*' ? 1 : -1;
-    else if (depth > 0) marks.lastIndex--;
-    else marks.lastIndex = code.indexOf('\n', mark.index) + 1 || code.length;
-    from = marks.lastIndex;
-  }
-  return bare + code.slice(from);
-}
 
 const DECLARED = /(?:^| )(?:fn|struct|alias|const|override|var(?: <[^>]*>)?) (\S+)/;
 

@@ -84,7 +84,7 @@ export async function compareNumbers(
   let flags: Uint8Array | undefined;
   for await (const [ours, theirs] of piecesOf(items, a, b)) {
     if (isSame(ours.words, theirs.words)) continue;
-    const differs = (flags ??= new Uint8Array(ours.bytes.length / 2)).fill(0, 0, ours.count);
+    const differs = (flags ??= new Uint8Array(ours.count)).fill(0);
     for (const [index, field] of items.fields.entries()) {
       const [{ values, start, step }, { values: others }] = [ours.column(field), theirs.column(field)];
       const [scale, allowed, isExact] = [scales[index] ?? 0, toleranceOf(field, tolerance), !isFloat(field.scalar)];

@@ -1,4 +1,5 @@
 import { Float16Array } from '@petamoriken/float16';
+import { roundUp } from '../../../primitives/src/support/round-up.js';
 import { MiB } from '../../base/units.js';
 import { type Field, type Items, type Scalar, sizeOf } from '../wgsl/layout.js';
 
@@ -7,7 +8,19 @@ export type Bytes = (offset: number, into: Uint8Array) => Promise<void>;
 
 const PIECE_BYTES = 16 * MiB;
 
-type Values = Uint32Array | Int32Array | Float32Array;
+type Values = ArrayLike<number>;
+
+const ARRAYS: Record<Exclude<Scalar, 'f16'>, new (buffer: ArrayBuffer) => Values> = {
+  u8: Uint8Array,
+  i8: Int8Array,
+  u16: Uint16Array,
+  i16: Int16Array,
+  u32: Uint32Array,
+  i32: Int32Array,
+  f32: Float32Array,
+  f64: Float64Array,
+};
+
 let halves: Float32Array | undefined;
 
 function widened(bits: Uint16Array): Float32Array {
@@ -38,10 +51,7 @@ export class Piece {
   column({ scalar, offset }: Field): { values: Values; start: number; step: number } {
     const { buffer } = this.bytes;
     const values =
-      this.#views.get(scalar) ??
-      (scalar === 'f16'
-        ? widened(new Uint16Array(buffer))
-        : new { u32: Uint32Array, i32: Int32Array, f32: Float32Array }[scalar](buffer));
+      this.#views.get(scalar) ?? (scalar === 'f16' ? widened(new Uint16Array(buffer)) : new ARRAYS[scalar](buffer));
     this.#views.set(scalar, values);
     return { values, start: offset / sizeOf(scalar), step: this.items.stride / sizeOf(scalar) };
   }
@@ -54,7 +64,7 @@ export async function* piecesOf<const Sources extends readonly Bytes[]>(
 ): AsyncGenerator<{ [At in keyof Sources]: Piece }> {
   const { offset, stride } = items;
   const most = Math.min(items.count, Math.max(1, Math.floor(PIECE_BYTES / stride)));
-  const rooms = sources.map(() => new Uint8Array(4 * Math.ceil((most * stride) / 4)));
+  const rooms = sources.map(() => new Uint8Array(roundUp(most * stride, 8)));
   for (let first = 0; first < items.count; first += most) {
     const count = Math.min(most, items.count - first);
     await Promise.all(

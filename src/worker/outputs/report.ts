@@ -31,7 +31,7 @@ export function reportOf(
   if (report.differences.length > 0) report.state = 'changed';
   else if (!hasProof) report.state = 'not_compared';
   else if (report.left_out.length > 0) report.state = 'partly_compared';
-  if (matches.length === 0) report.reason = 'The call writes no buffer or texture.';
+  if (matches.length === 0) report.reason = 'The call records no write to a buffer or a texture on this device.';
   for (const list of [report.same, report.reordered, report.left_out, report.differences]) list.splice(MOST_LISTED);
   return report;
 }

@@ -1,7 +1,7 @@
 import type { DeviceWatch } from '../guards/device-watch.js';
 import type { CallLog } from '../observe/call-log.js';
 import type { Inspection } from '../row/row-scope.js';
-import { isTexture, type Storage, type Use, Uses } from './uses.js';
+import { isTexture, isWorkspace, type Storage, type Use, Uses } from './uses.js';
 
 /** A row's buffers and textures after one call, each in the order in which they were made. */
 export interface Snapshot {
@@ -10,9 +10,6 @@ export interface Snapshot {
   /** Whether the benchmark chose the outputs. */
   readonly areNamed: boolean;
 }
-
-/** The label of the library's own scratch. */
-const WORKSPACE = /^workspace: /;
 
 function isOutOfReach(resource: Storage): boolean {
   if (isTexture(resource)) return resource.sampleCount > 1 || resource.format === 'stencil8';
@@ -23,11 +20,11 @@ export async function snapshotOf(
   { ledger }: DeviceWatch,
   log: CallLog,
   held: Iterable<Storage | GPUQuerySet>,
-  { named, destroyed }: Inspection,
+  { named, destroyed, vectors }: Inspection,
 ): Promise<Snapshot> {
-  const uses = await Uses.of(log);
+  const uses = await Uses.of(log, vectors);
   const isScratch = ({ resource, isReadBack }: Use): boolean =>
-    WORKSPACE.test(resource.label) || (destroyed.has(resource) && !isReadBack);
+    isWorkspace(resource) || (destroyed.has(resource) && !isReadBack);
   const all = [...new Set([...held, ...uses.resources, ...named])]
     .filter((resource): resource is Storage => 'usage' in resource && !isOutOfReach(resource))
     .sort((a, b) => ledger.serialOf(a) - ledger.serialOf(b))

@@ -13,7 +13,7 @@ export class Trial {
 
   /** `isLastUse` is for modules that were loaded only for this, so that nothing of theirs need outlive it. */
   static async prepare(on: Instruments, task: RowTask, isLastUse: boolean): Promise<Trial> {
-    const inspection: Inspection = { named: new Set(), destroyed: new Set(), isLastUse };
+    const inspection: Inspection = { named: new Set(), destroyed: new Set(), vectors: [], isLastUse };
     const keepResources = task.settings.keepResources && !isLastUse;
     // Each other mode may add calls of its own.
     const settings = { ...task.settings, stream: 'sync', hot: true, keepResources } as const;

@@ -1,9 +1,11 @@
+import type { SeenVector } from '../../../primitives/src/support/memory-watch.js';
 import type { CallLog, Pass, Transfer } from '../observe/call-log.js';
 import type { Bound } from '../observe/launches.js';
 import { factsOf, type Region } from '../observe/registry.js';
 import type { Append } from '../wgsl/atomics.js';
-import { clipped, type Items, layoutOf, plainItems } from '../wgsl/layout.js';
+import { clipped, type Items, layoutOf, plainItems, without } from '../wgsl/layout.js';
 import { type Variable, variablesOf } from './variables.js';
+import { elementsIn, isLibraryBinding } from './vectors.js';
 
 export type Storage = GPUBuffer | GPUTexture;
 
@@ -29,6 +31,9 @@ export interface Use {
 
 export const isTexture = (resource: Storage): resource is GPUTexture => 'createView' in resource;
 
+/** The library's own scratch. */
+export const isWorkspace = ({ label }: Storage): boolean => label.startsWith('workspace: ');
+
 function rangeOf({ resource, offset = 0, size }: Region): [start: number, end: number] {
   return isTexture(resource) ? [0, 0] : [offset, size === undefined ? resource.size : offset + size];
 }
@@ -42,8 +47,10 @@ const asFloats = (items: Items): Items => ({
 export class Uses {
   readonly #all = new Map<Storage, Use>();
 
-  static async of({ steps }: CallLog): Promise<Uses> {
-    const uses = new Uses();
+  private constructor(private readonly vectors: readonly SeenVector[]) {}
+
+  static async of({ steps }: CallLog, vectors: readonly SeenVector[]): Promise<Uses> {
+    const uses = new Uses(vectors);
     for (const step of steps) {
       if (step.kind === 'transfer') uses.#transfer(step);
       else await uses.#pass(step);
@@ -70,8 +77,9 @@ export class Uses {
     const [use, [start, end]] = [this.#touch(region), rangeOf(region)];
     if (writer !== 'transfer' || !use.writer) use.writer = writer;
     if (isTexture(use.resource)) use.levels.add(region.mipLevel ?? 0);
-    const others = use.items.flatMap((each) => [...clipped(each, 0, start), ...clipped(each, end, Infinity)]);
-    use.items = [...others, ...items.filter(({ count }) => count > 0)].sort((a, b) => a.offset - b.offset);
+    use.items = [...without(use.items, start, end), ...items.filter(({ count }) => count > 0)].sort(
+      (a, b) => a.offset - b.offset,
+    );
     return use;
   }
 
@@ -103,7 +111,9 @@ export class Uses {
   async #pass({ launches, attachments }: Pass): Promise<void> {
     for (const { pipeline, bindings } of launches) {
       // What is computed from a list in any order is in any order too, unless it comes out sorted.
-      const inherited = bindings.some(({ resource }) => this.get(resource).append) ? 'binned' : undefined;
+      const inherited = bindings.some(({ resource }) => this.get(resource).append && !isWorkspace(resource))
+        ? 'binned'
+        : undefined;
       for (const stage of (pipeline && factsOf(pipeline)?.stages) ?? []) {
         const lookUp = await variablesOf(stage);
         for (const bound of bindings) this.#bind(bound, lookUp(bound), inherited);
@@ -122,6 +132,10 @@ export class Uses {
     if (variable === 'unknown') {
       const storage = isTexture(resource) ? GPUTextureUsage.STORAGE_BINDING : GPUBufferUsage.STORAGE;
       if (resource.usage & storage) this.#write(bound, 'shader', [plainItems(start, end - start)]).isUntyped = true;
+    } else if (variable.isWritable && isLibraryBinding(variable.name) && !isTexture(resource)) {
+      const elements = elementsIn(this.vectors, resource, start, end);
+      this.#write(bound, 'shader', elements.length > 0 ? elements : [plainItems(start, end - start)]);
+      use.append = inherited;
     } else if (variable.isWritable) {
       const items = isTexture(resource) ? [] : layoutOf(variable.type, start, end);
       this.#write(bound, 'shader', variable.hasFloatBits ? items.map(asFloats) : items);

@@ -172,13 +172,8 @@ export class LiveRow {
   /** One call that is in no batch, and what it recorded. */
   loggedCall(): Promise<CallLog> {
     return this.turn(() => {
-      const { runner, verifier } = this.#currentSeries();
-      const { device } = this.instruments.watch;
-      return logCall(
-        device,
-        () => runner.caller.isInCall,
-        () => verifier.run('The check failed'),
-      );
+      const series = this.#currentSeries();
+      return this.#log(series, () => series.verifier.run('The check failed'));
     });
   }
 
@@ -261,10 +256,15 @@ export class LiveRow {
     return (this.settings.verify && this.#state.declaration?.checks) || [];
   }
 
-  async #observe(series: Series, makeCall: () => Promise<unknown>): Promise<void> {
-    const [{ device, stream, ledger }, { runner }] = [this.instruments.watch, series];
+  #log({ runner }: Series, makeCall: () => Promise<unknown>): Promise<CallLog> {
+    const { device, stream } = this.instruments.watch;
     stream.submit();
-    const log = await logCall(device, () => runner.caller.isInCall, makeCall);
+    return logCall(device, () => runner.caller.isInCall, makeCall);
+  }
+
+  async #observe(series: Series, makeCall: () => Promise<unknown>): Promise<void> {
+    const [{ ledger }, { runner }] = [this.instruments.watch, series];
+    const log = await this.#log(series, makeCall);
     // Work on another device, or commands that were recorded before the call, cannot be counted.
     if (log.steps.length === 0 && runner.hasWorked) return;
     const summary = summaryOf(log);

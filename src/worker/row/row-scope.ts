@@ -1,3 +1,4 @@
+import type { SeenVector } from '../../../primitives/src/support/memory-watch.js';
 import type { BufferPool } from '../device/buffer-pool.js';
 import type { Resource } from '../device/memory-ledger.js';
 import { DeviceError, Misuse, Skip } from './errors.js';
@@ -8,6 +9,8 @@ export interface Inspection {
   readonly named: Set<GPUBuffer | GPUTexture>;
   /** What its calls have destroyed, which stays until the row ends. */
   readonly destroyed: Set<Resource>;
+  /** The library's vectors that it has made. */
+  readonly vectors: SeenVector[];
   /** Whether its modules never run again, so that `state.keep` need keep nothing. */
   readonly isLastUse: boolean;
 }

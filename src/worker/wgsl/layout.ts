@@ -1,6 +1,7 @@
 import type { ArrayInfo, StructInfo, TemplateInfo, TypeInfo } from 'wgsl_reflect';
 
-export type Scalar = 'u32' | 'i32' | 'f32' | 'f16';
+/** The library's elements have more of them than WGSL has. */
+export type Scalar = `${'u' | 'i'}${8 | 16 | 32}` | `f${16 | 32 | 64}`;
 
 /** A scalar, a vector, or a column of a matrix. */
 export interface Field {
@@ -23,7 +24,7 @@ export interface Items {
 
 const BY_SUFFIX: Readonly<Record<string, Scalar>> = { u: 'u32', i: 'i32', f: 'f32', h: 'f16' };
 
-export const sizeOf = (scalar: Scalar): number => (scalar === 'f16' ? 2 : 4);
+export const sizeOf = (scalar: Scalar): number => Number(scalar.slice(1)) / 8;
 export const isFloat = (scalar: Scalar): boolean => scalar.startsWith('f');
 
 function fieldsOf(type: TypeInfo, path: string, offset: number): Field[] {
@@ -78,3 +79,7 @@ export function clipped(items: Items, start: number, end: number): Items[] {
   const count = Math.min(items.count, Math.floor((end - offset) / stride)) - first;
   return count > 0 ? [{ ...items, offset: offset + first * stride, count }] : [];
 }
+
+/** Those that lie wholly outside of these bytes. */
+export const without = (all: readonly Items[], start: number, end: number): Items[] =>
+  all.flatMap((items) => [...clipped(items, 0, start), ...clipped(items, end, Infinity)]);
