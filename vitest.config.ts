@@ -17,9 +17,10 @@ const { adapter, environment } = JSON.parse(
 const isLavapipe = adapter.name.includes('llvmpipe');
 const subgroupsOf = (lanes) => (isLavapipe ? { LP_NATIVE_VECTOR_WIDTH: String(32 * lanes) } : {});
 
-// These start many programs, or wait for signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
+// These start many programs, compile many kernels, or wait for signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
 const SLOW = [
   'test/ab/{apart,dependencies,edits,watch}.test.ts',
+  'primitives/test/stand-ins.test.ts',
   'test/benchmarks/{peers,scoreboard}.test.ts',
   'test/examples/examples.test.ts',
   'test/plugins/{guide,manage,secrets,tuning}.test.ts',

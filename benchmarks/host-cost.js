@@ -1,6 +1,6 @@
 // What the library costs the host, beside the same work written by hand against WebGPU. Run it after a build:
 //   node benchmarks/host-cost.js
-import { DeviceVector, i32, inclusiveScan, reduce, selectIf, u32, Workspace } from 'primbench/primitives';
+import { DeviceVector, i32, inclusiveScan, precompile, reduce, selectIf, u32, Workspace } from 'primbench/primitives';
 import { median } from 'simple-statistics';
 import { create, globals } from 'webgpu';
 
@@ -74,16 +74,18 @@ function byHand({ encoder }, group) {
 
 const workspace = new Workspace();
 console.log(`${adapter.info.device}, ${ITEMS} items of i32, medians of ${ROUNDS} rounds' times and ratios`);
+const calls = {
+  selectIf: (stream) =>
+    selectIf(stream, input.begin(), input.end(), output.begin(), count.begin(), 'x > 0', { workspace }),
+  inclusiveScan: (stream) =>
+    inclusiveScan(stream, input.begin(), input.end(), output.begin(), undefined, { workspace }),
+  reduce: (stream) => reduce(stream, input.begin(), input.end(), count.begin(), undefined, { workspace }),
+};
+await Promise.all(Object.values(calls).map((call) => precompile(call)));
 await compare('Recording a call', {
   'a clear and a dispatch by hand': recording((stream) => byHand(stream, device.createBindGroup({ layout, entries }))),
   'the same with its bind group kept': recording((stream) => byHand(stream, kept)),
-  selectIf: recording((stream) =>
-    selectIf(stream, input.begin(), input.end(), output.begin(), count.begin(), 'x > 0', { workspace }),
-  ),
-  inclusiveScan: recording((stream) =>
-    inclusiveScan(stream, input.begin(), input.end(), output.begin(), undefined, { workspace }),
-  ),
-  reduce: recording((stream) => reduce(stream, input.begin(), input.end(), count.begin(), undefined, { workspace })),
+  ...Object.fromEntries(Object.entries(calls).map(([name, call]) => [name, recording(call)])),
 });
 
 async function copyByHand() {

@@ -34,5 +34,5 @@ test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', asyn
   expect(included).toEqual([...(NEEDS[name] ?? []), name]);
   for (const ofOtherTypes of ['WGSL has no', 'word_product', 'is an array of'])
     expect(text).not.toContain(ofOtherTypes);
-  expect(gzipSync(text).length).toBeLessThanOrEqual(44_000);
+  expect(gzipSync(text).length).toBeLessThanOrEqual(45_000);
 });

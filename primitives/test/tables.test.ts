@@ -186,7 +186,7 @@ test('a table gives way to a small input and to low limits, but a flawed entry i
 test('each size has its own parameters, and an entry that would leave the GPU idle is passed over', () => {
   const entries = { usual: { tile: 10 }, small: { tile: 2 }, medium: { tile: 20 }, large: { tile: 40 } };
   const tileFor = (count, changes = {}) => {
-    const { usual, tuned = usual } = sized({ ...entries, ...changes }, ({ tile }) => count / tile);
+    const { usual, tuned = usual } = sized({}, { ...entries, ...changes }, ({ tile }) => count / tile);
     return tuned.tile;
   };
   expect([10, 11, 639, 640, 1280, 10_240, 10_241].map((count) => tileFor(count))).toEqual([10, 2, 2, 10, 20, 20, 40]);

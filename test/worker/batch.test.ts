@@ -1,4 +1,5 @@
 import { expect, it, vi } from 'vitest';
+import { BEST_KERNELS_ONLY } from '../../primitives/src/support/best-kernels.js';
 import { freshDevice } from '../../primitives/test/support/gpu.js';
 import { kernelOf } from '../../src/worker/device/kernels.js';
 import { DeviceWatch } from '../../src/worker/guards/device-watch.js';
@@ -50,4 +51,13 @@ it('spins for longer than the GPU idles in a slow wait, in a batch and when the 
   const call = (stream) => stream.encoder.beginComputePass().end();
   await new BatchRunner({ watch, flush, timestamps, clock }, { mode: 'queued', cold: false, call, before: [] }).run(1);
   expect(spunMs()).toBe(33);
+});
+
+it("lets no kernel of the library stand in for the best, until it gives a program's device back", async () => {
+  const device = await freshDevice();
+  delete device[BEST_KERNELS_ONLY];
+  const watch = new DeviceWatch(device);
+  expect(BEST_KERNELS_ONLY in device).toBe(true);
+  watch.release();
+  expect(BEST_KERNELS_ONLY in device).toBe(false);
 });

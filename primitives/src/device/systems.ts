@@ -1,6 +1,7 @@
 import { ElementIterator } from '../iterators/iterators.js';
 import type { AlgorithmName } from '../iterators/signatures.js';
 import { isSystem, type System } from '../iterators/system.js';
+import { type Invocation, plan } from '../launch/planning.js';
 import { isEncoder, type Recorder } from '../launch/recorder.js';
 import { show } from '../support/show.js';
 import { DeviceVector } from '../vectors/device-vector.js';
@@ -59,5 +60,5 @@ export function dispatch<Given extends unknown[], Result>(
   const recorder = stream ?? inherited;
   if (system?.[name]) return runOwn(system, name, recorder, args) as Result;
   checkCall(name, stream, args);
-  return builtIn(recorder, ...args);
+  return plan({ invocation: { name, args, run: builtIn as Invocation['run'] } }, recorder) as Result;
 }

@@ -6,6 +6,7 @@ import { scalarParts } from '../elements/words.js';
 import type { Monoid } from '../iterators/monoids.js';
 import { alignedTo, itemsToFill, pacerOf, type Range, splitAtChunks } from '../iterators/ranges.js';
 import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
+import { planning } from '../launch/planning.js';
 import { type Choice, chooseConfig, type Config } from '../tuning/config.js';
 import { groupsFor, type Traits, workgroupExcess, workgroupFlaw } from '../tuning/traits.js';
 
@@ -101,7 +102,7 @@ const MOST_ITEMS = 2 ** 31;
 export function stretchesOf({ leaves, pacer }: Vectors, count: number, tiling: Tiling, mostTiles: number): Stretch[] {
   const tile = itemsInTile(tiling);
   return splitAtChunks(leaves, count, Math.min(MOST_ITEMS, tile * (mostTiles - 1))).map((range) => {
-    const { lead } = alignedTo(pacer, tiling.items, range);
+    const lead = pacer && planning.leadsMost ? tiling.items - 1 : alignedTo(pacer, tiling.items, range).lead;
     return { start: range.start, count: range.count, lead, tiles: Math.ceil((lead + range.count) / tile) };
   });
 }

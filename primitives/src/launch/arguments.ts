@@ -25,6 +25,7 @@ import { type Table, tableRead } from '../iterators/tables.js';
 import { widestAccess } from '../vectors/buffers.js';
 import type { Chunk } from '../vectors/chunks.js';
 import { boundEnd, boundStart, type Placement, windowsOver } from '../vectors/placement.js';
+import { planning } from './planning.js';
 
 export interface Resource {
   readonly buffer: GPUBuffer;
@@ -198,7 +199,9 @@ export class Arguments implements Signature {
     const bytes = (first - (coverage.lead ?? 0) - chunk.first) * type.size;
     const { placement } = vector;
     const start = chunk.offset + bytes;
-    const alignment = widestAccess(start, placement?.edges === 'cut' ? 4 : 0, coverage.singly ? type.size : 0);
+    // A stand-in counts only on what every start has.
+    const inWords = planning.standsIn || placement?.edges === 'cut';
+    const alignment = widestAccess(start, inWords ? 4 : 0, planning.standsIn || coverage.singly ? type.size : 0);
     const isOneBinding = placement && !placement.window;
     const clipped = next && coverage.only !== undefined && !isOneBinding ? [chunk, next][coverage.only] : undefined;
     const chunks: Windowed['chunks'] = next && !clipped ? [chunk, next] : [clipped ?? chunk];

@@ -1,16 +1,19 @@
 import type { Extent } from '../iterators/ranges.js';
 import type { Sequence } from '../iterators/sequence.js';
 import type { Table } from '../iterators/tables.js';
-import { type Traits, traitsOf } from '../tuning/traits.js';
+import { BEST_KERNELS_ONLY } from '../support/best-kernels.js';
+import { forAnyLength, type Traits, traitsOf } from '../tuning/traits.js';
 import { allocationError, allocationVerdicts } from '../vectors/allocation.js';
 import { submit } from '../vectors/buffers.js';
 import { isForeign } from '../vectors/chunks.js';
 import { announce, errorIn, noteReported, noteWrite, type Verdict } from '../vectors/failures.js';
 import type { Arguments } from './arguments.js';
+import { wishFor } from './background.js';
 import { type Generator, type Kernel, kernelFor } from './kernels.js';
 import { type AlgorithmOptions, SILENT_TILES } from './options.js';
+import { type Invocation, plan, type Planning, planning } from './planning.js';
 import { encoderOf, type Recorder, Rehearsal } from './recorder.js';
-import { Scratch } from './scratch.js';
+import { PretendedScratch, Scratch } from './scratch.js';
 
 interface Dispatch {
   readonly kernel: Kernel;
@@ -25,18 +28,24 @@ interface Pass {
   readonly dispatches: Dispatch[];
 }
 
+/** A call waits for stand-ins in place of its best kernels only if they have less than this share of the text. */
+const WORTH_STANDING_IN = 0.8;
+
 // setImmediates copies them, so one array serves all dispatches. Dawn takes its buffer quicker than the array.
 const immediates = new Uint32Array(64);
 
 /** One call of an algorithm. It gathers the work first, so that a call that throws has recorded nothing. */
 export class Call {
-  readonly traits: Traits;
+  traits: Traits;
+  /** Whether its kernels are to serve any start, and as many lengths as they can. */
+  readonly standsIn = planning.standsIn ?? false;
   readonly silentTiles: number;
   /** Where kernels read the call's `deviceCount`. */
   limit: Sequence | undefined;
   readonly #passes: Pass[] = [];
   #atEnd: (() => void)[] | undefined;
   #label: string;
+  #isCompiled = true;
   #scratch: Scratch | undefined;
 
   constructor(
@@ -48,9 +57,18 @@ export class Call {
     private readonly reachable: (call: Call, table: Table, writes: boolean) => Table,
   ) {
     this.#label = algorithm;
-    this.traits = traitsOf(device);
+    this.traits = this.standsIn ? forAnyLength(device) : traitsOf(device);
     this.silentTiles = options[SILENT_TILES] ?? 0;
-    this.#scratch = options.workspace?.on(device);
+    this.#scratch = planning.isProbe ? new PretendedScratch(device, 0) : options.workspace?.on(device);
+  }
+
+  /** For a call that promises equal bits: a stand-in takes the tiles of the best kernel, and so rounds as that does. */
+  keepTiles(): void {
+    this.traits = traitsOf(this.device);
+  }
+
+  get kernels(): Set<Kernel> {
+    return new Set(this.#passes.flatMap(({ dispatches }) => dispatches.map(({ kernel }) => kernel)));
   }
 
   get scratch(): Scratch {
@@ -101,25 +119,45 @@ export class Call {
       noteReported(this.device, kernel.verdict);
       throw kernel.error;
     }
+    this.#isCompiled &&= kernel.isCompiled;
     if (this.#passes.at(-1)?.label !== this.#label) this.#passes.push({ label: this.#label, dispatches: [] });
     this.#passes.at(-1)?.dispatches.push({ kernel, args, workgroups });
   }
 
   /** Records into `recorder`, or without one submits at once. */
   finish(recorder: Recorder | undefined): void {
-    if (this.#atEnd) for (const work of this.#atEnd) work();
-    if (recorder instanceof Rehearsal) {
-      for (const { dispatches } of this.#passes) for (const { kernel } of dispatches) recorder.kernels.add(kernel);
-    } else {
-      const verdicts: Verdict[] = [];
-      if (recorder) this.#record(encoderOf(recorder), verdicts);
-      else if (this.#passes.length > 0) this.#submit(verdicts);
-      for (const { leaf, writes } of this.extents)
-        if (writes && leaf.kind === 'device') noteWrite(leaf.vector, verdicts);
-      // The caller has yet to submit, so memory of this call's own is left to the garbage collector.
-      if (recorder) return;
+    if (this.#atEnd) for (const work of this.#atEnd.splice(0)) work();
+    if (recorder instanceof Rehearsal) return recorder.take(this);
+    const standIn = this.#isCompiled ? undefined : this.#quickerStandIn();
+    if (standIn) {
+      for (const kernel of this.kernels) wishFor(kernel);
+      this.release();
+      return standIn.finish(recorder);
     }
+    const verdicts: Verdict[] = [];
+    if (recorder) this.#record(encoderOf(recorder), verdicts);
+    else if (this.#passes.length > 0) this.#submit(verdicts);
+    for (const { leaf, writes } of this.extents) if (writes && leaf.kind === 'device') noteWrite(leaf.vector, verdicts);
+    // Where the caller has yet to submit, memory of this call's own is left to the garbage collector.
+    if (!recorder) this.release();
+  }
+
+  /** Frees the memory that is the call's own. */
+  release(): void {
     if (!this.options.workspace) this.#scratch?.destroy();
+  }
+
+  /** What a compiler has yet to read for this call, which roughly tells how long it takes. */
+  get #uncompiled(): number {
+    return [...this.kernels].reduce((sum, { isCompiled, source }) => sum + (isCompiled ? 0 : source.code.length), 0);
+  }
+
+  #quickerStandIn(): Call | undefined {
+    const { invocation } = planning;
+    if (!invocation || this.standsIn || BEST_KERNELS_ONLY in this.device) return undefined;
+    // A probe tells without taking memory.
+    const probe = planStandIn({ invocation, isProbe: true });
+    return probe && probe.#uncompiled < WORTH_STANDING_IN * this.#uncompiled ? planStandIn({ invocation }) : undefined;
   }
 
   #fitsImmediates({ values }: Arguments): boolean {
@@ -164,4 +202,15 @@ export class Call {
     const rows = Math.ceil(workgroups / this.traits.mostWorkgroups);
     pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
   }
+}
+
+/** Gives nothing if the arguments are out of range, or the stand-in asks more of the device than it has. */
+export function planStandIn(how: Planning & { readonly invocation: Invocation }): Call | undefined {
+  let planned: Call | undefined;
+  try {
+    plan({ ...how, standsIn: true }, new Rehearsal((call) => (planned = call)));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return planned;
 }

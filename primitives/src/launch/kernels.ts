@@ -19,15 +19,16 @@ export class Kernel {
   verdict: Verdict | undefined;
   /** Why it did not, once that is known. */
   error: Error | undefined;
-  readonly #descriptor: GPUComputePipelineDescriptor;
+  #module: GPUShaderModule | undefined;
+  readonly #pipelineLayout: GPUPipelineLayout;
   #pipeline: GPUComputePipeline | undefined;
   #ahead: Promise<GPUComputePipeline> | undefined;
 
   /** Without `immediateSize`, the parameters are a uniform. */
   constructor(
-    private readonly device: GPUDevice,
+    readonly device: GPUDevice,
     private readonly label: string,
-    private readonly source: Source,
+    readonly source: Source,
     immediateSize: number | undefined,
   ) {
     if (source.extensions.has('f16') && !device.features.has('shader-f16')) {
@@ -41,20 +42,25 @@ export class Kernel {
     if (!immediateSize) buffers.push({ type: 'uniform', hasDynamicOffset: true });
     const entries = buffers.map((buffer, binding) => ({ binding, visibility: COMPUTE_STAGE, buffer }));
     this.layout = device.createBindGroupLayout({ entries });
-    this.#descriptor = {
-      label,
-      layout: device.createPipelineLayout({ bindGroupLayouts: [this.layout], immediateSize }),
-      compute: { module: device.createShaderModule({ label, code: source.code }) },
-    };
+    this.#pipelineLayout = device.createPipelineLayout({ bindGroupLayouts: [this.layout], immediateSize });
+  }
+
+  /** Making a module parses it, so that waits until the kernel is wanted. */
+  get #descriptor(): GPUComputePipelineDescriptor {
+    const { device, label, source } = this;
+    const module = (this.#module ??= device.createShaderModule({ label, code: source.code }));
+    return { label, layout: this.#pipelineLayout, compute: { module } };
+  }
+
+  get isCompiled(): boolean {
+    return this.#pipeline !== undefined;
   }
 
   /** Compiles on first use. */
   get pipeline(): GPUComputePipeline {
     if (!this.#pipeline) {
-      const refusal = errorIn(
-        this.device,
-        () => (this.#pipeline = this.device.createComputePipeline(this.#descriptor)),
-      );
+      const descriptor = this.#descriptor;
+      const refusal = errorIn(this.device, () => (this.#pipeline = this.device.createComputePipeline(descriptor)));
       this.verdict = refusal.then(async (error) => {
         if (error) this.error = await this.#explain(error);
         else this.verdict = undefined;
@@ -88,6 +94,15 @@ export class Kernel {
   }
 }
 
+/** By their source. The cache forgets what has long been unused, as these mostly are. */
+const standIns = new WeakMap<GPUDevice, Map<string, Kernel>>();
+
+export function keepStandIn(kernel: Kernel): Kernel {
+  const { device, source } = kernel;
+  standIns.set(device, (standIns.get(device) ?? new Map<string, Kernel>()).set(source.code, kernel));
+  return kernel;
+}
+
 /** The kernel for a shape. Shapes that come to the same source share it. */
 export function kernelFor<Shape>(
   device: GPUDevice,
@@ -101,6 +116,7 @@ export function kernelFor<Shape>(
     const program = new Program(signature);
     const source = program.link(generator.generate(program, shape), immediate);
     const immediateSize = immediate ? 4 * words.length : undefined;
-    return cachedPipeline(device, source.code, () => new Kernel(device, generator.name, source, immediateSize));
+    const make = (): Kernel => new Kernel(device, generator.name, source, immediateSize);
+    return standIns.get(device)?.get(source.code) ?? cachedPipeline(device, source.code, make);
   });
 }

@@ -1,4 +1,4 @@
-import type { Kernel } from './kernels.js';
+import type { Call } from './call.js';
 
 /** Anything that work can be recorded into, such as a benchmark's stream. */
 export interface Recorder {
@@ -16,9 +16,9 @@ export function encoderOf({ encoder }: Recorder): GPUCommandEncoder {
   );
 }
 
-/** Stands in for a stream, and collects the kernels of the calls that it is given to. */
+/** Takes the place of a stream. The calls that it is given to are planned and handed over, but not recorded. */
 export class Rehearsal implements Recorder {
-  readonly kernels = new Set<Kernel>();
+  constructor(readonly take: (call: Call) => void) {}
 
   get encoder(): GPUCommandEncoder {
     throw new TypeError('The stream of precompile() records nothing. Give it only to algorithms.');

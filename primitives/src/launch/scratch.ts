@@ -70,3 +70,14 @@ export class Scratch {
     this.parameters.destroy();
   }
 }
+
+/** For a plan that is never recorded. A shape depends only on which buffers are the same. */
+export class PretendedScratch extends Scratch {
+  readonly #named = new Map<string, GPUBuffer>();
+
+  override buffer(purpose: string, size: number): Resource {
+    const buffer = this.#named.get(purpose) ?? ({ size } as GPUBuffer);
+    this.#named.set(purpose, buffer);
+    return { buffer, offset: 0, size };
+  }
+}

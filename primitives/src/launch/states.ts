@@ -38,14 +38,15 @@ export interface StatesRequest {
 /** Gives a dispatch the states of a partition. */
 export type PassStates = (args: Arguments, partition: number) => StatesShape | undefined;
 
-/** Finds clean states for the dispatches that follow. A lone tile needs none. */
+/** Finds clean states for the dispatches that follow. A lone tile needs none, unless its kernel is a stand-in. */
 export function reserveStates(call: Call, { type, digits = 1, carriedWords = 0, tiles }: StatesRequest): PassStates {
   const allTiles = tiles.reduce((sum, count) => sum + count, 0);
-  if (allTiles === 1) return () => undefined;
+  if (allTiles === 1 && !call.standsIn) return () => undefined;
   const valueWords = type && fieldWords(type).length;
   const words = valueWords ? valueWords + Math.ceil(valueWords / 15) : 1;
   const mostRecycled = digits > 1 ? RECYCLED_TILES_OF_DIGITS : RECYCLED_TILES;
-  const recycled = tiles.length === 1 && allTiles <= mostRecycled && call.options.workspace !== undefined;
+  const canRecycle = call.options.workspace !== undefined && !call.standsIn;
+  const recycled = canRecycle && tiles.length === 1 && allTiles <= mostRecycled;
   const stride = roundUp((recycled ? 2 : 1) * words * digits, LINE_WORDS);
   const headerWords = recycled ? LINE_WORDS : roundUp(carriedWords, LINE_WORDS);
   // A CPU runs few workgroups at once, so a silent tile there has seldom started.

@@ -1,5 +1,6 @@
 import { show } from '../support/show.js';
 import { likelyMeant } from '../support/suggest.js';
+import type { Traits } from './traits.js';
 
 /** Kernel parameters by label, as `primbench tune` finds them. What is left out keeps its default. */
 export type Config = Readonly<Record<string, number>>;
@@ -62,16 +63,20 @@ export const entriesOf = (table: Table, key: string): Entries => ({ large: table
 
 /** With fewer tiles than the first two, much of a large GPU stands idle. Up to the third, it has them all at once. */
 const [FEW_TILES, ENOUGH_TILES, MEDIUM_TILES] = [64, 128, 1024];
+/** Small tiles compile quickest. Beyond this many usual ones, their states would take much memory. */
+const MOST_FOR_SMALL = 8192;
 
 /**
  * Fits the parameters to the length of the input, in few steps, since each is a kernel to compile. An input of a few
  * tiles gets `small` ones, unless a single tile holds it, and a table's entries are for inputs of more.
  */
 export function sized<Full extends Config>(
+  { anyLength }: Pick<Traits, 'anyLength'>,
   { usual, small, medium, large }: Entries & { readonly usual: Full; readonly small: Partial<Full> },
   tilesWith: (config: Full) => number,
 ): Pick<Choice<Full>, 'usual' | 'tuned'> {
   const tiles = tilesWith(usual);
+  if (anyLength) return { usual: tiles <= MOST_FOR_SMALL ? { ...usual, ...small } : usual };
   if (tiles < FEW_TILES) return { usual: tiles > 1 ? { ...usual, ...small } : usual };
   if (medium && tiles <= MEDIUM_TILES && tilesWith({ ...usual, ...medium }) >= FEW_TILES)
     return { usual, tuned: medium };

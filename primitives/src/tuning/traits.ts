@@ -25,6 +25,8 @@ export interface Traits {
   readonly isHopper: boolean;
   readonly isNvidia: boolean;
   readonly isSoftware: boolean;
+  /** Whether one kernel for many lengths, which compiles quickly, is worth more than the fastest for one. */
+  readonly anyLength?: boolean;
 }
 
 const PORTABLE: Grouping = { kind: 'portable', lanes: 32 };
@@ -69,6 +71,7 @@ function measure(device: GPUDevice): Traits {
 }
 
 export const traitsOf = memoized(measure);
+export const forAnyLength = memoized((device: GPUDevice): Traits => ({ ...traitsOf(device), anyLength: true }));
 
 /** The parameters that every algorithm with groups has. */
 interface Workgroup {

@@ -40,9 +40,28 @@ export async function callsOn(device, work) {
   }
   const encoder = count(device.createCommandEncoder(), 'clearBuffer');
   count(encoder, 'beginComputePass', (pass) => count(pass, 'dispatchWorkgroups'));
+  const own = Object.getOwnPropertyDescriptors(device);
   for (const name of OF_DEVICE) count(device, name);
   await work({ encoder });
   for (const name of OF_DEVICE) Reflect.deleteProperty(device, name);
+  Object.defineProperties(device, own);
   device.queue.submit([encoder.finish()]);
   return { dispatchWorkgroups: 0, ...counts };
+}
+
+/** Keeps what compiles in the background from finishing, until `release`. */
+export function holdCompiles(device) {
+  const compile = device.createComputePipelineAsync;
+  const waiting = [];
+  const value = (descriptor) =>
+    new Promise((resolve) => waiting.push(async () => resolve(await compile.call(device, descriptor))));
+  Object.defineProperty(device, 'createComputePipelineAsync', { configurable: true, value });
+  return {
+    waiting,
+    async release() {
+      Object.defineProperty(device, 'createComputePipelineAsync', { configurable: true, value: compile });
+      await Promise.all(waiting.map((finish) => finish()));
+      await new Promise(setImmediate);
+    },
+  };
 }

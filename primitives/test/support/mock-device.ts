@@ -1,11 +1,29 @@
+import { BEST_KERNELS_ONLY } from '../../src/support/best-kernels.js';
+
 const nothing = () => {};
 const opaque = () => ({});
 
-/** A device that runs nothing and keeps each shader's source. It is an NVIDIA card for which there are no tuned tables. */
-export function mockDevice() {
-  const shaders = [];
+/** What a page gets without asking. */
+const DEFAULT_LIMITS = {
+  maxBufferSize: 2 ** 28,
+  maxStorageBufferBindingSize: 2 ** 27,
+  maxStorageBuffersPerShaderStage: 8,
+  maxComputeInvocationsPerWorkgroup: 256,
+  maxComputeWorkgroupSizeX: 256,
+  maxComputeWorkgroupStorageSize: 16_384,
+  maxImmediateSize: undefined,
+};
+
+/**
+ * A device that runs nothing. It keeps each shader, the labels of the pipelines that a caller has `blocked` for, and the
+ * source that each dispatch has `used`. It is an NVIDIA card without tuned tables, a 'hopper', or another maker's with
+ * the 'default' limits and no features.
+ */
+export function mockDevice(kind: 'nvidia' | 'hopper' | 'default' = 'nvidia', { standIns = false } = {}) {
+  const [shaders, blocked, used] = [[], [], []];
+  const isDefault = kind === 'default';
   const pass = {
-    setPipeline: nothing,
+    setPipeline: ({ compute }) => used.push(compute.module.code),
     setBindGroup: nothing,
     setImmediates: nothing,
     dispatchWorkgroups: nothing,
@@ -13,16 +31,17 @@ export function mockDevice() {
   };
   const encoder = { beginComputePass: () => pass, clearBuffer: nothing, copyBufferToBuffer: nothing, finish: opaque };
   const device = {
+    ...(!standIns && { [BEST_KERNELS_ONLY]: true }),
     adapterInfo: {
-      vendor: 'nvidia',
-      architecture: 'mock',
+      vendor: isDefault ? 'mock' : 'nvidia',
+      architecture: kind === 'hopper' ? kind : 'mock',
       device: '',
       description: '',
       isFallbackAdapter: false,
       subgroupMinSize: 32,
       subgroupMaxSize: 32,
     },
-    features: new Set(['subgroups']),
+    features: new Set(isDefault ? [] : ['subgroups']),
     limits: {
       maxBufferSize: 2 ** 30,
       maxStorageBufferBindingSize: 2 ** 30,
@@ -34,17 +53,19 @@ export function mockDevice() {
       maxImmediateSize: 64,
       minStorageBufferOffsetAlignment: 256,
       minUniformBufferOffsetAlignment: 256,
+      ...(isDefault && DEFAULT_LIMITS),
     },
     queue: Object.create({ submit: nothing, writeBuffer: nothing }),
     createBuffer: ({ size, usage }) => ({ size, usage, destroy: nothing }),
-    createShaderModule: (shader) => (shaders.push(shader), {}),
+    createShaderModule: (shader) => (shaders.push(shader), shader),
     createBindGroup: opaque,
     createBindGroupLayout: opaque,
     createPipelineLayout: opaque,
-    createComputePipeline: opaque,
+    createComputePipeline: (pipeline) => (blocked.push(pipeline.label), pipeline),
+    createComputePipelineAsync: async (pipeline) => pipeline,
     createCommandEncoder: () => encoder,
     pushErrorScope: nothing,
     popErrorScope: async () => null,
   };
-  return { device, shaders };
+  return { device, shaders, blocked, used };
 }

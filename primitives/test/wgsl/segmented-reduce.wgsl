@@ -342,11 +342,11 @@ fn pb_i128_from_wide(x: vec4u) -> vec4u { return x; }
 // A workgroup has `parameters.each` segments. Its teams total the short ones, and then all of it takes the others in turn.
 
 // The bounds and the number of each long one.
-var<workgroup> longs: array<vec3u, THREADS / TEAM>;
+var<workgroup> longs: array<vec3u, THREADS / LEAST_TEAM>;
 var<workgroup> long_count: atomic<u32>;
 
 fn work(workgroup: u32) {
-  let team = thread / TEAM;
+  let team = thread / team_lanes();
   let segment = workgroup * parameters.each + team;
   let left = total_if_short(segment, (team < parameters.each) & (segment < parameters.segments));
   if (left.y > left.x) {
@@ -362,14 +362,14 @@ fn work(workgroup: u32) {
   }
 }
 
-// A team of TEAM lanes totals one segment, unless that is long. Then one of them gets its bounds, and the others none.
+// A team of lanes totals one segment, unless that is long. Then one of them gets its bounds, and the others none.
 fn total_if_short(segment: u32, is_real: bool) -> vec2u {
-  let member = lane % TEAM;
+  let member = lane % team_lanes();
   let bounds = bounds_of(min(segment, parameters.segments - 1u), count_items());
   let is_short = bounds.y - bounds.x <= parameters.short;
-  var total = share_of_items(select(vec2u(), bounds, is_real & is_short), member, TEAM);
+  var total = share_of_items(select(vec2u(), bounds, is_real & is_short), member, team_lanes());
   
-  let speaks = is_real & (member == TEAM - 1u);
+  let speaks = is_real & (member == team_lanes() - 1u);
   if (speaks & is_short) {
     store_total(segment, total);
   }
@@ -429,7 +429,7 @@ fn total_of(bounds: vec2u) -> Value {
 }
 
 fn uniform_long_count() -> u32 { return workgroupUniformLoad(&long_count); }
-const TEAM = 1u;
+const LEAST_TEAM = 1u;
 // What the kernels for short and for long segments share. A dispatch has one stretch of the items, and counts them from
 // `parameters.lead` on. Offsets that fall make an empty segment, and those outside the stretch stop at its ends.
 fn bounds_of(segment: u32, count: u32) -> vec2u {
@@ -497,6 +497,7 @@ fn share_of_items(bounds: vec2u, member: u32, threads: u32) -> Value {
   return total;
 }
 
+fn team_lanes() -> u32 { return LEAST_TEAM; }
 const HAS_BLOCKS = true;
 fn block_at(position: u32) -> u32 {
   let v0 = bitcast<u32>(pb_span15_load4((parameters.p15 * 4u) + position * 1u + 0u));

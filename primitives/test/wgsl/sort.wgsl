@@ -356,8 +356,8 @@ fn work(tile: u32) {
     pad_keys();
   }
   open_states();
-  if (!GUESSES || !guesses_right()) {
-    find_ranks();
+  {
+    guess_and_prove(tile);
   }
   let total = count_of_digit() - select(0u, TILE - in_tile, thread == parameters.mask);
   post_total(tile, total);
@@ -386,9 +386,9 @@ fn work(tile: u32) {
 }
 
 const ITEMS = 16u;
+const PLACE_WORDS = 8u;
 const WINDOWS = 2u;
 const ROUNDS = 8u;
-const GUESSES = true;
 const HAS_BINS = true;
 const CLIPS = false;
 // Guesses ranks, and proves them.
@@ -787,8 +787,46 @@ fn likely_digit() -> u32 {
   return best % RADIX;
 }
 
-// Otherwise it leaves the stage clear, for the sure ranks.
-fn guesses_right() -> bool {
+// Sure ranks, after a wrong guess. Slow but small, since it seldom runs: the loop stays rolled, and so loads its keys again.
+fn mend_ranks(tile: u32) {
+  for (var word = thread; word < RANKING_WORDS; word += THREADS) {
+    atomicStore(&stage[word], 0u);
+  }
+  places = array<u32, PLACE_WORDS>();
+  workgroupBarrier();
+  for (var round = 0u; round < afresh(ITEMS, 1u); round++) {
+    let item = first_in_tile() + round * 32u;
+    let digit = digit_of(keys_load(tile * TILE + item, item < in_tile), 0u);
+    let rank = rank_of(select(parameters.mask, digit, item < in_tile));
+    { const w = 0u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+{ const w = 1u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+{ const w = 2u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+{ const w = 3u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+{ const w = 4u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+{ const w = 5u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+{ const w = 6u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+{ const w = 7u;
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+  }
+  gather_counts();
+}
+
+fn guess_and_prove(tile: u32) {
   {
     let likely = likely_digit();
     if (uniform_crowding() >= 6u * ROWS) {
@@ -797,15 +835,9 @@ fn guesses_right() -> bool {
       guess_ranks(false, 0u);
     }
   }
-  if (uniform_flawed() == 0u) {
-    return true;
+  if (uniform_flawed() != 0u) {
+    mend_ranks(tile);
   }
-  for (var word = thread; word < RANKING_WORDS; word += THREADS) {
-    atomicStore(&stage[word], 0u);
-  }
-  places = array<u32, (ITEMS + 1u) / 2u>();
-  workgroupBarrier();
-  return false;
 }
 
 // An array whose items pass through the stage, one window and one word at a time. They come out in the tile's order, so
@@ -973,7 +1005,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
   { const r = 0u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -981,7 +1013,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 { const r = 1u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -989,7 +1021,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 { const r = 2u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -997,7 +1029,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 { const r = 3u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -1005,7 +1037,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 { const r = 4u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -1013,7 +1045,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 { const r = 5u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -1021,7 +1053,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 { const r = 6u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -1029,7 +1061,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 { const r = 7u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       keys_write(keys_sorted[r], position);
     }
@@ -1038,7 +1070,7 @@ fn keys_write_rounds(window: u32, is_checked: bool) {
 
 // A branch for each item would make its loads wait for those of the item before.
 fn keys_write_window(window: u32) {
-  if (CLIPS || in_tile < TILE) {
+  if (CLIPS || in_tile < TILE || !keys_is_written()) {
     keys_write_rounds(window, true);
   } else {
     keys_write_rounds(window, false);
@@ -1047,7 +1079,9 @@ fn keys_write_window(window: u32) {
 
 // Values follow their keys. Their loads are on their way while the last keys are written.
 fn values_begin(tile: u32) {
-  values_get(tile);
+  {
+    values_get(tile);
+  }
 }
 
 fn values_digit(k: u32, round: u32) -> u32 {
@@ -1229,7 +1263,7 @@ var<workgroup> stage: array<atomic<u32>, STAGE_WORDS>;
 
 var<private> in_tile: u32;
 // For each item its rank, and later its place. Two share a word, since registers decide how many tiles run at once.
-var<private> places: array<u32, (ITEMS + 1u) / 2u>;
+var<private> places: array<u32, PLACE_WORDS>;
 
 // The value itself. With another `salt` a compiler cannot tell, and so works out again what follows from it. It would
 // otherwise hold an address for each item in a register, and run out of them.
@@ -1348,235 +1382,27 @@ fn pad_keys() {
   }
 }
 
-// Sure ranks. In each round the lanes of one digit find each other by their bits in its cell. The spare words count
-// the earlier rounds, for two rows each.
-fn find_ranks() {
+// The sure rank of this thread's next item. The lanes of one digit find each other by their bits in its cell. The
+// spare words count the earlier rounds, for two rows each.
+fn rank_of(digit: u32) -> u32 {
   let bit = 1u << (thread % 32u);
   let half = thread / 32u % 2u * 16u;
-  { const k = 0u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
+  let counter = CELLS + thread / 64u * RADIX + digit;
+  atomicOr(&stage[cell_of(digit)], bit);
+  workgroupBarrier();
+  let peers = atomicLoad(&stage[cell_of(digit)]);
+  let rank = ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u));
+  workgroupBarrier();
+  // Each lane takes back its own bit, since another may have set its bit of the next round already.
+  atomicAnd(&stage[cell_of(digit)], ~bit);
+  if ((peers & (bit - 1u)) == 0u) {
+    atomicAdd(&stage[counter], countOneBits(peers) << half);
   }
-{ const k = 1u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 2u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 3u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 4u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 5u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 6u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 7u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 8u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 9u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 10u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 11u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 12u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 13u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 14u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
-{ const k = 15u;
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
-  }
+  return rank;
+}
+
+// Brings the counts of the spare words into the cells.
+fn gather_counts() {
   workgroupBarrier();
   if (thread < RADIX) {
     for (var row = 0u; row < ROWS; row++) {
@@ -1761,14 +1587,15 @@ const keys_WORDS = 1u;
 const keys_SALT = 0u;
 fn keys_load(item: u32, real: bool) -> array<u32, 1> {
 
-  return array<u32, 1>(pb_span6_load4((parameters.p6 * 4u) + item * 1u + 0u));
+  return array<u32, 1>(pb_span6_load4((parameters.p6 * 1u) + item * 1u + 0u));
 }
 fn keys_write(words: array<u32, 1>, position: u32) {
   if ((1u & 1u) != 0u) {
     var value = u32(words[0]);
-    pb_span7_store4((parameters.p7 * 4u) + position * 1u + 0u, value);
+    pb_span7_store4((parameters.p7 * 1u) + position * 1u + 0u, value);
   }
 }
+fn keys_is_written() -> bool { return true; }
 // An array whose items pass through the stage, one window and one word at a time. They come out in the tile's order, so
 // that each digit's run is written in one piece.
 
@@ -1934,7 +1761,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
   { const r = 0u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1942,7 +1769,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 { const r = 1u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1950,7 +1777,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 { const r = 2u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1958,7 +1785,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 { const r = 3u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1966,7 +1793,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 { const r = 4u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1974,7 +1801,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 { const r = 5u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1982,7 +1809,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 { const r = 6u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1990,7 +1817,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 { const r = 7u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       values_write(values_sorted[r], position);
     }
@@ -1999,7 +1826,7 @@ fn values_write_rounds(window: u32, is_checked: bool) {
 
 // A branch for each item would make its loads wait for those of the item before.
 fn values_write_window(window: u32) {
-  if (CLIPS || in_tile < TILE) {
+  if (CLIPS || in_tile < TILE || !values_is_written()) {
     values_write_rounds(window, true);
   } else {
     values_write_rounds(window, false);
@@ -2091,14 +1918,15 @@ const values_WORDS = 1u;
 const values_SALT = 4u;
 fn values_load(item: u32, real: bool) -> array<u32, 1> {
 
-  return array<u32, 1>(pb_span8_load4((parameters.p8 * 4u) + item * 1u + 0u));
+  return array<u32, 1>(pb_span8_load4((parameters.p8 * 1u) + item * 1u + 0u));
 }
 fn values_write(words: array<u32, 1>, position: u32) {
   if ((1u & 1u) != 0u) {
     var value = u32(words[0]);
-    pb_span9_store4((parameters.p9 * 4u) + position * 1u + 0u, value);
+    pb_span9_store4((parameters.p9 * 1u) + position * 1u + 0u, value);
   }
 }
+fn values_is_written() -> bool { return true; }
 const THREADS = 256u;
 const LANES = 32u;
 @compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {

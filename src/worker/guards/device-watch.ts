@@ -1,4 +1,5 @@
 import { ON_VECTOR, type WatchedDevice } from '../../../primitives/src/support/memory-watch.js';
+import { BEST_KERNELS_ONLY } from '../../../primitives/src/support/best-kernels.js';
 import { readBack } from '../../../primitives/src/support/read-back.js';
 import type { TypedArrayConstructor } from '../../api/stream.js';
 import { MemoryLedger, type Resource } from '../device/memory-ledger.js';
@@ -54,6 +55,7 @@ export class DeviceWatch {
     // A method that is patched twice is undone from the outside in.
     this.#undo = [...watchQueue(this), ...this.#watchDevice(), ...objects, watchBundles(device), untap].reverse();
     watchedQueues.add(device.queue);
+    Reflect.set(device, BEST_KERNELS_ONLY, true);
   }
 
   /**
@@ -145,6 +147,7 @@ export class DeviceWatch {
   release(): void {
     for (const undo of this.#undo) undo();
     watchedQueues.delete(this.device.queue);
+    Reflect.deleteProperty(this.device, BEST_KERNELS_ONLY);
     this.#scratch.destroy();
     this.#staging.destroy();
   }

@@ -41,7 +41,7 @@ export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, give
   const fits =
     carrier.size <= Math.max(4, valueBytes) && keyBytes * (entry?.ppt ?? 0) * (entry?.ipp ?? 0) <= MOST_KEY_BYTES;
   const large = traits.isHopper && fits ? entry : undefined;
-  const fitted = sized({ usual, large, small }, ({ bs, ppt, ipp }) => job.count / (bs * ppt * ipp));
+  const fitted = sized(traits, { usual, large, small }, ({ bs, ppt, ipp }) => job.count / (bs * ppt * ipp));
   const gathered = ({ bs, rpt }: ByKeyConfig): number =>
     reduces ? (bs * rpt + 2) * (isCounting ? 4 : 4 + totalBytes) : 0;
   return tilingConfig('by key', traits, runType(carrier), { ...fitted, moreBytes: gathered }, given);

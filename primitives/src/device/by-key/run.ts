@@ -71,6 +71,7 @@ export function runByKey(
   options: AlgorithmOptions & { readonly deterministic?: boolean },
 ): void {
   const call = beginSelect(job.kernel.name, job, options);
+  if (options.deterministic) call.keepTiles();
   const config = byKeyConfig(call.traits, job, job.monoid.carrier, options.config);
   if (job.count > 0) {
     const tiling = tilingOf(call.traits, config);

@@ -56,11 +56,11 @@ function flaw(config: HistogramConfig): string | undefined {
 const HOPPER_SHARED_WORDS = 6144;
 
 export function histogramConfig(traits: Traits, demand: Demand, given?: Config): HistogramConfig {
-  const isSmall = demand.packs <= 2 ** 16;
+  const isSmall = demand.packs <= 2 ** 16 && !traits.anyLength;
   const usual = { bs: 256, ppt: isSmall ? 1 : 2, wgs: 512, copies: isSmall ? 1 : 16, slices: 8, subgroups: 0 };
   const isAlone = demand.slots > WORDS_FOR_COPIES || WORDS_FOR_COPIES + demand.reservedWords > HOPPER_SHARED_WORDS;
   const large = { bs: 1024, ppt: isAlone ? 4 : 2, wgs: isAlone ? 132 : 264 };
-  const tuned = traits.isHopper && !isSmall ? large : undefined;
+  const tuned = traits.isHopper && !isSmall && !traits.anyLength ? large : undefined;
   const excess = (config: HistogramConfig): string | undefined => workgroupExcess(traits, config, 0);
   return chooseConfig({ algorithm: 'histogram', usual, tuned, yields: 'bs', flaw, excess }, given);
 }

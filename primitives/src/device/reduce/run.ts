@@ -28,7 +28,9 @@ interface Step {
 
 function dispatchStep(call: Call, { input, monoid, initial, limit }: Fold, step: Step): void {
   const { tiling, stretch, workgroups, written, fromPartials, toPartials } = step;
-  const passStates = toPartials ? undefined : reserveStates(call, { type: monoid.carrier, tiles: [workgroups] });
+  // A lone workgroup waits for none in a stand-in either, which must round as the best kernel does.
+  const passStates =
+    toPartials || workgroups === 1 ? undefined : reserveStates(call, { type: monoid.carrier, tiles: [workgroups] });
   const args = new Arguments();
   args.parameter('lead', stretch.lead);
   args.parameter('share', step.share);

@@ -20,5 +20,5 @@ export function scanConfig(traits: Traits, fold: Fold, { unit, pacer }: Vectors,
   const entries =
     traits.isHopper && !portable && isPlain ? entriesOf(hopperScan, `${type.layout.kind} ${type.size}`) : {};
   const tilesWith = ({ bs, ppt, ipp }: ScanConfig): number => fold.count / (bs * ppt * ipp);
-  return tilingConfig('scan', traits, carrier, sized({ usual, small, ...entries }, tilesWith), given);
+  return tilingConfig('scan', traits, carrier, sized(traits, { usual, small, ...entries }, tilesWith), given);
 }

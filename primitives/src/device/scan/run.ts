@@ -73,6 +73,7 @@ export function runScan(recorder: Recorder | undefined, scan: Omit<Scan, 'limit'
   const inputs = over(readAccesses(scan.input), scan.count, 'exactly');
   const outputs = over(writeAccesses(scan.output), scan.count, 'exactly');
   const call = beginOnDevice('scan', [...inputs, ...outputs], options);
+  if (scan.inSteps) call.keepTiles();
   const inPlace = outputs.some((output) => output.writes && inputs.some((input) => overlap(input, output)));
   if (scan.count > 0)
     scanLevel(call, { ...scan, inSteps: scan.inSteps || inPlace, limit: call.limit }, 0, options.config);

@@ -47,11 +47,14 @@ function segments(program: Program, shape: SegmentsShape): Part {
   });
 }
 
-type WithTeams = SegmentsShape & { readonly team: number };
+/** Without `team`, a parameter has the lanes of a team. */
+type WithTeams = SegmentsShape & { readonly team: number | undefined };
 type WithBlocks = SegmentsShape & { readonly blocks: Operand | undefined };
 
-function byTeams({ team }: WithTeams, shared: Part): Part {
-  return part(short, { constants: { TEAM: team, TEAM_STEPS: Math.log2(team) }, needs: [shared] });
+function byTeams({ team, tiling }: WithTeams, shared: Part): Part {
+  const constants = { LEAST_TEAM: team ?? 1, TEAM_STEPS: Math.log2(team ?? Math.min(32, tiling.groups.lanes)) };
+  const lanes = verbatim(`fn team_lanes() -> u32 { return ${team ? 'LEAST_TEAM' : 'parameters.team'}; }`);
+  return part(short, { constants, needs: [shared, lanes] });
 }
 
 const NO_BLOCKS = 'fn block_at(block: u32) -> Value { return identity(); }';

@@ -1,11 +1,11 @@
 // A workgroup has `parameters.each` segments. Its teams total the short ones, and then all of it takes the others in turn.
 
 // The bounds and the number of each long one.
-var<workgroup> longs: array<vec3u, THREADS / TEAM>;
+var<workgroup> longs: array<vec3u, THREADS / LEAST_TEAM>;
 var<workgroup> long_count: atomic<u32>;
 
 fn work(workgroup: u32) {
-  let team = thread / TEAM;
+  let team = thread / team_lanes();
   let segment = workgroup * parameters.each + team;
   let left = total_if_short(segment, (team < parameters.each) & (segment < parameters.segments));
   if (QUEUES_HUGE && left.y - left.x > parameters.long) {

@@ -41,7 +41,9 @@ interface Step {
 function dispatchStep(call: Call, job: Segments, step: Step): void {
   const { input, monoid, initial, offsets } = job;
   const { config, tiling, sharing, stretch, range, earlier, later } = step;
-  const { team, share, each, short, long, queued } = sharing;
+  const { team, share, each, short, long } = sharing;
+  // A segment is totalled in the same order with or without a queue, so a stand-in does without.
+  const queued = call.standsIn ? 'none' : sharing.queued;
   const queue = queued === 'none' ? undefined : call.scratch.vector('long segments', u32, QUEUE_HEADER + range.count);
 
   function prepare(rounds: number, blocks?: Fold): [Arguments, SegmentsShape & { blocks: Operand | undefined }] {
@@ -69,7 +71,7 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
 
   function totalBlocks(limit: Sequence | undefined): Fold | undefined {
     call.step('blocks');
-    if (stretch.count <= long) return undefined;
+    if (stretch.count <= (call.standsIn ? 0 : long)) return undefined;
     return partialTotals(call, 'blocks', { ...job, limit }, { tiling, stretches: [stretch], share });
   }
 
@@ -80,8 +82,10 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
   } else {
     const [args, shape] = prepare(tiling.rounds, queue ? undefined : totalBlocks(job.limit));
     args.parameter('each', each);
+    if (call.standsIn) args.parameter('team', team);
     call.step('segments');
-    call.dispatch(mixedKernel, args, { ...shape, team, queuesHuge: queued === 'huge' }, Math.ceil(range.count / each));
+    const mixed = { ...shape, team: call.standsIn ? undefined : team, queuesHuge: queued === 'huge' };
+    call.dispatch(mixedKernel, args, mixed, Math.ceil(range.count / each));
   }
   const longestUnqueued = queued === 'long' ? short : long;
   if (!queue || stretch.count <= longestUnqueued) return;

@@ -73,7 +73,11 @@ export function selectConfig(traits: Traits, job: Job, given?: Config): SelectCo
   const usual = { bs: 256, ipt, tpi, wif: 32, swt: 5, lb: 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
   const entries = traits.isHopper ? entriesOf(hopperSelect, shapeOf(job)) : {};
   const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
-  const fitted = sized({ usual, ...entries, small: { ipt: Math.min(ipt, 4) } }, (config) => job.count / tileOf(config));
+  const fitted = sized(
+    traits,
+    { usual, ...entries, small: { ipt: Math.min(ipt, 4) } },
+    (config) => job.count / tileOf(config),
+  );
   return chooseConfig(
     { algorithm: 'select', usual: fitted.usual, tuned: fitted.tuned, yields: 'ipt', flaw, excess },
     given,

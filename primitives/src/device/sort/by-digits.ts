@@ -1,8 +1,8 @@
 // The dispatches of a radix sort: one histogram, and a pass for each 8 bits.
-import type { Column } from '../../block/movers.js';
 import type { Operand } from '../../codegen/shape.js';
-import { type Range, splitAtChunks } from '../../iterators/ranges.js';
-import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import { type ElementType, withoutAssignment } from '../../elements/element-type.js';
+import { type Coverage, FIRST_ONLY, type Range, splitAtChunks } from '../../iterators/ranges.js';
+import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/sequence.js';
 import { Arguments, type Resource } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import { WRONG_GUESSES } from '../../launch/options.js';
@@ -12,35 +12,53 @@ import { assignOnDevice } from '../transform/on-device.js';
 import { sortConfig, type SortConfig } from './config.js';
 import { countDigits } from './digits.js';
 import { type Columns, passesOf, RADIX, type SortJob } from './job.js';
-import { passKernel } from './kernel.js';
+import { passKernel, type PassShape } from './kernel.js';
 import { inWords, routeOf } from './route.js';
 
-interface Pass extends Columns {
+interface Pass extends Columns, Pick<PassShape, 'mayNumber' | 'mayDrop'> {
   readonly index: number;
   /** What each dispatch reads, and what it may write. Any item may go anywhere, so every pair is a dispatch. */
   readonly partitions: readonly Range[];
   readonly stretches: readonly Range[];
 }
 
+/** A pass moves single items, so one kernel serves every start. */
+const singly = ({ start, count }: Range): Coverage => ({ start, count, singly: true });
+
 function planPasses(call: Call, { count, bits }: SortJob, columns: Columns, tile: number): Pass[] {
   const keyRoute = routeOf(call, 'keys', columns.keys, count, passesOf(bits));
   const valueRoute = columns.values && routeOf(call, 'values', columns.values, count, passesOf(bits));
+  const indices = columns.values?.input;
+  const mayNumber =
+    keyRoute.length > 1 &&
+    indices?.kind === 'counting' &&
+    indices.type.layout.kind === 'integer' &&
+    indices.type.size === 4;
+  const mayDrop = keyRoute.length > 1 && columns.keys.output.kind === 'discard';
   return keyRoute.map((keys, index) => {
     const values = valueRoute?.[index];
     const read = readAccesses(keys.input, values && readAccesses(values.input));
     const written = writeAccesses(keys.output, values && writeAccesses(values.output));
-    const partitions = splitAtChunks(deviceLeaves(read), count, tile * call.traits.mostWorkgroups);
-    return { keys, values, index, partitions, stretches: splitAtChunks(deviceLeaves(written), count, Infinity) };
+    const partitions = splitAtChunks(deviceLeaves(read), count, tile * call.traits.mostWorkgroups).map(singly);
+    const stretches = splitAtChunks(deviceLeaves(written), count, Infinity).map(singly);
+    return { keys, values, mayNumber, mayDrop, index, partitions, stretches };
   });
 }
 
+/** Takes the place of the vector that the other passes have, so that this one has their shape. */
+function unused(call: Call, args: Arguments, purpose: string, type: ElementType): Operand {
+  return args.operand(call.scratch.vector(purpose, withoutAssignment(type), 1), singly(FIRST_ONLY));
+}
+
 function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, bins: Resource | undefined): void {
-  const { keys, values, partitions, stretches } = pass;
+  const { keys, values, mayNumber, mayDrop, partitions, stretches } = pass;
   const [first, end] = job.bits;
   const shift = first + 8 * pass.index;
   const tiles = partitions.map(({ count }) => Math.ceil(count / (config.bs * config.ipt)));
   call.step(`bits ${shift} to ${Math.min(shift + 8, end)}`);
   const passStates = reserveStates(call, { digits: RADIX, carriedWords: RADIX, tiles });
+
+  const [numbers, drops] = [mayNumber && values?.input.kind === 'counting', mayDrop && keys.output.kind === 'discard'];
 
   partitions.forEach((partition, index) => {
     for (const written of stretches) {
@@ -54,16 +72,27 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
         args.parameter('first_bin', RADIX * pass.index);
         args.atomics('bins', bins);
       }
-      const operands = ({ input, output }: Column<Sequence>): Column<Operand> => ({
-        input: args.operand(input, partition),
-        output: args.output(output, written),
-      });
+      if (mayDrop) args.parameter('drops', Number(drops));
+      if (mayNumber) {
+        args.parameter('numbers', Number(numbers));
+        args.parameter('first_number', (values?.input.index ?? 0) + partition.start);
+      }
       const shape = {
         config,
         groups: groupsFor(call.traits, config),
         keyType: job.keys.input.type,
-        keys: operands(keys),
-        values: values && operands(values),
+        keys: {
+          input: args.operand(keys.input, partition),
+          output: drops ? unused(call, args, 'dropped keys', keys.input.type) : args.output(keys.output, written),
+        },
+        values: values && {
+          input: numbers
+            ? unused(call, args, 'unread values', values.input.type)
+            : args.operand(values.input, partition),
+          output: args.output(values.output, written),
+        },
+        mayNumber,
+        mayDrop,
         firstBit: first % 8,
         descending: job.descending,
         guessesWrong: WRONG_GUESSES in call.options,
@@ -71,7 +100,7 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
         states: passStates(args, index),
         continues: index > 0,
         isContinued: index < partitions.length - 1,
-        clips: stretches.length > 1,
+        clips: stretches.length > 1 || call.standsIn,
         limit: args.count(partition, call.limit),
       };
       call.dispatch(passKernel, args, shape, tiles[index] ?? 0);
@@ -85,7 +114,7 @@ export function sortByDigits(call: Call, job: SortJob): void {
   const config = sortConfig(call.traits, columns, count, call.options.config);
   const tile = config.bs * config.ipt;
   const passes = planPasses(call, job, columns, tile);
-  const isAlone = count <= tile && passes.every(({ partitions }) => partitions.length === 1);
+  const isAlone = !call.standsIn && count <= tile && passes.every(({ partitions }) => partitions.length === 1);
   const bins = isAlone ? undefined : countDigits(call, job);
   for (const pass of passes) dispatchPass(call, job, config, pass, bins);
   call.step('unpack');

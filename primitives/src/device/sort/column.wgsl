@@ -39,7 +39,7 @@ fn column_write_rounds(window: u32, is_checked: bool) {
   for (var r = 0u; r < ROUNDS; r++) { // unrolled
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[column_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room));
+    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & column_is_written();
     if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
       column_write(column_sorted[r], position);
     }
@@ -48,7 +48,7 @@ fn column_write_rounds(window: u32, is_checked: bool) {
 
 // A branch for each item would make its loads wait for those of the item before.
 fn column_write_window(window: u32) {
-  if (CLIPS || in_tile < TILE) {
+  if (CLIPS || in_tile < TILE || !column_is_written()) {
     column_write_rounds(window, true);
   } else {
     column_write_rounds(window, false);

@@ -46,15 +46,30 @@ function writing(program: Program, name: string, { input, output }: Column<Opera
   return `fn ${name}_write(words: array<u32, ${stagedWords(type)}>, position: u32) {\n${site.body}\n}`;
 }
 
-/** The functions of column.wgsl. */
-export function stagedColumn(program: Program, name: 'keys' | 'values', column: Column<Operand>, tiling: Tiling): Part {
+/** The functions of column.wgsl. With `mayDrop`, a parameter says whether the column is written. */
+export function stagedColumn(
+  program: Program,
+  name: 'keys' | 'values',
+  column: Column<Operand>,
+  tiling: Tiling,
+  mayDrop = false,
+): Part {
   const constants = { ...tiling, column_WORDS: stagedWords(column.input.type), column_SALT: name === 'keys' ? 0 : 4 };
-  const ends = verbatim(`${loading(program, name, column.input)}\n${writing(program, name, column)}`);
+  const ends = verbatim(`${loading(program, name, column.input)}\n${writing(program, name, column)}
+fn ${name}_is_written() -> bool { return ${mayDrop ? 'parameters.drops == 0u' : 'true'}; }`);
   return part(staging, { column: name, constants, needs: [ends] });
 }
 
-/** `values_begin` and `values_finish`. */
-export function valueMoving(program: Program, values: Column<Operand> | undefined, tiling: Tiling): Part {
+/** `values_begin` and `values_finish`. With `mayNumber`, a parameter says whether the values are their own indices. */
+export function valueMoving(
+  program: Program,
+  values: Column<Operand> | undefined,
+  tiling: Tiling,
+  mayNumber: boolean,
+): Part {
   if (!values) return verbatim('fn values_begin(tile: u32) {}\nfn values_finish() {}');
-  return part(stagedValues, { constants: tiling, needs: [stagedColumn(program, 'values', values, tiling)] });
+  return part(stagedValues, {
+    constants: { ...tiling, MAY_NUMBER: mayNumber },
+    needs: [stagedColumn(program, 'values', values, tiling)],
+  });
 }

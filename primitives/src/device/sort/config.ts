@@ -57,12 +57,12 @@ export function sortConfig(traits: Traits, columns: Columns, count: number, give
     ipt,
     swt: 12,
     lb: 8,
-    guess: Number(traits.isNvidia),
+    guess: Number(traits.isNvidia && !traits.anyLength),
     hot: 1,
     subgroups: Number(traits.hasSubgroups),
   };
   const entries = traits.isHopper ? entriesOf(hopperSort, tableKey(columns)) : {};
-  const fitted = sized({ usual, ...entries, small: { ipt: 4 } }, (config) => count / (config.bs * config.ipt));
+  const fitted = sized(traits, { usual, ...entries, small: { ipt: 4 } }, (config) => count / (config.bs * config.ipt));
   const excess = (config: SortConfig): string | undefined =>
     workgroupExcess(traits, config, workgroupBytes(traits, config));
   return chooseConfig(

@@ -70,8 +70,25 @@ fn likely_digit() -> u32 {
   return best % RADIX;
 }
 
-// Otherwise it leaves the stage clear, for the sure ranks.
-fn guesses_right() -> bool {
+// Sure ranks, after a wrong guess. Slow but small, since it seldom runs: the loop stays rolled, and so loads its keys again.
+fn mend_ranks(tile: u32) {
+  for (var word = thread; word < RANKING_WORDS; word += THREADS) {
+    atomicStore(&stage[word], 0u);
+  }
+  places = array<u32, PLACE_WORDS>();
+  workgroupBarrier();
+  for (var round = 0u; round < afresh(ITEMS, 1u); round++) {
+    let item = first_in_tile() + round * 32u;
+    let digit = digit_of(keys_load(tile * TILE + item, item < in_tile), 0u);
+    let rank = rank_of(select(parameters.mask, digit, item < in_tile));
+    for (var w = 0u; w < PLACE_WORDS; w++) { // unrolled
+      places[w] += select(0u, rank << (round % 2u * 16u), round / 2u == w);
+    }
+  }
+  gather_counts();
+}
+
+fn guess_and_prove(tile: u32) {
   if (BALLOTS) {
     let likely = likely_digit();
     if (uniform_crowding() >= 6u * ROWS) {
@@ -82,13 +99,7 @@ fn guesses_right() -> bool {
   } else {
     guess_ranks(false, 0u);
   }
-  if (uniform_flawed() == 0u) {
-    return true;
+  if (uniform_flawed() != 0u) {
+    mend_ranks(tile);
   }
-  for (var word = thread; word < RANKING_WORDS; word += THREADS) {
-    atomicStore(&stage[word], 0u);
-  }
-  places = array<u32, (ITEMS + 1u) / 2u>();
-  workgroupBarrier();
-  return false;
 }

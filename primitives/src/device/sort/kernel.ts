@@ -25,6 +25,9 @@ export interface PassShape {
   readonly keyType: ElementType;
   readonly keys: Column<Operand>;
   readonly values: Column<Operand> | undefined;
+  /** What lets the first and the last pass of an argsort share the kernel of those between. */
+  readonly mayNumber: boolean;
+  readonly mayDrop: boolean;
   readonly firstBit: number;
   readonly descending: boolean;
   readonly guessesWrong: boolean;
@@ -55,7 +58,7 @@ export const passKernel: Generator<PassShape> = {
   generate(program, shape) {
     const { config, groups, keyType, keys, values, states, limit } = shape;
     const { ipt, bs } = config;
-    const tiling = { ITEMS: ipt, ...windowsOf(config) };
+    const tiling = { ITEMS: ipt, PLACE_WORDS: Math.ceil(ipt / 2), ...windowsOf(config) };
     const ballots = config.hot * config.guess !== 0 && groups.kind !== 'portable' && groups.lanes === 32;
     const placing = part(places, {
       constants: {
@@ -88,8 +91,8 @@ export const passKernel: Generator<PassShape> = {
       },
       needs: [
         guessing,
-        stagedColumn(program, 'keys', keys, tiling),
-        valueMoving(program, values, tiling),
+        stagedColumn(program, 'keys', keys, tiling, shape.mayDrop),
+        valueMoving(program, values, tiling, shape.mayNumber),
         // pass.wgsl has `recompute` itself.
         lookBack(walkOfDigits, { groups, values: counts, states, window: config.lb, recompute: verbatim('') }),
         hooks(shape, ballots),

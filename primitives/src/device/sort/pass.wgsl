@@ -56,7 +56,9 @@ fn work(tile: u32) {
     pad_keys();
   }
   open_states();
-  if (!GUESSES || !guesses_right()) {
+  if (GUESSES) {
+    guess_and_prove(tile);
+  } else {
     find_ranks();
   }
   let total = count_of_digit() - select(0u, TILE - in_tile, thread == parameters.mask);

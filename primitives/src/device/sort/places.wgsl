@@ -17,7 +17,7 @@ var<workgroup> stage: array<atomic<u32>, STAGE_WORDS>;
 
 var<private> in_tile: u32;
 // For each item its rank, and later its place. Two share a word, since registers decide how many tiles run at once.
-var<private> places: array<u32, (ITEMS + 1u) / 2u>;
+var<private> places: array<u32, PLACE_WORDS>;
 
 // The value itself. With another `salt` a compiler cannot tell, and so works out again what follows from it. It would
 // otherwise hold an address for each item in a register, and run out of them.
@@ -61,25 +61,34 @@ fn pad_keys() {
   }
 }
 
-// Sure ranks. In each round the lanes of one digit find each other by their bits in its cell. The spare words count
-// the earlier rounds, for two rows each.
-fn find_ranks() {
+// The sure rank of this thread's next item. The lanes of one digit find each other by their bits in its cell. The
+// spare words count the earlier rounds, for two rows each.
+fn rank_of(digit: u32) -> u32 {
   let bit = 1u << (thread % 32u);
   let half = thread / 32u % 2u * 16u;
-  for (var k = 0u; k < ITEMS; k++) { // unrolled
-    let digit = digit_of(keys_items[k], 2u);
-    let counter = CELLS + thread / 64u * RADIX + digit;
-    atomicOr(&stage[cell_of(digit)], bit);
-    workgroupBarrier();
-    let peers = atomicLoad(&stage[cell_of(digit)]);
-    add_to_place(k, ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u)));
-    workgroupBarrier();
-    // Each lane takes back its own bit, since another may have set its bit of the next round already.
-    atomicAnd(&stage[cell_of(digit)], ~bit);
-    if ((peers & (bit - 1u)) == 0u) {
-      atomicAdd(&stage[counter], countOneBits(peers) << half);
-    }
+  let counter = CELLS + thread / 64u * RADIX + digit;
+  atomicOr(&stage[cell_of(digit)], bit);
+  workgroupBarrier();
+  let peers = atomicLoad(&stage[cell_of(digit)]);
+  let rank = ((atomicLoad(&stage[counter]) >> half) & COUNT) + countOneBits(peers & (bit - 1u));
+  workgroupBarrier();
+  // Each lane takes back its own bit, since another may have set its bit of the next round already.
+  atomicAnd(&stage[cell_of(digit)], ~bit);
+  if ((peers & (bit - 1u)) == 0u) {
+    atomicAdd(&stage[counter], countOneBits(peers) << half);
   }
+  return rank;
+}
+
+fn find_ranks() {
+  for (var k = 0u; k < ITEMS; k++) { // unrolled
+    add_to_place(k, rank_of(digit_of(keys_items[k], 2u)));
+  }
+  gather_counts();
+}
+
+// Brings the counts of the spare words into the cells.
+fn gather_counts() {
   workgroupBarrier();
   if (thread < RADIX) {
     for (var row = 0u; row < ROWS; row++) {

@@ -1,6 +1,12 @@
 // Values follow their keys. Their loads are on their way while the last keys are written.
 fn values_begin(tile: u32) {
-  values_get(tile);
+  if (MAY_NUMBER && parameters.numbers != 0u) {
+    for (var k = 0u; k < ITEMS; k++) { // unrolled
+      values_items[k][0] = parameters.first_number + tile * TILE + first_in_tile() + k * 32u;
+    }
+  } else {
+    values_get(tile);
+  }
 }
 
 fn values_digit(k: u32, round: u32) -> u32 {
