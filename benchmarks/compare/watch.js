@@ -1,4 +1,5 @@
-// The time from a save to its verdict under `ab --watch`, for the plugin that `init` makes. Arguments are passed to `ab`.
+// The time from a save to its verdict under `ab --watch`, for the plugin that `init` makes. `--unchecked` takes its
+// check out, so that `ab` compares the outputs. Other arguments are passed to `ab`.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +12,11 @@ const primbench = fileURLToPath(new URL('../../bin/run.js', import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), 'primbench-watch-'));
 const cwd = join(scratch, 'my-plugin');
 await execaNode(primbench, ['init', cwd]);
+const flags = process.argv.slice(2).filter((flag) => flag !== '--unchecked');
+if (process.argv.includes('--unchecked')) {
+  const index = join(cwd, 'index.ts');
+  writeFileSync(index, readFileSync(index, 'utf8').replace(/state\.test\([^]*?\}\);/, ''));
+}
 const git = execa({ cwd });
 await git`git init --quiet`;
 await git`git add --all`;
@@ -27,7 +33,7 @@ const edits = {
   'that mended too': 'input[index] * 2',
 };
 
-const ab = execaNode(primbench, ['ab', '.', '--watch', ...process.argv.slice(2)], {
+const ab = execaNode(primbench, ['ab', '.', '--watch', ...flags], {
   cwd,
   reject: false,
   stderr: 'inherit',
