@@ -85,6 +85,16 @@ test.each(NAMES.filter((name) => !/reads|permutation/.test(name)))(
   },
 );
 
+test.each(['selectIf', 'gather'])('%s never blocks on ranges of several chunks', async (name) => {
+  const [random, longest] = [seeded(94), 200_000];
+  const { call, blocked } = await rehearsed(name, { longest, layout: () => ({ maxBindingSize: 2 ** 18 }) });
+  for (let length = longest; length > 0; length -= 9000) {
+    const start = random(longest - length + 1) & ~3;
+    call(length, () => start);
+  }
+  expect(blocked).toEqual([]);
+});
+
 test('a start within a pack may take one more tile than was rehearsed', async () => {
   const { call, blocked } = await rehearsed('exclusiveScan, deterministic', { longest: 4096 });
   call(4096, () => 1);

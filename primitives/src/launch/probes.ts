@@ -80,9 +80,12 @@ class Probes {
       return;
     }
     this.#probe(length, false, moves);
-    // A range that indices reach into may shrink too.
-    if (/gather|scatter/.test(this.invocation.name))
-      for (const other of [0, 1]) this.#probe(length, false, moves, other);
+    // A range that indices reach into may shrink too, to fewer chunks or to none.
+    const table = this.#names.findIndex((name) => /^(values|output)First/.test(name));
+    if (table < 0) return;
+    const step = chunkedLeaf((this.invocation.args[table] as Iterator).sequence)?.vector.chunkLength ?? Infinity;
+    for (let other = 1; other < this.lengthAt(table); other += step) this.#probe(length, false, moves, other);
+    this.#probe(length, false, moves, 0);
   }
 }
 

@@ -4,9 +4,12 @@ const caches = new WeakMap<GPUDevice, Map<string, unknown>>();
 
 /** What `compile` gave for this key on this device. The key determines the result, and so its type. */
 export function cachedPipeline<T extends object>(device: GPUDevice, key: string, compile: () => T): T {
-  const cache = caches.get(device) ?? new Map<string, unknown>();
-  caches.set(device, cache);
-  const compiled = (cache.get(key) as T | undefined) ?? compile();
+  let cache = caches.get(device);
+  if (!cache) caches.set(device, (cache = new Map<string, unknown>()));
+  const known = cache.get(key) as T | undefined;
+  // Keeping the order costs every call, and matters only as the cache fills.
+  if (known && cache.size < CAPACITY / 2) return known;
+  const compiled = known ?? compile();
   // A map keeps the order of insertion, so its first key is the one unused for longest.
   cache.delete(key);
   cache.set(key, compiled);

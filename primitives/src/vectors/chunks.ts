@@ -1,5 +1,6 @@
 // The device memory behind a vector, and whether it can be used.
 import type { ElementType } from '../elements/element-type.js';
+import { memoized } from '../elements/memoized.js';
 import { roundUp } from '../support/round-up.js';
 import { Usage, widestAccess } from './buffers.js';
 import { BINDING_STEP, type Placement } from './placement.js';
@@ -29,9 +30,9 @@ const MAX_CHUNK_BYTES = 2 ** 31 - 256;
 // SwiftShader refuses a buffer of exactly its stated limit.
 const BUFFER_HEADROOM = 2 ** 20;
 
-export function mostBoundBy({ limits }: GPUDevice): number {
-  return Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize - BUFFER_HEADROOM, MAX_CHUNK_BYTES);
-}
+export const mostBoundBy = /* @__PURE__ */ memoized(({ limits }: GPUDevice): number =>
+  Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize - BUFFER_HEADROOM, MAX_CHUNK_BYTES),
+);
 
 /** In a buffer beyond one binding, a chunk's binding may start before it: a little, or by as much as a whole binding. */
 function roomIn({ window, offset }: Placement): number {
