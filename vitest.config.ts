@@ -19,7 +19,7 @@ const subgroupsOf = (lanes) => (isLavapipe ? { LP_NATIVE_VECTOR_WIDTH: String(32
 
 // These start many programs, compile many kernels, or wait for signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
 const SLOW = [
-  'test/ab/{apart,dependencies,edits,watch}.test.ts',
+  'test/ab/{apart,dependencies,edits,kernels,watch}.test.ts',
   'primitives/test/stand-ins.test.ts',
   'test/benchmarks/{peers,scoreboard}.test.ts',
   'test/examples/examples.test.ts',

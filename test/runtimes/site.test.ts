@@ -127,6 +127,7 @@ describe('a site', () => {
     [figures({ time_ns: null }), '.time_ns must be object'],
     [figures({ surprise: 1 }), '.surprise is not a known key'],
     [figures({ id: 'another/row' }), '.figures must NOT'],
+    [{ type: 'reply', value: { ...ENDING, sources: [{ label: '', shader: '../up', modules: [] }] } }, '.shader must'],
     [{ type: 'progress', progress: { batches: 'many' } }, '.progress'],
     [{ type: 'fault', reason: 'x', rowId: 'another/row' }, '.rowId is not a known key'],
     [{ type: 'output', line: 'x'.repeat(20_001) }, 'more than 20000 characters'],

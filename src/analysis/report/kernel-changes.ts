@@ -1,8 +1,10 @@
 // Where a pair's change is, for every format of a comparison.
+import { groupBy } from '../../base/group-by.js';
 import type { ComparedKernel, ComparedRow } from '../compare/index.js';
 import { type Block, literal, paragraph, type Span, spanText, table } from './blocks.js';
 import { formatChange, formatSize, formatTime } from './numbers.js';
 import type { KernelChanges } from './page/data.js';
+import { count } from './text.js';
 
 const MOST_NAMES = 5;
 const MOST_LINES = 12;
@@ -66,19 +68,26 @@ function cellsOf({ label, state, base, new: next, change_ns = 0, change_percent 
   ];
 }
 
-/** For the rows that were profiled, and those that are slower or faster. At most `limit` rows get any. */
+function kernelTable(kernels: readonly ComparedKernel[]): Block[] {
+  const more = [...TITLES.slice(1).fill(''), `${kernels.length - MOST_LINES} more`];
+  const lines = [...kernels.slice(0, MOST_LINES).map(cellsOf), ...(kernels.length > MOST_LINES ? [more] : [])];
+  return lines.length > 0 ? [table(TITLES, lines)] : [];
+}
+
+/** For the rows that are slower or faster, then the others that were profiled. Rows with the same to say share a line. */
 export function kernelBlocks(rows: readonly ComparedRow[], limit = Infinity): Block[] {
-  const told = rows.filter((row) => (hasMoved(row) || timedKernels(row).length > 0) && summaryOf(row).length > 0);
-  const blocks = [...told.filter(hasMoved), ...told.filter((row) => !hasMoved(row))].slice(0, limit).flatMap((row) => {
-    const kernels = timedKernels(row);
-    const more =
-      kernels.length > MOST_LINES ? [[...TITLES.slice(1).fill(''), `${kernels.length - MOST_LINES} more`]] : [];
-    const lines = [...kernels.slice(0, MOST_LINES).map(cellsOf), ...more];
-    return [paragraph(literal(row.id), ': ', ...summaryOf(row)), ...(lines.length > 0 ? [table(TITLES, lines)] : [])];
+  const profiled = rows.filter((row) => !hasMoved(row) && timedKernels(row).length > 0);
+  const told = [...rows.filter(hasMoved), ...profiled].filter((row) => summaryOf(row).length > 0);
+  const groups = [
+    ...groupBy(told, (row) => (timedKernels(row).length > 0 ? row : JSON.stringify(summaryOf(row)))).values(),
+  ];
+  const blocks = groups.slice(0, limit).flatMap((alike) => {
+    const row = alike[0] as ComparedRow;
+    const others = alike.length > 1 ? ` and ${count(alike.length - 1, 'more row')}` : '';
+    return [paragraph(literal(row.id), `${others}: `, ...summaryOf(row)), ...kernelTable(timedKernels(row))];
   });
-  return told.length > limit
-    ? [...blocks, paragraph(`The kernels of ${told.length - limit} more are left out.`)]
-    : blocks;
+  const left = groups.slice(limit).flat().length;
+  return left > 0 ? [...blocks, paragraph(`The kernels of ${count(left, 'more row')} are left out.`)] : blocks;
 }
 
 export function pageKernels(row: ComparedRow): KernelChanges | undefined {

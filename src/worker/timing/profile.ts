@@ -82,6 +82,7 @@ async function profileOf(steps: readonly TimedStep[], device: GPUDevice): Promis
 export class Profiler {
   readonly #timer: StepTimer;
   readonly #calls: TimedStep[][] = [];
+  readonly #emptyNs: number[] = [];
   readonly #isRounded: boolean;
   #spentMs = 0;
 
@@ -102,7 +103,9 @@ export class Profiler {
 
   async call(): Promise<void> {
     const start = performance.now();
-    this.#calls.push(await this.#timer.time(() => this.runner.run(1)));
+    const { steps, emptyNs } = await this.#timer.time(() => this.runner.run(1));
+    this.#calls.push(steps);
+    this.#emptyNs.push(emptyNs);
     this.#spentMs += performance.now() - start;
   }
 
@@ -111,9 +114,12 @@ export class Profiler {
     const kinds = [...groupBy(this.#calls, (steps) => JSON.stringify(steps.map(keyOf))).values()];
     const [alike = []] = kinds.sort((a, b) => b.length - a.length);
     const typical = this.#isRounded ? mean : median;
+    // The row's own time holds the cost of one timestamp. That of the others would make small steps look dear.
+    const spans = alike[0]?.flatMap(({ times }) => times).length || 1;
+    const addedNs = Math.max(0, typical(this.#emptyNs)) * (1 - 1 / spans);
     const steps = (alike[0] ?? []).map(({ step, times }, at) => ({
       step,
-      times: times.map((_, part) => Math.max(0, typical(alike.map((call) => call[at]?.times[part] ?? 0)))),
+      times: times.map((_, part) => Math.max(0, typical(alike.map((call) => call[at]?.times[part] ?? 0)) - addedNs)),
     }));
     return profileOf(steps, this.tools.watch.device);
   }

@@ -32,15 +32,22 @@ export class StepTimer {
     private readonly isInCall: () => boolean,
   ) {}
 
-  /** `work` makes one call. */
-  async time(work: () => Promise<unknown>): Promise<TimedStep[]> {
+  /** `work` makes one call. `emptyNs` is the time of a span with nothing in it. */
+  async time(work: () => Promise<unknown>): Promise<{ steps: TimedStep[]; emptyNs: number }> {
     [this.#steps, this.#spans] = [[], []];
     const { device } = this.tools.watch;
     const undo = after(device, 'createCommandEncoder', (_, encoder: GPUCommandEncoder) => this.#follow(encoder));
     await work().finally(undo);
+    const { open, close } = this.#stampsIn(this.tools.watch.stream.encoder);
+    // The first span of a submit also waits for the GPU to start.
+    const empty = (open(), close(), close());
     const times: number[][] = [];
     for (const set of this.#sets) times.push(await set.collect());
-    return this.#steps.map(({ step, spans }) => ({ step, times: spans.map(([set, at]) => times[set]?.[at] ?? 0) }));
+    const timeOf = ([set, at]: Place): number => times[set]?.[at] ?? 0;
+    return {
+      steps: this.#steps.map(({ step, spans }) => ({ step, times: spans.map(timeOf) })),
+      emptyNs: timeOf(empty),
+    };
   }
 
   destroy(): void {
@@ -56,9 +63,9 @@ export class StepTimer {
     return this.#spans.push(0) - 1;
   }
 
-  #follow(encoder: GPUCommandEncoder): void {
+  /** A span starts where the one before it ended, if it can. */
+  #stampsIn(encoder: GPUCommandEncoder): { open(): void; close(): Place } {
     const own = { beginComputePass: encoder.beginComputePass.bind(encoder) };
-    const debugGroups = followDebugGroups(encoder);
     const mark = (set: number, start?: number): Place => [
       set,
       (this.#sets[set] as Timestamps).mark(own, this.tools.flush, start),
@@ -73,7 +80,12 @@ export class StepTimer {
       last = mark(set, start);
       return [set, (this.#spans[set] as number)++];
     };
+    return { open, close };
+  }
 
+  #follow(encoder: GPUCommandEncoder): void {
+    const { open, close } = this.#stampsIn(encoder);
+    const debugGroups = followDebugGroups(encoder);
     for (const method of COMMANDS) {
       patch(encoder, method, (command) => (...args: unknown[]) => {
         if (!this.isInCall()) return Reflect.apply(command, encoder, args);

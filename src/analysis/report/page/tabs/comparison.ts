@@ -13,6 +13,8 @@ import { rowTable } from '../table.js';
 import { chartWidth, type Page, select, type Tab, tabOf } from './tab.js';
 
 const VERDICTS = ['slower', 'faster', 'same', 'unsure', 'lost', 'added'];
+/** These say under their name where the change is. */
+const MOVED = ['slower', 'faster'];
 const MOST_OPEN_NOTES = 3;
 
 function columnsOf(comparison: PageComparison): Column<PagePair>[] {
@@ -32,7 +34,7 @@ function columnsOf(comparison: PageComparison): Column<PagePair>[] {
       cell: (pair) => [
         ...nameColumn.cell(pair),
         pair.baseId && h('small', `against ${pair.baseId}`),
-        ['slower', 'faster'].includes(pair.verdict) && h('small', pair.kernels?.summary),
+        MOVED.includes(pair.verdict) && h('small', pair.kernels?.summary),
       ],
     },
     {
@@ -60,9 +62,13 @@ function columnsOf(comparison: PageComparison): Column<PagePair>[] {
   ];
 }
 
-function detailOf({ kernels }: PagePair): Node {
+function detailOf({ kernels, verdict }: PagePair): Node {
   const advice = h('p.hint', 'With --profile, the change in each kernel shows here.');
-  return h('div', h('p', kernels?.summary), kernels?.lines.length ? changeTable(kernels) : advice);
+  return h(
+    'div',
+    !MOVED.includes(verdict) && h('p', kernels?.summary),
+    kernels?.lines.length ? changeTable(kernels) : advice,
+  );
 }
 
 function outcome({ address }: Page, comparison: PageComparison): HTMLElement {
