@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pluginFiles, repository, rowsFile } from '../support/ab.js';
 import { primbench } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
-import { amdFile, failed, HOSTILE, result, row } from '../support/results.js';
+import { amdFile, failed, HOSTILE, profiled, result, row } from '../support/results.js';
 import {
   BROWSERS,
   click,
@@ -115,4 +115,24 @@ test('ab gives the page too, and keeps its exit code', async () => {
   expect(await page.locator('.outcome').innerText()).toMatch(/^Failed\.[^]*HEAD[^]*in turns/);
   const watching = await primbench(['ab', 'index.ts', '--format', 'html', '--watch'], { cwd });
   expect([watching.exitCode, watching.stderr]).toEqual([2, expect.stringContaining('Leave one out')]);
+});
+
+test('a pair opens to its change by kernel, and a row to its kernels', async () => {
+  const page = await openReport(
+    [
+      { '<i>scan-a': 100, 'sum-b': 50 },
+      { '<i>scan-a': 100, 'sum-c': 300 },
+    ].map((times) => result([profiled(times)])),
+  );
+  const lines = async () => (await texts(page, '.kernels > :is(span, b):not(.title)')).filter(Boolean).join(' | ');
+  await eventually(page, 'td.name small').toEqual([
+    'Most of the change is in sum-cccccc. The code differs in sum-cccccc.',
+  ]);
+  await page.getByLabel('Details').first().click();
+  await expect
+    .poll(lines)
+    .toMatch(/^sum-cccccc \| \+250.0 µs \| \+500% \| 50.00 µs \| 300.0 µs \| 1 \| changed \| <i>scan-aaaaaa/);
+  await click(page, 'Table');
+  await page.getByLabel('Details').first().click();
+  await expect.poll(lines).toMatch(/^<i>scan-aaaaaa \| 100.0 µs \| 66.7% \| 1 \| 64 \| 3.000 ms \| sum-bbbbbb/);
 });

@@ -25,7 +25,7 @@ describe.each(RUNTIMES)('--runtime %s', (runtime) => {
       return rows[Math.floor((RUNTIMES.indexOf(runtime) * rows.length) / RUNTIMES.length)].id;
     });
     const exact = (id) => id.replace(/[^\w\s]/g, '\\$&');
-    const run = start(['run', ...on, ...BRIEF, '--filter', `^(${ids.map(exact).join('|')})$`]);
+    const run = start(['run', ...on, ...BRIEF, '--shaders', 'wgsl', '--filter', `^(${ids.map(exact).join('|')})$`]);
     expect((await run.command).exitCode).toBe(0);
     const { context, specializations } = run.result();
     expect(
@@ -34,6 +34,9 @@ describe.each(RUNTIMES)('--runtime %s', (runtime) => {
         .map(({ id }) => id)
         .sort(),
     ).toEqual(ids.sort());
+    const kernels = specializations.flatMap((row) => row.kernels);
+    expect([kernels.length >= ids.length, kernels.every(({ compile_ns }) => compile_ns > 0)]).toEqual([true, true]);
+    expect(readFileSync(join(run.cwd, 'wgsl', 'transform.wgsl'), 'utf8')).toContain('@compute');
     expect(context.general).toMatchObject({
       runtime: { name: runtime, version: expect.stringMatching(/^\d/) },
       gpu: { is_software: true },
