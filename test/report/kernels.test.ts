@@ -14,7 +14,7 @@ import { profiled, result, row } from '../support/results.js';
 
 const side = (label, rows) => ({ label, runs: [{ label, result: result(rows) }] });
 const compared = (base, next) => compare(side('base', [base]), side('new', [next]), { thresholdPercent: 2 });
-const unprofiled = ({ kernels, passes, transfers, ...rest }) => rest;
+const unprofiled = (each) => ({ ...each, kernels: undefined, passes: undefined });
 const FIVE = { 'main-a': 100, 'main-b': 200, 'main-c': 300, 'main-d': 150, 'main-e': 250 };
 
 test('a slowdown in one of five unnamed kernels is put down to it, in every format', async () => {
