@@ -17,6 +17,7 @@ import {
   maximum,
   partitionIf,
   permutationIterator,
+  precompile,
   predicateIterator,
   reduce,
   reduceByKey,
@@ -49,6 +50,7 @@ import {
   twelveBytes,
 } from './support/elements.js';
 import { freshAdapter, testDevice } from './support/gpu.js';
+import { mockDevice } from './support/mock-device.js';
 
 const device = await testDevice();
 const plain = await plainDevice();
@@ -287,6 +289,14 @@ test('views of one buffer are gathered and scattered, and its other bytes stay',
   gather(...whole(indices), ...whole(values), gathered.begin());
   scatter(...whole(values), indices.begin(), ...whole(scattered));
   expect(await arena.toArray()).toEqual(before.toSpliced(11, 12, 30, 31, 10, 11, 20, 21, 20, 21, 30, 31, 10, 11));
+});
+
+test('on a GPU every kernel of a scatter stores an item of 16 bytes at once, so that two cannot mix', async () => {
+  const { device, shaders } = mockDevice('nvidia', { standIns: true });
+  const [items, output] = [0, 1].map(() => new DeviceVector(device, u128, 5000));
+  await precompile((stream) => scatter(stream, ...whole(items), words(5000, device).begin(), ...whole(output)));
+  const written = shaders.flatMap(({ code }) => code.match(/read_write> \w+: .*;/g) ?? []);
+  expect(new Set(written.map((line) => line.split(': ')[1]))).toEqual(new Set(['array<vec4u>;']));
 });
 
 test('an empty range has no items to read or write', async () => {

@@ -9,7 +9,7 @@ export interface OperatorShape {
   /** Whether it ends, and does no harm, on any bits. The library's own operators do. */
   readonly total: boolean;
   readonly constants: readonly (readonly [name: string, value: ConstantOperand])[];
-  readonly reads: readonly (readonly [name: string, table: TableShape])[] | undefined;
+  readonly reads?: readonly (readonly [name: string, table: TableShape])[];
 }
 
 /** A `Table` as a kernel sees it: in stretches between the edges of chunks. */

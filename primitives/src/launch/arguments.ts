@@ -118,12 +118,12 @@ export class Arguments implements Signature {
     const passed = Object.entries(constants).map(
       ([name, [type, value]]) => [name, this.constant(type, value)] as const,
     );
-    const reads =
-      operator.reads &&
-      Object.entries(operator.reads).map(
-        ([name, given]) => [name, this.#table(given, tableRead(given), false)] as const,
-      );
-    return { wgsl, helpers, total: isTotal(operator), constants: passed, reads };
+    const shape = { wgsl, helpers, total: isTotal(operator), constants: passed };
+    if (!operator.reads) return shape;
+    const reads = Object.entries(operator.reads).map(
+      ([name, given]) => [name, this.#table(given, tableRead(given), false)] as const,
+    );
+    return { ...shape, reads };
   }
 
   #table(source: object, table: Table, writes: boolean): TableShape {
@@ -199,8 +199,8 @@ export class Arguments implements Signature {
     const bytes = (first - (coverage.lead ?? 0) - chunk.first) * type.size;
     const { placement } = vector;
     const start = chunk.offset + bytes;
-    // A stand-in counts only on what every start has.
-    const inWords = planning.standsIn || placement?.edges === 'cut';
+    // A stand-in counts only on what every start has. A scatter needs the whole stores that an own vector always allows.
+    const inWords = (planning.standsIn && (placement || !coverage.singly)) || placement?.edges === 'cut';
     const alignment = widestAccess(start, inWords ? 4 : 0, planning.standsIn || coverage.singly ? type.size : 0);
     const isOneBinding = placement && !placement.window;
     const clipped = next && coverage.only !== undefined && !isOneBinding ? [chunk, next][coverage.only] : undefined;
