@@ -95,6 +95,26 @@ test.each(['selectIf', 'gather'])('%s never blocks on ranges of several chunks',
   expect(blocked).toEqual([]);
 });
 
+test.each(NAMES)('%s never blocks where a buffer is wrapped anew, at any offset and up to its end', async (name) => {
+  const length = 4000;
+  for (const type of [u32, u8]) {
+    const { device, blocked } = mockDevice('hopper', { standIns: true });
+    const wrapped = (offset, items, spare) =>
+      repeatable(name, type, (own) => {
+        const buffer = { size: offset + items * own.size + spare, usage: 0xff, mapAsync() {} };
+        return new DeviceVector(device, own, items, { buffer, offset });
+      }).call;
+    await precompile((stream) => wrapped(0, length + 16, 0)(stream, length));
+    holdCompiles(device);
+    for (const [offset, spare] of [
+      [4, 64],
+      [260, 0],
+    ])
+      wrapped(offset, length + 4, spare)(device.createCommandEncoder(), length);
+    expect(blocked, type.name).toEqual([]);
+  }
+});
+
 test('a start within a pack may take one more tile than was rehearsed', async () => {
   const { call, blocked } = await rehearsed('exclusiveScan, deterministic', { longest: 4096 });
   call(4096, () => 1);
@@ -111,7 +131,7 @@ test('the rehearsed call has its best kernels at once, and another gets its own 
   };
   const usedFor = (length) => (call(length), used.splice(0));
   expect(usedFor(LONGEST)).toEqual(bestFor(LONGEST));
-  for (const _ of ['once', 'again']) expect(usedFor(500_000)).not.toEqual(bestFor(500_000));
+  for (let round = 0; round < 2; round++) expect(usedFor(500_000)).not.toEqual(bestFor(500_000));
   await held.release();
   expect(usedFor(500_000)).toEqual(bestFor(500_000));
 });

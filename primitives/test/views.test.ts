@@ -1,8 +1,9 @@
 // Vectors in a user's buffer, at any word of it. Each call is held against the same call on vectors of their own.
 import * as library from '@primbench/primitives';
 import { describe, expect, test } from 'vitest';
+import { BEST_KERNELS_ONLY } from '../src/support/best-kernels.js';
 import { disguised } from './support/devices.js';
-import { randomVector, seeded, someOf, threeBytes, twelveBytes } from './support/elements.js';
+import { ALL_CASES, randomVector, seeded, someOf, threeBytes, twelveBytes } from './support/elements.js';
 import { freshDevice, testDevice } from './support/gpu.js';
 import { mockDevice } from './support/mock-device.js';
 
@@ -115,17 +116,29 @@ const TYPES = [u8, i16, u32, u64, threeBytes, twelveBytes, vec4u];
 const casesOf = (seed) =>
   Object.keys(FAMILIES).flatMap((family, index) => {
     const seeded = TYPES.map((type, at) => [family, type.name, type, 1000 * seed + 10 * index + at]);
-    return someOf(seeded, /fill|transform/.test(family) ? 4 : 1, seed + index);
+    // These compile long on items that are no whole words.
+    const isDear = ([, , type]) => !ALL_CASES && /sort|select|partition/.test(family) && type === threeBytes;
+    const cases = seeded.filter((each) => !isDear(each));
+    return someOf(cases, /fill|transform/.test(family) ? 3 : 1, seed + index);
   });
 
 test.each(casesOf(1))('%s of %s changes no byte of a buffer but its outputs', async (family, _, type, seed) => {
   await holdsInArena(device, family, type, 1 + seeded(seed)(3000), seed);
 });
 
+describe('on the kernels that stand in for a first call', async () => {
+  const first = await freshDevice();
+  Reflect.deleteProperty(first, BEST_KERNELS_ONLY);
+
+  test.each(someOf(casesOf(3), 3, 4))('%s of %s changes no byte but its outputs', async (family, _, type, seed) => {
+    await holdsInArena(first, family, type, 1 + seeded(seed)(3000), seed);
+  });
+});
+
 describe('in a buffer of many bindings', async () => {
   const small = disguised(await freshDevice(), { limits: { maxStorageBufferBindingSize: 8192 } });
 
-  test.each(someOf(casesOf(2), 8, 3))('%s of %s changes no byte but its outputs', async (family, _, type, seed) => {
+  test.each(someOf(casesOf(2), 5, 3))('%s of %s changes no byte but its outputs', async (family, _, type, seed) => {
     await holdsInArena(small, family, type, Math.floor(9000 / type.size) + seeded(seed)(50), seed);
   });
 

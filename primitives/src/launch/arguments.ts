@@ -24,7 +24,7 @@ import {
 import { type Table, tableRead } from '../iterators/tables.js';
 import { widestAccess } from '../vectors/buffers.js';
 import type { Chunk } from '../vectors/chunks.js';
-import { boundEnd, boundStart, type Placement, windowsOver } from '../vectors/placement.js';
+import { boundEnd, boundStart, type Edges, type Placement, windowsOver } from '../vectors/placement.js';
 import { planning } from './planning.js';
 
 export interface Resource {
@@ -35,6 +35,10 @@ export interface Resource {
 
 /** The memory of a scratch vector that has one chunk. */
 export const memoryOf = ({ vector }: DeviceLeaf): Resource => vector.chunks[0] as Resource;
+
+/** A stand-in serves a user's buffer however it is wrapped. */
+export const edgesOf = ({ vector: { placement } }: DeviceLeaf): Edges =>
+  placement ? (planning.standsIn ? 'cut' : placement.edges) : 'own';
 
 /** An operand in a buffer that is larger than a binding. Its bindings change as others in that buffer join it. */
 interface Windowed {
@@ -212,7 +216,7 @@ export class Arguments implements Signature {
       word: this.parameter('', start / alignment),
       alignment,
       clip: clipped && this.parameter('', (clipped.first - chunk.first) * type.size),
-      edges: placement?.edges ?? 'own',
+      edges: edgesOf(leaf),
     };
     if (placement?.window)
       this.#bindWindows({ operand, chunks, start, origin: boundStart(chunk) }, placement.window, owner);
