@@ -7,11 +7,14 @@ import { layers } from './scripts/lint-layers.js';
 const portable = ['src/{worker,platforms/web,sweep,protocol,plan,api,results,base}/**', 'primitives/src/**'];
 const portablePackages = [
   'primbench',
+  '@exodus/bytes',
   '@noble/hashes',
   '@petamoriken/float16',
   'ajv',
+  'fast-png',
   'fastest-levenshtein',
   'simple-statistics',
+  'wgsl_reflect',
 ];
 const nodeGlobals = ['process', 'Buffer', 'require', 'global', 'setImmediate', '__dirname', '__filename'];
 

@@ -6,7 +6,7 @@ import { abJson } from '../support/ab.js';
 import { EDITS, expectEditsToldApart } from '../support/edits.js';
 
 test('ab loses each row whose edit changes its output, and no other', async () => {
-  const { exitCode, stderr, ...comparison } = await expectEditsToldApart(['--allow-missing']);
+  const comparison = await expectEditsToldApart(['--allow-missing']);
   const differenceOf = (edit) => comparison.lost.find(({ id }) => id.endsWith(edit)).outputs.differences[0];
   expect(differenceOf('integer in a struct')).toEqual({
     resource: 'output',

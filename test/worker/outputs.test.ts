@@ -154,6 +154,23 @@ describe('the outputs of two rows', () => {
     expect(report.state).toBe('changed');
   });
 
+  it('are compared in any order where two set-ups differ only in that', async () => {
+    let turn = 0;
+    const rotated = (added) => (state, isNew) =>
+      map(state, `output[(i + ${turn++}) % ${COUNT}] = input[i] + ${isNew ? added : 0};`, { from: 'u32' });
+    expect(await compared(rotated(0))).toMatchObject({ state: 'same', reordered: ['output'] });
+    expect(await compared(rotated(1))).toMatchObject({ state: 'changed' });
+  });
+
+  it('are compared on the GPU to the last word of the last piece', async () => {
+    const first = await firstOf((state, isNew) => {
+      const target = state.buffer(2 ** 24 + 8);
+      const code = shader([output('u32')], `output[arrayLength(&output) - 1] = ${isNew ? 2 : 1};`, 1);
+      return (stream) => stream.dispatch(state.kernel(code), [target], 1);
+    });
+    expect(first).toEqual({ at: `[${2 ** 22 + 1}]`, base: '1', new: '2' });
+  });
+
   it('leave out a sum of random input that two set-ups agree on by chance', async () => {
     const sums = [1, 2, 1, 1, 2, 3];
     const report = await compared((state) => {

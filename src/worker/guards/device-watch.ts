@@ -173,7 +173,7 @@ export class DeviceWatch {
     const device: WatchedDevice = this.device;
     device[ON_VECTOR] = (vector) => this.guard.scope.inspection?.vectors.push(vector);
     return [
-      () => delete device[ON_VECTOR],
+      () => Reflect.deleteProperty(device, ON_VECTOR),
       patch(device, 'createBuffer', (create) => (descriptor) => {
         const { size } = descriptor;
         const limit = device.limits.maxBufferSize;

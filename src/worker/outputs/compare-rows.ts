@@ -3,7 +3,7 @@ import type { OutputRules } from '../../protocol/outputs.js';
 import type { Both } from '../../protocol/round.js';
 import type { OutputReport } from '../../results/generated/comparison.js';
 import type { Instruments } from '../instruments.js';
-import { differs, isSettled, type Match, matchOutputs, REASONS } from './match.js';
+import { differs, isReordered, isSettled, type Match, matchOutputs, REASONS } from './match.js';
 import { type Difference, isReadable, PartComparer } from './parts.js';
 import { reportOf } from './report.js';
 import type { Snapshot } from './snapshot.js';
@@ -61,20 +61,28 @@ class Attempt {
 
   async close(): Promise<void> {
     for (const trial of this.#live) await this.#finish(trial);
+    this.#comparer.destroy();
   }
 
   /** Sets BASE up again, to see which of the differences it has from itself. */
   async #excuses(base: Trial, before: Snapshot, suspects: readonly Match[]): Promise<Map<Match, 'random' | 'order'>> {
     const excuses = new Map<Match, 'random' | 'order'>();
+    let isUnordered = false;
     const isRandom = await this.#withAnother(0, async (again) => {
       for (const suspect of suspects) {
         const own = await this.#against(base, before, again, suspect);
         if (typeof own === 'string') continue;
         if (!own?.reordering) excuses.set(suspect, 'random');
-        else if (differenceOf(suspect).reordering) excuses.set(suspect, 'order');
+        else if (suspect.part) [suspect.part.use.append, isUnordered] = ['appended', true];
       }
       return suspects.some(isDoubtful) && this.#read(base, () => this.#differsAnywhere(before, again));
     });
+    // Where BASE has shown that the order varies, NEW has yet to be compared in any order.
+    const again = isUnordered ? await this.#withAnother(1, (after) => this.#match(base, before, after)) : [];
+    for (const suspect of suspects) {
+      if (!excuses.has(suspect) && again.some((match) => match.name === suspect.name && isReordered(match)))
+        excuses.set(suspect, 'order');
+    }
     for (const side of isRandom ? FURTHER_SET_UPS : []) {
       if (!suspects.some(isDoubtful)) break;
       await this.#withAnother(side, async (again) => {
@@ -97,7 +105,7 @@ class Attempt {
     const twin = part && again.all[before.all.indexOf(part.use)];
     if (!twin || !isReadable(twin.resource) || 'size' in twin.resource !== 'size' in part.use.resource)
       return undefined;
-    return this.#read(base, () => this.#comparer.compare(part, twin));
+    return this.#read(base, () => this.#comparer.compare(part, twin, true));
   }
 
   async #differsAnywhere({ all }: Snapshot, again: Snapshot): Promise<boolean> {

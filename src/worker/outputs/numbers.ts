@@ -1,5 +1,6 @@
+import { mapBoth } from '../../protocol/round.js';
 import { type Field, isFloat, type Items } from '../wgsl/layout.js';
-import { type Bytes, piecesOf } from './pieces.js';
+import { type Bytes, type Piece, piecesOf } from './pieces.js';
 
 export interface Mismatch {
   readonly differing: number;
@@ -25,7 +26,9 @@ function isZero(words: Int32Array): boolean {
 }
 
 /** `blank` is for the same bits that are all zero, which a call that does nothing would leave too. */
-export async function compareBits(items: Items, a: Bytes, b: Bytes): Promise<'same' | 'blank' | 'other'> {
+export type Bits = 'same' | 'blank' | 'other';
+
+export async function compareBits(items: Items, a: Bytes, b: Bytes): Promise<Bits> {
   let isBlank = true;
   for await (const [ours, theirs] of piecesOf(items, a, b)) {
     if (!isSame(ours.words, theirs.words)) return 'other';
@@ -71,6 +74,40 @@ function spelt(value: number, { scalar }: Field): string {
   return String(isFloat(scalar) ? (shortest.find((each) => Math.fround(each) === value) ?? value) : value);
 }
 
+/** Marks the items in which a field differs. It gives how many were not marked before, the first, and the largest error. */
+function markField(
+  [ours, theirs]: readonly [Piece, Piece],
+  field: Field,
+  [scale, allowed]: readonly [number, number],
+  marks: Uint8Array,
+): { added: number; first: Mismatch['first'] | undefined; worst: number } {
+  const [{ values, start, step }, { values: others }] = [ours.column(field), theirs.column(field)];
+  const [{ count }, { lanes }, isExact] = [ours, field, !isFloat(field.scalar)];
+  let [added, firstAt, worst] = [0, -1, 0];
+  for (let item = 0; item < count; item++) {
+    for (let at = start + item * step, end = at + lanes; at < end; at++) {
+      if (values[at] === others[at]) continue;
+      if (!isExact) {
+        const x = values[at] as number;
+        const y = others[at] as number;
+        const error = Math.abs(x - y) / Math.max(scale, Math.abs(x));
+        if (error <= allowed || (Number.isNaN(x) && Number.isNaN(y))) continue;
+        worst = Math.max(worst, error);
+      }
+      if (marks[item] === 0) added++;
+      marks[item] = 1;
+      if (firstAt < 0) firstAt = at;
+    }
+  }
+  if (firstAt < 0) return { added, first: undefined, worst };
+  const first = {
+    item: ours.first + Math.floor((firstAt - start) / step),
+    path: field.path + (lanes > 1 ? `.${'xyzw'[(firstAt - start) % step]}` : ''),
+    values: mapBoth([values, others], (each) => spelt(each[firstAt] as number, field)),
+  };
+  return { added, first, worst: isExact ? Infinity : worst };
+}
+
 /** Integers must be equal. Floats may be apart by `tolerance` times the scale that they have in `a`. */
 export async function compareNumbers(
   items: Items,
@@ -81,28 +118,15 @@ export async function compareNumbers(
   const scales = await scalesOf(items, a);
   let [differing, worst] = [0, 0];
   let first: Mismatch['first'] | undefined;
-  let flags: Uint8Array | undefined;
-  for await (const [ours, theirs] of piecesOf(items, a, b)) {
-    if (isSame(ours.words, theirs.words)) continue;
-    const differs = (flags ??= new Uint8Array(ours.count)).fill(0);
+  let marks: Uint8Array | undefined;
+  for await (const pieces of piecesOf(items, a, b)) {
+    if (isSame(pieces[0].words, pieces[1].words)) continue;
+    marks = (marks ?? new Uint8Array(pieces[0].count)).fill(0);
     for (const [index, field] of items.fields.entries()) {
-      const [{ values, start, step }, { values: others }] = [ours.column(field), theirs.column(field)];
-      const [scale, allowed, isExact] = [scales[index] ?? 0, toleranceOf(field, tolerance), !isFloat(field.scalar)];
-      for (let item = 0; item < ours.count; item++) {
-        for (let lane = 0; lane < field.lanes; lane++) {
-          const x = values[start + item * step + lane] as number;
-          const y = others[start + item * step + lane] as number;
-          if (x === y || (Number.isNaN(x) && Number.isNaN(y))) continue;
-          const error = isExact ? Infinity : Math.abs(x - y) / Math.max(scale, Math.abs(x));
-          if (error <= allowed) continue;
-          worst = Math.max(worst, error);
-          if (!differs[item]) differing++;
-          differs[item] = 1;
-          if (first && first.item <= ours.first + item) continue;
-          const path = field.path + (field.lanes > 1 ? `.${'xyzw'[lane]}` : '');
-          first = { item: ours.first + item, path, values: [spelt(x, field), spelt(y, field)] };
-        }
-      }
+      const found = markField(pieces, field, [scales[index] ?? 0, toleranceOf(field, tolerance)], marks);
+      differing += found.added;
+      worst = Math.max(worst, found.worst);
+      if (found.first && found.first.item < (first?.item ?? Infinity)) first = found.first;
     }
   }
   return first && { differing, first, ...(Number.isFinite(worst) && { error: worst }) };

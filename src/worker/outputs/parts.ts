@@ -3,11 +3,12 @@ import type { OutputDifference, Pictures } from '../../results/generated/compari
 import type { DeviceWatch } from '../guards/device-watch.js';
 import { type Items, plainItems } from '../wgsl/layout.js';
 import { compareInAnyOrder } from './any-order.js';
-import { compareBits, compareNumbers, type Mismatch } from './numbers.js';
+import { BufferReader } from './buffer-reader.js';
+import { type Bits, compareBits, compareNumbers, type Mismatch } from './numbers.js';
 import { shapeOf } from './pairing.js';
 import { isPicture, PicturePair } from './pictures.js';
 import type { Bytes } from './pieces.js';
-import { bufferBytes, extentOf, texelBytes, texelItems } from './reader.js';
+import { extentOf, texelBytes, texelItems } from './reader.js';
 import { isTexture, type Storage, type Use } from './uses.js';
 
 /** What is compared as a whole: an array or another member of a buffer, or a mip level of a texture. */
@@ -66,12 +67,17 @@ function reportOf(part: Part, { differing, first, error }: Mismatch, noun: strin
 
 /** Holds parts of one resource to the same parts of another, on one device. */
 export class PartComparer {
+  readonly #reader: BufferReader;
+
   constructor(
     private readonly watch: DeviceWatch,
     private readonly tolerance: number,
-  ) {}
+  ) {
+    this.#reader = new BufferReader(watch);
+  }
 
-  async compare(part: Part, other: Use): Promise<Finding> {
+  /** Looking for another order takes two more reads, so by default that is only for what atomics wrote. */
+  async compare(part: Part, other: Use, mayBeReordered = Boolean(part.use.append)): Promise<Finding> {
     const { use, items, level } = part;
     const [ours, theirs] = [use.resource, other.resource];
     if (isTexture(ours) && isTexture(theirs)) {
@@ -84,24 +90,31 @@ export class PartComparer {
       if (isPicture(ours)) return this.#pictures(part, new PicturePair(this.watch, levels, this.tolerance));
     }
     const [a, b] = [this.#bytes(ours, level), this.#bytes(theirs, level)];
-    const bits = await compareBits(items, a, b);
+    const bits = await this.#bits(part, theirs);
     if (bits !== 'other') return bits;
     const mismatch = await compareNumbers(items, a, b, this.tolerance);
     if (!mismatch) return 'same';
-    const mayBeReordered = !isTexture(ours) && mismatch.differing > 1;
+    const triesOrder = mayBeReordered && !isTexture(ours) && mismatch.differing > 1;
     return {
       report: reportOf(part, mismatch, isTexture(ours) ? 'texel' : 'item'),
-      reordering: mayBeReordered ? await compareInAnyOrder(items, a, b, this.tolerance) : undefined,
+      reordering: triesOrder ? await compareInAnyOrder(items, a, b, this.tolerance) : undefined,
     };
   }
 
   /** For two resources that the same code made. */
   async haveSameBits(use: Use, { resource }: Use): Promise<boolean> {
-    for (const { items, level } of partsOf(use, '')) {
-      if ((await compareBits(items, this.#bytes(use.resource, level), this.#bytes(resource, level))) === 'other')
-        return false;
-    }
+    for (const part of partsOf(use, '')) if ((await this.#bits(part, resource)) === 'other') return false;
     return true;
+  }
+
+  destroy(): void {
+    this.#reader.destroy();
+  }
+
+  #bits({ use: { resource: ours }, items, level }: Part, theirs: Storage): Promise<Bits> {
+    return isTexture(ours) || isTexture(theirs)
+      ? compareBits(items, this.#bytes(ours, level), this.#bytes(theirs, level))
+      : this.#reader.compareBits(items, ours, theirs);
   }
 
   async #pictures(part: Part, pair: PicturePair): Promise<Finding> {
@@ -111,8 +124,6 @@ export class PartComparer {
   }
 
   #bytes(resource: Storage, level: number): Bytes {
-    return isTexture(resource)
-      ? texelBytes(this.watch, { texture: resource, level })
-      : bufferBytes(this.watch, resource);
+    return isTexture(resource) ? texelBytes(this.watch, { texture: resource, level }) : this.#reader.bytesOf(resource);
   }
 }

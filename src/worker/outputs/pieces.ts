@@ -6,7 +6,7 @@ import { type Field, type Items, type Scalar, sizeOf } from '../wgsl/layout.js';
 /** Fills `into` with the bytes from an offset on: of a buffer, a texture's texels, or a file. */
 export type Bytes = (offset: number, into: Uint8Array) => Promise<void>;
 
-const PIECE_BYTES = 16 * MiB;
+export const PIECE_BYTES = 16 * MiB;
 
 type Values = ArrayLike<number>;
 

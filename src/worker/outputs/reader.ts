@@ -74,12 +74,3 @@ export function texelBytes(watch: DeviceWatch, of: Level): Bytes {
     return compute(watch, { code: declaration + texelsSource, parameters, views: [view], workgroups }, into);
   };
 }
-
-/** Beyond its end, a buffer reads as zeros. */
-export function bufferBytes(watch: DeviceWatch, buffer: GPUBuffer): Bytes {
-  return async (offset, into) => {
-    const length = Math.max(0, Math.min(into.length, buffer.size - (buffer.size % 4) - offset));
-    into.fill(0, length);
-    if (length > 0) await watch.readInto(buffer, offset, into.subarray(0, length));
-  };
-}
