@@ -1,6 +1,6 @@
 // While a best kernel compiles, its stand-in must write the very same bytes. The other tests hold the best to the host's.
-import { DeviceVector, f32, precompile, u32, u8, Workspace } from '@primbench/primitives';
-import { expect, test } from 'vitest';
+import { DeviceVector, f32, precompile, selectIf, u32, u8, Workspace } from '@primbench/primitives';
+import { expect, test, vi } from 'vitest';
 import { BEST_KERNELS_ONLY } from '../src/support/best-kernels.js';
 import { CALLS, repeatable } from './support/calls.js';
 import { callsOn, holdCompiles, plainDevice } from './support/devices.js';
@@ -34,7 +34,7 @@ const contents = new Map([f32, u32, u8].map((type) => [type, contentsOf(type, se
 test.each(CASES.map(([name, type, own]) => [name, type.name, type, own]))('%s of %s', async (name, _, type, own) => {
   const make = (each) => new DeviceVector(own, each, contents.get(each));
   const options = { workspace: new Workspace() };
-  delete own[BEST_KERNELS_ONLY];
+  Reflect.deleteProperty(own, BEST_KERNELS_ONLY);
   await precompile((stream) => repeatable(name, type, make, options).call(stream, LONGEST));
 
   /** A run of each length, on new vectors. Long segments and short ones are shared out in different ways. */
@@ -61,4 +61,16 @@ test.each(CASES.map(([name, type, own]) => [name, type.name, type, own]))('%s of
     expect(differs, `the first vector that differs at ${length} items`).toBe(-1);
   }
   options.workspace.destroy();
+});
+
+test("a mistake in a user's WGSL is reported from a first call's stand-in too, and the next call throws", async () => {
+  Reflect.deleteProperty(device, BEST_KERNELS_ONLY);
+  const printed = vi.spyOn(console, 'error').mockReturnValue();
+  const [items, kept, count] = [2 ** 19, 2 ** 19, 1].map((length) => new DeviceVector(device, u32, length));
+  const select = () => selectIf(items.begin(), items.end(), kept.begin(), count.begin(), 'x < missing');
+  select();
+  await expect(count.at(0)).rejects.toThrow("unresolved value 'missing'");
+  expect(select).toThrow("unresolved value 'missing'");
+  expect(printed).toHaveBeenCalledOnce();
+  printed.mockRestore();
 });

@@ -55,7 +55,7 @@ it('spins for longer than the GPU idles in a slow wait, in a batch and when the 
 
 it("lets no kernel of the library stand in for the best, until it gives a program's device back", async () => {
   const device = await freshDevice();
-  delete device[BEST_KERNELS_ONLY];
+  Reflect.deleteProperty(device, BEST_KERNELS_ONLY);
   const watch = new DeviceWatch(device);
   expect(BEST_KERNELS_ONLY in device).toBe(true);
   watch.release();

@@ -77,7 +77,7 @@ export const CALLS = {
 /** Gives the vectors of a call, which `make(type)` makes as it first asks for them, and a function that makes the call. */
 export function repeatable(name, type, make, options = {}) {
   const vectors = [];
-  function call(stream, length, startOf = (_vector: number) => 0, segments = Math.ceil(length / 3) || 1) {
+  function call(stream, length, startOf: (vector: number) => number = () => 0, segments = Math.ceil(length / 3) || 1) {
     let at = 0;
     const next = (own = type) => (vectors[at] ??= make(own)).begin().plus(startOf(at++));
     const first = next();
