@@ -26,6 +26,7 @@ test('each side has its own globals, packages, submodules and files', async () =
     import { readdirSync, readFileSync } from 'node:fs';
     import { readFile } from 'node:fs/promises';
     import esm from 'esm';
+    import 'backend';
     import commonjs from 'commonjs';
     import ofSubmodule from './lib/cost.js';
     const atLoad = Number(readFileSync('cost.txt'));`;
@@ -44,8 +45,9 @@ test('each side has its own globals, packages, submodules and files', async () =
     'node_modules/esm/package.json': { type: 'module', main: 'index.js' },
     'node_modules/esm/index.js': "export { default } from './state.js';",
     'node_modules/esm/state.js': 'export default {};',
+    'node_modules/backend/index.js': "if (!require('commonjs').isLoaded) throw new Error('It is empty.');",
     'node_modules/commonjs/index.js': "module.exports = require('./state.js');",
-    'node_modules/commonjs/state.js': 'module.exports = {};',
+    'node_modules/commonjs/state.js': 'module.exports = { isLoaded: true };',
   });
 
   const comparison = await abJson(['index.ts'], { cwd, env: { WORKING: cwd } });

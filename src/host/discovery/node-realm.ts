@@ -2,9 +2,11 @@ import { createRequire } from 'node:module';
 import { Realm } from '../../base/realm.js';
 import type { PluginSource } from './index.js';
 import { Reads } from './reads.js';
+import { allowRequiringAnew } from './require-anew.js';
 
 /** In Node a version also has its own working folder, environment and instances of CommonJS packages. */
 export function nodeRealm(sources: readonly PluginSource[]): Realm {
+  allowRequiringAnew();
   const reads = new Reads(sources);
   return new Realm({
     commons: [
