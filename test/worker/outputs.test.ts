@@ -6,7 +6,7 @@ import { randomF32, randomU32 } from '../../src/index.js';
 import { compareNumbers } from '../../src/worker/outputs/numbers.js';
 import { plainItems } from '../../src/worker/wgsl/layout.js';
 import { reflect } from '../../src/worker/wgsl/reflect.js';
-import { COUNT, input, map, output, shader, total } from '../fixtures/outputs/kernels.js';
+import { COUNT, input, map, output, shader, total, triangle } from '../fixtures/outputs/kernels.js';
 import { settingsFor, testSession } from '../support/rows.js';
 
 /** The report on a benchmark's two versions. `setUp` gives the call. */
@@ -127,6 +127,21 @@ describe('the outputs of two rows', () => {
       'volume at mip level 1 differs in 1 of 64 texels. The first, [1, 2, 3].y, was 2 and is -2.',
       'shadow differs in 16 of 16 pixels. The first, [0, 0], was (0.5) and is (1).',
     ]);
+  });
+
+  it('leave out uploads, and show a library the usage that it asked for', async () => {
+    const report = await compared((state, isNew) => {
+      const usage = GPUBufferUsage.VERTEX | GPUBufferUsage.COPY_DST;
+      const [uploaded, copied] = [0, 1].map(() => state.device.createBuffer({ size: 4, usage }));
+      expect(uploaded.usage).toBe(usage);
+      const draw = triangle(state);
+      return (stream) => {
+        state.device.queue.writeBuffer(uploaded, 0, Uint32Array.of(Number(isNew)));
+        stream.write(copied, Uint32Array.of(Number(isNew)));
+        draw();
+      };
+    });
+    expect(report).toMatchObject({ state: 'same', same: ['frame'] });
   });
 
   it('are paired by label before order', async () => {

@@ -3,7 +3,7 @@ import { BEST_KERNELS_ONLY } from '../../../primitives/src/support/best-kernels.
 import { readBack } from '../../../primitives/src/support/read-back.js';
 import type { TypedArrayConstructor } from '../../api/stream.js';
 import { MemoryLedger, type Resource } from '../device/memory-ledger.js';
-import { readableBuffer, readableTexture } from '../device/readable.js';
+import { makeReadable } from '../device/readable.js';
 import { Staging } from '../device/staging.js';
 import { bufferWith, CommandStream } from '../device/stream.js';
 import { readTexture, textureBytes } from '../device/textures.js';
@@ -182,7 +182,7 @@ export class DeviceWatch {
         const spare = this.#spareFor(descriptor);
         if (spare) return spare;
         const buffer = this.#track(size, () =>
-          create(this.guard.scope.inspection ? readableBuffer(descriptor) : descriptor),
+          this.guard.scope.inspection ? makeReadable(create, descriptor) : create(descriptor),
         );
         patch(
           buffer,
@@ -196,7 +196,9 @@ export class DeviceWatch {
         device,
         'createTexture',
         (create) => (shape) =>
-          this.#track(textureBytes(shape), () => create(this.guard.scope.inspection ? readableTexture(shape) : shape)),
+          this.#track(textureBytes(shape), () =>
+            this.guard.scope.inspection ? makeReadable(create, shape) : create(shape),
+          ),
       ),
       patch(device, 'createQuerySet', (create) => (shape) => this.#track(shape.count * 8, () => create(shape))),
       patch(device, 'destroy', (destroy) => () => {

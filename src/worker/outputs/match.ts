@@ -1,5 +1,6 @@
+import { isReadable } from '../device/readable.js';
 import { candidatesFor } from './pairing.js';
-import { type Finding, isReadable, type Part, type PartComparer, partsOf } from './parts.js';
+import { type Finding, type Part, type PartComparer, partsOf } from './parts.js';
 import type { Snapshot } from './snapshot.js';
 import { isTexture, type Use } from './uses.js';
 

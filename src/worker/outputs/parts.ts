@@ -46,9 +46,6 @@ export function partsOf(use: Use, name: string): Part[] {
   });
 }
 
-export const isReadable = (resource: Storage): boolean =>
-  (resource.usage & (isTexture(resource) ? GPUTextureUsage.TEXTURE_BINDING : GPUBufferUsage.COPY_SRC)) !== 0;
-
 function placeOf({ use: { resource }, level, items }: Part, { item, path }: Mismatch['first']): string {
   if (!isTexture(resource)) return (items.count > 1 ? `[${item}]` : '') + path;
   const [width, height, layers] = extentOf({ texture: resource, level });

@@ -1,4 +1,5 @@
 import type { SeenVector } from '../../../primitives/src/support/memory-watch.js';
+import { QUEUE_WRITES } from '../guards/tap.js';
 import type { CallLog, Pass, Transfer } from '../observe/call-log.js';
 import type { Bound } from '../observe/launches.js';
 import { factsOf, type Region } from '../observe/registry.js';
@@ -51,9 +52,12 @@ export class Uses {
 
   static async of({ steps }: CallLog, vectors: readonly SeenVector[]): Promise<Uses> {
     const uses = new Uses(vectors);
+    const hasPasses = steps.some(({ kind }) => kind !== 'transfer');
     for (const step of steps) {
-      if (step.kind === 'transfer') uses.#transfer(step);
-      else await uses.#pass(step);
+      if (step.kind !== 'transfer') await uses.#pass(step);
+      // Beside passes, what the host uploads is their input, whichever call reads it.
+      else if (hasPasses && QUEUE_WRITES.some((method) => method === step.method)) uses.#touch(step.target);
+      else uses.#transfer(step);
     }
     return uses;
   }
@@ -118,6 +122,12 @@ export class Uses {
         const lookUp = await variablesOf(stage);
         for (const bound of bindings) this.#bind(bound, lookUp(bound), inherited);
       }
+    }
+    // The log does not tell which vertices a draw reads.
+    for (const use of attachments.length > 0 ? this.#all.values() : []) {
+      const isGeometry =
+        !isTexture(use.resource) && use.resource.usage & (GPUBufferUsage.VERTEX | GPUBufferUsage.INDEX);
+      if (isGeometry && use.writer === 'transfer') use.writer = undefined;
     }
     const isDepth = ({ resource }: Region): boolean => isTexture(resource) && resource.format.startsWith('depth');
     // Beside colours, depth only serves to draw them.
