@@ -4,7 +4,6 @@ import { withoutDirectives } from '../elements/user-wgsl/text.js';
 import { fromWords } from '../elements/words.js';
 import common from './common.wgsl';
 import { link, type Part, verbatim } from './part.js';
-import { tableReader } from './read.js';
 import type { ConstantOperand, OperatorShape, Signature, TableShape, VectorOperand } from './shape.js';
 import { type Binding, Span, View } from './span.js';
 
@@ -29,7 +28,11 @@ export class Program {
   readonly #spans = new Map<number, Span>();
   readonly #operators = new Map<string, string>();
 
-  constructor(private readonly signature: Signature) {
+  /** `tableReader` gives the definition of a function that reads a table. It is built with the program's own help. */
+  constructor(
+    private readonly signature: Signature,
+    private readonly tableReader: (program: Program, table: TableShape) => string,
+  ) {
     const views: View[] = [];
     this.#bindings = signature.bindings.map((owner, index) =>
       typeof owner === 'string'
@@ -82,7 +85,7 @@ export class Program {
   }
 
   #reader(table: TableShape): string {
-    const definition = tableReader(this, table);
+    const definition = this.tableReader(this, table);
     const name = this.#operators.get(definition) ?? `pb_read${this.#operators.size}`;
     this.#operators.set(definition, name);
     this.declare(`fn ${name}${definition}`);

@@ -1,7 +1,8 @@
 // What every algorithm does first.
+import { readAccesses } from '../iterators/accesses.js';
 import { ElementIterator } from '../iterators/iterators.js';
 import { checkExtents, type Extent, nextEdge, over, overlap } from '../iterators/ranges.js';
-import { type DeviceLeaf, readAccesses, type Sequence } from '../iterators/sequence.js';
+import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
 import { Call } from '../launch/call.js';
 import type { AlgorithmOptions } from '../launch/options.js';
 import { chunkLengthFor } from '../vectors/chunks.js';

@@ -1,9 +1,9 @@
 // Any thread may reach any item of a table. So a kernel gets a copy of one that the call also changes, or that has
 // more chunks than it must.
 import { withoutAssignment } from '../elements/element-type.js';
+import type { Access } from '../iterators/accesses.js';
 import { checkExtents, chunksCovered, type Extent, overlap } from '../iterators/ranges.js';
-import { type Access, type DeviceLeaf, passesWrites, type Sequence } from '../iterators/sequence.js';
-import type { Table } from '../iterators/tables.js';
+import { type DeviceLeaf, passesWrites, type Sequence, type Table } from '../iterators/sequence.js';
 import type { Call } from '../launch/call.js';
 import { chunkLengthFor } from '../vectors/chunks.js';
 import { assignOnDevice } from './transform/on-device.js';

@@ -1,7 +1,6 @@
 import type { ElementType, Scalar } from '../elements/element-type.js';
 import { refuseExtra } from '../support/argument-checks.js';
-import { checkOperatorKeys, OPERATOR_KEYS } from './operator-keys.js';
-import type { Indexed } from './tables.js';
+import { checkOperatorKeys, type Indexed, OPERATOR_KEYS } from './operator-keys.js';
 
 /** A pure function of elements, for kernels and optionally for the host. */
 export interface Operator<Inputs extends readonly unknown[] = readonly unknown[], Result = unknown> {

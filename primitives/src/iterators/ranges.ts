@@ -2,8 +2,9 @@
 import type { ElementType } from '../elements/element-type.js';
 import { widestAccess } from '../vectors/buffers.js';
 import { checkUsable } from '../vectors/chunks.js';
+import type { Access } from './accesses.js';
 import type { ElementIterator } from './iterators.js';
-import type { Access, DeviceLeaf } from './sequence.js';
+import type { DeviceLeaf } from './sequence.js';
 
 export interface Range {
   readonly start: number;

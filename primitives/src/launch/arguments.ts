@@ -10,18 +10,12 @@ import type {
 } from '../codegen/shape.js';
 import type { ElementType } from '../elements/element-type.js';
 import { encodeWords } from '../elements/words.js';
+import { deviceLeaves, readAccesses, writeAccesses } from '../iterators/accesses.js';
 import type { Monoid } from '../iterators/monoids.js';
 import { isTotal, type Operator } from '../iterators/operators.js';
 import { type Coverage, FIRST_ONLY, type Range, splitAtChunks, storageOf } from '../iterators/ranges.js';
-import {
-  type DeviceLeaf,
-  deviceLeaves,
-  passesWrites,
-  readAccesses,
-  type Sequence,
-  writeAccesses,
-} from '../iterators/sequence.js';
-import { type Table, tableRead } from '../iterators/tables.js';
+import { type DeviceLeaf, passesWrites, type Sequence, type Table } from '../iterators/sequence.js';
+import { tableRead } from '../iterators/tables.js';
 import { widestAccess } from '../vectors/buffers.js';
 import type { Chunk } from '../vectors/chunks.js';
 import { boundEnd, boundStart, type Edges, type Placement, windowsOver } from '../vectors/placement.js';

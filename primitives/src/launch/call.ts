@@ -1,6 +1,5 @@
 import type { Extent } from '../iterators/ranges.js';
-import type { Sequence } from '../iterators/sequence.js';
-import type { Table } from '../iterators/tables.js';
+import type { Sequence, Table } from '../iterators/sequence.js';
 import { BEST_KERNELS_ONLY } from '../support/best-kernels.js';
 import { forAnyLength, type Traits, traitsOf } from '../tuning/traits.js';
 import { allocationError, allocationVerdicts } from '../vectors/allocation.js';
@@ -12,7 +11,7 @@ import { wishFor } from './background.js';
 import { type Generator, type Kernel, kernelFor } from './kernels.js';
 import { type AlgorithmOptions, SILENT_TILES } from './options.js';
 import { type Invocation, plan, type Planning, planning } from './planning.js';
-import { encoderOf, type Recorder, Rehearsal } from './recorder.js';
+import { encoderOf, type Recorder } from './recorder.js';
 import { PretendedScratch, Scratch } from './scratch.js';
 
 interface Dispatch {
@@ -213,4 +212,13 @@ export function planStandIn(how: Planning & { readonly invocation: Invocation })
     if (!(error instanceof RangeError)) throw error;
   }
   return planned;
+}
+
+/** Takes the place of a stream. The calls that it is given to are planned and handed over, but not recorded. */
+export class Rehearsal implements Recorder {
+  constructor(readonly take: (call: Call) => void) {}
+
+  get encoder(): GPUCommandEncoder {
+    throw new TypeError('The stream of precompile() records nothing. Give it only to algorithms.');
+  }
 }

@@ -1,5 +1,6 @@
 import type { Part } from '../codegen/part.js';
 import { Program, type Source } from '../codegen/program.js';
+import { tableReader } from '../codegen/read.js';
 import { keyOf, type Signature } from '../codegen/shape.js';
 import { cachedPipeline } from '../support/pipeline-cache.js';
 import { announce, errorIn, type Verdict } from '../vectors/failures.js';
@@ -113,7 +114,7 @@ export function kernelFor<Shape>(
 ): Kernel {
   const { words, bindings } = signature;
   return cachedPipeline(device, `${generator.name} ${words.join()} ${bindings.join()} ${keyOf(shape)}`, () => {
-    const program = new Program(signature);
+    const program = new Program(signature, tableReader);
     const source = program.link(generator.generate(program, shape), immediate);
     const immediateSize = immediate ? 4 * words.length : undefined;
     const make = (): Kernel => new Kernel(device, generator.name, source, immediateSize);

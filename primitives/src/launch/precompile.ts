@@ -1,9 +1,10 @@
 import { refuseExtra } from '../support/argument-checks.js';
 import { BEST_KERNELS_ONLY } from '../support/best-kernels.js';
-import { type Kernel, keepStandIn } from './kernels.js';
+import { Rehearsal } from './call.js';
+import { keepStandIn, type Kernel } from './kernels.js';
 import { planning } from './planning.js';
 import { standInsFor } from './probes.js';
-import { type Recorder, Rehearsal } from './recorder.js';
+import type { Recorder } from './recorder.js';
 
 /**
  * Compiles, without blocking, the kernels of the algorithms that `calls` gives its stream to. They do not run.

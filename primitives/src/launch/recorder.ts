@@ -1,5 +1,3 @@
-import type { Call } from './call.js';
-
 /** Anything that work can be recorded into, such as a benchmark's stream. */
 export interface Recorder {
   readonly encoder: GPUCommandEncoder;
@@ -14,13 +12,4 @@ export function encoderOf({ encoder }: Recorder): GPUCommandEncoder {
   throw new TypeError(
     'The "encoder" of the first argument is no GPUCommandEncoder. Give one, with no pass open on it.',
   );
-}
-
-/** Takes the place of a stream. The calls that it is given to are planned and handed over, but not recorded. */
-export class Rehearsal implements Recorder {
-  constructor(readonly take: (call: Call) => void) {}
-
-  get encoder(): GPUCommandEncoder {
-    throw new TypeError('The stream of precompile() records nothing. Give it only to algorithms.');
-  }
 }

@@ -1,7 +1,7 @@
 import type { Scalar } from '../../elements/element-type.js';
+import { writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator, type ElementIterator } from '../../iterators/iterators.js';
 import { countOf, over } from '../../iterators/ranges.js';
-import { writeAccesses } from '../../iterators/sequence.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { withDefaults } from '../../tuning/config.js';

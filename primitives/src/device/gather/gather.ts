@@ -1,8 +1,9 @@
 import { withoutAssignment } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
+import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { total } from '../../iterators/operators.js';
-import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import type { Sequence } from '../../iterators/sequence.js';
 import { permuted } from '../../iterators/tables.js';
 import type { Call } from '../../launch/call.js';
 import type { Config } from '../../tuning/config.js';

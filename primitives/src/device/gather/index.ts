@@ -1,11 +1,12 @@
 // Copies through indices.
+import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf, over } from '../../iterators/ranges.js';
-import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import type { Sequence } from '../../iterators/sequence.js';
 import { permuted, tableOf } from '../../iterators/tables.js';
-import type { Call } from '../../launch/call.js';
+import { type Call, Rehearsal } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
-import { type Recorder, Rehearsal } from '../../launch/recorder.js';
+import type { Recorder } from '../../launch/recorder.js';
 import { beginCall, checkCount, limitOf } from '../begin.js';
 import { checkIndices } from '../capacity.js';
 import { dispatch, type On } from '../systems.js';

@@ -1,7 +1,7 @@
 // How a copy through indices is cut into kernels that the device can bind.
+import { type Access, deviceLeaves, readAccesses } from '../../iterators/accesses.js';
 import { splitAtChunks } from '../../iterators/ranges.js';
-import { type Access, deviceLeaves, readAccesses, type Sequence } from '../../iterators/sequence.js';
-import type { Table } from '../../iterators/tables.js';
+import type { Sequence, Table } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
 import { bindingsFor } from '../tables.js';
 

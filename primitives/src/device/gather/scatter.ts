@@ -1,8 +1,9 @@
 import { u32 } from '../../elements/integers.js';
+import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { countingIterator, ElementIterator, zipIterator } from '../../iterators/iterators.js';
 import { total } from '../../iterators/operators.js';
-import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
-import { permuted, type Table } from '../../iterators/tables.js';
+import type { Sequence, Table } from '../../iterators/sequence.js';
+import { permuted } from '../../iterators/tables.js';
 import type { Call } from '../../launch/call.js';
 import type { Config } from '../../tuning/config.js';
 import { columnsOf } from '../select/job.js';

@@ -1,8 +1,9 @@
 // The counting that histograms and sorts share.
 import type { VectorOperand } from '../../codegen/shape.js';
 import { u32 } from '../../elements/integers.js';
+import { deviceLeaves, readAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
-import { type DeviceLeaf, deviceLeaves, readAccesses, type Sequence } from '../../iterators/sequence.js';
+import type { DeviceLeaf, Sequence } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';

@@ -1,7 +1,8 @@
 import { isSameType } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
+import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { over } from '../../iterators/ranges.js';
-import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import type { Sequence } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';

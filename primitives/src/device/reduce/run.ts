@@ -1,7 +1,8 @@
 import type { Tiling } from '../../block/packs.js';
+import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { FIRST_ONLY, over, type Range } from '../../iterators/ranges.js';
-import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import type { Sequence } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';

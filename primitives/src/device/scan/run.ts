@@ -1,7 +1,8 @@
 import { fieldWords } from '../../elements/words.js';
+import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { onCarrier } from '../../iterators/monoids.js';
 import { over, overlap } from '../../iterators/ranges.js';
-import { deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import type { Sequence } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';

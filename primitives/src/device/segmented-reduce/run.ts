@@ -1,9 +1,10 @@
 import { itemsInTile, type Tiling } from '../../block/packs.js';
 import type { Operand } from '../../codegen/shape.js';
 import { u32 } from '../../elements/integers.js';
+import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { over, type Range, splitAtChunks } from '../../iterators/ranges.js';
-import { advance, deviceLeaves, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import { advance, type Sequence } from '../../iterators/sequence.js';
 import { Arguments, memoryOf } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';

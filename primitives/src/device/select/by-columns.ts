@@ -1,8 +1,9 @@
 // A select of more vectors than one kernel can bind runs once for each column.
 import { u8 } from '../../elements/integers.js';
+import { operatorAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { nonZero, type Operator } from '../../iterators/operators.js';
-import { operatorAccesses, type Sequence } from '../../iterators/sequence.js';
+import type { Sequence } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
 import { bindingsFor } from '../tables.js';
 import { assignOnDevice } from '../transform/on-device.js';

@@ -2,9 +2,9 @@
 import type { ElementType } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
 import { fieldWords } from '../../elements/words.js';
+import { type Access, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { type Coverage, FIRST_ONLY, over } from '../../iterators/ranges.js';
-import { type Access, readAccesses, writeAccesses } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';

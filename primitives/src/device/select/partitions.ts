@@ -1,6 +1,7 @@
 // How a select is cut into dispatches, when its vectors have several chunks or its counts outgrow 30 bits.
+import { type Access, deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { nextEdge, type Range, splitAtChunks } from '../../iterators/ranges.js';
-import { type Access, type DeviceLeaf, deviceLeaves, readAccesses, writeAccesses } from '../../iterators/sequence.js';
+import type { DeviceLeaf } from '../../iterators/sequence.js';
 import type { Job, Side } from './job.js';
 
 const MOST_ITEMS_IN_PARTITION = 2 ** 30 - 1;

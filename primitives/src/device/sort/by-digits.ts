@@ -1,8 +1,8 @@
 // The dispatches of a radix sort: one histogram, and a pass for each 8 bits.
 import type { Operand } from '../../codegen/shape.js';
 import { type ElementType, withoutAssignment } from '../../elements/element-type.js';
+import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { type Coverage, FIRST_ONLY, type Range, splitAtChunks } from '../../iterators/ranges.js';
-import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/sequence.js';
 import { Arguments, type Resource } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import { WRONG_GUESSES } from '../../launch/options.js';

@@ -1,5 +1,5 @@
+import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { over } from '../../iterators/ranges.js';
-import { readAccesses, writeAccesses } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';

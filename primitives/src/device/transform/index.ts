@@ -1,9 +1,11 @@
+import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { type ElementIterator, transformIterator } from '../../iterators/iterators.js';
 import { type Mapping, toOperator } from '../../iterators/operators.js';
 import { countOf, over } from '../../iterators/ranges.js';
-import { readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import type { Sequence } from '../../iterators/sequence.js';
+import { Rehearsal } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
-import { type Recorder, Rehearsal } from '../../launch/recorder.js';
+import type { Recorder } from '../../launch/recorder.js';
 import { beginCall, limitOf } from '../begin.js';
 import { dispatch, type On } from '../systems.js';
 import { withWideResult } from '../working-type.js';

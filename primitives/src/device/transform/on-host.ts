@@ -1,5 +1,6 @@
+import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import type { Operator } from '../../iterators/operators.js';
-import { copiesBitwise, readAccesses, type Sequence, writeAccesses } from '../../iterators/sequence.js';
+import { copiesBitwise, type Sequence } from '../../iterators/sequence.js';
 
 function call(operator: Operator, x: unknown): unknown {
   if (operator.host) return operator.host(x);
