@@ -35,7 +35,7 @@ export interface State {
   readonly device: GPUDevice;
   readonly stream: Stream;
 
-  /** The number of items that one call handles. Zero skips the row. */
+  /** The number of items that one call handles. Zero skips the row. Without it, the call is the one item. */
   setItems(count: number): void;
   addReads(type: { readonly size: number }, count: number): void;
   addWrites(type: { readonly size: number }, count: number): void;

@@ -2,7 +2,7 @@ export interface KernelOptions {
   /** Needed only if the source has several entry points. */
   readonly entryPoint?: string;
   /** Values for the source's `override` declarations. */
-  readonly constants?: Readonly<Record<string, number>>;
+  readonly constants?: Readonly<Record<string, number | boolean>>;
 }
 
 export interface Kernel {

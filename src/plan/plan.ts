@@ -3,6 +3,7 @@ import { UsageError } from '../base/errors.js';
 import { reasonOf } from '../base/reason.js';
 import { TooDeep } from '../results/depth.js';
 import { byId, selectionHash } from '../results/model.js';
+import { inNumericOrder } from '../results/names.js';
 import { checkOverride, parseAxisOverride } from './axis-override.js';
 import { type Assignment, assigns, parseAssignment, type PluginOption } from './options.js';
 import { MAX_SPECIALIZATIONS, Registration } from './registration.js';
@@ -11,7 +12,7 @@ import { type Capacity, checkSettings, type GivenSettings, resolveSettings, type
 import { type Specialization, specialize } from './specialization.js';
 
 export interface Planned extends Specialization {
-  /** Its place in the whole sorted selection, before sharding. */
+  /** Its place in the whole selection by id, which decides its shard. Stored shards rely on that order. */
   readonly index: number;
 }
 
@@ -32,7 +33,7 @@ export interface PluginFailure {
 /** What a run will measure, known without a GPU. */
 export interface Plan {
   readonly selection: Selection;
-  /** This shard's part, sorted by id. */
+  /** This shard's part, in the order in which it is listed and measured. */
   readonly specializations: readonly Planned[];
   /** The plugins that have rows in the whole selection. */
   readonly plugins: readonly PlannedPlugin[];
@@ -100,9 +101,11 @@ export async function makePlan(
   const admitted = selected.filter(({ plugin }) => used.has(plugin));
   return {
     selection: { ...selection, set },
-    specializations: admitted
-      .map((specialization, index) => ({ ...specialization, index }))
-      .filter(({ index }) => index % shard.count === shard.index - 1),
+    specializations: inNumericOrder(
+      admitted
+        .map((specialization, index) => ({ ...specialization, index }))
+        .filter(({ index }) => index % shard.count === shard.index - 1),
+    ),
     plugins: registered
       .filter(({ name }) => used.has(name))
       .map(({ name, version, settings, options, keepResources, reuseBuffers }) => ({

@@ -40,6 +40,12 @@ export function archOf({ name, arch }: { readonly name: string; readonly arch: s
   return arch || name || 'unknown';
 }
 
+/** Where a row has no count of items, it and those that it is held against go by the time of a call. */
+export function inSameUnit<T extends Row>(row: T, all: readonly Row[]): T {
+  if (!all.some(({ uncounted }) => uncounted)) return row;
+  return { ...row, items: 1, items_per_second: row.items_per_second / row.items };
+}
+
 export function byId(a: { id: string }, b: { id: string }): number {
   return compareText(a.id, b.id);
 }

@@ -12,6 +12,23 @@ export function compareText(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
+const NUMERIC_VALUE = /(?<=: )(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)(?=, | }|$)/;
+
+/** By id, but with the values that are numbers by size: 4, 8, 16. */
+export function inNumericOrder<T extends { readonly id: string }>(rows: readonly T[]): T[] {
+  // The numbers are at the odd places.
+  const compare = (a: readonly string[], b: readonly string[]): number => {
+    const at = a.findIndex((part, index) => part !== b[index]);
+    if (at < 0 || at >= b.length) return a.length - b.length;
+    const [ours = '', theirs = ''] = [a[at], b[at]];
+    return (at % 2 === 1 && Number(ours) - Number(theirs)) || compareText(ours, theirs);
+  };
+  return rows
+    .map((row) => ({ row, parts: row.id.split(NUMERIC_VALUE) }))
+    .sort((a, b) => compare(a.parts, b.parts))
+    .map(({ row }) => row);
+}
+
 /** Safe integers in full, and other numbers as C's `%g` prints them: with six digits, or `inFull` with all. */
 function numberText(value: number, inFull: boolean): string {
   if (Number.isSafeInteger(value)) return String(value);

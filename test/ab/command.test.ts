@@ -149,3 +149,17 @@ test('what cannot be compared exits 2, with the fix', async () => {
     expect(stderr).not.toMatch(/\n\s+at /);
   }
 });
+
+test('where nothing pairs, what NEW broke exits 1, and a skip gives its reason', async () => {
+  const cwd = await repository(pluginFiles({ a: 1, b: 'skip' }));
+  writeFiles(cwd, { 'rows.ts': rowsFile({ a: 'wrong', b: 'skip' }) });
+  expect(await abJson(['index.ts', '--allow-missing'], { cwd })).toMatchObject({
+    exitCode: 1,
+    lost: [{ id: 'cost/row: a', state: 'failed' }],
+  });
+  const skipped = await primbench(['ab', 'index.ts', '--filter', 'row: b'], { cwd });
+  expect([skipped.exitCode, skipped.stderr]).toEqual([2, has('is skipped: Not today.')]);
+  writeFiles(cwd, { 'rows.ts': 'throw new Error("Broken now."); export const rows = {};' });
+  const broken = await primbench(['ab', 'index.ts'], { cwd });
+  expect([broken.exitCode, broken.stdout]).toEqual([1, expect.stringMatching(/cost\/row: a[^]*Broken now/)]);
+});

@@ -155,3 +155,11 @@ test('the time limit does not leave a row unsure that seems to take 30 times as 
   const busy = { place: () => ((nowMs += 1e6), Math.exp(0.6 * normal())) };
   expect(await verdicts(20, 2900, busy, { count: 1 })).toMatchObject({ slower: 20 });
 });
+
+test('the two times agree with the change, however the machine moves', async () => {
+  for (const machine of Object.values(MACHINES)) {
+    const { row } = await pair(11, { ...machine, items: [1, 2] });
+    expect(row.new.time_ns / 2 / row.base.time_ns).toBeCloseTo(1 + row.change_percent / 100, 9);
+    expect(row.new.ns_per_item).toBeCloseTo(row.new.time_ns / 2);
+  }
+});

@@ -73,6 +73,14 @@ test('a misspelt import is named with the line that uses it', async () => {
   expect((await user.run('list', 'a.ts')).stderr).toMatch(/matrx\) is not a function, at .*a\.ts:3:/);
 });
 
+test('a folder stands for the benchmark files under it', async () => {
+  const user = newUser({}, inProcess);
+  const paths = ['a.bench.ts', 'deep/b.bench.mjs', 'c.ts', 'd.bench.json', 'node_modules/e.bench.ts', '.f/g.bench.ts'];
+  writeFiles(user.cwd, Object.fromEntries(paths.map((path, at) => [path, pluginCode(`p${at}`)])));
+  const { exitCode, stdout } = await user.run('list', '.', 'a.bench.ts');
+  expect([exitCode, stdout]).toEqual([0, 'p0/type: u32\np1/type: u32']);
+});
+
 test.each([
   ['missing.ts', 'no file missing.ts'],
   ['notes.txt', 'not a plugin file'],

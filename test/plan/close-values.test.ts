@@ -29,7 +29,7 @@ test.each([
   ],
   [
     [1.00000001e-9, 1e-9, 2 ** 60, 2 ** 60 + 256],
-    ['1.00000001e-09', '1.1529215046068472e+18', '1.152921504606847e+18', '1e-09'],
+    ['1e-09', '1.00000001e-09', '1.152921504606847e+18', '1.1529215046068472e+18'],
   ],
 ])('of the values %j, only those that six digits confuse are spelled in full', async (p, texts) => {
   const rows = await rowsOf({ p });

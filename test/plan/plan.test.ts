@@ -32,12 +32,12 @@ const plan = (selection = {}, plugins = [sort, scan]) =>
 const ids = async (selection, plugins) => (await plan(selection, plugins)).specializations.map(({ id }) => id);
 
 describe('a plan', () => {
-  it('sorts its rows bytewise by id', async () => {
+  it('sorts its rows by id, with numbers by size', async () => {
     expect(await ids({ excludes: ['custom'] })).toEqual([
-      'device_scan/n: 100, type: i32',
-      'device_scan/n: 100, type: i8',
       'device_scan/n: 25, type: i32',
       'device_scan/n: 25, type: i8',
+      'device_scan/n: 100, type: i32',
+      'device_scan/n: 100, type: i8',
       'sort/bits: 4, order: down',
       'sort/bits: 4, order: up',
     ]);
@@ -83,8 +83,8 @@ describe('a plan', () => {
     expect(await ids({ filters: ['up'], sizes: [64] })).toEqual(['sort/bits: 4, order: up']);
     const { specializations } = await plan({ filters: ['up'], sizes: [2 ** 32, 64] });
     expect(specializations.map(({ name, size }) => [name, size])).toEqual([
-      ['bits: 4, order: up, size: 4294967296', 2 ** 32],
       ['bits: 4, order: up, size: 64', 64],
+      ['bits: 4, order: up, size: 4294967296', 2 ** 32],
     ]);
   });
 
@@ -93,7 +93,7 @@ describe('a plan', () => {
     const shards = await Promise.all([1, 2, 3].map((index) => plan({ shard: { index, count: 3 } })));
     expect(shards.map(({ specializations }) => specializations.length)).toEqual([3, 3, 2]);
     const rows = shards.flatMap(({ specializations }) => specializations).sort((a, b) => a.index - b.index);
-    expect(rows.map(({ id }) => id)).toEqual(whole.specializations.map(({ id }) => id));
+    expect(rows.map(({ id }) => id)).toEqual(whole.specializations.map(({ id }) => id).sort());
     expect(shards.map(({ selectionHash }) => selectionHash)).toEqual(Array(3).fill(whole.selectionHash));
   });
 

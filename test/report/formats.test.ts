@@ -120,9 +120,9 @@ describe('CSV', () => {
     expect(await formatReport([mixed], 'csv')).toMatchInlineSnapshot(`
       "index,name,bytes_per_second,gib_per_second,items_per_second,noise_timeout,noise_percent,id,status,verified,time_ns,percent_of_copy,items,bytes_read,bytes_written,size,stream,timer,reason,adapter,is_software,meta.algo,meta.percent
       ,"percent: -1",,,,,,"scan/percent: -1","failed",,,,,,,,,,"wrong at index 3","Test GPU",0,"scan",-1
-      0,"percent: 100",671088640000,625,83886080000,1,3,"scan/percent: 100","measured",1,200000,26.8435456,16777216,67108864,67108864,134217728,"queued","timestamp",,"Test GPU",0,"scan",100
-      0,"percent: 25",1342177280000,1250,167772160000,0,0.1,"scan/percent: 25","measured",0,100000,53.6870912,16777216,67108864,67108864,134217728,"queued","wall_clock",,"Test GPU",0,"scan",25
       ,"percent: 5",,,,,,"scan/percent: 5","skipped",,,,,,,,,,"needs 32 GiB","Test GPU",0,"scan",5
+      0,"percent: 25",1342177280000,1250,167772160000,0,0.1,"scan/percent: 25","measured",0,100000,53.6870912,16777216,67108864,67108864,134217728,"queued","wall_clock",,"Test GPU",0,"scan",25
+      0,"percent: 100",671088640000,625,83886080000,1,3,"scan/percent: 100","measured",1,200000,26.8435456,16777216,67108864,67108864,134217728,"queued","timestamp",,"Test GPU",0,"scan",100
       "
     `);
   });

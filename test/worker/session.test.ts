@@ -13,6 +13,25 @@ let session;
 beforeAll(async () => void (session = await testSession()));
 
 describe('measuring', () => {
+  it('takes booleans as constants, and a call as the item where there is no count', async () => {
+    const code = `
+      override RELU: bool = true;
+      @group(0) @binding(0) var<storage, read_write> word: u32;
+      @compute @workgroup_size(1) fn main() { word = select(2u, 3u, RELU); }`;
+    const { figures, reason } = await measured(async (state) => {
+      const { device } = state;
+      const constants = Object.freeze({ RELU: false });
+      const descriptor = { layout: 'auto', compute: { module: device.createShaderModule({ code }), constants } };
+      const pipelines = [device.createComputePipeline(descriptor), await device.createComputePipelineAsync(descriptor)];
+      const kernels = [state.kernel(code, { constants }), ...pipelines.map((pipeline) => ({ code, pipeline }))];
+      const words = kernels.map(() => state.buffer(4));
+      for (const word of words) state.test(async () => assertEqual(await state.read(word, Uint32Array), [2]));
+      await state.run((stream) => kernels.forEach((kernel, at) => stream.dispatch(kernel, [words[at]], 1)));
+    });
+    expect(reason).toBeUndefined();
+    expect(figures).toMatchObject({ verified: true, items: 1, uncounted: true });
+  });
+
   it.each([
     ['queued', 'timestamp'],
     ['packed', 'timestamp'],
@@ -196,8 +215,9 @@ describe('a row fails', () => {
     expect((await measured(checked)).status).toBe('measured');
   });
 
-  it('without setItems', async () => {
-    expect((await measured((state) => state.run(() => {}))).reason).toContain('state.setItems() is missing');
+  it('with setItems in the call', async () => {
+    const { reason } = await measured((state) => state.run(() => state.setItems(4)));
+    expect(reason).toContain('state.setItems() came after state.run()');
   });
 
   it.each(['queued', 'packed', 'sync'])('when WebGPU rejects one late call in the %s mode', async (stream) => {

@@ -2,6 +2,7 @@ import { mean } from 'simple-statistics';
 import { UsageError } from '../../base/errors.js';
 import type { ComparedRow, ComparedSide, Comparison, Verdict } from '../../results/generated/comparison.js';
 import { byId, type Run } from '../../results/model.js';
+import { inNumericOrder } from '../../results/names.js';
 import { mixedCodeObjections, refuseUnusable, rowObjections, runObjections, sameRunNotes } from './checks.js';
 import { type Keep, pairById, pairByKey, type Pairing } from './pair.js';
 import { type Change, changesOf, CONFIDENCE } from './statistics.js';
@@ -98,7 +99,7 @@ export function summarise(
     geometric_mean_percent: logs.length > 0 ? percent(mean(logs)) : 0,
     counts: { slower: tally('slower'), faster: tally('faster'), same: tally('same'), unsure: tally('unsure') },
     rows,
-    lost: parts.lost.toSorted(byId),
+    lost: inNumericOrder(parts.lost),
     added: parts.added,
     notes: parts.notes,
   };

@@ -1,6 +1,6 @@
 import { UsageError } from '../../base/errors.js';
 import type { LostRow } from '../../results/generated/comparison.js';
-import { type MetaValue, type Outcome, outcomesOf, type Row, type Run } from '../../results/model.js';
+import { inSameUnit, type MetaValue, type Outcome, outcomesOf, type Row, type Run } from '../../results/model.js';
 import { isInFull, nameOf, valueText } from '../../results/names.js';
 
 /** A row of BASE and its row of NEW, each once for every repeat that measured it. */
@@ -50,8 +50,9 @@ export function settle(couples: readonly [base?: History, next?: History][], rep
   for (const [baseHistory = [], nextHistory = []] of couples) {
     const subject = nextHistory[0] ?? baseHistory[0];
     if (!subject || !keep(subject)) continue;
-    const [base, ...moreBase] = measured(baseHistory);
-    const [next, ...moreNext] = measured(nextHistory);
+    const all = measured([...baseHistory, ...nextHistory]);
+    const [base, ...moreBase] = measured(baseHistory).map((row) => inSameUnit(row, all));
+    const [next, ...moreNext] = measured(nextHistory).map((row) => inSameUnit(row, all));
     if (!base) {
       if (next) pairing.added.push(next.id);
       continue;

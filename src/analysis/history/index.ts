@@ -1,7 +1,7 @@
 import { median } from 'simple-statistics';
 import { UsageError } from '../../base/errors.js';
 import { groupBy } from '../../base/group-by.js';
-import type { Row, Run } from '../../results/model.js';
+import { inSameUnit, type Row, type Run } from '../../results/model.js';
 import { ASSUMED_DRIFT, CONFIDENCE } from '../compare/statistics.js';
 import { FLOOR_NS, percent } from '../compare/verdict.js';
 import { changePoints, noiseOf } from './change-points.js';
@@ -57,9 +57,10 @@ function pointsOf(commits: readonly Commit[], line: Line): Omit<Series, 'line' |
     runs.flatMap((run) => (own.has(run) ? timedRows(run).map((row) => ({ commit, row, run })) : [])),
   );
   return [...groupBy(samples, ({ row }) => row.id).values()].map((all) => {
-    const latest = all.at(-1)?.row as Row;
+    const uncounted = all.map(({ row }) => row).filter((row) => row.uncounted);
+    const latest = inSameUnit(all.at(-1)?.row as Row, uncounted);
     const points = [...groupBy(all, ({ commit }) => commit)].map(([commit, group]) => {
-      const rows = group.map(({ row }) => row);
+      const rows = group.map(({ row }) => inSameUnit(row, uncounted));
       const ns = median(rows.map((row) => ((latest.items || 1) * 1e9) / row.items_per_second));
       return { commit, rows, ns, runs: group.map(({ run }) => run) };
     });

@@ -88,7 +88,7 @@ function sideSpans({ label, runs, adapter }: ComparedSide): Span[] {
 
 export function sides(comparison: Comparison): Span[] {
   const rule = `Change in time per item; threshold ${comparison.threshold_percent}%.`;
-  // Only `ab --watch` shows a comparison in which nothing pairs.
+  // Only `ab` shows a comparison in which nothing pairs.
   if (isPaired(comparison.rows) || comparison.rows.length === 0) {
     const [base, next, adapter] = [comparison.base.label, comparison.new.label, comparison.new.adapter].map(
       literal,

@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import { UsageError } from '../../base/errors.js';
 import { groupBy } from '../../base/group-by.js';
 import { type Outcome, outcomesOf, type Row, type Run } from '../../results/model.js';
-import { compareText, isInFull, valueText } from '../../results/names.js';
+import { compareText, inNumericOrder, isInFull, valueText } from '../../results/names.js';
 import { safeLines } from './text.js';
 
 type Cell = string | number | undefined;
@@ -81,7 +81,7 @@ function sheet(columns: readonly Column[], rows: readonly { outcome: Outcome; ru
 
 /** A line for each row, skipped and failed ones too, and a column for each meta key. Several runs add `file`. */
 export function formatCsv(runs: readonly Run[]): string {
-  const rows = runs.flatMap((run) => outcomesOf(run.result).map((outcome) => ({ outcome, run })));
+  const rows = runs.flatMap((run) => inNumericOrder(outcomesOf(run.result)).map((outcome) => ({ outcome, run })));
   const keys = new Set(rows.flatMap(({ outcome }) => Object.keys(outcome.meta)));
   const file: Column[] = runs.length > 1 ? [['file', (_, { label }) => label]] : [];
   const counters = new Set(

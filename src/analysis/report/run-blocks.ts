@@ -9,7 +9,7 @@ const FIGURES: Readonly<Record<string, (row: Row) => string>> = {
   '>Time': (row) => formatTime(row.time_ns.median),
   '>Throughput': (row) => (row.bytes_per_second > 0 ? formatByteRate(row.bytes_per_second) : ''),
   '>Of copy': (row) => (row.percent_of_copy > 0 ? formatPercent(row.percent_of_copy) : ''),
-  '>Items': (row) => formatItemRate(row.items_per_second),
+  '>Items': (row) => (row.uncounted ? '' : formatItemRate(row.items_per_second)),
   '>Noise': (row) => formatPercent(row.noise_percent),
 };
 

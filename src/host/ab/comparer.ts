@@ -39,7 +39,9 @@ export class Comparer {
     this.#next = snapshots;
     if (versions.base) this.#base ??= await planBase(versions.base, options);
     const pairPlan = await planPairs(snapshots, this.#base, options);
-    refuseUnpaired(pairPlan, versions);
+    // The rows of a plugin that NEW has broken are lost. A watch only shows its error, and waits for the next save.
+    const losesRows = pairPlan.next.failures.length > 0 && pairPlan.pairs.some(([base]) => base);
+    if (options.watch || !losesRows) refuseUnpaired(pairPlan, versions);
     const runner = (this.#runner ??= await this.#start(pairPlan));
     runner.loadAnew(pluginsThatImportLater(pairPlan, [...(versions.base ?? []), ...snapshots]));
     const results = await runner.measureAll(pairPlan, superseded).finally(() => this.view.clear());

@@ -36,6 +36,21 @@ function failureNotes(results: readonly PairResult[]): string[] {
   });
 }
 
+/** A row that BASE skips is not lost, so the table has no line for it. */
+function skipNotes(results: readonly PairResult[]): string[] {
+  const skips = results
+    .map(({ histories }) => histories.map((history) => history?.[0]))
+    .flatMap(([base, next]) => {
+      if (next?.kind === 'skipped' && base?.kind !== 'row')
+        return [{ id: next.id, text: `skipped${base?.kind === 'skipped' ? '' : ' in NEW'}: ${next.reason}` }];
+      return base?.kind === 'skipped' ? [{ id: base.id, text: `skipped in BASE: ${base.reason}` }] : [];
+    });
+  return [...groupBy(skips, ({ text }) => text)].map(([text, alike]) => {
+    const others = alike.length > 1 ? `and ${alike.length - 1} more are` : 'is';
+    return `"${alike[0]?.id}" ${others} ${text}`;
+  });
+}
+
 /** Whether a plugin or a new row fails. A row that failed in BASE too is no regression. */
 function hasNewFailure(results: readonly PairResult[], { next }: PairPlan): boolean {
   return (
@@ -82,10 +97,16 @@ export function conclude(
   );
   const changed = results.flatMap(changedRow);
   pairing.lost.push(...changed);
-  const notes = [...versions.notes, ...pluginNotes(pairPlan, versions), ...failureNotes(results)];
+  const notes = [
+    ...versions.notes,
+    ...pluginNotes(pairPlan, versions),
+    ...failureNotes(results),
+    ...skipNotes(results),
+  ];
+  const isBroken = hasNewFailure(results, pairPlan);
   try {
-    // Under --watch, the table of the rows that a save has broken says more.
-    if (!options.watch || pairing.lost.length === 0) refuseEmpty(pairing);
+    // What NEW has broken is a regression, and not bad usage.
+    if (pairing.lost.length === 0 && !isBroken) refuseEmpty(pairing);
   } catch (error) {
     throw explained(error as UsageError, notes, versions);
   }
@@ -104,5 +125,5 @@ export function conclude(
     { ...pairing, base: side(base), new: side(next), rows, notes: notes.map(versions.respell ?? String) },
     options,
   );
-  return { ...comparison, passed: comparison.passed && changed.length === 0 && !hasNewFailure(results, pairPlan) };
+  return { ...comparison, passed: comparison.passed && changed.length === 0 && !isBroken && pairing.pairs.length > 0 };
 }

@@ -8,8 +8,8 @@ import { type Ending, outcomeOf } from '../../protocol/ending.js';
 import type { RowRequest } from '../../protocol/messages.js';
 import { type Ratio, ratioOf } from '../../protocol/ratios.js';
 import { type Both, mapBoth, type Round, type RoundEndings } from '../../protocol/round.js';
-import type { OutputReport } from '../../results/generated/comparison.js';
-import type { Row } from '../../results/model.js';
+import type { ComparedFigures, ComparedRow, OutputReport } from '../../results/generated/comparison.js';
+import { inSameUnit, type Row } from '../../results/model.js';
 import { type Estimate, estimateOf, isDecided } from './stopping-rule.js';
 
 export type SideRow = RowRequest & { readonly row: Planned };
@@ -71,6 +71,12 @@ export const entryOf = ({ id, plugin, isBase, loadsAnew, settings, params }: Sid
   params,
 });
 
+/** NEW's times as the paired batches give them. Its own medians hold the machine's drift, and may contradict the change. */
+function atChange({ base, new: next }: ComparedRow, difference: number): ComparedFigures {
+  const ns_per_item = base.ns_per_item * Math.exp(difference);
+  return { ...next, ns_per_item, time_ns: (next.time_ns / next.ns_per_item) * ns_per_item };
+}
+
 /** Measures two rows round by round, until they are decided or their time is up. */
 export async function decide(
   on: RoundRunner,
@@ -103,12 +109,14 @@ export async function decide(
       };
     }
 
-    rounds.push([base, next]);
+    const round = mapBoth([base, next], (row) => inSameUnit(row, [base, next]));
+    rounds.push(round);
     const { log, variance } = ratioOf(base.samples_ns, next.samples_ns);
-    ratios.push({ log: log + Math.log(base.items / next.items), variance });
-    const histories = mapBoth(sides, (_, side) => rounds.map((round) => round[side]) as History & Pair['base']);
+    ratios.push({ log: log + Math.log(round[0].items / round[1].items), variance });
+    const histories = mapBoth(sides, (_, side) => rounds.map((each) => each[side]) as History & Pair['base']);
     const estimate = estimateOf(ratios, options.count, options.scatter);
     const judged = judge({ base: histories[0], next: histories[1] }, estimate, options.thresholdPercent);
+    judged.row.new = atChange(judged.row, estimate.difference);
     const secs = sum(rounds.map(([row]) => row.elapsed_secs.host));
     judged.row.turns = { set_ups: rounds.length, batches: sum(rounds.map(([row]) => row.calls.batches)), secs };
     options.onRound?.(answer as Both<Ending>, judged);

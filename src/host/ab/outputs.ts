@@ -30,7 +30,7 @@ export class OutputCheck {
   ): Promise<OutputReport | undefined> {
     const [base, next] = endings.map((ending) => (ending.status === 'measured' ? ending.figures : undefined));
     if (!base || !next || base.verified || next.verified) return undefined;
-    if (base.items !== next.items) return notCompared('The item counts differ.');
+    if (base.items !== next.items && !base.uncounted && !next.uncounted) return notCompared('The item counts differ.');
     if (base.host_only && next.host_only) return notCompared('The call does no work on the GPU.');
     const answer = await compare();
     if (answer.status !== 'compared') return notCompared(answer.reason);

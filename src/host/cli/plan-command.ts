@@ -15,7 +15,8 @@ type Parsed = Pick<Interfaces.ParserOutput, 'argv' | 'raw'> & { readonly flags: 
 
 export const fileArgs = {
   file: Args.string({
-    description: 'Plugin files (.ts, .js, .mjs) or package folders. Without any: the built-in and installed plugins.',
+    description:
+      'Plugin files (.ts, .js, .mjs), packages, or folders of *.bench.* files. Without any: the built-in and installed plugins.',
     multiple: true,
     ignoreStdin: true,
   }),

@@ -12,7 +12,7 @@ const moduleExtensions = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
 export function findSources(dataDir: string, files: readonly string[] = []): PluginSource[] {
   const cache = join(dataDir, 'cache');
   if (files.length > 0) {
-    return [...new Map(files.map(fileSource).map((source) => [source.path, { ...source, cache }])).values()];
+    return [...new Map(files.flatMap(sourcesAt).map((source) => [source.path, { ...source, cache }])).values()];
   }
   const packages = installedPlugins(dataDir).map(({ name, root }): PluginSource => ({
     kind: 'package',
@@ -30,12 +30,30 @@ function builtInSources(): PluginSource[] {
     .filter(({ path }) => existsSync(path));
 }
 
-export function fileSource(label: string): PluginSource {
+/** A file, a package, or the `*.bench.*` files under a folder that is no package. */
+export function sourcesAt(label: string): PluginSource[] {
+  if (!isFolder(label) || isFile(join(label, 'package.json'))) return [fileSource(label)];
+  const files = benchFilesIn(label).sort();
+  if (files.length > 0) return files.map(fileSource);
+  throw new UsageError(
+    `${label} is a folder without a package.json or a *.bench.* file, such as blur.bench.ts. Name the plugin files in it.`,
+  );
+}
+
+/** Links to folders are not followed, as they may lead in a circle. */
+function benchFilesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
+    if (entry.isDirectory()) return benchFilesIn(path);
+    const extension = extname(path);
+    return moduleExtensions.includes(extension) && path.toLowerCase().endsWith(`.bench${extension}`) ? [path] : [];
+  });
+}
+
+function fileSource(label: string): PluginSource {
   const path = resolve(label);
   if (isFile(join(path, 'package.json'))) return { kind: 'package', label, path };
-  if (isFolder(path)) {
-    throw new UsageError(`${label} is a folder without a package.json. Name the plugin files in it.`);
-  }
   if (!isFile(path)) {
     throw new UsageError(`There is no file ${label}. Name a plugin file, or choose rows with --algo or --filter.`);
   }

@@ -23,6 +23,7 @@ import { LiveTable } from '../terminal/live-table.js';
 import { interruptible } from './interrupt.js';
 import type { Outputs } from './outputs.js';
 import { codeOf } from './plugin-code.js';
+import { fastestText, leastTimeText } from './remarks.js';
 import { ResultWriter } from './result-writer.js';
 import { keptRows, readEarlier } from './resume.js';
 
@@ -114,8 +115,13 @@ async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
   };
   try {
     await writer.start();
-    await table.start(writer.context, done.size);
     const todo = rows.filter(({ id }) => !done.has(id));
+    const leastTime = leastTimeText(
+      todo.map((row) => settingsOf(plan, row, given, supervisor.machine).minSecs),
+      new Set(todo.map(({ meta }) => meta.algo)).size,
+    );
+    if (leastTime && !command.dry) table.note(leastTime);
+    await table.start(writer.context, done.size);
     for (const [at, row] of todo.entries()) {
       await nextTurn(); // A dry run waits for nothing else, and would never hear a signal.
       signal.throwIfAborted();
@@ -141,6 +147,8 @@ async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
   table.summarise(result, [...writer.saved, ...saved], untouched);
   runtime.show?.({ part: 'end', text: `${tallyOf(result)}.` });
   sweep.warnOfRows();
+  const fastest = fastestText(result);
+  if (fastest) table.note(fastest);
   return result;
 }
 

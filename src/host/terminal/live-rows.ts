@@ -29,7 +29,7 @@ interface Column {
 const COLUMNS: readonly Column[] = [
   { header: 'Time', width: 8, cell: (row) => formatTime(row.time_ns.median) },
   { header: 'Bytes', width: 9, cell: (row) => (row.bytes_per_second ? formatByteRate(row.bytes_per_second) : '') },
-  { header: 'Items', width: 8, from: 110, cell: (row) => formatItemRate(row.items_per_second) },
+  { header: 'Items', width: 8, from: 110, cell: (row) => (row.uncounted ? '' : formatItemRate(row.items_per_second)) },
   { header: 'Copy', width: 5, cell: (row) => (row.percent_of_copy ? `${row.percent_of_copy.toFixed(0)}%` : '') },
   { header: 'Noise', width: 5, cell: (row) => formatPercent(row.noise_percent) },
   { header: '°C', width: 3, from: 120, cell: (row) => String(row.gpu_temp_celsius?.end ?? '') },

@@ -61,7 +61,8 @@ function makeGroup(id: string, members: Specialization[]): Group {
 
 /** The groups of the rows that can be tuned, sorted by id. */
 export function groupsOf(rows: readonly Specialization[]): Group[] {
-  const tunable = rows.filter(({ benchmark }) => benchmark.tuning);
+  // A tuned file holds the rows of a group by id.
+  const tunable = rows.filter(({ benchmark }) => benchmark.tuning).sort(byId);
   return [...groupBy(tunable, groupIdOf)].map(([id, each]) => makeGroup(id, each)).sort(byId);
 }
 

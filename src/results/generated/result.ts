@@ -502,6 +502,8 @@ export interface Row {
   timer: 'timestamp' | 'wall_clock' | 'none';
   /** Whether a check of the output ran and passed. */
   verified: boolean;
+  /** The benchmark gave no count of items, so a call is its one item. Absent if it gave one. */
+  uncounted?: boolean;
   /** The call did no GPU work, so its time is the CPU's, by the wall clock. Absent if it did any. */
   host_only?: boolean;
   /** Bytes read in a call. */

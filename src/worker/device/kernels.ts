@@ -1,12 +1,14 @@
 import { cachedPipeline } from '../../../primitives/src/support/pipeline-cache.js';
 import type { Kernel, KernelOptions } from '../../api/stream.js';
+import { numericConstants } from './constants.js';
 
 const MAX_WORKGROUPS = 65_535;
 
 export function kernelOf(device: GPUDevice, code: string, options: KernelOptions = {}): Kernel {
   return cachedPipeline(device, JSON.stringify(options) + code, () => {
     const module = device.createShaderModule({ code });
-    return { code, pipeline: device.createComputePipeline({ layout: 'auto', compute: { module, ...options } }) };
+    const compute = { module, ...options, constants: numericConstants(options.constants) };
+    return { code, pipeline: device.createComputePipeline({ layout: 'auto', compute }) };
   });
 }
 

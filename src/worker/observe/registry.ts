@@ -1,3 +1,4 @@
+import { withNumericConstants } from '../device/constants.js';
 import { patch } from '../guards/patch.js';
 import { withoutComments } from '../wgsl/comments.js';
 
@@ -94,6 +95,22 @@ function beginPipeline(descriptor: PipelineDescriptor): <P extends Pipeline>(pip
   };
 }
 
+function noting<D extends PipelineDescriptor, P extends Pipeline>(create: (descriptor: D) => P): typeof create {
+  return (given) => {
+    const descriptor = withNumericConstants(given);
+    return beginPipeline(descriptor)(create(descriptor));
+  };
+}
+
+function notingAsync<D extends PipelineDescriptor, P extends Pipeline>(
+  create: (descriptor: D) => Promise<P>,
+): typeof create {
+  return async (given) => {
+    const descriptor = withNumericConstants(given);
+    return beginPipeline(descriptor)(await create(descriptor));
+  };
+}
+
 function noteViews(texture: GPUTexture): GPUTexture {
   patch(texture, 'createView', (create) => (...args) => {
     const view = create(...args);
@@ -112,10 +129,10 @@ export function watchObjects(device: GPUDevice, onShader: (shader: GPUShaderModu
       onShader(shader);
       return shader;
     }),
-    patch(device, 'createComputePipeline', (create) => (given) => beginPipeline(given)(create(given))),
-    patch(device, 'createRenderPipeline', (create) => (given) => beginPipeline(given)(create(given))),
-    patch(device, 'createComputePipelineAsync', (create) => async (given) => beginPipeline(given)(await create(given))),
-    patch(device, 'createRenderPipelineAsync', (create) => async (given) => beginPipeline(given)(await create(given))),
+    patch(device, 'createComputePipeline', noting),
+    patch(device, 'createRenderPipeline', noting),
+    patch(device, 'createComputePipelineAsync', notingAsync),
+    patch(device, 'createRenderPipelineAsync', notingAsync),
     patch(device, 'createTexture', (create) => (given) => noteViews(create(given))),
     patch(device, 'createBindGroupLayout', (create) => (given) => {
       const layout = create(given);

@@ -17,7 +17,7 @@ type Method = Pick<Figures, 'stream' | 'timer' | 'verified' | 'gpu_clock' | 'hos
 export function figuresOf(measurement: Measurement & Method, counts: WorkCounts, settings: Settings): Figures {
   const { batches, callsPerBatch, discarded, stream, timer, verified, gpu_temp_celsius, gpu_clock } = measurement;
   const { rounding, hostNs, firstCallNs } = measurement;
-  const { items = 0, bytesRead, bytesWritten } = counts;
+  const { items = 1, bytesRead, bytesWritten } = counts;
   const samples = batches.map(({ ms }) => rounded((ms * 1e6) / callsPerBatch));
   const medianNs = rounded(median(samples));
   return {
@@ -48,6 +48,7 @@ export function figuresOf(measurement: Measurement & Method, counts: WorkCounts,
     verified,
     bytes_read: bytesRead,
     bytes_written: bytesWritten,
+    ...(counts.items === undefined && { uncounted: true }),
     ...(measurement.host_only && { host_only: true }),
     ...(rounding && { rounding: { step_ns: rounding.stepNs, error_percent: rounded(rounding.percent) } }),
     ...(gpu_clock && { gpu_clock }),

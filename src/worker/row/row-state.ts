@@ -114,6 +114,7 @@ export class RowState {
   #setItems(count: number): void {
     if (this.counts.items !== undefined)
       this.#misuse('state.setItems() was called twice. Call it once, with the total.');
+    if (this.declaration) this.#misuse('state.setItems() came after state.run(). Move it before.');
     if (count >= 0 && count < 1) this.scope.end(new Skip(`The size of ${this.settings.size} bytes is below one item.`));
     if (!Number.isSafeInteger(count) || count < 0) {
       this.#misuse(`state.setItems() takes a whole number, not ${show(count)}. Round it with Math.floor.`);
@@ -164,7 +165,6 @@ export class RowState {
   #declare(call: StreamCallback, options: RunOptions | undefined): void {
     if (this.hasReturned) this.#misuse('state.run() was called after the benchmark returned. An "await" is missing.');
     if (this.declaration) this.#misuse('state.run() was called twice. Queue one benchmark for each thing to time.');
-    if (this.counts.items === undefined) this.#misuse('state.setItems() is missing. Call it before state.run().');
     if (typeof call !== 'function') this.#misuse('state.run() takes a function: state.run((stream) => …).');
     requireOptions('state.run', options, ['sync', 'captured']);
     const [mode, other] = (['sync', 'captured'] as const).filter((name) => options?.[name]);

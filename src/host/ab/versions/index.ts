@@ -4,7 +4,7 @@ import { UsageError } from '../../../base/errors.js';
 import { ownTreeOf } from '../../discovery/own-tree.js';
 import { isInstalled } from '../../discovery/paths.js';
 import type { Snapshot } from '../../discovery/snapshot.js';
-import { fileSource } from '../../discovery/sources.js';
+import { sourcesAt } from '../../discovery/sources.js';
 import type { AbOptions } from '../options.js';
 import { Audit } from './audit.js';
 import { differencesOf } from './dependencies.js';
@@ -33,7 +33,7 @@ export async function versionsOf(options: AbOptions, scratch: string, installer:
   if (options.base === undefined || !(await isPath(base, places)))
     return atRevision(base, places, options, scratch, installer);
   const labels = [base, places.map(({ label }) => label).join(', ')] as const;
-  const earlier = placesOf([fileSource(base)]).map((place) => ({ ...place, twin: twinOf(place, places) }));
+  const earlier = placesOf(sourcesAt(base)).map((place) => ({ ...place, twin: twinOf(place, places) }));
   return { places, labels, base: await snapshotsOf(earlier, scratch), notes: [] };
 }
 
