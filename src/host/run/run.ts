@@ -120,7 +120,7 @@ async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
       todo.map((row) => settingsOf(plan, row, given, supervisor.machine).minSecs),
       new Set(todo.map(({ meta }) => meta.algo)).size,
     );
-    if (leastTime && !command.dry) table.note(leastTime);
+    if (leastTime && !command.dry) table.remark(leastTime);
     await table.start(writer.context, done.size);
     for (const [at, row] of todo.entries()) {
       await nextTurn(); // A dry run waits for nothing else, and would never hear a signal.
@@ -148,7 +148,7 @@ async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
   runtime.show?.({ part: 'end', text: `${tallyOf(result)}.` });
   sweep.warnOfRows();
   const fastest = fastestText(result);
-  if (fastest) table.note(fastest);
+  if (fastest) table.remark(fastest);
   return result;
 }
 

@@ -4,6 +4,7 @@ import { fstatSync } from 'node:fs';
 import { disturbanceOf, SOFTWARE_CAVEAT, tallyOf } from '../../analysis/report/describe.js';
 import { formatDuration } from '../../analysis/report/numbers.js';
 import { safeLines, safeText, untouchedWarning } from '../../analysis/report/text.js';
+import { wrapParts } from '../../analysis/report/wrap.js';
 import type { Context, Outcome, Result } from '../../results/model.js';
 import { wasRead, writeStdout } from '../files/destination.js';
 import { canRedraw, type Colours } from './colours.js';
@@ -99,6 +100,12 @@ export class LiveTable {
 
   note(message: string): void {
     this.relay(safeLines(message));
+  }
+
+  /** Prose, which a terminal would break in the middle of a word. */
+  remark(text: string): void {
+    const { isTTY, columns } = process.stderr;
+    this.note(isTTY ? wrapParts(text, columns || 80).join('\n') : text);
   }
 
   warn(message: string): void {
