@@ -3,7 +3,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { freshAdapter, testDevice } from './support/gpu.js';
+import { plainDevice } from './support/devices.js';
+import { freshAdapter } from './support/gpu.js';
 
 const AsyncFunction = (async () => {}).constructor;
 const PAGES = ['README.md', ...readdirSync('primitives/docs').map((name) => `docs/${name}`)];
@@ -32,7 +33,8 @@ describe.each(PAGES.filter((name) => name.endsWith('.md')))('%s', (name) => {
     const scope = {
       library,
       expect,
-      device: await testDevice(),
+      // What a page has without asking for more.
+      device: await plainDevice(),
       navigator: { gpu: { requestAdapter: freshAdapter } },
       console: { log: (...values) => (printed += `${format(...values)}\n`) },
     };

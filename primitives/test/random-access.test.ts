@@ -379,6 +379,17 @@ describe('a default device', () => {
     await expectRows(outputs, expected);
   });
 
+  test.each([2, 3, 4, 6])('filters %i columns in place', async (width) => {
+    const rows = rowsOf(width);
+    const [columns, kept] = [columnsOf(rows), words(1, plain)];
+    const first = zipOf(columns);
+    selectIf(first, first.plus(count), first, kept.begin(), 'x.f0 < x.f1');
+    await expectRows(
+      columns,
+      rows.filter(([a, b]) => a < b),
+    );
+  });
+
   test('partitions twelve columns in place, and drops the repeats of five', async () => {
     const rows = rowsOf(12);
     const [columns, others, kept] = [columnsOf(rows), columnsOf(rows), words(1, plain)];

@@ -91,7 +91,11 @@ export class Kernel {
       .filter(({ type }) => type === 'error')
       .map(({ message, lineNum }) => `${message.trim()}\n  ${lines[lineNum - 1]?.trim() ?? ''}`);
     const reason = mistakes.length > 0 ? `Check the WGSL of its operators: ${mistakes.join('\n')}` : cause.message;
-    return new Error(`The ${this.label} kernel does not compile. ${reason}`, { cause });
+    const isOtherType = mistakes.some((mistake) => mistake.includes('return type'));
+    const advice = isOtherType
+      ? "\nAn operator returns its input's type, unless it names another, as in { wgsl, result: f32 }."
+      : '';
+    return new Error(`The ${this.label} kernel does not compile. ${reason}${advice}`, { cause });
   }
 }
 

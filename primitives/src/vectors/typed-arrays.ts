@@ -1,4 +1,4 @@
-import { type ElementType, fieldsOf, isNative, type Scalar } from '../elements/element-type.js';
+import { type ElementType, type Scalar } from '../elements/element-type.js';
 import { memoized } from '../elements/memoized.js';
 import { scalarParts } from '../elements/words.js';
 
@@ -25,12 +25,26 @@ const ARRAYS: Readonly<Record<string, new (buffer: ArrayBuffer) => TypedArrayOf<
 
 const isHalf = (type: ElementType): boolean => type.layout.kind === 'float' && type.size === 2;
 
-const hasVectors = memoized(
-  (type: ElementType): boolean => isNative(type) || (fieldsOf(type)?.some((field) => hasVectors(field.type)) ?? false),
-);
+const hasParts = memoized((type: ElementType): boolean => scalarParts(type).length > 1);
 
 const scalarsOf = (type: ElementType): ElementType[] =>
-  hasVectors(type) ? scalarParts(type).map((part) => part.type) : [type];
+  hasParts(type) ? scalarParts(type).map((part) => part.type) : [type];
+
+const isPadded = (type: ElementType): boolean => type.layout.kind === 'vector' && scalarParts(type).length === 3;
+
+const PACKED_ADVICE =
+  'WGSL pads a vector of three to 16 bytes. For three numbers each, use a tuple, such as tuple(f32, f32, f32).';
+
+/** Vectors of three without their padding would pass for fewer vectors with it, but for the numbers in its place. */
+function refuseUnpadded(type: ElementType, numbers: ArrayLike<number>): void {
+  for (let at = 3; at < numbers.length; at += 4) {
+    if (numbers[at] === 0) continue;
+    throw new RangeError(
+      `The number at ${at} would be the padding of a ${type.name}, but is not 0. ${PACKED_ADVICE} ` +
+        "To copy the memory as it is, give the array's buffer.",
+    );
+  }
+}
 
 /** The kinds of typed array that hold the memory of such elements: those of their scalars. */
 const kindsOf = memoized((type: ElementType): string[] => {
@@ -52,19 +66,18 @@ export function matchingBytes(type: ElementType, values: unknown): Uint8Array<Ar
   const view = kind.endsWith('ArrayBuffer') ? new DataView(values as ArrayBuffer) : values;
   if (!ArrayBuffer.isView(view)) return undefined;
   if (Symbol.iterator in view && !kindsOf(type).includes(kind)) {
-    if (!hasVectors(type)) return undefined;
+    if (!hasParts(type)) return undefined;
     throw new TypeError(
       `The memory of ${type.name} is a ${kindsOf(type).join(', a ')} or an ArrayBuffer, not a ${kind}.`,
     );
   }
   if (view.byteLength % type.size !== 0) {
-    const advice = hasVectors(type)
-      ? ' WGSL pads a vector of three to 16 bytes. Without that, use a tuple of scalars.'
-      : '';
+    const advice = isPadded(type) ? ` ${PACKED_ADVICE}` : '';
     throw new RangeError(
       `${view.byteLength} bytes are no whole number of ${type.name}, which has ${type.size}.${advice}`,
     );
   }
+  if (isPadded(type) && Symbol.iterator in view) refuseUnpadded(type, view as NumberArray);
   const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
   // Not every runtime uploads from shared memory.
   return bytes.buffer instanceof ArrayBuffer ? (bytes as Uint8Array<ArrayBuffer>) : bytes.slice();

@@ -172,6 +172,11 @@ test('a typed array is their memory, and what could be misread is refused', asyn
   expect(new HostVector(struct({ at: vec3f, mass: f32 }), memory.buffer).at(1)).toEqual({ at: [4, 5, 6], mass: 0 });
   expect(mat3x3f.from([...memory, 7, 8, 9, 0])).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
   expect(() => points.write(Float32Array.of(1, 2, 3))).toThrow('WGSL pads a vector of three');
+  const packed = Float32Array.from({ length: 12 }, (_, at) => at + 1);
+  expect(() => new HostVector(vec3f, packed)).toThrow('would be the padding');
+  expect(new HostVector(vec3f, packed.buffer).length).toBe(3);
+  expect(new HostVector(tuple(f32, f32, f32), packed).at(3)).toEqual([10, 11, 12]);
+  expect(() => new HostVector(tuple(f32, f32, f32), Float64Array.from(packed))).toThrow('not a Float64Array');
   expect(() => points.write(Int32Array.of(1, 2, 3, 4))).toThrow('a Float32Array or an ArrayBuffer');
   expect(() => points.write([1, 2])).toThrow('as an array of its own');
   expect(() => points.write([[1, 2]])).toThrow('an array of 3 numbers, not of 2');

@@ -73,15 +73,13 @@ async function firstRefused(shaders: readonly GPUShaderModule[]): Promise<Shader
     if (first < 0) continue;
     return {
       code: codeOf(shader),
-      messages: messages
-        .slice(first)
-        .map(({ type, message, lineNum, linePos, length }) => ({
-          type,
-          message,
-          line: lineNum,
-          column: linePos,
-          length,
-        })),
+      messages: messages.slice(first).map(({ type, message, lineNum, linePos, length }) => ({
+        type,
+        message,
+        line: lineNum,
+        column: linePos,
+        length,
+      })),
     };
   }
   return undefined;

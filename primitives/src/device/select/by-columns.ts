@@ -3,6 +3,7 @@ import { u8 } from '../../elements/integers.js';
 import { operatorAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { nonZero, type Operator } from '../../iterators/operators.js';
+import { type Extent, overlap } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
 import { bindingsFor } from '../tables.js';
@@ -13,7 +14,12 @@ import { isDecider, type Job } from './job.js';
 /** The tiles' states count even where one tile needs none, so that the route does not depend on the length. */
 export function fitsOneKernel({ extents, traits }: Call, { operator }: Job): boolean {
   if (!operator.reads && extents.length < traits.mostBindings && !extents.some(({ reach }) => reach)) return true;
-  return bindingsFor(operator.reads ? operatorAccesses(operator, [...extents]) : extents) < traits.mostBindings;
+  // Each read of what the call writes goes to a copy of its own.
+  const isCopied = (read: Extent): boolean =>
+    !read.writes && read.reach === undefined && extents.some((other) => other.writes && overlap(other, read));
+  const direct = extents.filter((extent) => !isCopied(extent));
+  const copies = extents.length - direct.length;
+  return copies + bindingsFor(operatorAccesses(operator, direct)) < traits.mostBindings;
 }
 
 /** The decider, with zeros for the fields of a zip that the operator never names. */

@@ -24,7 +24,8 @@ export interface SortOptions extends AlgorithmOptions {
 function bitsOf({ name, size, layout }: ElementType, { bits = [0, 8 * size] }: SortOptions): readonly [number, number] {
   if ('fields' in layout) {
     throw new TypeError(
-      `A key is an integer or a float, not ${name}. Make one with transformIterator, and use sortPairs.`,
+      `A key is an integer or a float, not ${name}. Make one, and use sortPairs. ` +
+        "The mapping needs a result, as in transformIterator(items, { wgsl: 'x.z', result: f32 }).",
     );
   }
   const isRange = Array.isArray(bits) && bits.length === 2 && bits.every(Number.isInteger);

@@ -72,12 +72,15 @@ export function literalAs(type: ElementType, literal: string): string | undefine
   return `${type.wgsl.type}(${words.map((word) => `${word}u`)})`;
 }
 
+/** They are JavaScript, which a user would otherwise paste into the WGSL. */
+const conversions = (name: string): string =>
+  `in a template literal, \${f32.wgsl.convert(${name}, 'x')} gives an f32, and \${${name}.wgsl.convert(f32, 'y')} turns one back.`;
+
 /** The refusal of one of WGSL's operations on a raw type. */
 export function misused({ name, wgsl }: ElementType, quoted: string): TypeError {
   return new TypeError(
-    `WGSL has no ${name}, so "${quoted}" would act on raw bits. Use ${name}.wgsl.equal, ${name}.wgsl.less, ` +
-      `${name}.wgsl.add, ${name}.wgsl.subtract or ${name}.wgsl.multiply, ` +
-      `or convert the value first, as in f32.wgsl.convert(${name}, 'x'). ` +
+    `WGSL has no ${name}, so "${quoted}" would act on raw bits. Compute in f32: ${conversions(name)} ` +
+      `The functions ${name}.wgsl.equal, less, add, subtract and multiply go into the text in the same way. ` +
       `To work on its bits, write bitcast<${wgsl.type}>(x).`,
   );
 }
@@ -86,7 +89,7 @@ export function misused({ name, wgsl }: ElementType, quoted: string): TypeError 
 export function mixed({ name, size, wgsl }: ElementType, quoted: string): TypeError {
   const literals = size < 4 ? ' A literal needs a decimal point.' : '';
   return new TypeError(
-    `WGSL has no ${name}, so "${quoted}" would mix up a number with the raw bits of ${name}. Convert the number, as in ` +
-      `${name}.wgsl.convert(f32, 'value').${literals} If it is meant as bits, write bitcast<${wgsl.type}>(value).`,
+    `WGSL has no ${name}, so "${quoted}" would mix up a number with the raw bits of ${name}. Convert one of them: ` +
+      `${conversions(name)}${literals} If it is meant as bits, write bitcast<${wgsl.type}>(value).`,
   );
 }
