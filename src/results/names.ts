@@ -12,9 +12,9 @@ export function compareText(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
-const NUMERIC_VALUE = /(?<=: )(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)(?=, | }|$)/;
+const NUMERIC_VALUE = /(?<=: )(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)/;
 
-/** By id, but with the values that are numbers by size: 4, 8, 16. */
+/** By id, but with the values that are or start with numbers by size: 4, 8, 16, and 8x8, 16x16. */
 export function inNumericOrder<T extends { readonly id: string }>(rows: readonly T[]): T[] {
   // The numbers are at the odd places.
   const compare = (a: readonly string[], b: readonly string[]): number => {

@@ -27,7 +27,7 @@ test.each([
   ['predicate_iterator', 105, 'f130134123d6d20d'],
 ])("%s has rocPRIM's %d names", async (algo, count, expected) => {
   const listed = await names('--algo', algo);
-  expect([listed.length, digest(listed)]).toEqual([count, expected]);
+  expect([listed.length, digest(listed.sort())]).toEqual([count, expected]);
 });
 
 test('tuned-types-only keeps 416 rows', async () => {

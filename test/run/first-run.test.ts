@@ -27,7 +27,9 @@ test('a sweep says its least time first, has its rows in numeric order, and name
 });
 
 test('numbers of every spelling sort by size, and come before text', () => {
-  const ids = ['-2', '-1', '1e-05', '0.25', '0.50', '9, t: a', '9, t: b', '10', '1e+20', 'all'].map((n) => `a/n: ${n}`);
+  const ids = ['-2', '-1', '1e-05', '0.25', '0.50', '8x8', '9, t: a', '9, t: b', '10', '16x16', '1e+20', 'all'].map(
+    (n) => `a/n: ${n}`,
+  );
   expect(inNumericOrder(ids.toSorted().map((id) => ({ id }))).map(({ id }) => id)).toEqual(ids);
 });
 
