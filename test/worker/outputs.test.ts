@@ -4,8 +4,8 @@ import { BestSoFar } from '../../src/host/ab/best.js';
 import { replyProblem } from '../../src/host/runtimes/web/untrusted.js';
 import { randomF32, randomU32 } from '../../src/index.js';
 import { compareNumbers } from '../../src/worker/outputs/numbers.js';
-import { plainItems } from '../../src/worker/wgsl/layout.js';
-import { reflect } from '../../src/worker/wgsl/reflect.js';
+import { plainItems } from '../../src/wgsl/layout.js';
+import { reflect } from '../../src/wgsl/reflect.js';
 import { COUNT, input, map, output, shader, total, triangle } from '../fixtures/outputs/kernels.js';
 import { settingsFor, testSession } from '../support/rows.js';
 

@@ -37,7 +37,7 @@ export function inReadingOrder(result: Result): Outcome[] {
 
 /** The reasons to read a row's figures with care. */
 export function marksOf(
-  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only' | 'rounding'>,
+  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only' | 'rounding' | 'bytes_estimated'>,
 ): string[] {
   if (row.timer === 'none') return ['dry'];
   return [
@@ -47,6 +47,7 @@ export function marksOf(
     ...((row.gpu_clock?.percent_of_top ?? 100) < 95 ? ['low clock'] : []),
     ...(row.host_only ? ['host only'] : row.timer === 'wall_clock' ? ['wall clock'] : []),
     ...(row.rounding ? ['rounded'] : []),
+    ...(row.bytes_estimated ? ['estimated bytes'] : []),
   ];
 }
 

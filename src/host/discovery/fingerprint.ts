@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 import type { PluginSource } from '../../protocol/plugin-source.js';
+import { isShaderPath } from '../../protocol/shader-file.js';
 import { decodeText } from '../files/decode.js';
 import type { LoadedPlan } from './load-plan.js';
 import { benchmarkModule, readManifest } from './manifest.js';
@@ -26,6 +27,10 @@ function builtDigest(entry: string, library: () => string): string {
 
 async function fingerprintOf({ kind, path }: PluginSource, library: () => string): Promise<string> {
   if (kind === 'built-in') return builtDigest(path, library);
+  if (kind === 'file' && isShaderPath(path)) {
+    const { code, files } = (await import('./shader-file.js')).readShaderFile(path).module.primbenchShader;
+    return digestOf(JSON.stringify([code.trimEnd(), files]));
+  }
   const entry = kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path;
   const { files, packages } = await (await import('./own-files.js')).ownFiles(entry);
   // Where the files are, and how an editor or git ends their lines, changes nothing that is measured.

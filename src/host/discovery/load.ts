@@ -1,11 +1,12 @@
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../../api/plugin.js';
-import { messageOf } from '../../base/errors.js';
+import { messageOf, UsageError } from '../../base/errors.js';
 import { maskUrls } from '../../base/mask-secrets.js';
 import { wholeStackOf } from '../../base/reason.js';
 import { asPlugin } from '../../plan/as-plugin.js';
 import type { PluginSource } from '../../protocol/plugin-source.js';
+import { isShaderPath, shaderIn } from '../../protocol/shader-file.js';
 import type { Container } from './contain.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
 import { defineNavigator } from './navigator.js';
@@ -42,8 +43,13 @@ export async function loadPlugins(
       const container =
         source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container(source.label);
       const found = await (container?.load(() => importSource(source)) ?? importSource(source));
-      if (found) loaded.push({ source, plugin: asPlugin(found.exported), version: found.version, container });
+      if (!found) continue;
+      const shader = shaderIn(found.exported);
+      const plugin = shader ? await (await import('../../shader/plugin.js')).shaderPlugin(shader) : asPlugin(found.exported);
+      loaded.push({ source, plugin, version: found.version, container });
     } catch (error) {
+      // A shader is data, so a mistake in it is bad input.
+      if (error instanceof UsageError && isShaderPath(source.path)) throw error;
       failures.push({ source, reason: loadFailureOf(error, source) });
     }
   }
@@ -66,6 +72,8 @@ async function importSource({
     return { exported: module.default, version };
   }
   if (problem) throw problem;
+  if (kind === 'file' && isShaderPath(path))
+    return { exported: (await import('./shader-file.js')).readShaderFile(path).module, version: '' };
   if (origin) process.setSourceMapsEnabled(true);
   const { importInstance, importModule } = await import('./import-module.js');
   if (instance) return { exported: await importInstance(path, instance), version: '' };

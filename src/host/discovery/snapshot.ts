@@ -5,8 +5,10 @@ import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Origin, PluginSource } from '../../protocol/plugin-source.js';
+import { isShaderPath } from '../../protocol/shader-file.js';
 import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from './origin.js';
 import { isInstalled, packageOf } from './paths.js';
+import { moduleText, readShaderFile } from './shader-file.js';
 import { isShared } from './shared-packages.js';
 
 /** A plugin as it stood at one moment. Two can be loaded side by side, and an edit changes neither. */
@@ -87,6 +89,11 @@ export async function snapshotOf(label: string, origin: Origin, folder: string):
   const source = { kind: 'file', label, path, origin, instance } as const;
   const packages: PackageImport[] = [];
   try {
+    if (isShaderPath(origin.entry)) {
+      const { module, paths } = readShaderFile(origin.entry, origin);
+      await writeFile(path, moduleText(module));
+      return { source, files: paths, packages };
+    }
     const { outputFiles, metafile } = await build({
       ...BUNDLING,
       entryPoints: [origin.entry],

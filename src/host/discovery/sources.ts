@@ -3,6 +3,7 @@ import { extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../../base/errors.js';
 import type { PluginSource } from '../../protocol/plugin-source.js';
+import { isShaderPath } from '../../protocol/shader-file.js';
 import { installedPlugins } from './installed.js';
 
 const builtInFolder = fileURLToPath(new URL('../../../plugins', import.meta.url));
@@ -57,8 +58,8 @@ function fileSource(label: string): PluginSource {
   if (!isFile(path)) {
     throw new UsageError(`There is no file ${label}. Name a plugin file, or choose rows with --algo or --filter.`);
   }
-  if (!moduleExtensions.includes(extname(path))) {
-    throw new UsageError(`${label} is not a plugin file. Its name must end in one of ${moduleExtensions.join(', ')}.`);
+  if (!moduleExtensions.includes(extname(path)) && !isShaderPath(path)) {
+    throw new UsageError(`${label} is not a plugin file or a shader. Its name must end in one of ${moduleExtensions.join(', ')}, .wgsl.`);
   }
   return { kind: 'file', label, path };
 }

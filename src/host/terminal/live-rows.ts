@@ -42,6 +42,7 @@ export class RowFormatter {
   readonly #columns: readonly Column[];
   readonly #indent: number;
   #algo: string | undefined;
+  #workload: string | undefined;
 
   constructor(
     private readonly context: Context,
@@ -87,6 +88,9 @@ export class RowFormatter {
     const isNewAlgo = columns !== undefined && outcome.meta.algo !== this.#algo;
     this.#algo = outcome.meta.algo;
     const heading = isNewAlgo ? [chalk.cyan.bold(safeText(outcome.meta.algo))] : [];
+    const workload = outcome.kind === 'row' ? outcome.workload : undefined;
+    if (workload && (isNewAlgo || workload !== this.#workload)) heading.push(chalk.dim(safeText(workload)));
+    this.#workload = workload;
 
     const name = safeText(columns ? outcome.name || outcome.meta.algo : `${outcome.meta.algo}/${outcome.name}`);
     const marks = outcome.kind === 'row' && outcome.timer !== 'none' ? marksOf(outcome) : [];

@@ -4,6 +4,7 @@ import { sleep } from '../../base/sleep.js';
 import { asPlugin } from '../../plan/as-plugin.js';
 import { type Candidate, type PluginFailure, registerRows } from '../../plan/plan.js';
 import type { RequestOf } from '../../protocol/messages.js';
+import { shaderIn } from '../../protocol/shader-file.js';
 import type { Registered } from '../../worker/instance.js';
 
 const LIMIT_SECS = 20;
@@ -23,7 +24,10 @@ export async function loadRows({ sources, selection }: RequestOf<'plan'>): Promi
   for (const { path, label, instance } of sources) {
     const url = instance ? `${path}?${instance}` : path;
     try {
-      candidates.push({ plugin: asPlugin(defaultOf(await inTime(() => import(url)))), version: '', guard: inTime });
+      const exported = defaultOf(await inTime(() => import(url)));
+      const shader = shaderIn(exported);
+      const plugin = shader ? await (await import('../../shader/plugin.js')).shaderPlugin(shader) : asPlugin(exported);
+      candidates.push({ plugin, version: '', guard: inTime });
     } catch (error) {
       failures.push({ name: label, reason: reasonOf(error) });
     }

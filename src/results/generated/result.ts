@@ -367,6 +367,10 @@ export interface Row {
     };
   };
 
+  /** Present if the bytes read and written come from the sizes of a shader's bindings. */
+  bytes_estimated?: true;
+  /** The lengths and the threads of a shader's row, for people. */
+  workload?: string;
   /** The most GPU memory that the row held at once, in buffers, textures and query sets. */
   memory_bytes?: number;
   /** The commands of one call. Absent where they go to a device of the benchmark's own. */

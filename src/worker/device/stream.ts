@@ -3,7 +3,7 @@ import { show } from '../../../primitives/src/support/show.js';
 import { withArity } from '../../api/arguments.js';
 import type { Kernel, Stream, Workgroups } from '../../api/stream.js';
 import { COMMANDS, PASS_STARTS } from '../guards/tap.js';
-import { withoutComments } from '../wgsl/comments.js';
+import { withoutComments } from '../../wgsl/comments.js';
 import { groupsOf } from './bindings.js';
 import fillWords from './fill-words.wgsl';
 import { bindingsOf, foldedGrid, kernelOf } from './kernels.js';

@@ -1,7 +1,7 @@
 import { sum } from 'simple-statistics';
 import { factsOf, type Pipeline, type PipelineFacts, type Stage, stageEntryOf } from '../observe/registry.js';
 import { type Kernel, shaderOf } from './identify.js';
-import { withoutComments } from '../wgsl/comments.js';
+import { withoutComments } from '../../wgsl/comments.js';
 
 /** A request that returns sooner has compiled nothing: a browser passes it on, and a cache answers it. */
 const LEAST_COMPILE_NS = 2e6;

@@ -1,6 +1,6 @@
 import { withNumericConstants } from '../device/constants.js';
 import { patch } from '../guards/patch.js';
-import { withoutComments } from '../wgsl/comments.js';
+import { withoutComments } from '../../wgsl/comments.js';
 
 export type Pipeline = GPUComputePipeline | GPURenderPipeline;
 type PipelineDescriptor = GPUComputePipelineDescriptor | GPURenderPipelineDescriptor;

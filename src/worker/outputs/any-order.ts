@@ -1,4 +1,4 @@
-import { isFloat, type Items } from '../wgsl/layout.js';
+import { isFloat, type Items } from '../../wgsl/layout.js';
 import { scalesOf, toleranceOf } from './numbers.js';
 import { type Bytes, piecesOf } from './pieces.js';
 

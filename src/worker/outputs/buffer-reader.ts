@@ -1,7 +1,7 @@
 import { readBack, type ReadBackPath } from '../../../primitives/src/support/read-back.js';
 import { kernelOf } from '../device/kernels.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
-import type { Items } from '../wgsl/layout.js';
+import type { Items } from '../../wgsl/layout.js';
 import { type Bits, compareBits } from './numbers.js';
 import { type Bytes, PIECE_BYTES } from './pieces.js';
 import sameWords from './same-words.wgsl';

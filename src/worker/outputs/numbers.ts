@@ -1,5 +1,5 @@
 import { mapBoth } from '../../protocol/round.js';
-import { type Field, isFloat, type Items } from '../wgsl/layout.js';
+import { type Field, isFloat, type Items } from '../../wgsl/layout.js';
 import { type Bytes, type Piece, piecesOf } from './pieces.js';
 
 export interface Mismatch {

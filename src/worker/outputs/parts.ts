@@ -1,7 +1,7 @@
 import { mapBoth } from '../../protocol/round.js';
 import type { OutputDifference, Pictures } from '../../results/generated/comparison.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
-import { type Items, plainItems } from '../wgsl/layout.js';
+import { type Items, plainItems } from '../../wgsl/layout.js';
 import { compareInAnyOrder } from './any-order.js';
 import { BufferReader } from './buffer-reader.js';
 import { type Bits, compareBits, compareNumbers, type Mismatch } from './numbers.js';

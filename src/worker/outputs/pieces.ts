@@ -1,7 +1,7 @@
 import { Float16Array } from '@petamoriken/float16';
 import { roundUp } from '../../../primitives/src/support/round-up.js';
 import { MiB } from '../../base/units.js';
-import { type Field, type Items, type Scalar, sizeOf } from '../wgsl/layout.js';
+import { type Field, type Items, type Scalar, sizeOf } from '../../wgsl/layout.js';
 
 /** Fills `into` with the bytes from an offset on: of a buffer, a texture's texels, or a file. */
 export type Bytes = (offset: number, into: Uint8Array) => Promise<void>;

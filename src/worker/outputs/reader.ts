@@ -1,7 +1,7 @@
 import type { Workgroups } from '../../api/stream.js';
 import { kernelOf } from '../device/kernels.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
-import { type Items, plainItems, type Scalar } from '../wgsl/layout.js';
+import { type Items, plainItems, type Scalar } from '../../wgsl/layout.js';
 import type { Bytes } from './pieces.js';
 import texelsSource from './texels.wgsl';
 

@@ -3,8 +3,8 @@ import { QUEUE_WRITES } from '../guards/tap.js';
 import type { CallLog, Pass, Transfer } from '../observe/call-log.js';
 import type { Bound } from '../observe/launches.js';
 import { factsOf, type Region } from '../observe/registry.js';
-import type { Append } from '../wgsl/atomics.js';
-import { clipped, type Items, layoutOf, plainItems, without } from '../wgsl/layout.js';
+import type { Append } from '../../wgsl/atomics.js';
+import { clipped, type Items, layoutOf, plainItems, without } from '../../wgsl/layout.js';
 import { type Variable, variablesOf } from './variables.js';
 import { elementsIn, isLibraryBinding } from './vectors.js';
 

@@ -1,8 +1,8 @@
 import type { TypeInfo, WgslReflect } from 'wgsl_reflect';
 import type { Bound } from '../observe/launches.js';
 import type { Stage } from '../observe/registry.js';
-import { type Append, appendsOf, holdsFloatBits } from '../wgsl/atomics.js';
-import { reflect } from '../wgsl/reflect.js';
+import { type Append, appendsOf, holdsFloatBits } from '../../wgsl/atomics.js';
+import { reflect } from '../../wgsl/reflect.js';
 
 /** What a shader says of one binding. */
 export interface Variable {

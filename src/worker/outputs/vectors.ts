@@ -1,6 +1,6 @@
 import { accessOf, type ElementType } from '../../../primitives/src/elements/element-type.js';
 import type { SeenVector } from '../../../primitives/src/support/memory-watch.js';
-import { clipped, type Field, type Items, type Scalar, without } from '../wgsl/layout.js';
+import { clipped, type Field, type Items, type Scalar, without } from '../../wgsl/layout.js';
 
 /** The library binds each vector as words, under such a name, so its shaders do not tell floats from integers. */
 export const isLibraryBinding = (variable: string): boolean => variable.startsWith('pb_chunk');

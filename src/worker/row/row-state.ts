@@ -4,8 +4,10 @@ import { requireOptions, withArity } from '../../api/arguments.js';
 import type { Params } from '../../api/params.js';
 import type { RunOptions, State, StreamCallback, TestOptions } from '../../api/state.js';
 import type { Settings } from '../../plan/settings.js';
+import { replayers } from '../../protocol/recording.js';
 import { kernelOf } from '../device/kernels.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
+import { runRecording } from '../replay/run.js';
 import { Misuse, Skip } from './errors.js';
 import type { RowScope } from './row-scope.js';
 import { WorkCounts } from './work-counts.js';
@@ -73,7 +75,7 @@ export class RowState {
     const usage = STORAGE | UNIFORM | INDIRECT | COPY_SRC | COPY_DST;
     const skip = (reason: string): never => scope.end(new Skip(String(reason ?? '') || 'The benchmark skipped it.'));
     const params = (): Params => ((this.setUpReadsParams ||= !this.declaration), this.params);
-    return withArity<State>('state', PARAMETERS, {
+    const state = withArity<State>('state', PARAMETERS, {
       size,
       sizeIsExplicit,
       seed,
@@ -105,6 +107,8 @@ export class RowState {
       },
       read: (buffer, type, length) => watch.read(buffer, type, amount('read', length)),
     });
+    replayers.set(state, (recording) => runRecording(state, recording, watch, counts));
+    return state;
   }
 
   #misuse(message: string): never {

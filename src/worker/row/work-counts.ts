@@ -1,6 +1,7 @@
 import { show } from '../../../primitives/src/support/show.js';
 import { requireOptions } from '../../api/arguments.js';
 import type { CounterOptions } from '../../api/state.js';
+import type { Figures } from '../../protocol/ending.js';
 import { Misuse } from './errors.js';
 
 export interface Counter extends Required<CounterOptions> {
@@ -16,6 +17,8 @@ export class WorkCounts {
   bytesRead = 0;
   bytesWritten = 0;
   flops = 0;
+  /** Of a row that was worked out from a shader. */
+  remarks: Pick<Figures, 'bytes_estimated' | 'workload'> = {};
   readonly counters = new Map<string, Counter>();
 
   addBytes(

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join, parse, relative, sep } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
+import { isShaderPath } from '../../../protocol/shader-file.js';
 import { ownTreeOf } from '../../discovery/own-tree.js';
 import { isInstalled } from '../../discovery/paths.js';
 import type { Snapshot } from '../../discovery/snapshot.js';

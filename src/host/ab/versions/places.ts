@@ -8,7 +8,7 @@ import { ownTreeOf } from '../../discovery/own-tree.js';
 import { type Snapshot, snapshotOf } from '../../discovery/snapshot.js';
 
 /** Where one version of a plugin is. */
-export interface Place extends Pick<PluginSource, 'kind' | 'label' | 'path'>, Pick<Origin, 'checkout' | 'twin'> {}
+export interface Place extends Pick<PluginSource, 'kind' | 'label' | 'path'>, Pick<Origin, 'checkout' | 'twin' | 'stem'> {}
 
 export const folderOf = ({ kind, path }: Place): string => (kind === 'package' ? path : dirname(path));
 
@@ -32,12 +32,12 @@ export function placesOf(sources: readonly PluginSource[]): Place[] {
 /** A package that only adds commands gives none. */
 export async function snapshotsOf(places: readonly Place[], scratch: string): Promise<Snapshot[]> {
   const take = async (place: Place): Promise<Snapshot | undefined> => {
-    const { kind, label, path, checkout, twin } = place;
+    const { kind, label, path, checkout, twin, stem } = place;
     try {
       const entry = kind === 'package' ? benchmarkModule(path, readManifest(path)) : path;
       if (entry === undefined) return undefined;
       const library = ownTreeOf(folderOf(place));
-      return await snapshotOf(label, { entry, checkout, twin, library, workingFolder: process.cwd() }, scratch);
+      return await snapshotOf(label, { entry, checkout, twin, stem, library, workingFolder: process.cwd() }, scratch);
     } catch (error) {
       return {
         source: { kind, label, path, problem: messageOf(error) },

@@ -27,6 +27,18 @@ export async function writePlugin(folder: string): Promise<string> {
   return name;
 }
 
+/** Writes a commented example, overwriting nothing. */
+export async function writeShader(path: string): Promise<void> {
+  if (existsSync(path)) throw new UsageError(`${path} exists already. Name a new file.`);
+  const text = await readFile(join(packageRoot, 'templates/shader.wgsl'), 'utf8');
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text, { flag: 'wx' });
+  } catch (error) {
+    throw new UsageError(`${path} cannot be written: ${messageOf(error)}`);
+  }
+}
+
 function fillIn(placeholder: string, name: string): string {
   return placeholder === 'my_algo' ? name.replaceAll('-', '_') : name;
 }

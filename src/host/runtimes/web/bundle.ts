@@ -2,9 +2,11 @@ import { build, type BuildFailure, type Plugin } from 'esbuild';
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin, SourceMap, type SourceMapping } from 'node:module';
 import { join, resolve } from 'node:path';
+import { isShaderPath } from '../../../protocol/shader-file.js';
 import type { PluginSource } from '../../discovery/index.js';
 import { benchmarkModule, packageRoot, readManifest } from '../../discovery/manifest.js';
 import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from '../../discovery/origin.js';
+import { moduleText, readShaderFile } from '../../discovery/shader-file.js';
 import { serveWasm } from './wasm-files.js';
 
 const CLIENT = join(packageRoot, 'dist/web');
@@ -48,6 +50,12 @@ export class Bundle {
     if (this.#served.has(path)) return;
     const file = `plugin-${this.#served.size}.js`;
     const entry = origin?.entry ?? (kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path);
+    if (isShaderPath(entry)) this.files.set(file, origin ? readFileSync(path) : moduleText(readShaderFile(entry).module));
+    else await this.#build(entry, file, origin);
+    this.#served.set(path, { kind: 'file', label: name, name, path: `./${file}`, instance });
+  }
+
+  async #build(entry: string, file: string, origin: PluginSource['origin']): Promise<void> {
     const { outputFiles = [] } = await build({
       ...BUNDLING,
       entryPoints: [entry],
@@ -63,7 +71,6 @@ export class Bundle {
       if (output.endsWith('.js.map')) this.#maps.set(file, text);
       else if (output.endsWith('.js')) this.files.set(file, text);
     }
-    this.#served.set(path, { kind: 'file', label: name, name, path: `./${file}`, instance });
   }
 
   /** Those of the sources that have been added, as a worker imports them. */

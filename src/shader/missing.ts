@@ -1,0 +1,37 @@
+import type { EntryPoint } from './declarations.js';
+import { bindingsOf, writes } from './launch.js';
+import { Mistake } from './mistake.js';
+import type { Settable, Shader } from './shader.js';
+import { isWithin, itemsOf, numbersIn } from './types.js';
+
+/** The values that steer an entry point: its uniforms, what it reads like them, and its overrides. */
+function needs(shader: Shader, entry: EntryPoint, { name, part, binding }: Settable): boolean {
+  if (!part || !binding) {
+    const code = shader.file.code.replace(/\/\/.*/g, '');
+    return shader.declared.constants.get(name)?.initial === undefined && code.split(new RegExp(`\\b${name}\\b`)).length > 2;
+  }
+  if (!bindingsOf(shader, entry).includes(binding) || writes(entry, binding) || part.type.isStruct) return false;
+  if (part.type.isArray && binding.kind !== 'uniform') return false;
+  // Padding is a member that nothing reads.
+  const isUsed = !name.includes('.') || entry.accesses.has(name.slice(name.lastIndexOf('.')));
+  return isUsed && !shader.all('FILL').some(({ names }) => names.some((each) => isWithin(name, each) || isWithin(each, name)));
+}
+
+function lineFor({ name, part }: Settable): string {
+  if (part?.type.isArray) return `// %FILL% ${name} = LOW:HIGH`;
+  const count = part ? numbersIn(itemsOf(part)) : 1;
+  const lanes = count <= 4 ? ['X', 'Y', 'Z', 'W'].slice(0, count).join(', ') : `${count} NUMBERS`;
+  return `// %SET% ${name} = ${count === 1 ? 'VALUE' : `[${lanes}]`}`;
+}
+
+/** Throws, with the lines to add, if a value is missing. Zeros in its place would be measured as a fast kernel. */
+export function requireValues(shader: Shader, entry: EntryPoint, given: readonly string[]): void {
+  const missing = [...shader.settables.values()].filter(
+    (each) => !given.some((name) => isWithin(each.name, name)) && needs(shader, entry, each),
+  );
+  const [first] = missing;
+  if (!first) return;
+  const [names, isOne] = [missing.map(({ name }) => name).join(', '), missing.length === 1];
+  const head = `${names} ${isOne ? 'has no value. Add this line' : 'have no values. Add these lines'} to the shader, with your own numbers:`;
+  throw new Mistake(shader.placeOf(first.name), [head, ...missing.map(lineFor)].join('\n'));
+}
