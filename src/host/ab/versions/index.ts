@@ -34,7 +34,9 @@ export async function versionsOf(options: AbOptions, scratch: string, installer:
   if (options.base === undefined || !(await isPath(base, places)))
     return atRevision(base, places, options, scratch, installer);
   const labels = [base, places.map(({ label }) => label).join(', ')] as const;
-  const earlier = placesOf(sourcesAt(base)).map((place) => ({ ...place, twin: twinOf(place, places) }));
+  const [only, other] = places.filter(({ path }) => isShaderPath(path));
+  const stem = only && !other ? parse(only.path).name : undefined;
+  const earlier = placesOf(sourcesAt(base)).map((place) => ({ ...place, twin: twinOf(place, places), stem }));
   return { places, labels, base: await snapshotsOf(earlier, scratch), notes: [] };
 }
 
