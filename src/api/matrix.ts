@@ -143,6 +143,11 @@ function* combinations([dimension, ...rest]: readonly Axis[][], chosen: Point): 
   }
 }
 
+/** The only value of an axis that counts only once `--axis` names it. One of numbers takes ranges, and one of text anything. */
+export const UNNAMED = { number: Number.NaN, text: '\0' };
+
+export const isUnnamed = (value: AxisValue): boolean => Object.values<AxisValue>(UNNAMED).includes(value);
+
 export function labelOf(value: AxisValue): string {
   return typeof value === 'object' ? value.name : String(value);
 }

@@ -5,9 +5,16 @@ import { isShaderPath } from '../protocol/shader-file.js';
 
 export default class Init extends BaseCommand {
   static override summary = 'Start a shader or a plugin package that runs at once.';
-  static override examples = ['<%= config.bin %> init blur.wgsl', '<%= config.bin %> init my-plugin', '<%= config.bin %> init . --types-only'];
+  static override examples = [
+    '<%= config.bin %> init blur.wgsl',
+    '<%= config.bin %> init my-plugin',
+    '<%= config.bin %> init . --types-only',
+  ];
   static override args = {
-    dir: Args.string({ description: 'A .wgsl file, or the folder of a package. It also names the algorithm.', required: true }),
+    dir: Args.string({
+      description: 'A .wgsl file, or the folder of a package. It also names the algorithm.',
+      required: true,
+    }),
   };
   static override flags = {
     'types-only': Flags.boolean({

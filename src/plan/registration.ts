@@ -61,7 +61,8 @@ export class Registration {
   }
 
   #option(name: string, defaultValue: OptionValue, description: string): OptionValue {
-    if (!/^[\w.-]+$/.test(name)) throw new Error(`The option name "${name}" may hold only letters, digits, dots, - and _.`);
+    if (!/^[\w.-]+$/.test(name))
+      throw new Error(`The option name "${name}" may hold only letters, digits, dots, - and _.`);
     if (!isOptionValue(defaultValue)) {
       throw new Error(`The default of the option "${name}" must be a boolean, a number, a string or a list.`);
     }

@@ -25,7 +25,8 @@ export async function requireCompiles(state: State, { code, path }: ShaderFile):
   if (!error?.lineNum) throw new Mistake(path, (error ?? refusal)?.message.trim() ?? '');
   const { lineNum, linePos, length, message } = error;
   const line = code.split('\n')[lineNum - 1] ?? '';
-  const marks = ' '.repeat(Math.max(0, linePos - 1)) + '^'.repeat(Math.max(1, Math.min(length, line.length - linePos + 1)));
+  const marks =
+    ' '.repeat(Math.max(0, linePos - 1)) + '^'.repeat(Math.max(1, Math.min(length, line.length - linePos + 1)));
   // The compiler of Firefox and Deno quotes the line by itself.
   const quote = message.includes('┌─') ? [] : [line.replaceAll('\t', ' '), marks];
   const [head, ...notes] = message.trim().split(/\n+/);

@@ -69,8 +69,10 @@ export class Contents {
       return (item) => pick(stored, item);
     }
     const [low, high] = [pick(lows), pick(highs)];
-    if (low >= high) throw new Error(`The range ${low}:${high} is empty, since its end is left out. Put the smaller number first.`);
-    for (const value of [low, isFloat(lane.scalar) || this.#one ? high : high - 1]) this.#stored(value, lane.scalar, path);
+    if (low >= high)
+      throw new Error(`The range ${low}:${high} is empty, since its end is left out. Put the smaller number first.`);
+    for (const value of [low, isFloat(lane.scalar) || this.#one ? high : high - 1])
+      this.#stored(value, lane.scalar, path);
     return this.#between(lane, low, high);
   }
 
@@ -83,7 +85,10 @@ export class Contents {
 
   #between({ scalar, first, count }: Lane, low: number, high: number): Source {
     // By its name, so that an edit which adds or moves a binding leaves the others' contents alone.
-    const key = [...this.binding.name].reduce((sum, letter) => Math.imul(sum, 31) + letter.charCodeAt(0), this.random.seed);
+    const key = [...this.binding.name].reduce(
+      (sum, letter) => Math.imul(sum, 31) + letter.charCodeAt(0),
+      this.random.seed,
+    );
     const words = randomU32(count, key + Math.imul(first, 0x10001));
     const wordOf = (item: number): number => words[item] as number;
     const [span, one] = [high - low, this.#one];
@@ -113,14 +118,17 @@ export class Contents {
     const given = data.kind === 'png' || binding.kind === 'texture' ? data.count / items : lanes;
     if (!this.#fits(data, items, lanes, given)) {
       const needs = `${binding.name} has ${extent} items of ${lanes === 1 ? 'one number' : `${lanes} numbers`}`;
-      throw new Error(`${data.name} has the shape (${data.shape.join(', ')}), and ${needs}. Reshape the file, or change the length.`);
+      throw new Error(
+        `${data.name} has the shape (${data.shape.join(', ')}), and ${needs}. Reshape the file, or change the length.`,
+      );
     }
     const isBgra = binding.kind === 'texture' && this.extents.texelsOf(binding).format.startsWith('bgra');
     store(bytes, layout, ({ scalar, first, step }) => {
       const isPicture = data.kind === 'png';
       if (isPicture && binding.kind !== 'texture' && lanes === 1 && scalar === 'u32')
         return (item) => [3, 2, 1, 0].reduce((word, lane) => word * 256 + Math.round(data.at(4 * item + lane)), 0);
-      const scaled = (value: number): number => (!isPicture ? value : isFloat(scalar) || this.#one ? value / 255 : Math.round(value));
+      const scaled = (value: number): number =>
+        !isPicture ? value : isFloat(scalar) || this.#one ? value / 255 : Math.round(value);
       const lane = isBgra && first < 3 ? 2 - first : first;
       if (lane >= given) return () => this.#stored(Number(lane === 3), scalar, binding.name);
       const gap = given === lanes ? step : given;
@@ -131,8 +139,14 @@ export class Contents {
   #fits({ kind, shape, count }: Numbers, items: number, lanes: number, given: number): boolean {
     if (count !== items * given || !Number.isInteger(given)) return false;
     if (this.binding.kind === 'texture') {
-      const sides = this.extents.of(this.binding).toReversed().filter((side, axis, all) => side > 1 || axis > all.length - 3);
-      return given <= (kind === 'png' ? 4 : lanes) && (shape.length === 1 || sides.every((side, axis) => shape[axis] === side));
+      const sides = this.extents
+        .of(this.binding)
+        .toReversed()
+        .filter((side, axis, all) => side > 1 || axis > all.length - 3);
+      return (
+        given <= (kind === 'png' ? 4 : lanes) &&
+        (shape.length === 1 || sides.every((side, axis) => shape[axis] === side))
+      );
     }
     if (kind === 'png') return given === 4 && lanes <= 4;
     const tails = shape.map((_, axis) => shape.slice(axis).reduce((a, b) => a * b));
@@ -147,8 +161,12 @@ export class Contents {
       if (!given) continue;
       const numbers = values.valueOf(part.path);
       at(given.place, () =>
-        store(this.bytes, itemsOf(part), ({ path, scalar, first, step }) => (item) =>
-          checked(numbers[first + item * step] as number, scalar, part.path + path),
+        store(
+          this.bytes,
+          itemsOf(part),
+          ({ path, scalar, first, step }) =>
+            (item) =>
+              checked(numbers[first + item * step] as number, scalar, part.path + path),
         ),
       );
     }

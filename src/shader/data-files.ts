@@ -33,7 +33,8 @@ const READERS: Readonly<Record<string, Reader>> = {
 
 function decodeNpy(name: string, bytes: Uint8Array): Numbers {
   const text = (from: number, to: number): string => new TextDecoder().decode(bytes.subarray(from, to));
-  if (bytes.length < 12 || text(1, 6) !== 'NUMPY') throw new Error(`${name} is no .npy file. Write it with numpy.save.`);
+  if (bytes.length < 12 || text(1, 6) !== 'NUMPY')
+    throw new Error(`${name} is no .npy file. Write it with numpy.save.`);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const start = bytes[6] === 1 ? 10 + view.getUint16(8, true) : 12 + view.getUint32(8, true);
   const header = text(10, start);
@@ -54,7 +55,8 @@ function decodeNpy(name: string, bytes: Uint8Array): Numbers {
     }
     return place;
   };
-  const at = (index: number): number => read(view, start + size * (isByColumns ? placeOf(index) : index), order !== '>');
+  const at = (index: number): number =>
+    read(view, start + size * (isByColumns ? placeOf(index) : index), order !== '>');
   return { kind: 'npy', name, shape, count, at };
 }
 

@@ -54,7 +54,12 @@ function constantsIn(parts: readonly string[]): Map<string, Constant> {
   for (const [, id, keyword, name = '', type, initial] of parts.map((part) => CONSTANT.exec(part) ?? [])) {
     if (!keyword) continue;
     const isOverride = keyword === 'override';
-    constants.set(name, { isOverride, id, initial: initial?.trim(), type: type?.trim() ?? typeOf(initial ?? '', constants) });
+    constants.set(name, {
+      isOverride,
+      id,
+      initial: initial?.trim(),
+      type: type?.trim() ?? typeOf(initial ?? '', constants),
+    });
   }
   return constants;
 }
@@ -70,7 +75,10 @@ function withNumbers(text: string, constants: ReadonlyMap<string, Constant>): st
   const count = /(\barray\s*<(?:[^<>,]|<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)+,)((?:[^<>(),;]|\([^();]*\))+)>/g;
   const folded = (part: string): string =>
     part.replace(count, (_, head: string, value: string) => `array${folded(head.slice(5))}${numberOf(value)}>`);
-  return folded(text).replace(/(@\s*(?:group|binding|size|align)\s*\()([^()]+)\)/g, (_, head: string, value: string) => `${head}${numberOf(value)})`);
+  return folded(text).replace(
+    /(@\s*(?:group|binding|size|align)\s*\()([^()]+)\)/g,
+    (_, head: string, value: string) => `${head}${numberOf(value)})`,
+  );
 }
 
 /** Throws if the declarations cannot be read, which the compiler usually explains better. */
@@ -96,7 +104,12 @@ export async function declarationsOf(source: string): Promise<Declarations> {
   const isNeeded = (part: string): boolean =>
     !part.startsWith('alias') || !tokensOf(part).some((token) => constants.get(token)?.isOverride);
   const shader = await reflect(withNumbers(typed.filter(isNeeded).join('\n'), constants));
-  const kinds = { uniform: shader.uniforms, storage: shader.storage, texture: shader.textures, sampler: shader.samplers };
+  const kinds = {
+    uniform: shader.uniforms,
+    storage: shader.storage,
+    texture: shader.textures,
+    sampler: shader.samplers,
+  };
   const bindings = Object.entries(kinds).flatMap(([kind, variables]) =>
     variables.map(({ name, type, group, binding, access }): Binding => {
       const isTexture = type.name.startsWith('texture_') && !type.isStruct;

@@ -17,7 +17,11 @@ const TOKEN = new RegExp(String.raw`${NUMBER}|${NAME}|<<|>>|\S`, 'gu');
 export const IS_NAME = new RegExp(`^${NAME}$`, 'u');
 /** Parsing and evaluating are recursive. */
 const MAX_DEPTH = 200;
-const LEVELS = [['<<', '>>'], ['+', '-'], ['*', '/', '%']];
+const LEVELS = [
+  ['<<', '>>'],
+  ['+', '-'],
+  ['*', '/', '%'],
+];
 
 const OPERATIONS = new Map<string, (a: number, b: number) => number>([
   ['+', (a, b) => a + b],
@@ -97,7 +101,9 @@ function call(operator: string, items: readonly Expression[]): Expression {
     throw new Error('length() takes the name of one array or texture.');
   }
   if (!FUNCTIONS.has(operator))
-    throw new Error(`There is no function ${operator}. Choose from length, ceil, floor, sqrt, min and max. A vector is [1, 2].`);
+    throw new Error(
+      `There is no function ${operator}. Choose from length, ceil, floor, sqrt, min and max. A vector is [1, 2].`,
+    );
   const wanted = /^m/.test(operator) ? 2 : 1;
   if (items.length !== wanted) throw new Error(`${operator}() takes ${wanted === 1 ? 'one value' : 'two values'}.`);
   return { kind: 'operation', operator, items };

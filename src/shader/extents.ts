@@ -16,7 +16,8 @@ export interface Room {
   readonly mostItems?: number;
 }
 
-const rankOf = (binding: Binding): number => (binding.kind !== 'texture' ? 0 : Number(/\d/.exec(viewOf(binding))?.[0] ?? 2));
+const rankOf = (binding: Binding): number =>
+  binding.kind !== 'texture' ? 0 : Number(/\d/.exec(viewOf(binding))?.[0] ?? 2);
 export const extentText = (extent: readonly number[]): string => extent.join(' × ');
 
 /** The length of each array and the size of each texture, in one row. */
@@ -38,7 +39,11 @@ export class Extents {
       return at(line?.place ?? filled?.place ?? this.shader.placeOf(binding.name), () => {
         const stated = line && this.#stated(binding, line);
         const extent = stated ?? (filled ? this.#ofFile(binding, filled.data) : this.#chosen(binding));
-        this.#checkLimits(binding, extent, stated || filled ? 'Make it smaller.' : 'Give a smaller --size, or a %LENGTH% line.');
+        this.#checkLimits(
+          binding,
+          extent,
+          stated || filled ? 'Make it smaller.' : 'Give a smaller --size, or a %LENGTH% line.',
+        );
         return extent;
       });
     });
@@ -70,12 +75,15 @@ export class Extents {
   }
 
   #lineOf(binding: Binding): Given | undefined {
-    return this.shader.all('LENGTH').find(({ names }) => names.some((name) => this.shader.measurable.get(name) === binding));
+    return this.shader
+      .all('LENGTH')
+      .find(({ names }) => names.some((name) => this.shader.measurable.get(name) === binding));
   }
 
   #stated(binding: Binding, line: Given): number[] {
     const sides = this.values.of(line).map(Math.ceil);
-    if (sides.some((side) => side < 1)) throw new Error(`The length of ${binding.name} is ${extentText(sides)}. Make it 1 or more.`);
+    if (sides.some((side) => side < 1))
+      throw new Error(`The length of ${binding.name} is ${extentText(sides)}. Make it 1 or more.`);
     const [rank, view] = [rankOf(binding), viewOf(binding)];
     if (rank === 0) return [sides.reduce((a, b) => a * b)];
     if (sides.length !== rank && !(sides.length === 3 && /array|cube/.test(view))) {
@@ -93,10 +101,13 @@ export class Extents {
       if (data.kind === 'raw') return [Math.max(1, Math.floor((data.bytes.length - offset) / stride))];
       return [Math.max(1, Math.floor(data.count / (data.kind === 'png' ? 4 : numbers)))];
     }
-    if (data.kind === 'raw') throw new Error(`${data.name} does not say its size. Add // %LENGTH% ${binding.name} = WIDTH, HEIGHT.`);
+    if (data.kind === 'raw')
+      throw new Error(`${data.name} does not say its size. Add // %LENGTH% ${binding.name} = WIDTH, HEIGHT.`);
     const axes = /array|cube/.test(viewOf(binding)) && data.shape.length > 3 ? 3 : rank;
     if (data.shape.length < axes || data.count === 0)
-      throw new Error(`${data.name} has the shape (${data.shape.join(', ')}), and ${binding.name} needs ${axes} sides. Reshape it.`);
+      throw new Error(
+        `${data.name} has the shape (${data.shape.join(', ')}), and ${binding.name} needs ${axes} sides. Reshape it.`,
+      );
     return data.shape.slice(0, axes).reverse();
   }
 
@@ -118,12 +129,18 @@ export class Extents {
     const { limits } = this.room;
     const has = `${binding.name} has ${extentText(extent)}`;
     if (binding.kind !== 'texture') {
-      const [bytes, most] = [this.bytesOf(binding, extent), Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize)];
-      if (bytes > most) throw new Error(`${has} items, or ${bytes} bytes, and this device binds at most ${most}. ${fix}`);
+      const [bytes, most] = [
+        this.bytesOf(binding, extent),
+        Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
+      ];
+      if (bytes > most)
+        throw new Error(`${has} items, or ${bytes} bytes, and this device binds at most ${most}. ${fix}`);
       return;
     }
     const rank = rankOf(binding);
-    const side = [limits.maxTextureDimension1D, limits.maxTextureDimension2D, limits.maxTextureDimension3D][rank - 1] as number;
+    const side = [limits.maxTextureDimension1D, limits.maxTextureDimension2D, limits.maxTextureDimension3D][
+      rank - 1
+    ] as number;
     const most = extent.map((_, axis) => (axis < rank ? side : limits.maxTextureArrayLayers));
     if (extent.some((length, axis) => length > (most[axis] as number)))
       throw new Error(`${has} texels, and this device allows at most ${extentText(most)}. ${fix}`);

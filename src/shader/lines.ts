@@ -75,7 +75,8 @@ function parseLine(kind: Line['kind'], rest: string): Said & Pick<Line, 'names'>
   };
   if (kind === 'OUTPUT') return { kind, names: namesIn(rest) };
   if (kind === 'RANGE') {
-    const [, name = '', label = '', ...numbers] = /^(\S+)\s+([A-Za-z_]\w*)\s+(-?\d+):(-?\d+):(-?\d+)$/.exec(rest) ?? malformed();
+    const [, name = '', label = '', ...numbers] =
+      /^(\S+)\s+([A-Za-z_]\w*)\s+(-?\d+):(-?\d+):(-?\d+)$/.exec(rest) ?? malformed();
     const [start, end, step] = numbers.map(Number) as [number, number, number];
     if (start > end) throw new Error('Its start is past its end. Put the smaller number first.');
     return { kind, names: namesIn(name), label, steps: range(start, end, step) };
@@ -84,7 +85,9 @@ function parseLine(kind: Line['kind'], rest: string): Said & Pick<Line, 'names'>
   const text = rest.slice(equals + 1).trim();
   if (text === '' || (kind === 'THREADS' ? equals > 0 : equals < 0)) malformed();
   const names = kind === 'THREADS' ? [] : namesIn(rest.slice(0, equals));
-  return kind === 'FILL' ? { kind, names, fill: parseFill(text, malformed) } : { kind, names, text, values: parseValues(text) };
+  return kind === 'FILL'
+    ? { kind, names, fill: parseFill(text, malformed) }
+    : { kind, names, text, values: parseValues(text) };
 }
 
 /** Up to a remark, which starts with // outside quotes, and without a closing semicolon. */
@@ -115,7 +118,9 @@ export function parseLines(code: string, path: string): Line[] {
 /** The files that the lines name. A malformed shader names none, and says why when its rows are made. */
 export function filesNamedIn(code: string): string[] {
   try {
-    return parseLines(code, '').flatMap((line) => (line.kind === 'FILL' && line.fill.kind === 'file' ? line.fill.name : []));
+    return parseLines(code, '').flatMap((line) =>
+      line.kind === 'FILL' && line.fill.kind === 'file' ? line.fill.name : [],
+    );
   } catch {
     return [];
   }

@@ -8,13 +8,18 @@ import { isWithin, itemsOf, numbersIn } from './types.js';
 function needs(shader: Shader, entry: EntryPoint, { name, part, binding }: Settable): boolean {
   if (!part || !binding) {
     const code = shader.file.code.replace(/\/\/.*/g, '');
-    return shader.declared.constants.get(name)?.initial === undefined && code.split(new RegExp(`\\b${name}\\b`)).length > 2;
+    return (
+      shader.declared.constants.get(name)?.initial === undefined && code.split(new RegExp(`\\b${name}\\b`)).length > 2
+    );
   }
   if (!bindingsOf(shader, entry).includes(binding) || writes(entry, binding) || part.type.isStruct) return false;
   if (part.type.isArray && binding.kind !== 'uniform') return false;
   // Padding is a member that nothing reads.
   const isUsed = !name.includes('.') || entry.accesses.has(name.slice(name.lastIndexOf('.')));
-  return isUsed && !shader.all('FILL').some(({ names }) => names.some((each) => isWithin(name, each) || isWithin(each, name)));
+  return (
+    isUsed &&
+    !shader.all('FILL').some(({ names }) => names.some((each) => isWithin(name, each) || isWithin(each, name)))
+  );
 }
 
 function lineFor({ name, part }: Settable): string {

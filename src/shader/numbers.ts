@@ -2,7 +2,9 @@ import { Float16Array } from '@petamoriken/float16';
 import { type Items, type Scalar, sizeOf } from '../wgsl/layout.js';
 import { numbersPerItem } from './types.js';
 
-const ARRAYS: Readonly<Record<Scalar, new (buffer: ArrayBuffer, offset: number, length: number) => Record<number, number>>> = {
+const ARRAYS: Readonly<
+  Record<Scalar, new (buffer: ArrayBuffer, offset: number, length: number) => Record<number, number>>
+> = {
   u8: Uint8Array,
   i8: Int8Array,
   u16: Uint16Array,
@@ -26,7 +28,9 @@ export function checked(value: number, type: string, name: string): number {
   const least = letter === 'u' ? 0 : -(2 ** (Number(bits) - 1));
   const most = least + 2 ** Number(bits) - 1;
   if (Number.isInteger(value) && value >= least && value <= most) return value;
-  const fix = Number.isInteger(value) ? `Give one from ${least} to ${most}.` : 'Give a whole number, as floor() or ceil() does.';
+  const fix = Number.isInteger(value)
+    ? `Give one from ${least} to ${most}.`
+    : 'Give a whole number, as floor() or ceil() does.';
   throw new Error(`${name} is ${type}, which cannot hold ${value}. ${fix}`);
 }
 

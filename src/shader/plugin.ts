@@ -1,5 +1,5 @@
 import type { Benchmark } from '../api/benchmark.js';
-import { matrix } from '../api/matrix.js';
+import { isUnnamed, matrix, UNNAMED } from '../api/matrix.js';
 import type { Plugin, Registry } from '../api/plugin.js';
 import type { State } from '../api/state.js';
 import { messageOf } from '../base/errors.js';
@@ -19,12 +19,11 @@ import type { Given } from './values.js';
 
 /** A thread for each word of it fits into one dimension of workgroups, whose limit is 65,535. */
 const DEFAULT_SIZE = 4 * MiB;
-/** The only value of an axis that `--axis` has not named. An axis of numbers takes ranges, and one of text any value. */
-const UNNAMED = { number: Number.NaN, text: '' };
 
 function notCompute({ path, code }: ShaderFile): Mistake {
   const stage = /@\s*(vertex|fragment)\b/.exec(withoutComments(code))?.[1];
-  if (!stage) return new Mistake(`${path}:1`, 'It has no entry point. Mark a function with @compute @workgroup_size(64).');
+  if (!stage)
+    return new Mistake(`${path}:1`, 'It has no entry point. Mark a function with @compute @workgroup_size(64).');
   const line = code.split('\n').findIndex((text) => text.includes(`@${stage}`)) + 1;
   return new Mistake(
     `${path}:${line}`,
@@ -41,10 +40,16 @@ function givenBy(shader: Shader, flag: string, text: string): Given {
   });
 }
 
-function benchmarkOf(shader: Shader, entry: EntryPoint, texts: ReadonlyMap<string, string>, axes: Readonly<Record<string, number | string>>): Benchmark {
+function benchmarkOf(
+  shader: Shader,
+  entry: EntryPoint,
+  texts: ReadonlyMap<string, string>,
+  axes: Readonly<Record<string, number | string>>,
+): Benchmark {
   const untuned = new Map<string, Given>(shader.all('SET').flatMap((line) => line.names.map((name) => [name, line])));
   for (const [name, text] of texts) untuned.set(name, givenBy(shader, `--set ${name}=${text}`, text));
-  for (const [name, value] of Object.entries(axes)) untuned.set(name, givenBy(shader, `--axis ${name}=${value}`, String(value)));
+  for (const [name, value] of Object.entries(axes))
+    untuned.set(name, givenBy(shader, `--axis ${name}=${value}`, String(value)));
   requireValues(shader, entry, [...untuned.keys()]);
   const ranges = shader.all('RANGE');
   // A row's meta keeps these keys for itself.
@@ -55,13 +60,16 @@ function benchmarkOf(shader: Shader, entry: EntryPoint, texts: ReadonlyMap<strin
       ...(shader.declared.entries.length > 1 && { entry: entry.name }),
       ...Object.fromEntries(Object.entries(axes).map(([name, value]) => [keyOf(name), value])),
     }),
-    ...(ranges.length > 0 && { tuning: { ranges: Object.fromEntries(ranges.map(({ label, steps }) => [label, steps])) } }),
+    ...(ranges.length > 0 && {
+      tuning: { ranges: Object.fromEntries(ranges.map(({ label, steps }) => [label, steps])) },
+    }),
     async run(state) {
       await requireCompiles(state, shader.file);
       const given = new Map(untuned);
       for (const { names, label, place } of ranges) {
         const value = state.params[label];
-        if (value !== undefined) for (const name of names) given.set(name, { values: [{ kind: 'number', value }], place });
+        if (value !== undefined)
+          for (const name of names) given.set(name, { values: [{ kind: 'number', value }], place });
       }
       const replay = replayers.get(state) as (recording: Recording) => Promise<void>;
       await replay(new Recorder(shader, entry, state, given, untuned).record());
@@ -71,17 +79,20 @@ function benchmarkOf(shader: Shader, entry: EntryPoint, texts: ReadonlyMap<strin
 
 function register(shader: Shader, executor: Registry): void {
   const settables = [...shader.settables.values()];
-  const typeOf = ({ name, part }: Settable): string => part?.type.getTypeName() ?? shader.declared.constants.get(name)?.type ?? '';
+  const typeOf = ({ name, part }: Settable): string =>
+    part?.type.getTypeName() ?? shader.declared.constants.get(name)?.type ?? '';
   const texts = new Map<string, string>();
   for (const each of settables.filter(({ name }) => /^[\w.]+$/.test(name))) {
     const own = shader.lineFor('SET', each.name)?.text ?? '';
     const text = executor.option(each.name, own, `${each.binding?.kind ?? 'override'}, ${typeOf(each)}`);
     if (text !== own) texts.set(each.name, text);
   }
-  const axes = settables.map((each) => [each.name, [/^[uif]\d+$/.test(typeOf(each)) ? UNNAMED.number : UNNAMED.text]] as const);
+  const axes = settables.map(
+    (each) => [each.name, [/^[uif]\d+$/.test(typeOf(each)) ? UNNAMED.number : UNNAMED.text]] as const,
+  );
   for (const entry of shader.declared.entries) {
     executor.queueEach(matrix(Object.fromEntries(axes)), (point) => {
-      const named = Object.entries(point).filter(([, value]) => !Object.values(UNNAMED).includes(value));
+      const named = Object.entries(point).filter(([, value]) => !isUnnamed(value));
       return benchmarkOf(shader, entry, texts, Object.fromEntries(named));
     });
   }

@@ -48,7 +48,11 @@ export class Recorder {
     const groupCount = Math.max(0, ...bindings.map(({ group }) => group + 1));
     const byGroup = <T>(make: (binding: Binding) => T): T[][] =>
       Array.from({ length: groupCount }, (_, group) => bindings.filter((each) => each.group === group).map(make));
-    const layout = byGroup((each) => ({ binding: each.binding, visibility: GPUShaderStage.COMPUTE, ...this.#layoutOf(each) }));
+    const layout = byGroup((each) => ({
+      binding: each.binding,
+      visibility: GPUShaderStage.COMPUTE,
+      ...this.#layoutOf(each),
+    }));
     const groups = byGroup((each): RecordedBinding => ({
       binding: each.binding,
       resource: bindings.indexOf(each),
@@ -57,7 +61,9 @@ export class Recorder {
     const workload = this.#workloadOf(launch);
     return {
       resources: bindings.map((each) => this.#resourceOf(each)),
-      pipelines: [{ label: entry.name, code: shader.file.code, entryPoint: entry.name, constants: this.#constants(), layout }],
+      pipelines: [
+        { label: entry.name, code: shader.file.code, entryPoint: entry.name, constants: this.#constants(), layout },
+      ],
       commands: [{ kind: 'dispatch', pipeline: 0, groups, workgroups: launch.workgroups }],
       items: this.#items(launch),
       workload,
@@ -107,7 +113,11 @@ export class Recorder {
     if (kind === 'uniform') return { buffer: { type: 'uniform' } };
     if (kind === 'storage') return { buffer: { type: access === 'read_write' ? 'storage' : 'read-only-storage' } };
     if (kind === 'sampler')
-      return { sampler: { type: type.name === 'sampler_comparison' ? 'comparison' : this.#filters ? 'filtering' : 'non-filtering' } };
+      return {
+        sampler: {
+          type: type.name === 'sampler_comparison' ? 'comparison' : this.#filters ? 'filtering' : 'non-filtering',
+        },
+      };
     const [{ format }, viewDimension] = [this.#extents.texelsOf(binding), viewOf(binding)];
     if (isStorageTexture(binding)) {
       const feature = featureOf(format, access);
@@ -133,7 +143,11 @@ export class Recorder {
     const bound = lengths.length > 0 ? Math.min(...lengths) : INTEGER_BOUND;
     const [width = 1, height = 1, depth = 1] = extents.of(binding);
     const isDense = kind === 'texture' || !hasCounters(binding);
-    const span = { offset: arrayOf(binding)?.offset ?? 0, stride: extents.strideOf(binding), count: width * height * depth };
+    const span = {
+      offset: arrayOf(binding)?.offset ?? 0,
+      stride: extents.strideOf(binding),
+      count: width * height * depth,
+    };
     const common = {
       label: name,
       contents: new Contents(shader, extents, binding, { seed: state.seed, bound }).bytes,
@@ -142,7 +156,8 @@ export class Recorder {
       isOutput: writes(entry, binding) && shader.lineFor('OUTPUT', name) !== undefined,
       ...(isDense && { toWrite: span }),
     };
-    if (kind !== 'texture') return { ...common, kind: 'buffer', usage: GPUBufferUsage[kind === 'uniform' ? 'UNIFORM' : 'STORAGE'] };
+    if (kind !== 'texture')
+      return { ...common, kind: 'buffer', usage: GPUBufferUsage[kind === 'uniform' ? 'UNIFORM' : 'STORAGE'] };
     const view = viewOf(binding);
     return {
       ...common,

@@ -57,7 +57,12 @@ export class Shader {
   /** The number of the line that declares a variable, a constant or a function. */
   numberOf(name: string): number {
     const declares = new RegExp(String.raw`^(?:(?!//).)*\b(?:fn|var|override|const)\b\s*(?:<[^>]*>)?\s*${name}(?!\w)`);
-    return Math.max(0, this.file.code.split('\n').findIndex((line) => declares.test(line))) + 1;
+    return (
+      Math.max(
+        0,
+        this.file.code.split('\n').findIndex((line) => declares.test(line)),
+      ) + 1
+    );
   }
 
   placeOf(name: string): string {
@@ -69,7 +74,9 @@ export class Shader {
     const line = this.all('FILL').find(
       ({ names, fill }) => fill.kind === 'file' && names.some((each) => each.split('.')[0] === name),
     );
-    return line?.fill.kind === 'file' ? { data: this.#decoded.get(line.fill.name) as DataFile, place: line.place } : undefined;
+    return line?.fill.kind === 'file'
+      ? { data: this.#decoded.get(line.fill.name) as DataFile, place: line.place }
+      : undefined;
   }
 
   /** Throws for a name that stands for nothing. */
@@ -77,8 +84,10 @@ export class Shader {
     const named = [...new Set([...this.settables.keys(), ...this.declared.constants.keys()])];
     for (const { kind, name } of values.flatMap(referencesOf)) {
       if (kind === 'length') this.#require(name, [...this.measurable.keys()], 'array or texture');
-      else if (this.measurable.has(name) && !named.includes(name)) throw new Error(`${name} is no number. Write length(${name}).`);
-      else if (!named.includes(name.replace(/\.[xyzw]$/, ''))) this.#require(name, named, 'uniform, override or constant');
+      else if (this.measurable.has(name) && !named.includes(name))
+        throw new Error(`${name} is no number. Write length(${name}).`);
+      else if (!named.includes(name.replace(/\.[xyzw]$/, '')))
+        this.#require(name, named, 'uniform, override or constant');
     }
   }
 
@@ -94,8 +103,18 @@ export class Shader {
         throw new Error(`Line ${earlier.number} has a %${line.kind}% for ${name} too. Keep one of them.`);
       if (line.kind === 'SET' || line.kind === 'RANGE') this.#checkSettable(name);
       else if (line.kind === 'LENGTH') this.#checkSizable(name);
-      else if (line.kind === 'FILL') this.#require(name, stored.flatMap(partsOf).map(({ path }) => path), 'buffer or texture');
-      else this.#require(name, stored.filter(({ access }) => /write/.test(access)).map((each) => each.name), 'writable binding');
+      else if (line.kind === 'FILL')
+        this.#require(
+          name,
+          stored.flatMap(partsOf).map(({ path }) => path),
+          'buffer or texture',
+        );
+      else
+        this.#require(
+          name,
+          stored.filter(({ access }) => /write/.test(access)).map((each) => each.name),
+          'writable binding',
+        );
     }
     this.checkValues(expressionsOf(line));
     if (line.kind === 'RANGE' && this.all('RANGE').find(({ label }) => label === line.label) !== line)
@@ -105,8 +124,10 @@ export class Shader {
 
   #checkSettable(name: string): void {
     if (this.settables.has(name)) return;
-    if (this.declared.constants.has(name)) throw new Error(`${name} is a const. Declare it with override in its place.`);
-    if (this.measurable.has(name)) throw new Error(`${name} takes its contents from a line like // %FILL% ${name} = 0:1.`);
+    if (this.declared.constants.has(name))
+      throw new Error(`${name} is a const. Declare it with override in its place.`);
+    if (this.measurable.has(name))
+      throw new Error(`${name} takes its contents from a line like // %FILL% ${name} = 0:1.`);
     this.#require(name, [...this.settables.keys()], 'uniform or override');
   }
 

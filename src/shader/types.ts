@@ -37,7 +37,12 @@ export const partsOf = ({ name, type }: Binding): Part[] => partsIn({ path: name
 export function arrayOf(binding: Binding): (Span & { readonly path: string }) | undefined {
   const arrays = partsOf(binding)
     .filter(({ type, isInArray }) => type.isArray && !isInArray)
-    .map(({ path, type, offset }) => ({ path, offset, stride: (type as ArrayInfo).stride, count: (type as ArrayInfo).count || 0 }));
+    .map(({ path, type, offset }) => ({
+      path,
+      offset,
+      stride: (type as ArrayInfo).stride,
+      count: (type as ArrayInfo).count || 0,
+    }));
   return arrays.find(({ count }) => count === 0) ?? arrays.sort((a, b) => b.count - a.count)[0];
 }
 

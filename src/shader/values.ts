@@ -56,9 +56,13 @@ export class Values implements Scope {
     if (given) {
       const values = this.of(given);
       const wanted = part ? numbersIn(itemsOf(part)) : 1;
-      if (values.length === 1 && part?.type.name.startsWith('vec')) return Array<number>(wanted).fill(values[0] as number);
+      if (values.length === 1 && part?.type.name.startsWith('vec'))
+        return Array<number>(wanted).fill(values[0] as number);
       if (values.length !== wanted)
-        throw new Mistake(given.place, `${name} takes ${wanted === 1 ? 'one number' : `${wanted} numbers, as [1, 2, …]`}, not ${values.length}.`);
+        throw new Mistake(
+          given.place,
+          `${name} takes ${wanted === 1 ? 'one number' : `${wanted} numbers, as [1, 2, …]`}, not ${values.length}.`,
+        );
       return constant ? at(given.place, () => [checked(values[0] as number, constant.type, name)]) : values;
     }
     if (constant?.initial !== undefined) {

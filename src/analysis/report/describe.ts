@@ -37,7 +37,10 @@ export function inReadingOrder(result: Result): Outcome[] {
 
 /** The reasons to read a row's figures with care. */
 export function marksOf(
-  row: Pick<Row, 'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only' | 'rounding' | 'bytes_estimated'>,
+  row: Pick<
+    Row,
+    'verified' | 'noise_timeout' | 'timer' | 'gpu_clock' | 'throttled' | 'host_only' | 'rounding' | 'bytes_estimated'
+  >,
 ): string[] {
   if (row.timer === 'none') return ['dry'];
   return [

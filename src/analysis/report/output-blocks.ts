@@ -6,7 +6,7 @@ const MOST_NAMES = 4;
 
 const ADVICE =
   'If an output is meant to change, add --allow-change. --tolerance lets floats differ by more, and ' +
-  'state.output() names the outputs, which leaves scratch out.';
+  "state.output() or a shader's %OUTPUT% names the outputs, which leaves scratch out.";
 
 const OUTCOMES: Readonly<Record<OutputReport['state'], string>> = {
   changed: 'changed',

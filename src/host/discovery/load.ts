@@ -45,7 +45,9 @@ export async function loadPlugins(
       const found = await (container?.load(() => importSource(source)) ?? importSource(source));
       if (!found) continue;
       const shader = shaderIn(found.exported);
-      const plugin = shader ? await (await import('../../shader/plugin.js')).shaderPlugin(shader) : asPlugin(found.exported);
+      const plugin = shader
+        ? await (await import('../../shader/plugin.js')).shaderPlugin(shader)
+        : asPlugin(found.exported);
       loaded.push({ source, plugin, version: found.version, container });
     } catch (error) {
       // A shader is data, so a mistake in it is bad input.

@@ -59,7 +59,9 @@ function fileSource(label: string): PluginSource {
     throw new UsageError(`There is no file ${label}. Name a plugin file, or choose rows with --algo or --filter.`);
   }
   if (!moduleExtensions.includes(extname(path)) && !isShaderPath(path)) {
-    throw new UsageError(`${label} is not a plugin file or a shader. Its name must end in one of ${moduleExtensions.join(', ')}, .wgsl.`);
+    throw new UsageError(
+      `${label} is not a plugin file or a shader. Its name must end in one of ${moduleExtensions.join(', ')}, .wgsl.`,
+    );
   }
   return { kind: 'file', label, path };
 }

@@ -1,7 +1,7 @@
 import { formatSize } from '../../analysis/report/numbers.js';
 import { count, safeText } from '../../analysis/report/text.js';
 import { wrapParts } from '../../analysis/report/wrap.js';
-import { labelOf } from '../../api/matrix.js';
+import { isUnnamed, labelOf } from '../../api/matrix.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Machine } from '../../protocol/machine.js';
 import { runtimeName } from '../../results/model.js';
@@ -26,7 +26,8 @@ export function describeOptions({ plugins, specializations }: Plan): string {
     const rows = specializations.filter(({ plugin }) => plugin === name);
     const axes = new Map<string, Set<string>>();
     for (const axis of [...new Set(rows.map((row) => row.axes))].flat()) {
-      axes.set(axis.name, new Set([...(axes.get(axis.name) ?? []), ...axis.values.map(labelOf)]));
+      const labels = axis.values.map((value) => (isUnnamed(value) ? 'any value' : labelOf(value)));
+      axes.set(axis.name, new Set([...(axes.get(axis.name) ?? []), ...labels]));
     }
     const shortened = (values: string[]): string[] =>
       values.length > MAX_AXIS_VALUES ? [...values.slice(0, 3), '…', ...values.slice(-1)] : values;

@@ -1,6 +1,12 @@
 import type { State } from '../../api/state.js';
 import type { Stream } from '../../api/stream.js';
-import type { Dispatch, RecordedBuffer, RecordedPipeline, RecordedTexture, Recording } from '../../protocol/recording.js';
+import type {
+  Dispatch,
+  RecordedBuffer,
+  RecordedPipeline,
+  RecordedTexture,
+  Recording,
+} from '../../protocol/recording.js';
 
 export type Stored = RecordedBuffer | RecordedTexture;
 type Storage = GPUBuffer | GPUTexture;
@@ -59,7 +65,13 @@ export class Replay {
     const resource =
       stored.kind === 'buffer'
         ? device.createBuffer({ label, usage, size: stored.contents.length })
-        : device.createTexture({ label, usage, size: [...stored.size], format: stored.format, dimension: stored.dimension });
+        : device.createTexture({
+            label,
+            usage,
+            size: [...stored.size],
+            format: stored.format,
+            dimension: stored.dimension,
+          });
     this.write(stored, stored.contents, resource);
     return resource;
   }

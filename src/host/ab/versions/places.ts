@@ -8,7 +8,8 @@ import { ownTreeOf } from '../../discovery/own-tree.js';
 import { type Snapshot, snapshotOf } from '../../discovery/snapshot.js';
 
 /** Where one version of a plugin is. */
-export interface Place extends Pick<PluginSource, 'kind' | 'label' | 'path'>, Pick<Origin, 'checkout' | 'twin' | 'stem'> {}
+export interface Place
+  extends Pick<PluginSource, 'kind' | 'label' | 'path'>, Pick<Origin, 'checkout' | 'twin' | 'stem'> {}
 
 export const folderOf = ({ kind, path }: Place): string => (kind === 'package' ? path : dirname(path));
 

@@ -50,7 +50,8 @@ export class Bundle {
     if (this.#served.has(path)) return;
     const file = `plugin-${this.#served.size}.js`;
     const entry = origin?.entry ?? (kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path);
-    if (isShaderPath(entry)) this.files.set(file, origin ? readFileSync(path) : moduleText(readShaderFile(entry).module));
+    if (isShaderPath(entry))
+      this.files.set(file, origin ? readFileSync(path) : moduleText(readShaderFile(entry).module));
     else await this.#build(entry, file, origin);
     this.#served.set(path, { kind: 'file', label: name, name, path: `./${file}`, instance });
   }
