@@ -191,3 +191,22 @@ test('overlaps are found by bytes, and bad offsets are refused', () => {
   expect(() => new DeviceVector(device, u32, 1, { offset: 4 })).toThrow("a place in a 'buffer'");
   expect(at(64, 0).length).toBe(0);
 });
+
+test.each([0, 8])('a long view with %i bytes after it is filled and transformed to its very ends', async (after) => {
+  const [length, offset] = [2 ** 22 + 2, 4];
+  const words = 1 + length + after / 4;
+  const buffer = device.createBuffer({ size: 4 * words, usage: USAGE });
+  const [view, whole] = [
+    new DeviceVector(device, u32, length, { buffer, offset }),
+    new DeviceVector(device, u32, words, { buffer }),
+  ];
+  const counted = library.countingIterator(u32, 1);
+  library.fill(...range(view), 7);
+  const filled = await whole.toTypedArray();
+  library.transform(counted, counted.plus(length), view.begin());
+  library.transform(...range(view), view.begin(), 'x + 1');
+  const transformed = await whole.toTypedArray();
+  const isInside = (at) => at >= 1 && at <= length;
+  expect(filled.findIndex((word, at) => word !== (isInside(at) ? 7 : 0))).toBe(-1);
+  expect(transformed.findIndex((word, at) => word !== (isInside(at) ? at + 1 : 0))).toBe(-1);
+});

@@ -19,6 +19,8 @@ export interface Coverage extends Range {
   readonly only?: 0 | 1;
   /** Its items are reached one by one, so its start needs no more alignment than an item has. */
   readonly singly?: boolean;
+  /** It is so far from both ends of its vectors that no access of 16 bytes reaches a byte of others. */
+  readonly isInterior?: boolean;
 }
 
 export const FIRST_ONLY: Range = { start: 0, count: 1 };
@@ -113,15 +115,36 @@ export function splitAtChunks(leaves: readonly DeviceLeaf[], count: number, most
   return ranges;
 }
 
+const EDGE_ITEMS = 128;
+/** Below this, two more dispatches cost more than wide accesses gain. */
+const LEAST_BYTES_TO_SPLIT = 2 ** 24;
+
+/**
+ * `splitAtChunks`, for a call that works item by item. A vector whose ends share 16 bytes with other data is stored a word
+ * at a time, at half the speed. So the ends of a long range get dispatches of their own.
+ */
+export function splitAtEdges(leaves: readonly DeviceLeaf[], count: number): Coverage[] {
+  const ranges = splitAtChunks(leaves, count, Infinity);
+  const gains = ({ vector: { placement }, type }: DeviceLeaf): boolean =>
+    placement !== undefined && placement.edges !== 'own' && count * type.size >= LEAST_BYTES_TO_SPLIT;
+  if (count <= 2 * EDGE_ITEMS || !leaves.some(gains)) return ranges;
+  const cuts = [...ranges.map(({ start }) => start), EDGE_ITEMS, count - EDGE_ITEMS, count];
+  const sorted = [...new Set(cuts)].sort((a, b) => a - b);
+  return sorted.slice(1).map((end, at) => {
+    const from = sorted[at] as number;
+    return { start: from, count: end - from, isInterior: from >= EDGE_ITEMS && end <= count - EDGE_ITEMS };
+  });
+}
+
 /** Starts the packs of `items` at the multiples of that number in the memory of `pacer`. */
 export function alignedTo(
   pacer: DeviceLeaf | undefined,
   items: number,
-  { start, count }: Range,
-): Range & { lead: number } {
-  if (!pacer) return { start, count, lead: 0 };
+  { start, count, isInterior }: Coverage,
+): Coverage & { lead: number } {
+  if (!pacer) return { start, count, isInterior, lead: 0 };
   const { chunkLength, placement } = pacer.vector;
-  return { start, count, lead: (((pacer.index + start) % chunkLength) + (placement?.phase ?? 0)) % items };
+  return { start, count, isInterior, lead: (((pacer.index + start) % chunkLength) + (placement?.phase ?? 0)) % items };
 }
 
 /** Of several vectors, the one that needs the most items to fill an access of 16 bytes. It sets the packs' size. */

@@ -31,8 +31,10 @@ export interface Resource {
 export const memoryOf = ({ vector }: DeviceLeaf): Resource => vector.chunks[0] as Resource;
 
 /** A stand-in serves a user's buffer however it is wrapped. */
-export const edgesOf = ({ vector: { placement } }: DeviceLeaf): Edges =>
-  placement ? (planning.standsIn ? 'cut' : placement.edges) : 'own';
+export function edgesOf({ vector: { placement } }: DeviceLeaf, { isInterior }: Coverage): Edges {
+  if (!placement) return 'own';
+  return planning.standsIn ? 'cut' : isInterior ? 'own' : placement.edges;
+}
 
 /** An operand in a buffer that is larger than a binding. Its bindings change as others in that buffer join it. */
 interface Windowed {
@@ -198,7 +200,8 @@ export class Arguments implements Signature {
     const { placement } = vector;
     const start = chunk.offset + bytes;
     // A stand-in counts only on what every start has. A scatter needs the whole stores that an own vector always allows.
-    const inWords = (planning.standsIn && (placement || !coverage.singly)) || placement?.edges === 'cut';
+    const edges = edgesOf(leaf, coverage);
+    const inWords = edges === 'cut' || (planning.standsIn && !coverage.singly);
     const alignment = widestAccess(start, inWords ? 4 : 0, planning.standsIn || coverage.singly ? type.size : 0);
     const isOneBinding = placement && !placement.window;
     const clipped = next && coverage.only !== undefined && !isOneBinding ? [chunk, next][coverage.only] : undefined;
@@ -210,7 +213,7 @@ export class Arguments implements Signature {
       word: this.parameter('', start / alignment),
       alignment,
       clip: clipped && this.parameter('', (clipped.first - chunk.first) * type.size),
-      edges: edgesOf(leaf),
+      edges,
     };
     if (placement?.window)
       this.#bindWindows({ operand, chunks, start, origin: boundStart(chunk) }, placement.window, owner);

@@ -2,7 +2,7 @@ import { itemCount } from '../../block/count.js';
 import { part, verbatim } from '../../codegen/part.js';
 import type { Limit, VectorOperand } from '../../codegen/shape.js';
 import { unitOfWords, unitType } from '../../codegen/span.js';
-import { splitAtChunks } from '../../iterators/ranges.js';
+import { splitAtEdges } from '../../iterators/ranges.js';
 import type { DeviceLeaf } from '../../iterators/sequence.js';
 import { Arguments, edgesOf } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
@@ -80,12 +80,12 @@ export function fillOnDevice(call: Call, leaf: DeviceLeaf, count: number, value:
   checkConfig('fill', full, problemWith(full, call.traits.mostThreads));
   const offset = leaf.vector.placement?.offset ?? 0;
   const words = full.alg === 0 ? full.ipt : full.unrl << full.vsp2;
-  const width = full.alg === 0 || edgesOf(leaf) === 'cut' ? 4 : 4 << full.vsp2;
   const stored = type.from(type.assign(value));
   repeatedBytes.fill(0);
   for (let at = 0; at < 16; at += type.size) type.write(repeated, at, stored);
 
-  for (const range of splitAtChunks([leaf], count, Infinity)) {
+  for (const range of splitAtEdges([leaf], count)) {
+    const width = full.alg === 0 || edgesOf(leaf, range) === 'cut' ? 4 : 4 << full.vsp2;
     const args = new Arguments();
     const operand = args.operand(leaf, range) as VectorOperand;
     // This may move the output's binding, so it comes before the output is looked at.

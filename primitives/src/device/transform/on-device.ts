@@ -6,7 +6,7 @@ import type { Limit, Operand } from '../../codegen/shape.js';
 import { Body, Fetch, type Site } from '../../codegen/site.js';
 import { writeItems } from '../../codegen/write.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
-import { alignedTo, itemsToFill, pacerOf, type Range, splitAtChunks } from '../../iterators/ranges.js';
+import { alignedTo, itemsToFill, pacerOf, type Range, splitAtEdges } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
@@ -62,7 +62,7 @@ export function writePacks<Input>(
   // Through indices a thread writes one word or item, so that neighbours' stores are as close as their indices.
   let items = pacer ? itemsToFill(pacer.type, leaves) : Math.max(1, Math.floor(4 / output.type.size));
   if (input?.kind === 'permutation') items = Math.min(items, MOST_GATHERED);
-  for (const range of splitAtChunks(leaves, count, Infinity)) {
+  for (const range of splitAtEdges(leaves, count)) {
     const coverage = alignedTo(pacer, items, range);
     const args = new Arguments();
     args.parameter('lead', coverage.lead);
