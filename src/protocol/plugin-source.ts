@@ -33,8 +33,8 @@ export interface Origin {
   readonly checkout?: Checkout;
   /** For a BASE that is a copy of NEW's folder: the two folders. */
   readonly twin?: Checkout;
-  /** For a shader that is the BASE of one with another name: that name, by which their rows pair. */
-  readonly stem?: string;
+  /** For a shader that `--base` names: the shader that is NEW, whose name it takes so that their rows pair. */
+  readonly successor?: string;
   /** The command's. */
   readonly workingFolder: string;
   /** A tree of primbench's own source, whose library it gets in place of the running one. */

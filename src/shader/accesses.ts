@@ -11,26 +11,31 @@ const ASSIGNMENT = /^(?:[-+*/%&|^]=|<<=|>>=|\+\+|--)$/;
 export const tokensOf = (code: string): string[] =>
   code.match(/\.?\p{XID_Continue}+|<<=|>>=|\+\+|--|&&|[-+*/%&|^=!<>]=|\S/gu) ?? [];
 
-/** The token after the indices and members that follow a name. */
-function afterPlace(tokens: readonly string[], from: number): string {
+/** The token after the indices and members that follow a name, which stands in so many brackets. */
+function afterPlace(tokens: readonly string[], from: number, brackets: number): string {
   for (let [at, depth] = [from + 1, 0]; at < tokens.length; at++) {
     const token = tokens[at] as string;
     if (token === '[') depth++;
     else if (token === ']' && depth > 0) depth--;
-    else if (depth === 0 && !token.startsWith('.')) return token;
+    else if (depth === 0 && !token.startsWith('.') && !(token === ')' && brackets-- > 0)) return token;
   }
   return '';
 }
 
+const endsValue = (token = ''): boolean => /^[\])]|^\.?\w/.test(token);
+
 function accessAt(tokens: readonly string[], at: number): Access {
-  const isPointer = tokens[at - 1] === '&' && !/^[\])]|^\.?\w/.test(tokens[at - 2] ?? '');
-  const opener = at - (isPointer ? 2 : 1);
+  // Generated code puts places in brackets: &(bins[at]).
+  let start = at;
+  while (tokens[start - 1] === '(' && !endsValue(tokens[start - 2])) start--;
+  const isPointer = tokens[start - 1] === '&' && !endsValue(tokens[start - 2]);
+  const opener = start - (isPointer ? 2 : 1);
   const callee = tokens[opener] === '(' ? (tokens[opener - 1] ?? '') : '';
   if (/^(arrayLength|textureDimensions|textureNum\w+)$/.test(callee)) return { isRead: false, isWritten: false };
   if (/^(texture|atomic)Store$/.test(callee) && (isPointer || callee === 'textureStore'))
     return { isRead: false, isWritten: true };
   if (isPointer) return { isRead: true, isWritten: callee !== 'atomicLoad' };
-  const next = afterPlace(tokens, at);
+  const next = afterPlace(tokens, at, at - start);
   return { isRead: next !== '=', isWritten: next === '=' || ASSIGNMENT.test(next) };
 }
 

@@ -28,5 +28,5 @@ export function evaluateWgsl(
     throw new Error('It is no arithmetic on numbers.');
   };
   const truncates = typeOf(text, constants) !== 'f32';
-  return evaluate(parseValues(text.trim().replace(/,$/, '')), { valueOf, lengthOf, truncates });
+  return evaluate(parseValues(text.replace(/<\s*[uif](?:16|32)\s*>|,\s*$/g, '')), { valueOf, lengthOf, truncates });
 }

@@ -159,7 +159,7 @@ export class Contents {
     for (const part of partsOf(this.binding)) {
       const given = values.given.get(part.path);
       if (!given) continue;
-      const numbers = values.valueOf(part.path);
+      const numbers = values.stated(part.path);
       at(given.place, () =>
         store(
           this.bytes,

@@ -1,4 +1,4 @@
-import type { VariableInfo } from 'wgsl_reflect';
+import type { ArrayInfo, StructInfo, TypeInfo, VariableInfo } from 'wgsl_reflect';
 import { withoutComments } from '../wgsl/comments.js';
 import { reflect } from '../wgsl/reflect.js';
 import { type Access, accessesOf, tokensOf } from './accesses.js';
@@ -68,9 +68,10 @@ function constantsIn(parts: readonly string[]): Map<string, Constant> {
 function withNumbers(text: string, constants: ReadonlyMap<string, Constant>): string {
   const numberOf = (expression: string, depth = 0): number[] =>
     evaluateWgsl(expression, constants, (name) => {
-      const initial = constants.get(name)?.initial;
+      const [, whole = '', lane] = /^(.*?)(?:\.([xyzw]))?$/.exec(name) ?? [];
+      const initial = constants.get(whole)?.initial;
       if (initial === undefined || depth > constants.size) throw new Error(`The value of ${name} is not known.`);
-      return numberOf(initial, depth + 1);
+      return numberOf(initial, depth + 1).filter((_, at) => !lane || at === 'xyzw'.indexOf(lane));
     });
   const count = /(\barray\s*<(?:[^<>,]|<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)+,)((?:[^<>(),;]|\([^();]*\))+)>/g;
   const folded = (part: string): string =>
@@ -79,6 +80,16 @@ function withNumbers(text: string, constants: ReadonlyMap<string, Constant>): st
     /(@\s*(?:group|binding|size|align)\s*\()([^()]+)\)/g,
     (_, head: string, value: string) => `${head}${numberOf(value)})`,
   );
+}
+
+/** The parser takes any name for a type. */
+function requireStorable(type: TypeInfo): void {
+  const { members, format, stride } = type as Partial<StructInfo & ArrayInfo>;
+  const isKnown = type.isArray
+    ? format && Number(stride) > 0
+    : (type.isStruct || /^([uif]32|f16|atomic|(vec|mat\dx)\d[uifh]?)$/.test(type.name)) && type.size >= 0;
+  if (!isKnown) throw new Error(`A buffer cannot hold the type ${type.name}.`);
+  for (const inner of members?.map((member) => member.type) ?? (format ? [format] : [])) requireStorable(inner);
 }
 
 /** Throws if the declarations cannot be read, which the compiler usually explains better. */
@@ -116,5 +127,6 @@ export async function declarationsOf(source: string): Promise<Declarations> {
       return { name, type, group, binding, access, kind: isTexture ? 'texture' : (kind as Binding['kind']) };
     }),
   );
+  for (const { kind, type } of bindings) if (kind === 'uniform' || kind === 'storage') requireStorable(type);
   return { bindings: bindings.sort((a, b) => a.group - b.group || a.binding - b.binding), constants, entries };
 }

@@ -1,7 +1,7 @@
 import type { Binding, EntryPoint } from './declarations.js';
 import { extentText, type Extents } from './extents.js';
 import type { LineOf } from './lines.js';
-import { at } from './mistake.js';
+import { at, Mistake } from './mistake.js';
 import type { Shader } from './shader.js';
 import { isAtomic, isLeaf, partsOf } from './types.js';
 
@@ -46,6 +46,11 @@ export function workgroupSizeOf(shader: Shader, entry: EntryPoint, { values }: E
 export function launchOf(shader: Shader, entry: EntryPoint, extents: Extents, limits: GPUSupportedLimits): Launch {
   const [line, lead] = [threadsLine(shader, entry), leadOf(shader, entry)];
   const workgroupSize = workgroupSizeOf(shader, entry, extents);
+  const widest = limits.maxComputeInvocationsPerWorkgroup;
+  if (workgroupSize.reduce((a, b) => a * b) > widest) {
+    const problem = `A workgroup has ${extentText(workgroupSize)} threads, and this device allows at most ${widest}.`;
+    throw new Mistake(shader.placeOf(entry.name), `${problem} Make it smaller.`);
+  }
   return at(line?.place ?? shader.placeOf(entry.name), () => {
     const threads = line ? extents.values.of(line).map(Math.ceil) : lead ? extents.of(lead) : [1];
     if (threads.length > 3 || threads.some((side) => side < 1))

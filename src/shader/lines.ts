@@ -115,13 +115,24 @@ export function parseLines(code: string, path: string): Line[] {
   });
 }
 
-/** The files that the lines name. A malformed shader names none, and says why when its rows are made. */
-export function filesNamedIn(code: string): string[] {
+/** A malformed shader has none here, and says why when its rows are made. */
+function soundLines(code: string): Line[] {
   try {
-    return parseLines(code, '').flatMap((line) =>
-      line.kind === 'FILL' && line.fill.kind === 'file' ? line.fill.name : [],
-    );
+    return parseLines(code, '');
   } catch {
     return [];
   }
+}
+
+export function filesNamedIn(code: string): string[] {
+  return soundLines(code).flatMap((line) => (line.kind === 'FILL' && line.fill.kind === 'file' ? line.fill.name : []));
+}
+
+/** The lines that set `lender` up, as comments for the end of an earlier version that has no such line of its own. */
+export function linesToLend(lender: string, earlier: string): string {
+  const setUp = (code: string): string[] =>
+    commentsOf(code).flatMap(([, text]) => (MARKER.test(text) && !/^%RANGE%/i.test(text) ? `\n// ${text}` : []));
+  // Several of these go by where they stand.
+  const isPlaced = soundLines(lender).filter(({ kind }) => kind === 'THREADS').length > 1;
+  return setUp(earlier).length > 0 || isPlaced ? '' : setUp(lender).join('');
 }

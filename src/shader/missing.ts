@@ -2,7 +2,7 @@ import type { EntryPoint } from './declarations.js';
 import { bindingsOf, writes } from './launch.js';
 import { Mistake } from './mistake.js';
 import type { Settable, Shader } from './shader.js';
-import { isWithin, itemsOf, numbersIn } from './types.js';
+import { isAtomic, isWithin, itemsOf, numbersIn } from './types.js';
 
 /** The values that steer an entry point: its uniforms, what it reads like them, and its overrides. */
 function needs(shader: Shader, entry: EntryPoint, { name, part, binding }: Settable): boolean {
@@ -12,14 +12,14 @@ function needs(shader: Shader, entry: EntryPoint, { name, part, binding }: Setta
       shader.declared.constants.get(name)?.initial === undefined && code.split(new RegExp(`\\b${name}\\b`)).length > 2
     );
   }
-  if (!bindingsOf(shader, entry).includes(binding) || writes(entry, binding) || part.type.isStruct) return false;
+  if (!bindingsOf(shader, entry).includes(binding) || part.type.isStruct || isAtomic(part.type)) return false;
   if (part.type.isArray && binding.kind !== 'uniform') return false;
   // Padding is a member that nothing reads.
-  const isUsed = !name.includes('.') || entry.accesses.has(name.slice(name.lastIndexOf('.')));
-  return (
-    isUsed &&
-    !shader.all('FILL').some(({ names }) => names.some((each) => isWithin(name, each) || isWithin(each, name)))
-  );
+  const access = entry.accesses.get(name.slice(Math.max(0, name.lastIndexOf('.'))));
+  if (!access?.isRead || !entry.accesses.get(binding.name)?.isRead) return false;
+  if (access.isWritten && writes(entry, binding)) return false;
+  const filled = shader.all('FILL').flatMap(({ names }) => names);
+  return !filled.some((each) => isWithin(name, each) || isWithin(each, name));
 }
 
 function lineFor({ name, part }: Settable): string {

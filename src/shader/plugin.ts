@@ -15,6 +15,7 @@ import { requireValues } from './missing.js';
 import { at, Mistake } from './mistake.js';
 import { Recorder } from './recording.js';
 import { type Settable, Shader } from './shader.js';
+import { isWithin } from './types.js';
 import type { Given } from './values.js';
 
 /** A thread for each word of it fits into one dimension of workgroups, whose limit is 65,535. */
@@ -40,6 +41,12 @@ function givenBy(shader: Shader, flag: string, text: string): Given {
   });
 }
 
+/** A struct's value also takes the place of those of its members. */
+function replace(all: Map<string, Given>, name: string, given: Given): void {
+  for (const known of all.keys()) if (isWithin(known, name)) all.delete(known);
+  all.set(name, given);
+}
+
 function benchmarkOf(
   shader: Shader,
   entry: EntryPoint,
@@ -47,9 +54,9 @@ function benchmarkOf(
   axes: Readonly<Record<string, number | string>>,
 ): Benchmark {
   const untuned = new Map<string, Given>(shader.all('SET').flatMap((line) => line.names.map((name) => [name, line])));
-  for (const [name, text] of texts) untuned.set(name, givenBy(shader, `--set ${name}=${text}`, text));
+  for (const [name, text] of texts) replace(untuned, name, givenBy(shader, `--set ${name}=${text}`, text));
   for (const [name, value] of Object.entries(axes))
-    untuned.set(name, givenBy(shader, `--axis ${name}=${value}`, String(value)));
+    replace(untuned, name, givenBy(shader, `--axis ${name}=${value}`, String(value)));
   requireValues(shader, entry, [...untuned.keys()]);
   const ranges = shader.all('RANGE');
   // A row's meta keeps these keys for itself.

@@ -1,10 +1,11 @@
+import type { StructInfo } from 'wgsl_reflect';
 import { evaluateWgsl } from './constants.js';
 import type { Binding } from './declarations.js';
 import { evaluate, type Expression, type Scope } from './expression.js';
-import { at, Mistake } from './mistake.js';
+import { at } from './mistake.js';
 import { checked } from './numbers.js';
 import type { Shader } from './shader.js';
-import { itemsOf, numbersIn } from './types.js';
+import { isWithin, itemsOf, numbersIn } from './types.js';
 
 /** A value, and where it was given. */
 export interface Given {
@@ -52,33 +53,40 @@ export class Values implements Scope {
 
   #find(name: string): readonly number[] {
     const { settables, declared } = this.shader;
-    const [given, constant, part] = [this.given.get(name), declared.constants.get(name), settables.get(name)?.part];
-    if (given) {
-      const values = this.of(given);
-      const wanted = part ? numbersIn(itemsOf(part)) : 1;
-      if (values.length === 1 && part?.type.name.startsWith('vec'))
-        return Array<number>(wanted).fill(values[0] as number);
-      if (values.length !== wanted)
-        throw new Mistake(
-          given.place,
-          `${name} takes ${wanted === 1 ? 'one number' : `${wanted} numbers, as [1, 2, …]`}, not ${values.length}.`,
-        );
-      return constant ? at(given.place, () => [checked(values[0] as number, constant.type, name)]) : values;
-    }
+    const [constant, part] = [declared.constants.get(name), settables.get(name)?.part];
+    // A member may have a value of its own, beside that of its struct.
+    if (part?.type.isStruct)
+      return (part.type as StructInfo).members.flatMap((member) => this.valueOf(`${name}.${member.name}`));
+    if (this.given.has(name)) return this.stated(name);
     if (constant?.initial !== undefined) {
       const { initial } = constant;
       return at(this.shader.placeOf(name), () => this.ofWgsl(initial));
     }
-    const parent = name.slice(0, Math.max(0, name.lastIndexOf('.')));
-    const whole = settables.get(parent)?.part;
-    if (whole && !part) {
-      const lane = this.valueOf(parent)['xyzw'.indexOf(name.slice(-1))];
-      if (lane !== undefined && whole.type.name.startsWith('vec')) return [lane];
-      throw new Error(`${parent} has no ${name.slice(parent.length)}. Correct the name.`);
+    const [, vector, letter = ''] = (!part && /^(.+)\.([xyzw])$/.exec(name)) || [];
+    if (vector) {
+      const lane = this.valueOf(vector)['xyzw'.indexOf(letter)];
+      if (lane === undefined) throw new Error(`${vector} has no .${letter}. Correct the name.`);
+      return [lane];
     }
-    if (!whole || !part || ![...this.given.keys()].some((each) => name.startsWith(`${each}.`)))
-      throw new Error(`${name} has no value. Add the line // %SET% ${name} = VALUE.`);
+    const whole = [...settables.values()].findLast((each) => this.given.has(each.name) && isWithin(name, each.name))?.part;
+    if (!whole || !part) throw new Error(`${name} has no value. Add the line // %SET% ${name} = VALUE.`);
     const before = numbersIn(itemsOf(whole).filter(({ offset }) => offset < part.offset));
-    return this.valueOf(parent).slice(before, before + numbersIn(itemsOf(part)));
+    return this.stated(whole.path).slice(before, before + numbersIn(itemsOf(part)));
+  }
+
+  /** The numbers that were given for this very name. */
+  stated(name: string): readonly number[] {
+    const { settables, declared } = this.shader;
+    const [given, part] = [this.given.get(name) as Given, settables.get(name)?.part];
+    const [values, wanted] = [this.of(given), part ? numbersIn(itemsOf(part)) : 1];
+    return at(given.place, () => {
+      const [first = 0] = values;
+      if (values.length === 1 && part?.type.name.startsWith('vec')) return Array<number>(wanted).fill(first);
+      if (values.length !== wanted) {
+        const form = wanted === 1 ? 'one number' : `${wanted} numbers in brackets`;
+        throw new Error(`${name} takes ${form}, not ${values.length}.`);
+      }
+      return part ? values : [checked(first, declared.constants.get(name)?.type ?? '', name)];
+    });
   }
 }

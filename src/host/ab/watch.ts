@@ -1,6 +1,7 @@
 import { formatDuration } from '../../analysis/report/numbers.js';
 import { count } from '../../analysis/report/text.js';
 import { ExitCode, PrimbenchError } from '../../base/errors.js';
+import { Mistake } from '../../shader/mistake.js';
 import { isInstalled, isWithin } from '../discovery/paths.js';
 import { BestSoFar } from './best.js';
 import type { Comparer } from './comparer.js';
@@ -31,6 +32,7 @@ export async function watchSaves(comparer: Comparer): Promise<void> {
           error instanceof PrimbenchError &&
           (error.exitCode === ExitCode.failed ||
             error instanceof NothingCompared ||
+            error instanceof Mistake ||
             (error.exitCode === ExitCode.usage && (save > 0 || process.exitCode === ExitCode.failed)));
         if (isMendable) view.note(`Error: ${error.message}`);
         else if (!(error instanceof Superseded)) throw error;

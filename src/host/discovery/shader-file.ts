@@ -3,7 +3,7 @@ import { dirname, parse, relative, resolve } from 'node:path';
 import { MiB } from '../../base/units.js';
 import type { Origin } from '../../protocol/plugin-source.js';
 import type { ShaderFile, ShaderModule } from '../../protocol/shader-file.js';
-import { filesNamedIn } from '../../shader/lines.js';
+import { filesNamedIn, linesToLend } from '../../shader/lines.js';
 import { decodeText } from '../files/decode.js';
 import { moved } from './paths.js';
 
@@ -17,22 +17,36 @@ function readData(path: string): ShaderFile['files'][string] {
   return { base64: readFileSync(path, 'base64') };
 }
 
-/** Reads a shader and the files that it names. `paths` has them all, the shader first, and those that are missing too. */
-export function readShaderFile(
-  entry: string,
-  { checkout, stem = parse(entry).name }: Partial<Origin> = {},
-): { module: ShaderModule; paths: string[] } {
-  const code = decodeText(readFileSync(entry)).replace(/\r\n?/g, '\n');
-  const named = filesNamedIn(code).map((name) => {
+export interface ReadShader {
+  readonly module: ShaderModule;
+  /** The shader first, and then the files that it names, the missing ones too. */
+  readonly paths: readonly string[];
+  /** Whether it is a BASE that has been given the lines of NEW. */
+  readonly borrowsLines: boolean;
+}
+
+const readCode = (path: string): string => decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
+
+/** Reads a shader and the files that it names. */
+export function readShaderFile(entry: string, { checkout, successor }: Partial<Origin> = {}): ReadShader {
+  const next = checkout ? moved(entry, checkout.copy, checkout.root) : successor;
+  const own = readCode(entry);
+  const lent = next && existsSync(next) ? linesToLend(readCode(next), own) : '';
+  const named = filesNamedIn(own + lent).map((name) => {
     const path = resolve(dirname(entry), name);
     // What git does not hold comes from the working tree.
-    const working = checkout && resolve(dirname(moved(entry, checkout.copy, checkout.root)), name);
-    return [name, working && !existsSync(path) ? working : path] as const;
+    const isNexts = lent || (checkout && !existsSync(path));
+    return [name, next && isNexts ? resolve(dirname(next), name) : path] as const;
   });
   const files = Object.fromEntries(named.map(([name, path]) => [name, readData(path)]));
-  const near = relative('', entry);
-  const path = checkout || near.length > entry.length ? entry : near;
-  return { module: { primbenchShader: { stem, path, code, files } }, paths: [entry, ...named.map(([, each]) => each)] };
+  const shown = checkout && next ? next : entry;
+  const near = relative('', shown);
+  const path = (checkout ? "BASE's " : '') + (near.length > shown.length ? shown : near);
+  return {
+    module: { primbenchShader: { stem: parse(next ?? entry).name, path, code: own + lent, files } },
+    paths: [entry, ...named.map(([, each]) => each)],
+    borrowsLines: lent !== '',
+  };
 }
 
 /** A module of data alone, for a snapshot or a browser. */

@@ -8,7 +8,6 @@ import type { Origin, PluginSource } from '../../protocol/plugin-source.js';
 import { isShaderPath } from '../../protocol/shader-file.js';
 import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from './origin.js';
 import { isInstalled, packageOf } from './paths.js';
-import { moduleText, readShaderFile } from './shader-file.js';
 import { isShared } from './shared-packages.js';
 
 /** A plugin as it stood at one moment. Two can be loaded side by side, and an edit changes neither. */
@@ -19,6 +18,8 @@ export interface Snapshot {
   readonly packages: readonly PackageImport[];
   /** Whether it has an `import()` of its own code, which may be a set-up that runs only once. */
   readonly importsLater?: boolean;
+  /** Whether it is a shader from before its lines were added, which has been given those of NEW. */
+  readonly borrowsLines?: boolean;
 }
 
 /** A package, and the folder of the file that imports it. */
@@ -90,9 +91,10 @@ export async function snapshotOf(label: string, origin: Origin, folder: string):
   const packages: PackageImport[] = [];
   try {
     if (isShaderPath(origin.entry)) {
-      const { module, paths } = readShaderFile(origin.entry, origin);
+      const { moduleText, readShaderFile } = await import('./shader-file.js');
+      const { module, paths, borrowsLines } = readShaderFile(origin.entry, origin);
       await writeFile(path, moduleText(module));
-      return { source, files: paths, packages };
+      return { source, files: paths, packages, borrowsLines };
     }
     const { outputFiles, metafile } = await build({
       ...BUNDLING,

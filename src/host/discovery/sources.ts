@@ -31,11 +31,13 @@ function builtInSources(): PluginSource[] {
     .filter(({ path }) => existsSync(path));
 }
 
-/** A file, a package, or the `*.bench.*` files under a folder that is no package. */
+/** A file, a package, or the `*.bench.*` files under a folder that is no package, or else the shaders in it. */
 export function sourcesAt(label: string): PluginSource[] {
   if (!isFolder(label) || isFile(join(label, 'package.json'))) return [fileSource(label)];
   const files = benchFilesIn(label).sort();
   if (files.length > 0) return files.map(fileSource);
+  const shaders = readdirSync(label).filter(isShaderPath).sort();
+  if (shaders.length > 0) return shaders.map((name) => fileSource(join(label, name)));
   throw new UsageError(
     `${label} is a folder without a package.json or a *.bench.* file, such as blur.bench.ts. Name the plugin files in it.`,
   );

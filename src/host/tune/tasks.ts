@@ -27,7 +27,7 @@ export function requestOf(plan: Plan, flags: { param?: string[]; baseline?: stri
   const groups = groupsOf(plan.specializations);
   if (groups.length === 0) {
     throw new UsageError(
-      'None of the selected benchmarks is tunable. A benchmark declares its parameters in "tuning".',
+      'None of the selected benchmarks is tunable. A benchmark declares its parameters in "tuning", and a shader in a line like // %RANGE% THREADS threads 32:256:32.',
     );
   }
   for (const group of groups) {

@@ -7,7 +7,6 @@ import type { Settings } from '../../plan/settings.js';
 import { replayers } from '../../protocol/recording.js';
 import { kernelOf } from '../device/kernels.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
-import { runRecording } from '../replay/run.js';
 import { Misuse, Skip } from './errors.js';
 import type { RowScope } from './row-scope.js';
 import { WorkCounts } from './work-counts.js';
@@ -107,7 +106,7 @@ export class RowState {
       },
       read: (buffer, type, length) => watch.read(buffer, type, amount('read', length)),
     });
-    replayers.set(state, (recording) => runRecording(state, recording, watch, counts));
+    replayers.set(state, async (recording) => (await import('../replay/run.js')).runRecording(state, recording, watch, counts));
     return state;
   }
 

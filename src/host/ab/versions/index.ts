@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join, parse, relative, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
 import { isShaderPath } from '../../../protocol/shader-file.js';
 import { ownTreeOf } from '../../discovery/own-tree.js';
@@ -35,10 +35,16 @@ export async function versionsOf(options: AbOptions, scratch: string, installer:
     return atRevision(base, places, options, scratch, installer);
   const labels = [base, places.map(({ label }) => label).join(', ')] as const;
   const [only, other] = places.filter(({ path }) => isShaderPath(path));
-  const stem = only && !other ? parse(only.path).name : undefined;
-  const earlier = placesOf(sourcesAt(base)).map((place) => ({ ...place, twin: twinOf(place, places), stem }));
-  return { places, labels, base: await snapshotsOf(earlier, scratch), notes: [] };
+  const successor = other ? undefined : only?.path;
+  const earlier = placesOf(sourcesAt(base)).map((place) => ({ ...place, twin: twinOf(place, places), successor }));
+  const snapshots = await snapshotsOf(earlier, scratch);
+  return { places, labels, base: snapshots, notes: lentLines(snapshots) };
 }
+
+const lentLines = (base: readonly Snapshot[]): string[] =>
+  base
+    .filter(({ borrowsLines }) => borrowsLines)
+    .map(({ source }) => `BASE's ${source.label} has no lines such as %SET%, so it takes those of NEW.`);
 
 /** Another copy of the same package or file has its own version of what is read by a relative path. */
 function twinOf(base: Place, places: readonly Place[]): Place['twin'] {
@@ -112,7 +118,7 @@ async function atRevision(
   return {
     places,
     base,
-    notes,
+    notes: [...notes, ...lentLines(base)],
     audit: new Audit(revision, copies, base),
     labels: [commits.length > 0 ? `${revision} (${commits.join(', ')})` : revision, 'working tree'],
     respell: (text) => copies.reduce((now, { copy }) => now.replaceAll(copy + sep, () => `${revision}:`), text),

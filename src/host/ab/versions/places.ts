@@ -9,7 +9,7 @@ import { type Snapshot, snapshotOf } from '../../discovery/snapshot.js';
 
 /** Where one version of a plugin is. */
 export interface Place
-  extends Pick<PluginSource, 'kind' | 'label' | 'path'>, Pick<Origin, 'checkout' | 'twin' | 'stem'> {}
+  extends Pick<PluginSource, 'kind' | 'label' | 'path'>, Pick<Origin, 'checkout' | 'twin' | 'successor'> {}
 
 export const folderOf = ({ kind, path }: Place): string => (kind === 'package' ? path : dirname(path));
 
@@ -33,12 +33,12 @@ export function placesOf(sources: readonly PluginSource[]): Place[] {
 /** A package that only adds commands gives none. */
 export async function snapshotsOf(places: readonly Place[], scratch: string): Promise<Snapshot[]> {
   const take = async (place: Place): Promise<Snapshot | undefined> => {
-    const { kind, label, path, checkout, twin, stem } = place;
+    const { kind, label, path, checkout, twin, successor } = place;
     try {
       const entry = kind === 'package' ? benchmarkModule(path, readManifest(path)) : path;
       if (entry === undefined) return undefined;
       const library = ownTreeOf(folderOf(place));
-      return await snapshotOf(label, { entry, checkout, twin, stem, library, workingFolder: process.cwd() }, scratch);
+      return await snapshotOf(label, { entry, checkout, twin, successor, library, workingFolder: process.cwd() }, scratch);
     } catch (error) {
       return {
         source: { kind, label, path, problem: messageOf(error) },
