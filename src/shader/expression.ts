@@ -97,7 +97,8 @@ export function parseValues(text: string): Expression[] {
 function call(operator: string, items: readonly Expression[]): Expression {
   const [first] = items;
   const lanes = Number(/^vec([234])[uifh]?$/.exec(operator)?.[1]);
-  if (lanes) return { kind: 'list', items: first?.kind === 'number' && items.length === 1 ? Array(lanes).fill(first) : items };
+  if (lanes)
+    return { kind: 'list', items: first?.kind === 'number' && items.length === 1 ? Array(lanes).fill(first) : items };
   if (operator === 'length') {
     if (first?.kind === 'name' && items.length === 1) return { kind: 'length', name: first.name };
     throw new Error('length() takes the name of one array or texture.');

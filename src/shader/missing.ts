@@ -1,3 +1,5 @@
+import { withoutComments } from '../wgsl/comments.js';
+import { tokensOf } from './accesses.js';
 import type { EntryPoint } from './declarations.js';
 import { bindingsOf, writes } from './launch.js';
 import { Mistake } from './mistake.js';
@@ -7,10 +9,8 @@ import { isAtomic, isWithin, itemsOf, numbersIn } from './types.js';
 /** The values that steer an entry point: its uniforms, what it reads like them, and its overrides. */
 function needs(shader: Shader, entry: EntryPoint, { name, part, binding }: Settable): boolean {
   if (!part || !binding) {
-    const code = shader.file.code.replace(/\/\/.*/g, '');
-    return (
-      shader.declared.constants.get(name)?.initial === undefined && code.split(new RegExp(`\\b${name}\\b`)).length > 2
-    );
+    const mentions = tokensOf(withoutComments(shader.file.code)).filter((token) => token === name);
+    return shader.declared.constants.get(name)?.initial === undefined && mentions.length > 1;
   }
   if (!bindingsOf(shader, entry).includes(binding) || part.type.isStruct || isAtomic(part.type)) return false;
   if (part.type.isArray && binding.kind !== 'uniform') return false;

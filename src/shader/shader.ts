@@ -6,6 +6,8 @@ import type { Line, LineOf } from './lines.js';
 import { at, choices, Mistake } from './mistake.js';
 import { arrayOf, isUnsized, type Part, partsOf } from './types.js';
 
+const DECLARATION = /\b(?:fn|override|const|var(?:\s*<[^>]*>)?)\s*\b(\p{XID_Continue}+)/gu;
+
 /** What `%SET%`, `--set` and `--axis` can name. An override has no part. */
 export interface Settable {
   readonly name: string;
@@ -56,13 +58,9 @@ export class Shader {
 
   /** The number of the line that declares a variable, a constant or a function. */
   numberOf(name: string): number {
-    const declares = new RegExp(String.raw`^(?:(?!//).)*\b(?:fn|var|override|const)\b\s*(?:<[^>]*>)?\s*${name}(?!\w)`);
-    return (
-      Math.max(
-        0,
-        this.file.code.split('\n').findIndex((line) => declares.test(line)),
-      ) + 1
-    );
+    const declares = (line: string): boolean =>
+      [...line.replace(/\/\/.*/, '').matchAll(DECLARATION)].some(([, declared]) => declared === name);
+    return Math.max(0, this.file.code.split('\n').findIndex(declares)) + 1;
   }
 
   placeOf(name: string): string {

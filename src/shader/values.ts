@@ -68,7 +68,9 @@ export class Values implements Scope {
       if (lane === undefined) throw new Error(`${vector} has no .${letter}. Correct the name.`);
       return [lane];
     }
-    const whole = [...settables.values()].findLast((each) => this.given.has(each.name) && isWithin(name, each.name))?.part;
+    const whole = [...settables.values()].findLast(
+      (each) => this.given.has(each.name) && isWithin(name, each.name),
+    )?.part;
     if (!whole || !part) throw new Error(`${name} has no value. Add the line // %SET% ${name} = VALUE.`);
     const before = numbersIn(itemsOf(whole).filter(({ offset }) => offset < part.offset));
     return this.stated(whole.path).slice(before, before + numbersIn(itemsOf(part)));

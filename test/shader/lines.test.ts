@@ -48,17 +48,25 @@ test('the kind of comment, letter case, spaces and line ends change nothing', ()
   const comment = fc.constantFrom('//@', '/// @ // why', '\t// @;', 'const a = 1; // @', '/* @ */', '/** /* */ @ */');
   const [space, end] = [fc.constantFrom('', ' ', ' \t', '\u00a0'), fc.constantFrom('\n', '\r\n', '\r')];
   const meaning = (code) => parseLines(code, 'k').map((line) => ({ ...line, text: '' }));
-  const property = fc.property(fc.constantFrom(...lines), comment, space, end, fc.gen(), (line, form, gap, eol, pick) => {
-    const [word, rest] = line;
-    const spelt = `%${pick(fc.mixedCase, fc.constant(word))}% ${rest.replaceAll(' ', gap)}`;
-    const clean = meaning(`\n// %${word}% ${rest}\n`);
-    expect(clean).toMatchObject([{ kind: word, place: 'k:2' }]);
-    expect(meaning(eol + form.replace('@', spelt) + eol)).toEqual(clean);
-  });
+  const property = fc.property(
+    fc.constantFrom(...lines),
+    comment,
+    space,
+    end,
+    fc.gen(),
+    (line, form, gap, eol, pick) => {
+      const [word, rest] = line;
+      const spelt = `%${pick(fc.mixedCase, fc.constant(word))}% ${rest.replaceAll(' ', gap)}`;
+      const clean = meaning(`\n// %${word}% ${rest}\n`);
+      expect(clean).toMatchObject([{ kind: word, place: 'k:2' }]);
+      expect(meaning(eol + form.replace('@', spelt) + eol)).toEqual(clean);
+    },
+  );
   fc.assert(property, { seed: 31, numRuns: 200 });
 });
 
-const WORDS = '%SET% %LENGTH% %THREADS% %FILL% %RANGE% %OUTPUT% % // /* */ = , : ( ) [ ] + - * / << " . \n 0 1 7 1e999 0x 2.5';
+const WORDS =
+  '%SET% %LENGTH% %THREADS% %FILL% %RANGE% %OUTPUT% % // /* */ = , : ( ) [ ] + - * / << " . \n 0 1 7 1e999 0x 2.5';
 const NAMES = 'a x dims dims.n board board.x TILE THREADS input length( min( vec2( index true constructor __proto__';
 const piece = fc.oneof(
   { weight: 9, arbitrary: fc.constantFrom(...`${WORDS} ${NAMES}`.split(' '), ' ', ' ') },
@@ -90,9 +98,13 @@ test('an example with a slip in it gives a recording, or a mistake with its plac
     readFileSync(`examples/shaders/${name}`, 'utf8').replace(/(?<=%.*)\b(256|512|2048|65536)\b/g, '32'),
   );
   const slip = fc.tuple(fc.noBias(fc.oneof(fc.nat(250), fc.nat(1200))), fc.nat(4), piece);
-  const property = fc.asyncProperty(fc.constantFrom(...examples), fc.array(slip, { maxLength: 2 }), async (code, slips) => {
-    const edited = slips.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), code);
-    await recordingOf(edited).catch(expectExplained);
-  });
+  const property = fc.asyncProperty(
+    fc.constantFrom(...examples),
+    fc.array(slip, { maxLength: 2 }),
+    async (code, slips) => {
+      const edited = slips.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), code);
+      await recordingOf(edited).catch(expectExplained);
+    },
+  );
   await fc.assert(property, runs(150));
 });

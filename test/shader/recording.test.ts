@@ -7,7 +7,12 @@ const STRUCTS = `
   struct P { flag: u32, inner: Inner, m: mat2x3f, list: array<vec4f, N>, pad: u32 }
   struct Inner { v: vec3<f32>, k: i32 }`;
 const nested = (...lines) =>
-  shader(lines, ['<uniform> p: P', OUT], 'out[i] = f32(p.flag) + p.inner.v.x + f32(p.inner.k) + p.m[0].x + p.list[i].x;', STRUCTS);
+  shader(
+    lines,
+    ['<uniform> p: P', OUT],
+    'out[i] = f32(p.flag) + p.inner.v.x + f32(p.inner.k) + p.m[0].x + p.list[i].x;',
+    STRUCTS,
+  );
 
 test('uniforms are packed as WGSL lays them out', async () => {
   const lines = ['%SET% p.flag = true', '%SET% p.inner = [1, 2, 3, -4]', '%SET% p.m = [[1, 2, 3], p.inner.v * 2]'];
@@ -21,27 +26,43 @@ test('the lines that are missing are printed, without those of padding', async (
   await expect(rowsOf(nested('%SET% p.flag = 1'))).rejects.toThrow(
     /^k\.wgsl:2: .*\n\/\/ %SET% p.inner.v = \[X, Y, Z]\n\/\/ %SET% p.inner.k = VALUE\n.*p.m = \[6 NUMBERS]\n.*%FILL% p.list = LOW:HIGH$/,
   );
-  const counted = shader([], ['<storage, read_write> s: S'], 'if (i < s.count) { s.all[i] *= 2; }', 'struct S { count: u32, all: array<f32> }');
+  const counted = shader(
+    [],
+    ['<storage, read_write> s: S'],
+    'if (i < s.count) { s.all[i] *= 2; }',
+    'struct S { count: u32, all: array<f32> }',
+  );
   await expect(rowsOf(counted)).rejects.toThrow('// %SET% s.count = VALUE');
 });
 
 test('by default the largest array fills the size, with a thread for each item that is written', async () => {
-  const bindings = ['<storage, read_write> at: array<u32>', '<storage> v: array<vec3f>', '<storage, read_write> c: atomic<u32>', OUT];
+  const bindings = [
+    '<storage, read_write> at: array<u32>',
+    '<storage> v: array<vec3f>',
+    '<storage, read_write> c: atomic<u32>',
+    OUT,
+  ];
   const code = shader([], bindings, 'out[i] = v[at[i]].x; atomicAdd(&(c), 1u);');
   const { read, workload, resources, commands } = await recordingOf(code, { state: { size: 1600 } });
   expect(workload).toBe('at, v, out: 100 items; 100 threads in workgroups of 4');
   expect(commands[0].workgroups).toEqual([25, 1, 1]);
   expect(resources.map(({ isRead, isWritten }) => `${+isRead}${+isWritten}`)).toEqual(['10', '10', '11', '01']);
   expect(Math.max(...read('at', Uint32Array))).toSatisfy((most) => most > 80 && most < 100);
-  expect(read('v', Float32Array).every((value, at) => (at % 4 === 3 ? value === 0 : value > 0 && value < 1))).toBe(true);
+  expect(read('v', Float32Array).every((value, at) => (at % 4 === 3 ? value === 0 : value > 0 && value < 1))).toBe(
+    true,
+  );
   expect(read('c', Uint32Array)).toEqual([0]);
-  expect((await recordingOf(code, { state: { size: 1600, seed: 2 } })).read('at', Uint32Array)).not.toEqual(read('at', Uint32Array));
+  expect((await recordingOf(code, { state: { size: 1600, seed: 2 } })).read('at', Uint32Array)).not.toEqual(
+    read('at', Uint32Array),
+  );
 });
 
 test('the default length fits into one dimension of workgroups, and a given size that does not is refused', async () => {
   const [code, size] = [shader([], [OUT], 'out[i] = 1;'), 2 ** 22];
   expect((await recordingOf(code, { state: { size, sizeIsExplicit: false } })).commands[0].workgroups[0]).toBe(2 ** 15);
-  await expect(recordingOf(code, { state: { size } })).rejects.toThrow(/k.wgsl:2: 1048576 threads need 262144 workgroups/);
+  await expect(recordingOf(code, { state: { size } })).rejects.toThrow(
+    /k.wgsl:2: 1048576 threads need 262144 workgroups/,
+  );
 });
 
 test('a tuned value wins over an axis, that over --set, and that over the line', async () => {
@@ -51,17 +72,24 @@ test('a tuned value wins over an axis, that over --set, and that over the line',
   expect([await workgroups(), await workgroups({ set }), await workgroups({ set, axes })]).toEqual([1, 2, 3]);
   expect(await workgroups({ set, axes, state: { params: { count: 6 } } })).toBe(6);
   expect((await rowsOf(code, { axes })).map(({ id }) => id)).toEqual(['k/n: 3', 'k/n: 4']);
-  expect((await rowsOf(code))[0]).toMatchObject({ id: 'k/', benchmark: { tuning: { ranges: { count: [2, 4, 6, 8] } } } });
+  expect((await rowsOf(code))[0]).toMatchObject({
+    id: 'k/',
+    benchmark: { tuning: { ranges: { count: [2, 4, 6, 8] } } },
+  });
 });
 
 test('a workgroup size follows constants and overrides as WGSL works them out', async () => {
   const rest = 'const S = vec2<u32>(7, 2); @id(5) override A: u32 = 1; override B = (A << 1u) + S.x / 2;';
-  const code = shader(['%SET% A = 2', '%THREADS% 15, 3'], [OUT], 'out[i] = 1;', rest).replace('size(4)', 'size(B, S.y,)');
+  const code = shader(['%SET% A = 2', '%THREADS% 15, 3'], [OUT], 'out[i] = 1;', rest).replace(
+    'size(4)',
+    'size(B, S.y,)',
+  );
   const { commands, pipelines } = await recordingOf(code);
   expect([commands[0].workgroups, pipelines[0].constants]).toEqual([[3, 2, 1], { 5: 2 }]);
 });
 
-const points = (...lines) => shader(['%FILL% v = "v.npy"', ...lines], ['<storage> v: array<vec3f>', OUT], 'out[i] = v[i].x;');
+const points = (...lines) =>
+  shader(['%FILL% v = "v.npy"', ...lines], ['<storage> v: array<vec3f>', OUT], 'out[i] = v[i].x;');
 const six = Float32Array.of(1, 2, 3, 4, 5, 6);
 
 test.each([
@@ -76,9 +104,15 @@ test.each([
 
 test('a picture gives its texels and its size, and other files their bytes', async () => {
   const bindings = [' t: texture_2d<f32>', ' u: texture_storage_2d<r32float, write>', '<storage> raw: array<u32>'];
-  const code = shader(['%FILL% t = "t.png"', '%FILL% raw = "r.bin"'], bindings, 'textureStore(u, id.xy, textureLoad(t, id.xy, raw[0]));');
+  const code = shader(
+    ['%FILL% t = "t.png"', '%FILL% raw = "r.bin"'],
+    bindings,
+    'textureStore(u, id.xy, textureLoad(t, id.xy, raw[0]));',
+  );
   const picture = encode({ width: 2, height: 1, channels: 3, data: Uint8Array.of(1, 2, 3, 4, 5, 6) });
-  const { read, resources } = await recordingOf(code, { files: { 't.png': picture, 'r.bin': Uint8Array.of(1, 1, 0, 0) } });
+  const { read, resources } = await recordingOf(code, {
+    files: { 't.png': picture, 'r.bin': Uint8Array.of(1, 1, 0, 0) },
+  });
   expect(read('t', Uint8Array)).toEqual([1, 2, 3, 255, 4, 5, 6, 255]);
   expect([resources[1].size, read('raw', Uint32Array)]).toEqual([[2, 1, 1], [257]]);
 });

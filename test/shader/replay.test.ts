@@ -17,7 +17,10 @@ test('a row has its workload and estimated bytes', async () => {
 });
 
 test('a kernel that writes nothing fails, and one that writes little says so', async () => {
-  expect(await ending(scale('%SET% n = 0'))).toMatchObject({ status: 'failed', reason: expect.stringMatching(/^k.wgsl:5: main writes nothing/) });
+  expect(await ending(scale('%SET% n = 0'))).toMatchObject({
+    status: 'failed',
+    reason: expect.stringMatching(/^k.wgsl:5: main writes nothing/),
+  });
   const { figures, doubts } = await ending(scale('%SET% n = 64'));
   expect([figures.bytes_written, doubts[0]]).toEqual([256, expect.stringMatching(/^leaves 75% of out unwritten/)]);
 });
@@ -45,7 +48,12 @@ test('each call starts from the same contents', async () => {
 
 test('every kind of texture and sampler binds', async () => {
   const kinds = ['1d<f32>', '2d_array<i32>', '3d<u32>', 'cube<f32>', 'cube_array<f32>', 'depth_2d'];
-  const bindings = [OUT, ' s: sampler', ' c: sampler_comparison', ...kinds.map((kind, at) => ` t${at}: texture_${kind}`)];
+  const bindings = [
+    OUT,
+    ' s: sampler',
+    ' c: sampler_comparison',
+    ...kinds.map((kind, at) => ` t${at}: texture_${kind}`),
+  ];
   const body = `out[i] = textureLoad(t0, 0, 0).x + f32(textureLoad(t1, id.xy, 0, 0).x) + f32(textureLoad(t2, id, 0).x) +
     textureSampleLevel(t3, s, vec3f(1), 0).x + textureSampleLevel(t4, s, vec3f(1), 0, 0).x +
     textureSampleCompareLevel(t5, c, vec2f(), 0.5);`;

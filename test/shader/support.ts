@@ -17,7 +17,10 @@ const limits = {
 };
 
 export async function rowsOf(code, { files = {}, ...selection } = {}) {
-  const encoded = Object.entries(files).map(([name, bytes]) => [name, { base64: Buffer.from(bytes).toString('base64') }]);
+  const encoded = Object.entries(files).map(([name, bytes]) => [
+    name,
+    { base64: Buffer.from(bytes).toString('base64') },
+  ]);
   const plugin = await shaderPlugin({ stem: 'k', path: 'k.wgsl', code, files: Object.fromEntries(encoded) });
   const plan = await makePlan([{ plugin, version: '' }], selection);
   if (plan.failures[0]) throw new Error(plan.failures[0].reason);
@@ -32,7 +35,16 @@ export async function recordingOf(code, { state: own = {}, ...options } = {}) {
     popErrorScope: async () => null,
     createShaderModule: () => ({ getCompilationInfo: async () => ({ messages: [] }) }),
   };
-  const state = { size: 64, sizeIsExplicit: true, seed: 1, params: {}, device, require() {}, requireMemory() {}, ...own };
+  const state = {
+    size: 64,
+    sizeIsExplicit: true,
+    seed: 1,
+    params: {},
+    device,
+    require() {},
+    requireMemory() {},
+    ...own,
+  };
   let recording;
   replayers.set(state, async (given) => void (recording = given));
   await (await rowsOf(code, options))[0].benchmark.run(state);

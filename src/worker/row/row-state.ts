@@ -106,7 +106,9 @@ export class RowState {
       },
       read: (buffer, type, length) => watch.read(buffer, type, amount('read', length)),
     });
-    replayers.set(state, async (recording) => (await import('../replay/run.js')).runRecording(state, recording, watch, counts));
+    replayers.set(state, async (recording) =>
+      (await import('../replay/run.js')).runRecording(state, recording, watch, counts),
+    );
     return state;
   }
 

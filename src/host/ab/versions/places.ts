@@ -38,7 +38,11 @@ export async function snapshotsOf(places: readonly Place[], scratch: string): Pr
       const entry = kind === 'package' ? benchmarkModule(path, readManifest(path)) : path;
       if (entry === undefined) return undefined;
       const library = ownTreeOf(folderOf(place));
-      return await snapshotOf(label, { entry, checkout, twin, successor, library, workingFolder: process.cwd() }, scratch);
+      return await snapshotOf(
+        label,
+        { entry, checkout, twin, successor, library, workingFolder: process.cwd() },
+        scratch,
+      );
     } catch (error) {
       return {
         source: { kind, label, path, problem: messageOf(error) },
