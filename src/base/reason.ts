@@ -24,7 +24,11 @@ const ownFolders = root ? [`${root}src${slash}`, `${root}primitives${slash}src${
 
 /** Only the author's files, and their dependencies, have a path. */
 function isForeign(frame: string): boolean {
-  return /[\\/]/.test(frame) && !/(^|\()(node|ext):/.test(frame) && !ownFolders.some((own) => frame.includes(own));
+  return (
+    /[\\/]/.test(frame) &&
+    !/(^|\()(node|ext):|@oclif[\\/]core/.test(frame) &&
+    !ownFolders.some((own) => frame.includes(own))
+  );
 }
 
 /** An error as a row's reason, with the place where it was thrown unless `isPlaced` is false. */

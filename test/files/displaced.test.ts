@@ -29,7 +29,7 @@ it('the last 20 copies stay, each once, beside files that the user put there', a
     await keep('results.json', text);
   }
   expect(copiesIn(dataDir)).toEqual([...texts.slice(2), 'mine']);
-  expect(readFileSync(/^The earlier results.json is kept as (.+)$/.exec(notes.at(-1))[1], 'utf8')).toBe('21');
+  expect(readFileSync(/^A copy of the earlier results.json is kept as (.+)$/.exec(notes.at(-1))[1], 'utf8')).toBe('21');
 });
 
 it('a copy that cannot be kept stops the command', async () => {

@@ -102,6 +102,7 @@ test('saved shaders get safe names, and replace only what a run saved and nobody
   const files = ['up_x.wgsl', 'Blur.wgsl', 'Blur-111111.wgsl', 'mine.wgsl', 'target.txt'];
   expect(files.map((name) => read(name).split('\n')[0])).toEqual(['second 0', 'edited 3', 'second 1', 'my own', '']);
   await expect(ShaderFolder.open(join(folder, 'mine.wgsl'))).rejects.toThrow(/Cannot write --shaders .* not a folder/);
+  await expect(ShaderFolder.open(writeFiles(scratchFolder(), { 'index.ts': '' }))).rejects.toThrow('a folder of code');
 });
 
 test('a WGSL error names its file and line, and a comparison prints it once', async () => {

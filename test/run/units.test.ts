@@ -47,8 +47,8 @@ describe('a run with FLOPs, counters and a trace', () => {
   it('shows them in every format, as text', async () => {
     const own = /FLOP\/s, [\d.]+% of the roofline, rays .* rays\/s, =hit\\u001b\[2J 0.25, real_time -3 =1\+1/;
     expect(table).toMatch(own);
-    expect(table).toMatch(/% {2}clearBuffer\n.*on the CPU, and .* for the first call/);
-    expect(await report('markdown')).toMatch(/Compute ceiling[^]*of the roofline[^]*clearBuffer/);
+    expect(table).toMatch(/% .* clears\n.*on the CPU, and .* for the first call/);
+    expect(await report('markdown')).toMatch(/Compute ceiling[^]*of the roofline[^]*clears/);
     const [header, , line] = (await report('csv')).split('\n');
     expect(header).toContain('flops,flops_per_second,percent_of_roofline,counter.=hit\\u001b[2J,');
     expect(line).toContain(`,0.25,,${row.counters.rays.value},"rays/s",-3,"'=1+1"`);

@@ -115,6 +115,10 @@ test('ab gives the page too, and keeps its exit code', async () => {
   expect(await page.locator('.outcome').innerText()).toMatch(/^Failed\.[^]*HEAD[^]*in turns/);
   const watching = await primbench(['ab', 'index.ts', '--format', 'html', '--watch'], { cwd });
   expect([watching.exitCode, watching.stderr]).toEqual([2, expect.stringContaining('Leave one out')]);
+
+  writeFiles(cwd, { 'rows.ts': rowsFile({ same: 'wrong', up: 'wrong' }) });
+  const broken = await openHtml((await primbench(['ab', 'index.ts', '--format', 'html'], { cwd })).stdout);
+  expect(await texts(broken, '.outcome h2')).toEqual([expect.stringMatching(/^Failed\. No times of/)]);
 });
 
 test('a pair opens to its change by kernel, and a row to its kernels', async () => {

@@ -41,7 +41,7 @@ export class View {
   }
 
   update({ change_percent, turns }: ComparedRow): void {
-    this.#line.show(`${this.#title}: ${formatChange(change_percent)} after set-up ${turns?.set_ups}`);
+    this.#line.show(`${this.#title}: ${formatChange(change_percent)} after round ${turns?.set_ups}`);
   }
 
   end({ histories: [base, next], decision, change }: PairResult): void {

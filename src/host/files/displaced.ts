@@ -29,6 +29,6 @@ export function keeper(dataDir: string, kind: 'results' | 'tuned', note: (messag
           'Move the file away, name another output, or set PRIMBENCH_DATA_DIR to a folder that can be written.',
       );
     }
-    note(`The earlier ${path} is kept as ${join(folder, name)}`);
+    note(`A copy of the earlier ${path} is kept as ${join(folder, name)}`);
   };
 }

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { safeText } from '../../analysis/report/text.js';
 import { UsageError } from '../../base/errors.js';
@@ -44,6 +44,12 @@ export class ShaderFolder {
   /** Tries the folder before anything is measured. A run that is resumed keeps the files of its earlier rows. */
   static async open(path: string, isResumed = false): Promise<ShaderFolder> {
     if (['', '-'].includes(path.trim())) throw new UsageError('--shaders takes the path of a folder.');
+    // With its name forgotten, the flag takes the plugin that was to be run.
+    const code = (await readdir(path).catch(() => [])).find((name) => /^package\.json$|\.[cm]?[jt]s$/.test(name));
+    if (code)
+      throw new UsageError(
+        `--shaders ${path} names a folder of code, which holds ${code}. Name a new folder, such as wgsl.`,
+      );
     const trial = join(path, randomUUID());
     try {
       await mkdir(path, { recursive: true });

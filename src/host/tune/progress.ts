@@ -19,7 +19,9 @@ export class ProgressView extends StatusLine {
     const left = formatDuration(Math.max(0, this.budgetSecs - commandSecs()));
     const lines = [
       `[${position}/${count}] ${group.id}: ${stage}, ${triedText(group.search)}, at most ${left} left`,
-      `  ${verdictText(group).replace(/^unfinished: /, '')}`,
+      `  ${verdictText(group)
+        .replace(/^unfinished: (?=nothing)/, '')
+        .replace(/^unfinished:/, 'in the lead, but not yet confirmed:')}`,
     ];
     this.show(lines.map(safeText).join('\n'));
   }

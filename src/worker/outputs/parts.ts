@@ -56,7 +56,8 @@ function placeOf({ use: { resource }, level, items }: Part, { item, path }: Mism
 function reportOf(part: Part, { differing, first, error }: Mismatch, noun: string): OutputDifference {
   const [at, [base, next], { name: resource }, items] = [placeOf(part, first), first.values, part, part.items.count];
   const amount = items > 1 ? ` in ${differing} of ${items} ${noun}s` : '';
-  const size = error === undefined ? '' : ` The largest error is ${Number(error.toPrecision(2))} of the scale.`;
+  const size =
+    error === undefined ? '' : ` The largest error is ${Number(error.toPrecision(2))} times the largest value.`;
   const subject = at ? `${items > 1 ? 'The first, ' : ''}${at}${items > 1 ? ',' : ''}` : 'It';
   const message = `${resource} differs${amount}. ${subject} was ${base} and is ${next}.${size}`;
   return { resource, message, items, differing, first: { at, base, new: next } };

@@ -80,11 +80,14 @@ function outcome({ address }: Page, comparison: PageComparison): HTMLElement {
   const ruling = passed !== undefined && h(passed ? 'span.faster' : 'span.slower', passed ? 'Passed. ' : 'Failed. ');
   const change = formatChange(mean);
   const amount = change === '0.0%' ? 'Equal' : `${change.slice(1)} ${mean > 0 ? 'more' : 'less'}`;
-  const headline = `${amount} time per item in ${next} ${change === '0.0%' ? 'and' : 'than'} in ${base}`;
+  const hasTimes = pairs.some((pair) => pair.change !== undefined);
+  const headline = hasTimes
+    ? `${amount} time per item in ${next} ${change === '0.0%' ? 'and' : 'than'} in ${base}`
+    : `No times of ${next} could be compared with ${base}`;
   return h(
     'div.card.outcome',
     h('div.top', h('h2', ruling, headline), h('div.counts', ...tiles)),
-    h('p.hint', `That is the geometric mean of all pairs. ${about}`),
+    h('p.hint', hasTimes ? `That is the geometric mean of all pairs. ${about}` : about),
     ...(notes.length > MOST_OPEN_NOTES
       ? [foldedCaveats(`${notes.length} reasons to read this with care`, notes)]
       : notes.map(caveat)),
