@@ -49,6 +49,15 @@ export class Extents {
     });
   }
 
+  /** Whether nothing but `--size` decides its length. */
+  followsSize(binding: Binding): boolean {
+    const { shader } = this;
+    const isOpen = (each: Binding): boolean => !arrayOf(each)?.count && !this.#lineOf(each);
+    const hasFile = (each: Binding): boolean =>
+      rankOf(each) === rankOf(binding) && isOpen(each) && !!shader.dataOf(each);
+    return shader.measurable.has(binding.name) && isOpen(binding) && ![...shader.measurable.values()].some(hasFile);
+  }
+
   texelsOf(binding: Binding): Texels {
     const line = this.shader.lineFor('FILL', binding.name);
     const { fill, place = this.shader.placeOf(binding.name) } = line ?? {};

@@ -1,5 +1,6 @@
 import type { Binding, EntryPoint } from './declarations.js';
 import { extentText, type Extents } from './extents.js';
+import { referencesOf } from './expression.js';
 import type { LineOf } from './lines.js';
 import { at, Mistake } from './mistake.js';
 import type { Shader } from './shader.js';
@@ -43,6 +44,27 @@ export function workgroupSizeOf(shader: Shader, entry: EntryPoint, { values }: E
   });
 }
 
+/** WebGPU drops or moves what is written past an array's end, so such a row would be timed and compared as another kernel. */
+function requireRoom(
+  shader: Shader,
+  entry: EntryPoint,
+  extents: Extents,
+  line: LineOf<'THREADS'>,
+  threads: number,
+): void {
+  if (line.values.flatMap(referencesOf).some(({ kind }) => kind === 'length')) return;
+  const outputs = bindingsOf(shader, entry).filter(
+    (each) => writes(entry, each) && (each.kind === 'texture' || !hasCounters(each)),
+  );
+  const isShort = (each: Binding): boolean => extents.followsSize(each) && extents.values.lengthOf(each.name) < threads;
+  const [output] = outputs;
+  if (!output || !outputs.every(isShort)) return;
+  throw new Error(
+    `It launches ${threads} threads, but --size gives ${output.name} only ${extents.values.lengthOf(output.name)} items. ` +
+      `Give the length of each binding, as in // %LENGTH% ${output.name} = ${line.text}.`,
+  );
+}
+
 export function launchOf(shader: Shader, entry: EntryPoint, extents: Extents, limits: GPUSupportedLimits): Launch {
   const [line, lead] = [threadsLine(shader, entry), leadOf(shader, entry)];
   const workgroupSize = workgroupSizeOf(shader, entry, extents);
@@ -55,6 +77,21 @@ export function launchOf(shader: Shader, entry: EntryPoint, extents: Extents, li
     const threads = line ? extents.values.of(line).map(Math.ceil) : lead ? extents.of(lead) : [1];
     if (threads.length > 3 || threads.some((side) => side < 1))
       throw new Error(`It launches ${extentText(threads)} threads. Give one to three numbers, each 1 or more.`);
+    if (line)
+      requireRoom(
+        shader,
+        entry,
+        extents,
+        line,
+        threads.reduce((a, b) => a * b),
+      );
+    else if (lead && workgroupSize.slice(threads.length).some((side) => side > 1)) {
+      const form = ['X', 'Y', 'Z'].slice(0, workgroupSize.findLastIndex((side) => side > 1) + 1).join(', ');
+      throw new Error(
+        `A workgroup has ${extentText(workgroupSize)} threads, and the length of ${lead.name} does not say how many go along each side. ` +
+          `Add the line // %THREADS% ${form}.`,
+      );
+    }
     const [x = 1, y = 1, z = 1] = threads.map((side, axis) => Math.ceil(side / (workgroupSize[axis] ?? 1)));
     const most = limits.maxComputeWorkgroupsPerDimension;
     if (Math.max(x, y, z) <= most) return { threads, workgroupSize, workgroups: [x, y, z] };

@@ -30,6 +30,7 @@ const WORDS = Object.keys(FORMS).join('|');
 const MARKER = /^%([a-z_]+)%/i;
 // Prose may speak of a marker, but does not start with a broken one.
 const BROKEN = new RegExp(String.raw`^(?:%\s*(${WORDS})\b|(${WORDS})%)`, 'i');
+const UNMARKED = /^(SET|LENGTH|FILL) [\w., ]+=/;
 
 /** The comments' text, a line at a time. Block comments nest. */
 function commentsOf(code: string): [number: number, text: string][] {
@@ -102,7 +103,7 @@ export function parseLines(code: string, path: string): Line[] {
     const place = `${path}:${number}`;
     return at(place, () => {
       const [marker, word = ''] = MARKER.exec(text) ?? [];
-      const [, broken = '', other = broken] = (!marker && BROKEN.exec(text)) || [];
+      const [, broken = '', other = broken] = (!marker && (BROKEN.exec(text) ?? UNMARKED.exec(text))) || [];
       if (other) throw new Error(`Write this line as // ${FORMS[other.toUpperCase() as Line['kind']]}.`);
       if (!marker) return [];
       const kind = word.toUpperCase();

@@ -86,7 +86,9 @@ export class Values implements Scope {
       if (values.length === 1 && part?.type.name.startsWith('vec')) return Array<number>(wanted).fill(first);
       if (values.length !== wanted) {
         const form = wanted === 1 ? 'one number' : `${wanted} numbers in brackets`;
-        throw new Error(`${name} takes ${form}, not ${values.length}.`);
+        throw new Error(
+          `${name} takes ${form}, but the line has a list of ${values.length}. A decimal has a point, as in 2.5.`,
+        );
       }
       return part ? values : [checked(first, declared.constants.get(name)?.type ?? '', name)];
     });

@@ -66,7 +66,7 @@ test('the default length fits into one dimension of workgroups, and a given size
 });
 
 test('a tuned value wins over an axis, that over --set, and that over the line', async () => {
-  const code = scale('%SET% n = 1', '%RANGE% n count 2:8:2', '%THREADS% n * 4');
+  const code = scale('%SET% n = 1', '%RANGE% n count 2:8:2', '%THREADS% n * 4', '%LENGTH% out = 32');
   const workgroups = async (options) => (await recordingOf(code, options)).commands[0].workgroups[0];
   const [set, axes] = [['n=2'], ['n=[3,4]']];
   expect([await workgroups(), await workgroups({ set }), await workgroups({ set, axes })]).toEqual([1, 2, 3]);
@@ -80,7 +80,7 @@ test('a tuned value wins over an axis, that over --set, and that over the line',
 
 test('a workgroup size follows constants and overrides as WGSL works them out', async () => {
   const rest = 'const S = vec2<u32>(7, 2); @id(5) override A: u32 = 1; override B = (A << 1u) + S.x / 2;';
-  const code = shader(['%SET% A = 2', '%THREADS% 15, 3'], [OUT], 'out[i] = 1;', rest).replace(
+  const code = shader(['%SET% A = 2', '%THREADS% 15, 3', '%LENGTH% out = 45'], [OUT], 'out[i] = 1;', rest).replace(
     'size(4)',
     'size(B, S.y,)',
   );
@@ -122,6 +122,9 @@ test.each([
   [scale('%LENGHT% a = 4'), /:1: There is no line %LENGHT%. Did you mean %LENGTH%/],
   [scale('%SET n = 4'), /:1: Write this line as \/\/ %SET% NAME = VALUE/],
   [scale(SET, '%LENGTH% ou = 4'), /:2: There is no array or texture ou. Did you mean out/],
+  [scale(SET, '%THREADS% 8, 8'), /:2: It launches 64 threads, but --size gives out only 16 .*%LENGTH% out = 8, 8/],
+  [scale(SET).replace('size(4)', 'size(4, 4)'), /A workgroup has 4 × 4 threads.*%THREADS% X, Y\.$/],
+  [scale(SET, 'LENGTH a = 4'), /:2: Write this line as .. %LENGTH%/],
   [scale(SET, '%THREADS% m'), /:2: There is no uniform.* m. Choose from n/],
   [scale(SET, '%THREADS% 4 / (n - 4)'), /:2: The value divides by zero/],
   [scale(SET, SET), /:2: Line 1 has a %SET% for n too/],
