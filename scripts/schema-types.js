@@ -10,6 +10,7 @@ export const TARGETS = {
   'schemas/result.schema.json': 'src/results/generated/result.ts',
   'schemas/comparison.schema.json': 'src/results/generated/comparison.ts',
   'schemas/tuned.schema.json': 'src/host/tune/generated/tuned.ts',
+  'schemas/capture.schema.json': 'src/protocol/generated/capture.ts',
 };
 
 // The generator would make a second type of a reference that has keys beside it.

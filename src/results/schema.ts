@@ -1,5 +1,6 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
 import amdResult from '../../schemas/amd-result.schema.json' with { type: 'json' };
+import capture from '../../schemas/capture.schema.json' with { type: 'json' };
 import comparison from '../../schemas/comparison.schema.json' with { type: 'json' };
 import resultLine from '../../schemas/result-line.schema.json' with { type: 'json' };
 import result from '../../schemas/result.schema.json' with { type: 'json' };
@@ -11,8 +12,9 @@ const ajv = new Ajv2020({
   validateSchema: false,
   code: { optimize: false },
   allowUnionTypes: true,
+  strictTuples: false,
   verbose: true,
-  schemas: [amdResult, comparison, resultLine, result, tuned],
+  schemas: [amdResult, capture, comparison, resultLine, result, tuned],
 });
 
 /** A JSON pointer as `jq` spells it: `.specializations[3].meta`. */
