@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { versionsOf } from '../../src/host/ab/versions/index.js';
 import { nodeRealm } from '../../src/host/discovery/node-realm.js';
-import { fileSource } from '../../src/host/discovery/sources.js';
+import { sourcesAt } from '../../src/host/discovery/sources.js';
 import { repository } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
 import { commitAll, writeFiles } from '../support/plugins.js';
@@ -14,7 +14,7 @@ afterEach(() => (process.chdir(home), vi.unstubAllEnvs()));
 
 function versions(cwd, file = 'index.ts', base?: string) {
   process.chdir(cwd);
-  return versionsOf({ sources: [fileSource(file)], areNamed: true, base }, scratchFolder(), {});
+  return versionsOf({ sources: sourcesAt(file), areNamed: true, base }, scratchFolder(), {});
 }
 const codeOf = ({ base: [{ source }] }) => readFileSync(source.path, 'utf8');
 const inBase = ({ base: [{ source }] }, work) => nodeRealm([source]).visit(async () => work());
