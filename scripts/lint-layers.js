@@ -4,7 +4,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 const inside = (parent, names) => names.map((name) => `${parent}/${name}`);
 
 const COMMON = [...inside('src', ['plan', 'api', 'results', 'base']), 'primitives/src'];
-const SHARED = ['src/sweep', 'src/shader', 'src/wgsl', 'src/protocol', ...COMMON];
+const SHARED = ['src/sweep', 'src/capture', 'src/shader', 'src/wgsl', 'src/protocol', ...COMMON];
 const ANALYSIS = inside('src/analysis', ['report', 'history', 'compare']);
 const HOST = inside('src/host', ['cli', 'ab', 'tune', 'run', 'runtimes', 'discovery', 'terminal', 'files']);
 
