@@ -35,3 +35,7 @@ export interface Calls {
 
 /** A poll is answered after this long, with or without orders. */
 export const POLL_MS = 5000;
+/** The pause before a request that failed is sent again. */
+export const RETRY_MS = 500;
+/** The folder of the site that has the files which plugins name. */
+export const FILES = 'files/';

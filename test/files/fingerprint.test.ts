@@ -17,11 +17,13 @@ const PLUGIN = {
     import code from './imported.wgsl';
     import table from './table.json';
     export default definePlugin([code, table, size, readFileSync(new URL('../read.wgsl', import.meta.url))]);
+    export const load = (name) => [new URL('model.bin', import.meta.url), new URL(\`./\${name}.json\`, import.meta.url)];
     export const later = (name) => [import('./lazy.js'), import('absent'), import(\`./data/\${name}\`)];`,
   'src/lazy.ts': 'export const path = (name) => `kernels/${name}.wgsl`;\n',
   'src/imported.wgsl': 'const a = 1;\nconst b = 2;\n',
   'src/table.json': [1],
   'src/kernels/computed.wgsl': 'const c = 3;',
+  'src/model.bin': 'weights',
   'read.wgsl': 'const d = 4;',
   'node_modules/dep/package.json': { name: 'dep', version: '1.0.0' },
   'node_modules/dep/index.js': 'module.exports = 1;',
@@ -39,6 +41,7 @@ describe('a fingerprint', () => {
       { 'src/index.ts': `${PLUGIN['src/index.ts']} run();` },
       { 'src/lazy.ts': `${PLUGIN['src/lazy.ts']} run();` },
       { 'src/table.json': [2] },
+      { 'src/model.bin': 'other weights' },
       ...['src/imported.wgsl', 'src/kernels/computed.wgsl', 'read.wgsl'].map((path) => ({ [path]: 'const e = 5;' })),
       { 'node_modules/dep/package.json': { name: 'dep', version: '1.0.1' } },
     ];
@@ -49,7 +52,12 @@ describe('a fingerprint', () => {
   it('stays in another folder, with other line ends, and beside other files', async () => {
     const onWindows = (path) => [path, `\ufeff${PLUGIN[path].replaceAll('\n', '\r\n')}`];
     const saved = Object.fromEntries(['src/index.ts', 'src/imported.wgsl'].map(onWindows));
-    const others = { 'src/unused.ts': 'run();', 'src/data/results.json': {}, 'README.md': 'Hello' };
+    const others = {
+      'src/unused.ts': 'run();',
+      'src/data/results.json': {},
+      'src/results.json': {},
+      'README.md': 'Hello',
+    };
     expect(await fingerprint({ ...PLUGIN, ...saved, ...others })).toBe(await fingerprint(PLUGIN));
   });
 

@@ -12,10 +12,12 @@ async function openSite() {
   const seat = new Seat(() => {});
   const site = await Site.open(
     LOOPBACK,
-    new Map([
-      ['index.html', 'the page'],
-      ['worker.js', 'the worker'],
-    ]),
+    {
+      files: new Map([
+        ['index.html', 'the page'],
+        ['worker.js', 'the worker'],
+      ]),
+    },
     seat,
   );
   onTestFinished(() => site.close());

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 import type { PluginSource } from '../../protocol/plugin-source.js';
@@ -11,6 +11,13 @@ import { benchmarkModule, readManifest } from './manifest.js';
 const LIBRARY = 'primbench/primitives';
 
 const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+
+/** Data may be larger than memory. */
+async function digestOfData(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
 
 /** A file of the build with all that it imports. The build writes each import on a line, so this needs no bundler. */
 function builtDigest(entry: string, library: () => string): string {
@@ -32,12 +39,13 @@ async function fingerprintOf({ kind, path }: PluginSource, library: () => string
     return digestOf(JSON.stringify([code.trimEnd(), files]));
   }
   const entry = kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path;
-  const { files, packages } = await (await import('./own-files.js')).ownFiles(entry);
+  const { files, data, packages } = await (await import('./own-files.js')).ownFiles(entry);
   // Where the files are, and how an editor or git ends their lines, changes nothing that is measured.
   const digests = files.map((file, at) => {
     const text = decodeText(readFileSync(file)).replaceAll('\r\n', '\n').trimEnd();
     return `${at === 0 ? '' : basename(file)} ${digestOf(text)}`;
   });
+  for (const file of data) digests.push(`${basename(file)} ${await digestOfData(file)}`);
   return digestOf([...digests, ...packages.map((name) => (name === LIBRARY ? library() : name))].sort().join());
 }
 

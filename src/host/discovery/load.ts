@@ -8,6 +8,7 @@ import { asPlugin } from '../../plan/as-plugin.js';
 import type { PluginSource } from '../../protocol/plugin-source.js';
 import { isShaderPath, shaderIn } from '../../protocol/shader-file.js';
 import type { Container } from './contain.js';
+import { defineFileFetch } from './file-fetch.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
 import { defineNavigator } from './navigator.js';
 import { defineWebGpuConstants } from './webgpu-constants.js';
@@ -34,6 +35,7 @@ export async function loadPlugins(
 ): Promise<{ loaded: LoadedPlugin[]; failures: LoadFailure[] }> {
   defineWebGpuConstants();
   defineNavigator();
+  defineFileFetch();
   const loaded: LoadedPlugin[] = [];
   const failures: LoadFailure[] = [];
   // Their modules are fetched side by side. A failure comes again below, where it is reported.

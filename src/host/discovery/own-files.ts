@@ -2,16 +2,22 @@ import { build, type BuildFailure, type Plugin } from 'esbuild';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import { readManifest } from './manifest.js';
+import { filesMatching, filesNamedIn } from './named-files.js';
 import { BUNDLING } from './origin.js';
+import { isWithin } from './paths.js';
 import { isShared } from './shared-packages.js';
 
 const MODULE = /\.[cm]?[jt]sx?$/;
+const WRITES = /\b(writeFile|appendFile|createWriteStream)/;
+const RESULT = /\.((nd)?json|journal|csv|md|html)$/;
 const INSTALLED = /^(.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+)/;
 
 /** What a plugin's code is made of. */
 export interface OwnFiles {
   /** The entry first, then what it imports and the shaders that it reads. */
   readonly files: readonly string[];
+  /** The other files that it names by their URLs. */
+  readonly data: readonly string[];
   /** What it imports from elsewhere: `NAME@VERSION`, or the specifier of one of primbench's own. */
   readonly packages: readonly string[];
 }
@@ -46,6 +52,16 @@ function shadersRead(module: string, imported: ReadonlySet<string>): string[] {
   });
 }
 
+/** What a module names by URL, less what may be an output: its own or, under a computed name beside it, the run's. */
+function dataNamed(module: string): string[] {
+  const text = readFileSync(module, 'utf8');
+  return (WRITES.test(text) ? [] : filesNamedIn(module, text)).flatMap((named) => {
+    const isLoose = named.parts.length > 1 && isWithin(named.folder, module);
+    const names = filesMatching(named).filter((name) => !(isLoose && RESULT.test(name)));
+    return names.map((name) => realpathSync(resolve(named.folder, name)));
+  });
+}
+
 /** Follows the imports of a plugin without running it, so that those in a branch or a function count too. */
 export async function ownFiles(entry: string): Promise<OwnFiles> {
   const files = new Set([realpathSync(entry)]);
@@ -77,6 +93,8 @@ export async function ownFiles(entry: string): Promise<OwnFiles> {
     // The plugin has loaded, so an import that is not found is in a branch that it did not take.
     (failure: BuildFailure) => failure.errors ?? Promise.reject(failure),
   );
-  const shaders = [...files].filter((path) => MODULE.test(path)).flatMap((module) => shadersRead(module, imported));
-  return { files: [...new Set([...files, ...shaders.map((path) => realpathSync(path))])], packages: [...packages] };
+  const modules = [...files].filter((path) => MODULE.test(path));
+  for (const shader of modules.flatMap((module) => shadersRead(module, imported))) files.add(realpathSync(shader));
+  const data = new Set(modules.flatMap(dataNamed).filter((path) => !files.has(path)));
+  return { files: [...files], data: [...data], packages: [...packages] };
 }

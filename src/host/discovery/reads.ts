@@ -19,6 +19,13 @@ const USES: Readonly<Record<string, Use | undefined>> = {
 const { openSync, writeSync, closeSync } = fs;
 const logOf = ({ path }: PluginSource): string => `${path}.reads`;
 
+/** The command and the worker both run a snapshot, and a file reaches the command from either. */
+export function noteUse(snapshot: PluginSource, use: Use, file: string): void {
+  const log = openSync(logOf(snapshot), 'a');
+  writeSync(log, `${JSON.stringify([use, file])}\n`);
+  closeSync(log);
+}
+
 let active: Reads | undefined;
 let isPatched = false;
 
@@ -81,10 +88,7 @@ export class Reads {
     const file = use === 'read' ? this.#versionOf(path) : this.#toWrite(path);
     const located = file === resolve(path) ? path : file;
     this.#located.set(key, located);
-    // The command and the worker both run the plugin, and a file reaches the command from either.
-    const log = openSync(logOf(this.sources[0] as PluginSource), 'a');
-    writeSync(log, `${JSON.stringify([use, file])}\n`);
-    closeSync(log);
+    noteUse(this.sources[0] as PluginSource, use, file);
     return located;
   }
 

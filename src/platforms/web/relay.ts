@@ -5,6 +5,7 @@ import {
   type Order,
   POLL_MS,
   type Report,
+  RETRY_MS,
   type WorkerInput,
   type WorkerOutput,
 } from '../../protocol/link.js';
@@ -25,7 +26,6 @@ export class Refused extends Error {
   }
 }
 
-const RETRY_MS = 500;
 const MAX_REPORTS = 500;
 
 /** The visitor's end of the link. It keeps a worker as the command orders, and carries messages between the two. */

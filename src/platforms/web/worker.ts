@@ -12,6 +12,7 @@ import { defineFrames } from '../frames.js';
 import { findAdapters } from './adapters.js';
 import { nudgeWhileWaiting } from './nudge.js';
 import { loadRows } from './plugins.js';
+import { defineSiteFetch } from './site-fetch.js';
 import { startTimerTracer } from './timer-tracer.js';
 
 const MAX_LINE_LENGTH = 10_000;
@@ -65,6 +66,8 @@ function textOf(value: unknown): string {
     return String(value);
   }
 }
+
+defineSiteFetch(new URL('.', import.meta.url));
 
 for (const level of ['debug', 'log', 'info', 'warn', 'error'] as const) {
   console[level] = (...values: unknown[]) =>

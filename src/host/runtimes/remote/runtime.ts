@@ -89,7 +89,7 @@ export class RemoteRuntime implements Runtime {
   async #invite(signal?: AbortSignal): Promise<void> {
     const { address } = this;
     if (!this.#site) {
-      const site = await Site.open(address, this.#bundle.files, this.#seat).catch((error: unknown) => {
+      const site = await Site.open(address, this.#bundle, this.#seat).catch((error: unknown) => {
         throw new UsageError(
           `Cannot listen: ${messageOf(error)}. Give --listen an address of this machine, and a free port or none.`,
         );

@@ -5,9 +5,11 @@ import { join, resolve } from 'node:path';
 import { isShaderPath } from '../../../protocol/shader-file.js';
 import type { PluginSource } from '../../discovery/index.js';
 import { benchmarkModule, packageRoot, readManifest } from '../../discovery/manifest.js';
+import type { NamedFile } from '../../discovery/named-files.js';
 import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from '../../discovery/origin.js';
+import { noteUse } from '../../discovery/reads.js';
 import { moduleText, readShaderFile } from '../../discovery/shader-file.js';
-import { serveWasm } from './wasm-files.js';
+import { DiskFiles, namingFiles } from './disk-files.js';
 
 const CLIENT = join(packageRoot, 'dist/web');
 const PLACE = /https?:\/\/[^\s/]+\/[\w-]{22}\/([\w.-]+)(?:\?[\w-]+)?(?::(\d+):(\d+))?/g;
@@ -37,26 +39,30 @@ const forPages: Plugin = {
 
 const needsNode = (specifier: string): string => `It imports "${specifier}", which only --runtime node has.`;
 
-/** All that a visitor is served: the page, the worker, and one module for each plugin. */
+/** All that a visitor is served: the page, the worker, one module for each plugin, and the files that those name. */
 export class Bundle {
   readonly files = new Map<string, string | Uint8Array>(
     readdirSync(CLIENT).map((name) => [name, readFileSync(join(CLIENT, name), 'utf8')]),
   );
+  readonly disk = new DiskFiles();
   /** The plugins as a worker imports them, by their own paths. */
   readonly #served = new Map<string, PluginSource>();
   readonly #maps = new Map<string, string>();
 
-  async add({ kind, path, origin, instance }: PluginSource, name: string): Promise<void> {
+  async add(source: PluginSource, name: string): Promise<void> {
+    const { kind, path, origin, instance } = source;
     if (this.#served.has(path)) return;
     const file = `plugin-${this.#served.size}.js`;
     const entry = origin?.entry ?? (kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path);
     if (isShaderPath(entry))
       this.files.set(file, origin ? readFileSync(path) : moduleText(readShaderFile(entry).module));
-    else await this.#build(entry, file, origin);
+    else await this.#build(entry, file, source);
     this.#served.set(path, { kind: 'file', label: name, name, path: `./${file}`, instance });
   }
 
-  async #build(entry: string, file: string, origin: PluginSource['origin']): Promise<void> {
+  async #build(entry: string, file: string, source: PluginSource): Promise<void> {
+    const { origin } = source;
+    const names = new Map<string, NamedFile>();
     const { outputFiles = [] } = await build({
       ...BUNDLING,
       entryPoints: [entry],
@@ -64,7 +70,7 @@ export class Bundle {
       platform: 'browser',
       target: 'es2022',
       sourcemap: 'external',
-      plugins: [...(origin ? pluginsFor(origin) : []), forPages, shadersAsText, serveWasm(this.files)],
+      plugins: [...(origin ? pluginsFor(origin) : []), forPages, shadersAsText, namingFiles(names)],
     }).catch((failure: BuildFailure) => {
       throw new Error(bundlingProblem(failure));
     });
@@ -72,6 +78,8 @@ export class Bundle {
       if (output.endsWith('.js.map')) this.#maps.set(file, text);
       else if (output.endsWith('.js')) this.files.set(file, text);
     }
+    const paths = this.disk.serveNamed(String(this.files.get(file)), names, origin?.checkout);
+    if (origin) for (const path of paths) noteUse(source, 'read', path);
   }
 
   /** Those of the sources that have been added, as a worker imports them. */

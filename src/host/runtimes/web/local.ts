@@ -116,7 +116,7 @@ export class LocalRuntime implements Runtime {
     const seat = new Seat(
       (state) => state !== 'here' && worker?.lost(new WorkerLost(`The page crashed in ${title}.`, 'crash')),
     );
-    const site = await Site.open(LOOPBACK, this.#bundle.files, seat);
+    const site = await Site.open(LOOPBACK, this.#bundle, seat);
     const running = new RunningProgram(
       this.#program,
       this.#path,

@@ -1,13 +1,17 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { extname } from 'node:path';
+import { basename } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../../base/errors.js';
 import { MiB } from '../../../base/units.js';
-import type { Calls } from '../../../protocol/link.js';
+import { type Calls, FILES } from '../../../protocol/link.js';
+import { contentTypeOf } from '../../discovery/file-fetch.js';
+import type { Bundle } from './bundle.js';
 import { NotSeated, type Seat } from './seat.js';
 import { callProblem, isCall } from './untrusted.js';
 
@@ -26,14 +30,9 @@ export const LOOPBACK: Address = {
   answersTo: (hostname) => ['127.0.0.1', 'localhost'].includes(hostname),
 };
 
+type Served = Pick<Bundle, 'files' | 'disk'>;
+
 const MAX_BODY_BYTES = 32 * MiB;
-const TYPES: Readonly<Record<string, string>> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.json': 'application/json',
-  '.wasm': 'application/wasm',
-};
 const HEADERS = {
   'Cache-Control': 'no-store',
   'X-Content-Type-Options': 'nosniff',
@@ -62,7 +61,7 @@ export class Site {
 
   private constructor(
     private readonly address: Address,
-    private readonly files: ReadonlyMap<string, string | Uint8Array>,
+    private readonly bundle: Served,
     private readonly seat: Seat,
   ) {
     const serve = (request: IncomingMessage, response: ServerResponse): void => void this.#serve(request, response);
@@ -71,8 +70,8 @@ export class Site {
     this.#server.keepAliveTimeout = 60_000;
   }
 
-  static async open(address: Address, files: ReadonlyMap<string, string | Uint8Array>, seat: Seat): Promise<Site> {
-    const site = new Site(address, files, seat);
+  static async open(address: Address, bundle: Served, seat: Seat): Promise<Site> {
+    const site = new Site(address, bundle, seat);
     await once(site.#server.listen(address.port, address.host), 'listening');
     return site;
   }
@@ -99,8 +98,9 @@ export class Site {
     };
     try {
       const name = this.#admit(request) || 'index.html';
-      const file = name === 'title.json' ? JSON.stringify(this.seat.title ?? null) : this.files.get(name);
-      if (request.method === 'GET' && file !== undefined) return send(200, TYPES[extname(name)] ?? 'text/plain', file);
+      const file = name === 'title.json' ? JSON.stringify(this.seat.title ?? null) : this.bundle.files.get(name);
+      if (request.method === 'GET' && file !== undefined) return send(200, contentTypeOf(name), file);
+      if (request.method === 'GET' && name.startsWith(FILES)) return this.#stream(name, request, response);
       if (request.method !== 'POST' || !isCall(name)) throw new Refusal(404, 'Not found.');
       send(200, 'application/json', JSON.stringify((await this.#call(name, await bodyOf(request), response)) ?? null));
     } catch (error) {
@@ -112,6 +112,23 @@ export class Site {
         messageOf(error),
       );
     }
+  }
+
+  /** A download that was cut asks for the rest. */
+  #stream(name: string, { headers: { range = '' } }: IncomingMessage, response: ServerResponse): void {
+    const file = this.bundle.disk.find(decodeURIComponent(name));
+    const shown = basename(decodeURIComponent(name));
+    if (!file) throw new Refusal(404, `There is no file ${shown}.`);
+    if (file.isEdited) throw new Refusal(409, `${shown} was edited after the command had started. Start afresh.`);
+    const { path, size } = file;
+    const start = Math.min(size, Number(/^bytes=(\d+)-$/.exec(range)?.[1] ?? 0));
+    response.writeHead(start > 0 ? 206 : 200, {
+      ...HEADERS,
+      'Content-Type': contentTypeOf(path),
+      'Content-Length': size - start,
+      ...(start > 0 && { 'Content-Range': `bytes ${start}-${size - 1}/${size}` }),
+    });
+    pipeline(createReadStream(path, { start, highWaterMark: MiB }), response).catch(() => {});
   }
 
   /** Gives the path after the token. */
