@@ -71,7 +71,7 @@ export default defineConfig({
     projects: [
       project('main', {
         include: ['{,primitives/}test/**/*.test.ts'],
-        exclude: [...configDefaults.exclude, 'test/install/**', 'test/tools/**', ...SLOW],
+        exclude: [...configDefaults.exclude, 'test/{install,systems,tools}/**', ...SLOW],
         env: subgroupsOf(8),
       }),
       project('slow', { include: SLOW, env: subgroupsOf(8) }),
