@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { differencesOf } from '../../src/host/ab/versions/dependencies.js';
 import { versionsOf } from '../../src/host/ab/versions/index.js';
 import { install } from '../../src/host/ab/versions/install.js';
-import { fileSource } from '../../src/host/discovery/sources.js';
+import { sourcesAt } from '../../src/host/discovery/sources.js';
 import { abJson, callsPlugin, changes, repository } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
@@ -126,6 +126,6 @@ test("BASE gets its own version, once, with only the imported packages' install 
 
   rmSync(join(outside, 'kern.tgz'));
   const installer = { cache: join(dataDir, 'dependencies'), note: vi.fn() };
-  const again = await versionsOf({ sources: [fileSource(join(cwd, 'index.ts'))] }, scratchFolder(), installer);
+  const again = await versionsOf({ sources: sourcesAt(join(cwd, 'index.ts')) }, scratchFolder(), installer);
   expect([again.notes, installer.note.mock.calls]).toEqual([first.notes, []]);
 });
