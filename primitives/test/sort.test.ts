@@ -225,5 +225,5 @@ test('misuse is refused with its cause', () => {
   expect(() => sort(first, middle, first.plus(1))).toThrow('Write to exactly the input range or');
   expect(() => sortPairs(first, middle, numbers, middle, middle)).toThrow('overlaps another output');
   expect(() => sort(numbers, numbers.plus(2 ** 30), first)).toThrow('at most 1073741823 items');
-  expect(() => sort(first, middle, middle, { config: { bs: 128 } })).toThrow('from 256 up');
+  expect(() => sort(first, middle, middle, { config: { bs: 64 } })).toThrow('from 128 up');
 });

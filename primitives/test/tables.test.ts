@@ -205,7 +205,7 @@ test.each([
 
 test('subgroups are used only where they are known to be full', () => {
   const varying = { vendor: 'intel', subgroupMinSize: 8 };
-  expect(h100.grouping).toEqual({ kind: 'fixed', lanes: 32 });
+  expect(h100.grouping).toEqual({ kind: 'consecutive', lanes: 32 });
   expect(traitsWith({ vendor: 'unheard-of' }).grouping.kind).toBe('portable');
   expect(traitsWith(varying).grouping.kind).toBe('portable');
   expect(traitsWith(varying, ['subgroups', 'subgroup-size-control']).grouping).toEqual({

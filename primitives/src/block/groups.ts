@@ -6,28 +6,25 @@ import source from './groups.wgsl';
 import portableSums from './sums-portable.wgsl';
 import subgroupSums from './sums-subgroup.wgsl';
 
-const BY_INDEX = `fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {`;
-
-const BY_SUBGROUP = `@subgroup_size(LANES)
-fn main(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(subgroup_id) subgroup: u32,
-  @builtin(subgroup_invocation_id) invocation: u32,
-) {
-  let index = subgroup * LANES + invocation;`;
-
 /** The entry point, and `thread`, `group` and `lane`. */
 export function threadGroups({ kind, threads, lanes }: Groups): Part {
+  const isNumbered = kind === 'full' || kind === 'requested';
   // A compiler keeps a broadcast value once for all lanes, and the mask lets it drop checks on indices.
   const mask = 2 ** Math.ceil(Math.log2(threads / lanes)) - 1;
-  const main = `@compute @workgroup_size(THREADS) ${kind === 'requested' ? BY_SUBGROUP : BY_INDEX}
+  // Where any threads may share a subgroup, each subgroup draws a number, and its threads take theirs from that.
+  const numbering = `subgroup_invocation_id) index: u32) {
+  if (index == 0u) { group = atomicAdd(&groups_numbered, 1u); }
+  group = subgroupBroadcastFirst(group) & ${mask}u;
+  thread = group * LANES + index % LANES;`;
+  const byIndex = `local_invocation_index) index: u32) {
   thread = index;
-  group = ${kind === 'portable' ? 'index / LANES' : `subgroupBroadcastFirst(index / LANES) & ${mask}u`};
+  group = ${kind === 'portable' ? 'index / LANES' : `subgroupBroadcastFirst(index / LANES) & ${mask}u`};`;
+  const main = `@compute @workgroup_size(THREADS) ${kind === 'requested' ? '@subgroup_size(LANES) ' : ''}fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(${isNumbered ? numbering : byIndex}
   lane = index % LANES;
   work(workgroup.x);
 }`;
-  const extensions = { portable: [], fixed: ['subgroups'], requested: ['subgroups', 'subgroup_size_control'] }[kind];
-  const directives = extensions.map((name) => `enable ${name};`);
+  const directives = kind === 'portable' ? [] : ['enable subgroups;'];
+  if (kind === 'requested') directives.push('enable subgroup_size_control;');
   return part(source, { constants: { THREADS: threads, LANES: lanes }, needs: [{ ...verbatim(main), directives }] });
 }
 

@@ -5,6 +5,7 @@ const GROUPS = THREADS / LANES;
 var<private> thread: u32;
 var<private> group: u32;
 var<private> lane: u32;
+var<workgroup> groups_numbered: atomic<u32>;
 
 // A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
 fn slot_of(rounds: u32, round: u32) -> u32 {

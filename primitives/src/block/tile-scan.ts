@@ -12,10 +12,7 @@ export function tileScan(program: Program, tile: TileInput, values: Values): Par
   return part(source, { constants: { ROUNDS: tile.tiling.rounds }, needs: [tileLoad(program, tile, values)] });
 }
 
-/**
- * `NAME(results, pack, real)` assigns a pack of that many `items` from totals in the carrier. Callers must use the type
- * `NAME_Results`: to naga, an array of an alias is not an array of what it stands for.
- */
+/** `NAME(results, pack, real)` assigns a pack of that many `items` from `NAME_Results`, which are totals in the carrier. */
 export function packStore(
   program: Program,
   name: string,

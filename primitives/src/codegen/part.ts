@@ -1,4 +1,5 @@
 // A kernel is linked from parts. WGSL's declarations may come in any order, so linking only has to take each part once.
+import { withoutAliases } from './aliases.js';
 import { closingBrace, type Constants, withoutDeadBranches, withoutUnused } from './trim.js';
 
 export interface Part {
@@ -51,13 +52,16 @@ export function part(source: string, { needs = [], constants = {}, column = 'col
   };
 }
 
-/** The module that holds these parts and what they use of all that they need. Parts with the same code are one. */
-export function link(...roots: readonly Part[]): string {
-  const parts = new Set(roots);
+/**
+ * The module that holds `main`, and what it uses of the declarations and of the parts that it needs. Parts with the same
+ * code are one. The declarations hold users' text, whose own names the library's aliases must not touch.
+ */
+export function link(declarations: readonly string[], main: Part): string {
+  const parts = new Set([main]);
   // The loop also visits what it adds.
   for (const { needs } of parts) for (const needed of needs) parts.add(needed);
   const directives = [...parts].flatMap((each) => each.directives ?? []);
   const known = Object.assign({}, ...[...parts].map(({ constants }) => constants)) as Constants;
   const codes = [...parts].map(({ code, constants }) => (constants ? withoutDeadBranches(code, known) : code));
-  return withoutUnused([...new Set([...directives, ...codes])]);
+  return withoutUnused([...new Set([...directives, ...withoutAliases(declarations), ...withoutAliases(codes)])]);
 }

@@ -3,7 +3,7 @@ import { checkedFunction, withReaders } from '../elements/user-wgsl/index.js';
 import { withoutDirectives } from '../elements/user-wgsl/text.js';
 import { fromWords } from '../elements/words.js';
 import common from './common.wgsl';
-import { link, type Part, verbatim } from './part.js';
+import { link, type Part } from './part.js';
 import type { ConstantOperand, OperatorShape, Signature, TableShape, VectorOperand } from './shape.js';
 import { type Binding, Span, View } from './span.js';
 
@@ -128,7 +128,7 @@ export class Program {
     ];
     const extensions = this.#extensions;
     const directives = [...(main.directives ?? []), ...[...extensions].map((name) => `enable ${name};`)];
-    const code = link(...declarations.map((declaration) => verbatim(declaration)), { ...main, directives });
+    const code = link(declarations, { ...main, directives });
     return { code, writes: this.#bindings.map(({ view }) => view.writable), extensions };
   }
 }

@@ -10,6 +10,7 @@ import {
 } from '../elements/element-type.js';
 import { f32 } from '../elements/floats.js';
 import { i32, u32 } from '../elements/integers.js';
+import { memoized } from '../elements/memoized.js';
 import { scalarParts } from '../elements/words.js';
 import { refuseExtra } from '../support/argument-checks.js';
 import { checkType } from '../vectors/host-vector.js';
@@ -140,7 +141,12 @@ function worst(type: ElementType, extreme: Extreme): unknown {
 const beats = ({ wgsl }: ElementType, extreme: Extreme, a: string, b: string): string =>
   extreme === 'minimum' ? `${wgsl.less}(${a}, ${b})` : `${wgsl.less}(${b}, ${a})`;
 
-const hasFloats = (type: ElementType): boolean => scalarParts(type).some((part) => part.type.layout.kind === 'float');
+const hasFloats = memoized((type: ElementType): boolean =>
+  scalarParts(type).some((part) => part.type.layout.kind === 'float'),
+);
+
+/** Whether the way in which items are grouped can show in the result. Only the library's own operators are known. */
+export const mayRound = ({ carrier, commutes }: Monoid): boolean => !commutes || hasFloats(carrier);
 
 /** A NaN is in no order, so an item that has one is lifted to the identity. */
 function choosing(type: ElementType, compared: string, identity: unknown, bWins: string, commutes: boolean): Monoid {

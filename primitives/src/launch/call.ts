@@ -1,7 +1,7 @@
 import type { Extent } from '../iterators/ranges.js';
 import type { Sequence, Table } from '../iterators/sequence.js';
 import { BEST_KERNELS_ONLY } from '../support/best-kernels.js';
-import { forAnyLength, type Traits, traitsOf } from '../tuning/traits.js';
+import { forAnyLength, type Traits, traitsOf, withoutRequests } from '../tuning/traits.js';
 import { allocationError, allocationVerdicts } from '../vectors/allocation.js';
 import { submit } from '../vectors/buffers.js';
 import { isForeign } from '../vectors/chunks.js';
@@ -61,9 +61,9 @@ export class Call {
     this.#scratch = planning.isProbe ? new PretendedScratch(device, 0) : options.workspace?.on(device);
   }
 
-  /** For a call that promises equal bits: a stand-in takes the tiles of the best kernel, and so rounds as that does. */
+  /** For a call that promises equal bits: a stand-in takes the tiles and groups of the best kernel, and so rounds alike. */
   keepTiles(): void {
-    this.traits = traitsOf(this.device);
+    this.traits = withoutRequests(this.device);
   }
 
   get kernels(): Set<Kernel> {
@@ -146,9 +146,13 @@ export class Call {
     if (!this.options.workspace) this.#scratch?.destroy();
   }
 
-  /** What a compiler has yet to read for this call, which roughly tells how long it takes. */
+  /**
+   * What a compiler has yet to read for this call, which roughly tells how long it takes. A kernel that
+   * may be refused would take the work with it, so any stand-in is better.
+   */
   get #uncompiled(): number {
-    return [...this.kernels].reduce((sum, { isCompiled, source }) => sum + (isCompiled ? 0 : source.code.length), 0);
+    const left = [...this.kernels].filter(({ isCompiled }) => !isCompiled);
+    return left.reduce((sum, { mayBeRefused, source }) => sum + (mayBeRefused ? Infinity : source.code.length), 0);
   }
 
   #quickerStandIn(): Call | undefined {

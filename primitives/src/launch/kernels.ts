@@ -3,6 +3,7 @@ import { Program, type Source } from '../codegen/program.js';
 import { tableReader } from '../codegen/read.js';
 import { keyOf, type Signature } from '../codegen/shape.js';
 import { cachedPipeline } from '../support/pipeline-cache.js';
+import { stopRequesting } from '../tuning/traits.js';
 import { announce, errorIn, type Verdict } from '../vectors/failures.js';
 
 // WebGPU's own constants are globals that a Node program may not have installed.
@@ -20,10 +21,12 @@ export class Kernel {
   verdict: Verdict | undefined;
   /** Why it did not, once that is known. */
   error: Error | undefined;
+  /** Whether it asks for a subgroup size. */
+  readonly mayBeRefused: boolean;
   #module: GPUShaderModule | undefined;
   readonly #pipelineLayout: GPUPipelineLayout;
   #pipeline: GPUComputePipeline | undefined;
-  #ahead: Promise<GPUComputePipeline> | undefined;
+  #ahead: Promise<GPUComputePipeline | undefined> | undefined;
 
   /** Without `immediateSize`, the parameters are a uniform. */
   constructor(
@@ -37,6 +40,7 @@ export class Kernel {
         "An operator has 'enable f16', but the device lacks the feature 'shader-f16'. Request it where the adapter has it, and compute in f32 elsewhere.",
       );
     }
+    this.mayBeRefused = source.code.includes('@subgroup_size');
     const buffers = source.writes.map((writes): GPUBufferBindingLayout => ({
       type: writes ? 'storage' : 'read-only-storage',
     }));
@@ -63,7 +67,7 @@ export class Kernel {
       const descriptor = this.#descriptor;
       const refusal = errorIn(this.device, () => (this.#pipeline = this.device.createComputePipeline(descriptor)));
       this.verdict = refusal.then(async (error) => {
-        if (error) this.error = await this.#explain(error);
+        if (error) this.error = this.#explain(error, await this.#diagnose());
         else this.verdict = undefined;
         return announce(this.error);
       });
@@ -71,10 +75,13 @@ export class Kernel {
     return this.#pipeline as GPUComputePipeline;
   }
 
+  /** If the driver refuses its subgroup size, it stays uncompiled, and calls plan other kernels. */
   async compileAhead(): Promise<void> {
     if (!this.#pipeline) {
       this.#ahead ??= this.device.createComputePipelineAsync(this.#descriptor).catch(async (error: Error) => {
-        throw await this.#explain(error);
+        const mistakes = await this.#diagnose();
+        if (mistakes.length === 0 && this.mayBeRefused) return undefined;
+        throw this.#explain(error, mistakes);
       });
       const compiled = await this.#ahead;
       this.#pipeline ??= compiled;
@@ -84,12 +91,17 @@ export class Kernel {
   }
 
   /** A pipeline's error says only that its module is invalid. The module knows the line. */
-  async #explain(cause: Error): Promise<Error> {
+  async #diagnose(): Promise<string[]> {
     const info = await this.#descriptor.compute.module.getCompilationInfo().catch(() => undefined);
     const lines = this.source.code.split('\n');
     const mistakes = (info?.messages ?? [])
       .filter(({ type }) => type === 'error')
       .map(({ message, lineNum }) => `${message.trim()}\n  ${lines[lineNum - 1]?.trim() ?? ''}`);
+    if (mistakes.length === 0 && this.mayBeRefused) stopRequesting(this.device);
+    return mistakes;
+  }
+
+  #explain(cause: Error, mistakes: readonly string[]): Error {
     const reason = mistakes.length > 0 ? `Check the WGSL of its operators: ${mistakes.join('\n')}` : cause.message;
     const isOtherType = mistakes.some((mistake) => mistake.includes('return type'));
     const advice = isOtherType

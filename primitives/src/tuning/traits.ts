@@ -2,8 +2,8 @@ import { memoized } from '../elements/memoized.js';
 
 /** How a kernel's threads form groups, whose lanes exchange values. */
 interface Grouping {
-  /** Subgroups as the device forms them, subgroups of a size that the kernel asks for, or none. */
-  readonly kind: 'fixed' | 'requested' | 'portable';
+  /** Subgroups of consecutive threads, full ones of any threads, full ones of a size that the kernel asks for, or none. */
+  readonly kind: 'consecutive' | 'full' | 'requested' | 'portable';
   readonly lanes: number;
 }
 
@@ -37,16 +37,22 @@ export function mostThreads(limits: GPUSupportedLimits): number {
   return Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
 }
 
-/**
- * WGSL promises neither full subgroups nor which threads share one. NVIDIA, Apple and the software drivers fill
- * subgroups of one size with consecutive threads. Elsewhere a kernel must ask for a size, which also fills them.
- */
-function groupingOf({ features, adapterInfo }: GPUDevice): Grouping {
+/** Compatibility mode's default limit is 128, and any other device has 256. */
+export const usualThreads = (traits: Traits): number => (traits.mostThreads < 256 ? 128 : 256);
+
+/** WGSL promises neither full subgroups nor which threads share one, so each case rests on its maker's word. */
+function groupingOf({ features, adapterInfo }: GPUDevice, isKnownSoftware: boolean): Grouping {
   const { vendor, isFallbackAdapter, subgroupMinSize: least = 4, subgroupMaxSize: most = 128 } = adapterInfo;
-  if (!features.has('subgroups')) return PORTABLE;
-  if (least === most && (isFallbackAdapter || vendor === 'nvidia' || vendor === 'apple')) {
-    return { kind: 'fixed', lanes: least };
+  // lavapipe can be set to claim more lanes than the 16 that it runs (LP_MAX_VECTOR_WIDTH in Mesa's lp_bld_type.h).
+  if (!features.has('subgroups') || (isKnownSoftware && least > 16)) return PORTABLE;
+  if (least === most) {
+    // CUDA Programming Guide, "Hardware Multithreading": a warp has consecutive threads, and the first has thread 0.
+    if (vendor === 'nvidia') return { kind: 'consecutive', lanes: least };
+    // Metal Shading Language Specification, 4.4.1: only a workgroup that the size does not divide has a smaller
+    // SIMD-group. The same holds in SwiftShader's ComputeProgram.cpp and lavapipe's lp_state_cs.c.
+    if (vendor === 'apple' || (isFallbackAdapter && isKnownSoftware)) return { kind: 'full', lanes: least };
   }
+  // WebGPU's proposals/subgroup-size-control.md: the subgroups of a kernel that asks for a size are full.
   if (!features.has('subgroup-size-control')) return PORTABLE;
   return { kind: 'requested', lanes: Math.max(least, Math.min(32, most)) };
 }
@@ -55,6 +61,7 @@ function measure(device: GPUDevice): Traits {
   const { limits, adapterInfo: info } = device;
   // Dawn has the card's name in `device`, Deno in `description`, and a stock browser tells only the architecture.
   const name = `${info.device} ${info.description} ${info.architecture}`;
+  const isKnownSoftware = /llvmpipe|swiftshader/i.test(name);
   return {
     mostThreads: mostThreads(limits),
     mostWorkgroups: limits.maxComputeWorkgroupsPerDimension,
@@ -62,16 +69,25 @@ function measure(device: GPUDevice): Traits {
     mostBindings: limits.maxStorageBuffersPerShaderStage,
     mostImmediateBytes: limits.maxImmediateSize ?? 0,
     hasSubgroups: device.features.has('subgroups'),
-    grouping: groupingOf(device),
+    grouping: groupingOf(device, isKnownSoftware),
     isHopper: /\b(g?h[12]00|hopper)\b/i.test(name),
     isNvidia: /nvidia/i.test(`${info.vendor} ${name}`),
     // Deno calls a software driver hardware.
-    isSoftware: info.isFallbackAdapter || /llvmpipe|swiftshader/i.test(name),
+    isSoftware: info.isFallbackAdapter || isKnownSoftware,
   };
 }
 
 export const traitsOf = memoized(measure);
-export const forAnyLength = memoized((device: GPUDevice): Traits => ({ ...traitsOf(device), anyLength: true }));
+
+/** For kernels that must compile. A driver may refuse a requested size, for all kernels or for one with many registers. */
+export const withoutRequests = memoized((device: GPUDevice): Traits => {
+  const traits = traitsOf(device);
+  return traits.grouping.kind === 'requested' ? { ...traits, grouping: PORTABLE } : traits;
+});
+
+export const forAnyLength = memoized((device: GPUDevice): Traits => ({ ...withoutRequests(device), anyLength: true }));
+
+export const stopRequesting = (device: GPUDevice): void => void Object.assign(traitsOf(device), { grouping: PORTABLE });
 
 /** The parameters that every algorithm with groups has. */
 interface Workgroup {

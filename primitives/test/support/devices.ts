@@ -65,3 +65,10 @@ export function holdCompiles(device) {
     },
   };
 }
+
+/** Lets `edit` change the WGSL of each of the device's shaders. */
+export function edited(device, edit) {
+  const create = device.createShaderModule.bind(device);
+  const value = (shader) => create({ ...shader, code: edit(shader.code) });
+  return Object.defineProperty(device, 'createShaderModule', { configurable: true, value });
+}

@@ -9,11 +9,14 @@ let shared: Promise<GPUDevice> | undefined;
  * An adapter of the driver that the environment chooses. It gives one device, whose timestamps are exact. No kernel stands
  * in on it, so that a test knows which it runs.
  */
-export async function freshAdapter(): Promise<GPUAdapter> {
+export async function freshAdapter(
+  options: GPURequestAdapterOptions = {},
+  ...dawnFlags: string[]
+): Promise<GPUAdapter> {
   Object.assign(globalThis, globals);
-  const gpu = create(['disable-dawn-features=timestamp_quantization']);
+  const gpu = create(['disable-dawn-features=timestamp_quantization', ...dawnFlags]);
   instances.push(gpu);
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance', ...options });
   if (!adapter) throw new Error('No WebGPU adapter. Run the tests with "npm test", which sets one up.');
   const request = adapter.requestDevice.bind(adapter);
   const value = async (descriptor) => Object.assign(await request(descriptor), { [BEST_KERNELS_ONLY]: true });

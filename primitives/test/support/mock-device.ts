@@ -64,6 +64,7 @@ export function mockDevice(kind: 'nvidia' | 'hopper' | 'default' = 'nvidia', { s
     createComputePipeline: (pipeline) => (blocked.push(pipeline.label), pipeline),
     createComputePipelineAsync: async (pipeline) => pipeline,
     createCommandEncoder: () => encoder,
+    destroy: nothing,
     pushErrorScope: nothing,
     popErrorScope: async () => null,
   };

@@ -22,7 +22,7 @@ fn pb_low_bits(count: u32) -> u32 {
 // %RANGE% VECTOR_SIZE_POW2 vsp2 1:2:1
 
 // All bits of the bytes in `unit` that lie before `byte`.
-fn bytes_before(unit: u32, byte: u32) -> Unit {
+fn bytes_before(unit: u32, byte: u32) -> vec4u {
   var mask: array<u32, WORDS>;
   { const word = 0u;
     let start = unit * WIDTH + word * 4u;
@@ -75,9 +75,9 @@ const STORES = 1u;
 const WIDTH = 16u;
 const WORDS = 4u;
 const SIZE = 4u;
-alias Unit = vec4u;
-fn unit_of(words: array<u32, WORDS>) -> Unit { return vec4u(words[0],words[1],words[2],words[3]); }
-fn pattern(unit: u32) -> Unit { return vec4u(vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 0u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 1u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 2u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 3u]); }
-fn store_part(unit: u32, mask: Unit, value: Unit) { store(unit, (value & mask) | (pb_span0_load16(unit) & ~mask)); }
-fn store(unit: u32, value: Unit) { pb_span0_store16(unit, value); }
+
+fn unit_of(words: array<u32, WORDS>) -> vec4u { return vec4u(words[0],words[1],words[2],words[3]); }
+fn pattern(unit: u32) -> vec4u { return vec4u(vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 0u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 1u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 2u],vec4u(parameters.p3,parameters.p4,parameters.p5,parameters.p6)[unit % 1u * 4u + 3u]); }
+fn store_part(unit: u32, mask: vec4u, value: vec4u) { store(unit, (value & mask) | (pb_span0_load16(unit) & ~mask)); }
+fn store(unit: u32, value: vec4u) { pb_span0_store16(unit, value); }
 fn count_items() -> u32 { return parameters.count; }

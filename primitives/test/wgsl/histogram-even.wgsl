@@ -83,9 +83,7 @@ fn pb_sign_word(word: u32) -> u32 {
   return bitcast<u32>(bitcast<i32>(word) >> 31u);
 }
 
-// Counts items into bins that were cleared before. A few workgroups share all tiles, since each ends by adding what it
-// has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
-alias Item = array<u32, ITEM_WORDS>;
+
 const NO_BIN = 0xffffffffu;
 
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
@@ -169,9 +167,9 @@ fn load_tile(tile: u32) {
   }
 }
 
-fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<Item, PACK> {
+fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<array<u32, ITEM_WORDS>, PACK> {
 
-  return array<Item, PACK>(Item(loaded.m0[0] >> 0u),Item(loaded.m0[1] >> 0u),Item(loaded.m0[2] >> 0u),Item(loaded.m0[3] >> 0u));
+  return array<array<u32, ITEM_WORDS>, PACK>(array<u32, ITEM_WORDS>(loaded.m0[0] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[1] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[2] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[3] >> 0u));
 }
 fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
@@ -200,7 +198,7 @@ fn close_tallies() {
 }
 
 // Items are tallied by their bins.
-fn count_item(item: Item) {
+fn count_item(item: array<u32, ITEM_WORDS>) {
   { const which = 0u;
     tally(bin_of(item, which));
   }
@@ -214,14 +212,10 @@ fn settle(bin: u32, amount: u32) {
 
 fn close_bins() {}
 
-// Bins of equal width. An item is a whole number of units from the lower bound, and the bin is that distance times the
-// bins over the range, rounded down. f32 gives an estimate that is never too high, and the exact remainder corrects it.
 
-// Modulo 2^(32 * WORDS), which holds any such remainder.
-alias Units = array<u32, WORDS>;
 
-fn minus(a: Units, b: Units) -> Units {
-  var result: Units;
+fn minus(a: array<u32, WORDS>, b: array<u32, WORDS>) -> array<u32, WORDS> {
+  var result: array<u32, WORDS>;
   var borrow = false;
   { const w = 0u;
     result[w] = a[w] - b[w] - u32(borrow);
@@ -230,8 +224,8 @@ fn minus(a: Units, b: Units) -> Units {
   return result;
 }
 
-fn times(a: Units, factor: u32) -> Units {
-  var result: Units;
+fn times(a: array<u32, WORDS>, factor: u32) -> array<u32, WORDS> {
+  var result: array<u32, WORDS>;
   var carry = 0u;
   { const w = 0u;
     result[w] = a[w] * factor + carry;
@@ -244,7 +238,7 @@ fn times(a: Units, factor: u32) -> Units {
   return result;
 }
 
-fn reaches(a: Units, b: Units) -> bool {
+fn reaches(a: array<u32, WORDS>, b: array<u32, WORDS>) -> bool {
   var holds = true;
   { const w = 0u;
     holds = (a[w] > b[w]) | ((a[w] == b[w]) & holds);
@@ -253,7 +247,7 @@ fn reaches(a: Units, b: Units) -> bool {
 }
 
 // A float's significand starts at the top, and moves down until it counts units. That rounds down.
-fn float_units(key: Key) -> vec2u {
+fn float_units(key: array<u32, KEY_WORDS>) -> vec2u {
   const TOP_FRACTION = FRACTION_BITS % 32u;
   let top = key[KEY_WORDS - 1u];
   let exponent = (top & (SIGN - 1u)) >> TOP_FRACTION;
@@ -272,9 +266,9 @@ fn float_units(key: Key) -> vec2u {
   return vec2u((low >> down) | ((high << 1u) << (31u - down)), moved);
 }
 
-fn units_of(key: Key) -> Units {
+fn units_of(key: array<u32, KEY_WORDS>) -> array<u32, WORDS> {
   let of_float = float_units(key);
-  var units: Units;
+  var units: array<u32, WORDS>;
   { const w = 0u;
     {
       units[w] = select(0u, ordered(key)[w % KEY_WORDS], w < KEY_WORDS);
@@ -283,7 +277,7 @@ fn units_of(key: Key) -> Units {
   return units;
 }
 
-fn bin_of(key: Key, which: u32) -> u32 {
+fn bin_of(key: array<u32, KEY_WORDS>, which: u32) -> u32 {
   let distance = minus(units_of(key), lower_units());
   var estimate = 0.0;
   { const w = 0u;
@@ -323,13 +317,12 @@ const SLICED = false;
 const WORDS = 1u;
 const CORRECTIONS = 1u;
 const FRACTION_BITS = 23u;
-// A key is the words of an integer or a float, the low one first.
-alias Key = array<u32, KEY_WORDS>;
+
 
 const SIGN = 1u << ((KEY_BITS - 1u) % 32u);
 
 // An unsigned integer that orders as the key does. The two zeros have one form. Bits above the key's are dropped.
-fn ordered(key: Key) -> Key {
+fn ordered(key: array<u32, KEY_WORDS>) -> array<u32, KEY_WORDS> {
   var top = key[KEY_WORDS - 1u] << (32u * KEY_WORDS - KEY_BITS);
   { const w = 0u;
     top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));
@@ -340,7 +333,7 @@ fn ordered(key: Key) -> Key {
   return form;
 }
 
-fn is_below(a: Key, b: Key) -> bool {
+fn is_below(a: array<u32, KEY_WORDS>, b: array<u32, KEY_WORDS>) -> bool {
   var below = false;
   { const w = 0u;
     below = (a[w] < b[w]) | ((a[w] == b[w]) & below);
@@ -349,11 +342,11 @@ fn is_below(a: Key, b: Key) -> bool {
 }
 
 fn prepare_bins() {}
-fn least_key() -> Key { return Key(parameters.p11); }
-fn greatest_key() -> Key { return Key(parameters.p12); }
-fn lower_units() -> Units { return Units(parameters.p8); }
-fn range_units() -> Units { return Units(parameters.p9); }
-fn bins_by_word() -> Units { return Units(parameters.p10); }
+fn least_key() -> array<u32, KEY_WORDS> { return array<u32, KEY_WORDS>(parameters.p11); }
+fn greatest_key() -> array<u32, KEY_WORDS> { return array<u32, KEY_WORDS>(parameters.p12); }
+fn lower_units() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p8); }
+fn range_units() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p9); }
+fn bins_by_word() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p10); }
 const THREADS = 256u;
 const LANES = 32u;
 @compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {

@@ -84,9 +84,7 @@ fn pb_highest_bit(word: u32) -> u32 {
   return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
 }
 
-// Counts items into bins that were cleared before. A few workgroups share all tiles, since each ends by adding what it
-// has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
-alias Item = array<u32, ITEM_WORDS>;
+
 const NO_BIN = 0xffffffffu;
 
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
@@ -170,9 +168,9 @@ fn load_tile(tile: u32) {
   }
 }
 
-fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<Item, PACK> {
+fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<array<u32, ITEM_WORDS>, PACK> {
 
-  return array<Item, PACK>(Item(loaded.m0[0] >> 0u),Item(loaded.m0[1] >> 0u),Item(loaded.m0[2] >> 0u),Item(loaded.m0[3] >> 0u));
+  return array<array<u32, ITEM_WORDS>, PACK>(array<u32, ITEM_WORDS>(loaded.m0[0] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[1] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[2] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[3] >> 0u));
 }
 fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
@@ -201,7 +199,7 @@ fn close_tallies() {
 }
 
 // Items are tallied by their bins.
-fn count_item(item: Item) {
+fn count_item(item: array<u32, ITEM_WORDS>) {
   { const which = 0u;
     tally(bin_of(item, which));
   }
@@ -218,11 +216,11 @@ fn close_bins() {}
 // Bins between given edges, found by a binary search. Node n of its tree has the children 2n and 2n + 1, and the leaves
 // below LEVELS of nodes are the bins. The first NEAR_LEVELS are copied to workgroup memory in that order, which spreads
 // each level over the banks.
-var<workgroup> near_nodes: array<Key, (1u << NEAR_LEVELS)>;
-var<private> outer_edges: array<Key, 2>;
+var<workgroup> near_nodes: array<array<u32, KEY_WORDS>, (1u << NEAR_LEVELS)>;
+var<private> outer_edges: array<array<u32, KEY_WORDS>, 2>;
 
 // Nodes beyond the bins have the last edge, which no counted item reaches.
-fn edge_of(node: u32, level: u32) -> Key {
+fn edge_of(node: u32, level: u32) -> array<u32, KEY_WORDS> {
   let edge = (2u * (node - (1u << level)) + 1u) << (LEVELS - 1u - level);
   return ordered(edge_at(min(edge, parameters.bins)));
 }
@@ -235,7 +233,7 @@ fn prepare_bins() {
   workgroupBarrier();
 }
 
-fn bin_of(item: Item, which: u32) -> u32 {
+fn bin_of(item: array<u32, ITEM_WORDS>, which: u32) -> u32 {
   let form = ordered(as_edge(item));
   var node = 1u;
   { const level = 0u;
@@ -286,13 +284,12 @@ const COPIES = 16u;
 const SLICED = false;
 const LEVELS = 7u;
 const NEAR_LEVELS = 7u;
-// A key is the words of an integer or a float, the low one first.
-alias Key = array<u32, KEY_WORDS>;
+
 
 const SIGN = 1u << ((KEY_BITS - 1u) % 32u);
 
 // An unsigned integer that orders as the key does. The two zeros have one form. Bits above the key's are dropped.
-fn ordered(key: Key) -> Key {
+fn ordered(key: array<u32, KEY_WORDS>) -> array<u32, KEY_WORDS> {
   var top = key[KEY_WORDS - 1u] << (32u * KEY_WORDS - KEY_BITS);
   { const w = 0u;
     top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));
@@ -303,7 +300,7 @@ fn ordered(key: Key) -> Key {
   return form;
 }
 
-fn is_below(a: Key, b: Key) -> bool {
+fn is_below(a: array<u32, KEY_WORDS>, b: array<u32, KEY_WORDS>) -> bool {
   var below = false;
   { const w = 0u;
     below = (a[w] < b[w]) | ((a[w] == b[w]) & below);
@@ -311,11 +308,11 @@ fn is_below(a: Key, b: Key) -> bool {
   return below;
 }
 
-fn edge_at(index: u32) -> Key {
+fn edge_at(index: u32) -> array<u32, KEY_WORDS> {
 
-  return Key(pb_span7_load4((parameters.p7 * 4u) + index * 1u + 0u));
+  return array<u32, KEY_WORDS>(pb_span7_load4((parameters.p7 * 4u) + index * 1u + 0u));
 }
-fn as_edge(item: Item) -> Key { return item; }
+fn as_edge(item: array<u32, ITEM_WORDS>) -> array<u32, KEY_WORDS> { return item; }
 const THREADS = 256u;
 const LANES = 32u;
 @compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {

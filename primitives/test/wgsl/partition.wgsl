@@ -105,7 +105,7 @@ fn mark_batch(tile: u32, first_round: u32) {
 { const k = 15u;
     decider_batch[k] = decider_load(first + k * LANES);
   }
-  var behind: Decider;
+  var behind: u32;
   
   { const k = 0u;
     mark_pack(decider_batch[k], tile, first + k * LANES, first_round + k, &behind);
@@ -157,7 +157,7 @@ fn mark_batch(tile: u32, first_round: u32) {
   }
 }
 
-fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, round: u32, behind: ptr<function, Decider>) {
+fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, round: u32, behind: ptr<function, u32>) {
   let item = (slot_of(DECIDER_ROUNDS, round) * LANES + lane) * DECIDER_PACK;
   let in_tile = min(item_count - tile * TILE, TILE);
   let real = select(pb_low_bits(in_tile - min(in_tile, item)), u32(item < in_tile), DECIDER_PACK == 1u);
@@ -206,12 +206,12 @@ const DECIDER_BATCH = 16u;
 // The items of the partition. No operator sees any beyond them.
 var<private> item_count: u32;
 
-fn item_at(item: u32) -> Decider {
+fn item_at(item: u32) -> u32 {
   return single_items(single_load(item), item, u32(item < item_count))[0];
 }
 
 // For the very first item this is arbitrary: that one stays regardless.
-fn item_before(item: u32) -> Decider {
+fn item_before(item: u32) -> u32 {
   
   return item_at(max(item, 1u) - 1u);
 }
@@ -314,7 +314,7 @@ fn rank_at(side: u32, place: Place) -> Rank {
 
 // A column whose kept items go from registers straight to the output, one item a lane.
 
-var<private> column0_batch: array<column0_Loaded, column0_BATCH>;
+var<private> column0_batch: array<decider_Loaded, column0_BATCH>;
 
 fn column0_get(tile: u32, first_round: u32) {
   { const k = 0u;
@@ -558,7 +558,7 @@ fn column0_finish(tile: u32, position: u32, kept: u32) {
 
 // A column whose kept items go from registers straight to the output, one item a lane.
 
-var<private> column1_batch: array<column1_Loaded, column1_BATCH>;
+var<private> column1_batch: array<decider_Loaded, column1_BATCH>;
 
 fn column1_get(tile: u32, first_round: u32) {
   { const k = 0u;
@@ -817,21 +817,21 @@ struct decider_Loaded { m0: u32 }
 fn decider_load(pack: u32) -> decider_Loaded { return decider_Loaded(pb_span0_load4((parameters.p0 * 4u) + pack * 1u + 0u)); }
 struct single_Loaded { m0: u32 }
 fn single_load(pack: u32) -> single_Loaded { return single_Loaded(pb_span0_load4((parameters.p0 * 4u) + pack * 1u + 0u)); }
-fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<Decider, 1> {
+fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<u32, 1> {
   let v0 = bitcast<u32>(loaded.m0);
-  return array<Decider, 1>(v0);
+  return array<u32, 1>(v0);
 }
-fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<Decider, 1> {
+fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<u32, 1> {
   let v0 = bitcast<u32>(loaded.m0);
-  return array<Decider, 1>(v0);
+  return array<u32, 1>(v0);
 }
-alias Decider = u32;
-fn keeps(real: bool, previous: Decider, item: Decider) -> bool { return pb_operator0_if(real, item); }
+
+fn keeps(real: bool, previous: u32, item: u32) -> bool { return pb_operator0_if(real, item); }
 fn carried_count() -> u32 { return 0u; }
 // A bit for each item of a pack that stays. Those of items that are not `real` are arbitrary.
-fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, Decider>) -> u32 {
+fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, u32>) -> u32 {
   let items = decider_items(loaded, pack, real);
-  var previous: Decider;
+  var previous: u32;
   
   var bits = 0u;
   { const j = 0u;
@@ -952,9 +952,9 @@ fn scan_counts(count: u32) -> vec2u {
 const column0_SIDE = 0u;
 const column0_ROUNDS = 16u;
 const column0_BATCH = 16u;
-alias column0_Loaded = decider_Loaded;
-fn column0_fetch(round: u32, pack: u32) -> column0_Loaded { return decider_batch[round]; }
-fn column0_store(loaded: column0_Loaded, pack: u32, destination: u32) {
+
+fn column0_fetch(round: u32, pack: u32) -> decider_Loaded { return decider_batch[round]; }
+fn column0_store(loaded: decider_Loaded, pack: u32, destination: u32) {
   if ((1u & 1u) != 0u) {
     var value = u32(loaded.m0);
     pb_span1_store4((parameters.p1 * 4u) + destination * 1u + 0u, value);
@@ -963,16 +963,15 @@ fn column0_store(loaded: column0_Loaded, pack: u32, destination: u32) {
 const column1_SIDE = 1u;
 const column1_ROUNDS = 16u;
 const column1_BATCH = 16u;
-alias column1_Loaded = decider_Loaded;
-fn column1_fetch(round: u32, pack: u32) -> column1_Loaded { return decider_batch[round]; }
-fn column1_store(loaded: column1_Loaded, pack: u32, destination: u32) {
+
+fn column1_fetch(round: u32, pack: u32) -> decider_Loaded { return decider_batch[round]; }
+fn column1_store(loaded: decider_Loaded, pack: u32, destination: u32) {
   if ((1u & 1u) != 0u) {
     var value = u32(loaded.m0);
     pb_span2_store4((parameters.p2 * 4u) + destination * 1u + 0u, value);
   }
 }
 const WINDOW = 128u;
-alias Value = u32;
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
 const GROUPS = THREADS / LANES;
 
@@ -999,14 +998,14 @@ const VALUE_BITS = HELPED - 1u;
 struct State {
   // 0 if the tile has said nothing yet.
   status: u32,
-  value: Value,
+  value: u32,
 }
 
 fn state_index(tile: u32, digit: u32) -> u32 {
   return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
 }
 
-fn post(tile: u32, digit: u32, status: u32, value: Value) {
+fn post(tile: u32, digit: u32, status: u32, value: u32) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
   
   let at = state_index(tile, digit);
@@ -1072,5 +1071,5 @@ fn open_states() {}
 
 fn close_states(tile: u32) {}
 
-fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS); }
-fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return bitcast<u32>(((words[0] & VALUE_BITS))); }
+fn encode_state(value: u32) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> u32 { return bitcast<u32>(((words[0] & VALUE_BITS))); }

@@ -26,7 +26,7 @@ return (x
 // The workgroups post their totals, and the last one combines them: its thread t waits for workgroup t. It works a late
 // total out by the very code that the late workgroup runs, so the bits do not depend on who was late.
 
-var<workgroup> worked_out: Value;
+var<workgroup> worked_out: u32;
 // A late workgroup plus one, or 0, and the same as a plain word for workgroupUniformLoad.
 var<workgroup> some_late: atomic<u32>;
 var<workgroup> agreed_late: u32;
@@ -79,12 +79,12 @@ fn work(workgroup: u32) {
 
 // A workgroup combines `parameters.share` consecutive tiles. The tree is fixed, so every run gives the same bits.
 
-fn round_total(tile: u32, round: u32, end: u32) -> Value {
+fn round_total(tile: u32, round: u32, end: u32) -> u32 {
   return pack_total(pack_values(tile_packs[round], pack_of(tile, round), end, is_whole(tile, end)));
 }
 
 // Each thread keeps a total of its own, and they meet once. Only thread 0 gets the result.
-fn in_any_order(first: u32, last: u32, end: u32) -> Value {
+fn in_any_order(first: u32, last: u32, end: u32) -> u32 {
   var total = identity();
   for (var tile = first; tile < last; tile++) {
     load_tile(tile);
@@ -110,7 +110,7 @@ fn in_any_order(first: u32, last: u32, end: u32) -> Value {
 }
 
 // Only thread 0 gets the result.
-fn reduce_share(workgroup: u32, end: u32) -> Value {
+fn reduce_share(workgroup: u32, end: u32) -> u32 {
   let first = workgroup * parameters.share;
   return reduce_tiles(first, min(first + parameters.share, (end + TILE - 1u) / TILE), end);
 }
@@ -129,14 +129,14 @@ const VALUE_BITS = HELPED - 1u;
 struct State {
   // 0 if the tile has said nothing yet.
   status: u32,
-  value: Value,
+  value: u32,
 }
 
 fn state_index(tile: u32, digit: u32) -> u32 {
   return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
 }
 
-fn post(tile: u32, digit: u32, status: u32, value: Value) {
+fn post(tile: u32, digit: u32, status: u32, value: u32) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
   
   let at = state_index(tile, digit);
@@ -171,7 +171,7 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
 
 const ROUNDS = 4u;
 // A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
-fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
+fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<u32, PACK> {
   var values = input_values(loaded, pack, real);
   if (!whole) {
     { const j = 0u;
@@ -198,7 +198,7 @@ fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array
   return values;
 }
 
-fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<Value, PACK> {
+fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<u32, PACK> {
   var real = 0xffffffffu;
   if (!whole) {
     real = real_in(pack, end);
@@ -206,7 +206,7 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
   return real_values(loaded, pack, real, whole);
 }
 
-fn pack_total(values: array<Value, PACK>) -> Value {
+fn pack_total(values: array<u32, PACK>) -> u32 {
   var total = values[0];
   { const j = 0u;
     
@@ -233,7 +233,7 @@ fn pack_total(values: array<Value, PACK>) -> Value {
 // All threads must call them together.
 
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
   { const step = 0u;
     let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
@@ -275,21 +275,21 @@ fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
 // before the next offer. It mostly has those barriers anyway.
-var<workgroup> group_totals: array<Value, GROUPS>;
+var<workgroup> group_totals: array<u32, GROUPS>;
 
 // Only the last lane's value counts.
-fn offer_group_total(total: Value) {
+fn offer_group_total(total: u32) {
   if (lane == LANES - 1u) {
     group_totals[group] = total;
   }
 }
 
 // Only the first `threads` count. The others must offer the identity.
-fn offer_to_total(value: Value, threads: u32) {
+fn offer_to_total(value: u32, threads: u32) {
   offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
 }
 
-fn take_total(threads: u32) -> Value {
+fn take_total(threads: u32) -> u32 {
   var total = group_totals[0];
   // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
   for (var other = 1u; other < GROUPS; other++) {
@@ -300,7 +300,7 @@ fn take_total(threads: u32) -> Value {
   return total;
 }
 
-fn store_total(workgroup: u32, total: Value) {
+fn store_total(workgroup: u32, total: u32) {
   let v0 = pb_operator1(total);
   let v1 = v0;
   if ((1u & 1u) != 0u) {
@@ -308,7 +308,7 @@ fn store_total(workgroup: u32, total: Value) {
     pb_span5_store4((parameters.p5 * 4u) + workgroup * 1u + 0u, value);
   }
 }
-fn reduce_tiles(first: u32, last: u32, end: u32) -> Value { return in_any_order(first, last, end); }
+fn reduce_tiles(first: u32, last: u32, end: u32) -> u32 { return in_any_order(first, last, end); }
 const STATE_WORDS = 2u;
 const STATE_STRIDE = 32u;
 const HEADER_WORDS = 0u;
@@ -325,15 +325,15 @@ fn open_states() {}
 
 fn close_states(tile: u32) {}
 
-fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS,0u | (((bitcast<u32>(value)) >> 30u) << 0u)); }
-fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return bitcast<u32>(((words[0] & VALUE_BITS) | ((words[1] >> 0u) << 30u))); }
+fn encode_state(value: u32) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS,0u | (((bitcast<u32>(value)) >> 30u) << 0u)); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> u32 { return bitcast<u32>(((words[0] & VALUE_BITS) | ((words[1] >> 0u) << 30u))); }
 const PACK = 4u;
-fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<u32, PACK> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
   let v2 = bitcast<u32>(loaded.m0[2]);
   let v3 = bitcast<u32>(loaded.m0[3]);
-  return array<Value, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
+  return array<u32, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
 }
 // Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
 // The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
@@ -369,9 +369,8 @@ fn load_tile(tile: u32) {
   }
 }
 
-alias Value = u32;
-fn identity() -> Value { return no_items(); }
-fn combine(earlier: Value, later: Value) -> Value { return combine_items(earlier, later); }
+fn identity() -> u32 { return no_items(); }
+fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 const TILE = 4096u;
 struct input_Loaded { m0: vec4u }

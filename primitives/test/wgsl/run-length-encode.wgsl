@@ -51,9 +51,9 @@ fn pb_operator2_if(real: bool, a: u32,b: u32) -> bool { return pb_operator2(a,b)
 
 // Of the items before a tile, before this thread's group, and up to the tile's end.
 struct Totals {
-  before: Value,
-  before_group: Value,
-  after: Value,
+  before: pb_Struct0,
+  before_group: pb_Struct0,
+  after: pb_Struct0,
 }
 
 // A bit for each head of this thread's packs.
@@ -65,7 +65,7 @@ fn find_heads(tile: u32, end: u32) {
   { const k = 0u;
     keys[k] = decider_load(pack_of(tile, k));
   }
-  var behind: Decider;
+  var behind: u32;
   if (lane == 0u) {
     behind = item_before(pack_of(tile, 0u) * PACK);
   }
@@ -78,12 +78,12 @@ fn find_heads(tile: u32, end: u32) {
 }
 
 // This thread's share of another, whole tile. Slow but small, since it seldom runs.
-fn recompute(tile: u32) -> Value {
+fn recompute(tile: u32) -> pb_Struct0 {
   let first = tile * TILE + thread * (ROUNDS * PACK);
   var total = identity();
   for (var item = first; item < first + ROUNDS * PACK; item++) {
     let is_head = keeps(true, item_before(item), item_at(item)) | (KEEPS_FIRST && item == 0u);
-    total = combine(total, Value(u32(is_head), value_at(item)));
+    total = combine(total, pb_Struct0(u32(is_head), value_at(item)));
   }
   return total;
 }
@@ -152,12 +152,12 @@ fn open_tile(tile: u32, carry: u32) -> Opened {
 // The items of the partition. No operator sees any beyond them.
 var<private> item_count: u32;
 
-fn item_at(item: u32) -> Decider {
+fn item_at(item: u32) -> u32 {
   return single_items(single_load(item), item, u32(item < item_count))[0];
 }
 
 // For the very first item this is arbitrary: that one stays regardless.
-fn item_before(item: u32) -> Decider {
+fn item_before(item: u32) -> u32 {
   
   return item_at(max(item, 1u) - 1u);
 }
@@ -165,11 +165,11 @@ fn item_before(item: u32) -> Decider {
 // The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
 
 // What comes before each pack in its group's part of the tile.
-var<private> in_group: array<Value, ROUNDS>;
+var<private> in_group: array<pb_Struct0, ROUNDS>;
 
 // A barrier and `take_group_scan` follow.
 fn offer_tile(tile: u32, end: u32) {
-  var of_group: Value;
+  var of_group: pb_Struct0;
   { const k = 0u;
     let inclusive = scan_lanes(total_of(tile, k, end));
     let of_round = shuffle_value(inclusive, LANES - 1u);
@@ -193,12 +193,12 @@ var<workgroup> nearest_stop: atomic<u32>;
 var<workgroup> agreed_stop: u32;
 
 // One thread calls this, as early as it can.
-fn post_total(tile: u32, total: Value) {
+fn post_total(tile: u32, total: pb_Struct0) {
   post(tile, 0u, OWN, total);
 }
 
 // WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
-fn help(tile: u32) -> Value {
+fn help(tile: u32) -> pb_Struct0 {
   workgroupBarrier();
   offer_to_total(recompute(tile), THREADS);
   if (thread == 0u) {
@@ -213,7 +213,7 @@ fn help(tile: u32) -> Value {
 }
 
 // Returns the total of the tiles before this one.
-fn look_back(tile: u32, total: Value) -> Value {
+fn look_back(tile: u32, total: pb_Struct0) -> pb_Struct0 {
   var patience = PATIENCE;
   var before = identity();
   // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
@@ -261,10 +261,10 @@ fn value_at(position: u32) -> u32 {
   let v0 = bitcast<u32>(parameters.p2);
   return pb_operator0(v0);
 }
-fn carried_run() -> Value { return Value(carried_count(), no_items()); }
-fn leave_run(run: Value) {  }
-fn tell_total(tile: u32, total: Value) { post_total(tile, total); }
-fn before_tile(tile: u32, carry: Value, total: Value) -> Value { return combine(carry, look_back(tile, total)); }
+fn carried_run() -> pb_Struct0 { return pb_Struct0(carried_count(), no_items()); }
+fn leave_run(run: pb_Struct0) {  }
+fn tell_total(tile: u32, total: pb_Struct0) { post_total(tile, total); }
+fn before_tile(tile: u32, carry: pb_Struct0, total: pb_Struct0) -> pb_Struct0 { return combine(carry, look_back(tile, total)); }
 // The second sweep of a reduce by key. At each head the run before it is complete. The heads gather in the slots of
 // workgroup memory, a window at a time, so that their keys and those totals leave side by side.
 const SLOTS = THREADS * SLOTS_OF_THREAD;
@@ -289,7 +289,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
   // The very last run has no head after it, and the very first head no run before it.
   let skipped = max(least_carry(), 1u);
   if (ENDS_INPUT && thread == 0u && tile == last_tile(count) && scanned.after.f0 > 0u) {
-    store_last(store_last_Results(scanned.after.f1), scanned.after.f0 - skipped, 1u);
+    store_last(array<u32, 1>(scanned.after.f1), scanned.after.f0 - skipped, 1u);
   }
   for (var done = 0u; done < all_heads; done += SLOTS) {
     if (done > 0u) {
@@ -302,7 +302,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
       if (heads != 0u) {
         let before = combine(scanned.before_group, in_group[k]);
         gather_heads(pack_of(tile, k), heads, before.f0 - first);
-        gather_totals(tile, k, count, heads, Value(before.f0 - first, before.f1));
+        gather_totals(tile, k, count, heads, pb_Struct0(before.f0 - first, before.f1));
       }
     }
     workgroupBarrier();
@@ -329,7 +329,7 @@ struct decider_Loaded { m0: vec4u, m1: vec4u, m2: vec4u, m3: vec4u, m4: vec4u, m
 fn decider_load(pack: u32) -> decider_Loaded { return decider_Loaded(pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 0u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 1u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 2u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 3u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 4u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 5u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 6u), pb_span0_load16((parameters.p0 * 1u) + pack * 8u + 7u)); }
 struct single_Loaded { m0: u32 }
 fn single_load(pack: u32) -> single_Loaded { return single_Loaded(pb_span0_load4((parameters.p0 * 4u) + pack * 1u + 0u)); }
-fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<Decider, 32> {
+fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<u32, 32> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
   let v2 = bitcast<u32>(loaded.m0[2]);
@@ -362,17 +362,17 @@ fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<Decider,
   let v29 = bitcast<u32>(loaded.m7[1]);
   let v30 = bitcast<u32>(loaded.m7[2]);
   let v31 = bitcast<u32>(loaded.m7[3]);
-  return array<Decider, 32>(v0,v1,v2,v3,v4,v5,v6,v7,v8,v9,v10,v11,v12,v13,v14,v15,v16,v17,v18,v19,v20,v21,v22,v23,v24,v25,v26,v27,v28,v29,v30,v31);
+  return array<u32, 32>(v0,v1,v2,v3,v4,v5,v6,v7,v8,v9,v10,v11,v12,v13,v14,v15,v16,v17,v18,v19,v20,v21,v22,v23,v24,v25,v26,v27,v28,v29,v30,v31);
 }
-fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<Decider, 1> {
+fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<u32, 1> {
   let v0 = bitcast<u32>(loaded.m0);
-  return array<Decider, 1>(v0);
+  return array<u32, 1>(v0);
 }
-alias Decider = u32;
-fn keeps(real: bool, previous: Decider, item: Decider) -> bool { return !pb_operator2_if(real, previous, item); }
+
+fn keeps(real: bool, previous: u32, item: u32) -> bool { return !pb_operator2_if(real, previous, item); }
 // The item before `item`, which starts this lane's pack. `last` ends that pack. `behind` holds that answer for
 // lane 0, whose neighbour is the last lane of the round before, and is updated for the next round.
-fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decider {
+fn neighbour(item: u32, last: u32, behind: ptr<function, u32>) -> u32 {
   // The choice comes after the shuffle: NVIDIA's compiler has broken subgroup operations on a value chosen by lane.
   let rotated = shuffle_decider(last, (lane + LANES - 1u) % LANES);
   var previous = rotated;
@@ -385,9 +385,9 @@ fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decide
 
 fn carried_count() -> u32 { return 0u; }
 // A bit for each item of a pack that stays. Those of items that are not `real` are arbitrary.
-fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, Decider>) -> u32 {
+fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, u32>) -> u32 {
   let items = decider_items(loaded, pack, real);
-  var previous: Decider;
+  var previous: u32;
   if (COMPARES) {
     previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], behind);
   }
@@ -528,7 +528,7 @@ const WINDOW = 64u;
 // All threads must call them together.
 
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
   var inclusive = value;
   { const step = 0u;
     let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
@@ -568,27 +568,27 @@ fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   return inclusive;
 }
 
-fn scan_lanes(value: Value) -> Value {
+fn scan_lanes(value: pb_Struct0) -> pb_Struct0 {
   return scan_some_lanes(value, LANES, true);
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
 // before the next offer. It mostly has those barriers anyway.
-var<workgroup> group_totals: array<Value, GROUPS>;
+var<workgroup> group_totals: array<pb_Struct0, GROUPS>;
 
 // Only the last lane's value counts.
-fn offer_group_total(total: Value) {
+fn offer_group_total(total: pb_Struct0) {
   if (lane == LANES - 1u) {
     group_totals[group] = total;
   }
 }
 
 // Only the first `threads` count. The others must offer the identity.
-fn offer_to_total(value: Value, threads: u32) {
+fn offer_to_total(value: pb_Struct0, threads: u32) {
   offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
 }
 
-fn take_total(threads: u32) -> Value {
+fn take_total(threads: u32) -> pb_Struct0 {
   var total = group_totals[0];
   // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
   for (var other = 1u; other < GROUPS; other++) {
@@ -600,8 +600,8 @@ fn take_total(threads: u32) -> Value {
 }
 
 struct GroupScan {
-  before: Value,
-  total: Value,
+  before: pb_Struct0,
+  total: pb_Struct0,
 }
 
 // What the groups before this one offered, and what all did.
@@ -650,14 +650,14 @@ const VALUE_BITS = HELPED - 1u;
 struct State {
   // 0 if the tile has said nothing yet.
   status: u32,
-  value: Value,
+  value: pb_Struct0,
 }
 
 fn state_index(tile: u32, digit: u32) -> u32 {
   return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
 }
 
-fn post(tile: u32, digit: u32, status: u32, value: Value) {
+fn post(tile: u32, digit: u32, status: u32, value: pb_Struct0) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
   
   let at = state_index(tile, digit);
@@ -700,13 +700,13 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
 const SLOTS_OF_THREAD = 4u;
 const ENDS_INPUT = true;
 // The functions of values.wgsl and totals.wgsl where every value is 1. The totals follow from the heads alone.
-fn total_of(tile: u32, round: u32, end: u32) -> Value {
+fn total_of(tile: u32, round: u32, end: u32) -> pb_Struct0 {
   let heads = pack_heads[round];
-  return Value(countOneBits(heads), countOneBits(real_in(pack_of(tile, round), end)) - pb_highest_bit(heads | 1u));
+  return pb_Struct0(countOneBits(heads), countOneBits(real_in(pack_of(tile, round), end)) - pb_highest_bit(heads | 1u));
 }
 
 // Only the head before the window is still wanted. It may lie in another tile, or in another partition.
-fn gather_totals(tile: u32, round: u32, end: u32, heads: u32, before: Value) {
+fn gather_totals(tile: u32, round: u32, end: u32, heads: u32, before: pb_Struct0) {
   // In a later window, the pack that has that head gathers it.
   if (before.f0 == 0u && before.f1 > pack_of(tile, round) * PACK - tile * TILE) {
     gathered_heads[0] = pack_of(tile, round) * PACK - before.f1;
@@ -819,8 +819,8 @@ fn totals_drain(origin: u32, first_slot: u32, slots: u32) {
   
 }
 
-alias store_last_Results = array<u32, 1>;
-fn store_last(results: store_last_Results, pack: u32, real: u32) {
+
+fn store_last(results: array<u32, 1>, pack: u32, real: u32) {
   let v0 = pb_operator0(results[0]);
   let v1 = v0;
   if ((real & 1u) != 0u) {
@@ -852,12 +852,11 @@ fn load_tile(tile: u32) {
 }
 
 const SCANS_GROUPS_BY_LANE = true;
-alias Value = pb_Struct0;
-fn identity() -> Value { return Value(0u, no_items()); }
-fn combine(earlier: Value, later: Value) -> Value {
+fn identity() -> pb_Struct0 { return pb_Struct0(0u, no_items()); }
+fn combine(earlier: pb_Struct0, later: pb_Struct0) -> pb_Struct0 {
   var total = combine_items(earlier.f1, later.f1);
   if (later.f0 > 0u) { total = later.f1; }
-  return Value(earlier.f0 + later.f0, total);
+  return pb_Struct0(earlier.f0 + later.f0, total);
 }
 fn shuffle_value(value: pb_Struct0, source: u32) -> pb_Struct0 { var moved: pb_Struct0; moved.f0 = subgroupShuffle(value.f0, source); moved.f1 = subgroupShuffle(value.f1, source); return moved; }
 const THREADS = 256u;
@@ -884,8 +883,8 @@ fn open_states() {}
 
 fn close_states(tile: u32) {}
 
-fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value.f0)) & VALUE_BITS,(bitcast<u32>(value.f1)) & VALUE_BITS,0u | (((bitcast<u32>(value.f0)) >> 30u) << 0u) | (((bitcast<u32>(value.f1)) >> 30u) << 2u)); }
-fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return pb_Struct0(bitcast<u32>(((words[0] & VALUE_BITS) | ((words[2] >> 0u) << 30u))),bitcast<u32>(((words[1] & VALUE_BITS) | ((words[2] >> 2u) << 30u)))); }
+fn encode_state(value: pb_Struct0) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value.f0)) & VALUE_BITS,(bitcast<u32>(value.f1)) & VALUE_BITS,0u | (((bitcast<u32>(value.f0)) >> 30u) << 0u) | (((bitcast<u32>(value.f1)) >> 30u) << 2u)); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> pb_Struct0 { return pb_Struct0(bitcast<u32>(((words[0] & VALUE_BITS) | ((words[2] >> 0u) << 30u))),bitcast<u32>(((words[1] & VALUE_BITS) | ((words[2] >> 2u) << 30u)))); }
 const keys_PACK = 1u;
 const keys_ROUNDS = 4u;
 struct keys_pack_Loaded { m0: u32 }

@@ -40,9 +40,9 @@ fn pb_operator2_if(real: bool, a: u32,b: u32) -> bool { return pb_operator2(a,b)
 
 // Of the items before a tile, before this thread's group, and up to the tile's end.
 struct Totals {
-  before: Value,
-  before_group: Value,
-  after: Value,
+  before: pb_Struct0,
+  before_group: pb_Struct0,
+  after: pb_Struct0,
 }
 
 // A bit for each head of this thread's packs.
@@ -63,7 +63,7 @@ fn find_heads(tile: u32, end: u32) {
 { const k = 3u;
     keys[k] = decider_load(pack_of(tile, k));
   }
-  var behind: Decider;
+  var behind: u32;
   if (lane == 0u) {
     behind = item_before(pack_of(tile, 0u) * PACK);
   }
@@ -91,12 +91,12 @@ fn find_heads(tile: u32, end: u32) {
 }
 
 // This thread's share of another, whole tile. Slow but small, since it seldom runs.
-fn recompute(tile: u32) -> Value {
+fn recompute(tile: u32) -> pb_Struct0 {
   let first = tile * TILE + thread * (ROUNDS * PACK);
   var total = identity();
   for (var item = first; item < first + ROUNDS * PACK; item++) {
     let is_head = keeps(true, item_before(item), item_at(item)) | (KEEPS_FIRST && item == 0u);
-    total = combine(total, Value(u32(is_head), value_at(item)));
+    total = combine(total, pb_Struct0(u32(is_head), value_at(item)));
   }
   return total;
 }
@@ -134,7 +134,6 @@ fn work(tile: u32) {
 
 const ROUNDS = 4u;
 const ONLY_TOTALS = false;
-alias Total = u32;
 // Long inputs run as several partitions. Each leaves the number kept so far, the carry, in the header of the next.
 
 struct Opened {
@@ -163,12 +162,12 @@ fn open_tile(tile: u32, carry: u32) -> Opened {
 // The items of the partition. No operator sees any beyond them.
 var<private> item_count: u32;
 
-fn item_at(item: u32) -> Decider {
+fn item_at(item: u32) -> u32 {
   return single_items(single_load(item), item, u32(item < item_count))[0];
 }
 
 // For the very first item this is arbitrary: that one stays regardless.
-fn item_before(item: u32) -> Decider {
+fn item_before(item: u32) -> u32 {
   
   return item_at(max(item, 1u) - 1u);
 }
@@ -176,11 +175,11 @@ fn item_before(item: u32) -> Decider {
 // The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
 
 // What comes before each pack in its group's part of the tile.
-var<private> in_group: array<Value, ROUNDS>;
+var<private> in_group: array<pb_Struct0, ROUNDS>;
 
 // A barrier and `take_group_scan` follow.
 fn offer_tile(tile: u32, end: u32) {
-  var of_group: Value;
+  var of_group: pb_Struct0;
   { const k = 0u;
     let inclusive = scan_lanes(total_of(tile, k, end));
     let of_round = shuffle_value(inclusive, LANES - 1u);
@@ -240,7 +239,7 @@ var<workgroup> nearest_stop: atomic<u32>;
 var<workgroup> agreed_stop: u32;
 
 // WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
-fn help(tile: u32) -> Value {
+fn help(tile: u32) -> pb_Struct0 {
   workgroupBarrier();
   offer_to_total(recompute(tile), THREADS);
   if (thread == 0u) {
@@ -255,7 +254,7 @@ fn help(tile: u32) -> Value {
 }
 
 // Returns the total of the tiles before this one.
-fn look_back(tile: u32, total: Value) -> Value {
+fn look_back(tile: u32, total: pb_Struct0) -> pb_Struct0 {
   var patience = PATIENCE;
   var before = identity();
   // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
@@ -303,17 +302,17 @@ fn value_at(position: u32) -> u32 {
   let v0 = bitcast<u32>(pb_span1_load4((parameters.p1 * 4u) + position * 1u + 0u));
   return pb_operator0(v0);
 }
-fn carried_run() -> Value { return Value(carried_count(), no_items()); }
-fn leave_run(run: Value) {  }
+fn carried_run() -> pb_Struct0 { return pb_Struct0(carried_count(), no_items()); }
+fn leave_run(run: pb_Struct0) {  }
 // A scan has no use for what comes before a head. So a tile that has one is complete at once, and mostly the tile
 // before this one says all.
 var<workgroup> tile_before: State;
 
-fn tell_total(tile: u32, total: Value) {
+fn tell_total(tile: u32, total: pb_Struct0) {
   post(tile, 0u, select(OWN, INCLUSIVE, total.f0 > 0u), total);
 }
 
-fn before_tile(tile: u32, carry: Value, total: Value) -> Value {
+fn before_tile(tile: u32, carry: pb_Struct0, total: pb_Struct0) -> pb_Struct0 {
   if (thread == 0u && tile > 0u) {
     tile_before = poll(tile - 1u, 0u, PATIENCE);
   }
@@ -333,7 +332,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
   { const k = 0u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: store_pack_Results;
+    var results: array<u32, 4>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
     { const j = 0u;
@@ -366,7 +365,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
 { const k = 1u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: store_pack_Results;
+    var results: array<u32, 4>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
     { const j = 0u;
@@ -399,7 +398,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
 { const k = 2u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: store_pack_Results;
+    var results: array<u32, 4>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
     { const j = 0u;
@@ -432,7 +431,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
 { const k = 3u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: store_pack_Results;
+    var results: array<u32, 4>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
     { const j = 0u;
@@ -477,22 +476,22 @@ struct decider_Loaded { m0: vec4u }
 fn decider_load(pack: u32) -> decider_Loaded { return decider_Loaded(pb_span0_load16((parameters.p0 * 1u) + pack * 1u + 0u)); }
 struct single_Loaded { m0: u32 }
 fn single_load(pack: u32) -> single_Loaded { return single_Loaded(pb_span0_load4((parameters.p0 * 4u) + pack * 1u + 0u)); }
-fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<Decider, 4> {
+fn decider_items(loaded: decider_Loaded, pack: u32, real: u32) -> array<u32, 4> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
   let v2 = bitcast<u32>(loaded.m0[2]);
   let v3 = bitcast<u32>(loaded.m0[3]);
-  return array<Decider, 4>(v0,v1,v2,v3);
+  return array<u32, 4>(v0,v1,v2,v3);
 }
-fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<Decider, 1> {
+fn single_items(loaded: single_Loaded, pack: u32, real: u32) -> array<u32, 1> {
   let v0 = bitcast<u32>(loaded.m0);
-  return array<Decider, 1>(v0);
+  return array<u32, 1>(v0);
 }
-alias Decider = u32;
-fn keeps(real: bool, previous: Decider, item: Decider) -> bool { return !pb_operator2_if(real, previous, item); }
+
+fn keeps(real: bool, previous: u32, item: u32) -> bool { return !pb_operator2_if(real, previous, item); }
 // The item before `item`, which starts this lane's pack. `last` ends that pack. `behind` holds that answer for
 // lane 0, whose neighbour is the last lane of the round before, and is updated for the next round.
-fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decider {
+fn neighbour(item: u32, last: u32, behind: ptr<function, u32>) -> u32 {
   // The choice comes after the shuffle: NVIDIA's compiler has broken subgroup operations on a value chosen by lane.
   let rotated = shuffle_decider(last, (lane + LANES - 1u) % LANES);
   var previous = rotated;
@@ -505,9 +504,9 @@ fn neighbour(item: u32, last: Decider, behind: ptr<function, Decider>) -> Decide
 
 fn carried_count() -> u32 { return 0u; }
 // A bit for each item of a pack that stays. Those of items that are not `real` are arbitrary.
-fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, Decider>) -> u32 {
+fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function, u32>) -> u32 {
   let items = decider_items(loaded, pack, real);
-  var previous: Decider;
+  var previous: u32;
   if (COMPARES) {
     previous = neighbour(pack * DECIDER_PACK, items[DECIDER_PACK - 1u], behind);
   }
@@ -532,7 +531,7 @@ fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function,
 }
 
 // A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
-fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
+fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<pb_Struct0, PACK> {
   var values = input_values(loaded, pack, real);
   if (!whole) {
     { const j = 0u;
@@ -559,7 +558,7 @@ fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array
   return values;
 }
 
-fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<Value, PACK> {
+fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<pb_Struct0, PACK> {
   var real = 0xffffffffu;
   if (!whole) {
     real = real_in(pack, end);
@@ -572,7 +571,7 @@ const WINDOW = 8u;
 // All threads must call them together.
 
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
   var inclusive = value;
   { const step = 0u;
     let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
@@ -612,27 +611,27 @@ fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   return inclusive;
 }
 
-fn scan_lanes(value: Value) -> Value {
+fn scan_lanes(value: pb_Struct0) -> pb_Struct0 {
   return scan_some_lanes(value, LANES, true);
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
 // before the next offer. It mostly has those barriers anyway.
-var<workgroup> group_totals: array<Value, GROUPS>;
+var<workgroup> group_totals: array<pb_Struct0, GROUPS>;
 
 // Only the last lane's value counts.
-fn offer_group_total(total: Value) {
+fn offer_group_total(total: pb_Struct0) {
   if (lane == LANES - 1u) {
     group_totals[group] = total;
   }
 }
 
 // Only the first `threads` count. The others must offer the identity.
-fn offer_to_total(value: Value, threads: u32) {
+fn offer_to_total(value: pb_Struct0, threads: u32) {
   offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
 }
 
-fn take_total(threads: u32) -> Value {
+fn take_total(threads: u32) -> pb_Struct0 {
   var total = group_totals[0];
   // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
   for (var other = 1u; other < GROUPS; other++) {
@@ -644,8 +643,8 @@ fn take_total(threads: u32) -> Value {
 }
 
 struct GroupScan {
-  before: Value,
-  total: Value,
+  before: pb_Struct0,
+  total: pb_Struct0,
 }
 
 // What the groups before this one offered, and what all did.
@@ -694,14 +693,14 @@ const VALUE_BITS = HELPED - 1u;
 struct State {
   // 0 if the tile has said nothing yet.
   status: u32,
-  value: Value,
+  value: pb_Struct0,
 }
 
 fn state_index(tile: u32, digit: u32) -> u32 {
   return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
 }
 
-fn post(tile: u32, digit: u32, status: u32, value: Value) {
+fn post(tile: u32, digit: u32, status: u32, value: pb_Struct0) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
   
   let at = state_index(tile, digit);
@@ -744,13 +743,13 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
 const PACK = 4u;
 // The values of a pack, of which only f1 is set. Those past the end come after all real ones, so they show in no
 // result of the second sweep. Only a user's operator must be kept from them.
-fn values_of(tile: u32, round: u32, end: u32) -> array<Value, PACK> {
+fn values_of(tile: u32, round: u32, end: u32) -> array<pb_Struct0, PACK> {
   let pack = pack_of(tile, round);
   return real_values(tile_packs[round], pack, real_in(pack, end), TAKES_ANY_BITS);
 }
 
 // The total of a run up to and with `item`, the j-th of a pack.
-fn with_item(total: Total, item: Total, heads: u32, j: u32) -> Total {
+fn with_item(total: u32, item: u32, heads: u32, j: u32) -> u32 {
   var result = combine_items(total, item);
   if ((heads & (1u << j)) != 0u) {
     result = item;
@@ -758,7 +757,7 @@ fn with_item(total: Total, item: Total, heads: u32, j: u32) -> Total {
   return result;
 }
 
-fn total_among(items: array<Value, PACK>, heads: u32) -> Value {
+fn total_among(items: array<pb_Struct0, PACK>, heads: u32) -> pb_Struct0 {
   var total = items[0].f1;
   { const j = 0u;
     
@@ -778,11 +777,11 @@ fn total_among(items: array<Value, PACK>, heads: u32) -> Value {
       total = with_item(total, items[j].f1, heads, j);
     }
   }
-  return Value(countOneBits(heads), total);
+  return pb_Struct0(countOneBits(heads), total);
 }
 
 // With one path for both, a compiler would run the masking of a last tile in every tile.
-fn total_of(tile: u32, round: u32, end: u32) -> Value {
+fn total_of(tile: u32, round: u32, end: u32) -> pb_Struct0 {
   let pack = pack_of(tile, round);
   if (is_whole(tile, end)) {
     return total_among(pack_values(tile_packs[round], pack, end, true), pack_heads[round]);
@@ -790,8 +789,8 @@ fn total_of(tile: u32, round: u32, end: u32) -> Value {
   return total_among(pack_values(tile_packs[round], pack, end, false), pack_heads[round]);
 }
 
-alias store_pack_Results = array<u32, 4>;
-fn store_pack(results: store_pack_Results, pack: u32, real: u32) {
+
+fn store_pack(results: array<u32, 4>, pack: u32, real: u32) {
   let v0 = pb_operator0(results[0]);
   let v1 = v0;
   let v2 = pb_operator0(results[1]);
@@ -810,12 +809,12 @@ fn store_pack(results: store_pack_Results, pack: u32, real: u32) {
   }
 }
 fn shuffle_decider(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
-fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<pb_Struct0, PACK> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
   let v2 = bitcast<u32>(loaded.m0[2]);
   let v3 = bitcast<u32>(loaded.m0[3]);
-  return array<Value, PACK>(Value(0u, pb_operator0(v0)),Value(0u, pb_operator0(v1)),Value(0u, pb_operator0(v2)),Value(0u, pb_operator0(v3)));
+  return array<pb_Struct0, PACK>(pb_Struct0(0u, pb_operator0(v0)),pb_Struct0(0u, pb_operator0(v1)),pb_Struct0(0u, pb_operator0(v2)),pb_Struct0(0u, pb_operator0(v3)));
 }
 // Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
 // The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
@@ -852,12 +851,11 @@ fn load_tile(tile: u32) {
 }
 
 const SCANS_GROUPS_BY_LANE = true;
-alias Value = pb_Struct0;
-fn identity() -> Value { return Value(0u, no_items()); }
-fn combine(earlier: Value, later: Value) -> Value {
+fn identity() -> pb_Struct0 { return pb_Struct0(0u, no_items()); }
+fn combine(earlier: pb_Struct0, later: pb_Struct0) -> pb_Struct0 {
   var total = combine_items(earlier.f1, later.f1);
   if (later.f0 > 0u) { total = later.f1; }
-  return Value(earlier.f0 + later.f0, total);
+  return pb_Struct0(earlier.f0 + later.f0, total);
 }
 fn shuffle_value(value: pb_Struct0, source: u32) -> pb_Struct0 { var moved: pb_Struct0; moved.f0 = subgroupShuffle(value.f0, source); moved.f1 = subgroupShuffle(value.f1, source); return moved; }
 const THREADS = 256u;
@@ -884,8 +882,8 @@ fn open_states() {}
 
 fn close_states(tile: u32) {}
 
-fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value.f0)) & VALUE_BITS,(bitcast<u32>(value.f1)) & VALUE_BITS,0u | (((bitcast<u32>(value.f0)) >> 30u) << 0u) | (((bitcast<u32>(value.f1)) >> 30u) << 2u)); }
-fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return pb_Struct0(bitcast<u32>(((words[0] & VALUE_BITS) | ((words[2] >> 0u) << 30u))),bitcast<u32>(((words[1] & VALUE_BITS) | ((words[2] >> 2u) << 30u)))); }
+fn encode_state(value: pb_Struct0) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value.f0)) & VALUE_BITS,(bitcast<u32>(value.f1)) & VALUE_BITS,0u | (((bitcast<u32>(value.f0)) >> 30u) << 0u) | (((bitcast<u32>(value.f1)) >> 30u) << 2u)); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> pb_Struct0 { return pb_Struct0(bitcast<u32>(((words[0] & VALUE_BITS) | ((words[2] >> 0u) << 30u))),bitcast<u32>(((words[1] & VALUE_BITS) | ((words[2] >> 2u) << 30u)))); }
 const TAKES_ANY_BITS = true;
 const TILE = 4096u;
 struct input_Loaded { m0: vec4u }

@@ -28,19 +28,19 @@ return (x
 // A workgroup scans one tile. It totals its packs, lanes and groups, learns what comes before the tile, and only then
 // goes through its items again, which have waited in registers.
 
-var<private> tile_values: array<array<Value, PACK>, ROUNDS>;
+var<private> tile_values: array<array<u32, PACK>, ROUNDS>;
 
-fn values_of(tile: u32, round: u32, end: u32) -> array<Value, PACK> {
+fn values_of(tile: u32, round: u32, end: u32) -> array<u32, PACK> {
   return pack_values(tile_packs[round], pack_of(tile, round), end, is_whole(tile, end));
 }
 
-fn total_of(tile: u32, round: u32, end: u32) -> Value {
+fn total_of(tile: u32, round: u32, end: u32) -> u32 {
   tile_values[round] = values_of(tile, round, end);
   return pack_total(tile_values[round]);
 }
 
-fn scan_pack(pack: u32, items: array<Value, PACK>, before: Value, real: u32) {
-  var results: output_store_Results;
+fn scan_pack(pack: u32, items: array<u32, PACK>, before: u32, real: u32) {
+  var results: array<u32, 4>;
   var running = before;
   { const j = 0u;
     let inclusive = combine(running, items[j]);
@@ -118,11 +118,11 @@ const PACK = 4u;
 // The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
 
 // What comes before each pack in its group's part of the tile.
-var<private> in_group: array<Value, ROUNDS>;
+var<private> in_group: array<u32, ROUNDS>;
 
 // A barrier and `take_group_scan` follow.
 fn offer_tile(tile: u32, end: u32) {
-  var of_group: Value;
+  var of_group: u32;
   { const k = 0u;
     let inclusive = scan_lanes(total_of(tile, k, end));
     let of_round = shuffle_value(inclusive, LANES - 1u);
@@ -177,7 +177,7 @@ fn offer_tile(tile: u32, end: u32) {
 // All threads must call them together.
 
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
   { const step = 0u;
     let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
@@ -217,27 +217,27 @@ fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   return inclusive;
 }
 
-fn scan_lanes(value: Value) -> Value {
+fn scan_lanes(value: u32) -> u32 {
   return scan_some_lanes(value, LANES, true);
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
 // before the next offer. It mostly has those barriers anyway.
-var<workgroup> group_totals: array<Value, GROUPS>;
+var<workgroup> group_totals: array<u32, GROUPS>;
 
 // Only the last lane's value counts.
-fn offer_group_total(total: Value) {
+fn offer_group_total(total: u32) {
   if (lane == LANES - 1u) {
     group_totals[group] = total;
   }
 }
 
 // Only the first `threads` count. The others must offer the identity.
-fn offer_to_total(value: Value, threads: u32) {
+fn offer_to_total(value: u32, threads: u32) {
   offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
 }
 
-fn take_total(threads: u32) -> Value {
+fn take_total(threads: u32) -> u32 {
   var total = group_totals[0];
   // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
   for (var other = 1u; other < GROUPS; other++) {
@@ -249,8 +249,8 @@ fn take_total(threads: u32) -> Value {
 }
 
 struct GroupScan {
-  before: Value,
-  total: Value,
+  before: u32,
+  total: u32,
 }
 
 // What the groups before this one offered, and what all did.
@@ -282,12 +282,12 @@ var<workgroup> nearest_stop: atomic<u32>;
 var<workgroup> agreed_stop: u32;
 
 // One thread calls this, as early as it can.
-fn post_total(tile: u32, total: Value) {
+fn post_total(tile: u32, total: u32) {
   post(tile, 0u, OWN, total);
 }
 
 // WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
-fn help(tile: u32) -> Value {
+fn help(tile: u32) -> u32 {
   workgroupBarrier();
   offer_to_total(recompute(tile), THREADS);
   if (thread == 0u) {
@@ -302,7 +302,7 @@ fn help(tile: u32) -> Value {
 }
 
 // Returns the total of the tiles before this one.
-fn look_back(tile: u32, total: Value) -> Value {
+fn look_back(tile: u32, total: u32) -> u32 {
   var patience = PATIENCE;
   var before = identity();
   // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
@@ -346,10 +346,10 @@ fn look_back(tile: u32, total: Value) -> Value {
   return before;
 }
 
-fn before_tile(tile: u32, total: Value) -> Value { return look_back(tile, total); }
-fn leave_carry(total: Value) {  }
-alias output_store_Results = array<u32, 4>;
-fn output_store(results: output_store_Results, pack: u32, real: u32) {
+fn before_tile(tile: u32, total: u32) -> u32 { return look_back(tile, total); }
+fn leave_carry(total: u32) {  }
+
+fn output_store(results: array<u32, 4>, pack: u32, real: u32) {
   let v0 = pb_operator1(results[0]);
   let v1 = v0;
   let v2 = pb_operator1(results[1]);
@@ -370,7 +370,7 @@ fn output_store(results: output_store_Results, pack: u32, real: u32) {
 
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 // A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
-fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
+fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<u32, PACK> {
   var values = input_values(loaded, pack, real);
   if (!whole) {
     { const j = 0u;
@@ -397,7 +397,7 @@ fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array
   return values;
 }
 
-fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<Value, PACK> {
+fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<u32, PACK> {
   var real = 0xffffffffu;
   if (!whole) {
     real = real_in(pack, end);
@@ -405,7 +405,7 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
   return real_values(loaded, pack, real, whole);
 }
 
-fn pack_total(values: array<Value, PACK>) -> Value {
+fn pack_total(values: array<u32, PACK>) -> u32 {
   var total = values[0];
   { const j = 0u;
     
@@ -429,9 +429,8 @@ fn pack_total(values: array<Value, PACK>) -> Value {
 }
 
 const SCANS_GROUPS_BY_LANE = true;
-alias Value = u32;
-fn identity() -> Value { return no_items(); }
-fn combine(earlier: Value, later: Value) -> Value { return combine_items(earlier, later); }
+fn identity() -> u32 { return no_items(); }
+fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 const WINDOW = 128u;
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
@@ -460,14 +459,14 @@ const VALUE_BITS = HELPED - 1u;
 struct State {
   // 0 if the tile has said nothing yet.
   status: u32,
-  value: Value,
+  value: u32,
 }
 
 fn state_index(tile: u32, digit: u32) -> u32 {
   return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
 }
 
-fn post(tile: u32, digit: u32, status: u32, value: Value) {
+fn post(tile: u32, digit: u32, status: u32, value: u32) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
   
   let at = state_index(tile, digit);
@@ -501,7 +500,7 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
 }
 
 // This thread's share of another tile's total. Slow but small, since it seldom runs. Only the last tile ends early.
-fn recompute(tile: u32) -> Value {
+fn recompute(tile: u32) -> u32 {
   let first = tile * TILE + thread * (ROUNDS * PACK);
   var total = identity();
   for (var item = max(first, parameters.lead); item < first + ROUNDS * PACK; item++) {
@@ -510,12 +509,12 @@ fn recompute(tile: u32) -> Value {
   return total;
 }
 
-fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<u32, PACK> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
   let v2 = bitcast<u32>(loaded.m0[2]);
   let v3 = bitcast<u32>(loaded.m0[3]);
-  return array<Value, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
+  return array<u32, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
 }
 // Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
 // The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
@@ -580,8 +579,8 @@ fn open_states() {}
 
 fn close_states(tile: u32) {}
 
-fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS,0u | (((bitcast<u32>(value)) >> 30u) << 0u)); }
-fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return bitcast<u32>(((words[0] & VALUE_BITS) | ((words[1] >> 0u) << 30u))); }
+fn encode_state(value: u32) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS,0u | (((bitcast<u32>(value)) >> 30u) << 0u)); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> u32 { return bitcast<u32>(((words[0] & VALUE_BITS) | ((words[1] >> 0u) << 30u))); }
 fn item_at(position: u32) -> u32 {
   let v0 = bitcast<u32>(pb_span1_load4((parameters.p1 * 4u) + position * 1u + 0u));
   return pb_operator1(v0);

@@ -32,12 +32,12 @@ fn work(workgroup: u32) {
 
 // A workgroup combines `parameters.share` consecutive tiles. The tree is fixed, so every run gives the same bits.
 
-fn round_total(tile: u32, round: u32, end: u32) -> Value {
+fn round_total(tile: u32, round: u32, end: u32) -> u32 {
   return pack_total(pack_values(tile_packs[round], pack_of(tile, round), end, is_whole(tile, end)));
 }
 
 // Each thread keeps a total of its own, and they meet once. Only thread 0 gets the result.
-fn in_any_order(first: u32, last: u32, end: u32) -> Value {
+fn in_any_order(first: u32, last: u32, end: u32) -> u32 {
   var total = identity();
   for (var tile = first; tile < last; tile++) {
     load_tile(tile);
@@ -63,7 +63,7 @@ fn in_any_order(first: u32, last: u32, end: u32) -> Value {
 }
 
 // Only thread 0 gets the result.
-fn reduce_share(workgroup: u32, end: u32) -> Value {
+fn reduce_share(workgroup: u32, end: u32) -> u32 {
   let first = workgroup * parameters.share;
   return reduce_tiles(first, min(first + parameters.share, (end + TILE - 1u) / TILE), end);
 }
@@ -72,7 +72,7 @@ fn reduce_share(workgroup: u32, end: u32) -> Value {
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
 const ROUNDS = 4u;
 // A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
-fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
+fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<u32, PACK> {
   var values = input_values(loaded, pack, real);
   if (!whole) {
     { const j = 0u;
@@ -99,7 +99,7 @@ fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array
   return values;
 }
 
-fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<Value, PACK> {
+fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<u32, PACK> {
   var real = 0xffffffffu;
   if (!whole) {
     real = real_in(pack, end);
@@ -107,7 +107,7 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
   return real_values(loaded, pack, real, whole);
 }
 
-fn pack_total(values: array<Value, PACK>) -> Value {
+fn pack_total(values: array<u32, PACK>) -> u32 {
   var total = values[0];
   { const j = 0u;
     
@@ -134,7 +134,7 @@ fn pack_total(values: array<Value, PACK>) -> Value {
 // All threads must call them together.
 
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
   { const step = 0u;
     let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
@@ -176,21 +176,21 @@ fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
 // before the next offer. It mostly has those barriers anyway.
-var<workgroup> group_totals: array<Value, GROUPS>;
+var<workgroup> group_totals: array<u32, GROUPS>;
 
 // Only the last lane's value counts.
-fn offer_group_total(total: Value) {
+fn offer_group_total(total: u32) {
   if (lane == LANES - 1u) {
     group_totals[group] = total;
   }
 }
 
 // Only the first `threads` count. The others must offer the identity.
-fn offer_to_total(value: Value, threads: u32) {
+fn offer_to_total(value: u32, threads: u32) {
   offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
 }
 
-fn take_total(threads: u32) -> Value {
+fn take_total(threads: u32) -> u32 {
   var total = group_totals[0];
   // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
   for (var other = 1u; other < GROUPS; other++) {
@@ -201,7 +201,7 @@ fn take_total(threads: u32) -> Value {
   return total;
 }
 
-fn store_total(workgroup: u32, total: Value) {
+fn store_total(workgroup: u32, total: u32) {
   let v0 = (total);
   let v1 = v0;
   if ((1u & 1u) != 0u) {
@@ -209,14 +209,14 @@ fn store_total(workgroup: u32, total: Value) {
     pb_span3_store4((parameters.p3 * 4u) + workgroup * 1u + 0u, value);
   }
 }
-fn reduce_tiles(first: u32, last: u32, end: u32) -> Value { return in_any_order(first, last, end); }
+fn reduce_tiles(first: u32, last: u32, end: u32) -> u32 { return in_any_order(first, last, end); }
 const PACK = 4u;
-fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<u32, PACK> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
   let v2 = bitcast<u32>(loaded.m0[2]);
   let v3 = bitcast<u32>(loaded.m0[3]);
-  return array<Value, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
+  return array<u32, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
 }
 // Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
 // The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
@@ -252,9 +252,8 @@ fn load_tile(tile: u32) {
   }
 }
 
-alias Value = u32;
-fn identity() -> Value { return no_items(); }
-fn combine(earlier: Value, later: Value) -> Value { return combine_items(earlier, later); }
+fn identity() -> u32 { return no_items(); }
+fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 const TILE = 4096u;
 struct input_Loaded { m0: vec4u }
@@ -379,11 +378,11 @@ fn total_if_short(segment: u32, is_real: bool) -> vec2u {
 // A whole workgroup totals one segment. A huge one has the totals of the blocks that lie within it, and only the items
 // at its two ends are read.
 
-fn share_of_blocks(blocks: vec2u) -> Value {
+fn share_of_blocks(blocks: vec2u) -> u32 {
   let share = share_of(blocks.x, blocks.y - blocks.x, thread, THREADS);
   var total = identity();
   for (var first = share.x; first < share.z; first += 4u * share.y) {
-    var totals: array<Value, 4>;
+    var totals: array<u32, 4>;
     for (var k = 0u; k < 4u; k++) {
       totals[k] = block_at(min(first + k * share.y, share.z - 1u));
     }
@@ -397,14 +396,14 @@ fn share_of_blocks(blocks: vec2u) -> Value {
 }
 
 // Only thread 0 gets the result.
-fn total_of(bounds: vec2u) -> Value {
+fn total_of(bounds: vec2u) -> u32 {
   let is_huge = HAS_BLOCKS && bounds.y - bounds.x > parameters.long;
   let blocks = (bounds + vec2u(parameters.block - 1u, 0u)) / parameters.block;
   let pieces = select(1u, 3u, is_huge);
   var total = identity();
   var share = identity();
   for (var piece = 0u; piece < pieces; piece++) {
-    var more: Value;
+    var more: u32;
     if (piece == 1u) {
       more = share_of_blocks(blocks);
     } else {
@@ -448,7 +447,7 @@ fn share_of(first: u32, count: u32, member: u32, threads: u32) -> vec3u {
 }
 
 // The total of this thread's share of the items within `bounds`.
-fn share_of_items(bounds: vec2u, member: u32, threads: u32) -> Value {
+fn share_of_items(bounds: vec2u, member: u32, threads: u32) -> u32 {
   let packs = select(0u, (bounds.y + PACK - 1u) / PACK - bounds.x / PACK, bounds.x < bounds.y);
   let share = share_of(bounds.x / PACK, packs, member, threads);
   var total = identity();
@@ -506,7 +505,7 @@ fn block_at(position: u32) -> u32 {
 const ROUNDS = 4u;
 const COMMUTES = true;
 // A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
-fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<Value, PACK> {
+fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<u32, PACK> {
   var values = input_values(loaded, pack, real);
   if (!whole) {
     { const j = 0u;
@@ -533,7 +532,7 @@ fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array
   return values;
 }
 
-fn pack_total(values: array<Value, PACK>) -> Value {
+fn pack_total(values: array<u32, PACK>) -> u32 {
   var total = values[0];
   { const j = 0u;
     
@@ -556,7 +555,7 @@ fn pack_total(values: array<Value, PACK>) -> Value {
   return total;
 }
 
-fn store_total(segment: u32, total: Value) { store_one(store_one_Results(total), segment, 1u); }
+fn store_total(segment: u32, total: u32) { store_one(array<u32, 1>(total), segment, 1u); }
 fn begin_at(index: u32) -> u32 {
   let v0 = bitcast<u32>(pb_span7_load4((parameters.p7 * 4u) + index * 1u + 0u));
   let limit = pb_i128_from_wide(pb_u32_to_wide(v0));
@@ -575,18 +574,18 @@ fn end_at(index: u32) -> u32 {
 }
 fn count_items() -> u32 { return parameters.count; }
 const PACK = 4u;
-fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<Value, PACK> {
+fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<u32, PACK> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
   let v2 = bitcast<u32>(loaded.m0[2]);
   let v3 = bitcast<u32>(loaded.m0[3]);
-  return array<Value, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
+  return array<u32, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
 }
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
   { const step = 0u;
     let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
@@ -628,21 +627,21 @@ fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
 // before the next offer. It mostly has those barriers anyway.
-var<workgroup> group_totals: array<Value, GROUPS>;
+var<workgroup> group_totals: array<u32, GROUPS>;
 
 // Only the last lane's value counts.
-fn offer_group_total(total: Value) {
+fn offer_group_total(total: u32) {
   if (lane == LANES - 1u) {
     group_totals[group] = total;
   }
 }
 
 // Only the first `threads` count. The others must offer the identity.
-fn offer_to_total(value: Value, threads: u32) {
+fn offer_to_total(value: u32, threads: u32) {
   offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
 }
 
-fn take_total(threads: u32) -> Value {
+fn take_total(threads: u32) -> u32 {
   var total = group_totals[0];
   // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
   for (var other = 1u; other < GROUPS; other++) {
@@ -658,8 +657,8 @@ fn take_total(threads: u32) -> Value {
 
 var<private> tile_packs: array<input_Loaded, ROUNDS>;
 
-alias store_one_Results = array<u32, 1>;
-fn store_one(results: store_one_Results, pack: u32, real: u32) {
+
+fn store_one(results: array<u32, 1>, pack: u32, real: u32) {
   let v0 = pb_operator1(results[0]);
   let v1 = v0;
   if ((real & 1u) != 0u) {
@@ -667,9 +666,8 @@ fn store_one(results: store_one_Results, pack: u32, real: u32) {
     pb_span13_store4((parameters.p13 * 4u) + pack * 1u + 0u, value);
   }
 }
-alias Value = u32;
-fn identity() -> Value { return no_items(); }
-fn combine(earlier: Value, later: Value) -> Value { return combine_items(earlier, later); }
+fn identity() -> u32 { return no_items(); }
+fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 struct input_Loaded { m0: vec4u }
 fn input_load(pack: u32) -> input_Loaded { return input_Loaded(pb_span6_load16((parameters.p6 * 1u) + pack * 1u + 0u)); }

@@ -77,9 +77,7 @@ fn pb_low_bits(count: u32) -> u32 {
   return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
 }
 
-// Counts items into bins that were cleared before. A few workgroups share all tiles, since each ends by adding what it
-// has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
-alias Item = array<u32, ITEM_WORDS>;
+
 
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
   let items = input_items(loaded, pack, real);
@@ -162,9 +160,9 @@ fn load_tile(tile: u32) {
   }
 }
 
-fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<Item, PACK> {
+fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<array<u32, ITEM_WORDS>, PACK> {
 
-  return array<Item, PACK>(Item(loaded.m0[0] >> 0u),Item(loaded.m0[1] >> 0u),Item(loaded.m0[2] >> 0u),Item(loaded.m0[3] >> 0u));
+  return array<array<u32, ITEM_WORDS>, PACK>(array<u32, ITEM_WORDS>(loaded.m0[0] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[1] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[2] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[3] >> 0u));
 }
 fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
@@ -193,7 +191,7 @@ fn close_tallies() {
 }
 
 // Items are tallied by their bins.
-fn count_item(item: Item) {
+fn count_item(item: array<u32, ITEM_WORDS>) {
   { const which = 0u;
     tally(bin_of(item, which));
   }
@@ -217,9 +215,9 @@ fn settle(bin: u32, amount: u32) {
 fn close_bins() {}
 
 // Each pass has RADIX bins, for its digit of the rising order.
-fn bin_of(key: Key, which: u32) -> u32 {
-  let shift = FIRST_BIT + 8u * which;
-  return which * RADIX + (bits_at(ordered(key), shift) & pb_low_bits(min(END_BIT - shift, 8u)));
+fn bin_of(key: array<u32, KEY_WORDS>, which: u32) -> u32 {
+  let shift = FIRST_BIT + DIGIT_BITS * which;
+  return which * RADIX + (bits_at(ordered(key), shift) & pb_low_bits(min(END_BIT - shift, DIGIT_BITS)));
 }
 
 fn count_items() -> u32 { return parameters.count; }
@@ -243,10 +241,10 @@ const COPIES = 4u;
 const SLICED = false;
 const FIRST_BIT = 0u;
 const END_BIT = 32u;
-const RADIX = 256u;
+const RADIX = 1u << DIGIT_BITS;
 
 // The bits of a key's ordered form from the bit `shift` on. The lowest 8 are right, as far as the key has them.
-fn bits_at(form: Key, shift: u32) -> u32 {
+fn bits_at(form: array<u32, KEY_WORDS>, shift: u32) -> u32 {
   var low = form[0];
   var high = 0u;
   { const w = 0u;
@@ -266,14 +264,14 @@ const LANES = 32u;
   work(workgroup.x);
 }
 const KEY_WORDS = 1u;
+const DIGIT_BITS = 8u;
 const STRADDLES = false;
-// A key is the words of an integer or a float, the low one first.
-alias Key = array<u32, KEY_WORDS>;
+
 
 const SIGN = 1u << ((KEY_BITS - 1u) % 32u);
 
 // An unsigned integer that orders as the key does. The two zeros have one form. Bits above the key's are dropped.
-fn ordered(key: Key) -> Key {
+fn ordered(key: array<u32, KEY_WORDS>) -> array<u32, KEY_WORDS> {
   var top = key[KEY_WORDS - 1u] << (32u * KEY_WORDS - KEY_BITS);
   { const w = 0u;
     top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));
@@ -1108,14 +1106,14 @@ fn values_finish() {
 var<workgroup> nearest_stop: atomic<u32>;
 
 // Every thread calls this with its digit's total, as early as it can.
-fn post_total(tile: u32, total: Value) {
+fn post_total(tile: u32, total: u32) {
   if (thread < DIGITS) {
     post(tile, thread, OWN, total);
   }
 }
 
 // Returns the total of this thread's digit in the tiles before this one.
-fn look_back(tile: u32, total: Value) -> Value {
+fn look_back(tile: u32, total: u32) -> u32 {
   var patience = PATIENCE;
   var before = identity();
   var end = select(0u, tile, thread < DIGITS);
@@ -1283,7 +1281,7 @@ fn first_in_tile() -> u32 {
   return thread / 32u * (32u * ITEMS) + thread % 32u;
 }
 
-fn digit_of(key: Key, salt: u32) -> u32 {
+fn digit_of(key: array<u32, KEY_WORDS>, salt: u32) -> u32 {
   var fresh = key;
   fresh[KEY_WORDS - 1u] ^= afresh(0u, select(0u, salt, SIGNED | FLOAT));
   return (bits_at(ordered(fresh), afresh(parameters.shift, salt)) ^ INVERT) & parameters.mask;
@@ -1295,7 +1293,7 @@ fn cell_of(digit: u32) -> u32 {
 
 // Items past the end become the very last key. So they get the last places, and need no care until they are written.
 fn pad_keys() {
-  var last: Key;
+  var last: array<u32, KEY_WORDS>;
   { const w = 0u;
     last[w] = select(~INVERT, 0xffffffffu, FLOAT);
   }
@@ -1834,9 +1832,9 @@ fn values_write_window(window: u32) {
 }
 
 const WINDOW = 8u;
-alias Value = u32;
-fn identity() -> Value { return 0u; }
-fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }
+
+fn identity() -> u32 { return 0u; }
+fn combine(earlier: u32, later: u32) -> u32 { return earlier + later; }
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
 const GROUPS = THREADS / LANES;
 
@@ -1858,14 +1856,14 @@ const VALUE_BITS = HELPED - 1u;
 struct State {
   // 0 if the tile has said nothing yet.
   status: u32,
-  value: Value,
+  value: u32,
 }
 
 fn state_index(tile: u32, digit: u32) -> u32 {
   return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
 }
 
-fn post(tile: u32, digit: u32, status: u32, value: Value) {
+fn post(tile: u32, digit: u32, status: u32, value: u32) {
   // SILENT makes tiles act as if they were never scheduled, which no device does on request.
   
   let at = state_index(tile, digit);
@@ -1901,10 +1899,10 @@ fn scan_counts(count: u32) -> vec2u {
   return vec2u(inclusive - count, subgroupShuffle(inclusive, LANES - 1u));
 }
 
-const RADIX = 256u;
+const RADIX = 1u << DIGIT_BITS;
 
 // The bits of a key's ordered form from the bit `shift` on. The lowest 8 are right, as far as the key has them.
-fn bits_at(form: Key, shift: u32) -> u32 {
+fn bits_at(form: array<u32, KEY_WORDS>, shift: u32) -> u32 {
   var low = form[0];
   var high = 0u;
   { const w = 0u;
@@ -1952,16 +1950,16 @@ fn open_states() {}
 
 fn close_states(tile: u32) {}
 
-fn encode_state(value: Value) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS); }
-fn decode_state(words: array<u32, STATE_WORDS>) -> Value { return bitcast<u32>(((words[0] & VALUE_BITS))); }
+fn encode_state(value: u32) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS); }
+fn decode_state(words: array<u32, STATE_WORDS>) -> u32 { return bitcast<u32>(((words[0] & VALUE_BITS))); }
+const DIGIT_BITS = 8u;
 const STRADDLES = false;
-// A key is the words of an integer or a float, the low one first.
-alias Key = array<u32, KEY_WORDS>;
+
 
 const SIGN = 1u << ((KEY_BITS - 1u) % 32u);
 
 // An unsigned integer that orders as the key does. The two zeros have one form. Bits above the key's are dropped.
-fn ordered(key: Key) -> Key {
+fn ordered(key: array<u32, KEY_WORDS>) -> array<u32, KEY_WORDS> {
   var top = key[KEY_WORDS - 1u] << (32u * KEY_WORDS - KEY_BITS);
   { const w = 0u;
     top |= u32((w + 1u < KEY_WORDS) & (key[w] != 0u));

@@ -9,7 +9,7 @@ import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
 import { checkConfig, type ConfigSpace, withDefaults } from '../../tuning/config.js';
 import { hopperFill } from '../../tuning/fill.js';
-import { mostThreads, type Traits } from '../../tuning/traits.js';
+import { mostThreads, type Traits, usualThreads } from '../../tuning/traits.js';
 import source from './fill.wgsl';
 
 export const usualFill = { alg: 1, tpb: 256, unrl: 1, ipt: 1, vsp2: 2 };
@@ -21,6 +21,7 @@ function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof usualFill, threads = 
 }
 
 function fillDefaults(traits: Traits, bytes: number): typeof usualFill {
+  if (traits.mostThreads < usualFill.tpb) return { ...usualFill, tpb: usualThreads(traits) };
   if (!traits.isHopper || bytes <= 2 ** 32) return usualFill;
   const tuned = withDefaults('fill', usualFill, hopperFill['beyond 4 GiB']);
   return problemWith(tuned, traits.mostThreads) ? usualFill : tuned;
@@ -70,8 +71,7 @@ fn store(unit: u32, value: Unit) { ${span.store(width, 'unit', 'value')} }`);
   },
 };
 
-const repeatedBytes = new Uint8Array(16);
-const repeated = new DataView(repeatedBytes.buffer);
+const repeated = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(16));
 
 /** Fills a vector whose elements divide 16 bytes, so that every 16 bytes of it get the same pattern. */
 export function fillOnDevice(call: Call, leaf: DeviceLeaf, count: number, value: unknown): void {
@@ -81,7 +81,7 @@ export function fillOnDevice(call: Call, leaf: DeviceLeaf, count: number, value:
   const offset = leaf.vector.placement?.offset ?? 0;
   const words = full.alg === 0 ? full.ipt : full.unrl << full.vsp2;
   const stored = type.from(type.assign(value));
-  repeatedBytes.fill(0);
+  for (let at = 0; at < 16; at += 4) repeated.setUint32(at, 0);
   for (let at = 0; at < 16; at += type.size) type.write(repeated, at, stored);
 
   for (const range of splitAtEdges([leaf], count)) {

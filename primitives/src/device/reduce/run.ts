@@ -1,6 +1,7 @@
 import type { Tiling } from '../../block/packs.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
+import { mayRound } from '../../iterators/monoids.js';
 import { FIRST_ONLY, over, type Range } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
@@ -107,6 +108,7 @@ export function runReduce(
   // The output is written after all is read.
   const extents = [...over(readAccesses(input), count, 'anyhow'), ...over(writeAccesses(output), 1)];
   const call = beginOnDevice('reduce', extents, options);
+  if (mayRound(monoid)) call.keepTiles();
   // An empty range may lie in no chunk.
   const read = count > 0 ? input : constantIterator(input.type, 0).sequence;
   reduceLevel(call, { input: read, count, monoid, initial, limit: call.limit }, output, 0, options.config);

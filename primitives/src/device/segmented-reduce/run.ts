@@ -3,6 +3,7 @@ import type { Operand } from '../../codegen/shape.js';
 import { u32 } from '../../elements/integers.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
+import { mayRound } from '../../iterators/monoids.js';
 import { over, type Range, splitAtChunks } from '../../iterators/ranges.js';
 import { advance, type Sequence } from '../../iterators/sequence.js';
 import { Arguments, memoryOf } from '../../launch/arguments.js';
@@ -139,6 +140,7 @@ export function runSegments(
     ...over(writeAccesses(job.output), segments),
   ];
   const call = beginOnDevice('segmented reduce', extents, options);
+  if (mayRound(job.monoid)) call.keepTiles();
   // An empty range may lie in no chunk.
   const read = count > 0 ? input : constantIterator(input.type, 0).sequence;
   if (segments > 0) reduceSegments(call, { ...job, input: read, limit: call.limit });

@@ -2,12 +2,12 @@
 // and a page that sorts is spared the whole scan.
 // `before` has those of earlier workgroups and then, for each 16 bins of this one, theirs.
 var<workgroup> before: array<atomic<u32>, 17>;
-var<workgroup> own: array<u32, 256>;
+var<workgroup> own: array<u32, THREADS>;
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) bin: vec3u, @builtin(local_invocation_index) thread: u32) {
   var sum = 0u;
-  for (var earlier = thread; earlier < bin.x; earlier += 256u) {
+  for (var earlier = thread; earlier < bin.x; earlier += THREADS) {
     sum += atomicLoad(&counts[earlier]);
   }
   atomicAdd(&before[0], sum);

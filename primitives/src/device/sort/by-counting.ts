@@ -9,6 +9,7 @@ import { unpack } from '../../elements/words.js';
 import { Arguments, memoryOf } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
+import { usualThreads } from '../../tuning/traits.js';
 import { countItems } from '../histogram/count.js';
 import { counting, type CountShape, UNPREPARED } from '../histogram/kernel.js';
 import { type PackShape, packWriting, writePacks } from '../transform/on-device.js';
@@ -39,7 +40,10 @@ const countKernel: Generator<CountShape<unknown>> = {
   },
 };
 
-const endsKernel: Generator<undefined> = { name: 'sort: sums', generate: () => part(binEnds) };
+const endsKernel: Generator<number> = {
+  name: 'sort: sums',
+  generate: (_, threads) => part(binEnds, { constants: { THREADS: threads } }),
+};
 
 const writeKernel: Generator<PackShape<{ readonly type: ElementType; readonly ends: Operand }>> = {
   name: 'sort: write',
@@ -75,7 +79,8 @@ export function sortByCounting(call: Call, job: SortJob): void {
   sums.parameter('bins', bins);
   sums.atomics('counts', memoryOf(counts));
   sums.atomics('ends', memoryOf(ends));
-  call.dispatch(endsKernel, sums, undefined, bins / 256);
+  const threads = usualThreads(call.traits);
+  call.dispatch(endsKernel, sums, threads, bins / threads);
   call.step('write');
   // Further packs mostly lie in the bin of the first, unless bins are short.
   const ppt = count / bins >= 2 ** 14 || type.size > 1 ? 4 : 1;

@@ -1,4 +1,4 @@
-// The dispatches of a radix sort: one histogram, and a pass for each 8 bits.
+// The dispatches of a radix sort: one histogram, and a pass for each digit.
 import type { Operand } from '../../codegen/shape.js';
 import { type ElementType, withoutAssignment } from '../../elements/element-type.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
@@ -11,7 +11,7 @@ import { groupsFor } from '../../tuning/traits.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import { sortConfig, type SortConfig } from './config.js';
 import { countDigits } from './digits.js';
-import { type Columns, passesOf, RADIX, type SortJob } from './job.js';
+import { type Columns, digitWidth, passesOf, type SortJob } from './job.js';
 import { passKernel, type PassShape } from './kernel.js';
 import { inWords, routeOf } from './route.js';
 
@@ -25,9 +25,9 @@ interface Pass extends Columns, Pick<PassShape, 'mayNumber' | 'mayDrop'> {
 /** A pass moves single items, so one kernel serves every start. */
 const singly = ({ start, count }: Range): Coverage => ({ start, count, singly: true });
 
-function planPasses(call: Call, { count, bits }: SortJob, columns: Columns, tile: number): Pass[] {
-  const keyRoute = routeOf(call, 'keys', columns.keys, count, passesOf(bits));
-  const valueRoute = columns.values && routeOf(call, 'values', columns.values, count, passesOf(bits));
+function planPasses(call: Call, { count }: SortJob, columns: Columns, tile: number, passes: number): Pass[] {
+  const keyRoute = routeOf(call, 'keys', columns.keys, count, passes);
+  const valueRoute = columns.values && routeOf(call, 'values', columns.values, count, passes);
   const indices = columns.values?.input;
   const mayNumber =
     keyRoute.length > 1 &&
@@ -53,10 +53,11 @@ function unused(call: Call, args: Arguments, purpose: string, type: ElementType)
 function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, bins: Resource | undefined): void {
   const { keys, values, mayNumber, mayDrop, partitions, stretches } = pass;
   const [first, end] = job.bits;
-  const shift = first + 8 * pass.index;
+  const width = digitWidth(config.bs);
+  const shift = first + width * pass.index;
   const tiles = partitions.map(({ count }) => Math.ceil(count / (config.bs * config.ipt)));
-  call.step(`bits ${shift} to ${Math.min(shift + 8, end)}`);
-  const passStates = reserveStates(call, { digits: RADIX, carriedWords: RADIX, tiles });
+  call.step(`bits ${shift} to ${Math.min(shift + width, end)}`);
+  const passStates = reserveStates(call, { digits: 2 ** width, carriedWords: 2 ** width, tiles });
 
   const [numbers, drops] = [mayNumber && values?.input.kind === 'counting', mayDrop && keys.output.kind === 'discard'];
 
@@ -65,11 +66,11 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
       const args = new Arguments();
       args.parameter('shift', shift);
       args.parameter('zero', 0);
-      args.parameter('mask', 2 ** Math.min(8, end - shift) - 1);
+      args.parameter('mask', 2 ** Math.min(width, end - shift) - 1);
       args.parameter('skipped', written.start);
       args.parameter('room', written.count);
       if (bins) {
-        args.parameter('first_bin', RADIX * pass.index);
+        args.parameter('first_bin', pass.index << width);
         args.atomics('bins', bins);
       }
       if (mayDrop) args.parameter('drops', Number(drops));
@@ -113,9 +114,10 @@ export function sortByDigits(call: Call, job: SortJob): void {
   const { columns, unpackings } = inWords(call, job, count);
   const config = sortConfig(call.traits, columns, count, call.options.config);
   const tile = config.bs * config.ipt;
-  const passes = planPasses(call, job, columns, tile);
+  const digits = { bits: job.bits, width: digitWidth(config.bs) };
+  const passes = planPasses(call, job, columns, tile, passesOf(digits));
   const isAlone = !call.standsIn && count <= tile && passes.every(({ partitions }) => partitions.length === 1);
-  const bins = isAlone ? undefined : countDigits(call, job);
+  const bins = isAlone ? undefined : countDigits(call, job, digits);
   for (const pass of passes) dispatchPass(call, job, config, pass, bins);
   call.step('unpack');
   for (const { input, output } of unpackings) assignOnDevice(call, [input, output], count, undefined, call.limit);

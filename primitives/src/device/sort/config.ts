@@ -1,8 +1,8 @@
 import { chooseConfig, type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperSort } from '../../tuning/sort.js';
-import { groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js';
+import { groupsFor, type Traits, usualThreads, workgroupExcess } from '../../tuning/traits.js';
 import { isStaged, stagedWords } from './columns.js';
-import { type Columns, listed, RADIX } from './job.js';
+import { type Columns, digitWidth, listed } from './job.js';
 
 /**
  * Registers bound a pass, as they limit the tiles in flight. On an H100 it was no quicker with counts of 16 bits,
@@ -30,7 +30,7 @@ export function windowsOf({ ipt, swt }: SortConfig): { WINDOWS: number; ROUNDS: 
 }
 
 function flaw({ bs, ipt, swt, lb }: SortConfig): string | undefined {
-  if (bs < RADIX || bs % 64 !== 0) return `bs is a multiple of 64, from ${RADIX} up`;
+  if (bs < 128 || bs % 64 !== 0) return 'bs is a multiple of 64, from 128 up';
   if (Math.min(ipt, swt, lb) < 1) return 'ipt, swt and lb are at least 1';
   return ipt <= 32 ? undefined : 'ipt is at most 32';
 }
@@ -38,8 +38,9 @@ function flaw({ bs, ipt, swt, lb }: SortConfig): string | undefined {
 /** The stage, a word for each digit, and the sums of groups and lanes. */
 function workgroupBytes(traits: Traits, config: SortConfig): number {
   const { kind, lanes, threads } = groupsFor(traits, config);
-  const stage = Math.max(threads * windowsOf(config).ROUNDS + 1, (3 * threads * RADIX) / 64);
-  return 4 * (stage + RADIX + threads / lanes + (kind === 'portable' ? threads : 0)) + 192;
+  const radix = 2 ** digitWidth(threads);
+  const stage = Math.max(threads * windowsOf(config).ROUNDS + 1, (3 * threads * radix) / 64);
+  return 4 * (stage + radix + threads / lanes + (kind === 'portable' ? threads : 0)) + 192;
 }
 
 const tableKey = (columns: Columns): string =>
@@ -53,7 +54,7 @@ export function sortConfig(traits: Traits, columns: Columns, count: number, give
   const ipt = !types.every(isStaged) ? 4 : words > 4 ? 8 : words > 2 ? 12 : 16;
   // Only NVIDIA's GPUs are known to serve colliding atomics in the order of their lanes.
   const usual = {
-    bs: 256,
+    bs: usualThreads(traits),
     ipt,
     swt: 12,
     lb: 8,

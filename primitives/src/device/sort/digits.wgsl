@@ -1,4 +1,4 @@
-const RADIX = 256u;
+const RADIX = 1u << DIGIT_BITS;
 
 // The bits of a key's ordered form from the bit `shift` on. The lowest 8 are right, as far as the key has them.
 fn bits_at(form: Key, shift: u32) -> u32 {

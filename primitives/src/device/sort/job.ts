@@ -13,9 +13,17 @@ export interface SortJob extends Columns {
   readonly bits: readonly [first: number, end: number];
 }
 
-export const RADIX = 256;
+/** The bits that count, and how many of them each pass takes. */
+export interface Digits {
+  readonly bits: SortJob['bits'];
+  readonly width: number;
+}
+
+/** A pass needs a thread for each value of its digit, and compatibility mode has only 128. */
+export const digitWidth = (threads: number): number => (threads < 256 ? 7 : 8);
 
 /** Without any bits, one pass copies the items. */
-export const passesOf = ([first, end]: SortJob['bits']): number => Math.max(1, Math.ceil((end - first) / 8));
+export const passesOf = ({ bits: [first, end], width }: Digits): number =>
+  Math.max(1, Math.ceil((end - first) / width));
 
 export const listed = ({ keys, values }: Columns): Column<Sequence>[] => (values ? [keys, values] : [keys]);

@@ -14,7 +14,7 @@ import { stagedColumn, valueMoving } from './columns.js';
 import { type SortConfig, windowsOf } from './config.js';
 import { keyDigits } from './digits.js';
 import guess from './guess.wgsl';
-import { RADIX } from './job.js';
+import { digitWidth } from './job.js';
 import pass from './pass.wgsl';
 import places from './places.wgsl';
 
@@ -58,17 +58,18 @@ export const passKernel: Generator<PassShape> = {
   generate(program, shape) {
     const { config, groups, keyType, keys, values, states, limit } = shape;
     const { ipt, bs } = config;
+    const width = digitWidth(bs);
     const tiling = { ITEMS: ipt, PLACE_WORDS: Math.ceil(ipt / 2), ...windowsOf(config) };
     const ballots = config.hot * config.guess !== 0 && groups.kind !== 'portable' && groups.lanes === 32;
     const placing = part(places, {
       constants: {
         ...tiling,
         ROWS: bs / 32,
-        DIGIT_GROUPS: RADIX / groups.lanes,
+        DIGIT_GROUPS: 2 ** width / groups.lanes,
         KEY_WORDS: wordsOf(keyType),
         DESCENDING: shape.descending,
       },
-      needs: [laneSums(groups), keyDigits(keyType, shape.firstBit)],
+      needs: [laneSums(groups), keyDigits(keyType, shape.firstBit, width)],
     });
     const guessing = part(guess, {
       constants: {
