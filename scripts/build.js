@@ -52,7 +52,11 @@ const mirrored = (await readdir('src', { recursive: true }))
   .filter((path) => path.endsWith('.ts') && !/^src\/(analysis\/report\/page|platforms\/web)\//.test(path));
 await build({ ...options, entryPoints: mirrored, plugins: [mirror, leanWgsl] });
 // Every start imports all built-in plugins, and one file loads faster than dozens.
-await build({ ...options, entryPoints: ['plugins/**/index.ts'], external: ['primbench'] });
+await build({
+  ...options,
+  entryPoints: ['plugins/**/index.ts', 'plugins/selftest/plugin.ts'],
+  external: ['primbench'],
+});
 await Promise.all([buildLibrary(), buildPage(), buildWeb()]);
 if (process.argv.includes('--types')) await buildTypes();
 

@@ -6,7 +6,7 @@ const inside = (parent, names) => names.map((name) => `${parent}/${name}`);
 const COMMON = [...inside('src', ['plan', 'api', 'results', 'base']), 'primitives/src'];
 const SHARED = ['src/sweep', 'src/capture', 'src/shader', 'src/wgsl', 'src/protocol', ...COMMON];
 const ANALYSIS = inside('src/analysis', ['report', 'history', 'compare']);
-const HOST = inside('src/host', ['cli', 'ab', 'tune', 'run', 'runtimes', 'discovery', 'terminal', 'files']);
+const HOST = inside('src/host', ['cli', 'ab', 'tune', 'selftest', 'run', 'runtimes', 'discovery', 'terminal', 'files']);
 
 /** The first chain that has a folder decides. The folder may import those after it, and no others. */
 const CHAINS = [
