@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
-import { format, parse } from 'node:path';
 import { UsageError } from '../../base/errors.js';
-import { type Destination, openDestination } from './destination.js';
+import { type Destination, freeNames, openDestination } from './destination.js';
 import { type Lock, tryLock } from './lock.js';
 
 /** The files that one command writes. No other primbench writes them until they are released. */
@@ -21,10 +20,8 @@ export class Claims {
   /** For a default path: where that is taken, the first of `NAME-2.json`, `NAME-3.json` … that does not exist. */
   async takeOrRename(destination: Destination, flag: string): Promise<Destination> {
     if (await this.#tryTake(destination)) return destination;
-    const { dir, name, ext } = parse(destination.path);
-    for (let number = 2; ; number++) {
-      const path = format({ dir, name: `${name}-${number}`, ext });
-      if (existsSync(path)) continue;
+    for (const names = freeNames(destination.path); ;) {
+      const path = names.next().value;
       const other = await openDestination(path, flag, destination.holds);
       // A short run may have come and gone since the first look.
       if (!(await this.#tryTake(other)) || existsSync(path)) continue;

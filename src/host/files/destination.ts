@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { constants, fstatSync, writeFileSync } from 'node:fs';
-import { access, appendFile, mkdir, readlink, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { constants, existsSync, fstatSync, writeFileSync } from 'node:fs';
+import { access, appendFile, mkdir, open, readlink, realpath, stat, writeFile } from 'node:fs/promises';
 import { devNull } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, format, join, parse, resolve } from 'node:path';
 import { ClosedPipe, ExitCode, messageOf, PrimbenchError, UsageError } from '../../base/errors.js';
+import { discard, mayBeHeld, patiently } from './held.js';
 import { type FileKind, refuseOtherKind } from './kinds.js';
 
 /** A place for output that has been tried. */
@@ -16,6 +17,8 @@ export interface Destination {
   readonly target: string;
   readonly holds: FileKind;
   write(text: string): Promise<void>;
+  /** For a state that a later write replaces. It gives up on a file that another program holds, and then gives false. */
+  writeInterim(text: string): Promise<boolean>;
 }
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -24,6 +27,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   EFBIG: 'the file would pass the largest size that is allowed',
   EACCES: 'permission denied',
   EPERM: 'permission denied',
+  EBUSY: 'another program has it open',
   EROFS: 'the file system is read-only',
   ENOTDIR: 'a part of the path is a file, not a folder',
   EEXIST: 'a part of the path is a file, not a folder',
@@ -61,31 +65,86 @@ export function wasRead(write: Promise<void>): Promise<boolean> {
   );
 }
 
-/** Replaces a file, so that a reader sees either the old text or all of the new. */
+/**
+ * Replaces a file, so that a reader sees either the old text or all of the new. Only one that another program keeps
+ * open is overwritten in place, which most such programs allow. It rejects with EBUSY for one that does not.
+ */
 export async function replaceFile(path: string, text: string, mode?: number): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
   // The library ignores a short write too, so it only gets to make, sync and rename the temporary file.
-  await writeFileAtomic(path, '', { mode, tmpfileCreated: (temporary) => writeFile(temporary, text) });
+  const tmpfileCreated = (temporary: string): Promise<void> => writeFile(temporary, text);
+  try {
+    await patiently(() => writeFileAtomic(path, '', { mode, tmpfileCreated }), 250);
+  } catch (error) {
+    if (!mayBeHeld(error)) throw error;
+    const file = await open(path, constants.O_WRONLY | constants.O_CREAT, mode);
+    try {
+      await file.writeFile(text);
+      await file.truncate(Buffer.byteLength(text));
+    } finally {
+      await file.close();
+    }
+  }
 }
+
+/** `NAME-2.json`, `NAME-3.json` … as far as they do not exist. */
+export function* freeNames(path: string): Generator<string, never> {
+  const { dir, name, ext } = parse(path);
+  for (let number = 2; ; number++) {
+    const other = format({ dir, name: `${name}-${number}`, ext });
+    if (!existsSync(other)) yield other;
+  }
+}
+
+function fileAt(path: string, target: string, holds: FileKind): Destination {
+  const writeInterim = (text: string): Promise<boolean> =>
+    replaceFile(target, text).then(
+      () => true,
+      (error: unknown) => (codeOf(error) === 'EBUSY' ? false : Promise.reject(writeError(path, error))),
+    );
+  const write = async (text: string): Promise<void> => {
+    if (await writeInterim(text)) return;
+    // This comes before the wait, so that a Ctrl-C loses nothing.
+    const spare = freeNames(path).next().value;
+    await writeFile(spare, text, { flag: 'wx' }).catch((error: unknown) => Promise.reject(writeError(spare, error)));
+    try {
+      await patiently(() => replaceFile(target, text));
+    } catch (error) {
+      throw new PrimbenchError(`${writeError(path, error).message} It is saved as ${spare} instead.`, ExitCode.failed);
+    }
+    await discard(spare);
+  };
+  return { path, kind: 'file', target, holds, write, writeInterim };
+}
+
+const streamAt = (place: Omit<Destination, 'writeInterim'>): Destination => ({
+  ...place,
+  writeInterim: async () => false,
+});
 
 /** Makes the folders and tries the path, without touching a file that is there, and refuses one of another kind. `-` is stdout. */
 export async function openDestination(path: string, flag: string, holds: FileKind): Promise<Destination> {
-  if (path === '-' || path === '/dev/stdout') return { path, kind: 'stdout', target: '-', holds, write: writeStdout };
+  if (path === '-' || path === '/dev/stdout')
+    return streamAt({ path, kind: 'stdout', target: '-', holds, write: writeStdout });
   if (path.trim() === '') throw new UsageError(`${flag} takes a path, or - for stdout, not an empty value.`);
   const { kind, target } = await locate(path).catch((error: unknown) => {
     throw new UsageError(`Cannot write ${flag} ${path}: ${causeOf(error)}.`);
   });
-  if (kind === 'file') await refuseOtherKind(target, holds, `${flag} ${path}`);
+  if (kind === 'file') {
+    await refuseOtherKind(target, holds, `${flag} ${path}`);
+    return fileAt(path, target, holds);
+  }
   // A stream such as /dev/stderr may lead to a log, which must keep what it has.
   const write = (text: string): Promise<void> =>
-    (kind === 'file' ? replaceFile(target, text) : appendFile(target, text)).catch((error: unknown) => {
+    appendFile(target, text).catch((error: unknown) => {
       throw writeError(path, error);
     });
-  return { path, kind, target, holds, write };
+  return streamAt({ path, kind, target, holds, write });
 }
 
 async function locate(path: string): Promise<Pick<Destination, 'kind' | 'target'>> {
-  if (path === '/dev/null') return { kind: 'stream', target: devNull };
+  if (path === '/dev/null' || (process.platform === 'win32' && /^(\\\\\.\\)?nul$/i.test(path)))
+    return { kind: 'stream', target: devNull };
   const found = await stat(path).catch((error: unknown) =>
     codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error),
   );
@@ -96,7 +155,7 @@ async function locate(path: string): Promise<Pick<Destination, 'kind' | 'target'
 
   const target = await followLinks(resolve(path));
   const trial = `${target}.${randomUUID().slice(0, 8)}`;
-  await writeFile(trial, '\n').finally(() => rm(trial, { force: true }));
+  await writeFile(trial, '\n').finally(() => discard(trial));
   return { kind: 'file', target };
 }
 

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { causeOf, replaceFile } from './destination.js';
+import { discard } from './held.js';
 
 const MOST_COPIES = 20;
 const COPY_NAME = /^\d{4}-\d\d-\d\dT\d{6}\.\d{3}Z-[\da-f]{12}\.json$/;
@@ -22,7 +23,7 @@ export function keeper(dataDir: string, kind: 'results' | 'tuned', note: (messag
       const older = (await readdir(folder)).filter((each) => COPY_NAME.test(each) && each !== name).sort();
       // A command that measures nothing leaves the file in place, and the next one copies it again.
       const staying = older.filter((each) => !each.endsWith(ending)).slice(1 - MOST_COPIES);
-      for (const each of older) if (!staying.includes(each)) await rm(join(folder, each), { force: true });
+      for (const each of older) if (!staying.includes(each)) await discard(join(folder, each));
     } catch (error) {
       throw new UsageError(
         `Cannot keep a copy of ${path} in ${folder}: ${causeOf(error)}. ` +

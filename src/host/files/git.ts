@@ -3,6 +3,8 @@ import type { Revision } from '../../results/model.js';
 
 // A hook of git's sets these, for its own repository and folder.
 const OF_A_HOOK = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+// Without the setting, git for Windows writes no path of over 260 characters.
+const ALWAYS = ['--no-optional-locks', '-c', 'core.longpaths=true'];
 const SOURCE_FILE = /\.([cm]?[jt]s|wgsl)$/;
 
 /** Runs git in a folder, and gives what it prints. It does not even refresh the index. */
@@ -13,7 +15,7 @@ export async function git(
   input = '',
 ): Promise<string> {
   const options = { cwd: folder, env: { ...OF_A_HOOK, LC_ALL: 'C', ...env }, input };
-  return (await execa('git', ['--no-optional-locks', ...args], options)).stdout;
+  return (await execa('git', [...ALWAYS, ...args], options)).stdout;
 }
 
 /** Of the first of these folders that is in a repository with a commit. Without one, or without git, it is empty. */

@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../../base/errors.js';
+import { patiently } from './held.js';
 
 export interface Lock {
   /** Why it keeps nobody out, as on a file system without locks. */
@@ -20,7 +21,8 @@ export async function tryLock(target: string): Promise<Lock | undefined> {
   try {
     const { default: kernel } = await import('fs-native-extensions');
     for (;;) {
-      const descriptor = openSync(path, constants.O_RDWR | constants.O_CREAT | constants.O_NOFOLLOW);
+      const flags = constants.O_RDWR | constants.O_CREAT | constants.O_NOFOLLOW;
+      const descriptor = await patiently(() => openSync(path, flags), 1000);
       const lock = lockOpened(path, descriptor, kernel.tryLock);
       if (lock !== 'gone') return lock;
     }
@@ -62,5 +64,11 @@ function lockOpened(
 }
 
 function isAt(path: string, descriptor: number): boolean {
-  return statSync(path, { bigint: true, throwIfNoEntry: false })?.ino === fstatSync(descriptor, { bigint: true }).ino;
+  try {
+    return statSync(path, { bigint: true }).ino === fstatSync(descriptor, { bigint: true }).ino;
+  } catch (error) {
+    // On Windows a deleted file may keep its name while it is open.
+    if (['ENOENT', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    throw error;
+  }
 }

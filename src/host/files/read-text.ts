@@ -3,11 +3,14 @@ import { stat } from 'node:fs/promises';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { MAX_FILE_BYTES } from '../../results/model.js';
 import { decodeText } from './decode.js';
+import { patiently } from './held.js';
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder; name a file in it',
   EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EBUSY: 'another program has it open',
 };
 
 /** What messages call a path. */
@@ -31,7 +34,7 @@ async function readBytes(path: string): Promise<Buffer> {
 /** The text of a file, or of stdin for `-`. */
 export async function readText(path: string): Promise<string> {
   try {
-    return decodeText(await readBytes(path));
+    return decodeText(await patiently(() => readBytes(path)));
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new UsageError(`Cannot read ${pathLabel(path)}: ${cause}.`);

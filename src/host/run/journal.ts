@@ -1,7 +1,8 @@
-import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, writeFileSync } from 'node:fs';
 import type { Result } from '../../results/model.js';
 import { parseResult } from '../../results/parse.js';
 import { type Destination, replaceFile, writeError } from '../files/destination.js';
+import { discard, patiently } from '../files/held.js';
 import { readText } from '../files/read-text.js';
 
 /** The NDJSON beside a result file. It gets each row at once, so that the file itself can be rewritten rarely. */
@@ -27,15 +28,16 @@ export class Journal {
   async append(lines: string): Promise<void> {
     try {
       if (this.#descriptor !== undefined) return writeFileSync(this.#descriptor, lines);
-      await replaceFile(this.path, lines);
-      this.#descriptor = openSync(this.path, 'a');
+      await patiently(() => replaceFile(this.path, lines));
+      this.#descriptor = await patiently(() => openSync(this.path, 'a'));
     } catch (error) {
       throw writeError(this.path, error);
     }
   }
 
-  remove(): void {
+  /** One that has to stay does no harm: it counts only beside an unfinished file of its own run. */
+  async remove(): Promise<void> {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
-    rmSync(this.path, { force: true });
+    await discard(this.path);
   }
 }

@@ -14,7 +14,8 @@ export async function markOutdated(file: Destination, warn: (message: string) =>
   const context = { ...earlier.result.context, outdated_since: `${new Date().toISOString().slice(0, 19)}Z` };
   const format = earlier.layout === 'json' ? formatJson : formatNdjson;
   try {
-    await file.write(format({ ...earlier.result, context }));
+    if (!(await file.writeInterim(format({ ...earlier.result, context }))))
+      throw new Error('Another program has it open.');
   } catch (error) {
     warn(`The earlier run in ${file.path} could not be marked as outdated. ${messageOf(error)}`);
   }

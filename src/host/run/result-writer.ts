@@ -9,7 +9,7 @@ import {
   type Result,
   summaryLine,
 } from '../../results/model.js';
-import { wasRead, writeStdout } from '../files/destination.js';
+import { type Destination, wasRead, writeStdout } from '../files/destination.js';
 import { commandSecs } from './command-clock.js';
 import { Journal } from './journal.js';
 import type { Output, Outputs } from './outputs.js';
@@ -73,9 +73,9 @@ export class ResultWriter {
       if (withdrawsRow || performance.now() >= this.#nextSave) await this.#checkpoint();
     } else if (outcome.kind === 'row' || withdrawsRow) {
       // The file comes first, because a journal counts only beside the file of its own run.
-      this.#isSaving = true;
-      await this.#checkpoint();
-      await this.#journal?.append(this.#lines());
+      const held = await this.#checkpoint();
+      this.#isSaving = !held.some((destination) => destination === this.outputs.resultFile);
+      if (this.#isSaving) await this.#journal?.append(this.#lines());
     }
     await this.#stream(line);
   }
@@ -85,16 +85,16 @@ export class ResultWriter {
     const result = this.#result(complete);
     const isTooSlow = !complete && this.#saveMsPerRow * this.outcomes.length > MAX_HASTY_SAVE_MS;
     // Files that once had a row are this run's, even if that row has failed since.
-    const hasRows = this.#isSaving || result.specializations.length > 0;
+    const hasRows = this.saved.size > 0 || result.specializations.length > 0;
     const files = this.#outputs(true).filter(
       ({ destination }) => hasRows || (complete && !existsSync(destination.target)),
     );
     const errors: unknown[] = [];
-    for (const output of [...(isTooSlow && this.#journal ? [] : files), ...this.#outputs(false)]) {
+    for (const output of [...(isTooSlow && this.#journal && this.#isSaving ? [] : files), ...this.#outputs(false)]) {
       try {
         // A reader that stops early, such as head, must not hide a failed row from the exit code.
         await wasRead(this.#write(output, result));
-        if (hasRows && output.destination === this.outputs.resultFile) this.#journal?.remove();
+        if (hasRows && output.destination === this.outputs.resultFile) await this.#journal?.remove();
       } catch (error) {
         errors.push(error);
       }
@@ -109,17 +109,24 @@ export class ResultWriter {
     await (this.outputs.outlivesStdout ? wasRead(writeStdout(lines)) : writeStdout(lines));
   }
 
-  /** The cost of a rewrite grows with the rows, so rewrites get rarer and keep to a fixed share of the time. */
-  async #checkpoint(): Promise<void> {
+  /**
+   * Gives the files that other programs hold, which have to wait for the next one. The cost of a rewrite grows with
+   * the rows, so rewrites get rarer and keep to a fixed share of the time.
+   */
+  async #checkpoint(): Promise<Destination[]> {
     const start = performance.now();
-    const files = this.#outputs(true);
-    const result = files.length > 0 ? this.#result(false) : undefined;
-    if (result) for (const output of files) await this.#write(output, result);
+    const held: Destination[] = [];
+    let result: Result | undefined;
+    for (const { destination, format } of this.#outputs(true)) {
+      if (await destination.writeInterim(format((result ??= this.#result(false))))) this.saved.add(destination.path);
+      else held.push(destination);
+    }
     const ms = performance.now() - start;
     // The first one also loads the libraries, and says little about the later ones.
     const isFirst = this.#nextSave === 0;
     this.#saveMsPerRow = isFirst || this.outcomes.length < 1000 ? 0 : ms / this.outcomes.length;
     this.#nextSave = performance.now() + Math.max(MIN_SAVE_INTERVAL_MS, isFirst ? 0 : ms / SHARE_OF_TIME);
+    return held;
   }
 
   async #write({ destination, format }: Output, result: Result): Promise<void> {

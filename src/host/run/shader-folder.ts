@@ -1,11 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { lstat, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { safeText } from '../../analysis/report/text.js';
 import { UsageError } from '../../base/errors.js';
 import type { KernelSource } from '../../protocol/ending.js';
 import { withHash, withoutHash } from '../../results/kernel-labels.js';
 import { causeOf, replaceFile, writeError } from '../files/destination.js';
+import { discard, patiently } from '../files/held.js';
 
 type Module = KernelSource['modules'][number];
 
@@ -53,7 +54,7 @@ export class ShaderFolder {
     const trial = join(path, randomUUID());
     try {
       await mkdir(path, { recursive: true });
-      await writeFile(trial, '').finally(() => rm(trial, { force: true }));
+      await writeFile(trial, '').finally(() => discard(trial));
     } catch (error) {
       throw new UsageError(`Cannot write --shaders ${path}: ${causeOf(error)}.`);
     }
@@ -83,11 +84,11 @@ export class ShaderFolder {
     const [key, path] = [name.toLowerCase(), join(this.path, name)];
     if (this.#texts.has(key)) return this.#texts.get(key) === text;
     const found = await lstat(path).catch(() => undefined);
-    const earlier = found?.isFile() ? await readFile(path, 'utf8').catch(() => '') : '';
+    const earlier = found?.isFile() ? await patiently(() => readFile(path, 'utf8')).catch(() => '') : '';
     const isReplaceable = !this.keepsEarlier && earlier === sealed(earlier.slice(0, earlier.lastIndexOf(SEAL)));
     if (found && earlier !== text && !isReplaceable) return false;
     if (earlier !== text)
-      await replaceFile(path, text).catch((error: unknown) => Promise.reject(writeError(path, error)));
+      await patiently(() => replaceFile(path, text)).catch((error: unknown) => Promise.reject(writeError(path, error)));
     this.#texts.set(key, text);
     return true;
   }

@@ -70,7 +70,7 @@ function reporter(
   let lastSaved = commandSecs();
   return async (progress) => {
     if (progress.group.search && (progress.stage === 'done' || commandSecs() - lastSaved >= SAVE_INTERVAL_SECS)) {
-      await outputs.find(({ kind }) => kind === 'file')?.write(formatTuned(withEarlier(progress.file, earlier)));
+      await outputs.find(({ kind }) => kind === 'file')?.writeInterim(formatTuned(withEarlier(progress.file, earlier)));
       lastSaved = commandSecs();
     }
     const { group, position, count: total } = progress;

@@ -9,6 +9,7 @@ import type { Checkout } from '../../../protocol/plugin-source.js';
 import { isInstalled, isWithin, moved } from '../../discovery/paths.js';
 import { isShared } from '../../discovery/shared-packages.js';
 import { git } from '../../files/git.js';
+import { patiently } from '../../files/held.js';
 import { type Difference, installedFrom } from './dependencies.js';
 import { DEPENDENCY_KEYS, type LockFile, packageJsonOf, patchesOf } from './pins.js';
 import { withScratch } from './scratch.js';
@@ -132,7 +133,7 @@ async function installInto(
   const builder = command[0] === 'pnpm' || command.includes('--immutable') ? command[0] : 'npm';
   const names = unbuilt.flatMap((folder) => packageJsonOf(folder).name ?? []);
   if (names.length > 0) await run([builder, 'rebuild', ...new Set(names)], project, signal);
-  await rm(join(project, '.npmrc'), { force: true });
+  await patiently(() => rm(join(project, '.npmrc'), { force: true }));
 }
 
 function hasInstallScript(folder: string): boolean {
@@ -175,9 +176,9 @@ export async function install(checkout: Checkout, difference: Difference, instal
       await withScratch(cache, async (scratch) => {
         await installInto(join(scratch, 'tree'), checkout, difference, signal);
         // Another run may have been quicker.
-        await rename(join(scratch, 'tree'), folder).catch(
-          (error: unknown) => existsSync(folder) || Promise.reject(error),
-        );
+        const move = (): Promise<unknown> =>
+          rename(join(scratch, 'tree'), folder).catch((error: unknown) => existsSync(folder) || Promise.reject(error));
+        await patiently(move, 60_000);
       });
     }
     await utimes(folder, new Date(), new Date());

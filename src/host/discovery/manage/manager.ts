@@ -1,9 +1,10 @@
 import type { Config } from '@oclif/core';
 import { existsSync, realpathSync } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { messageOf, UsageError } from '../../../base/errors.js';
 import { maskOutput, maskSource } from '../../../base/mask-secrets.js';
+import { discard } from '../../files/held.js';
 import { divertStdout } from '../divert-stdout.js';
 import { type InstalledPlugin, installedPlugins } from '../installed.js';
 import { loadPlugins } from '../load.js';
@@ -76,7 +77,7 @@ export class PluginManager {
       const root = await npmInstall(url, project, { registry: this.config.npmRegistry, signal });
       return await this.enter({ name: await checkedName(root), type: 'user', root, url }, options);
     } catch (error) {
-      if (project) await rm(project, { recursive: true, force: true });
+      if (project) await discard(project, { recursive: true });
       signal?.throwIfAborted();
       const cause = maskOutput(messageOf(error), [url, this.config.npmRegistry ?? '']);
       throw new UsageError(`${maskSource(url)} was not installed. ${cause}`);
@@ -93,7 +94,7 @@ export class PluginManager {
   private async removeCopy(plugin: InstalledPlugin | undefined): Promise<void> {
     if (plugin?.type !== 'user') return;
     const [project] = relative(this.projects, plugin.root).split(sep);
-    if (project?.startsWith('plugin-')) await rm(join(this.projects, project), { recursive: true, force: true });
+    if (project?.startsWith('plugin-')) await discard(join(this.projects, project), { recursive: true });
   }
 }
 

@@ -4,6 +4,7 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
 import { holdsSecret } from '../../../base/mask-secrets.js';
+import { patiently } from '../../files/held.js';
 import { readManifest } from '../manifest.js';
 import { isWithin } from '../paths.js';
 import { sharedPackages } from '../shared-packages.js';
@@ -39,14 +40,14 @@ async function installPrivately(spec: string, folder: string, options: NpmOption
   const cache = join(folder, 'cache');
   await runInstall(['--cache', cache, '--logs-dir', cache], folder, options, env);
   const traces = [cache, join(folder, 'package-lock.json'), join(folder, 'node_modules/.package-lock.json')];
-  for (const path of traces) await rm(path, { recursive: true, force: true });
+  for (const path of traces) await patiently(() => rm(path, { recursive: true, force: true }));
   await writeProject(folder);
 
   const unnamed = join(folder, 'node_modules', UNNAMED);
   const root = join(folder, 'node_modules', String(readManifest(unnamed).name));
   if (existsSync(root) || !isWithin(folder, root)) return unnamed;
   await mkdir(dirname(root), { recursive: true });
-  await rename(unnamed, root);
+  await patiently(() => rename(unnamed, root));
   return root;
 }
 

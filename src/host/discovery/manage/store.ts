@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { ExitCode, PrimbenchError } from '../../../base/errors.js';
 import { sleep } from '../../../base/sleep.js';
 import { replaceFile, writeError } from '../../files/destination.js';
+import { patiently } from '../../files/held.js';
 import { type Lock, tryLock } from '../../files/lock.js';
 import { type InstalledPlugin, installedPlugins, PRIVATE } from '../installed.js';
 import { readManifest } from '../manifest.js';
@@ -45,7 +46,9 @@ export async function setEntry(
     check?.(listed);
     const plugins = [...listed.filter((other) => other.name !== name), ...(plugin ? [plugin] : [])];
     const text = JSON.stringify({ ...manifest, oclif: { schema: 1, plugins } }, undefined, 2);
-    await replaceFile(path, text, PRIVATE).catch((error: unknown) => Promise.reject(writeError(path, error)));
+    await patiently(() => replaceFile(path, text, PRIVATE)).catch((error: unknown) =>
+      Promise.reject(writeError(path, error)),
+    );
     return listed.find((other) => other.name === name);
   } finally {
     lock.release();
