@@ -86,8 +86,16 @@ export interface Request {
   readonly argument: unknown;
 }
 
+/** Whose code threw. */
+export interface Culprit {
+  /** Where the runtime knows. */
+  readonly rowId?: string;
+  /** Where it can only guess. */
+  readonly suspectId?: string;
+}
+
 export type Message =
   | { readonly type: 'reply'; readonly value: unknown }
   | { readonly type: 'progress'; readonly progress: Progress }
-  /** An error that nothing caught. The worker is of no further use. `rowId` is the row whose code it was, if known. */
-  | { readonly type: 'fault'; readonly reason: string; readonly rowId?: string };
+  /** An error that nothing caught. The worker is of no further use. */
+  | ({ readonly type: 'fault'; readonly reason: string } & Culprit);

@@ -42,7 +42,7 @@ it.each([
   ['a crash', (worker) => worker.crash('crash'), 'failed', 'It broke.'],
   ['a full heap', (worker) => worker.crash('memory'), 'skipped', 'It broke.'],
   ['a hang', () => {}, 'failed', expect.stringMatching(/more than 5 s.*--timeout/)],
-  ['an error of unknown origin', (worker) => worker.fault(), 'failed', 'Uncaught error: nobody waited'],
+  ['an error of its own', (worker) => worker.fault('b/'), 'failed', 'Uncaught error: nobody waited'],
   ['a row that damages it', (worker) => worker.measured(true), 'row', undefined],
 ])('replaces the worker after %s, at the cost of that row alone', async (_, act, kind, reason) => {
   expect(await sweep(atB(act))).toMatchObject({
@@ -60,6 +60,14 @@ it('blames a late error on the row that started it, and measures the row in flig
   );
   expect(late).toMatchObject({ log: 'start a b end start b c', kinds: ['row a', 'failed a', 'row b', 'row c'] });
   expect(late.reason).toMatch(/after it had ended.*nobody waited/);
+});
+
+it('blames the row in flight, and not the suspect, for an error that comes again in a new worker', async () => {
+  expect(await sweep(atB((worker) => worker.fault(undefined, 'a/')))).toMatchObject({
+    log: 'start a b end start b end start c',
+    kinds: ['row a', 'failed b', 'row c'],
+    reason: 'Uncaught error: nobody waited',
+  });
 });
 
 it('never goes on with another adapter', async () => {

@@ -76,7 +76,7 @@ export function scriptedRuntime(
       skips: (reason) => reply({ status: 'skipped', reason }),
       fails: (reason, cause = 'error') => reply({ status: 'failed', cause, reason }),
       crash: (kind) => events.lost(new WorkerLost('It broke.', kind)),
-      fault: (rowId) => events.message({ type: 'fault', reason: 'nobody waited', rowId }),
+      fault: (rowId, suspectId) => events.message({ type: 'fault', reason: 'nobody waited', rowId, suspectId }),
     });
     function act({ method, argument }) {
       if (method === 'plan') return reply();

@@ -114,6 +114,18 @@ describe.each(RUNTIMES)('--runtime %s', (runtime) => {
   });
 });
 
+it('fails the row whose leftover code throws, and never the row in flight', async () => {
+  const run = start(['run', fixture('late.bench.js'), '--runtime', 'chrome', '--adapter', 'software', ...BRIEF]);
+  const { exitCode, stderr } = await run.command;
+  const { failed, specializations } = run.result();
+  const reason = expect.stringMatching(/after it had ended.*left over.*late\.bench\.js:7/);
+  expect(failed.map(({ meta, reason }) => [meta.step, reason])).toEqual([
+    ['0 timer guilty', reason],
+    ['1 promise guilty', reason],
+  ]);
+  expect([exitCode, specializations.length, stderr]).toEqual([1, 4, has('the code of an earlier row threw')]);
+});
+
 it('bundles an installed package with its dependencies', async () => {
   const [cwd, env] = [scratchFolder(), { PRIMBENCH_DATA_DIR: scratchFolder() }];
   cpSync('examples/reduce', join(cwd, 'reduce'), { recursive: true });

@@ -2,7 +2,7 @@ import { shortened } from '../../base/reason.js';
 import { sleep } from '../../base/sleep.js';
 import type { FailureCause } from '../../protocol/ending.js';
 import type { Progress } from '../../protocol/measurer.js';
-import type { Message, Methods, ReplyOf, Request, RequestOf } from '../../protocol/messages.js';
+import type { Culprit, Message, Methods, ReplyOf, Request, RequestOf } from '../../protocol/messages.js';
 
 /** The worker died, hung or met an error that nothing caught. */
 export class WorkerLost extends Error {
@@ -10,8 +10,7 @@ export class WorkerLost extends Error {
     message: string,
     /** `reload`: a visitor's page was loaded anew, which need not be the row's doing. */
     readonly kind: FailureCause | 'memory' | 'reload',
-    /** The row whose code threw, if that is known. */
-    readonly rowId?: string,
+    readonly culprit: Culprit = {},
   ) {
     super(message);
   }
@@ -62,7 +61,7 @@ export class Connection {
     this.#worker = launch({
       message: (message) => {
         if (message.type === 'fault')
-          this.#lose(new WorkerLost(`Uncaught error: ${shortened(message.reason)}`, 'error', message.rowId));
+          this.#lose(new WorkerLost(`Uncaught error: ${shortened(message.reason)}`, 'error', message));
         else this.#listener?.(message);
       },
       output: (line) => this.onOutput(line),

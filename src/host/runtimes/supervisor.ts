@@ -45,6 +45,8 @@ export class Supervisor implements Measurer {
   readonly #plans = new Map<boolean, LoadedPlan>();
   /** The plans that this worker has. */
   #loaded = new WeakSet<LoadedPlan>();
+  /** The rows whose code has run in this worker. */
+  readonly #guests = new Set<string>();
   /** The last loss that was put down to a row. */
   #blamed: WorkerLost | undefined;
   /** Until a worker is lost: with several rows at work, nothing tells whose doing that was. */
@@ -149,13 +151,30 @@ export class Supervisor implements Measurer {
     const late = this.#lateFailure();
     if (late) return late;
     const worker = await this.#readyWorker(signal);
+    for (const id of ids) if (id !== CEILING_ID) this.#guests.add(id);
     try {
       const answer = await request(worker);
       if (([answer].flat() as (Ending | null)[]).some((ending) => ending?.needsFreshWorker)) await worker.close(0);
       return answer;
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
-      if (error.rowId !== undefined && !ids.includes(error.rowId)) return this.#ask(ids, signal, request);
+      const again = (): Promise<T | Unmeasured | LateFailure> => this.#ask(ids, signal, request);
+      const { rowId, suspectId } = error.culprit;
+      if (rowId !== undefined && !ids.includes(rowId)) return again();
+      const earlier = [...this.#guests].filter((id) => !ids.includes(id));
+      if (error.kind === 'error' && rowId === undefined && earlier.length > 0) {
+        // It is an earlier row's doing unless it comes again in a worker that none of them has run in.
+        const blamed = this.#blamed;
+        await this.#restart(signal);
+        const answer = await again();
+        if (this.#blamed !== blamed) return answer;
+        return (
+          this.#blame(
+            error,
+            earlier.find((id) => id === suspectId),
+          ) ?? answer
+        );
+      }
       // A phone's browser also reloads a page that has crashed, so the second time counts.
       if (error.kind === 'reload' && !wasReloaded) return this.#ask(ids, signal, request, true);
       this.#blamed = error;
@@ -172,10 +191,15 @@ export class Supervisor implements Measurer {
   /** It is told before the worker is replaced, which may fail. */
   #lateFailure(): LateFailure | undefined {
     const { loss } = this.#connection;
-    if (loss?.rowId === undefined || loss === this.#blamed) return undefined;
+    if (loss?.kind !== 'error' || loss === this.#blamed) return undefined;
     this.#blamed = loss;
-    const reason = `Its code threw after it had ended, so an "await" is missing. ${loss.message}`;
-    return { status: 'late', id: loss.rowId, ending: { status: 'failed', cause: 'error', reason } };
+    return this.#blame(loss, loss.culprit.rowId ?? loss.culprit.suspectId);
+  }
+
+  #blame({ message }: WorkerLost, id: string | undefined): LateFailure | undefined {
+    const problem = `threw after it had ended, so an "await" is missing. ${message}`;
+    if (id === undefined) return void this.options.log(`Warning: the code of an earlier row ${problem}`);
+    return { status: 'late', id, ending: { status: 'failed', cause: 'error', reason: `Its code ${problem}` } };
   }
 
   async #readyWorker(signal: AbortSignal | undefined): Promise<Connection> {
@@ -194,7 +218,9 @@ export class Supervisor implements Measurer {
       }
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
-      if (error.kind === 'reload') return this.#readyWorker(signal);
+      // What an earlier row left running is no fault of these plugins.
+      if (error.kind === 'reload' || (error.kind === 'error' && this.#guests.size > 0))
+        return this.#readyWorker(signal);
       throw new PrimbenchError(`The worker could not load the plugins. ${error.message}`, ExitCode.failed);
     }
     return this.#connection;
@@ -205,6 +231,7 @@ export class Supervisor implements Measurer {
     await this.#connection.close();
     await this.options.beforeRestart?.();
     this.#loaded = new WeakSet();
+    this.#guests.clear();
     for (const secs of RESTART_PAUSES_SECS) {
       await sleep(secs * 1000, signal);
       const worker = await this.first.restart(signal);

@@ -13,7 +13,7 @@ import { findAdapters } from './adapters.js';
 import { nudgeWhileWaiting } from './nudge.js';
 import { loadRows } from './plugins.js';
 import { defineSiteFetch } from './site-fetch.js';
-import { startTimerTracer } from './timer-tracer.js';
+import { clearSuspicion, startTimerTracer, suspectedRow } from './timer-tracer.js';
 
 const MAX_LINE_LENGTH = 10_000;
 
@@ -76,12 +76,12 @@ for (const level of ['debug', 'log', 'info', 'warn', 'error'] as const) {
 
 const fault = (event: Event, error: unknown): void => (
   event.preventDefault(),
-  send({ type: 'fault', reason: reasonOf(error) })
+  send({ type: 'fault', reason: reasonOf(error), suspectId: suspectedRow() })
 );
 addEventListener('error', (event) => fault(event, event.error ?? event.message));
 addEventListener('unhandledrejection', (event) => fault(event, event.reason));
 addEventListener('message', ({ data }: MessageEvent<WorkerInput>) => {
-  if (data.type === 'request') void take(data.request);
+  if (data.type === 'request') void take(data.request).then(clearSuspicion);
   else if (data.type === 'reading') sensors.take(data.reading);
   else onVisible?.(data.hidings);
 });

@@ -15,7 +15,12 @@ export class Coroutine {
   #resume: (() => void) | undefined;
   #isResumed = false;
 
-  constructor(benchmark: Benchmark, state: RowState, scope: RowScope, trace: Trace) {
+  constructor(
+    benchmark: Benchmark,
+    state: RowState,
+    scope: RowScope,
+    private readonly trace: Trace,
+  ) {
     let pause = (): void => {};
     this.paused = new Promise((resolve) => (pause = resolve));
     this.view = state.view(() => {
@@ -42,7 +47,7 @@ export class Coroutine {
   /** Lets `state.run` return, or throw the row's failure, and waits for the rest of the benchmark. */
   resume(): Promise<void> {
     this.#isResumed = true;
-    this.#resume?.();
+    this.trace.run(() => this.#resume?.());
     return this.#ended;
   }
 }

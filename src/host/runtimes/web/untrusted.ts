@@ -41,7 +41,7 @@ const report = union('type', {
   progress: [
     { worker: whole, progress: record({ batches: whole, window: whole, callNs: amount, noisePercent: amount }) },
   ],
-  fault: [{ worker: whole, reason: prose }],
+  fault: [{ worker: whole, reason: prose }, { suspectId: prose }],
   output: [{ worker: whole, line: prose }],
   visibility: [{ isHidden: flag }],
 });

@@ -80,7 +80,7 @@ export class Visit {
   }
 
   #located(message: Message): Message {
-    if (message.type === 'fault') return { type: 'fault', reason: this.bundle.locate(message.reason) };
+    if (message.type === 'fault') return { ...message, reason: this.bundle.locate(message.reason) };
     if (message.type !== 'reply' || !message.value) return message;
     // Of all replies, only an ending has a reason.
     const located = (ending: Ending | null): Ending | null =>
