@@ -4,7 +4,7 @@ import ts from 'typescript-eslint';
 import { layers } from './scripts/lint-layers.js';
 
 // These run in a page too, and so use nothing of Node, nor any package that does.
-const portable = ['src/{worker,platforms/web,sweep,protocol,plan,api,results,base}/**', 'primitives/src/**'];
+const portable = ['src/{worker,recorder,platforms/web,sweep,protocol,plan,api,results,base}/**', 'primitives/src/**'];
 const portablePackages = [
   'primbench',
   '@exodus/bytes',

@@ -18,4 +18,6 @@ export async function buildWeb() {
   );
   await build({ ...options, entryPoints: shared, splitting: true });
   await build({ ...options, entryPoints: pages });
+  // `capture` puts this into pages and workers as a classic script.
+  await build({ ...options, entryPoints: [`${client}/recorder.ts`], format: 'iife', outdir: 'dist/src/platforms/web' });
 }

@@ -6,14 +6,33 @@ const inside = (parent, names) => names.map((name) => `${parent}/${name}`);
 const COMMON = [...inside('src', ['plan', 'api', 'results', 'base']), 'primitives/src'];
 const SHARED = ['src/sweep', 'src/capture', 'src/shader', 'src/wgsl', 'src/protocol', ...COMMON];
 const ANALYSIS = inside('src/analysis', ['report', 'history', 'compare']);
-const HOST = inside('src/host', ['cli', 'ab', 'tune', 'selftest', 'run', 'runtimes', 'discovery', 'terminal', 'files']);
+const HOST = inside('src/host', [
+  'cli',
+  'ab',
+  'tune',
+  'capture',
+  'selftest',
+  'run',
+  'runtimes',
+  'discovery',
+  'terminal',
+  'files',
+]);
 
 /** The first chain that has a folder decides. The folder may import those after it, and no others. */
 const CHAINS = [
   [...ANALYSIS, ...COMMON],
   ['src/worker', ...SHARED],
+  ['src/recorder', ...SHARED],
   ['src/commands', ...HOST, ...ANALYSIS, ...SHARED],
-  ['src/platforms', 'src/worker', ...inside('src/host', ['runtimes', 'discovery', 'files']), ...ANALYSIS, ...SHARED],
+  [
+    'src/platforms',
+    'src/worker',
+    'src/recorder',
+    ...inside('src/host', ['capture', 'runtimes', 'discovery', 'files']),
+    ...ANALYSIS,
+    ...SHARED,
+  ],
 ];
 
 const root = resolve(import.meta.dirname, '..');

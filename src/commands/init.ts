@@ -1,4 +1,5 @@
 import { Args, Flags } from '@oclif/core';
+import { shellWord } from '../analysis/report/text.js';
 import { BaseCommand } from '../host/cli/base-command.js';
 import { writeEditorTypes, writePlugin, writeShader } from '../host/discovery/manage/scaffold.js';
 import { isShaderPath } from '../protocol/shader-file.js';
@@ -28,7 +29,7 @@ export default class Init extends BaseCommand {
       await writeEditorTypes(args.dir);
       return this.log(`A tsconfig.json in ${args.dir} gets the types with "extends": "./.primbench/tsconfig.json".`);
     }
-    const dir = /^[\w./\\:-]+$/.test(args.dir) ? args.dir : `'${args.dir.replaceAll("'", "'\\''")}'`;
+    const dir = shellWord(args.dir);
     if (isShaderPath(args.dir)) {
       await writeShader(args.dir);
       this.log(`Created the shader ${args.dir}. Its comments say how it is measured.`);

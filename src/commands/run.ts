@@ -1,9 +1,16 @@
+import type { Interfaces } from '@oclif/core';
 import { existsSync } from 'node:fs';
 import { untouchedWarning } from '../analysis/report/text.js';
 import { ExitCode } from '../base/errors.js';
+import { DEFAULTS } from '../host/capture/job.js';
+import { isPage } from '../host/capture/target.js';
 import { runFlags } from '../host/cli/flags.js';
 import { fileArgs, PlanCommand } from '../host/cli/plan-command.js';
 import { readCommandSettings, readSettings } from '../host/cli/read-flags.js';
+import type { Runtime } from '../host/runtimes/runtime.js';
+import { SETTINGS } from '../plan/settings-table.js';
+
+type Parsed = Pick<Interfaces.ParserOutput, 'argv' | 'raw'> & { flags: Interfaces.InferredFlags<typeof runFlags> };
 
 export default class Run extends PlanCommand {
   static override summary = 'Check and measure benchmarks.';
@@ -15,6 +22,7 @@ export default class Run extends PlanCommand {
     "<%= config.bin %> run --algo fill -a type=i32 -a 'elements[pow2]=[20:28:4]' --json",
     "<%= config.bin %> run my.bench.ts --size '[1MiB,16MiB,256MiB]' --csv-out sizes.csv",
     '<%= config.bin %> run my.bench.ts --runtime firefox',
+    '<%= config.bin %> run http://localhost:5173 --runtime chrome --profile',
     '<%= config.bin %> run --shard 2/8 --json-out part-2.json --resume',
   ];
   static override args = fileArgs;
@@ -22,8 +30,27 @@ export default class Run extends PlanCommand {
 
   async run(): Promise<void> {
     const parsed = await this.parse(Run);
-    const { flags } = parsed;
+    const [{ flags }, files] = [parsed, parsed.argv as string[]];
     const runtime = await this.runtime(flags);
+    if (!files.some(isPage)) return this.#measure(parsed, runtime);
+    const [{ withPagesCaptured }, { colours }] = await Promise.all([
+      import('../host/capture/pages.js'),
+      import('../host/cli/colour.js'),
+    ]);
+    const { seed = SETTINGS.seed.default } = readSettings(flags);
+    // Another runtime's program, and the names of its adapters, mean nothing to Chrome.
+    const inChrome = flags.runtime?.toLowerCase() === 'chrome' && {
+      adapter: flags.adapter,
+      runtimePath: flags['runtime-path'],
+    };
+    const adapter = flags.adapter?.toLowerCase() === 'software' ? 'software' : undefined;
+    const options = { ...DEFAULTS, seed, adapter, ...inChrome, dataDir: this.config.dataDir };
+    const raw = parsed.raw.filter(({ type, input }) => type !== 'arg' || !isPage(input));
+    await withPagesCaptured(files, options, colours, (argv) => this.#measure({ flags, argv, raw }, runtime));
+  }
+
+  async #measure(parsed: Parsed, runtime: Runtime): Promise<void> {
+    const { flags } = parsed;
     const plan = await this.plan(parsed, runtime);
     const [given, command] = [readSettings(flags), readCommandSettings(flags)];
     const [{ claimOutputs, openOutputs }, { runPlan }, { colours }] = await Promise.all([

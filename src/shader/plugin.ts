@@ -28,7 +28,7 @@ function notCompute({ path, code }: ShaderFile): Mistake {
   const line = code.split('\n').findIndex((text) => text.includes(`@${stage}`)) + 1;
   return new Mistake(
     `${path}:${line}`,
-    `This is a ${stage} shader, and only compute shaders can be run. A plugin can draw with it: "primbench init FOLDER" starts one.`,
+    `This is a ${stage} shader, and only compute shaders can be run alone. Capture the page or script that draws with it: primbench capture URL`,
   );
 }
 

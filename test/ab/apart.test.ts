@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Realm } from '../../src/base/realm.js';
-import { withScratch } from '../../src/host/ab/versions/scratch.js';
+import { withScratch } from '../../src/host/files/scratch.js';
 import { abJson, callsPlugin, changes, GLOBAL_ROWS, laterFiles, repository } from '../support/ab.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { commitAll, writeFiles } from '../support/plugins.js';
@@ -99,7 +99,7 @@ test('a realm has its own additions, replacements and deletions', async () => {
 
 test("a killed run's folder is removed by the next run, and a live one's is not", async () => {
   const parent = scratchFolder();
-  const scratch = new URL('../../dist/src/host/ab/versions/scratch.js', import.meta.url);
+  const scratch = new URL('../../dist/src/host/files/scratch.js', import.meta.url);
   const code = `await (await import('${scratch}')).withScratch(process.argv[1], () => process.kill(process.pid, 'SIGKILL'));`;
   mkdirSync(join(parent, 'primbench-ab-notes'));
   await withScratch(parent, async (live) => {

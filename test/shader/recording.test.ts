@@ -139,7 +139,10 @@ test.each([
   [points(), /:1: v.npy has the shape \(3, 2\)/, npy('3, 2', six)],
   [points(), /:1: v.npy is cut short/, npy('3, 3', six)],
   [points(), /:1: v.npy is no .npy file/, six],
-  ['\n@fragment fn main() {}', /:2: This is a fragment shader, and only compute shaders can be run. A plugin can draw/],
+  [
+    '\n@fragment fn main() {}',
+    /:2: This is a fragment shader, and only compute shaders can be run alone.*primbench capture/,
+  ],
 ])('mistake %# names its line and its cause', async (code, message, bytes = six) => {
   await expect(recordingOf(code, { files: { 'v.npy': bytes } })).rejects.toThrow(message);
 });

@@ -24,3 +24,8 @@ export function count(amount: number, noun: string): string {
 export function untouchedWarning(path: string): string {
   return `Nothing was measured, so ${path} still holds an earlier run.`;
 }
+
+/** A path as it is typed into a shell. */
+export function shellWord(text: string): string {
+  return /^[\w./\\:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

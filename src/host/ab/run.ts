@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseBy } from '../../analysis/compare/pair.js';
+import { withScratch } from '../files/scratch.js';
 import { interruptible } from '../run/interrupt.js';
 import { Comparer } from './comparer.js';
 import type { AbOptions } from './options.js';
 import { versionsOf } from './versions/index.js';
-import { withScratch } from './versions/scratch.js';
 import { View } from './view.js';
 import { watchSaves } from './watch.js';
 

@@ -8,7 +8,7 @@ import { HAS_GROUPS, killTree } from '../kill.js';
 export type Environment = Readonly<Record<string, string>>;
 
 // Dawn prints this for every adapter that it looks at.
-const NOISE = /^Warning: \w+ artificially reduced/;
+export const NOISE = /^Warning: \w+ artificially reduced/;
 
 /** Starts the worker as a child process. Dawn writes to stdout from C, so the child never gets ours. */
 export function launchChild(env: Environment, events: WorkerEvents): WorkerHandle {

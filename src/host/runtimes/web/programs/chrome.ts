@@ -1,10 +1,11 @@
 import { toggleFlags } from '../../node/dawn.js';
 import type { Program } from './program.js';
 
-const OFFLINE = [
+/** These keep a page from the network. */
+export const OFFLINE = ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+const QUIET = [
   ...['--no-first-run', '--no-default-browser-check', '--disable-background-networking', '--disable-component-update'],
-  ...['--disable-sync', '--disable-extensions', '--disable-breakpad', '--disable-quic', '--no-proxy-server'],
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ...['--disable-sync', '--disable-extensions', '--disable-breakpad', '--disable-quic'],
 ];
 // Without these it takes its software adapter, even on a machine with a GPU.
 const LINUX_GPU = ['--enable-features=Vulkan', '--use-angle=vulkan', '--disable-vulkan-surface'];
@@ -24,7 +25,8 @@ export const chrome: Program = {
   ],
   start: (url, profile, toggles) => ({
     args: [
-      ...['--headless', `--user-data-dir=${profile}`, '--password-store=basic', '--use-mock-keychain', ...OFFLINE],
+      ...['--headless', `--user-data-dir=${profile}`, '--password-store=basic', '--use-mock-keychain', ...QUIET],
+      ...OFFLINE,
       // The developer features give exact timestamps and the card's name.
       ...['--enable-unsafe-webgpu', '--enable-webgpu-developer-features'],
       ...toggleFlags(toggles).map((flag) => `--${flag}`),

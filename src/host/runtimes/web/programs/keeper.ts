@@ -3,16 +3,15 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Writable } from 'node:stream';
 import { HAS_GROUPS, killTree } from '../../kill.js';
 import type { Start } from './program.js';
 
-export interface Charge extends Start {
+export interface Charge extends Omit<Start, 'piped'> {
   readonly path: string;
   readonly profile: string;
 }
 
-const { path, profile, args, env, files = {}, piped } = JSON.parse(process.env.PRIMBENCH_CHARGE ?? '') as Charge;
+const { path, profile, args, env, files = {} } = JSON.parse(process.env.PRIMBENCH_CHARGE ?? '') as Charge;
 
 const stop = (): void => void (browser.pid !== undefined && killTree(browser.pid));
 
@@ -30,10 +29,9 @@ for (const [name, text] of Object.entries(files)) writeFileSync(join(profile, na
 const browser = spawn(path, args, {
   env: { ...process.env, ...env, TMPDIR: profile, PRIMBENCH_CHARGE: undefined },
   detached: HAS_GROUPS,
-  // Chrome watches the last two, and ends if they close.
-  stdio: ['ignore', 2, 2, 'pipe', 'pipe'],
+  // The last two lead to the command. Chrome speaks its DevTools protocol over them, and ends if they close.
+  stdio: ['ignore', 2, 2, 3, 4],
 });
-if (piped) (browser.stdio[3] as Writable).on('error', () => {}).write(piped);
 browser.on('error', ({ message }) => end(`could not be run: ${message}`));
 browser.on('exit', (code, signal) => end(signal ? `was ended by ${signal}` : `exited with code ${code}`));
 process.stdin.on('close', stop).resume();

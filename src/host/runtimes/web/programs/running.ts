@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { sleep } from '../../../../base/sleep.js';
@@ -18,12 +19,14 @@ export class RunningProgram {
   /** Resolves, once the profile is gone, with the end of a sentence: "exited with code 1". */
   readonly ended: Promise<string>;
   readonly kill: () => void;
+  /** Its file descriptors 3 and 4. */
+  readonly pipes: readonly [input: Writable, output: Readable];
   /** Browsers chatter, so this is shown only if one does not start. */
   #lastLines: string[] = [];
 
   constructor(program: Program, path: string, url: string, driver: Driver, toggles: Toggles) {
     const profile = join(tmpdir(), `primbench-${randomBytes(6).toString('hex')}`);
-    const start = program.start(url, profile, toggles);
+    const { piped, ...start } = program.start(url, profile, toggles);
     const charge: Charge = {
       ...start,
       path,
@@ -35,11 +38,19 @@ export class RunningProgram {
     const keeper = spawn(process.execPath, [fileURLToPath(new URL('keeper.js', import.meta.url))], {
       env: { ...process.env, PRIMBENCH_CHARGE: JSON.stringify(charge) },
       detached: HAS_GROUPS,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
     });
+    const [input, output] = (this.pipes = [keeper.stdio[3] as Writable, keeper.stdio[4] as Readable]);
+    for (const pipe of this.pipes) pipe.on('error', () => {});
+    output.resume();
+    if (piped) input.write(piped);
     createInterface(keeper.stderr).on('line', (line) => {
       if (line.trim() !== '') this.#lastLines = [...this.#lastLines, line].slice(-KEPT_LINES);
     });
-    this.ended = text(keeper.stdout).then((how) => (keeper.stderr.destroy(), how || 'was ended'));
+    this.ended = text(keeper.stdout).then((how) => {
+      for (const pipe of [keeper.stderr, input, output]) pipe.destroy();
+      return how || 'was ended';
+    });
     this.kill = () => void keeper.stdin.destroy();
   }
 
