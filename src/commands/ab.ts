@@ -25,7 +25,8 @@ export default class Ab extends PlanCommand {
   static override flags = {
     base: Flags.string({
       helpValue: 'REV|PATH',
-      summary: 'BASE is the same files at this git revision, or another file or package. Default: HEAD.',
+      summary:
+        'BASE is the same files at this git revision, or another file, package or capture. Default: HEAD, or the shaders as captured.',
       exclusive: ['by', 'tuned'],
     }),
     by: Flags.string({

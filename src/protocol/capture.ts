@@ -38,7 +38,7 @@ export interface CaptureFile {
 export interface CaptureModule {
   readonly primbenchCapture: CaptureFile;
   /** Where each file of its data is fetched from. */
-  readonly data: readonly URL[];
+  readonly data: readonly string[];
 }
 
 /** A capture's source is its capture.json. */

@@ -33,8 +33,10 @@ export interface Origin {
   readonly checkout?: Checkout;
   /** For a BASE that is a copy of NEW's folder: the two folders. */
   readonly twin?: Checkout;
-  /** For a shader that `--base` names: the shader that is NEW, whose name it takes so that their rows pair. */
+  /** For a shader or a capture that `--base` names: the one that is NEW, whose name it takes so that their rows pair. */
   readonly successor?: string;
+  /** For a capture: its shaders as they were captured, and not as they stand. */
+  readonly isAsCaptured?: boolean;
   /** The command's. */
   readonly workingFolder: string;
   /** A tree of primbench's own source, whose library it gets in place of the running one. */

@@ -1,4 +1,15 @@
 import type { State } from '../api/state.js';
+import type { CapturedObject, CaptureFile, ShaderText, Step } from './capture.js';
+
+/** One call as plain data, in the form that a capture has on disk. */
+export interface Recording {
+  readonly objects: readonly CapturedObject[];
+  readonly steps: readonly Step[];
+  /** By the `file` of each shader module. */
+  readonly shaders: Readonly<Record<string, ShaderText>>;
+  /** The bytes that a range's first number stands for. */
+  read(file: number): Promise<Uint8Array>;
+}
 
 /** Where a resource's items are, among its bytes. */
 export interface Span {
@@ -7,12 +18,13 @@ export interface Span {
   readonly count: number;
 }
 
-interface Storage {
+/** What a shader's source tells of one of its buffers or textures. */
+export interface Stored {
+  /** Its index among the objects, and that of its bytes among the files. */
+  readonly index: number;
   readonly label: string;
-  readonly usage: number;
   /** What it holds before each call. A texture's texels follow each other with no gaps. */
   readonly contents: Uint8Array;
-  /** What the commands may do with it. */
   readonly isRead: boolean;
   readonly isWritten: boolean;
   /** If any resource has this, `ab` and `tune` compare only those that do. */
@@ -21,51 +33,9 @@ interface Storage {
   readonly toWrite?: Span;
 }
 
-export interface RecordedBuffer extends Storage {
-  readonly kind: 'buffer';
-}
-
-export interface RecordedTexture extends Storage {
-  readonly kind: 'texture';
-  readonly format: GPUTextureFormat;
-  readonly dimension: GPUTextureDimension;
-  readonly size: readonly [width: number, height: number, depthOrLayers: number];
-}
-
-export interface RecordedSampler {
-  readonly kind: 'sampler';
-  readonly descriptor: GPUSamplerDescriptor;
-}
-
-export type RecordedResource = RecordedBuffer | RecordedTexture | RecordedSampler;
-
-export interface RecordedPipeline {
-  readonly label: string;
-  readonly code: string;
-  readonly entryPoint: string;
-  readonly constants: Readonly<Record<string, number>>;
-  /** The entries of each group. */
-  readonly layout: readonly (readonly GPUBindGroupLayoutEntry[])[];
-}
-
-export interface RecordedBinding {
-  readonly binding: number;
-  readonly resource: number;
-  readonly view?: GPUTextureViewDescriptor;
-}
-
-export interface Dispatch {
-  readonly kind: 'dispatch';
-  readonly pipeline: number;
-  readonly groups: readonly (readonly RecordedBinding[])[];
-  readonly workgroups: readonly [x: number, y: number, z: number];
-}
-
-/** One call as plain data. Commands name resources and pipelines by their places in these lists. */
-export interface Recording {
-  readonly resources: readonly RecordedResource[];
-  readonly pipelines: readonly RecordedPipeline[];
-  readonly commands: readonly Dispatch[];
+export interface ShaderRecording extends Recording {
+  readonly kind: 'shader';
+  readonly stored: readonly Stored[];
   readonly items: number;
   /** Its lengths and threads, for people. */
   readonly workload: string;
@@ -74,5 +44,19 @@ export interface Recording {
   readonly ifSparse: string;
 }
 
+export interface CaptureRecording extends Recording {
+  readonly kind: 'capture';
+  /** Its objects lack the constants that `tune` is trying. */
+  readonly file: CaptureFile;
+  /** The paths of the shaders that are edited, or have such constants. */
+  readonly changed: readonly string[];
+  /** The label of the one kernel to time. */
+  readonly kernel?: string;
+  /** What its `%OUTPUT%` lines name. */
+  readonly outputs: readonly { readonly name: string; readonly place: string }[];
+}
+
+export type Replayer = (recording: ShaderRecording | CaptureRecording) => Promise<void>;
+
 /** How a benchmark that is data reaches the worker's replayer, which then does all that a `run` does. */
-export const replayers = new WeakMap<State, (recording: Recording) => Promise<void>>();
+export const replayers = new WeakMap<State, Replayer>();

@@ -9,7 +9,7 @@ function directives(code: string, keyword: string): string[] {
 }
 
 /** Skips the row if the device lacks what the shader enables, and throws the compiler's first error with its place. */
-export async function requireCompiles(state: State, { code, path }: ShaderFile): Promise<void> {
+export async function requireCompiles(state: State, { code, path }: Pick<ShaderFile, 'code' | 'path'>): Promise<void> {
   for (const name of directives(code, 'enable'))
     state.require((name === 'f16' ? 'shader-f16' : name.replaceAll('_', '-')) as GPUFeatureName);
   const offered = (globalThis as { navigator?: { gpu?: GPU } }).navigator?.gpu?.wgslLanguageFeatures;

@@ -64,6 +64,8 @@ function constantsIn(parts: readonly string[]): Map<string, Constant> {
   return constants;
 }
 
+export const constantsOf = (source: string): Map<string, Constant> => constantsIn(split(withoutComments(source)));
+
 /** The parser takes only a plain number as an array's count or in an attribute. */
 function withNumbers(text: string, constants: ReadonlyMap<string, Constant>): string {
   const numberOf = (expression: string, depth = 0): number[] =>

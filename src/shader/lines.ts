@@ -117,9 +117,9 @@ export function parseLines(code: string, path: string): Line[] {
 }
 
 /** A malformed shader has none here, and says why when its rows are made. */
-function soundLines(code: string): Line[] {
+export function soundLines(code: string, path = ''): Line[] {
   try {
-    return parseLines(code, '');
+    return parseLines(code, path);
   } catch {
     return [];
   }

@@ -4,7 +4,7 @@ import type { Plugin, Registry } from '../api/plugin.js';
 import type { State } from '../api/state.js';
 import { messageOf } from '../base/errors.js';
 import { MiB } from '../base/units.js';
-import { type Recording, replayers } from '../protocol/recording.js';
+import { type Replayer, replayers } from '../protocol/recording.js';
 import type { ShaderFile } from '../protocol/shader-file.js';
 import { withoutComments } from '../wgsl/comments.js';
 import { requireCompiles } from './compile.js';
@@ -78,7 +78,7 @@ function benchmarkOf(
         if (value !== undefined)
           for (const name of names) given.set(name, { values: [{ kind: 'number', value }], place });
       }
-      const replay = replayers.get(state) as (recording: Recording) => Promise<void>;
+      const replay = replayers.get(state) as Replayer;
       await replay(new Recorder(shader, entry, state, given, untuned).record());
     },
   };

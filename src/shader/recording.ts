@@ -1,5 +1,6 @@
 import type { State } from '../api/state.js';
-import type { RecordedBinding, RecordedResource, Recording } from '../protocol/recording.js';
+import type { CapturedObject, Command, DataRange, Reference, TexturePiece } from '../protocol/capture.js';
+import type { ShaderRecording, Stored } from '../protocol/recording.js';
 import { Contents } from './contents.js';
 import type { Binding, EntryPoint } from './declarations.js';
 import { Extents, extentText } from './extents.js';
@@ -13,6 +14,7 @@ type Layout = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
 
 /** For a shader without an array. */
 const INTEGER_BOUND = 256;
+const FILE = 'shader';
 
 /** Makes the recording of one entry point under one set of values. */
 export class Recorder {
@@ -37,7 +39,7 @@ export class Recorder {
     this.#extents = new Extents(shader, given, { ...room, mostItems });
   }
 
-  record(): Recording {
+  record(): ShaderRecording {
     const { shader, entry, state } = this;
     const [bindings, extents] = [this.#bindings, this.#extents];
     const stored = bindings.filter(({ kind }) => kind !== 'sampler');
@@ -53,18 +55,44 @@ export class Recorder {
       visibility: GPUShaderStage.COMPUTE,
       ...this.#layoutOf(each),
     }));
-    const groups = byGroup((each): RecordedBinding => ({
-      binding: each.binding,
-      resource: bindings.indexOf(each),
-      ...(each.kind === 'texture' && { view: { dimension: viewOf(each) } }),
-    }));
+    const made = bindings.map((each, index) => this.#resourceOf(each, index));
+    const objects = made.map(({ object }) => object);
+    const add = (object: CapturedObject): Reference => ({ $: objects.push(object) - 1 });
+    const layouts = layout.map((entries) => add({ kind: 'bindGroupLayout', descriptor: { entries } }));
+    const module = add({ kind: 'shaderModule', file: FILE, captured: [0, 0, 0] });
+    const compute = { module, entryPoint: entry.name, constants: this.#constants() };
+    const pipeline = add({
+      kind: 'computePipeline',
+      descriptor: {
+        label: entry.name,
+        layout: add({ kind: 'pipelineLayout', descriptor: { bindGroupLayouts: layouts } }),
+        compute,
+      },
+    });
+    const groups = byGroup((each) => {
+      const own = { $: bindings.indexOf(each) };
+      if (each.kind !== 'texture')
+        return { binding: each.binding, resource: each.kind === 'sampler' ? own : { buffer: own } };
+      return {
+        binding: each.binding,
+        resource: add({ kind: 'view', texture: own, descriptor: { dimension: viewOf(each) } }),
+      };
+    }).map((entries, group) => add({ kind: 'bindGroup', descriptor: { layout: layouts[group], entries } }));
+    const commands: Command[] = [
+      ['beginComputePass'],
+      ['setPipeline', pipeline],
+      ...groups.map((group, index): Command => ['setBindGroup', index, group]),
+      ['dispatchWorkgroups', ...launch.workgroups],
+      ['end'],
+    ];
     const workload = this.#workloadOf(launch);
     return {
-      resources: bindings.map((each) => this.#resourceOf(each)),
-      pipelines: [
-        { label: entry.name, code: shader.file.code, entryPoint: entry.name, constants: this.#constants(), layout },
-      ],
-      commands: [{ kind: 'dispatch', pipeline: 0, groups, workgroups: launch.workgroups }],
+      kind: 'shader',
+      objects,
+      steps: [{ kind: 'submit', commands }],
+      shaders: { [FILE]: shader.file },
+      read: async (index) => made[index]?.stored?.contents as Uint8Array,
+      stored: made.flatMap((each) => each.stored ?? []),
       items: this.#items(launch),
       workload,
       ifIdle:
@@ -131,13 +159,14 @@ export class Recorder {
     return { texture: { viewDimension, sampleType: exact ?? (isSampled ? 'float' : 'unfilterable-float') } };
   }
 
-  #resourceOf(binding: Binding): RecordedResource {
+  #resourceOf(binding: Binding, index: number): { object: CapturedObject; stored?: Stored } {
     const { shader, entry, state } = this;
     const [{ name, kind, type }, extents] = [binding, this.#extents];
     if (kind === 'sampler') {
       const compares = type.name === 'sampler_comparison';
       const filter = compares || this.#filters ? 'linear' : 'nearest';
-      return { kind, descriptor: { magFilter: filter, minFilter: filter, ...(compares && { compare: 'less' }) } };
+      const descriptor = { magFilter: filter, minFilter: filter, ...(compares && { compare: 'less' }) };
+      return { object: { kind, descriptor } };
     }
     const lengths = this.#arrays.map((each) => extents.values.lengthOf(each.name));
     const bound = lengths.length > 0 ? Math.min(...lengths) : INTEGER_BOUND;
@@ -148,7 +177,8 @@ export class Recorder {
       stride: extents.strideOf(binding),
       count: width * height * depth,
     };
-    const common = {
+    const stored = {
+      index,
       label: name,
       contents: new Contents(shader, extents, binding, { seed: state.seed, bound }).bytes,
       isRead: entry.accesses.get(name)?.isRead === true,
@@ -156,16 +186,25 @@ export class Recorder {
       isOutput: writes(entry, binding) && shader.lineFor('OUTPUT', name) !== undefined,
       ...(isDense && { toWrite: span }),
     };
-    if (kind !== 'texture')
-      return { ...common, kind: 'buffer', usage: GPUBufferUsage[kind === 'uniform' ? 'UNIFORM' : 'STORAGE'] };
-    const view = viewOf(binding);
-    return {
-      ...common,
-      kind,
+    const { length } = stored.contents;
+    const data: DataRange = [index, 0, length];
+    if (kind !== 'texture') {
+      const descriptor = {
+        label: name,
+        size: length,
+        usage: GPUBufferUsage[kind === 'uniform' ? 'UNIFORM' : 'STORAGE'],
+      };
+      return { stored, object: { kind: 'buffer', descriptor, contents: [{ offset: 0, data }] } };
+    }
+    const [view, size] = [viewOf(binding), [width, height, depth] as [number, number, number]];
+    const descriptor = {
+      label: name,
       usage: GPUTextureUsage[isStorageTexture(binding) ? 'STORAGE_BINDING' : 'TEXTURE_BINDING'],
       format: extents.texelsOf(binding).format,
-      dimension: view === '1d' || view === '3d' ? view : '2d',
-      size: [width, height, depth],
+      dimension: view === '1d' || view === '3d' ? view : ('2d' as const),
+      size,
     };
+    const piece: TexturePiece = { mipLevel: 0, origin: [0, 0, 0], size, bytesPerRow: length / height / depth, data };
+    return { stored, object: { kind, descriptor, contents: [piece] } };
   }
 }

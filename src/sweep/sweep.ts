@@ -1,4 +1,5 @@
 import type { Params } from '../api/params.js';
+import { warningOf } from '../api/witness.js';
 import { type Plan, type Planned, settingsOf } from '../plan/plan.js';
 import { type GivenSettings, resolveSettings, type Settings } from '../plan/settings.js';
 import type { CeilingKind } from '../protocol/ceiling.js';
@@ -76,7 +77,7 @@ export class Sweep {
       .map((each) => ({ ...each, settings: settingsFor(each) }));
     const options = { params: row.params, comingRows, onProgress };
     const ending = await this.#ask(() => this.measurer.measure(row, settingsFor(row), options));
-    for (const doubt of ending.doubts ?? []) this.#warnings.add(`The plugin ${row.plugin} ${doubt}`);
+    for (const doubt of ending.doubts ?? []) this.#warnings.add(warningOf(row.plugin, doubt));
     const figures = ending.status === 'measured' ? ending.figures : undefined;
     if (figures) this.#noteMeasured(row, figures);
     if (ending.status === 'measured' && ending.sources) await this.listener.onSources?.(ending.sources);

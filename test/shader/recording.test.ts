@@ -43,10 +43,10 @@ test('by default the largest array fills the size, with a thread for each item t
     OUT,
   ];
   const code = shader([], bindings, 'out[i] = v[at[i]].x; atomicAdd(&(c), 1u);');
-  const { read, workload, resources, commands } = await recordingOf(code, { state: { size: 1600 } });
+  const { read, workload, stored, workgroups } = await recordingOf(code, { state: { size: 1600 } });
   expect(workload).toBe('at, v, out: 100 items; 100 threads in workgroups of 4');
-  expect(commands[0].workgroups).toEqual([25, 1, 1]);
-  expect(resources.map(({ isRead, isWritten }) => `${+isRead}${+isWritten}`)).toEqual(['10', '10', '11', '01']);
+  expect(workgroups).toEqual([25, 1, 1]);
+  expect(stored.map(({ isRead, isWritten }) => `${+isRead}${+isWritten}`)).toEqual(['10', '10', '11', '01']);
   expect(Math.max(...read('at', Uint32Array))).toSatisfy((most) => most > 80 && most < 100);
   expect(read('v', Float32Array).every((value, at) => (at % 4 === 3 ? value === 0 : value > 0 && value < 1))).toBe(
     true,
@@ -59,7 +59,7 @@ test('by default the largest array fills the size, with a thread for each item t
 
 test('the default length fits into one dimension of workgroups, and a given size that does not is refused', async () => {
   const [code, size] = [shader([], [OUT], 'out[i] = 1;'), 2 ** 22];
-  expect((await recordingOf(code, { state: { size, sizeIsExplicit: false } })).commands[0].workgroups[0]).toBe(2 ** 15);
+  expect((await recordingOf(code, { state: { size, sizeIsExplicit: false } })).workgroups[0]).toBe(2 ** 15);
   await expect(recordingOf(code, { state: { size } })).rejects.toThrow(
     /k.wgsl:2: 1048576 threads need 262144 workgroups/,
   );
@@ -67,7 +67,7 @@ test('the default length fits into one dimension of workgroups, and a given size
 
 test('a tuned value wins over an axis, that over --set, and that over the line', async () => {
   const code = scale('%SET% n = 1', '%RANGE% n count 2:8:2', '%THREADS% n * 4', '%LENGTH% out = 32');
-  const workgroups = async (options) => (await recordingOf(code, options)).commands[0].workgroups[0];
+  const workgroups = async (options) => (await recordingOf(code, options)).workgroups[0];
   const [set, axes] = [['n=2'], ['n=[3,4]']];
   expect([await workgroups(), await workgroups({ set }), await workgroups({ set, axes })]).toEqual([1, 2, 3]);
   expect(await workgroups({ set, axes, state: { params: { count: 6 } } })).toBe(6);
@@ -84,8 +84,8 @@ test('a workgroup size follows constants and overrides as WGSL works them out', 
     'size(4)',
     'size(B, S.y,)',
   );
-  const { commands, pipelines } = await recordingOf(code);
-  expect([commands[0].workgroups, pipelines[0].constants]).toEqual([[3, 2, 1], { 5: 2 }]);
+  const { workgroups, constants } = await recordingOf(code);
+  expect([workgroups, constants]).toEqual([[3, 2, 1], { 5: 2 }]);
 });
 
 const points = (...lines) =>
@@ -110,11 +110,11 @@ test('a picture gives its texels and its size, and other files their bytes', asy
     'textureStore(u, id.xy, textureLoad(t, id.xy, raw[0]));',
   );
   const picture = encode({ width: 2, height: 1, channels: 3, data: Uint8Array.of(1, 2, 3, 4, 5, 6) });
-  const { read, resources } = await recordingOf(code, {
+  const { read, objects } = await recordingOf(code, {
     files: { 't.png': picture, 'r.bin': Uint8Array.of(1, 1, 0, 0) },
   });
   expect(read('t', Uint8Array)).toEqual([1, 2, 3, 255, 4, 5, 6, 255]);
-  expect([resources[1].size, read('raw', Uint32Array)]).toEqual([[2, 1, 1], [257]]);
+  expect([objects[1].descriptor.size, read('raw', Uint32Array)]).toEqual([[2, 1, 1], [257]]);
 });
 
 const SET = '%SET% n = 4';

@@ -48,8 +48,10 @@ export async function recordingOf(code, { state: own = {}, ...options } = {}) {
   let recording;
   replayers.set(state, async (given) => void (recording = given));
   await (await rowsOf(code, options))[0].benchmark.run(state);
-  const read = (name, type) => [...new type(recording.resources.find(({ label }) => label === name).contents.buffer)];
-  return { ...recording, read };
+  const read = (name, type) => [...new type(recording.stored.find(({ label }) => label === name).contents.buffer)];
+  const [, ...workgroups] = recording.steps[0].commands.at(-2);
+  const { constants } = recording.objects.find(({ kind }) => kind === 'computePipeline').descriptor.compute;
+  return { ...recording, read, workgroups, constants };
 }
 
 export function npy(shape, values, { descr = '<f4', fortran = 'False' } = {}) {

@@ -1,6 +1,7 @@
 import type { ComparedRow } from '../../analysis/compare/index.js';
 import { formatChange } from '../../analysis/report/numbers.js';
 import { safeLines, safeText } from '../../analysis/report/text.js';
+import { warningOf } from '../../api/witness.js';
 import type { Ending } from '../../protocol/ending.js';
 import type { RowRequest } from '../../protocol/messages.js';
 import { displayOf } from '../runtimes/display.js';
@@ -31,7 +32,7 @@ export class View {
   };
 
   doubt({ plugin }: RowRequest, { doubts = [] }: Ending): void {
-    for (const doubt of doubts) this.warn(`The plugin ${plugin} ${doubt}`);
+    for (const doubt of doubts) this.warn(warningOf(plugin, doubt));
   }
 
   begin(id: string, done: number, total: number): void {

@@ -16,7 +16,7 @@ type Parsed = Pick<Interfaces.ParserOutput, 'argv' | 'raw'> & { readonly flags: 
 export const fileArgs = {
   file: Args.string({
     description:
-      'Shaders (.wgsl), plugin files (.ts, .js, .mjs), packages, or folders of *.bench.* files. Without any: the built-in and installed plugins.',
+      'Shaders (.wgsl), captures, plugin files (.ts, .js, .mjs), packages, or folders of *.bench.* files. Without any: the built-in and installed plugins.',
     multiple: true,
     ignoreStdin: true,
   }),

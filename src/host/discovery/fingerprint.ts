@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
+import { isCapturePath } from '../../protocol/capture.js';
 import type { PluginSource } from '../../protocol/plugin-source.js';
 import { isShaderPath } from '../../protocol/shader-file.js';
 import { decodeText } from '../files/decode.js';
@@ -37,6 +38,10 @@ async function fingerprintOf({ kind, path }: PluginSource, library: () => string
   if (kind === 'file' && isShaderPath(path)) {
     const { code, files } = (await import('./shader-file.js')).readShaderFile(path).module.primbenchShader;
     return digestOf(JSON.stringify([code.trimEnd(), files]));
+  }
+  if (kind === 'file' && isCapturePath(path)) {
+    const { capture, shaders } = (await import('./capture/read.js')).readCapture(dirname(path));
+    return digestOf(JSON.stringify([capture, Object.values(shaders).map(({ code }) => code.trimEnd())]));
   }
   const entry = kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path;
   const { files, data, packages } = await (await import('./own-files.js')).ownFiles(entry);

@@ -4,9 +4,10 @@ import type { Plugin } from '../../api/plugin.js';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { maskUrls } from '../../base/mask-secrets.js';
 import { wholeStackOf } from '../../base/reason.js';
-import { asPlugin } from '../../plan/as-plugin.js';
+import { pluginOf } from '../../capture/plugin-of.js';
+import { isCapturePath } from '../../protocol/capture.js';
 import type { PluginSource } from '../../protocol/plugin-source.js';
-import { isShaderPath, shaderIn } from '../../protocol/shader-file.js';
+import { isShaderPath } from '../../protocol/shader-file.js';
 import type { Container } from './contain.js';
 import { defineFileFetch } from './file-fetch.js';
 import { benchmarkModule, packageRoot, readManifest } from './manifest.js';
@@ -46,14 +47,10 @@ export async function loadPlugins(
         source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container(source.label);
       const found = await (container?.load(() => importSource(source)) ?? importSource(source));
       if (!found) continue;
-      const shader = shaderIn(found.exported);
-      const plugin = shader
-        ? await (await import('../../shader/plugin.js')).shaderPlugin(shader)
-        : asPlugin(found.exported);
-      loaded.push({ source, plugin, version: found.version, container });
+      loaded.push({ source, plugin: await pluginOf(found.exported), version: found.version, container });
     } catch (error) {
-      // A shader is data, so a mistake in it is bad input.
-      if (error instanceof UsageError && isShaderPath(source.path)) throw error;
+      // A shader or a capture is data, so a mistake in it is bad input.
+      if (error instanceof UsageError && (isShaderPath(source.path) || isCapturePath(source.path))) throw error;
       failures.push({ source, reason: loadFailureOf(error, source) });
     }
   }
@@ -78,6 +75,8 @@ async function importSource({
   if (problem) throw problem;
   if (kind === 'file' && isShaderPath(path))
     return { exported: (await import('./shader-file.js')).readShaderFile(path).module, version: '' };
+  if (kind === 'file' && isCapturePath(path))
+    return { exported: (await import('./capture/module.js')).captureModuleOf(path), version: '' };
   if (origin) process.setSourceMapsEnabled(true);
   const { importInstance, importModule } = await import('./import-module.js');
   if (instance) return { exported: await importInstance(path, instance), version: '' };

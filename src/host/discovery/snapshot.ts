@@ -4,6 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isCapturePath } from '../../protocol/capture.js';
 import type { Origin, PluginSource } from '../../protocol/plugin-source.js';
 import { isShaderPath } from '../../protocol/shader-file.js';
 import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from './origin.js';
@@ -95,6 +96,13 @@ export async function snapshotOf(label: string, origin: Origin, folder: string):
       const { module, paths, borrowsLines } = readShaderFile(origin.entry, origin);
       await writeFile(path, moduleText(module));
       return { source, files: paths, packages, borrowsLines };
+    }
+    if (isCapturePath(origin.entry)) {
+      const { captureModuleOf, captureModuleText } = await import('./capture/module.js');
+      const module = captureModuleOf(origin.entry, origin);
+      await writeFile(path, captureModuleText(module));
+      const shaders = Object.keys(module.primbenchCapture.shaders).map((file) => join(dirname(origin.entry), file));
+      return { source, files: [origin.entry, ...shaders], packages };
     }
     const { outputFiles, metafile } = await build({
       ...BUNDLING,

@@ -1,9 +1,12 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { extname, join, resolve } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../../base/errors.js';
+import { MiB } from '../../base/units.js';
+import { CAPTURE_FILE, CAPTURE_FORMAT, isCapturePath } from '../../protocol/capture.js';
 import type { PluginSource } from '../../protocol/plugin-source.js';
 import { isShaderPath } from '../../protocol/shader-file.js';
+import { decodeText } from '../files/decode.js';
 import { installedPlugins } from './installed.js';
 
 const builtInFolder = fileURLToPath(new URL('../../../plugins', import.meta.url));
@@ -31,16 +34,39 @@ function builtInSources(): PluginSource[] {
     .filter(({ path }) => existsSync(path));
 }
 
-/** A file, a package, or the `*.bench.*` files under a folder that is no package, or else the shaders in it. */
+/** A file, a capture, a package, or the `*.bench.*` files under a folder that is no package, or else the shaders in it. */
 export function sourcesAt(label: string): PluginSource[] {
+  const capture = captureAt(label);
+  if (capture) return [{ kind: 'file', label, path: capture }];
   if (!isFolder(label) || isFile(join(label, 'package.json'))) return [fileSource(label)];
   const files = benchFilesIn(label).sort();
   if (files.length > 0) return files.map(fileSource);
   const shaders = readdirSync(label).filter(isShaderPath).sort();
   if (shaders.length > 0) return shaders.map((name) => fileSource(join(label, name)));
+  // Reading it says why it is no capture.
+  if (isFile(join(label, CAPTURE_FILE))) return sourcesAt(join(label, CAPTURE_FILE));
   throw new UsageError(
-    `${label} is a folder without a package.json or a *.bench.* file, such as blur.bench.ts. Name the plugin files in it.`,
+    `${label} is a folder without a capture.json, a package.json or a *.bench.* file, such as blur.bench.ts. Name the plugin files in it.`,
   );
+}
+
+/** The capture.json of a capture's folder. Such a folder is data, so no code that lies in it is a plugin. */
+export function captureAt(label: string): string | undefined {
+  const path = isCapturePath(label) ? resolve(label) : resolve(label, CAPTURE_FILE);
+  if (!isFolder(dirname(path)) || !lstatSync(path, { throwIfNoEntry: false })) return undefined;
+  // A project may have a file of that name for its own ends, which is then whole and says so.
+  return isCapturePath(label) || !isOtherJson(path) ? path : undefined;
+}
+
+function isOtherJson(path: string): boolean {
+  const stats = lstatSync(path);
+  if (stats.isDirectory()) return true;
+  try {
+    const isSmall = stats.isFile() && stats.size < MiB;
+    return isSmall && JSON.parse(decodeText(readFileSync(path)))?.format !== CAPTURE_FORMAT;
+  } catch {
+    return false;
+  }
 }
 
 /** Links to folders are not followed, as they may lead in a circle. */
@@ -48,7 +74,7 @@ function benchFilesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
-    if (entry.isDirectory()) return benchFilesIn(path);
+    if (entry.isDirectory()) return captureAt(path) ? [] : benchFilesIn(path);
     const extension = extname(path);
     return moduleExtensions.includes(extension) && path.toLowerCase().endsWith(`.bench${extension}`) ? [path] : [];
   });

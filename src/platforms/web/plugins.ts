@@ -1,10 +1,9 @@
 import { defaultOf } from '../../base/default-of.js';
 import { reasonOf } from '../../base/reason.js';
 import { sleep } from '../../base/sleep.js';
-import { asPlugin } from '../../plan/as-plugin.js';
+import { pluginOf } from '../../capture/plugin-of.js';
 import { type Candidate, type PluginFailure, registerRows } from '../../plan/plan.js';
 import type { RequestOf } from '../../protocol/messages.js';
-import { shaderIn } from '../../protocol/shader-file.js';
 import type { Registered } from '../../worker/instance.js';
 
 const LIMIT_SECS = 20;
@@ -25,9 +24,7 @@ export async function loadRows({ sources, selection }: RequestOf<'plan'>): Promi
     const url = instance ? `${path}?${instance}` : path;
     try {
       const exported = defaultOf(await inTime(() => import(url)));
-      const shader = shaderIn(exported);
-      const plugin = shader ? await (await import('../../shader/plugin.js')).shaderPlugin(shader) : asPlugin(exported);
-      candidates.push({ plugin, version: '', guard: inTime });
+      candidates.push({ plugin: await pluginOf(exported), version: '', guard: inTime });
     } catch (error) {
       failures.push({ name: label, reason: reasonOf(error) });
     }

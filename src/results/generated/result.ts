@@ -369,8 +369,10 @@ export interface Row {
 
   /** Present if the bytes read and written come from the sizes of a shader's bindings. */
   bytes_estimated?: true;
-  /** The lengths and the threads of a shader's row, for people. */
+  /** The lengths and the threads of a shader's row, or what a capture holds, for people. */
   workload?: string;
+  /** Why the check of a capture's row proved its output neither right nor wrong. */
+  unverified_reason?: string;
   /** The most GPU memory that the row held at once, in buffers, textures and query sets. */
   memory_bytes?: number;
   /** The commands of one call. Absent where they go to a device of the benchmark's own. */

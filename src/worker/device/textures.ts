@@ -7,7 +7,7 @@ interface Reader {
   read<T>(buffer: GPUBuffer, type: TypedArrayConstructor<T>): Promise<T>;
 }
 
-const ROW_ALIGNMENT = 256;
+export const ROW_ALIGNMENT = 256;
 const OTHER_FORMATS = /^(rgb10a2|rg11b10|rgb9e5|depth32float$)/;
 
 /** Of the formats that can be copied texel by texel. */

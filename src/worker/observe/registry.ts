@@ -47,6 +47,8 @@ const groups = new WeakMap<GPUBindGroup, readonly GroupEntry[]>();
 
 export const codeOf = (module: GPUShaderModule): string => sources.get(module) ?? '';
 export const factsOf = (pipeline: Pipeline): PipelineFacts | undefined => pipelines.get(pipeline);
+/** For what stands in for a pipeline that is on no device. */
+export const noteFacts = (pipeline: Pipeline, facts: PipelineFacts): void => void pipelines.set(pipeline, facts);
 export const entriesOf = (group: GPUBindGroup): readonly GroupEntry[] => groups.get(group) ?? [];
 
 /** What a binding or an attachment stands for. A sampler stands for nothing. */

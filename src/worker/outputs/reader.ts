@@ -11,7 +11,7 @@ export interface Level {
   readonly level: number;
 }
 
-const scalarOf = ({ format }: GPUTexture): Scalar =>
+export const scalarOf = ({ format }: GPUTexture): Scalar =>
   /uint/.test(format) ? 'u32' : /sint/.test(format) ? 'i32' : 'f32';
 
 const channelsOf = ({ format }: GPUTexture): number =>

@@ -9,33 +9,38 @@ export interface Variable {
   readonly name: string;
   readonly type: TypeInfo;
   readonly isWritable: boolean;
+  /** Whether the stage's entry point uses it. */
+  readonly isUsed: boolean;
   readonly append: Append | undefined;
   readonly hasFloatBits: boolean;
 }
 
 /** It gives nothing for a binding that the shader lacks, and `unknown` if the parser cannot read the shader. */
-export type Lookup = (bound: Bound) => Variable | 'unknown' | undefined;
+export type Lookup = (bound: Pick<Bound, 'group' | 'binding'>) => Variable | 'unknown' | undefined;
 
-const lookups = new WeakMap<Stage, Lookup>();
+type Source = Omit<Stage, 'module'>;
 
-function lookupIn(shader: WgslReflect, { code, kind, entryPoint }: Stage): Lookup {
+const lookups = new WeakMap<Source, Lookup>();
+
+function lookupIn(shader: WgslReflect, { code, kind, entryPoint }: Source): Lookup {
   const entry = shader.entry[kind].find(({ name }) => name === (entryPoint ?? name));
   const appends = appendsOf(code);
   // Entry points may each have a variable of their own for one binding.
   const declared = [...(entry?.resources ?? []), ...shader.storage, ...shader.uniforms, ...shader.textures];
-  const variables = declared.map(({ name, type, access, group, binding }) => ({
+  const variables = declared.map(({ name, type, access, group, binding }, at) => ({
     name,
     type,
     group,
     binding,
     isWritable: /write/.test(access),
+    isUsed: at < (entry?.resources.length ?? Infinity),
     append: appends.get(name),
     hasFloatBits: /write/.test(access) && holdsFloatBits(code, name),
   }));
   return ({ group, binding }) => variables.find((each) => each.group === group && each.binding === binding);
 }
 
-export async function variablesOf(stage: Stage): Promise<Lookup> {
+export async function variablesOf(stage: Source): Promise<Lookup> {
   const lookup =
     lookups.get(stage) ??
     (await reflect(stage.code).then(

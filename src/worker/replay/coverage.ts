@@ -1,6 +1,7 @@
 import type { State } from '../../api/state.js';
-import type { Span } from '../../protocol/recording.js';
-import type { Replay, Stored } from './replay.js';
+import type { CapturedBuffer } from '../../protocol/capture.js';
+import type { ShaderRecording, Span, Stored } from '../../protocol/recording.js';
+import type { Replay } from './replay.js';
 
 export interface Coverage {
   readonly stored: Stored;
@@ -16,18 +17,23 @@ function markChanges({ offset, stride }: Span, before: Uint8Array, after: Uint8A
 }
 
 /** What a call writes, found by making one. It leaves the resources as they were. */
-export async function coverageOf(state: State, replay: Replay): Promise<Coverage[]> {
-  const written = [...replay.storage]
-    .filter(([stored]) => stored.isWritten)
-    .map(([stored, resource]) => {
+export async function coverageOf(state: State, replay: Replay, recording: ShaderRecording): Promise<Coverage[]> {
+  const write = ({ index }: Stored, bytes: Uint8Array): void => {
+    for (const piece of (recording.objects[index] as CapturedBuffer).contents ?? [])
+      replay.uploader.put(replay.objects.storage(index), piece, bytes);
+  };
+  const written = recording.stored
+    .filter(({ isWritten }) => isWritten)
+    .map((stored) => {
+      const resource = replay.objects.storage(stored.index);
       const marks = new Uint8Array(stored.toWrite?.count ?? 0);
       return { stored, resource, marks, isChanged: false, unwritten: 0 };
     });
   const probe = async (contentsOf: (stored: Stored) => Uint8Array): Promise<void> => {
     const starts = written.map(({ stored }) => contentsOf(stored));
     for (const [at, { stored }] of written.entries())
-      if (starts[at] !== stored.contents) replay.write(stored, starts[at] as Uint8Array);
-    replay.call(state.stream);
+      if (starts[at] !== stored.contents) write(stored, starts[at] as Uint8Array);
+    replay.call(state.stream.encoder);
     for (const [at, each] of written.entries()) {
       const { stored, marks } = each;
       const [before, after] = [starts[at] as Uint8Array, await state.read(each.resource, Uint8Array)];
@@ -38,7 +44,7 @@ export async function coverageOf(state: State, replay: Replay): Promise<Coverage
       for (let item = 0; item < marks.length; item++) changed += marks[item] as number;
       each.unwritten = 1 - changed / marks.length;
     }
-    for (const { stored } of written) replay.write(stored, stored.contents);
+    for (const { stored } of written) write(stored, stored.contents);
   };
   await probe(({ contents }) => contents);
   // A kernel may write what was there already. Where it does not read, other contents tell that apart.

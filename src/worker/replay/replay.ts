@@ -1,110 +1,76 @@
-import type { State } from '../../api/state.js';
-import type { Stream } from '../../api/stream.js';
-import type {
-  Dispatch,
-  RecordedBuffer,
-  RecordedPipeline,
-  RecordedTexture,
-  Recording,
-} from '../../protocol/recording.js';
+import type { Recording } from '../../protocol/recording.js';
+import type { DeviceWatch } from '../guards/device-watch.js';
+import type { Storage } from '../outputs/uses.js';
+import { type Action, actionsOf, commandsOf, type Upload } from './actions.js';
+import { BindGroups } from './bind-groups.js';
+import { Checkpoint } from './checkpoint.js';
+import { spoiltBy, withoutInputs } from './flow.js';
+import { type Call, Objects, record } from './objects.js';
+import { type Piece, Uploader } from './uploader.js';
 
-export type Stored = RecordedBuffer | RecordedTexture;
-type Storage = GPUBuffer | GPUTexture;
+export type Recorder = (encoder: GPUCommandEncoder) => void;
 
-/** A recording on a row's device. */
+interface Options {
+  readonly canvas?: number;
+  /** Narrows what is restored before each call, where more is known than the commands tell. */
+  readonly isSpoilt?: (index: number) => boolean;
+}
+
+/** A recording on a row's device, with the contents that it begins with. */
 export class Replay {
-  readonly storage = new Map<Stored, Storage>();
-  /** Untouched copies of what a call both reads and writes. */
-  readonly #originals = new Map<Storage, Storage>();
-  readonly #commands: readonly ((encoder: GPUCommandEncoder) => void)[];
+  /** Records all the actions. */
+  readonly call: Recorder;
 
-  constructor(
-    private readonly state: State,
-    { resources, pipelines, commands }: Recording,
+  private constructor(
+    readonly recording: Recording,
+    readonly actions: readonly Action[],
+    readonly objects: Objects,
+    readonly uploader: Uploader,
+    /** What a call spoils, as it is before the first. */
+    readonly start: Checkpoint,
+    private readonly copies: ReadonlyMap<Upload, Call>,
   ) {
-    const made = resources.map((each) => {
-      if (each.kind === 'sampler') return state.device.createSampler(each.descriptor);
-      const resource = this.#create(each, each.label);
-      this.storage.set(each, resource);
-      if (each.isRead && each.isWritten) this.#originals.set(resource, this.#create(each, `${each.label} at first`));
-      return resource;
-    });
-    const compiled = pipelines.map((each) => this.#compile(each));
-    this.#commands = commands.map((each) => this.#dispatch(each, compiled[each.pipeline] as GPUComputePipeline, made));
+    this.call = this.recorderOf(actions);
   }
 
-  get needsRestoring(): boolean {
-    return this.#originals.size > 0;
-  }
+  static async load(watch: DeviceWatch, recording: Recording, { canvas, isSpoilt }: Options): Promise<Replay> {
+    const groups = await BindGroups.of(recording);
+    const { inputs, actions } = withoutInputs(actionsOf(recording, groups));
+    const written = new Set(actions.flatMap(({ writes }) => [...writes]));
+    const objects = new Objects(watch.device, recording, groups, written, canvas);
+    // There is no use in loading the data of objects that were refused.
+    await watch.errors.check();
 
-  call({ encoder }: Stream): void {
-    for (const record of this.#commands) record(encoder);
-  }
-
-  restore({ encoder }: Stream): void {
-    for (const [target, original] of this.#originals) {
-      if ('createView' in target) {
-        const size = [target.width, target.height, target.depthOrArrayLayers];
-        encoder.copyTextureToTexture({ texture: original as GPUTexture }, { texture: target }, size);
-      } else encoder.copyBufferToBuffer(original as GPUBuffer, 0, target, 0, target.size);
+    const uploader = new Uploader(watch, recording);
+    const pieces = recording.objects.flatMap((object, index) =>
+      ('contents' in object ? (object.contents ?? []) : []).map((piece): [Storage, Piece] => [
+        objects.storage(index),
+        piece,
+      ]),
+    );
+    await uploader.fill(pieces);
+    const filled = new Set<unknown>(pieces.map(([target]) => target));
+    for (const input of inputs) {
+      await uploader.write(input, objects);
+      if (input.kind === 'writeBuffer') filled.add(objects.resolved(input.buffer));
     }
+    const uploads = actions.flatMap((action) => (action.kind === 'upload' ? action.upload : []));
+    const copies = await uploader.stage(uploads, objects);
+    uploader.forget();
+
+    const spoilt = spoiltBy(actions, recording.objects)
+      .filter((index) => isSpoilt?.(index) ?? true)
+      .map((index) => objects.storage(index));
+    const start = new Checkpoint(watch.device, spoilt, new Set(spoilt.filter((each) => !filled.has(each))));
+    start.save(watch.stream.encoder);
+    return new Replay(recording, actions, objects, uploader, start, copies);
   }
 
-  write(stored: Stored, bytes: Uint8Array, target = this.storage.get(stored)): void {
-    const [{ queue }, data] = [this.state.device, bytes as GPUAllowSharedBufferSource];
-    if (stored.kind === 'buffer') return void queue.writeBuffer(target as GPUBuffer, 0, data);
-    const [, rowsPerImage, layers] = stored.size;
-    const bytesPerRow = bytes.length / rowsPerImage / layers;
-    queue.writeTexture({ texture: target as GPUTexture }, data, { bytesPerRow, rowsPerImage }, [...stored.size]);
-  }
-
-  #create(stored: Stored, label: string): Storage {
-    const { device } = this.state;
-    const { COPY_SRC, COPY_DST } = stored.kind === 'buffer' ? GPUBufferUsage : GPUTextureUsage;
-    const usage = stored.usage | COPY_SRC | COPY_DST;
-    const resource =
-      stored.kind === 'buffer'
-        ? device.createBuffer({ label, usage, size: stored.contents.length })
-        : device.createTexture({
-            label,
-            usage,
-            size: [...stored.size],
-            format: stored.format,
-            dimension: stored.dimension,
-          });
-    this.write(stored, stored.contents, resource);
-    return resource;
-  }
-
-  #compile({ label, code, entryPoint, constants, layout }: RecordedPipeline): GPUComputePipeline {
-    const { device } = this.state;
-    const bindGroupLayouts = layout.map((entries) => device.createBindGroupLayout({ entries: [...entries] }));
-    return device.createComputePipeline({
-      label,
-      layout: device.createPipelineLayout({ bindGroupLayouts }),
-      compute: { module: device.createShaderModule({ code }), entryPoint, constants },
-    });
-  }
-
-  #dispatch(
-    { groups, workgroups }: Dispatch,
-    pipeline: GPUComputePipeline,
-    made: readonly (Storage | GPUSampler)[],
-  ): (encoder: GPUCommandEncoder) => void {
-    const bindGroups = groups.map((bindings, group) => {
-      const entries = bindings.map(({ binding, resource: at, view }): GPUBindGroupEntry => {
-        const resource = made[at] as Storage | GPUSampler;
-        if ('createView' in resource) return { binding, resource: resource.createView(view) };
-        return { binding, resource: 'mapAsync' in resource ? { buffer: resource } : resource };
-      });
-      return this.state.device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries });
-    });
-    return (encoder) => {
-      const pass = encoder.beginComputePass();
-      pass.setPipeline(pipeline);
-      for (const [index, group] of bindGroups.entries()) pass.setBindGroup(index, group);
-      pass.dispatchWorkgroups(...workgroups);
-      pass.end();
-    };
+  /** Resolves the references once, so that recording costs the host no more than it cost the program. */
+  recorderOf(actions: readonly Action[]): Recorder {
+    const calls = [...commandsOf(actions)].flatMap((command) =>
+      Array.isArray(command) ? this.objects.callOf(command) : [this.copies.get(command) as Call],
+    );
+    return (encoder) => record(encoder, calls);
   }
 }

@@ -19,6 +19,9 @@ export class OutOfMemory extends DeviceError {}
 
 export class CheckFailure extends Error {}
 
+/** A check has proved the output neither right nor wrong. Its row is timed, and is unverified. */
+export class Unproven extends Error {}
+
 /** The benchmark broke a rule of `State`. Its code may still be running. */
 export class Misuse extends Error {}
 

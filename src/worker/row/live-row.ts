@@ -200,7 +200,7 @@ export class LiveRow {
   }
 
   get hostNs(): number {
-    return this.#series?.runner.caller.hostNs ?? 0;
+    return (this.#series?.runner.caller.hostNs ?? 0) * this.#state.counts.parts;
   }
 
   /** Wall time in milliseconds, less what was spent on bringing the GPU's clock back up. */
@@ -290,7 +290,8 @@ export class LiveRow {
       throw new Skip('--stream packed leaves no room for runBeforeEveryIteration between its calls.');
     }
     const tools = instruments.toolsFor(settings.cacheFlushBytes);
-    const runner = new BatchRunner(tools, { call, before, mode, cold: !settings.hot && mode !== 'packed' });
+    const cold = !settings.hot && mode !== 'packed';
+    const runner = new BatchRunner(tools, { call, before, mode, cold, parts: this.#state.counts.parts });
     const hooks = { checks, resets: checks.length > 0 ? resets : [] };
     const verifier = new Verifier(instruments.watch, runner, hooks, () => instruments.tracer.trace(this.subject.id));
     const clocked = instruments.clockGuard?.guard(async (calls) => ({

@@ -107,7 +107,7 @@ export class RowState {
       read: (buffer, type, length) => watch.read(buffer, type, amount('read', length)),
     });
     replayers.set(state, async (recording) =>
-      (await import('../replay/run.js')).runRecording(state, recording, watch, counts),
+      (await import('../replay/run.js')).runRecording({ state, watch, counts, settings: this.settings }, recording),
     );
     return state;
   }

@@ -5,7 +5,7 @@ import { isUncalled, runToEnd } from '../guards/callbacks.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
 import type { Trace } from '../guards/tracer.js';
 import type { BatchRunner } from '../timing/batch-runner.js';
-import { CheckFailure, Skip } from './errors.js';
+import { CheckFailure, Skip, Unproven } from './errors.js';
 import type { Declaration } from './row-state.js';
 
 const CALL_LEFTOVERS_MS = 1000;
@@ -54,6 +54,10 @@ export class Verifier {
     try {
       for (const check of hooks.checks) refuseResult(await trace.run(check));
     } catch (error) {
+      if (error instanceof Unproven) {
+        this.isConvinced = false;
+        return void witness.doubts.add(error.message);
+      }
       throw error instanceof Skip ? error : new CheckFailure(`${subject}: ${messageOf(error)}`);
     } finally {
       // A check whose own work was rejected proves nothing, and the rejection is the better explanation.

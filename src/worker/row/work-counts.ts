@@ -17,8 +17,10 @@ export class WorkCounts {
   bytesRead = 0;
   bytesWritten = 0;
   flops = 0;
-  /** Of a row that was worked out from a shader. */
-  remarks: Pick<Figures, 'bytes_estimated' | 'workload'> = {};
+  /** A replay may take its callback so many times for one call, with work between them that is not timed. */
+  parts = 1;
+  /** Of a row that was worked out from a shader or a capture. */
+  remarks: Pick<Figures, 'bytes_estimated' | 'workload' | 'unverified_reason'> = {};
   readonly counters = new Map<string, Counter>();
 
   addBytes(

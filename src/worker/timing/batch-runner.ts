@@ -1,4 +1,4 @@
-import { mean } from 'simple-statistics';
+import { chunk, mean, sum } from 'simple-statistics';
 import type { StreamCallback } from '../../api/state.js';
 import { Caller } from './caller.js';
 import { capturedMode } from './modes/captured.js';
@@ -15,6 +15,8 @@ export interface Work {
   readonly cold: boolean;
   readonly call: StreamCallback;
   readonly before: readonly StreamCallback[];
+  /** A call is so many uses of the callback, each after the hooks. Its time is their sum. */
+  readonly parts?: number;
 }
 
 // The very first call may upload or compile what the later ones only use, so the second has a say too.
@@ -57,12 +59,17 @@ export class BatchRunner {
   }
 
   get rounding(): Resolution | undefined {
-    return this.#mode.rounding;
+    const { rounding } = this.#mode;
+    return rounding && this.#parts > 1 ? { ...rounding, spansPerCall: this.#parts } : rounding;
   }
 
   /** Whether the call itself may have put its output where a check needs no GPU to see it. */
   get givesToHost(): boolean {
     return this.caller.isAsync || !this.hasWorked;
+  }
+
+  get #parts(): number {
+    return this.work.parts ?? 1;
   }
 
   get #mode(): Mode {
@@ -72,12 +79,13 @@ export class BatchRunner {
   /** The nanoseconds of each call. It leaves the row sealed, so that work which comes late is still seen. */
   run(calls: number): Promise<number[]> {
     return this.#sealed(async () => {
-      const times: number[] = [];
-      while (times.length < calls) {
-        const timed = await this.#mode.time(calls - times.length);
-        for (const ns of timed.times) times.push(ns);
+      const spans: number[] = [];
+      while (spans.length < calls * this.#parts) {
+        const timed = await this.#mode.time(calls * this.#parts - spans.length);
+        for (const ns of timed.times) spans.push(ns);
         this.reading = timed.reading;
       }
+      const times = chunk(spans, this.#parts).map(sum);
       // A call that is rounded down to nothing must count, as those that are rounded up do.
       return this.rounding ? times.fill(mean(times)) : times;
     });
@@ -89,8 +97,12 @@ export class BatchRunner {
     const { guard, errors } = this.tools.watch;
     await this.#sealed(async () => {
       guard.mayUpload = true;
-      await this.caller.runHooks();
-      this.firstCallNs = await timeByWallClock(this.tools, false, () => this.caller.call());
+      const spans: number[] = [];
+      while (spans.length < this.#parts) {
+        await this.caller.runHooks();
+        spans.push(await timeByWallClock(this.tools, false, () => this.caller.call()));
+      }
+      this.firstCallNs = sum(spans);
       await errors.check();
     }).finally(() => (guard.mayUpload = false));
   }

@@ -63,8 +63,8 @@ export class StepTimer {
     return this.#spans.push(0) - 1;
   }
 
-  /** A span starts where the one before it ended, if it can. */
-  #stampsIn(encoder: GPUCommandEncoder): { open(): void; close(): Place } {
+  /** A span starts where the one before it ended, if it can. It cannot after work that is not the call's: `skip`. */
+  #stampsIn(encoder: GPUCommandEncoder): { open(): void; close(): Place; skip(): void } {
     const own = { beginComputePass: encoder.beginComputePass.bind(encoder) };
     const mark = (set: number, start?: number): Place => [
       set,
@@ -80,15 +80,15 @@ export class StepTimer {
       last = mark(set, start);
       return [set, (this.#spans[set] as number)++];
     };
-    return { open, close };
+    return { open, close, skip: () => (last = undefined) };
   }
 
   #follow(encoder: GPUCommandEncoder): void {
-    const { open, close } = this.#stampsIn(encoder);
+    const { open, close, skip } = this.#stampsIn(encoder);
     const debugGroups = followDebugGroups(encoder);
     for (const method of COMMANDS) {
       patch(encoder, method, (command) => (...args: unknown[]) => {
-        if (!this.isInCall()) return Reflect.apply(command, encoder, args);
+        if (!this.isInCall()) return (skip(), Reflect.apply(command, encoder, args));
         open();
         Reflect.apply(command, encoder, args);
         return void this.#steps.push({ step: { kind: 'transfer', method }, spans: [close()] });
@@ -96,7 +96,7 @@ export class StepTimer {
     }
     for (const method of PASS_STARTS) {
       patch(encoder as unknown as Record<string, PassStart>, method, (start) => (...args) => {
-        if (!this.isInCall()) return start(...args);
+        if (!this.isInCall()) return (skip(), start(...args));
         open();
         const [pass, descriptor, spans] = [start(...args), args[0] ?? {}, [] as Place[]];
         const kind = method === 'beginComputePass' ? 'compute' : 'render';

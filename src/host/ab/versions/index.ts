@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
+import { isCapturePath } from '../../../protocol/capture.js';
 import { isShaderPath } from '../../../protocol/shader-file.js';
+import { readCapture } from '../../discovery/capture/read.js';
 import { ownTreeOf } from '../../discovery/own-tree.js';
 import { isInstalled } from '../../discovery/paths.js';
 import type { Snapshot } from '../../discovery/snapshot.js';
@@ -31,14 +33,48 @@ export async function versionsOf(options: AbOptions, scratch: string, installer:
   const places = placesOf(options.sources);
   if (by !== undefined) return { places, labels: [by, `other values of ${by.split('=')[0]}`], notes: [] };
   if (tuned !== undefined) return { places, labels: ['default parameters', tuned], notes: [] };
-  if (options.base === undefined || !(await isPath(base, places)))
-    return atRevision(base, places, options, scratch, installer);
+  const [captures, others] = [places.filter(isCapture), places.filter((place) => !isCapture(place))];
+  if (options.base === undefined || !(await isPath(base, others))) {
+    if (captures.length === 0) return atRevision(base, places, options, scratch, installer);
+    if (options.base !== undefined && others.length === 0)
+      throw new UsageError(
+        `--base ${base}: there is no such capture. Without --base, BASE is the shaders as captured.`,
+      );
+    const rest = others.length > 0 ? await atRevision(base, others, options, scratch, installer) : undefined;
+    return withCaptures(captures, scratch, rest);
+  }
   const labels = [base, places.map(({ label }) => label).join(', ')] as const;
-  const [only, other] = places.filter(({ path }) => isShaderPath(path));
-  const successor = other ? undefined : only?.path;
-  const earlier = placesOf(sourcesAt(base)).map((place) => ({ ...place, twin: twinOf(place, places), successor }));
+  const [only, other] = places.filter((place) => isShaderPath(place.path) || isCapture(place));
+  const successorOf = (place: Place): string | undefined =>
+    only && !other && isCapture(only) === isCapture(place) ? only.path : undefined;
+  const earlier = placesOf(sourcesAt(base)).map((place) => ({
+    ...place,
+    twin: twinOf(place, others),
+    successor: successorOf(place),
+  }));
+  refuseUnsound([...captures, ...earlier.filter(isCapture)]);
   const snapshots = await snapshotsOf(earlier, scratch);
   return { places, labels, base: snapshots, notes: lentLines(snapshots) };
+}
+
+const isCapture = ({ path }: Place): boolean => isCapturePath(path);
+
+/** A capture that cannot be read is bad input, and not a version whose rows are lost. */
+function refuseUnsound(captures: readonly Place[]): void {
+  for (const place of captures) readCapture(folderOf(place));
+}
+
+/** BASE of a capture is its shaders as captured. git is never run in its folder, whose settings could name a program. */
+async function withCaptures(captures: readonly Place[], scratch: string, rest?: Versions): Promise<Versions> {
+  refuseUnsound(captures);
+  const earlier = captures.map((place) => ({ ...place, isAsCaptured: true }));
+  return {
+    labels: ['as captured', captures.map(({ label }) => label).join(', ')],
+    notes: [],
+    ...rest,
+    places: [...captures, ...(rest?.places ?? [])],
+    base: [...(await snapshotsOf(earlier, scratch)), ...(rest?.base ?? [])],
+  };
 }
 
 const lentLines = (base: readonly Snapshot[]): string[] =>

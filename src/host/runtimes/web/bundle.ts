@@ -2,6 +2,8 @@ import { build, type BuildFailure, type Plugin } from 'esbuild';
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin, SourceMap, type SourceMapping } from 'node:module';
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { isCapturePath } from '../../../protocol/capture.js';
 import { isShaderPath } from '../../../protocol/shader-file.js';
 import type { PluginSource } from '../../discovery/index.js';
 import { benchmarkModule, packageRoot, readManifest } from '../../discovery/manifest.js';
@@ -56,8 +58,16 @@ export class Bundle {
     const entry = origin?.entry ?? (kind === 'package' ? (benchmarkModule(path, readManifest(path)) as string) : path);
     if (isShaderPath(entry))
       this.files.set(file, origin ? readFileSync(path) : moduleText(readShaderFile(entry).module));
+    else if (isCapturePath(entry)) this.files.set(file, await this.#capture(source));
     else await this.#build(entry, file, source);
     this.#served.set(path, { kind: 'file', label: name, name, path: `./${file}`, instance });
+  }
+
+  /** Its data is served from where it lies. */
+  async #capture({ path, origin }: PluginSource): Promise<string> {
+    const { captureModuleIn, captureModuleOf, captureModuleText } = await import('../../discovery/capture/module.js');
+    const module = origin ? captureModuleIn(readFileSync(path, 'utf8')) : captureModuleOf(path);
+    return captureModuleText({ ...module, data: module.data.map((url) => this.disk.serve(fileURLToPath(url))) });
   }
 
   async #build(entry: string, file: string, source: PluginSource): Promise<void> {

@@ -1,0 +1,42 @@
+import { witness } from '../../api/witness.js';
+import { identityOf, infoOf, UNNAMED } from '../../protocol/identity.js';
+import type { CaptureRecording } from '../../protocol/recording.js';
+import type { Findings } from './result-check.js';
+
+const MOST_NAMED = 3;
+
+export function some(names: readonly string[]): string {
+  const more = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** Why a replay may rightly write something else than the program did, if it may. */
+export function excuseOf({ file, changed }: CaptureRecording, device: GPUDevice): string | undefined {
+  const { adapter, omitted = [] } = file.capture;
+  if (changed.length > 0)
+    return `${some(changed)} ${changed.length > 1 ? 'are' : 'is'} edited, and "primbench ab" shows the change`;
+  const here = identityOf(infoOf(device.adapterInfo));
+  const isSame = (['name', 'vendor', 'architecture', 'driver'] as const).every((key) => here[key] === adapter[key]);
+  if (!isSame || here.name === UNNAMED) {
+    const driver = adapter.name === here.name && adapter.driver ? `, ${adapter.driver}` : '';
+    return `It was captured on another adapter or runtime (${adapter.name}${driver}), which may round otherwise`;
+  }
+  return omitted.length > 0 ? 'Not all of the program could be captured' : undefined;
+}
+
+/** Throws if the replay is wrong. If it is not known to be right either, it gives the reason. */
+export function judge({ proofs, differences, doubtful, varying }: Findings, excuse?: string): string | undefined {
+  const [first] = [...differences, ...doubtful];
+  const others = differences.length + doubtful.length - 1;
+  const found = `${first}${others > 0 ? ` ${others} more of its outputs ${others > 1 ? 'differ' : 'differs'}.` : ''}`;
+  if (differences.length > 0 && !excuse) throw new Error(`the replay does not write what the program wrote. ${found}`);
+  if (first) return `${found} ${excuse ?? 'It follows from timestamps, or from the order in which threads ran'}.`;
+  if (proofs === 0) {
+    return varying.length > 0
+      ? `all that it writes differs from one replay to the next: ${some(varying)}.`
+      : 'the capture holds no output but zeros to compare with.';
+  }
+  if (varying.length > 0)
+    witness.doubts.add(`The check leaves out what differs from one replay to the next: ${some(varying)}.`);
+  return undefined;
+}
