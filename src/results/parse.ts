@@ -1,6 +1,7 @@
 import { messageOf, UsageError } from '../base/errors.js';
 import { type AmdResult, fromAmd } from './amd.js';
 import { refuseTooDeep } from './depth.js';
+import { refuseForeign } from './foreign.js';
 import {
   buildResult,
   type Line,
@@ -111,8 +112,7 @@ function parseDocument(text: string, label: string): { layout: Layout; value: un
   return { layout: 'amd', value: fromAmd(value as AmdResult) };
 }
 
-/** Reads our JSON, our NDJSON or AMD primbench's JSON. Anything else is a `UsageError` that names the cause. */
-export function parseResult(text: string, label: string): { layout: Layout; result: Result } {
+function parseKnown(text: string, label: string): { layout: Layout; result: Result } {
   const firstLine = /\S[^\n]*/.exec(text)?.[0];
   if (!firstLine) throw new UsageError(`${label} is empty.`);
   const { layout, value } = (tryJson(firstLine) as Probe)?.kind
@@ -120,4 +120,14 @@ export function parseResult(text: string, label: string): { layout: Layout; resu
     : parseDocument(text, label);
   refuse(resultProblem(value), label);
   return { layout, result: value as Result };
+}
+
+/** Reads our JSON, our NDJSON or AMD primbench's JSON. Anything else is a `UsageError` that names the cause. */
+export function parseResult(text: string, label: string): { layout: Layout; result: Result } {
+  try {
+    return parseKnown(text, label);
+  } catch (error) {
+    refuseForeign(text, label);
+    throw error;
+  }
 }

@@ -17,11 +17,11 @@ test("a commit's point is the median of its runs, and dirty runs and those of no
     ...[100e3, 900e3, 110e3].map((time, at) => runOf(hash(1), 1 + 2 * at, [row({}, time)])),
     runOf(hash(1), 2, [row({}, 50e3)], ({ general }) => (general.dirty = true)),
     runOf(undefined, 4, [row({}, 70e3)]),
-    runOf(hash(2), 6, [skipped({})]),
+    runOf(hash(2), 6, [row({}, 1, { items_per_second: 0 })]),
   ];
   const history = historyOf('runs', runs, [], 2);
   expect(history.commits.map(({ label }) => label)).toEqual(['1111111', '1111111-dirty', '2026-03-04T12:00:00']);
-  expect([timesOf(history), history.leftOut]).toEqual([[[110, 50, 70]], [runs[5]]]);
+  expect([timesOf(history), history.leftOut]).toEqual([[[110, 50, 70]], ['6.json has no times.']]);
 });
 
 test('each card, runtime and way of measuring has its own line, so a change of them is no step', () => {
@@ -111,11 +111,84 @@ test('a step says when the machine changed with it, and a row that now fails is 
       : runOf(hash(n), n, [row({ n: 1 }, 120e3), failed({ n: 2 })], later),
   );
   expect(await formatHistory(historyOf('runs', runs, [], 2), 'table')).toMatch(
-    /Failed at the newest commit: 1 row, such as scan\/n: 2\.[^]*new driver, ceiling moved {2}scan\/n: 1/,
+    /new driver, ceiling moved {2}scan\/n: 1[^]*1 row still failing, since 3333333\./,
   );
 });
 
 test('a folder of dry runs is refused', () => {
   const dry = runOf(hash(1), 1, [row({}, 1, { items_per_second: 0 })]);
   expect(() => historyOf('runs', [dry], [], 2)).toThrow('No run in runs has a measured row');
+});
+
+const changesIn = (runs) =>
+  historyOf('runs', runs, [], 2).series.map(({ statusChanges }) =>
+    statusChanges.map(({ status, to, isOngoing }) => `${status} ${to}${isOngoing ? ' on' : ''}`).join(', '),
+  );
+
+test.each([
+  ['mmffmm', 'failed 2, recovered 4'],
+  ['mmmff', 'failed 3 on'],
+  ['ff', 'failed 0 on'],
+  ['ss', ''],
+  ['mssff', 'skipped 1, failed 3 on'],
+  ['mf-fm', 'failed 1, recovered 4'],
+  ['mf-', 'failed 1'],
+])('a row that is measured, fails, is skipped or is absent as in %s has %j', (statuses, expected) => {
+  const makers = { m: row, f: failed, s: skipped, '-': () => row({ other: 1 }) };
+  expect(changesIn([...statuses].map((each, at) => runOf(hash(at), at + 1, [makers[each]({})])))[0]).toBe(expected);
+});
+
+test('a row breaks if one run of a commit fails it, or its plugin fails to load', () => {
+  expect(
+    changesIn([row({}), row({}), failed({})].map((each, at) => runOf(hash(Math.sign(at)), at + 1, [each]))),
+  ).toEqual(['failed 1 on']);
+  const other = row({ algo: 'other' }, 1e5, { plugin: 'other' });
+  const unloaded = (context) =>
+    Object.assign(context, {
+      plugins: [{ ...context.plugins[0], name: 'other' }],
+      failed_plugins: [{ name: './scan.ts', reason: 'Unexpected token' }],
+    });
+  const runs = [runOf(hash(1), 1, [row({}), other]), ...[2, 3].map((n) => runOf(hash(n), n, [other], unloaded))];
+  expect(historyOf('runs', runs, [], 2).series.map(({ gaps }) => gaps.map(({ reason }) => reason))).toEqual([
+    [],
+    Array(2).fill('The plugin ./scan.ts gave no rows: Unexpected token'),
+  ]);
+});
+
+test('the terminal names the commit at which a row broke, with the reason, and a gradual change', async () => {
+  const runs = [0, 1, 2, 3, 4, 5, 6, 7].map((n) =>
+    runOf(hash(n), n + 1, [n < 2 ? row({ n: 1 }) : failed({ n: 1 }), row({ n: 2 }, 1e5 * 1.015 ** n)]),
+  );
+  expect(await formatHistory(historyOf('runs', runs, [], 2), 'table')).toContain(
+    [
+      '2222222 (2026-03-03)\n',
+      'Status  Since    Note           Row        Reason',
+      'failed  1111111  still failing  scan/n: 1  wrong at index 3\n',
+      'Gradual changes\n',
+      'Trend   Change    Before     After  Since    Until    Row',
+      'slower   +9.3%  100.7 µs  110.2 µs  0000000  7777777  scan/n: 2\n',
+      'No row stepped. 1 gradual change: 1 slower, 0 faster. 1 row still failing, since 2222222.',
+    ].join('\n'),
+  );
+});
+
+test('what cannot be read in a folder is left out and named, unless nothing else is there', async () => {
+  const bad = { 'runs/empty.json': '', 'runs/half.json': '{"context": {', 'runs/package.json': { name: 'x' } };
+  const cwd = writeFiles(scratchFolder(), bad);
+  const causes = /empty\.json is empty[^]*half\.json is truncated[^]*package\.json is JSON, but not/;
+  expect(await inProcess(['report', 'runs'], { cwd })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(causes),
+  });
+  writeFiles(cwd, { 'runs/good.json': runOf(hash(1), 1, [row({})]).result });
+  const [table, csv, named] = await Promise.all(
+    [[], ['--format', 'csv'], ['runs/half.json']].map((more) => inProcess(['report', 'runs', ...more], { cwd })),
+  );
+  expect(table).toMatchObject({ exitCode: 0, stderr: '', stdout: expect.stringMatching(causes) });
+  expect(csv).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringMatching(causes),
+    stdout: expect.stringContaining('scan/'),
+  });
+  expect(named.exitCode).toBe(2);
 });

@@ -82,7 +82,7 @@ test('a tuned file that nests too deep is refused', async () => {
 test.each([
   ['', 'is empty'],
   ['null', 'not a primbench result'],
-  ['{"context": {"caches": []}, "benchmarks": []}', 'not a primbench result: .context.results_version is missing'],
+  ['{"context": {}}', 'not a primbench result: .context.results_version is missing'],
   ['index,name\n0,"a"', 'not a result in JSON or NDJSON: it starts with "index,name'],
   ['{"context": {,}}', 'not valid JSON'],
   [

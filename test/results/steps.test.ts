@@ -5,8 +5,8 @@ import { context, row } from '../support/results.js';
 
 const template = row({});
 
-/** The steps of seeded rows. `levelAt` is in percent; `noise` is between commits, and `walk` adds up over them. */
-function stepsOf(
+/** The series of seeded rows. `levelAt` is in percent; `noise` is between commits, and `walk` adds up over them. */
+function seriesOf(
   levelAt: (commit: number) => number,
   { rows = 40, commits = 100, noise = 0.5, walk = 0, ns = 1e5 } = {},
 ) {
@@ -19,10 +19,12 @@ function stepsOf(
       const percent = levelAt(commit) + noise * normal() + (walked[at] += walk * normal());
       return { ...template, id: `scan/n: ${at}`, items: ns, items_per_second: 1e9 / Math.exp(percent / 100) };
     });
-    return { label: String(commit), result: { context: made, specializations } };
+    return { label: String(commit), result: { context: made, specializations, skipped: [], failed: [] } };
   });
-  return historyOf('runs', runs, [], 2).series.map(({ steps }) => steps);
+  return historyOf('runs', runs, [], 2).series;
 }
+
+const stepsOf = (...args: Parameters<typeof seriesOf>) => seriesOf(...args).map(({ steps }) => steps);
 
 const places = (steps) => steps.map(({ to }) => to.commit);
 const share = (all, expected: number[]) =>
@@ -67,4 +69,40 @@ test('a step has its size, and at the newest commit it is unconfirmed', () => {
     },
     { changePercent: expect.closeTo(-20), to: { commit: 19 }, isLone: true },
   ]);
+});
+
+test.each([
+  ['little noise', () => 0, { noise: 0.2 }],
+  ['much noise', () => 0, { noise: 3 }],
+  ['noise in eight commits', () => 0, { noise: 2, commits: 8 }],
+  ['strays', (at) => (at % 17 === 1 ? 30 : 0), {}],
+  ['a drift below the threshold', (at) => at / 60, {}],
+  ['a staircase of steps', (at) => 8 * Math.floor(at / 20), {}],
+  ["a drift below the timer's floor", (at) => at / 10, { ns: 3000 }],
+])('%s makes no gradual change', (_, levelAt, options) =>
+  expect(seriesOf(levelAt, options).flatMap(({ creeps }) => creeps)).toEqual([]),
+);
+
+test.each([
+  ['0.1% a commit', (at) => at / 10, {}, [[9, 0, 99]]],
+  ['1% at every fifth commit', (at) => Math.floor(at / 5), { noise: 0.1 }, [[20, 0, 99]]],
+  ['1.2% at each of twelve commits', (at) => 1.2 * at, { commits: 12, noise: 0.2 }, [[11, 0, 11]]],
+  ['a slope between two levels', (at) => Math.min(Math.max(at - 40, 0), 20) / 2, {}, [[11, 40, 60]]],
+  [
+    'a fall and then a rise',
+    (at) => Math.abs(at - 50) / 4,
+    {},
+    [
+      [-10, 0, 50],
+      [11, 50, 99],
+    ],
+  ],
+  ['a slope that a step undoes', (at) => (at < 60 ? at / 5 : 0), {}, [[11, 0, 59]]],
+])('%s is found as a gradual change in at least 9 of 10 rows', (_, levelAt, options, expected) => {
+  const fits = ({ changePercent, from, to }, [percent, start, end]) =>
+    Math.abs(changePercent - percent) < 2 && Math.abs(from.commit - start) < 12 && Math.abs(to.commit - end) < 12;
+  const found = seriesOf(levelAt, options).filter(
+    ({ creeps }) => creeps.length === expected.length && creeps.every((creep, at) => fits(creep, expected[at])),
+  );
+  expect(found.length).toBeGreaterThanOrEqual(36);
 });

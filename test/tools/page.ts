@@ -2,36 +2,42 @@ import { execaSync } from 'execa';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, firefox, type Page } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { PREFERENCES } from '../../src/host/runtimes/web/programs/firefox.js';
-import { primbench, scratchFolder } from '../support/cli.js';
+import { scratchFolder } from '../support/cli.js';
+import { inProcess } from '../support/command.js';
 import { writeFiles } from '../support/plugins.js';
 import { failed, result, row, skipped } from '../support/results.js';
 import { launchChromium } from './chromium.js';
 
 const LAUNCHERS = {
-  chromium: launchChromium,
+  chromium: () => launchChromium(),
   // This channel drives a stock Firefox, through WebDriver BiDi. Playwright 1.66 sends a command that Firefox 157 lacks.
-  firefox: () =>
+  firefox: (isDark: boolean) =>
     firefox.launch({
       channel: 'moz-firefox',
       executablePath: execaSync('which', ['firefox']).stdout,
-      firefoxUserPrefs: PREFERENCES,
+      // It does not pass a page's colour scheme on, so a dark page needs a Firefox of its own.
+      firefoxUserPrefs: { ...PREFERENCES, 'ui.systemUsesDarkTheme': Number(isDark) },
     }),
 };
-export const BROWSERS = Object.keys(LAUNCHERS);
 const browsers: Record<string, Promise<Browser>> = {};
 afterAll(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
+let browser = 'chromium';
+
+/** Defines the same tests for each browser. */
+export const inEachBrowser = (define: () => void) =>
+  describe.each(Object.keys(LAUNCHERS))('in %s', (name) => {
+    beforeAll(() => void (browser = name));
+    define();
+  });
+
 /** Opens a page. The test fails if it logs an error or asks for anything. */
-export async function openHtml(
-  html: string,
-  { browser = 'chromium', hash = '', width = 1400, height = 2400, ...options } = {},
-) {
+export async function openHtml(html: string, { hash = '', width = 1400, height = 2400, colorScheme = 'light' } = {}) {
   const url = pathToFileURL(join(writeFiles(scratchFolder(), { 'page.html': html }), 'page.html')).href;
-  const page = await (
-    await (browsers[browser] ??= LAUNCHERS[browser]())
-  ).newPage({ viewport: { width, height }, ...options });
+  const launched = await (browsers[`${browser} ${colorScheme}`] ??= LAUNCHERS[browser](colorScheme === 'dark'));
+  const page = await launched.newPage({ viewport: { width, height }, colorScheme });
   const trouble: string[] = [];
   page.on('pageerror', (error) => trouble.push(error.message));
   page.on('console', (message) => trouble.push(message.text()));
@@ -47,7 +53,7 @@ export async function openHtml(
 /** Runs a command among some files, and opens the page that it prints. */
 export async function openOutput(command: string[], files: Record<string, object>, options = {}) {
   const cwd = writeFiles(scratchFolder(), files);
-  const { stdout, stderr } = await primbench([...command, '--format', 'html'], { cwd });
+  const { stdout, stderr } = await inProcess([...command, '--format', 'html'], { cwd });
   expect(stderr).toBe('');
   return openHtml(stdout, options);
 }

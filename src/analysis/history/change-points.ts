@@ -6,7 +6,7 @@ import { chanceOfJump } from './jump.js';
 /** The stretch that is searched at once. In a longer one, a step and its undoing would cancel. */
 const WINDOW = 24;
 /** The points on either side that a step is judged by. Over more, drift would add up to a step. */
-const REACH = 10;
+export const REACH = 10;
 /** In standard deviations: how far a point must lie from both neighbours to be a stray, and a split to be proposed. */
 const STRAY = 3;
 
@@ -26,13 +26,7 @@ export interface ChangePoint {
   readonly support: number;
 }
 
-/** The standard deviation of a series, from the moves between neighbours, which steps and drift hardly touch. */
-export function noiseOf(values: readonly number[]): number {
-  const moves = values.slice(1).map((value, at) => Math.abs(value - (values[at] as number)));
-  return moves.length > 0 ? median(moves) / (0.6745 * Math.SQRT2) : 0;
-}
-
-function withoutStrays(values: readonly number[], noise: number): number[] {
+export function withoutStrays(values: readonly number[], noise: number): number[] {
   return values.map((value, at) => {
     const [left = value, right = value] = [values[at - 1], values[at + 1]];
     const middle = median([left, value, right]);

@@ -25,7 +25,7 @@ export async function readRuns(paths: readonly string[]): Promise<Run[]> {
 }
 
 /** The `.json` and `.ndjson` files of a folder, less hidden ones, or undefined for what is no folder. */
-export async function resultsIn(path: string, recursive = false): Promise<string[] | undefined> {
+async function resultsIn(path: string, recursive = false): Promise<string[] | undefined> {
   if (path === '-' || !(await stat(path).catch(() => undefined))?.isDirectory()) return undefined;
   const names = (await readdir(path, { recursive }))
     .filter((name) => /\.(nd)?json$/i.test(name) && !name.split(sep).some((part) => part.startsWith('.')))
@@ -37,4 +37,27 @@ export async function resultsIn(path: string, recursive = false): Promise<string
 /** One file, or those in a folder. */
 export async function readRepeats(path: string): Promise<Run[]> {
   return readRuns((await resultsIn(path)) ?? [path]);
+}
+
+/** The runs of some files and folders. What cannot be read in a folder is left out, and `unread` says why. */
+export async function readTrees(
+  paths: readonly string[],
+): Promise<{ folders: string[]; runs: Run[]; unread: string[] }> {
+  refuseStdinTwice(paths);
+  const [folders, runs, unread]: [string[], Run[], string[]] = [[], [], []];
+  for (const path of paths) {
+    const files = await resultsIn(path, true);
+    if (files) folders.push(path);
+    for (const file of files ?? [path]) {
+      try {
+        runs.push(await readRun(file));
+      } catch (error) {
+        if (!files || !(error instanceof UsageError)) throw error;
+        unread.push(error.message);
+      }
+    }
+  }
+  if (runs.length === 0)
+    throw new UsageError([`No result in ${folders.join(', ')} can be read:`, ...unread].join('\n  '));
+  return { folders, runs, unread };
 }

@@ -1,32 +1,51 @@
+import { groupBy } from '../../../base/group-by.js';
 import { runtimeName } from '../../../results/model.js';
 import type { History, Series } from '../../history/index.js';
+import type { Step } from '../../history/steps.js';
+import { spanText } from '../blocks.js';
 import { marksOf } from '../describe.js';
-import { historyCaveats, historyExtent, historyOutcome, stepMarks, verdictOf } from '../history-blocks.js';
+import { historyCaveats, historyExtent, historyOutcome, statusMarks, stepMarks, verdictOf } from '../history-text.js';
 import { isDoubtful } from '../marks.js';
-import type { PageData, PageSeries } from '../page/data.js';
+import type { PageData, PageGap, PageSeries, PageStep } from '../page/data.js';
 import { named } from './comparison.js';
 
 /** The digits that a page shows. The rest would double its size. */
 const rounded = (value: number): number => Number(value.toPrecision(4));
 
-function pageSeries({ line, latest, points, steps }: Series): PageSeries {
+function pageStep(step: Step, ...marks: string[]): PageStep {
   return {
-    ...named(latest.id),
+    from: step.from.commit,
+    to: step.to.commit,
+    before: step.beforeNs,
+    after: step.afterNs,
+    verdict: verdictOf(step),
+    change: step.changePercent,
+    marks: [...marks, ...stepMarks(step)],
+  };
+}
+
+function pageSeries({ id, line, points, steps, creeps, gaps, statusChanges }: Series, size?: number): PageSeries {
+  const latest = points.at(-1)?.rows.at(-1);
+  return {
+    ...named(id),
     line,
-    size: latest.size,
-    marks: marksOf(latest),
+    size: latest?.size ?? size,
+    marks: latest ? marksOf(latest) : [],
     commits: points.map(({ commit }) => commit),
     times: points.map(({ ns }) => rounded(ns)),
     doubtful: points.filter(({ rows }) => isDoubtful({ marks: rows.flatMap(marksOf) })).map(({ commit }) => commit),
-    steps: steps.map((step) => ({
-      from: step.from.commit,
-      to: step.to.commit,
-      before: step.beforeNs,
-      after: step.afterNs,
-      verdict: verdictOf(step),
-      change: step.changePercent,
-      marks: stepMarks(step),
-    })),
+    gaps: [...groupBy(gaps, ({ status, reason }) => status + reason).values()].map((alike): PageGap => {
+      const { status, reason } = alike[0] as (typeof gaps)[number];
+      return { status, reason, commits: alike.map(({ commit }) => commit) };
+    }),
+    steps: [
+      ...steps.map((step) => pageStep(step)),
+      ...creeps.map((step) => pageStep(step, 'gradual')),
+      ...statusChanges.map((change): PageStep => {
+        const { from, to, status, reason } = change;
+        return { from, to, reason, verdict: status, marks: statusMarks(change) };
+      }),
+    ].sort((a, b) => a.to - b.to),
   };
 }
 
@@ -47,10 +66,11 @@ export function historyPage(history: History): PageData {
     comparisons: [],
     history: {
       lines,
-      outcome: historyOutcome(history),
+      leftOut: history.leftOut,
+      outcome: historyOutcome(history).map(spanText).join(''),
       about: `${history.label}: ${historyExtent(history)}`,
       commits: history.commits.map(({ runs, ...commit }) => ({ ...commit, runs: runs.length })),
-      series: history.series.map(pageSeries),
+      series: history.series.map((each) => pageSeries(each, history.lines[each.line]?.context.settings.size)),
     },
   };
 }

@@ -1,14 +1,22 @@
 import { UsageError } from '../../../base/errors.js';
-import { type Outcome, type Run, runtimeName } from '../../../results/model.js';
+import { type Outcome, outcomesOf, type Run, runtimeName } from '../../../results/model.js';
 import { compare } from '../../compare/index.js';
 import { describeDifference, differences } from '../../compare/match.js';
 import { axesOf, caveatsOf, factsOf, inReadingOrder, marksOf } from '../describe.js';
-import type { PageComparison, PageData, PageRow, PageRun } from '../page/data.js';
+import type { PageComparison, PageData, PagePair, PageRow, PageRun } from '../page/data.js';
 import { commandsText, kernelLines, passLines } from '../profile.js';
-import { pageComparison } from './comparison.js';
+import { named, pageComparison } from './comparison.js';
 
-function pageRow(outcome: Outcome, run: number): PageRow {
-  const identity = { run, id: outcome.id, algo: outcome.meta.algo, name: outcome.name, axes: axesOf(outcome) };
+/** A row without figures records no size. It has that of its like in any of the runs, or else the setting. */
+function sizesOf(runs: readonly Run[], { result }: Run): (outcome: Outcome) => number {
+  const rows = [...runs.flatMap((run) => run.result.specializations), ...result.specializations];
+  const byId = new Map(rows.map(({ id, size }) => [id, size]));
+  const byAlgorithm = new Map(rows.map(({ meta, size }) => [meta.algo, size]));
+  return ({ id, meta }) => byId.get(id) ?? byAlgorithm.get(meta.algo) ?? result.context.settings.size;
+}
+
+function pageRow(outcome: Outcome, run: number, size: number): PageRow {
+  const identity = { run, size, id: outcome.id, algo: outcome.meta.algo, name: outcome.name, axes: axesOf(outcome) };
   if (outcome.kind !== 'row') return { ...identity, marks: [outcome.kind], reason: outcome.reason };
   const figures = {
     time: outcome.time_ns.median,
@@ -29,8 +37,7 @@ function pageRow(outcome: Outcome, run: number): PageRow {
     kernels: outcome.kernels && kernelLines(outcome),
     commands: outcome.commands && commandsText(outcome.commands),
   };
-  const { size } = outcome;
-  return { ...identity, size, marks: marksOf(outcome), counters, ...work, ...(figures.time > 0 && { figures }) };
+  return { ...identity, marks: marksOf(outcome), counters, ...work, ...(figures.time > 0 && { figures }) };
 }
 
 function pageRun({ label, result }: Run): PageRun {
@@ -53,6 +60,21 @@ function pageRun({ label, result }: Run): PageRun {
 const mismatchesOf = (a: Run, b: Run): string[] =>
   differences(a.result.context, b.result.context).map((found) => describeDifference(found, a.label, b.label));
 
+/** `compare` passes over what the base did not measure. A page shows it, so that all of its tabs have the same rows. */
+function withUnmeasured(pairs: readonly PagePair[], sides: readonly Run[]): PagePair[] {
+  const byId = new Map(pairs.map((pair) => [pair.id, pair]));
+  for (const { label, result } of sides) {
+    for (const outcome of outcomesOf(result)) {
+      const { id, kind } = outcome;
+      const pair = byId.get(id) ?? { ...named(id), verdict: 'not measured', marks: [] };
+      if (kind === 'row' || pair.verdict === 'lost') continue;
+      const reason = [pair.reason, `${kind} in ${label}: ${outcome.reason}`].filter(Boolean).join('\n');
+      byId.set(id, { ...pair, reason, marks: pair.verdict === 'added' ? [] : [...new Set([...pair.marks, kind])] });
+    }
+  }
+  return [...byId.values()];
+}
+
 /** What `compare --force` says of two of the runs, or why it would refuse. */
 function comparisonOf(
   runs: readonly Run[],
@@ -68,7 +90,8 @@ function comparisonOf(
     const notes = comparison.notes
       .filter((note) => !said.includes(note))
       .map((note) => note.replace(/^Forced: /, 'Compared although '));
-    return { ...pageComparison({ ...comparison, notes }), passed: undefined, files };
+    const page = pageComparison({ ...comparison, notes });
+    return { ...page, pairs: withUnmeasured(page.pairs, [base, next]), passed: undefined, files };
   } catch (error) {
     if (error instanceof UsageError) return `${next.label} is not compared with ${base.label}. ${error.message}`;
     throw error;
@@ -97,7 +120,10 @@ export function runsPage(given: readonly Run[], thresholdPercent: number): PageD
     adapters: runs.map(({ result }) => result.context.general.gpu.name),
     caveats: compared.filter((each) => typeof each === 'string'),
     runs: runs.map(pageRun),
-    rows: runs.flatMap(({ result }, run) => inReadingOrder(result).map((outcome) => pageRow(outcome, run))),
+    rows: runs.flatMap((run, at) => {
+      const sizeOf = sizesOf(runs, run);
+      return inReadingOrder(run.result).map((outcome) => pageRow(outcome, at, sizeOf(outcome)));
+    }),
     mismatches: others.flatMap((other) => mismatchesOf(first, other)),
     comparisons: compared.filter((each) => typeof each === 'object'),
   };

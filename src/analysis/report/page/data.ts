@@ -72,7 +72,7 @@ export interface PageRun {
 }
 
 export interface PagePair extends Named {
-  readonly verdict: 'slower' | 'faster' | 'same' | 'unsure' | 'lost' | 'added';
+  readonly verdict: 'slower' | 'faster' | 'same' | 'unsure' | 'lost' | 'added' | 'not measured';
   readonly baseId?: string;
   readonly change?: number;
   readonly interval?: readonly [low: number, high: number];
@@ -103,15 +103,24 @@ export interface PageComparison {
   readonly pictures?: readonly PagePictures[];
 }
 
+/** A change in a row's time, which has figures, or in its status. */
 export interface PageStep {
-  /** Places in `commits`: the last of the old level, and the first of the new. */
-  readonly from: number;
+  /** Places in `commits`: the last of the old level or status, and the first of the new. */
+  readonly from?: number;
   readonly to: number;
-  readonly before: number;
-  readonly after: number;
-  readonly change: number;
-  readonly verdict: 'slower' | 'faster';
+  readonly verdict: 'slower' | 'faster' | 'failed' | 'skipped' | 'recovered';
   readonly marks: readonly string[];
+  readonly before?: number;
+  readonly after?: number;
+  readonly change?: number;
+  readonly reason?: string;
+}
+
+/** The commits at which a row failed, or was skipped, for one reason. */
+export interface PageGap {
+  readonly status: 'failed' | 'skipped';
+  readonly reason: string;
+  readonly commits: readonly number[];
 }
 
 /** A row on one card and runtime. `commits` and `times` run in step. */
@@ -120,6 +129,7 @@ export interface PageSeries extends Named {
   readonly commits: readonly number[];
   readonly times: readonly number[];
   readonly doubtful: readonly number[];
+  readonly gaps: readonly PageGap[];
   readonly steps: readonly PageStep[];
 }
 
@@ -129,6 +139,8 @@ export interface PageHistory {
   readonly commits: readonly { label: string; hash?: string; date: string; subject?: string; runs: number }[];
   readonly lines: readonly { label: string; adapter: string; runtime: string; runs: number }[];
   readonly series: readonly PageSeries[];
+  /** A sentence for each file that is not in it. */
+  readonly leftOut: readonly string[];
 }
 
 export interface PageData {

@@ -48,10 +48,3 @@ export function meter(percent: number, ...children: Child[]): HTMLElement {
   element.style.setProperty('--share', `${Math.min(percent, 100)}%`);
   return element;
 }
-
-/** Changes what stands above an element, and keeps that one where it is if the reader is at it. */
-export function keepInPlace(element: Element, change: () => void): void {
-  const { top } = element.getBoundingClientRect();
-  change();
-  if (scrollY > 0 && top < innerHeight / 2) scrollBy(0, element.getBoundingClientRect().top - top);
-}

@@ -1,22 +1,38 @@
+import { count } from '../text.js';
 import type { Address } from './address.js';
-import { badge, tile } from './badges.js';
+import { badge } from './badges.js';
 import { reasonOf } from './columns.js';
-import type { PageData, PageRow, PageRun } from './data.js';
+import { type Counts, countsOf } from './counts.js';
+import type { PageData, PageHistory, PageRow, PageRun } from './data.js';
 import { definitions, h, isNarrow, seriesColour, swatch } from './dom.js';
+import { stepSearch } from './filter/items.js';
+import type { Search } from './filter/search.js';
 
 const MOST_FAILURES = 10;
+const MOST_OPEN_CAVEATS = 3;
 
-/** Counts of a run's rows in each state. A click lists those rows. */
-function counts({ runs, rows: all }: PageData, at: number, address: Address): HTMLElement {
-  const rows = all.filter((row) => row.run === at);
-  const file = runs.length > 1 ? `file:${runs[at]?.label} ` : '';
-  const marked = (mark: string): HTMLElement => {
-    const amount = rows.filter((row) => (mark === 'measured' ? row.figures : row.marks.includes(mark))).length;
-    return tile(mark, amount, () => address.go({ tab: 'table', filter: `${file}is:${mark}`, row: '' }));
-  };
-  // Most drivers do not say, so a count of zero would claim too much.
-  const throttled = rows.some((row) => row.marks.includes('throttled')) ? ['throttled'] : [];
-  return h('div.counts', ...['measured', 'unverified', 'noisy', ...throttled, 'skipped', 'failed'].map(marked));
+const ROW_STATES = ['measured', 'unverified', 'noisy', 'throttled', 'skipped', 'failed'];
+const STEP_STATES = ['slower', 'faster', 'failed', 'still failing', 'skipped', 'recovered'];
+
+function runCounts({ runs }: PageData, run: PageRun, address: Address, search: () => Search<PageRow>): Counts {
+  return countsOf({
+    states: ROW_STATES,
+    // Most drivers do not say, so a count of zero would claim too much.
+    always: ROW_STATES.filter((state) => state !== 'throttled'),
+    file: runs.length > 1 ? run.label : undefined,
+    search,
+    go: (changes) => address.go({ ...changes, tab: 'table' }),
+  });
+}
+
+function stepCounts(history: PageHistory, address: Address): Counts {
+  const search = stepSearch(history);
+  return countsOf({
+    states: STEP_STATES,
+    always: [],
+    search: () => search,
+    go: (changes) => address.go({ ...changes, tab: 'steps' }),
+  });
 }
 
 function failures({ runs, rows }: PageData): HTMLElement | false {
@@ -28,31 +44,41 @@ function failures({ runs, rows }: PageData): HTMLElement | false {
   return failed.length > 0 && h('ul.card.failures', ...items);
 }
 
-export const caveat = (text: string): HTMLElement => h('p.caveat', text);
+const caveat = (text: string): HTMLElement => h('p.caveat', text);
 
-export const foldedCaveats = (summary: string, texts: readonly string[]): HTMLElement =>
+const foldedCaveats = (summary: string, texts: readonly string[]): HTMLElement =>
   h('details.caveat', h('summary', summary), h('ul', ...texts.map((text) => h('li', text))));
 
+/** A few stand open, and more are folded away under the summary. */
+export function caveats(summary: string, texts: readonly string[]): HTMLElement[] {
+  return texts.length > MOST_OPEN_CAVEATS ? [foldedCaveats(summary, texts)] : texts.map(caveat);
+}
+
 /** The machine and the settings of each run, and whatever must not be overlooked. */
-export function header(data: PageData, address: Address): HTMLElement {
+export function header(data: PageData, address: Address, rows: () => Search<PageRow>): Counts {
   const { runs, mismatches, history } = data;
+  const counts = history ? [stepCounts(history, address)] : runs.map((run) => runCounts(data, run, address, rows));
+  const leftOut = history?.leftOut.map((cause) => `Left out: ${cause}`) ?? [];
   // On a phone, the facts of two runs would fill the first screen.
   const isCramped = runs.length > 1 && isNarrow();
   const card = (run: PageRun, at: number): HTMLElement =>
     h(
       'div.card.run',
-      h('div.top', h('h3', runs.length > 1 && swatch(seriesColour(at)), run.label), counts(data, at, address)),
+      h('div.top', h('h3', runs.length > 1 && swatch(seriesColour(at)), run.label), counts[at]?.element),
       ...run.caveats.map(caveat),
       !isCramped && definitions(run.facts),
       h('details', h('summary', 'All settings'), definitions([...(isCramped ? run.facts : []), ...run.settings])),
     );
-  return h(
+  const element = h(
     'header',
     h('h1', h('span.brand', 'primbench'), [...new Set(data.adapters)].join(' and ')),
-    history && h('div.card.outcome', h('h2', history.outcome), h('p.hint', history.about)),
+    history &&
+      h('div.card.outcome', h('div.top', h('h2', history.outcome), counts[0]?.element), h('p.hint', history.about)),
     runs.length > 0 && h('div.runs', ...runs.map(card)),
     ...data.caveats.map(caveat),
+    ...caveats(`${count(leftOut.length, 'file')} are left out of this history.`, leftOut),
     mismatches.length > 0 && foldedCaveats('These runs differ in their adapter or settings.', mismatches),
     failures(data),
   );
+  return { element, show: (filter) => counts.forEach((each) => each.show(filter)) };
 }

@@ -40,6 +40,7 @@ export function rowTable<T>(
   const lines = new Map<T, HTMLElement>();
   let [order, shown] = [{ sort: '', rows }, [] as readonly T[]];
   let opened: HTMLElement | undefined;
+  let openedKey = '';
 
   const lineOf = (row: T): HTMLElement => {
     const line = h('tr');
@@ -59,6 +60,8 @@ export function rowTable<T>(
     more.textContent = `Show more (${shown.length - lines.size} left)`;
   };
   const open = (): void => {
+    const isNew = openedKey !== address.state.row;
+    openedKey = address.state.row;
     opened?.remove();
     body.querySelector('[aria-expanded=true]')?.setAttribute('aria-expanded', 'false');
     const at = shown.findIndex((row) => detail?.keyOf(row) === address.state.row);
@@ -69,7 +72,8 @@ export function rowTable<T>(
     opened = h('tr.detail', Object.assign(h('td', content), { colSpan: columns.length }));
     lines.get(row)?.after(opened);
     lines.get(row)?.querySelector('.open')?.setAttribute('aria-expanded', 'true');
-    opened.scrollIntoView({ block: 'nearest' });
+    // A row that was open already must not pull the reader away from the top of a new order.
+    if (isNew) opened.scrollIntoView({ block: 'nearest' });
   };
   new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && grow(MORE_ROWS)).observe(more);
   addEventListener('beforeprint', () => grow(Infinity));

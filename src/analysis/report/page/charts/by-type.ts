@@ -4,10 +4,11 @@ import { groupBy } from '../../../../base/group-by.js';
 import { isDoubtful } from '../../marks.js';
 import { axisText, distinct, inTypeOrder, type Measured, type Roles, valueOf } from '../axes.js';
 import { h } from '../dom.js';
-import { DASHED, type Frame, GRID, legendEntry, multiples, plot, TIP } from './figure.js';
+import { DASHED, dots, type Frame, GRID, legendEntry, multiples, plot } from './figure.js';
 import { lanesOf } from './lanes.js';
 import { ceilingsOf, commonLegend, tooltip, type View } from './metrics.js';
 import { valueAxis } from './scales.js';
+import { withTips } from './tips.js';
 
 const MOST_TYPES = 60;
 
@@ -24,7 +25,8 @@ function shading(
   const places = new Map(values.map((value, at) => [value, at / (values.length - 1)]));
   const shade = (colour: string, value = ''): string => {
     const place = places.get(value) ?? 0.5;
-    const towards = place < 0.5 ? `var(--card) ${110 * (0.5 - place)}%` : `var(--text) ${100 * (place - 0.5)}%`;
+    // Any fainter, and a ring would not stand out from the card.
+    const towards = place < 0.25 ? `var(--card) ${80 * (0.25 - place)}%` : `var(--text) ${100 * (place - 0.25)}%`;
     return `color-mix(in oklab, ${colour}, ${towards})`;
   };
   const shown = values.filter((_, at) => at % Math.ceil(values.length / 8) === 0 || at === values.length - 1);
@@ -54,9 +56,9 @@ export function byTypeChart(all: readonly Measured[], roles: Roles, view: View):
     lanes.middleOf(roles.typeOf(row)) + ((row.run + 0.5) / runs.length - 0.5) * 0.72 * laneHeight;
 
   const draw = (variant: string, { width, height, hasLabels }: Frame): Element => {
-    const dots = panels.get(variant) ?? [];
-    const bars = [...groupBy(dots, y)].map(([at, group]) => ({ at, end: median(group.map(x)) }));
-    return plot({
+    const points = (panels.get(variant) ?? []).toSorted((a, b) => y(a) - y(b) || x(a) - x(b));
+    const bars = [...groupBy(points, y)].map(([at, group]) => ({ at, end: median(group.map(x)) }));
+    const chart = plot({
       ariaLabel: `${metric.title} by type ${variant}`,
       width,
       height,
@@ -74,17 +76,10 @@ export function byTypeChart(all: readonly Measured[], roles: Roles, view: View):
           strokeWidth: runs.length > 1 ? 7 : 13,
         }),
         Plot.ruleX(ceilingsOf(view), { x: 'value', stroke: 'colour', ...DASHED }),
-        Plot.dot(dots, {
-          x,
-          y,
-          r: 3,
-          stroke: shades.of,
-          strokeWidth: 1.25,
-          fill: (row) => (isDoubtful(row) ? 'var(--card)' : shades.of(row)),
-        }),
-        Plot.tip(dots, Plot.pointer({ x, y, title: (row) => tooltip(row, view), ...TIP })),
+        dots(points, { x, y, r: 3 }, shades.of, isDoubtful),
       ],
     });
+    return withTips(chart, { points, x, y, text: (row) => tooltip(row, view) });
   };
 
   const cut = byType.size > types.length ? ` Only the first ${MOST_TYPES} types are drawn.` : '';

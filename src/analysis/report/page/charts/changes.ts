@@ -4,9 +4,10 @@ import { formatChange, formatTime } from '../../numbers.js';
 import { distinct, valueOf } from '../axes.js';
 import type { PageComparison, PagePair } from '../data.js';
 import { h } from '../dom.js';
-import { captioned, GRID, legendEntry, onPick, plot, TIP, VERDICT_COLOURS } from './figure.js';
+import { captioned, GRID, legendEntry, plot, VERDICT_COLOURS } from './figure.js';
 import { lanesOf } from './lanes.js';
 import { type Axis, extent, linearAxis, logAxis, spaced } from './scales.js';
+import { withTips } from './tips.js';
 
 const MOST_LANES = 20;
 /** In the order in which they get a label, while there is room. */
@@ -67,9 +68,10 @@ export function changesChart(
   const changes = [...pairs.map(({ change = 0 }) => change), ...bounded.flatMap(({ interval }) => interval ?? [])];
   const axis = changeAxis([...changes, ...band], width - lanes.gutter);
   const x = (pair: PagePair): number => ratioOf(pair.change);
-  const y = (pair: PagePair, at: number): number =>
-    lanes.middleOf(laneOf(pair)) + (isFew ? 0 : 16 * (((at * GOLDEN_RATIO) % 1) - 0.5));
-  const title = (pair: PagePair): string =>
+  const jitter = new Map(pairs.map((pair, at) => [pair, isFew ? 0 : 16 * (((at * GOLDEN_RATIO) % 1) - 0.5)]));
+  const laneY = (pair: PagePair): number => lanes.middleOf(laneOf(pair));
+  const y = (pair: PagePair): number => laneY(pair) + (jitter.get(pair) ?? 0);
+  const text = (pair: PagePair): string =>
     [
       ...[pair.algo, ...pair.axes.map((axis) => axis.join(': '))],
       `${formatTime(pair.base?.time ?? 0)} to ${formatTime(pair.next?.time ?? 0)}`,
@@ -95,18 +97,15 @@ export function changesChart(
       Plot.ruleX([1], { stroke: 'var(--ceiling)' }),
       Plot.ruleY(bounded, { x1: end(0), x2: end(1), y, stroke: colourOf, strokeWidth: 2, strokeOpacity: 0.55 }),
       Plot.dot(pairs, { x, y, r: isFew ? 4 : 2.6, fill: colourOf, fillOpacity: isFew ? 1 : 0.75 }),
-      Plot.tip(pairs, Plot.pointer({ x, y, title, ...TIP })),
     ],
   });
+  const points = pairs.toSorted((a, b) => laneY(a) - laneY(b) || x(a) - x(b));
   const legend = Object.entries(VERDICT_COLOURS)
     .filter(([verdict]) => pairs.some((pair) => pair.verdict === verdict))
     .map(([verdict, colour]) => legendEntry(colour, verdict));
   const hint = `Of ${next} against ${base}: right of zero is slower.${isFew ? ' A line is the interval.' : ''}`;
   return captioned(
     { title: 'Change in time per item', hint, legend: [...legend, legendEntry(h('span.band'), 'threshold')] },
-    h(
-      'div.panel',
-      onPick(chart, ({ id }: PagePair) => pick(id)),
-    ),
+    h('div.panel', withTips(chart, { points, x, y, text, pick: ({ id }) => pick(id) })),
   );
 }

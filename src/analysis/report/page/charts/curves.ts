@@ -3,9 +3,10 @@ import { median } from 'simple-statistics';
 import { groupBy } from '../../../../base/group-by.js';
 import { isDoubtful } from '../../marks.js';
 import { axisText, inTypeOrder, type Measured, type Roles, valueOf } from '../axes.js';
-import { DASHED, type Frame, GRID, multiples, plot, TIP } from './figure.js';
+import { DASHED, dots, type Frame, GRID, multiples, plot } from './figure.js';
 import { ceilingsOf, commonLegend, tooltip, variantLegend, type View } from './metrics.js';
 import { type Axis, extent, valueAxis } from './scales.js';
+import { withTips } from './tips.js';
 
 /** The rows of one variant and file at one value of the axis. */
 interface Point {
@@ -65,7 +66,7 @@ export function curvesChart(
         })
         .sort((a, b) => a.x - b.x),
     );
-    return plot({
+    const chart = plot({
       ariaLabel: `${metric.title} over ${key} for ${type}`,
       width,
       height,
@@ -78,17 +79,16 @@ export function curvesChart(
         Plot.ruleY(ceilingsOf(view), { y: 'value', stroke: 'colour', ...DASHED }),
         Plot.areaY(points, { x: 'x', y1: 'low', y2: 'high', z: 'colour', fill: 'colour', fillOpacity: 0.1 }),
         Plot.line(points, { x: 'x', y: 'y', z: 'colour', stroke: 'colour', strokeWidth: 1.6 }),
-        Plot.dot(points, {
-          x: 'x',
-          y: 'y',
-          r: 2.2,
-          stroke: 'colour',
-          strokeWidth: 1.25,
-          fill: (point: Point) => (point.rows.some(isDoubtful) ? 'var(--card)' : point.colour),
-        }),
-        Plot.tip(points, Plot.pointer({ x: 'x', y: 'y', title: (point: Point) => describe(point, view), ...TIP })),
+        dots(
+          points,
+          { x: 'x', y: 'y', r: 2.2 },
+          (point) => point.colour,
+          (point) => point.rows.some(isDoubtful),
+        ),
       ],
     });
+    const text = (point: Point): string => describe(point, view);
+    return withTips(chart, { points, x: (point) => point.x, y: (point) => point.y, text });
   };
 
   const isPooled = groupBy(rows, (row) => `${xOf(row)} ${colourOf(row)} ${roles.typeOf(row)}`).size < rows.length;

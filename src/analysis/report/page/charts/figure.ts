@@ -6,8 +6,7 @@ import { whenNear } from '../later.js';
 
 export const GRID = { stroke: 'var(--line)', strokeOpacity: 1 };
 export const DASHED = { strokeDasharray: '4 3', strokeWidth: 1.25 };
-export const TIP = { lineWidth: 28, lineHeight: 1.35 };
-const STYLE = { fontFamily: 'inherit', fontSize: '11px', overflow: 'visible' };
+const STYLE = { fontFamily: 'inherit', fontSize: '11px', display: 'block', maxWidth: 'none', overflow: 'visible' };
 const GAP = 24;
 const MOST_PANELS = 36;
 
@@ -17,15 +16,18 @@ export function plot(options: Plot.PlotOptions): ReturnType<typeof Plot.plot> {
   return Plot.plot({ style: STYLE, color: { type: 'identity' }, ...margins, ...options });
 }
 
-/** Calls back with the datum that the tip is showing, when a mouse clicks. A finger's tap only shows the tip. */
-export function onPick<T>(chart: ReturnType<typeof plot>, pick: (datum: T) => void): typeof chart {
-  const take = (event: Event): void => {
-    if ((event as PointerEvent).pointerType === 'mouse' && (event as PointerEvent).button === 0 && chart.value)
-      pick(chart.value as T);
-  };
-  chart.addEventListener('pointerdown', take, { capture: true });
-  chart.classList.add('pickable');
-  return chart;
+/** A dot for each point. A hollow one is larger and bolder, or its ring would be lost on a line or a bar. */
+export function dots<T>(
+  points: readonly T[],
+  { r, ...position }: Pick<Plot.DotOptions, 'x' | 'y'> & { readonly r: number },
+  colourOf: (point: T) => string,
+  isHollow: (point: T) => boolean,
+): Plot.Markish {
+  const [solid, hollow] = [points.filter((point) => !isHollow(point)), points.filter(isHollow)];
+  return [
+    Plot.dot(solid, { ...position, r, stroke: colourOf, strokeWidth: 1.25, fill: colourOf }),
+    Plot.dot(hollow, { ...position, r: Math.max(r, 3.2), stroke: colourOf, strokeWidth: 1.75, fill: 'var(--card)' }),
+  ];
 }
 
 export function legendEntry(key: HTMLElement | string, label: string): HTMLElement {
@@ -39,6 +41,9 @@ export const VERDICT_COLOURS = {
   faster: 'var(--good)',
   same: 'var(--muted)',
   unsure: 'var(--unsure)',
+  failed: 'var(--failed)',
+  skipped: 'var(--unsure)',
+  recovered: 'var(--series-6)',
 };
 
 export interface Caption {

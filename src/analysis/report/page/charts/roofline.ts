@@ -2,9 +2,10 @@ import * as Plot from '@observablehq/plot';
 import { isDoubtful } from '../../marks.js';
 import { formatCounter, formatFlopRate } from '../../numbers.js';
 import type { Measured, Roles } from '../axes.js';
-import { captioned, DASHED, GRID, panel, plot, TIP } from './figure.js';
+import { captioned, DASHED, dots, GRID, panel, plot } from './figure.js';
 import { ceilingColour, commonLegend, tooltip, variantLegend, type View } from './metrics.js';
 import { extent, logAxis } from './scales.js';
+import { withTips } from './tips.js';
 
 const HEIGHT = 300;
 
@@ -24,8 +25,8 @@ export function rooflineChart(all: readonly Measured[], roles: Roles, view: View
   );
   const [low, high] = extent([...rows.map(y), ...corners.map((corner) => corner.y)]);
   const up = logAxis(low / 1.5, high * 1.5, formatFlopRate, 6);
-  const draw = (): Element =>
-    plot({
+  const draw = (): Element => {
+    const chart = plot({
       ariaLabel: 'Roofline',
       width: view.width,
       height: HEIGHT,
@@ -38,16 +39,11 @@ export function rooflineChart(all: readonly Measured[], roles: Roles, view: View
         Plot.ruleX(across.ticks, GRID),
         Plot.ruleY(up.ticks, GRID),
         Plot.line(corners, { x: 'x', y: 'y', z: 'run', stroke: ({ run }) => ceilingColour(view, run), ...DASHED }),
-        Plot.dot(rows, {
-          x,
-          y,
-          r: 4,
-          stroke: view.colourOf,
-          fill: (row) => (isDoubtful(row) ? 'var(--card)' : view.colourOf(row)),
-        }),
-        Plot.tip(rows, Plot.pointer({ x, y, title: (row) => tooltip(row, view), ...TIP })),
+        dots(rows, { x, y, r: 4 }, view.colourOf, isDoubtful),
       ],
     });
+    return withTips(chart, { points: rows.toSorted((a, b) => x(a) - x(b)), x, y, text: (row) => tooltip(row, view) });
+  };
   const byteless = all.some(({ figures }) => figures.flops && !figures.bytes)
     ? ' Rows with no bytes are left out.'
     : '';

@@ -2,11 +2,23 @@ import * as Plot from '@observablehq/plot';
 import { groupBy } from '../../../../base/group-by.js';
 import type { PageHistory, PageStep } from '../data.js';
 import { h } from '../dom.js';
-import { captioned, GRID, legendEntry, onPick, plot, TIP, VERDICT_COLOURS } from './figure.js';
+import { commitAxis, commitText, RIGHT_MARGIN } from './commits.js';
+import { captioned, GRID, legendEntry, plot, VERDICT_COLOURS } from './figure.js';
 import { extent, linearAxis } from './scales.js';
-import { commitAxis, commitText, RIGHT_MARGIN } from './timeline.js';
+import { withTips } from './tips.js';
 
-/** For each commit, a bar up for the rows that it made slower, and one down for those that it made faster. */
+/** In the order in which they are stacked. */
+const [UP, DOWN] = [['slower', 'failed', 'skipped'] as const, ['faster', 'recovered'] as const];
+
+interface Part {
+  readonly at: number;
+  readonly verdict: PageStep['verdict'];
+  readonly amount: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** For each commit, a bar up for the rows that it made worse, and one down for those that it made better. */
 export function stepCountsChart(
   steps: readonly PageStep[],
   history: PageHistory,
@@ -14,21 +26,30 @@ export function stepCountsChart(
   pick: (label: string) => void,
 ): HTMLElement {
   const bars = [...groupBy(steps, ({ to }) => to)].map(([at, own]) => {
-    const slower = own.filter(({ verdict }) => verdict === 'slower').length;
-    return { at, slower, faster: slower - own.length };
+    const stack = (verdicts: readonly PageStep['verdict'][], sign: number): Part[] => {
+      let end = 0;
+      return verdicts.flatMap((verdict) => {
+        const amount = own.filter((step) => step.verdict === verdict).length;
+        return amount > 0 ? [{ at, verdict, amount, start: end, end: (end += sign * amount) }] : [];
+      });
+    };
+    const parts = [...stack(UP, 1), ...stack(DOWN, -1)];
+    const [low, high] = extent([0, ...parts.map(({ end }) => end)]);
+    return { at, parts, low, high };
   });
   type Bar = (typeof bars)[number];
-  const [low, high] = extent(bars.flatMap(({ slower, faster }) => [slower, faster]));
-  const busiest = bars.toSorted((a, b) => b.slower - a.slower || a.faster - b.faster).map(({ at }) => at);
+  const parts = bars.flatMap((bar) => bar.parts);
+  const [low, high] = extent(bars.flatMap((bar) => [bar.low, bar.high]));
+  const busiest = bars.toSorted((a, b) => b.high - a.high || a.low - b.low).map(({ at }) => at);
   const [x, y] = [
     commitAxis(history, width - 32 - RIGHT_MARGIN, busiest),
     linearAxis(low * 1.1, high * 1.1, (n) => String(Math.abs(n)), 5),
   ];
   const ticks = y.ticks.filter(Number.isInteger);
   const strokeWidth = Math.min(24, Math.max(3, (0.7 * width) / history.commits.length));
-  const verdicts = ['slower', 'faster'] as const;
-  const title = ({ at, slower, faster }: Bar): string =>
-    `${commitText(history, at)}\n${slower} slower, ${-faster} faster`;
+  const text = (bar: Bar): string =>
+    `${commitText(history, bar.at)}\n${bar.parts.map(({ amount, verdict }) => `${amount} ${verdict}`).join(', ')}`;
+  const stroke = ({ verdict }: Part): string => VERDICT_COLOURS[verdict];
   const chart = plot({
     ariaLabel: 'Steps by commit',
     width,
@@ -41,19 +62,21 @@ export function stepCountsChart(
       Plot.axisX(x.ticks, { text: x.text, tickSize: 3 }),
       Plot.axisY(ticks, { text: y.text, tickSize: 0 }),
       Plot.ruleY(ticks, GRID),
-      ...verdicts.map((verdict) =>
-        Plot.ruleX(bars, { x: 'at', y1: 0, y2: verdict, stroke: VERDICT_COLOURS[verdict], strokeWidth }),
-      ),
+      Plot.ruleX(parts, { x: 'at', y1: 'start', y2: 'end', stroke, strokeWidth }),
       Plot.ruleY([0], { stroke: 'var(--muted)' }),
-      Plot.tip(bars, Plot.pointerX({ x: 'at', y: 'slower', title, maxRadius: width, ...TIP })),
     ],
   });
-  const legend = verdicts.map((verdict) => legendEntry(VERDICT_COLOURS[verdict], verdict));
-  return captioned(
-    { title: 'Steps by commit', hint: 'How many rows stepped at each commit. A click lists them.', legend },
-    h(
-      'div.panel',
-      onPick(chart, ({ at }: Bar) => pick(x.text(at))),
-    ),
-  );
+  const legend = [...UP, ...DOWN]
+    .filter((verdict) => parts.some((part) => part.verdict === verdict))
+    .map((verdict) => legendEntry(VERDICT_COLOURS[verdict], verdict));
+  const tipped = withTips(chart, {
+    points: bars.toSorted((a, b) => a.at - b.at),
+    x: (bar) => bar.at,
+    y: (bar) => bar.high,
+    text,
+    isByColumn: true,
+    pick: ({ at }) => pick(x.text(at)),
+  });
+  const hint = 'How many rows each commit changed. A click lists them.';
+  return captioned({ title: 'Steps by commit', hint, legend }, h('div.panel', tipped));
 }

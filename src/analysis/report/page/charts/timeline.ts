@@ -1,81 +1,102 @@
 import * as Plot from '@observablehq/plot';
 import { formatChange, formatTime } from '../../numbers.js';
-import { count } from '../../text.js';
-import { nameColumn } from '../columns.js';
-import type { PageHistory, PageSeries, PageStep } from '../data.js';
-import { h, seriesColour } from '../dom.js';
-import { whenNear } from '../later.js';
-import { captioned, GRID, gridFor, hollowEntry, legendEntry, panel, plot, TIP, VERDICT_COLOURS } from './figure.js';
-import { type Axis, extent, linearAxis, logAxis, spaced } from './scales.js';
+import type { PageGap, PageHistory, PageSeries, PageStep } from '../data.js';
+import { seriesColour } from '../dom.js';
+import { isGradual, type StepRow, stepRows } from '../filter/items.js';
+import { commitAxis, commitText, RIGHT_MARGIN } from './commits.js';
+import { DASHED, dots, GRID, plot, VERDICT_COLOURS } from './figure.js';
+import { type Axis, extent, linearAxis, logAxis } from './scales.js';
+import { withTips } from './tips.js';
 
-const HEIGHT = 170;
-/** Room for half of the newest commit's name. */
-export const RIGHT_MARGIN = 16;
-const PANELS_AT_ONCE = 24;
+const LEFT_MARGIN = 56;
 /** The least share of its level that a time axis spans, lest noise look like a change. */
 const LEAST_SPAN = 0.1;
-/** Pixels that a step's label needs. */
-const LABEL_ROOM = 44;
+/** Pixels that a step's label needs. A curve's gaps have a lane as high, under the times. */
+const [LABEL_WIDTH, LANE] = [48, 12];
 
-/** The commits, evenly spaced. Those that stepped are named first, lest a neighbour's name seem to be theirs. */
-export function commitAxis({ commits }: PageHistory, width: number, stepped: readonly number[]): Axis {
-  const room = 6.5 * extent(commits.map(({ label }) => label.length))[1] + 10;
-  const gap = (room * commits.length) / width;
-  const named = spaced(stepped, gap);
-  const isClear = (at: number): boolean => named.every((other) => Math.abs(other - at) >= 1.5 * gap);
-  const others = [...commits.keys()].filter((at) => at + 0.5 >= gap / 2 && at + 0.5 <= commits.length - gap / 2);
-  return {
-    scale: { domain: [-0.5, commits.length - 0.5], inset: 4, label: null, axis: null },
-    ticks: [...named, ...spaced(others.filter(isClear), 2 * gap)].filter((at, index, all) => all.indexOf(at) === index),
-    text: (at) => commits[at]?.label ?? '',
-  };
+/** Where a row has a time, or else a gap. */
+interface Point {
+  readonly x: number;
+  readonly y: number;
+  readonly series: PageSeries;
+  readonly gap?: PageGap;
 }
 
-export function commitText({ commits }: PageHistory, at: number): string {
-  const { label, date = '', subject } = commits[at] ?? {};
-  return [`${label}, ${date.slice(0, 10)}`, ...(subject ? [subject] : [])].join('\n');
-}
+export const timelineHeight = (curves: readonly PageSeries[]): number => 158 + LANE * curves.length;
 
 function timeAxis(times: readonly number[]): Axis {
+  if (times.length === 0) return { ...linearAxis(0, 1, formatTime), ticks: [] };
   const [low, high] = extent(times);
   if (high / low > 5) return logAxis(low / 1.2, high * 1.2, formatTime);
   const half = 0.55 * Math.max(high - low, high * LEAST_SPAN);
   return linearAxis((low + high) / 2 - half, (low + high) / 2 + half, formatTime, 5);
 }
 
-/** One row through the commits: a curve for each card and runtime, and a mark at each step. */
+const labelOf = ({ change, verdict }: PageStep): string => (change === undefined ? verdict : formatChange(change));
+const tone = ({ verdict }: PageStep): string => VERDICT_COLOURS[verdict];
+const colourOf = ({ series }: { readonly series: PageSeries }): string => seriesColour(series.line);
+
+/** Each label goes in the first of some lines that has room for it. */
+function inLines(steps: readonly StepRow[], most: number, gap: number): StepRow[][] {
+  const lines = Array.from({ length: most }, (): StepRow[] => []);
+  for (const step of steps) lines.find((line) => line.every(({ to }) => Math.abs(to - step.to) >= gap))?.push(step);
+  return lines.filter(({ length }) => length > 0);
+}
+
+function describe({ x, y, series, gap }: Point, history: PageHistory): string {
+  const moves = series.steps
+    .filter(({ to, verdict }) => to === x && verdict !== gap?.status)
+    .map(({ verdict, change, marks }) =>
+      [change === undefined ? verdict : `${verdict}: ${formatChange(change)}`, ...marks].join(', '),
+    );
+  const what = `${gap?.status ?? formatTime(y)} on ${history.lines[series.line]?.label}`;
+  return [commitText(history, x), what, ...(gap ? [gap.reason] : moves)].join('\n');
+}
+
+/** One row through the commits: a curve for each card and runtime, with its steps, and where it failed or was skipped. */
 export function timeline(curves: readonly PageSeries[], history: PageHistory, width: number): Element {
-  const points = curves.flatMap((series) =>
-    series.commits.map((x, at) => ({ x, y: series.times[at] as number, series, colour: seriesColour(series.line) })),
-  );
-  type Point = (typeof points)[number];
-  const steps = curves.flatMap((series) => series.steps).sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
+  const room = width - LEFT_MARGIN - RIGHT_MARGIN;
+  const pitch = room / history.commits.length;
+  const weight = ({ change = Number.MAX_VALUE }: PageStep): number => Math.abs(change);
+  const all = curves.flatMap(stepRows).filter(({ verdict }) => verdict !== 'recovered');
+  const steps = all.filter((step) => !isGradual(step)).sort((a, b) => weight(b) - weight(a));
+  const creeps = all.filter(isGradual);
+  const labels = inLines([...steps, ...creeps], curves.length + 1, LABEL_WIDTH / pitch);
+  const broken = curves.filter(({ gaps }) => gaps.length > 0);
+
   const stepped = steps.map(({ to }) => to);
-  const [x, y] = [commitAxis(history, width - 56 - RIGHT_MARGIN, stepped), timeAxis(points.map((point) => point.y))];
-  const pitch = (width - 56 - RIGHT_MARGIN) / history.commits.length;
-  const labelled = spaced(stepped, LABEL_ROOM / pitch).map((at) => steps[stepped.indexOf(at)]);
+  const [x, y] = [commitAxis(history, room, stepped), timeAxis(curves.flatMap(({ times }) => times))];
+  const [height, marginTop] = [timelineHeight(curves), 4 + LANE * Math.max(1, labels.length)];
+  const range = [height - 22 - LANE * broken.length, marginTop];
+  const timeAt = Plot.scale({ y: { ...y.scale, range } }).invert as (pixel: number) => number;
+  const gaps = broken.flatMap((series, lane) =>
+    series.gaps.flatMap((gap) =>
+      gap.commits.map((at): Point => ({ x: at, y: timeAt(height - 22 - LANE * (lane + 0.5)), series, gap })),
+    ),
+  );
+  const timed = curves.flatMap((series) =>
+    series.commits.map((at, index) => ({ x: at, y: series.times[index] as number, series })),
+  );
+  const points: Point[] = [...timed, ...gaps].sort((a, b) => a.series.line - b.series.line || a.x - b.x);
   const isHollow = (point: Point): boolean => point.series.doubtful.includes(point.x);
-  const dots = points.filter((point) => pitch > 6 || point.series.commits.length < 3 || isHollow(point));
-  const tone = ({ verdict }: PageStep): string => VERDICT_COLOURS[verdict];
-  const title = ({ x: at, y: time, series }: Point): string => {
-    const made = series.steps.filter(({ to }) => to === at);
-    const moves = made.map(({ verdict, change, marks }) =>
-      [`${verdict}: ${formatChange(change)}`, ...marks].join(', '),
-    );
-    return [commitText(history, at), `${formatTime(time)} on ${history.lines[series.line]?.label}`, ...moves].join(
-      '\n',
-    );
-  };
-  return plot({
+  const isJoined = (at: number, { series }: Point): boolean => points[at]?.series === series && !points[at].gap;
+  const dotted = points.filter(
+    (point, at) =>
+      !point.gap && (pitch > 6 || isHollow(point) || !(isJoined(at - 1, point) || isJoined(at + 1, point))),
+  );
+  const gapTone = ({ gap }: Point): string => VERDICT_COLOURS[gap?.status ?? 'same'];
+
+  const chart = plot({
     ariaLabel: `Time by commit of ${curves[0]?.id}`,
     width,
-    height: HEIGHT,
-    marginLeft: 56,
-    marginTop: 16,
+    height,
+    marginLeft: LEFT_MARGIN,
+    marginTop,
     marginRight: RIGHT_MARGIN,
     x: x.scale,
-    y: y.scale,
+    y: { ...y.scale, range },
     marks: [
+      Plot.rect(gaps, { x1: (gap) => gap.x - 0.5, x2: (gap) => gap.x + 0.5, fill: gapTone, fillOpacity: 0.12 }),
       Plot.axisX(x.ticks, { text: x.text, tickSize: 3 }),
       Plot.axisY(y.ticks, { text: y.text, tickSize: 0 }),
       Plot.ruleY(y.ticks, GRID),
@@ -85,22 +106,26 @@ export function timeline(curves: readonly PageSeries[], history: PageHistory, wi
         strokeOpacity: 0.6,
         ariaLabel: (step) => `Step at ${x.text(step.to)}`,
       }),
-      Plot.text(labelled, {
-        x: 'to',
-        frameAnchor: 'top',
-        dy: -14,
-        fill: tone,
-        fontWeight: 600,
-        text: ({ change }: PageStep) => formatChange(change),
-      }),
-      Plot.line(points, { x: 'x', y: 'y', z: 'colour', stroke: 'colour', strokeWidth: 1.3 }),
-      Plot.dot(dots, {
+      // With several curves, a colour says whose label or gap it is.
+      ...labels.map((line, at) =>
+        Plot.text(line, {
+          x: 'to',
+          frameAnchor: 'top',
+          dy: -2 - LANE * (at + 1),
+          fill: curves.length > 1 ? colourOf : tone,
+          fontWeight: 600,
+          text: labelOf,
+        }),
+      ),
+      Plot.line(points, { x: 'x', y: (point) => (point.gap ? NaN : point.y), stroke: colourOf, strokeWidth: 1.3 }),
+      Plot.link(creeps, { x1: 'from', y1: 'before', x2: 'to', y2: 'after', stroke: tone, ...DASHED }),
+      Plot.dot(gaps, {
         x: 'x',
         y: 'y',
-        r: 2,
-        stroke: 'colour',
-        strokeWidth: 1,
-        fill: (point: Point) => (isHollow(point) ? 'var(--card)' : point.colour),
+        r: 3.5,
+        symbol: ({ gap }: Point) => (gap?.status === 'failed' ? 'times' : 'square2'),
+        stroke: curves.length > 1 ? colourOf : gapTone,
+        ariaLabel: (point: Point) => `${point.gap?.status} at ${x.text(point.x)}`,
       }),
       Plot.dot(steps, {
         x: 'to',
@@ -111,30 +136,9 @@ export function timeline(curves: readonly PageSeries[], history: PageHistory, wi
         stroke: 'var(--card)',
         strokeWidth: 1,
       }),
-      Plot.tip(points, Plot.pointerX({ x: 'x', y: 'y', title, ...TIP })),
+      dots(dotted, { x: 'x', y: 'y', r: 2 }, colourOf, isHollow),
     ],
   });
-}
-
-/** A panel for each row. More are added as the end comes near. */
-export function timelinesChart(rows: readonly PageSeries[][], history: PageHistory, room: number): HTMLElement {
-  const { grid, width } = gridFor(rows.length, room, 360);
-  const end = h('div');
-  const grow = (): void => {
-    const from = grid.childElementCount;
-    for (const curves of rows.slice(from, from + PANELS_AT_ONCE)) {
-      const title = h('span', ...nameColumn.cell(curves[0] as PageSeries));
-      grid.append(panel(title, HEIGHT, () => timeline(curves, history, width)));
-    }
-    if (grid.childElementCount < rows.length) end.replaceChildren(whenNear(h('p.hint', 'More rows follow.'), grow));
-    else end.replaceChildren();
-  };
-  grow();
-  const legend = [
-    ...history.lines.map(({ label, runs }, at) => legendEntry(seriesColour(at), `${label}: ${count(runs, 'run')}`)),
-    ...(rows.flat().some(({ doubtful }) => doubtful.length > 0) ? [hollowEntry()] : []),
-  ];
-  const hint =
-    'A point is the median of a commit’s runs, at the row’s latest number of items. The newest steps come first.';
-  return captioned({ title: 'Time per call by commit', hint, legend }, grid, end);
+  const text = (point: Point): string => describe(point, history);
+  return withTips(chart, { points, x: (point) => point.x, y: (point) => point.y, text, isByColumn: true });
 }

@@ -1,19 +1,20 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { groupBy } from '../../../../base/group-by.js';
 import { compareValues } from '../../order.js';
+import type { Named } from '../data.js';
 import { type Term, termsOf } from './terms.js';
-import { type Key, spelling, valuesNamed, type Vocabulary } from './vocabulary.js';
+import { countOf, type Facet, type Key, spelling, valuesNamed, type Vocabulary, vocabularyOf } from './vocabulary.js';
 
 const MOST_LISTED = 12;
 
-function testOf({ key, value, isNegated }: Term, { texts }: Vocabulary): (item: number) => boolean {
+function testOf({ key, value }: Term, { texts }: Vocabulary): (item: number) => boolean {
   if (!key) {
     const word = value?.toLowerCase() ?? '';
-    return (item) => texts[item]?.includes(word) !== isNegated;
+    return (item) => texts[item]?.includes(word) ?? false;
   }
   const values = value === undefined ? [...key.values.values()] : valuesNamed(key, value);
   const items = new Set(values.flatMap((each) => [...each.items]));
-  return (item) => items.has(item) !== isNegated;
+  return (item) => items.has(item);
 }
 
 /** A row has one value of a key, so two of them mean either. It can have many states. */
@@ -21,10 +22,40 @@ const alternatives = (terms: readonly Term[]): Term[][] => [
   ...groupBy(terms, (term) => (term.key && term.key.text !== 'is' && !term.isNegated ? term.key : term)).values(),
 ];
 
-/** The places of the items that pass all of the terms. */
+/** The places of the items that have all that the terms ask for. One that also has what they rule out takes its owner's others with it. */
 export function matches(terms: readonly Term[], vocabulary: Vocabulary): number[] {
-  const groups = alternatives(terms).map((group) => group.map((term) => testOf(term, vocabulary)));
-  return [...vocabulary.texts.keys()].filter((item) => groups.every((tests) => tests.some((test) => test(item))));
+  const { texts, owners } = vocabulary;
+  const testsOf = (group: readonly Term[]): ((item: number) => boolean)[] =>
+    group.map((term) => testOf(term, vocabulary));
+  const wanted = alternatives(terms.filter(({ isNegated }) => !isNegated)).map(testsOf);
+  const unwanted = testsOf(terms.filter(({ isNegated }) => isNegated));
+  const found = [...texts.keys()].filter((item) => wanted.every((tests) => tests.some((test) => test(item))));
+  const ruledOut = new Set(found.filter((item) => unwanted.some((test) => test(item))).map((item) => owners[item]));
+  return found.filter((item) => !ruledOut.has(owners[item]));
+}
+
+/** Some items, ready to be filtered. */
+export interface Search<T> {
+  readonly vocabulary: Vocabulary;
+  find(filter: string): T[];
+  /** How many pass the filter, and have these facets too. */
+  count(filter: string, facets?: readonly Facet[]): number;
+}
+
+export function searchOf<T extends Named>(...args: Parameters<typeof vocabularyOf<T>>): Search<T> {
+  const [[items], vocabulary] = [args, vocabularyOf(...args)];
+  // Each count on the page asks for the same filter again.
+  let last = { filter: '', found: [...items.keys()] };
+  const placesOf = (filter: string): number[] => {
+    if (filter !== last.filter) last = { filter, found: matches(termsOf(filter, vocabulary), vocabulary) };
+    return last.found;
+  };
+  const count = (filter: string, facets: readonly Facet[] = []): number => {
+    const holders = facets.map(([key, value]) => vocabulary.keys.get(key)?.values.get(value.toLowerCase())?.items);
+    const found = placesOf(filter).filter((item) => holders.every((holder) => holder?.has(item)));
+    return countOf(found, vocabulary);
+  };
+  return { vocabulary, count, find: (filter) => placesOf(filter).map((at) => items[at] as T) };
 }
 
 function list(names: readonly string[]): string {
@@ -41,6 +72,8 @@ function hint(typed: string, names: readonly string[]): string {
 
 function whyNoneHas({ key, value = '' }: Term, text: string, { keys }: Vocabulary): string {
   if (key?.text === 'id') return `No row has the id “${value}”.`;
+  if (key && [...key.values.values()].some(({ hash }) => hash))
+    return `No row changed at the commit “${value}”. Rows changed at: ${list(valuesOf(key))}.`;
   if (key) {
     const known = valuesOf(key);
     const [lack, others] = key.text === 'is' ? ['is', 'The states here'] : [`has the ${key.text}`, 'Its values'];

@@ -1,7 +1,7 @@
 import { compareValues } from '../../order.js';
 import { matches } from './search.js';
 import { termsOf } from './terms.js';
-import { type Key, spelling, type Vocabulary } from './vocabulary.js';
+import { countOf, type Key, spelling, type Vocabulary } from './vocabulary.js';
 
 const MOST = 30;
 
@@ -26,7 +26,8 @@ export function suggestions(filter: string, vocabulary: Vocabulary): Suggestion[
       .sort((a, b) => compareValues(a.text, b.text))
       .map((value) => {
         const label = `${key.text}:${spelling(key, value)}`;
-        return { label, count: [...value.items].filter((item) => left.has(item)).length, filter: `${head}${label} ` };
+        const items = [...value.items].filter((item) => left.has(item));
+        return { label, count: countOf(items, vocabulary), filter: `${head}${label} ` };
       })
       .filter(({ count }) => count > 0);
 

@@ -3,10 +3,12 @@ import { formatSize } from '../../numbers.js';
 import { compactNumber, mainType, RAISED_DIGITS } from '../axes.js';
 import type { Named } from '../data.js';
 
-export type Facet = readonly [key: string, value: string];
+/** A value that shortens a hash is also named by any other start of that hash. */
+export type Facet = readonly [key: string, value: string, hash?: string];
 
 export interface Value {
   readonly text: string;
+  readonly hash?: string;
   /** The places of the items that have it. */
   readonly items: Set<number>;
 }
@@ -21,6 +23,8 @@ export interface Vocabulary {
   readonly keys: Map<string, Key>;
   /** For each item, the text in which a plain word is looked for. */
   readonly texts: readonly string[];
+  /** For each item, what it is a part of, as a row is of its pair. Items with one owner count once. */
+  readonly owners: readonly unknown[];
 }
 
 function facetsOf(item: Named): Facet[] {
@@ -37,13 +41,17 @@ function facetsOf(item: Named): Facet[] {
   ];
 }
 
-export function vocabularyOf<T extends Named>(items: readonly T[], more: (item: T) => Facet[]): Vocabulary {
+export function vocabularyOf<T extends Named>(
+  items: readonly T[],
+  more: (item: T) => Facet[],
+  ownerOf: (item: T) => unknown = (item) => item,
+): Vocabulary {
   const keys = new Map<string, Key>();
   const texts = items.map((item, at) => {
     const facets = [...facetsOf(item), ...more(item)];
-    for (const [keyText, text] of facets) {
+    for (const [keyText, text, hash] of facets) {
       const key = keys.get(keyText.toLowerCase()) ?? { text: keyText, values: new Map<string, Value>() };
-      const value = key.values.get(text.toLowerCase()) ?? { text, items: new Set<number>() };
+      const value = key.values.get(text.toLowerCase()) ?? { text, hash, items: new Set<number>() };
       keys.set(keyText.toLowerCase(), key);
       key.values.set(text.toLowerCase(), value);
       value.items.add(at);
@@ -51,8 +59,11 @@ export function vocabularyOf<T extends Named>(items: readonly T[], more: (item: 
     const states = facets.filter(([key]) => key === 'is').map(([, value]) => value);
     return [`${item.algo}/${item.name}`, ...states].join('\n').toLowerCase();
   });
-  return { keys, texts };
+  return { keys, texts, owners: items.map(ownerOf) };
 }
+
+export const countOf = (items: readonly number[], { owners }: Vocabulary): number =>
+  new Set(items.map((item) => owners[item])).size;
 
 /** `0.5`, `1e6`, `2^16`, `2¹⁶` or `64 KiB` */
 function amountIn(text: string): number | undefined {
@@ -62,10 +73,13 @@ function amountIn(text: string): number | undefined {
 
 const squeezed = (text: string): string => text.replaceAll(' ', '').toLowerCase();
 
-/** The values that some text names: by their letters, as numbers, or as an axis rounds them. */
+/** The values that some text names: by their letters, as the start of a hash, as numbers, or as an axis rounds them. */
 export function valuesNamed({ text: key, values }: Key, typed: string): Value[] {
   const amount = amountIn(typed);
   const exact = values.get(typed.toLowerCase());
+  const sharesStart = (hash: string): boolean => hash.startsWith(typed.toLowerCase().slice(0, hash.length));
+  const hashed = [...values.values()].filter(({ hash }) => hash !== undefined);
+  if (hashed.length > 0) return exact ? [exact] : hashed.filter(({ hash = '' }) => sharesStart(hash.toLowerCase()));
   if (key === 'id' || !/^[+-]?[\d.]/.test(typed)) return exact ? [exact] : [];
   return [...values.values()].filter((value) => {
     const own = amountIn(value.text);

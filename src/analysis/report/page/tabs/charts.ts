@@ -9,7 +9,6 @@ import { rooflineChart } from '../charts/roofline.js';
 import type { PageRow } from '../data.js';
 import { type Child, h, seriesColour } from '../dom.js';
 import { redraw } from '../later.js';
-import { rowFacets } from './rows.js';
 import { chartWidth, type Page, select, type Tab, tabOf } from './tab.js';
 
 const measuredOf = (rows: readonly PageRow[]): Measured[] =>
@@ -78,5 +77,5 @@ export function chartsTab(page: Page): Tab {
       );
     });
   };
-  return tabOf(page, { items: rows, noun: 'row', facetsOf: rowFacets(page), content, controls: [picker], draw });
+  return tabOf(page, { search: page.rows, noun: 'row', content, controls: [picker], draw });
 }

@@ -1,21 +1,22 @@
 import { formatChange, formatTime } from '../../numbers.js';
-import { badge, tile } from '../badges.js';
+import { badge } from '../badges.js';
 import { changesChart } from '../charts/changes.js';
 import { type Column, marksColumn, nameColumn, numberColumn, textColumn } from '../columns.js';
-import type { PageComparison, PagePair } from '../data.js';
-import { type Child, h, keepInPlace } from '../dom.js';
-import type { Facet } from '../filter/vocabulary.js';
-import { caveat, foldedCaveats } from '../header.js';
+import { countsOf } from '../counts.js';
+import type { Named, PageComparison, PagePair } from '../data.js';
+import { type Child, h } from '../dom.js';
+import { pairSearch } from '../filter/items.js';
+import { caveats } from '../header.js';
 import { changeTable } from '../kernels.js';
 import { redraw } from '../later.js';
 import { picturesCard } from '../pictures.js';
+import { keepInPlace } from '../place.js';
 import { rowTable } from '../table.js';
-import { chartWidth, type Page, select, type Tab, tabOf } from './tab.js';
+import { chartWidth, type Page, type Tab, tabOf } from './tab.js';
 
-const VERDICTS = ['slower', 'faster', 'same', 'unsure', 'lost', 'added'];
+const VERDICTS = ['slower', 'faster', 'same', 'unsure', 'lost', 'added', 'not measured'];
 /** These say under their name where the change is. */
 const MOVED = ['slower', 'faster'];
-const MOST_OPEN_NOTES = 3;
 
 function columnsOf(comparison: PageComparison): Column<PagePair>[] {
   const time = (side: 'base' | 'next', name: string): Column<PagePair> => {
@@ -71,12 +72,8 @@ function detailOf({ kernels, verdict }: PagePair): Node {
   );
 }
 
-function outcome({ address }: Page, comparison: PageComparison): HTMLElement {
+function outcome(comparison: PageComparison, counts: HTMLElement): HTMLElement {
   const { base, next, passed, mean, about, notes, pairs } = comparison;
-  const tiles = VERDICTS.flatMap((verdict, at) => {
-    const amount = pairs.filter((pair) => pair.verdict === verdict || pair.marks.includes(verdict)).length;
-    return amount > 0 || at < 4 ? tile(verdict, amount, () => address.go({ filter: `is:${verdict}` })) : [];
-  });
   const ruling = passed !== undefined && h(passed ? 'span.faster' : 'span.slower', passed ? 'Passed. ' : 'Failed. ');
   const change = formatChange(mean);
   const amount = change === '0.0%' ? 'Equal' : `${change.slice(1)} ${mean > 0 ? 'more' : 'less'}`;
@@ -86,34 +83,29 @@ function outcome({ address }: Page, comparison: PageComparison): HTMLElement {
     : `No times of ${next} could be compared with ${base}`;
   return h(
     'div.card.outcome',
-    h('div.top', h('h2', ruling, headline), h('div.counts', ...tiles)),
+    h('div.top', h('h2', ruling, headline), counts),
     h('p.hint', hasTimes ? `That is the geometric mean of all pairs. ${about}` : about),
-    ...(notes.length > MOST_OPEN_NOTES
-      ? [foldedCaveats(`${notes.length} reasons to read this with care`, notes)]
-      : notes.map(caveat)),
+    ...caveats(`${notes.length} reasons to read this with care`, notes),
   );
 }
 
 export function comparisonTab(page: Page): Tab {
   const { address, data } = page;
   const comparison = page.comparison as PageComparison;
-  const { pairs, base, next, files } = comparison;
-  const options = data.comparisons.map((each, at): [string, string] => [
-    String(at),
-    `${each.next} against ${each.base}`,
-  ]);
-  const picker = select('Which files are compared', options, (pair) => address.go({ pair }));
-  const sizes = new Map(data.rows.filter(({ run }) => files?.includes(run)).map(({ id, size }) => [id, size]));
-  const items = pairs.map((pair) => ({ ...pair, size: sizes.get(pair.id) }));
-  const facetsOf = ({ verdict }: PagePair): Facet[] => [
-    ['is', verdict],
-    ...(verdict === 'lost' ? [base] : verdict === 'added' ? [next] : [base, next]).map((file): Facet => ['file', file]),
-  ];
+  const search = pairSearch(data, comparison);
+  const counts = countsOf({
+    states: VERDICTS,
+    always: VERDICTS.slice(0, 4),
+    search: () => search,
+    go: (changes) => address.go(changes),
+  });
   const detail = { keyOf: ({ id, kernels }: PagePair) => kernels && id, draw: detailOf };
-  const table = rowTable<PagePair>({ rows: items, columns: columnsOf(comparison), detail }, address);
+  const table = rowTable<PagePair>({ rows: comparison.pairs, columns: columnsOf(comparison), detail }, address);
   const chart = h('div.card');
-  const draw = (kept: readonly PagePair[], isTyping: boolean): void => {
-    picker.value = String(data.comparisons.indexOf(comparison));
+  const draw = (found: readonly Named[], isTyping: boolean): void => {
+    const ids = new Set(found.map(({ id }) => id));
+    const kept = comparison.pairs.filter(({ id }) => ids.has(id));
+    keepInPlace(tab.list, () => counts.show(address.state.filter));
     table.show(kept);
     redraw(isTyping, () =>
       keepInPlace(tab.list, () => {
@@ -123,9 +115,8 @@ export function comparisonTab(page: Page): Tab {
       }),
     );
   };
-  const controls = options.length > 1 ? [picker] : [];
   const pictures = comparison.pictures?.map((each) => picturesCard(each, comparison)) ?? [];
-  const above = [outcome(page, comparison), ...pictures, chart];
-  const tab = tabOf<PagePair>(page, { items, noun: 'row', facetsOf, above, content: table.element, controls, draw });
+  const above = [outcome(comparison, counts.element), ...pictures, chart];
+  const tab = tabOf(page, { search, noun: 'row', above, content: table.element, draw });
   return tab;
 }

@@ -3,41 +3,37 @@ import { formatChange, formatTime } from '../../numbers.js';
 import { compareLists } from '../../order.js';
 import { badge } from '../badges.js';
 import { stepCountsChart } from '../charts/step-counts.js';
-import { timeline, timelinesChart } from '../charts/timeline.js';
+import { timeline } from '../charts/timeline.js';
+import { timelinesChart } from '../charts/timelines.js';
 import { type Column, marksColumn, nameColumn, numberColumn, textColumn } from '../columns.js';
-import type { Named, PageHistory, PageSeries, PageStep } from '../data.js';
-import { type Child, h, keepInPlace, seriesColour, swatch } from '../dom.js';
-import type { Facet } from '../filter/vocabulary.js';
+import type { PageHistory, PageSeries } from '../data.js';
+import { type Child, h, seriesColour, swatch } from '../dom.js';
+import { isGradual, isStep, type Moment, momentFacets, type StepRow, stepRows, stepSearch } from '../filter/items.js';
+import { searchOf } from '../filter/search.js';
 import { redraw } from '../later.js';
+import { keepInPlace } from '../place.js';
 import { rowTable } from '../table.js';
 import { chartWidth, type Page, type Tab, tabOf } from './tab.js';
 
-type StepRow = Named & PageStep & { readonly series: PageSeries };
-
-function facetsOf({ lines, commits }: PageHistory, line: number, steps: readonly PageStep[]): Facet[] {
-  return [
-    ['adapter', lines[line]?.adapter ?? ''],
-    ['runtime', lines[line]?.runtime ?? ''],
-    ...steps.flatMap(({ to, verdict, marks }): Facet[] => [
-      ['commit', commits[to]?.label ?? ''],
-      ...['stepped', verdict, ...marks].map((state): Facet => ['is', state]),
-    ]),
-  ];
+/** The higher, the sooner a curve is shown. */
+function urgency({ steps, commits }: PageSeries): number {
+  if (steps.some(({ marks }) => marks.includes('still failing'))) return Number.MAX_VALUE;
+  return steps.at(-1)?.to ?? (commits.length > 0 ? -1 : -2);
 }
 
-const newestStep = ({ steps }: PageSeries): number => steps.at(-1)?.to ?? -1;
-
-/** A chart for each row, those that stepped last coming first. */
+/** A chart for each row. A curve passes the filter if it does so as it is now, or at one of its steps. */
 export function historyTab(history: PageHistory, page: Page): Tab {
-  const items = history.series
+  const moments = history.series
     .map((series) => ({ series, key: nameColumn.key(series) as string[] }))
-    .sort((a, b) => newestStep(b.series) - newestStep(a.series) || compareLists(a.key, b.key))
-    .map(({ series }) => series);
+    .sort((a, b) => urgency(b.series) - urgency(a.series) || compareLists(a.key, b.key))
+    .flatMap(({ series }): Moment[] => [{ ...series, series }, ...stepRows(series)]);
+  const search = searchOf(moments, momentFacets(history), ({ series }) => series);
   const [overview, content] = [h('div.card'), h('div.card')];
   const showCommit = (label: string): void => page.address.go({ tab: 'steps', filter: `commit:${label}` });
-  const draw = (kept: readonly PageSeries[], isTyping: boolean): void =>
+  const draw = (found: readonly Moment[], isTyping: boolean): void =>
     redraw(isTyping, () => {
-      const [width, steps] = [chartWidth(page), kept.flatMap((series) => series.steps)];
+      const [width, kept] = [chartWidth(page), [...new Set(found.map(({ series }) => series))]];
+      const steps = found.filter(isStep).filter((step) => !isGradual(step));
       keepInPlace(tab.list, () => {
         overview.hidden = steps.length === 0;
         overview.replaceChildren(steps.length > 0 ? stepCountsChart(steps, history, width, showCommit) : '');
@@ -45,14 +41,14 @@ export function historyTab(history: PageHistory, page: Page): Tab {
       content.hidden = kept.length === 0;
       content.replaceChildren(timelinesChart([...groupBy(kept, ({ id }) => id).values()], history, width));
     });
-  const facets = ({ line, steps }: PageSeries): Facet[] => facetsOf(history, line, steps);
-  const tab = tabOf(page, { items, noun: 'curve', facetsOf: facets, above: [overview], content, draw });
+  const tab = tabOf(page, { search, noun: 'curve', above: [overview], content, draw });
   return tab;
 }
 
 function columnsOf({ commits, lines }: PageHistory): Column<StepRow>[] {
-  const commit = (at: number, { from }: StepRow): Child[] => {
-    const { label, subject, date = '' } = commits[at] ?? {};
+  const commit = (at: number, step: StepRow): Child[] => {
+    const [{ label, subject, date = '' } = {}, { from = at }] = [commits[at], step];
+    if (isGradual(step)) return [h('code', commits[from]?.label), ' to ', h('code', label)];
     const gap = at - from > 1 && h('small', `or since ${commits[from]?.label}`);
     return [h('code', label), ` ${date.slice(0, 10)}`, subject && h('small', subject), gap];
   };
@@ -77,16 +73,19 @@ function columnsOf({ commits, lines }: PageHistory): Column<StepRow>[] {
   ];
 }
 
-/** The steps as a table: the newest commit first, and in it the worst step. */
 export function stepsTab(history: PageHistory, page: Page): Tab {
-  const rows = history.series
-    .flatMap((series) => series.steps.map((step): StepRow => ({ ...series, ...step, series })))
-    .sort((a, b) => b.to - a.to || b.change - a.change);
+  const search = stepSearch(history);
   const detail = {
-    keyOf: ({ series, to, id }: StepRow): string => `${series.line}/${history.commits[to]?.label}/${id}`,
+    keyOf: (step: StepRow): string =>
+      [
+        step.series.line,
+        history.commits[step.to]?.label,
+        step.verdict,
+        ...(isGradual(step) ? ['gradual'] : []),
+        step.id,
+      ].join('/'),
     draw: ({ series }: StepRow, width: number): Node => h('div.panel', timeline([series], history, width)),
   };
-  const table = rowTable({ rows, columns: columnsOf(history), detail }, page.address);
-  const facets = (row: StepRow): Facet[] => facetsOf(history, row.series.line, [row]);
-  return tabOf(page, { items: rows, noun: 'step', facetsOf: facets, content: table.element, draw: table.show });
+  const table = rowTable({ rows: search.find(''), columns: columnsOf(history), detail }, page.address);
+  return tabOf(page, { search, noun: 'step', content: table.element, draw: table.show });
 }

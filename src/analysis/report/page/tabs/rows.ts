@@ -1,4 +1,3 @@
-import { groupBy } from '../../../../base/group-by.js';
 import {
   formatByteRate,
   formatCounter,
@@ -11,22 +10,9 @@ import {
 import { type Column, marksColumn, nameColumn, numberColumn, textColumn } from '../columns.js';
 import type { Figures, PageData, PageRow } from '../data.js';
 import { definitions, h, meter, seriesColour, swatch } from '../dom.js';
-import type { Facet } from '../filter/vocabulary.js';
 import { kernelTable, passTable } from '../kernels.js';
 import { rowTable } from '../table.js';
 import { type Page, type Tab, tabOf } from './tab.js';
-
-/** A row's file, and the verdict of its pair, so that `is:slower` means the same in every tab. */
-export function rowFacets({ data, comparison }: Page): (row: PageRow) => Facet[] {
-  const verdicts = new Map(comparison?.pairs.map(({ id, verdict }) => [id, verdict]));
-  return ({ id, run, figures }) => {
-    const states = [figures && 'measured', comparison?.files?.includes(run) && verdicts.get(id)];
-    return [
-      ...(data.runs.length > 1 ? [['file', data.runs[run]?.label ?? ''] as const] : []),
-      ...states.flatMap((state): Facet[] => (state ? [['is', state]] : [])),
-    ];
-  };
-}
 
 const figure = (title: string, name: keyof Figures, format: (value: number) => Node | string): Column<PageRow> =>
   numberColumn(title, (row) => row.figures?.[name], format);
@@ -79,10 +65,11 @@ function detailOf({ figures, passes, kernels, commands }: PageRow): Node {
 }
 
 export function rowsTab(page: Page): Tab {
-  const { data, address } = page;
-  // At first a row stands beside its partners from the other files.
-  const rows = [...groupBy(data.rows, ({ id }) => id).values()].flat();
+  const { data, address, rows: search } = page;
   const keyOf = ({ figures, run, id }: PageRow): string | undefined => figures && `${run}/${id}`;
-  const table = rowTable({ rows, columns: columnsOf(data), detail: { keyOf, draw: detailOf } }, address);
-  return tabOf(page, { items: rows, noun: 'row', facetsOf: rowFacets(page), content: table.element, draw: table.show });
+  const table = rowTable(
+    { rows: search.find(''), columns: columnsOf(data), detail: { keyOf, draw: detailOf } },
+    address,
+  );
+  return tabOf(page, { search, noun: 'row', content: table.element, draw: table.show });
 }

@@ -1,11 +1,10 @@
 import { count } from '../../text.js';
 import type { Address } from '../address.js';
 import { glossary } from '../badges.js';
-import type { Named, PageComparison, PageData } from '../data.js';
+import type { PageComparison, PageData, PageRow } from '../data.js';
 import { type Child, h, isNarrow } from '../dom.js';
-import { matches, whyEmpty } from '../filter/search.js';
-import { termsOf } from '../filter/terms.js';
-import { type Facet, type Vocabulary, vocabularyOf } from '../filter/vocabulary.js';
+import { type Search, whyEmpty } from '../filter/search.js';
+import type { Vocabulary } from '../filter/vocabulary.js';
 
 /** The padding and the border of a card, on both sides. */
 const cardPadding = (): number => (isNarrow() ? 26 : 42);
@@ -15,6 +14,8 @@ export interface Page {
   readonly address: Address;
   /** The one that the address names. */
   readonly comparison?: PageComparison;
+  /** The rows of all files, with the verdicts of that comparison. */
+  readonly rows: Search<PageRow>;
   width(): number;
 }
 
@@ -32,10 +33,8 @@ export interface Tab {
 }
 
 export interface TabSpec<T> {
-  readonly items: readonly T[];
+  readonly search: Search<T>;
   readonly noun: string;
-  /** What the filter knows of an item beyond its name and marks. */
-  facetsOf(item: T): Facet[];
   readonly above?: readonly Child[];
   readonly content: HTMLElement;
   readonly controls?: readonly HTMLElement[];
@@ -43,18 +42,19 @@ export interface TabSpec<T> {
 }
 
 /** One view of the page: some items, and the filter over them. */
-export function tabOf<T extends Named>({ address }: Page, spec: TabSpec<T>): Tab {
-  const { items, noun, above = [], content, controls = [] } = spec;
-  const vocabulary = vocabularyOf(items, spec.facetsOf);
+export function tabOf<T>({ address }: Page, spec: TabSpec<T>): Tab {
+  const { search, noun, above = [], content, controls = [] } = spec;
+  const [{ vocabulary }, total] = [search, search.count('')];
   const why = Object.assign(h('p.card.empty'), { role: 'status' });
   const list = h('section.list', glossary(vocabulary.keys.get('is')?.values.keys() ?? []), why, content);
+  list.tabIndex = -1;
   const show = (isTyping: boolean): string => {
     const { filter } = address.state;
-    const kept = matches(termsOf(filter, vocabulary), vocabulary).map((at) => items[at] as T);
+    const kept = search.find(filter);
     why.hidden = kept.length > 0;
     why.textContent = kept.length > 0 ? '' : whyEmpty(filter, vocabulary);
     spec.draw(kept, isTyping);
-    return `${kept.length} of ${count(items.length, noun)}`;
+    return `${search.count(filter)} of ${count(total, noun)}`;
   };
   return { element: h('div.tab', ...above, list), list, controls, vocabulary, show };
 }
