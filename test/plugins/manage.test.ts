@@ -40,7 +40,7 @@ test('a new plugin is packed, installed, listed, run and removed', async () => {
   expect(await user.ok('plugins', 'install', 'my-kernels-0.1.0.tgz')).toBe('Installed my-kernels 0.1.0.');
   rmSync(join(user.cwd, 'My Kernels'), { recursive: true });
 
-  expect(await idsOf(user, 'my_kernels')).toEqual(['my_kernels/threads: 256', 'my_kernels/threads: 64']);
+  expect(await idsOf(user, 'my_kernels')).toEqual(['my_kernels/threads: 64', 'my_kernels/threads: 256']);
   const { specializations, context } = await user.json('run', '--quick', '--algo', 'my_kernels');
   expect(specializations.map(({ verified }) => verified)).toEqual([true, true]);
   expect(context.plugins).toMatchObject([{ name: 'my-kernels', version: '0.1.0' }]);
