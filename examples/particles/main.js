@@ -25,10 +25,15 @@ import helpers from './particles.wgsl';
 
 const length = Number(new URLSearchParams(location.search).get('particles') ?? 1e6);
 const [canvas, status] = [document.querySelector('canvas'), document.querySelector('output')];
-addEventListener('error', ({ message }) => (status.value = message));
+addEventListener('error', ({ error, message }) => (status.value = error?.message ?? message));
 
 const adapter = await navigator.gpu?.requestAdapter();
-if (!adapter) throw new Error('This browser has no WebGPU adapter.');
+if (!adapter) {
+  throw new Error(
+    'This page needs WebGPU, and this browser offers no adapter. Open it from localhost or over HTTPS, in a recent ' +
+      'Chrome, Edge, Firefox or Safari, with hardware acceleration turned on.',
+  );
+}
 const { maxComputeWorkgroupStorageSize } = adapter.limits;
 const device = await adapter.requestDevice({
   requiredFeatures: ['subgroups', 'timestamp-query'].filter((feature) => adapter.features.has(feature)),

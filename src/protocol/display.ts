@@ -1,8 +1,15 @@
+import type { PluginFailure } from '../plan/plan.js';
 import type { Outcome } from '../results/model.js';
 
 /** A piece of what a visitor's screen shows of a job. All of it is plain text. */
 export type Display =
-  | { readonly part: 'title'; readonly title: string; readonly detail: string }
+  | {
+      readonly part: 'title';
+      readonly title: string;
+      readonly detail: string;
+      readonly failures: readonly PluginFailure[];
+    }
+  | { readonly part: 'adapter'; readonly name: string; readonly isSoftware: boolean }
   | { readonly part: 'progress'; readonly name: string; readonly done: number; readonly total: number }
   | {
       readonly part: 'row';
@@ -11,4 +18,4 @@ export type Display =
       readonly figure: string;
       readonly detail: string;
     }
-  | { readonly part: 'end'; readonly text: string };
+  | { readonly part: 'end'; readonly text: string; readonly isProblem?: boolean };

@@ -11,7 +11,13 @@ export type WorkerInput =
   /** The answer to `visible?`. */
   | { readonly type: 'visible'; readonly hidings: number };
 
-export type WorkerOutput = Message | { readonly type: 'output'; readonly line: string };
+type WorkerOutput =
+  | Message
+  | { readonly type: 'output'; readonly line: string }
+  /** One of its scripts did not arrive, so another worker must take its place. */
+  | { readonly type: 'unloaded' };
+
+export type ToRelay = WorkerOutput | { readonly type: 'visible?' };
 
 /** Workers are numbered, so that the last words of an old one are not taken for a new one's. */
 export type Order =
@@ -26,7 +32,10 @@ export type Report =
 
 /** The bodies of the visitor's requests, by their paths. `visitor` outlives a reload, and `load` does not. */
 export interface Calls {
-  join: { readonly visitor: string; readonly load: string };
+  /** From a page that has just opened, with why it cannot measure. Answered with the title. */
+  hello: { readonly problem?: string };
+  /** `device` describes the browser and its adapters. `pass` lets it take the place of another visitor. */
+  join: { readonly visitor: string; readonly load: string; readonly device?: string; readonly pass?: string };
   /** Answered with the orders after the `seen` first, as soon as there are any. */
   poll: { readonly load: string; readonly seen: number };
   /** `sent` reports came before these. */
@@ -39,3 +48,7 @@ export const POLL_MS = 5000;
 export const RETRY_MS = 500;
 /** The folder of the site that has the files which plugins name. */
 export const FILES = 'files/';
+/** The key of a link's query that has a pass. */
+export const PASS = 'pass';
+/** The name of a worker that is not replaced if a script does not arrive. */
+export const LAST_TRY = 'last-try';

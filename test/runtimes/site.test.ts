@@ -8,8 +8,8 @@ import { dryEnding } from '../../src/protocol/ending.js';
 
 const ENDING = dryEnding({ size: 4, stream: 'queued' });
 
-async function openSite() {
-  const seat = new Seat(() => {});
+async function openSite(bystanders) {
+  const seat = new Seat(() => {}, bystanders);
   const site = await Site.open(
     LOOPBACK,
     {
@@ -87,12 +87,23 @@ describe('a site', () => {
 
   it('takes one visitor, whose newest page counts', async () => {
     const { call, row } = await measuring();
-    expect(await call('join', { visitor: 'b', load: '2' })).toEqual([409, 'This run has another visitor.']);
+    const refusal = [409, expect.stringContaining('started in another browser')];
+    expect(await call('join', { visitor: 'b', load: '2', pass: 'wrong' })).toEqual(refusal);
     expect((await call('tell', { load: '2', sent: 0, reports: [] }))[0]).toBe(409);
     expect((await call('tell', { load: '2', reports: 'garbage' }))[0]).toBe(400);
     expect((await call('join', { visitor: 'a', load: '3' }))[0]).toBe(200);
     expect(await row).toMatchObject({ kind: 'reload' });
-    expect(await call('poll', { load: '1', seen: 0 })).toEqual([409, 'This run goes on in another tab.']);
+    expect(await call('poll', { load: '1', seen: 0 })).toEqual([409, 'This run goes on in another tab or browser.']);
+  });
+
+  it('lets another browser take over with a pass, once, and only on the same device', async () => {
+    const passes = [];
+    const { call } = await openSite({ knock: (pass) => passes.push(pass) });
+    const join = async (visitor, device, pass) => (await call('join', { visitor, load: visitor, device, pass }))[0];
+    expect([await join('a', 'phone'), await join('b', 'phone')]).toEqual([200, 409]);
+    const [pass] = passes;
+    expect([await join('c', 'laptop', pass), await join('b', 'phone', pass)]).toEqual([409, 200]);
+    expect([await join('a', 'phone', pass), await join('b', 'phone')]).toEqual([409, 200]);
   });
 
   it('repeats orders until they are counted, and takes a repeated report once', async () => {
@@ -152,6 +163,20 @@ describe('a site', () => {
     await tell(figures({}));
     expect(await row).toMatchObject(ENDING);
   });
+});
+
+it('replaces a worker whose plugins were on their way when the visitor fell silent', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const seat = new Seat(() => {});
+  seat.join({ visitor: 'a', load: '1' });
+  const connection = new Connection(
+    (events) => seat.launch(events),
+    () => {},
+  );
+  const loading = connection.call('plan', {}, { timeoutSecs: 120 }).catch((error) => error);
+  await vi.advanceTimersByTimeAsync(15_000);
+  expect(await loading).toMatchObject({ kind: 'reload' });
 });
 
 it("stops a row's time limit while the visitor is away", async () => {

@@ -20,7 +20,8 @@ async function tally(png) {
   return counts;
 }
 
-test('the particles example culls, sorts and draws, and shows its time', async () => {
+/** Serves the example, and gives its URL. */
+async function serve() {
   const alias = { '@primbench/primitives': './primitives/src/index.ts' };
   const options = { bundle: true, format: 'esm', loader: { '.wgsl': 'text' }, alias, write: false };
   const [script] = (await build({ ...options, entryPoints: ['examples/particles/main.js'] })).outputFiles;
@@ -30,6 +31,11 @@ test('the particles example culls, sorts and draws, and shows its time', async (
     response.end(isScript ? script.text : readFileSync('examples/particles/index.html'));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
+test('the particles example culls, sorts and draws, and shows its time', async () => {
   // Without those that name Vulkan and ANGLE, a canvas loses a headless browser's software device.
   const flags = [
     '--enable-unsafe-webgpu',
@@ -40,7 +46,7 @@ test('the particles example culls, sorts and draws, and shows its time', async (
     '--enable-unsafe-swiftshader',
   ];
   const browser = await launchChromium(flags);
-  onTestFinished(() => browser.close().then(() => void server.close()));
+  onTestFinished(() => browser.close());
 
   const page = await browser.newPage({ viewport: { width: 480, height: 320 } });
   // A software device would fall ever further behind, so the page gets one frame, at the time 0.
@@ -54,7 +60,7 @@ test('the particles example culls, sorts and draws, and shows its time', async (
   const complaints = [];
   page.on('pageerror', ({ message }) => complaints.push(message));
   page.on('console', (message) => complaints.push(message.text()));
-  await page.goto(`http://127.0.0.1:${server.address().port}/?particles=20000`);
+  await page.goto(`${await serve()}?particles=20000`);
   await page.locator('output', { hasNotText: 'Compiling' }).waitFor({ timeout: 120_000 });
   const caption = await page.locator('output').textContent();
   expect([caption, complaints]).toEqual([expect.stringMatching(/^1\d{4} of 20000 .*: \d+\.\d\d ms on the GPU$/), []]);
@@ -66,4 +72,15 @@ test('the particles example culls, sorts and draws, and shows its time', async (
   const { red, blue, sky } = await page.evaluate(tally, [...picture]);
   expect(Math.min(red, blue)).toBeGreaterThan(2000);
   expect(sky).toBe(0);
+});
+
+test('without an adapter, the particles example says what to do', async () => {
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.addInitScript(() => (navigator.gpu.requestAdapter = async () => null));
+  await page.goto(await serve());
+  await expect
+    .poll(() => page.locator('output').textContent())
+    .toMatch(/^This page needs WebGPU.*hardware acceleration/);
 });

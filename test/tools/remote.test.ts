@@ -1,43 +1,12 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { generate } from 'selfsigned';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { changes, pluginFiles } from '../support/ab.js';
 import { scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
-import { launchChromium } from './chromium.js';
-import { endings, start, steps } from './runs.js';
-
-let browser;
-beforeAll(async () => (browser = await launchChromium(['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'])));
-afterAll(() => browser.close());
-
-async function serve(args) {
-  const run = start([...args, '--runtime', 'remote']);
-  return { ...run, url: (await run.says(/https?:\/\/\S+/))[0] };
-}
-
-/** A phone of its own, with a wake lock that counts. */
-async function phone(on = browser) {
-  const context = await on.newContext({ ignoreHTTPSErrors: true, viewport: { width: 390, height: 844 } });
-  onTestFinished(() => context.close());
-  await context.addInitScript(() => {
-    globalThis.locks = 0;
-    navigator.wakeLock.request = async () => (globalThis.locks++, { release: async () => globalThis.locks-- });
-  });
-  return context.newPage();
-}
-
-async function tapStart(url, page) {
-  page ??= await phone();
-  await page.goto(url);
-  await page.getByRole('button', { name: 'Start measuring' }).click();
-  return page;
-}
-
-const statusOf = (page) => expect.poll(() => page.getByRole('status').textContent());
+import { endings, steps } from './runs.js';
+import { network, phone, serve, statusOf, tapStart } from './visitors.js';
 
 it.each([
   ['http://127.0.0.1:', []],
@@ -56,7 +25,7 @@ it.each([
   expect(await page.evaluate(() => globalThis.locks)).toBe(1);
   await expect.poll(() => page.locator('#current').textContent()).toBe('3 of 4: steps/step: 3slow');
   await stranger.getByRole('button').click();
-  await statusOf(stranger).toBe('This run has another visitor.');
+  await statusOf(stranger).toMatch(/^This run was started in another browser/);
 
   expect((await run.command).exitCode).toBe(1);
   expect(endings(run.result())).toEqual({
@@ -107,19 +76,8 @@ it('measures a row again after a reload, fails it after a second, and ends a wor
 
 it('loses nothing while the connection is cut or the page is hidden, for longer than a row may take', async () => {
   const run = await serve(['run', ...steps('1slow', '2slow', 3), '--timeout', '6']);
-  const url = new URL(run.url);
-  const [port, sockets] = [url.port, new Set()];
-  let isCut = false;
-  const tunnel = createServer((socket) => {
-    if (isCut) return socket.destroy();
-    const onward = connect(port, '127.0.0.1');
-    for (const end of [socket, onward]) sockets.add(end.on('error', () => {}));
-    socket.pipe(onward).pipe(socket);
-  }).listen(0, '127.0.0.1');
-  await once(tunnel, 'listening');
-  onTestFinished(() => void tunnel.close());
-  url.port = tunnel.address().port;
-  const page = await tapStart(url.href);
+  const net = await network(run.url);
+  const page = await tapStart(net.url);
   const hide = (hidden) =>
     page.evaluate((value) => {
       Object.defineProperty(document, 'hidden', { value, configurable: true });
@@ -127,11 +85,10 @@ it('loses nothing while the connection is cut or the page is hidden, for longer 
     }, hidden);
 
   await run.says(/slowly/);
-  isCut = true;
-  for (const socket of sockets) socket.destroy();
+  net.cut();
   await statusOf(page).toMatch(/cannot be reached/);
   await page.waitForTimeout(7000);
-  isCut = false;
+  net.mend();
   await run.says(/cut off[^]*slowly/);
   await hide(true);
   await run.says(/The page is hidden/);
@@ -170,6 +127,7 @@ it('says why a browser has no WebGPU, goes on waiting, and stops on Ctrl-C', asy
   await page.goto(run.url);
   await statusOf(page).toMatch(/^This browser has no WebGPU/);
   expect(await page.getByRole('button').count()).toBe(0);
+  await run.says(/A browser opened the link, but cannot measure. This browser has no WebGPU/);
   run.command.kill('SIGINT');
   expect((await run.command).exitCode).toBe(130);
 });

@@ -32,7 +32,8 @@ export abstract class BaseCommand extends Command {
   }
 
   protected override async finally(error: Error | undefined): Promise<unknown> {
-    await this.#runtime?.close?.();
+    const isQuiet = error instanceof ClosedPipe || error instanceof Errors.ExitError;
+    await this.#runtime?.close?.(isQuiet ? undefined : error);
     this.#claims?.release();
     return super.finally(error);
   }

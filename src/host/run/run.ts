@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { tallyOf } from '../../analysis/report/describe.js';
 import { formatDuration } from '../../analysis/report/numbers.js';
 import { count } from '../../analysis/report/text.js';
 import type { Params } from '../../api/params.js';
@@ -15,7 +14,7 @@ import { contextOf } from '../../sweep/context.js';
 import { machineWarnings, Sweep } from '../../sweep/sweep.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
 import { revisionOf } from '../files/git.js';
-import { displayOf, titleOf } from '../runtimes/display.js';
+import { displayOf, summaryOf, titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import { Supervisor } from '../runtimes/supervisor.js';
 import type { Colours } from '../terminal/colours.js';
@@ -108,6 +107,8 @@ async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
   const writer = await startWriting(options, parts, sweep, rows);
   const ceiling = writer.context.general.gpu.copy_bytes_per_second;
   const done = new Set(writer.outcomes.map(({ id }) => id));
+  const resumed = done.size;
+  for (const outcome of writer.outcomes) runtime.show?.(displayOf(outcome));
   const record = async (outcome: Outcome): Promise<void> => {
     await writer.add(outcome);
     await table.add(outcome);
@@ -145,7 +146,7 @@ async function measureAll(options: RunOptions, parts: Parts): Promise<Result> {
   const untouched = files.map(({ destination }) => destination.path).filter((path) => !writer.saved.has(path));
   const saved = shaders?.count ? [`${count(shaders.count, 'shader')} in ${shaders.path}`] : [];
   table.summarise(result, [...writer.saved, ...saved], untouched);
-  runtime.show?.({ part: 'end', text: `${tallyOf(result)}.` });
+  runtime.show?.(summaryOf(result, resumed));
   sweep.warnOfRows();
   const fastest = fastestText(result);
   if (fastest) table.remark(fastest);

@@ -8,7 +8,7 @@ import type { Culprit, Message, Methods, ReplyOf, Request, RequestOf } from '../
 export class WorkerLost extends Error {
   constructor(
     message: string,
-    /** `reload`: a visitor's page was loaded anew, which need not be the row's doing. */
+    /** `reload`: a visitor's page or worker has to load anew, which need not be the row's doing. */
     readonly kind: FailureCause | 'memory' | 'reload',
     readonly culprit: Culprit = {},
   ) {

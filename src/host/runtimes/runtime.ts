@@ -26,6 +26,6 @@ export interface Runtime {
   adapters(): Promise<Machine[]>;
   /** Only where somebody looks at the runtime's own screen. */
   readonly show?: (display: Display) => void;
-  /** Comes after the last worker has ended. */
-  close?(): Promise<void>;
+  /** Comes after the last worker has ended, with the error that ended the command. */
+  close?(error?: Error): Promise<void>;
 }

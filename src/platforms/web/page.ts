@@ -1,36 +1,27 @@
 // The page that a person opens for --runtime remote.
-import { h } from '../../analysis/report/page/dom.js';
 import { messageOf } from '../../base/errors.js';
 import type { Display } from '../../protocol/display.js';
+import { infoOf } from '../../protocol/identity.js';
+import { PASS } from '../../protocol/link.js';
 import { findAdapters } from './adapters.js';
+import { Link, type Reach } from './link.js';
 import { Relay } from './relay.js';
+import { finish, say, show, tapOn } from './screen.js';
 
 const MEASURING = 'Measuring. Keep this page in front: nothing is timed while it is hidden.';
-const UNREACHABLE = 'The command cannot be reached. If it is still running, this goes on when the network is back.';
+const UNREACHED: Readonly<Record<Exclude<Reach, 'reached'>, string>> = {
+  cut: 'The command cannot be reached. If it is still running, this goes on when the network is back.',
+  doubtful:
+    'The command cannot be reached, and has probably ended. Its terminal has the results, or says that it waits.',
+};
+/** A page that is reloaded lets go of its lock a moment later. */
+const LOCK_WAIT_MS = 2000;
 
 const site = new URL('.', import.meta.url);
-const part = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
-let lastWords = 'The command has ended.';
 
-function say(text: string, isProblem = false): void {
-  Object.assign(part('status'), { textContent: text, className: isProblem ? 'problem' : '' });
-}
-
-function show(display: Display): void {
-  if (display.part === 'title') {
-    document.title = `${display.title} · primbench`;
-    part('title').textContent = display.title;
-    part('detail').textContent = display.detail;
-  } else if (display.part === 'progress') {
-    Object.assign(part<HTMLProgressElement>('bar'), { max: display.total, value: display.done });
-    part('current').textContent = `${display.done + 1} of ${display.total}: ${display.name}`;
-    part('working').hidden = false;
-  } else if (display.part === 'row') {
-    part('rows').prepend(
-      h(`li.${display.kind}`, h('span', display.name), h('b', display.figure), h('p', display.detail)),
-    );
-  } else lastWords = display.text;
-}
+/** A link that shows `status` whenever the command can be reached. */
+const linkSaying = (status: string): Link =>
+  new Link(site, (reach) => (reach === 'reached' ? say(status) : say(UNREACHED[reach], true)));
 
 /** The system takes the lock back whenever the page is hidden. It gives the way to let go for good. */
 function keepAwake(): () => void {
@@ -45,38 +36,50 @@ function keepAwake(): () => void {
   };
 }
 
-async function measure(visitor: string): Promise<void> {
-  part('start').hidden = true;
-  say(MEASURING);
-  const relay = new Relay(site, {
-    show,
-    reach: (isReachable) => say(isReachable ? MEASURING : UNREACHABLE, !isReachable),
+/** Makes this the one tab of its browser that measures, and gives the way to let go. It takes over only with a tap. */
+async function claimRun(): Promise<() => void> {
+  const hold = (options: LockOptions): Promise<() => void> =>
+    new Promise((resolve, reject) => {
+      navigator.locks.request(site.pathname, options, () => new Promise<void>(resolve)).catch(reject);
+    });
+  return hold({ signal: AbortSignal.timeout(LOCK_WAIT_MS) }).catch(async () => {
+    say('This run is open in another tab. Go back to that one, and it goes on.');
+    await tapOn('Measure in this tab instead');
+    return hold({ steal: true });
   });
-  document.addEventListener('visibilitychange', () => relay.setHidden(document.hidden));
-  const letSleep = keepAwake();
-  try {
-    await relay.run(visitor, document.hidden);
-    say(`${lastWords} You can close this page.`);
-  } catch (error) {
-    say(messageOf(error), true);
-  }
-  part('working').hidden = true;
-  letSleep();
 }
 
-const title = (await (await fetch(new URL('title.json', site))).json()) as Display | null;
-if (title) show(title);
-const { problem } = await findAdapters();
-// A visitor that has tapped once is known again after a reload, and goes on at once.
-const known = localStorage.getItem(site.pathname);
-if (problem) say(problem, true);
-else if (known) await measure(known);
-else {
-  say("This runs the command's benchmarks on this device's GPU, and sends the results back.");
-  part('start').hidden = false;
-  part('start').onclick = () => {
-    const visitor = crypto.randomUUID();
-    localStorage.setItem(site.pathname, visitor);
-    void measure(visitor);
-  };
+async function measure(adapters: readonly GPUAdapter[]): Promise<void> {
+  const letGo = await claimRun();
+  const visitor = localStorage.getItem(site.pathname) ?? crypto.randomUUID();
+  localStorage.setItem(site.pathname, visitor);
+  const device = JSON.stringify([navigator.userAgent, ...adapters.map(({ info }) => infoOf(info))]);
+  const pass = new URLSearchParams(location.search).get(PASS) ?? undefined;
+  const relay = new Relay(linkSaying(MEASURING), show);
+  document.addEventListener('visibilitychange', () => relay.setHidden(document.hidden));
+  const letSleep = keepAwake();
+  await relay
+    .run({ visitor, device, pass }, () => document.hidden)
+    .then(
+      () => finish(),
+      (error: unknown) => finish(messageOf(error)),
+    );
+  letSleep();
+  letGo();
 }
+
+async function visit(): Promise<void> {
+  say('Loading…');
+  const { adapters, problem } = await findAdapters();
+  const title = (await linkSaying('Loading…').call('hello', { problem })) as Display | null;
+  if (title) show(title);
+  if (problem) return finish(problem);
+  // A browser that has tapped once goes on at once after a reload.
+  if (localStorage.getItem(site.pathname) === null) {
+    say("This runs the command's benchmarks on this device's GPU, and sends the results back.");
+    await tapOn('Start measuring');
+  }
+  await measure(adapters);
+}
+
+visit().catch((error: unknown) => finish(`This page could not start. ${messageOf(error)}`));

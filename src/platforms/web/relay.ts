@@ -1,32 +1,12 @@
 import { sleep } from '../../base/sleep.js';
 import type { Display } from '../../protocol/display.js';
-import {
-  type Calls,
-  type Order,
-  POLL_MS,
-  type Report,
-  RETRY_MS,
-  type WorkerInput,
-  type WorkerOutput,
-} from '../../protocol/link.js';
-
-export interface RelayEvents {
-  show(display: Display): void;
-  /** Whether the command can be reached. */
-  reach(isReachable: boolean): void;
-}
-
-/** The server has said no, in words for the visitor. */
-export class Refused extends Error {
-  constructor(
-    message: string,
-    readonly status: number,
-  ) {
-    super(message);
-  }
-}
+import { type Calls, LAST_TRY, type Order, type Report, type ToRelay, type WorkerInput } from '../../protocol/link.js';
+import { type Link, Refused } from './link.js';
 
 const MAX_REPORTS = 500;
+/** A script that fails to load so often, though the command can be reached in between, is not the network's fault. */
+const MAX_LOADS = 8;
+const RELOAD_PAUSE_MS = 1000;
 
 /** The visitor's end of the link. It keeps a worker as the command orders, and carries messages between the two. */
 export class Relay {
@@ -34,28 +14,30 @@ export class Relay {
   readonly #outbox: Report[] = [];
   #sent = 0;
   #worker: { readonly thread: Worker; readonly number: number } | undefined;
+  #failedLoads = 0;
   #hidings = 0;
   #isHidden = false;
   #isAskedIfVisible = false;
 
   constructor(
-    private readonly site: URL,
-    private readonly events: RelayEvents,
+    private readonly link: Link,
+    private readonly show: (display: Display) => void = () => {},
   ) {}
 
   /** Resolves when the job has ended. */
-  async run(visitor: string, isHidden = false): Promise<void> {
+  async run(who: Omit<Calls['join'], 'load'>, isHidden = (): boolean => false): Promise<void> {
+    const [{ link }, load] = [this, this.#load];
     try {
-      await this.#call('join', { visitor, load: this.#load });
-      if (isHidden) this.setHidden(true);
+      await link.call('join', { ...who, load });
+      if (isHidden()) this.setHidden(true);
       for (let seen = 0; ;) {
-        const orders = (await this.#call('poll', { load: this.#load, seen })) as Order[];
+        const orders = (await link.call('poll', { load, seen })) as Order[];
         seen += orders.length;
         for (const order of orders) this.#obey(order);
-        if (orders.some(({ type }) => type === 'end'))
-          return void this.#post('poll', { load: this.#load, seen }).catch(() => {});
+        if (orders.some(({ type }) => type === 'end')) return void link.call('poll', { load, seen }).catch(() => {});
       }
     } finally {
+      link.close();
       this.#obey({ type: 'stop' });
     }
   }
@@ -68,7 +50,8 @@ export class Relay {
   }
 
   #obey(order: Order): void {
-    if (order.type === 'show') return this.events.show(order.display);
+    if (order.type === 'show') return this.show(order.display);
+    if (order.type === 'request' && !['survey', 'adopt', 'plan'].includes(order.request.method)) this.#failedLoads = 0;
     if (order.type !== 'start' && order.type !== 'stop' && order.type !== 'end')
       return this.#worker?.thread.postMessage(order);
     this.#worker?.thread.terminate();
@@ -78,15 +61,27 @@ export class Relay {
 
   /** Rows run in a thread of their own, which can be ended even while it spins. */
   #start(worker: number): Worker {
-    const thread = new Worker(new URL('worker.js', this.site), { type: 'module' });
-    thread.onmessage = ({ data }: MessageEvent<WorkerOutput | { type: 'visible?' }>) => {
+    const isLastTry = this.#failedLoads + 1 >= MAX_LOADS;
+    const thread = new Worker(new URL('worker.js', this.link.site), {
+      type: 'module',
+      name: isLastTry ? LAST_TRY : '',
+    });
+    const askForAnother = async (): Promise<void> => {
+      this.#failedLoads++;
+      await sleep(RELOAD_PAUSE_MS);
+      this.#report({ type: 'unloaded', worker });
+    };
+    thread.onmessage = ({ data }: MessageEvent<ToRelay>) => {
+      if (data.type === 'unloaded') return void askForAnother();
       if (data.type !== 'visible?') return this.#report({ ...data, worker });
       this.#isAskedIfVisible = true;
       this.#answerIfVisible();
     };
+    // Once it has loaded, it reports its errors itself.
     thread.onerror = (event) => {
       event.preventDefault();
-      this.#report({ type: 'fault', worker, reason: event.message || 'The worker did not load.' });
+      if (isLastTry) this.#report({ type: 'fault', worker, reason: event.message || 'The worker did not load.' });
+      else void askForAnother();
     };
     return thread;
   }
@@ -104,9 +99,9 @@ export class Relay {
   async #flush(): Promise<void> {
     while (this.#outbox.length > 0) {
       const reports = this.#outbox.slice(0, MAX_REPORTS);
-      const refusal = await this.#call('tell', { load: this.#load, sent: this.#sent, reports }).catch(
-        (error: Refused) => error,
-      );
+      const refusal = await this.link
+        .call('tell', { load: this.#load, sent: this.#sent, reports })
+        .catch((error: unknown) => error);
       if (refusal instanceof Refused && refusal.status === 413 && this.#worker) {
         this.#outbox.push({
           type: 'fault',
@@ -116,27 +111,5 @@ export class Relay {
       }
       this.#sent += this.#outbox.splice(0, reports.length).length;
     }
-  }
-
-  /** Tries until the server answers. */
-  async #call<Name extends keyof Calls>(name: Name, body: Calls[Name]): Promise<unknown> {
-    for (; ; await sleep(RETRY_MS)) {
-      try {
-        const answer = await this.#post(name, body);
-        this.events.reach(true);
-        return answer;
-      } catch (error) {
-        if (error instanceof Refused) throw error;
-        this.events.reach(false);
-      }
-    }
-  }
-
-  async #post<Name extends keyof Calls>(name: Name, body: Calls[Name]): Promise<unknown> {
-    // A network that has gone may never say so.
-    const signal = AbortSignal.timeout(POLL_MS * (name === 'tell' ? 12 : 4));
-    const response = await fetch(new URL(name, this.site), { method: 'POST', body: JSON.stringify(body), signal });
-    if (response.status >= 400 && response.status < 500) throw new Refused(await response.text(), response.status);
-    return response.json();
   }
 }

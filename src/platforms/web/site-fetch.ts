@@ -6,6 +6,16 @@ const STALL_MS = 20_000;
 // Taken before a tracer or a plugin replaces them.
 const { fetch: plainFetch, setTimeout: later, clearTimeout: cancel } = globalThis;
 
+let downloads = 0;
+
+/** Whether anything waits for a file of the command's. */
+export const isDownloading = (): boolean => downloads > 0;
+
+async function counted<T>(step: Promise<T>): Promise<T> {
+  downloads++;
+  return step.finally(() => downloads--);
+}
+
 /** One file of the command's. Where the network fails, it waits, and goes on from the last byte that came. */
 class Download {
   #received = 0;
@@ -53,10 +63,13 @@ class Download {
 }
 
 /** Fetches from the command, however long the network takes. It rejects where the command refuses. */
-export async function download(url: URL, signal?: AbortSignal | null): Promise<Response> {
+async function download(url: URL, signal?: AbortSignal | null): Promise<Response> {
   const source = new Download(url, signal);
-  const headers = await source.open();
-  const body = new ReadableStream<Uint8Array>(source, { highWaterMark: 0 });
+  const headers = await counted(source.open());
+  const body = new ReadableStream<Uint8Array>(
+    { pull: (controller) => counted(source.pull(controller)), cancel: () => source.cancel() },
+    { highWaterMark: 0 },
+  );
   return Object.defineProperty(new Response(body, { headers }), 'url', { value: url.href });
 }
 

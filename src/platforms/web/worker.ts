@@ -2,7 +2,7 @@
 import { reasonOf } from '../../base/reason.js';
 import type { Browser } from '../../protocol/host-facts.js';
 import { infoOf } from '../../protocol/identity.js';
-import type { WorkerInput, WorkerOutput } from '../../protocol/link.js';
+import { LAST_TRY, type ToRelay, type WorkerInput } from '../../protocol/link.js';
 import { RelayedSensors } from '../../protocol/readings.js';
 import { requestDevice } from '../../worker/device/open.js';
 import type { Platform } from '../../worker/platform.js';
@@ -17,7 +17,7 @@ import { clearSuspicion, startTimerTracer, suspectedRow } from './timer-tracer.j
 
 const MAX_LINE_LENGTH = 10_000;
 
-const send = (output: WorkerOutput | { type: 'visible?' }): void => postMessage(output);
+const send = (output: ToRelay): void => postMessage(output);
 const sensors = new RelayedSensors();
 let adapters: GPUAdapter[] = [];
 let onVisible: ((hidings: number) => void) | undefined;
@@ -25,9 +25,14 @@ let onVisible: ((hidings: number) => void) | undefined;
 const whenVisible = (): Promise<number> =>
   new Promise((resolve) => ((onVisible = resolve), send({ type: 'visible?' })));
 
+/** A browser remembers a module that failed to load, so it takes a new worker to try again. This one just waits. */
+async function askToBeReplaced(): Promise<void> {
+  if (self.name !== LAST_TRY) await new Promise(() => send({ type: 'unloaded' }));
+}
+
 const take = serve({
   send,
-  plan: loadRows,
+  plan: (request) => loadRows(request, askToBeReplaced),
   openers: (use) => ({
     async survey() {
       const found = await findAdapters();

@@ -1,5 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { renderUnicodeCompact } from 'uqr';
+import { PASS } from '../../../protocol/link.js';
 import type { RemoteAddress } from './address.js';
 
 /** What the terminal shows while it waits for a visitor. `urls` are those of the address's hosts. */
@@ -15,4 +16,14 @@ export function invitation({ tls, isSelfSigned }: RemoteAddress, [url = '', ...o
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** What it shows when another browser asks for the visitor's place. */
+export function handover(urls: readonly string[], pass: string): string {
+  const links = urls.map((url) => `${url}?${PASS}=${pass}`);
+  return [
+    renderUnicodeCompact(links[0] ?? '', { border: 2 }),
+    `Another browser asks to take this run over. If it is yours, on the same device, open this link in it:`,
+    ...links.map((link) => `  ${link}`),
+  ].join('\n');
 }

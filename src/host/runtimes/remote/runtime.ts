@@ -8,6 +8,7 @@ import type { Machine } from '../../../protocol/machine.js';
 import type { Survey } from '../../../protocol/messages.js';
 import { noMatch } from '../adapter-choice.js';
 import { type WorkerEvents, WorkerLost } from '../connection.js';
+import { stopOf } from '../display.js';
 import type { Runtime, StartedWorker } from '../runtime.js';
 import { Bundle } from '../web/bundle.js';
 import type { Presence } from '../web/page-load.js';
@@ -15,14 +16,14 @@ import { Seat } from '../web/seat.js';
 import { Site } from '../web/site.js';
 import { indexOf, Visit } from '../web/visit.js';
 import { addressOf, type ListenFlags, type RemoteAddress } from './address.js';
-import { invitation } from './invitation.js';
+import { handover, invitation } from './invitation.js';
 
 const NOTES: Readonly<Record<Presence, string>> = {
   here: 'The visitor is here.',
   hidden: 'The page is hidden. Measuring waits until it is in front again.',
   silent: 'The visitor is out of reach. Waiting for it; Ctrl-C ends the run and keeps its rows.',
   closed:
-    'The page was closed or cut off. Open the link again in the same browser; Ctrl-C ends the run and keeps its rows.',
+    'The page was closed or cut off. Open the link again on the same device; Ctrl-C ends the run and keeps its rows.',
 };
 
 function hostOf({ browser }: Survey, device: DeviceRequest): HostFacts {
@@ -38,7 +39,10 @@ function hostOf({ browser }: Survey, device: DeviceRequest): HostFacts {
 /** Whichever browser opens the link. It stays for the whole job, and only its worker is replaced. */
 export class RemoteRuntime implements Runtime {
   readonly #bundle = new Bundle();
-  readonly #seat = new Seat((state) => this.#notice(state));
+  readonly #seat = new Seat((state) => this.#notice(state), {
+    unfit: (problem) => this.note(`A browser opened the link, but cannot measure. ${problem}`),
+    knock: (pass) => this.note(handover(this.#urls, pass)),
+  });
   #site: Site | undefined;
   #worker: WorkerEvents | undefined;
   #presence: Presence | undefined;
@@ -81,26 +85,25 @@ export class RemoteRuntime implements Runtime {
     return machines;
   }
 
-  async close(): Promise<void> {
+  async close(error?: Error): Promise<void> {
+    if (error) this.show(stopOf(error));
     await this.#seat.end();
     this.#site?.close();
+  }
+
+  get #urls(): string[] {
+    return this.address.hosts.flatMap((host) => this.#site?.urlAt(host) ?? []);
   }
 
   async #invite(signal?: AbortSignal): Promise<void> {
     const { address } = this;
     if (!this.#site) {
-      const site = await Site.open(address, this.#bundle, this.#seat).catch((error: unknown) => {
+      this.#site = await Site.open(address, this.#bundle, this.#seat).catch((error: unknown) => {
         throw new UsageError(
           `Cannot listen: ${messageOf(error)}. Give --listen an address of this machine, and a free port or none.`,
         );
       });
-      this.#site = site;
-      this.note(
-        invitation(
-          address,
-          address.hosts.map((host) => site.urlAt(host)),
-        ),
-      );
+      this.note(invitation(address, this.#urls));
     }
     signal?.throwIfAborted();
     await Promise.race([this.#seat.taken, ...(signal ? [once(signal, 'abort')] : [])]);
@@ -129,6 +132,7 @@ export class RemoteRuntime implements Runtime {
             )
           : `The visitor found no adapter. ${survey.problem ?? ''}`;
       }
+      this.show({ part: 'adapter', name: identity.name, isSoftware: identity.isSoftware });
       const restart: StartedWorker['restart'] = async (stop) => {
         const again = await this.#open(identity.name, stop);
         return typeof again === 'string' ? undefined : again;

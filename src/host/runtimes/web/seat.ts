@@ -1,13 +1,19 @@
-import { safeLines } from '../../../analysis/report/text.js';
+import { safeLines, safeText } from '../../../analysis/report/text.js';
 import type { Display } from '../../../protocol/display.js';
 import type { Calls, Order, Report } from '../../../protocol/link.js';
 import type { Methods } from '../../../protocol/messages.js';
 import { type WorkerEvents, type WorkerHandle, WorkerLost } from '../connection.js';
+import { Door, NotSeated } from './door.js';
 import { PageLoad, type Presence } from './page-load.js';
 import { replyProblem } from './untrusted.js';
 
-/** The request does not come from the visitor, or comes from a page that has been replaced. */
-export class NotSeated extends Error {}
+/** Hears of the browsers that open the link and are not the visitor. */
+export interface Bystanders {
+  /** One cannot measure, and says why. */
+  unfit(problem: string): void;
+  /** One would take the visitor's place, which it may with this pass. */
+  knock(pass: string): void;
+}
 
 interface Worker {
   readonly number: number;
@@ -18,7 +24,7 @@ interface Worker {
 
 /** The one visitor of a server, over all loads of its page, and the worker that runs there. */
 export class Seat {
-  #visitor: string | undefined;
+  readonly #door: Door;
   #load: PageLoad | undefined;
   #worker: Worker | undefined;
   #workers = 0;
@@ -27,7 +33,11 @@ export class Seat {
   readonly #arrival: Promise<void>;
   #arrive = (): void => {};
 
-  constructor(private readonly onPresence: (state: Presence) => void) {
+  constructor(
+    private readonly onPresence: (state: Presence) => void,
+    private readonly bystanders?: Bystanders,
+  ) {
+    this.#door = new Door(bystanders?.knock);
     this.#arrival = new Promise((resolve) => (this.#arrive = resolve));
   }
 
@@ -36,16 +46,18 @@ export class Seat {
     return this.#arrival;
   }
 
-  /** What a page shows before it joins. */
-  get title(): Display | undefined {
+  /** Gives what a page shows before it joins. */
+  hello({ problem }: Calls['hello']): Display | undefined {
+    if (problem !== undefined) this.bystanders?.unfit(safeText(problem));
     return this.#shown.find(({ part }) => part === 'title');
   }
 
-  join({ visitor, load }: Calls['join']): void {
-    if ((this.#visitor ??= visitor) !== visitor) throw new NotSeated('This run has another visitor.');
+  join(who: Calls['join']): void {
+    const { load } = who;
+    this.#door.admit(who);
     if (this.#load?.key === load) return;
     this.#load?.dismiss();
-    this.#load = new PageLoad(load, this.onPresence);
+    this.#load = new PageLoad(load, (state) => this.#notice(state));
     for (const display of this.#shown) this.order({ type: 'show', display });
     this.#lose(new WorkerLost('The page was reloaded.', 'reload'));
     this.onPresence('here');
@@ -74,8 +86,8 @@ export class Seat {
   }
 
   show(display: Display): void {
-    // Only the last progress is of any use to a new page.
-    const at = display.part === 'progress' ? this.#shown.findLastIndex(({ part }) => part === 'progress') : -1;
+    // Rows add up, and all else replaces what was there.
+    const at = display.part === 'row' ? -1 : this.#shown.findLastIndex(({ part }) => part === display.part);
     if (at >= 0) this.#shown.splice(at, 1);
     this.#shown.push(display);
     this.order({ type: 'show', display });
@@ -110,13 +122,24 @@ export class Seat {
     this.#load?.dismiss();
   }
 
+  #notice(state: Presence): void {
+    this.onPresence(state);
+    // A script that was on its way may hang for long after the network is back, and its plugin would be blamed.
+    if (this.#worker?.method === 'plan' && (state === 'silent' || state === 'closed')) this.#loadAgain();
+  }
+
+  #loadAgain(): void {
+    this.#lose(new WorkerLost('The network was cut while the worker loaded a script.', 'reload'));
+  }
+
   #loadOf(key: string): PageLoad {
     if (this.#load?.key === key) return this.#load;
-    throw new NotSeated('This run goes on in another tab.');
+    throw new NotSeated('This run goes on in another tab or browser.');
   }
 
   #pass(report: Exclude<Report, { type: 'visibility' }>, worker: Worker): void {
     if (report.type === 'output') return worker.events.output(safeLines(report.line));
+    if (report.type === 'unloaded') return this.#loadAgain();
     if (report.type === 'reply') {
       const problem = replyProblem(worker.method, report.value);
       worker.method = undefined;

@@ -12,7 +12,8 @@ import { MiB } from '../../../base/units.js';
 import { type Calls, FILES } from '../../../protocol/link.js';
 import { contentTypeOf } from '../../discovery/file-fetch.js';
 import type { Bundle } from './bundle.js';
-import { NotSeated, type Seat } from './seat.js';
+import { NotSeated } from './door.js';
+import type { Seat } from './seat.js';
 import { callProblem, isCall } from './untrusted.js';
 
 /** Where a site listens. */
@@ -44,6 +45,12 @@ const HEADERS = {
 };
 const PAGE_POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; frame-ancestors 'none'";
+
+/** A phone would show plain text too small to read. */
+const pageSaying = (message: string): string =>
+  '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">' +
+  '<meta name="color-scheme" content="light dark"><title>primbench</title><h1>primbench</h1>' +
+  `<p>${message.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</p>`;
 
 class Refusal extends Error {
   constructor(
@@ -97,8 +104,11 @@ export class Site {
       response.writeHead(status, { ...HEADERS, ...policy, 'Content-Type': type + charset }).end(body);
     };
     try {
-      const name = this.#admit(request) || 'index.html';
-      const file = name === 'title.json' ? JSON.stringify(this.seat.title ?? null) : this.bundle.files.get(name);
+      const { path, query } = this.#admit(request);
+      // The page's own links are relative to its folder.
+      if (path === '') return void response.writeHead(307, { ...HEADERS, Location: `/${this.#token}/${query}` }).end();
+      const name = path.slice(1) || 'index.html';
+      const file = this.bundle.files.get(name);
       if (request.method === 'GET' && file !== undefined) return send(200, contentTypeOf(name), file);
       if (request.method === 'GET' && name.startsWith(FILES)) return this.#stream(name, request, response);
       if (request.method !== 'POST' || !isCall(name)) throw new Refusal(404, 'Not found.');
@@ -106,11 +116,9 @@ export class Site {
     } catch (error) {
       // The rest of its body is not worth reading.
       response.setHeader('Connection', 'close');
-      send(
-        error instanceof Refusal ? error.status : error instanceof NotSeated ? 409 : 400,
-        'text/plain',
-        messageOf(error),
-      );
+      const status = error instanceof Refusal ? error.status : error instanceof NotSeated ? 409 : 400;
+      if (request.headers.accept?.includes('text/html')) send(status, 'text/html', pageSaying(messageOf(error)));
+      else send(status, 'text/plain', messageOf(error));
     }
   }
 
@@ -131,17 +139,20 @@ export class Site {
     pipeline(createReadStream(path, { start, highWaterMark: MiB }), response).catch(() => {});
   }
 
-  /** Gives the path after the token. */
-  #admit({ headers: { host = '', origin }, url = '' }: IncomingMessage): string {
+  /** Gives what follows the token. */
+  #admit({ headers: { host = '', origin }, url = '' }: IncomingMessage): { path: string; query: string } {
     const own = URL.canParse(`${this.#scheme}//${host}`) ? new URL(`${this.#scheme}//${host}`) : undefined;
     if (!own || !this.address.answersTo(own.hostname.replace(/^\[|]$/g, ''))) {
       throw new Refusal(403, 'This server does not answer to that host name. Open the link as it was printed.');
     }
     if (origin !== undefined && origin !== own.origin) throw new Refusal(403, 'Other sites may not call this server.');
-    const [, token = '', name = ''] = /^\/([^/]*)\/([^?]*)/.exec(url) ?? [];
+    const [, token = '', path = '', query = ''] = /^\/([^/?]*)([^?]*)(.*)/.exec(url) ?? [];
     const [given, wanted] = [Buffer.from(token), Buffer.from(this.#token)];
-    if (given.length === wanted.length && timingSafeEqual(given, wanted)) return name;
-    throw new Refusal(404, 'Not found. Open the whole link that the running command printed.');
+    if (given.length === wanted.length && timingSafeEqual(given, wanted)) return { path, query };
+    throw new Refusal(
+      404,
+      'This link is incomplete, or of an earlier run. Open the whole link that the running command printed.',
+    );
   }
 
   #call(call: keyof Calls, body: unknown, response: ServerResponse): unknown {
@@ -150,6 +161,7 @@ export class Site {
       this.seat.refuse((body as Partial<Calls['tell']> | null)?.load, problem);
       throw new Refusal(400, `The message is not valid: ${problem}.`);
     }
+    if (call === 'hello') return this.seat.hello(body as Calls['hello']);
     if (call === 'join') return this.seat.join(body as Calls['join']);
     if (call === 'tell') return this.seat.tell(body as Calls['tell']);
     const gone = new AbortController();

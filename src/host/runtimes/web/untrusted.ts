@@ -43,11 +43,13 @@ const report = union('type', {
   ],
   fault: [{ worker: whole, reason: prose }, { suspectId: prose }],
   output: [{ worker: whole, line: prose }],
+  unloaded: [{ worker: whole }],
   visibility: [{ isHidden: flag }],
 });
 
 const CALLS: Record<keyof Calls, object> = {
-  join: record({ visitor: name, load: name }),
+  hello: record({}, { problem: name }),
+  join: record({ visitor: name, load: name }, { device: prose, pass: name }),
   poll: record({ load: name, seen: whole }),
   tell: record({ load: name, sent: whole, reports: listOf(report, 1000) }),
 };
