@@ -50,7 +50,9 @@ export function infoOf(info: GPUAdapterInfo): AdapterInfo {
 }
 
 export function identityOf(info: AdapterInfo): Identity {
-  const { architecture, device, description } = info;
+  const { device, description } = info;
+  // Dawn calls Mesa's device 0 "software", but Mesa's driver for Apple's GPUs has the same ids as lavapipe.
+  const architecture = info.architecture === 'software' && !info.isFallbackAdapter ? '' : info.architecture;
   const [vendorId, deviceId] = [numberIn(info.vendor), numberIn(device)];
   const vendor = Object.keys(PCI_VENDORS).find((name) => PCI_VENDORS[name] === vendorId) ?? info.vendor;
   // Dawn on Node has the name in `device` and the driver in `description`. The others have the name there.
@@ -58,7 +60,7 @@ export function identityOf(info: AdapterInfo): Identity {
   const name = (isNamedByDevice ? device : description) || `${vendor} ${architecture}`.trim() || UNNAMED;
   return {
     name,
-    vendor,
+    vendor: vendor === 'mesa' && /^apple\b/i.test(name) ? 'apple' : vendor,
     architecture,
     driver: isNamedByDevice ? description : (info.driver ?? ''),
     isSoftware: info.isFallbackAdapter || isSoftwareName(`${name} ${architecture}`),

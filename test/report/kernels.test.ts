@@ -71,6 +71,12 @@ test('the terminal, the report and the page give a kernel one share, and the tra
   ]);
 });
 
+test("a trace's times come back as whole nanoseconds when a reader cuts their fractions off", () => {
+  const [{ result }] = side('run', [profiled({ 'first-a': 1.001, 'second-b': 1.003 })]).runs;
+  const events = JSON.parse(formatTrace(result)).traceEvents.filter(({ cat }) => cat === 'dispatch');
+  expect(events.flatMap(({ ts, dur }) => [ts, dur]).map((us) => Math.trunc(us * 1000))).toEqual([0, 1001, 1001, 1003]);
+});
+
 test('saved shaders get safe names, and replace only what a run saved and nobody edited', async () => {
   const folder = writeFiles(scratchFolder(), { 'mine.wgsl': 'my own', 'target.txt': '' });
   symlinkSync('target.txt', join(folder, 'link.wgsl'));

@@ -86,6 +86,19 @@ it.each([
     { vendor: 'qualcomm', architecture: 'adreno-7xx' },
     { name: 'qualcomm adreno-7xx', isSoftware: false },
   ],
+  [
+    { vendor: 'mesa', architecture: 'software', device: 'apple-m1-g13g-b1-', description: 'Honeykrisp: Mesa 26.1.6' },
+    { vendor: 'apple', architecture: '', isSoftware: false },
+  ],
+  [
+    { vendor: '65541', device: '0', description: 'Apple M2 Max (G14C B1)' },
+    { vendor: 'apple', isSoftware: false },
+  ],
+  [{ vendor: 'mesa', architecture: 'software' }, { isSoftware: false }],
+  [
+    { vendor: 'mesa', architecture: 'software', isFallbackAdapter: true },
+    { architecture: 'software', isSoftware: true },
+  ],
   [{ isFallbackAdapter: true }, { name: 'unnamed adapter', isSoftware: true }],
 ])('reads the adapter %j', (given, identity) => {
   expect(identityOf(info(given))).toMatchObject(identity);

@@ -189,3 +189,10 @@ it('does not take a software adapter unasked on a machine that has a GPU', async
     await runtime.close();
   }
 });
+
+it('starts Chrome under a TMPDIR that is too long for its socket', async () => {
+  const TMPDIR = join(scratchFolder(), 'long'.repeat(25));
+  mkdirSync(TMPDIR);
+  const { stdout, stderr } = await primbench(['devices', '--runtime', 'chrome'], { env: { TMPDIR } });
+  expect(stdout, stderr).toMatch(/Runtime +chrome/);
+});

@@ -4,6 +4,12 @@ import { toJson } from './to-json.js';
 
 const GAP = 0.1;
 
+/** Perfetto multiplies by 1000 and cuts the fraction off. A nanosecond lost so would make a slice overlap the one before. */
+function microseconds(ns: number): number {
+  const nearest = ns / 1000;
+  return nearest * 1000 < ns ? nearest * (1 + Number.EPSILON) : nearest;
+}
+
 /** The Trace Event format: the rows one after another, each as a typical call with its passes and dispatches. Times are in µs. */
 export function formatTrace({ context, specializations }: Result): string {
   const events: object[] = [
@@ -11,7 +17,7 @@ export function formatTrace({ context, specializations }: Result): string {
   ];
   // Whole nanoseconds, so that no pass ends a hair after its row.
   const add = (name: string, cat: string, startNs: number, ns: number, args = {}): void =>
-    void events.push({ ph: 'X', name, cat, pid: 1, tid: 1, ts: startNs / 1000, dur: ns / 1000, args });
+    void events.push({ ph: 'X', name, cat, pid: 1, tid: 1, ts: microseconds(startNs), dur: microseconds(ns), args });
   let start = 0;
   for (const { id, passes = [], time_ns, host_ns, verified, memory_bytes, commands } of specializations) {
     const lengths = passes.map(({ time_ns, dispatches = [] }) =>

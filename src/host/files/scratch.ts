@@ -1,18 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
+import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { discard } from './held.js';
 import { tryLock } from './lock.js';
 
 const NAME = /(?:primbench-ab|\.primbench-capture)-[\da-f-]{36}/;
-
-const remove = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true });
 
 /** The kernel ends a lock with its process, so a folder whose lock can be taken was left by a run that was killed. */
 async function sweep(parent: string): Promise<void> {
   for (const name of new Set((await readdir(parent)).flatMap((entry) => NAME.exec(entry) ?? []))) {
     const lock = await tryLock(join(parent, name));
     // Another user's folder is for that user's next run.
-    if (lock && !lock.problem) await remove(join(parent, name)).catch(() => {});
+    if (lock && !lock.problem) await discard(join(parent, name), { recursive: true });
     lock?.release();
   }
 }
@@ -32,7 +31,7 @@ export async function withScratch<T>(
     await mkdir(folder, { mode: 0o700 });
     return await work(folder);
   } finally {
-    await remove(folder);
+    await discard(folder, { recursive: true });
     lock.release();
   }
 }

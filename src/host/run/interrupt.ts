@@ -1,6 +1,6 @@
 import { Interrupted } from '../../base/errors.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 const GRACE_MS = 1700;
 
 /**
@@ -14,7 +14,8 @@ export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>
     controller.abort(new Interrupted());
     setTimeout(() => {
       process.removeAllListeners(name);
-      process.kill(process.pid, name);
+      // Windows has the others only as events of a console.
+      process.kill(process.pid, process.platform === 'win32' ? 'SIGTERM' : name);
     }, GRACE_MS).unref();
   };
   for (const name of SIGNALS) process.on(name, interrupt);

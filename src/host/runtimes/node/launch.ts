@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { sleep } from '../../../base/sleep.js';
 import { type WorkerEvents, type WorkerHandle, WorkerLost } from '../connection.js';
-import { HAS_GROUPS, killTree } from '../kill.js';
+import { endOf, HAS_GROUPS, killChild } from '../kill.js';
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -29,7 +29,7 @@ export function launchChild(env: Environment, events: WorkerEvents): WorkerHandl
   const kill = (): void => {
     isKilled = true;
     process.off('exit', kill);
-    if (child.pid !== undefined) killTree(child.pid);
+    killChild(child);
   };
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on('line', (line) => {
@@ -52,7 +52,6 @@ export function launchChild(env: Environment, events: WorkerEvents): WorkerHandl
 }
 
 function crash(code: number | null, signal: string | null): WorkerLost {
-  const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
   const hint = signal === 'SIGKILL' ? ' The system does that when the host runs out of memory.' : '';
-  return new WorkerLost(`The worker ${how}.${hint}`, 'crash');
+  return new WorkerLost(`The worker ${endOf(code, signal)}.${hint}`, 'crash');
 }

@@ -1,9 +1,10 @@
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Program, systemDrivers } from './program.js';
 
 export const deno: Program = {
   title: 'Deno',
-  places: ['deno'],
+  places: ['deno', join(homedir(), '.deno', 'bin', 'deno')],
   howToGet: 'Install Deno 2 (from conda-forge: micromamba install deno).',
   drivers: systemDrivers,
   start(url, profile) {
@@ -12,6 +13,7 @@ export const deno: Program = {
     return {
       args: ['run', '--unstable-webgpu', '--quiet', '--no-config', '--no-lock', ...rights, join(profile, 'start.js')],
       files: { 'start.js': `import '${url}headless.js';\n` },
+      isConsole: true,
       // Left to itself it would also take OpenGL, on which WebGPU is not complete.
       env: {
         DENO_WEBGPU_BACKEND: 'vulkan,metal,dx12',

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { onMac, onWindows } from './places.js';
 import { type Program, systemDrivers } from './program.js';
 
 export const PREFERENCES = {
@@ -33,13 +34,30 @@ export const firefox: Program = {
   title: 'Firefox',
   places: [
     'firefox',
-    '/Applications/Firefox.app/Contents/MacOS/firefox',
-    'C:\\Program Files\\Mozilla Firefox\\firefox.exe',
+    ...['Firefox', 'Firefox Developer Edition', 'Firefox Nightly'].flatMap((edition) => [
+      ...onMac(edition, 'firefox'),
+      ...onWindows(edition === 'Firefox' ? 'Mozilla Firefox' : edition, 'firefox.exe'),
+    ]),
+    ...[
+      'firefox-devedition',
+      'firefox-developer-edition',
+      'firefox-nightly',
+      '/opt/firefox/firefox',
+      '/snap/bin/firefox',
+    ],
   ],
   howToGet: 'Install a current Firefox, not the ESR (from conda-forge: micromamba install firefox).',
   drivers: systemDrivers,
   start: (url, profile) => ({
-    args: ['--headless', '--no-remote', '--profile', profile, pathToFileURL(join(profile, 'start.html')).href],
+    args: [
+      // Started by an administrator, it would hand over to a copy of itself and exit.
+      ...(process.platform === 'win32' ? ['--no-deelevate'] : []),
+      '--headless',
+      '--no-remote',
+      '--profile',
+      profile,
+      pathToFileURL(join(profile, 'start.html')).href,
+    ],
     env: { MOZ_CRASHREPORTER_DISABLE: '1' },
     files: { 'user.js': userJs.join(''), 'start.html': `<script>location.replace('${url}headless.html')</script>` },
   }),

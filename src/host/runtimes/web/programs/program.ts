@@ -16,6 +16,8 @@ export interface Start {
   readonly files?: Readonly<Record<string, string>>;
   /** Written to its file descriptor 3. */
   readonly piped?: string;
+  /** Whether Windows would open a console for it. */
+  readonly isConsole?: boolean;
 }
 
 /** What is added to a start to choose its driver. */
@@ -42,9 +44,11 @@ function isExecutable(path: string): boolean {
 }
 
 function candidatesOf(place: string): string[] {
-  if (/[\\/]/.test(place)) return [resolve(place)];
+  // Windows takes every file for executable, and npm puts a shell script of that name on its PATH.
+  const file = process.platform === 'win32' && !/\.exe$/i.test(place) ? `${place}.exe` : place;
+  if (/[\\/]/.test(file)) return [resolve(file)];
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return folders.flatMap((folder) => [join(folder, place), join(folder, `${place}.exe`)]);
+  return folders.map((folder) => join(folder, file));
 }
 
 /** The program's file. `given` is `--runtime-path`. */

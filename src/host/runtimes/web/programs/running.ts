@@ -1,15 +1,12 @@
 import { spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { sleep } from '../../../../base/sleep.js';
-import { HAS_GROUPS } from '../../kill.js';
 import type { Toggles } from '../../node/dawn.js';
 import type { Charge } from './keeper.js';
+import { newProfile } from './places.js';
 import type { Driver, Program } from './program.js';
 
 const KEPT_LINES = 6;
@@ -25,7 +22,7 @@ export class RunningProgram {
   #lastLines: string[] = [];
 
   constructor(program: Program, path: string, url: string, driver: Driver, toggles: Toggles) {
-    const profile = join(tmpdir(), `primbench-${randomBytes(6).toString('hex')}`);
+    const profile = newProfile(path);
     const { piped, ...start } = program.start(url, profile, toggles);
     const charge: Charge = {
       ...start,
@@ -34,10 +31,10 @@ export class RunningProgram {
       args: [...(driver.args ?? []), ...start.args],
       env: { ...driver.env, ...start.env },
     };
-    // Detached, it outlives a signal to the command's group.
+    // Detached, it outlives a signal to the command's group, and on Windows the command's end.
     const keeper = spawn(process.execPath, [fileURLToPath(new URL('keeper.js', import.meta.url))], {
       env: { ...process.env, PRIMBENCH_CHARGE: JSON.stringify(charge) },
-      detached: HAS_GROUPS,
+      detached: true,
       stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
     });
     const [input, output] = (this.pipes = [keeper.stdio[3] as Writable, keeper.stdio[4] as Readable]);
