@@ -13,6 +13,7 @@ const portablePackages = [
   'ajv',
   'fast-png',
   'fastest-levenshtein',
+  'leven',
   'simple-statistics',
   'wgsl_reflect',
 ];
