@@ -27,6 +27,8 @@ export interface Status {
   /** Those that submitted work. */
   readonly frames: number;
   readonly submits: number;
+  /** The pipelines that were compiled in the background. */
+  readonly compiled: number;
   /** Whether the GPU or the compiler is at work. */
   readonly isBusy: boolean;
   /** Whether a canvas is set up and has not been drawn to. */

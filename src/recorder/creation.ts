@@ -1,7 +1,7 @@
 // Notes what every object is made of, from the program's start, because a kept frame may use any of them.
 import { descriptorOf, Made, made, Resource } from './objects.js';
 import { wrap } from './patch.js';
-import { copyDescriptor } from './shapes.js';
+import { copied, copyDescriptor } from './shapes.js';
 import { isLoaded, TRANSIENT_ATTACHMENT } from './texels.js';
 
 const PLAIN = ['sampler', 'querySet', 'bindGroupLayout', 'pipelineLayout', 'bindGroup'] as const;
@@ -44,19 +44,18 @@ function wrapResources(): void {
 export function wrapCreation(waitFor: <T>(work: Promise<T>) => Promise<T>): void {
   wrapResources();
   for (const kind of [...PLAIN, ...PIPELINES]) {
-    wrap<GPUDevice, unknown[], GPUObjectBase>('GPUDevice', creatorOf(kind), (_, args, create) => {
-      const object = create(...args);
-      new Made(kind, object, { descriptor: copyDescriptor(kind, args[0]) });
-      return object;
+    wrap<GPUDevice, unknown[], GPUObjectBase>('GPUDevice', creatorOf(kind), (_, [given = {}], create) => {
+      const [descriptor, forCall] = copied(given, () => copyDescriptor(kind, given));
+      return new Made(kind, create(forCall), { descriptor }).object;
     });
   }
   for (const kind of PIPELINES) {
     wrap<GPUDevice, unknown[], Promise<GPUObjectBase>>(
       'GPUDevice',
       `${creatorOf(kind)}Async`,
-      async (_, args, create) => {
-        const descriptor = copyDescriptor(kind, args[0]);
-        return new Made(kind, await waitFor(create(...args)), { descriptor }).object;
+      async (_, [given], create) => {
+        const [descriptor, forCall] = copied(given, () => copyDescriptor(kind, given));
+        return new Made(kind, await waitFor(create(forCall)), { descriptor }).object;
       },
     );
     const type = creatorOf(kind).replace('create', 'GPU');

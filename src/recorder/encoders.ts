@@ -1,7 +1,7 @@
 // Notes the commands of every encoder, because a bundle or a command buffer may be used long after it was made.
 import { type Command, Made } from './objects.js';
 import { prototypeOf, wrap } from './patch.js';
-import { bytesOf, copyArguments, copyDescriptor } from './shapes.js';
+import { bytesOf, copied, copyArguments, copyDescriptor } from './shapes.js';
 
 export interface Encoded {
   readonly device: GPUDevice;
@@ -34,10 +34,11 @@ function inOneForm(method: string, args: unknown[]): unknown[] {
 function wrapCommand(type: string, method: string): void {
   const beginsPass = /^begin\w+Pass$/.test(method);
   wrap<object>(type, method, (encoder, args, call) => {
-    const result = call(...args);
     const list = encoded.get(encoder);
-    if (!list) return result;
-    list.commands.push([method, ...copyArguments(method, inOneForm(method, args))]);
+    if (!list) return call(...args);
+    const [copies, forCall] = copied(args, () => copyArguments(method, inOneForm(method, args)));
+    const result = call(...forCall);
+    list.commands.push([method, ...copies]);
     if (beginsPass) encoded.set(result as object, list);
     return result;
   });
@@ -54,9 +55,10 @@ export function wrapEncoders(): void {
     encoded.set(encoder, { device, commands: [] });
     return encoder;
   });
-  wrap<GPUDevice, unknown[], object>('GPUDevice', 'createRenderBundleEncoder', (device, args, create) => {
-    const encoder = create(...args);
-    encoded.set(encoder, { device, commands: [], descriptor: copyDescriptor('renderBundle', args[0]) });
+  wrap<GPUDevice, unknown[], object>('GPUDevice', 'createRenderBundleEncoder', (device, [given], create) => {
+    const [descriptor, forCall] = copied(given, () => copyDescriptor('renderBundle', given));
+    const encoder = create(forCall);
+    encoded.set(encoder, { device, commands: [], descriptor });
     return encoder;
   });
   for (const type of ['GPUCommandEncoder', 'GPURenderBundleEncoder']) {

@@ -6,6 +6,7 @@ type Callback = (time: number) => void;
 const LATEST_MS = 100;
 /** While a program loads, a varying number of frames go by empty. So the clock waits this many for the first work. */
 const LOADING_FRAMES = 120;
+const AWAITS = 1000;
 
 const nextPaint = (
   Reflect.get(globalThis, 'requestAnimationFrame') as ((callback: Callback) => void) | undefined
@@ -20,6 +21,8 @@ export class Frames {
   #lastId = 0;
   #isScheduled = false;
   #isInCallback = false;
+  #owesPicture = false;
+  #isEnding = false;
   #hasWork = false;
   #isFrame = false;
   #hasDrawn = false;
@@ -43,9 +46,9 @@ export class Frames {
   submitted(drawsCanvas: boolean): void {
     this.#hasWork = true;
     this.#isFrame ||= this.#isInCallback || drawsCanvas;
-    // A picture that a timer or an event draws is shown when that task is over.
-    if (drawsCanvas && !this.#isInCallback) realTimeout(() => this.#isInCallback || this.end());
-    else if (!this.clock?.hasFrames) this.clock?.step();
+    if (!drawsCanvas && !this.clock?.hasFrames) this.clock?.step();
+    if (drawsCanvas && this.#isInCallback) this.#owesPicture = false;
+    else if (drawsCanvas) this.#endAfterTask();
   }
 
   end(): void {
@@ -56,6 +59,22 @@ export class Frames {
     this.#emptyCount = 0;
     this.clock?.step();
     this.ended();
+  }
+
+  /** A timer or an event has drawn a frame, unless this is a callback that has awaited something on its way. */
+  #endAfterTask(): void {
+    if (this.#isEnding) return;
+    this.#isEnding = true;
+    realTimeout(() => {
+      if (!this.#owesPicture) this.end();
+      this.#isEnding = this.#owesPicture = false;
+    });
+  }
+
+  /** A timer would let other tasks in first. So the callbacks count as running for as many awaits as they may chain. */
+  async #leaveCallbacks(): Promise<void> {
+    for (let turn = 0; turn < AWAITS; turn++) await undefined;
+    this.#isInCallback = false;
   }
 
   #request(callback: Callback): number {
@@ -86,10 +105,10 @@ export class Frames {
     this.#lastStart = realNow();
     const time = this.clock?.now() ?? this.#lastStart;
     this.#isScheduled = false;
-    this.#isInCallback = true;
-    realTimeout(() => (this.#isInCallback = false));
+    this.#isInCallback = this.#owesPicture = true;
+    void this.#leaveCallbacks();
     for (const id of this.#callbacks.keys()) {
-      // As a task of its own, a callback's error is reported as any other, and stops no other callback.
+      // In a microtask of its own, a callback's error is reported as any other, and stops no other callback.
       queueMicrotask(() => {
         const callback = this.#callbacks.get(id);
         this.#callbacks.delete(id);

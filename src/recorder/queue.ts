@@ -87,7 +87,7 @@ export function wrapQueue(recorder: Recorder): void {
     const written = [...uses].flatMap(([resource, access]) => (access === 'read' ? [] : [resource]));
     for (const resource of written) resource.isBlank = false;
     void recorder.waitFor(unrecorded(() => queue.onSubmittedWorkDone()).catch(() => {}));
-    return recorder.submitted(written.filter(({ isCanvas }) => isCanvas));
+    return recorder.submitted(device, written.filter(({ isCanvas }) => isCanvas));
   });
   wrap<GPUQueue, [], Promise<unknown>>('GPUQueue', 'onSubmittedWorkDone', (_, __, wait) =>
     recorder.isOver ? never() : wait(),

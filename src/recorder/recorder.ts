@@ -30,6 +30,7 @@ export class Recorder {
   readonly omitted = new Set<string>();
   readonly #frames: Frames;
   readonly #devices = new Map<GPUDevice, Device>();
+  readonly #destroyed = new WeakSet<object>();
   readonly #pending = new Set<Promise<unknown>>();
   readonly #saved = new Set<string>();
   #takes: Map<GPUDevice, Take> | undefined = new Map();
@@ -38,6 +39,7 @@ export class Recorder {
   #skip: number;
   #frameCount = 0;
   #submitCount = 0;
+  #compiledCount = 0;
   #hold: { over: Promise<void>; end(): void } | undefined;
 
   constructor(
@@ -58,11 +60,12 @@ export class Recorder {
     this.canvases = new Canvases(isShown, () => this.#frameCount);
     this.canvases.install();
     wrapDevices(adapter, (device, facts) => this.#adopt(device, facts));
-    wrapCreation((work) => this.waitFor(work));
+    wrapCreation((work) => this.waitFor(work).finally(() => this.#compiledCount++));
     wrapEncoders();
     wrapQueue(this);
     wrapVideo(() => this.#frameCount);
     (realInterval(() => this.#beat(), BEAT_MS) as { unref?(): void }).unref?.();
+    this.#beat();
   }
 
   obey(order: Order): void {
@@ -89,7 +92,8 @@ export class Recorder {
     return take;
   }
 
-  submitted(canvases: readonly Resource[]): void {
+  submitted(device: GPUDevice, canvases: readonly Resource[]): void {
+    if (this.#destroyed.has(device)) return this.#fail('lost', 'The program destroyed it, and went on submitting work.');
     this.#submitCount++;
     for (const canvas of canvases) this.canvases.show(canvas);
     this.#frames.submitted(canvases.length > 0);
@@ -105,6 +109,7 @@ export class Recorder {
   /** What a take has yet to read must stay. */
   destroy(object: object, destroy: () => void): void {
     const resource = resourceOf(object);
+    if (!resource) this.#destroyed.add(object);
     const take = this.#takes?.get(resource?.device ?? (object as GPUDevice));
     if (take && (!resource || take.resources.has(resource))) this.#putOff.push(destroy);
     else destroy();
@@ -112,14 +117,7 @@ export class Recorder {
 
   #adopt(device: GPUDevice, facts: Device): void {
     this.#devices.set(device, facts);
-    const destroy = device.destroy.bind(device);
-    let isWanted = false;
-    Object.defineProperty(device, 'destroy', {
-      value: () => ((isWanted = true), destroy()),
-      writable: true,
-      configurable: true,
-    });
-    void device.lost.then(({ message }) => isWanted || this.#fail('lost', message));
+    void device.lost.then(({ message }) => this.#destroyed.has(device) || this.#fail('lost', message));
   }
 
   #ready(): Promise<unknown> {
@@ -131,6 +129,7 @@ export class Recorder {
       hasDevice: this.#devices.size > 0,
       frames: this.#frameCount,
       submits: this.#submitCount,
+      compiled: this.#compiledCount,
       isBusy: this.#pending.size > 0,
       hasBlankCanvas: this.canvases.areBlank === true,
     };

@@ -1,6 +1,6 @@
 // Copies of WebGPU's arguments. Programs reuse their descriptors and put their own keys into them, so a copy takes
 // just what WebGPU reads, and converts it as WebGPU does.
-import { made } from './objects.js';
+import { Made, made } from './objects.js';
 
 type Shape = (value: unknown) => unknown;
 type Triple = [number, number, number];
@@ -10,23 +10,41 @@ const copy = (shape: Shape, value: unknown): unknown => (value === undefined ? u
 const integer = (value: unknown): number => Math.trunc(Number(value));
 const object: Shape = (value) => made.get(value as object) ?? null;
 
-const list =
-  (shape: Shape): Shape =>
-  (items) =>
-    Array.from(items as Iterable<unknown>, (item) => (item === null || item === undefined ? null : shape(item)));
+let hasUsedUp = false;
+
+function list(shape: Shape): Shape {
+  return (items) => {
+    hasUsedUp ||= 'next' in (items as object);
+    return Array.from(items as Iterable<unknown>, (item) => (item === null || item === undefined ? null : shape(item)));
+  };
+}
+
+function withObjects(value: unknown): unknown {
+  if (value instanceof Made) return value.object;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(withObjects);
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withObjects(member)]));
+}
+
+/** Copies `given`, and also gives what to call WebGPU with. That is `given`, unless copying used an iterator in it up. */
+export function copied<Given, Copy>(given: Given, copyOf: () => Copy): [copy: Copy, forCall: Given] {
+  hasUsedUp = false;
+  const result = copyOf();
+  return [result, hasUsedUp ? (withObjects(result) as Given) : given];
+}
 
 const all = (shape: Shape, keys: string): Record<string, Shape> =>
   Object.fromEntries(keys.split(' ').map((key) => [key, shape]));
 
 function dictionary(...groups: Record<string, Shape>[]): Shape {
-  const members = groups.flatMap((group) => Object.entries(group));
+  const shapes = groups.flatMap((group) => Object.entries(group));
   return (value) => {
-    const copied: Record<string, unknown> = {};
-    for (const [key, shape] of members) {
+    const members: Record<string, unknown> = {};
+    for (const [key, shape] of shapes) {
       const member = (value as Record<string, unknown> | null)?.[key];
-      if (member !== undefined) copied[key] = shape(member);
+      if (member !== undefined) members[key] = shape(member);
     }
-    return copied;
+    return members;
   };
 }
 

@@ -55,14 +55,11 @@ export function followPage(devTools: DevTools, watcher: Watcher, shown: (text: s
 
   const underWay = new Set<string>();
   devTools.on('Network.requestWillBeSent', ({ requestId, type = '' }: Request) => {
-    if (AWAITED.includes(type)) watcher.loading(underWay.add(requestId).size > 0);
+    if (AWAITED.includes(type)) watcher.downloads.set(underWay.add(requestId).size > 0);
   });
   const ended = ({ requestId }: Request): void =>
-    void (underWay.delete(requestId) && watcher.loading(underWay.size > 0));
+    void (underWay.delete(requestId) && watcher.downloads.set(underWay.size > 0));
   devTools.on('Network.loadingFinished', ended);
   devTools.on('Network.loadingFailed', ended);
-  // The request for a worker's script is announced in its page, and has the worker's id.
-  devTools.on('Target.targetCreated', ({ targetInfo }: { targetInfo: { targetId: string } }) =>
-    ended({ requestId: targetInfo.targetId }),
-  );
+  devTools.on('Network.dataReceived', ({ requestId }: Request) => underWay.has(requestId) && watcher.downloads.received());
 }

@@ -1,8 +1,8 @@
 // Runs a page in Chrome, with a recorder in it and in each of its frames and workers.
-import { readFile } from 'node:fs/promises';
 import { noAdapter, UsageError } from '../../base/errors.js';
-import { PAGE_INLET, PAGE_OUTLET, type Recorded, type RecorderSettings, type Report } from '../../protocol/recorder.js';
+import { PAGE_INLET, type Recorded, type Report } from '../../protocol/recorder.js';
 import { START_TIMEOUT_SECS } from '../runtimes/runtime.js';
+import { attach } from './attach.js';
 import { startBrowser } from './browser.js';
 import { DevTools } from './devtools.js';
 import { failure } from './endings.js';
@@ -13,14 +13,7 @@ import { serveFolderOf } from './serve.js';
 import type { Target } from './target.js';
 import type { Peer, Watcher } from './watcher.js';
 
-const RECORDER = new URL('../../platforms/web/recorder.js', import.meta.url);
 const HASH_DIGITS = 64;
-const ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
-
-interface Attached {
-  readonly sessionId: string;
-  readonly targetInfo: { readonly type: string };
-}
 
 function connectRecorders(devTools: DevTools, watcher: Watcher, folder: string): void {
   const peers = new Map<string, Peer>();
@@ -50,42 +43,7 @@ function connectRecorders(devTools: DevTools, watcher: Watcher, folder: string):
     forget(`${session} ${executionContextId} `),
   );
   devTools.on('Runtime.executionContextsCleared', (_, session) => forget(`${session} `));
-  devTools.on('Target.detachedFromTarget', ({ sessionId }: Attached) => forget(`${sessionId} `));
-}
-
-/** Resolves with the session of the first page, once that is ready. */
-async function attach(
-  devTools: DevTools,
-  settings: RecorderSettings,
-  [width, height]: readonly number[],
-): Promise<string> {
-  const code = await readFile(RECORDER, 'utf8');
-  let workers = 0;
-  const scriptFor = (offset: number): string => {
-    const seed = settings.seed === undefined ? undefined : settings.seed + offset;
-    return `((settings) => { if (globalThis.GPUDevice && !globalThis.${PAGE_INLET}) {\n${code}\n} })(${JSON.stringify({ ...settings, seed })})`;
-  };
-  return new Promise((resolve) => {
-    devTools.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type } }: Attached) => {
-      const send = (method: string, params?: object): Promise<unknown> => devTools.send(method, params, sessionId);
-      const isDocument = type === 'page' || type === 'iframe';
-      if (isDocument || type === 'worker' || type === 'shared_worker') {
-        for (const domain of ['Runtime', 'Log', ...(isDocument ? ['Page', 'Inspector'] : [])])
-          void send(`${domain}.enable`);
-        void send('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1 });
-        void send('Runtime.addBinding', { name: PAGE_OUTLET });
-        // Each worker has random numbers of its own.
-        if (isDocument)
-          void send('Page.addScriptToEvaluateOnNewDocument', { source: scriptFor(0), runImmediately: true });
-        else void send('Runtime.evaluate', { expression: scriptFor(++workers) });
-        if (type === 'page')
-          void send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
-        void send('Target.setAutoAttach', ATTACH);
-      }
-      void send('Runtime.runIfWaitingForDebugger').then(() => type === 'page' && resolve(sessionId));
-    });
-    void devTools.send('Target.setAutoAttach', ATTACH);
-  });
+  devTools.on('Target.detachedFromTarget', ({ sessionId }: { sessionId: string }) => forget(`${sessionId} `));
 }
 
 async function open(devTools: DevTools, session: string, url: URL, source: string): Promise<void> {

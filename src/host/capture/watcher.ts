@@ -1,5 +1,6 @@
 import { count } from '../../analysis/report/text.js';
 import { BEAT_MS, LOOP_FRAMES, type Order, type Recorded, type Report, type Status } from '../../protocol/recorder.js';
+import { Downloads } from './downloads.js';
 import { faultOf, noWork, type Subject, threw, tooSlow } from './endings.js';
 
 /** One of the program's recorders. */
@@ -17,10 +18,8 @@ export interface Patience {
 
 /** A program that is plainly not done, such as one whose canvas is still blank, may be quiet this many times longer. */
 const UNFINISHED = 4;
-/** A request that never ends keeps a program from being idle for this many times longer. */
+/** Requests that never end keep a program from being idle for only this many times longer. */
 const LOADING = 10;
-/** Frames wait for downloads, so that they do not show a half-loaded scene, but for this long in all. */
-const HOLD_MS = 20_000;
 const KEPT_CLUES = 5;
 
 /** Follows a program's recorders, and decides when it has gone idle or will not give its frames. */
@@ -28,6 +27,7 @@ export class Watcher {
   readonly recorded: Promise<Recorded>;
   /** Errors after which the program went on. */
   readonly survived: string[] = [];
+  readonly downloads = new Downloads(() => this.#updateHold());
   readonly fail: (error: unknown) => void;
   readonly #succeed: (recorded: Recorded) => void;
   /** Quiet is counted in beats, which do not come while a thread is busy. */
@@ -38,9 +38,6 @@ export class Watcher {
   #timer: NodeJS.Timeout | undefined;
   #isWaiting: boolean;
   #isEnding = false;
-  #loadingSince: number | undefined;
-  #loadedAt = 0;
-  #holdLeftMs = HOLD_MS;
   #isHolding = false;
 
   constructor(
@@ -106,16 +103,6 @@ export class Watcher {
     if (this.#clues.size < KEPT_CLUES) this.#clues.add(text);
   }
 
-  loading(isLoading: boolean): void {
-    const now = performance.now();
-    if (!isLoading && this.#loadingSince !== undefined) {
-      this.#holdLeftMs -= now - this.#loadingSince;
-      this.#loadedAt = now;
-    }
-    this.#loadingSince = isLoading ? (this.#loadingSince ?? now) : undefined;
-    this.#updateHold();
-  }
-
   madeProgress(): void {
     clearTimeout(this.#timer);
     if (this.#isWaiting) return;
@@ -132,8 +119,7 @@ export class Watcher {
   }
 
   #updateHold(): void {
-    const since = this.#loadingSince;
-    const holds = since !== undefined && performance.now() - since < this.#holdLeftMs && !this.patience.waitsForStart;
+    const holds = this.downloads.holdFrames && !this.patience.waitsForStart;
     if (holds !== this.#isHolding) this.#tell(holds ? 'hold' : 'go');
     this.#isHolding = holds;
   }
@@ -154,6 +140,7 @@ export class Watcher {
     if (!last && this.#isHolding) peer.order('hold');
     if (!last && this.patience.waitsForStart && !this.#isWaiting) peer.order('start');
     if (hasWorked) this.survived.push(...this.#errors.splice(0));
+    if (status.compiled > (last?.compiled ?? 0)) this.madeProgress();
     if (status.frames > (last?.frames ?? 0) && !this.#chosen) {
       this.madeProgress();
       if (!this.#isWaiting) this.progress(`Frame ${status.frames}`);
@@ -172,8 +159,9 @@ export class Watcher {
     const isUnfinished =
       !hasWork || users.some(({ hasBlankCanvas, frames }) => hasBlankCanvas || frames >= LOOP_FRAMES);
     const secs = isUnfinished && this.#errors.length === 0 ? UNFINISHED * idleSecs : idleSecs;
-    const loadedSecs = this.#loadingSince === undefined ? (performance.now() - this.#loadedAt) / 1000 : 0;
-    return Math.min(quietSecs, loadedSecs) >= secs || (hasWork && quietSecs >= LOADING * idleSecs);
+    if (Math.min(quietSecs, this.downloads.quietSecs) >= secs) return true;
+    const isLoading = this.#isHolding || this.downloads.areArriving(idleSecs);
+    return (hasWork || this.#errors.length > 0) && !isLoading && quietSecs >= LOADING * idleSecs;
   }
 
   #endIdle(): void {
