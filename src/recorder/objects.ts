@@ -16,6 +16,8 @@ export class Resource extends Made<{ descriptor: { usage: number } }> {
   /** Whether it still holds the zeros that it was made with. */
   isBlank = true;
   isCanvas = false;
+  /** Whether timestamps were resolved into it, and no shader can see them. */
+  holdsTimes = false;
   declare readonly object: GPUBuffer | GPUTexture;
 
   constructor(

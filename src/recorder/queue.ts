@@ -2,6 +2,7 @@
 import { encoded } from './encoders.js';
 import { type Resource, resourceOf } from './objects.js';
 import { unrecorded, wrap } from './patch.js';
+import { markTimes } from './queries.js';
 import type { Recorder } from './recorder.js';
 import { bytesOf, extent, origin } from './shapes.js';
 import type { Take } from './take.js';
@@ -86,8 +87,12 @@ export function wrapQueue(recorder: Recorder): void {
     else call();
     const written = [...uses].flatMap(([resource, access]) => (access === 'read' ? [] : [resource]));
     for (const resource of written) resource.isBlank = false;
+    markTimes(commands);
     void recorder.waitFor(unrecorded(() => queue.onSubmittedWorkDone()).catch(() => {}));
-    return recorder.submitted(device, written.filter(({ isCanvas }) => isCanvas));
+    return recorder.submitted(
+      device,
+      written.filter(({ isCanvas }) => isCanvas),
+    );
   });
   wrap<GPUQueue, [], Promise<unknown>>('GPUQueue', 'onSubmittedWorkDone', (_, __, wait) =>
     recorder.isOver ? never() : wait(),

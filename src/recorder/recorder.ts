@@ -93,7 +93,8 @@ export class Recorder {
   }
 
   submitted(device: GPUDevice, canvases: readonly Resource[]): void {
-    if (this.#destroyed.has(device)) return this.#fail('lost', 'The program destroyed it, and went on submitting work.');
+    if (this.#destroyed.has(device))
+      return this.#fail('lost', 'The program destroyed it, and went on submitting work.');
     this.#submitCount++;
     for (const canvas of canvases) this.canvases.show(canvas);
     this.#frames.submitted(canvases.length > 0);

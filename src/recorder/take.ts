@@ -129,7 +129,9 @@ export class Take {
   #use(resource: Resource, access: Access): Kept {
     let kept = this.resources.get(resource);
     if (!kept) {
-      kept = access === 'replace' || resource.isBlank || !isReadable(resource) ? { contents: [] } : {};
+      const needsNone = access === 'replace' || resource.isBlank || resource.holdsTimes || !isReadable(resource);
+      if (resource.holdsTimes) this.queries.unrepeatable.add(resource);
+      kept = needsNone ? { contents: [] } : {};
       this.resources.set(resource, kept);
     }
     if (access !== 'read') kept.contents ??= this.#keep([...copyContents(resource)]);

@@ -10,7 +10,10 @@ const folder = join(cwd, 'all-features.capture');
 const replay = async () => JSON.parse((await inProcess(['run', folder, '--quick', '--json'], { cwd })).stdout);
 
 beforeAll(async () => {
-  const { exitCode, stderr } = await inProcess(['capture', program('all-features.mjs'), '--skip', '5', '--frames', '2'], { cwd });
+  const { exitCode, stderr } = await inProcess(
+    ['capture', program('all-features.mjs'), '--skip', '5', '--frames', '2'],
+    { cwd },
+  );
   expect({ exitCode, stderr }).toMatchObject({ exitCode: 0 });
 });
 

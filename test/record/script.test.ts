@@ -34,7 +34,11 @@ describe('a frame loop', () => {
   test('a seed gives the same capture again, and a later frame takes no more room', async () => {
     expect((await capture('loop', ['--skip', '6'])).made).toEqual(first.made);
     const other = await capture('loop', ['--skip', '40', '--seed', '7']);
-    const sizesOf = ({ made, folder }) => [made.objects.length, made.data.map(({ size }) => size), readdirSync(join(folder, 'data')).length];
+    const sizesOf = ({ made, folder }) => [
+      made.objects.length,
+      made.data.map(({ size }) => size),
+      readdirSync(join(folder, 'data')).length,
+    ];
     expect(sizesOf(other)).toEqual(sizesOf(first));
     const reseeded = await capture('loop', ['--skip', '6', '--seed', '7']);
     expect(floatsAt(reseeded, reseeded.made.steps[0].data)[0]).not.toBe(floatsAt(first, first.made.steps[0].data)[0]);
@@ -48,7 +52,11 @@ describe('a frame loop', () => {
   };
 
   test('an unedited capture is replaced', async () => {
-    const { made, cwd } = await capture('once', [], copy(() => {}));
+    const { made, cwd } = await capture(
+      'once',
+      [],
+      copy(() => {}),
+    );
     expect([made.skip, readdirSync(cwd)]).toEqual([undefined, ['out']]);
   });
 
@@ -68,14 +76,21 @@ describe('a frame loop', () => {
     const command = primbench(['capture', program('adds.mjs'), '--out', 'out', '--', 'endless'], { cwd });
     while (!String(await once(command.stderr, 'data')).includes('running'));
     command.kill('SIGINT');
-    expect([(await command).exitCode, readdirSync(cwd), captureIn(join(cwd, 'out'))]).toEqual([130, ['out'], first.made]);
+    expect([(await command).exitCode, readdirSync(cwd), captureIn(join(cwd, 'out'))]).toEqual([
+      130,
+      ['out'],
+      first.made,
+    ]);
   });
 });
 
 test('a folder that is no capture is not replaced', async () => {
   const cwd = scratchFolder();
   mkdirSync(join(cwd, 'out/src'), { recursive: true });
-  expect(await capture('once', [], cwd)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('not a capture') });
+  expect(await capture('once', [], cwd)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('not a capture'),
+  });
 });
 
 test.each([
@@ -111,7 +126,11 @@ test.each([
 
 test.each([
   ['localhost:5173', 'localhost', 'http://localhost:5173/'],
-  ['https://me:secret@example.test/demos/city/index.html;id=1?key=2#3', 'city', 'https://example.test/demos/city/index.html'],
+  [
+    'https://me:secret@example.test/demos/city/index.html;id=1?key=2#3',
+    'city',
+    'https://example.test/demos/city/index.html',
+  ],
   ['HTTP://example.test/old%20town.HTML', 'old town', 'http://example.test/old%20town.HTML'],
   [`${program('canvas.html')}?key=2`, 'canvas', 'canvas.html'],
 ])('the page %s has a name, and a source with no secrets', (text, name, source) => {

@@ -10,7 +10,10 @@ export const labelled = ({ objects }, label) => objects.filter(({ descriptor }) 
 
 /** The names of the programs in a fixture of features. */
 export const featuresIn = (name) =>
-  Array.from(readFileSync(program(name), 'utf8').matchAll(/^ +'?([\w ]+)'?(?:\(name,.*\{$|: (?:withDepth|compressed))/gm), ([, label]) => label);
+  Array.from(
+    readFileSync(program(name), 'utf8').matchAll(/^ +'?([\w ]+)'?(?:\(name,.*\{$|: (?:withDepth|compressed))/gm),
+    ([, label]) => label,
+  );
 
 /** The features for which a capture holds nothing but zeros to check a replay against. */
 export const unchecked = (capture, features) => features.filter((name) => !labelled(capture, name)[0]?.result?.length);

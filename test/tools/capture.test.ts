@@ -73,5 +73,8 @@ test('a wrong path and a server that has gone are told apart', async () => {
   const { server, origin } = await serve((_, response) => response.writeHead(404).end('Not here'));
   expect(await capture(`${origin}/city`)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('status 404') });
   await once(server.close(), 'close');
-  expect(await capture(origin)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(`No server answers at ${origin}`) });
+  expect(await capture(origin)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining(`No server answers at ${origin}`),
+  });
 });

@@ -12,7 +12,11 @@ interface Attached {
 }
 
 /** Resolves with the session of the first page, once that is ready. */
-export async function attach(devTools: DevTools, settings: RecorderSettings, [width, height]: readonly number[]): Promise<string> {
+export async function attach(
+  devTools: DevTools,
+  settings: RecorderSettings,
+  [width, height]: readonly number[],
+): Promise<string> {
   const code = await readFile(RECORDER, 'utf8');
   function scriptFor(seedOffset: number): string {
     const seed = settings.seed === undefined ? undefined : settings.seed + seedOffset;
@@ -23,7 +27,9 @@ export async function attach(devTools: DevTools, settings: RecorderSettings, [wi
   devTools.on('Debugger.paused', (_, session) => {
     // Each worker has random numbers of its own.
     const expression = scriptFor(1 + workers.indexOf(session));
-    void devTools.send('Runtime.evaluate', { expression }, session).then(() => devTools.send('Debugger.disable', {}, session));
+    void devTools
+      .send('Runtime.evaluate', { expression }, session)
+      .then(() => devTools.send('Debugger.disable', {}, session));
   });
   return new Promise((resolve) => {
     devTools.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type } }: Attached) => {
@@ -50,7 +56,9 @@ export async function attach(devTools: DevTools, settings: RecorderSettings, [wi
         send('Inspector.enable');
         send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
       }
-      void devTools.send('Runtime.runIfWaitingForDebugger', {}, sessionId).then(() => type === 'page' && resolve(sessionId));
+      void devTools
+        .send('Runtime.runIfWaitingForDebugger', {}, sessionId)
+        .then(() => type === 'page' && resolve(sessionId));
     });
     void devTools.send('Target.setAutoAttach', ATTACH);
   });

@@ -4,6 +4,7 @@ import { safeLines } from '../../analysis/report/text.js';
 import { UsageError } from '../../base/errors.js';
 import { maskUrls } from '../../base/mask-secrets.js';
 import { type Capture, CAPTURE_FORMAT, CAPTURE_VERSION } from '../../protocol/capture.js';
+import { patiently } from '../files/held.js';
 import { withScratch } from '../files/scratch.js';
 import { interruptible } from '../run/interrupt.js';
 import type { Colours } from '../terminal/colours.js';
@@ -13,6 +14,9 @@ import { checkReplaceable, moveIntoPlace, placeOf, writeCapture } from './folder
 import type { CaptureOptions, Job } from './job.js';
 import type { Target } from './target.js';
 import { Watcher } from './watcher.js';
+
+/** How long a virus scanner may take over the new files. */
+const SCANNED_MS = 60_000;
 
 async function record(
   target: Target,
@@ -44,6 +48,8 @@ async function record(
     target.kind === 'script'
       ? await (await import('./script.js')).recordScript(target.path, job)
       : await (await import('./page.js')).recordPage(target, job);
+  if (watcher?.wentIdle && recorded.skip === undefined)
+    job.note(`The ${subject} went idle, so the capture ends there. If more work follows a pause, raise --idle.`);
   const [error] = watcher?.survived ?? [];
   if (error) job.note(`Warning: The ${subject} went on after this error:\n${quoted(maskUrls(error))}`);
   for (const sentence of recorded.omitted ?? []) job.note(`Warning: Not captured: ${sentence}`);
@@ -72,7 +78,7 @@ export async function capture(
           const made = await record(target, options, folder, status, signal);
           await writeCapture(folder, made);
           signal.throwIfAborted();
-          moveIntoPlace(folder, out, join(scratch, 'old'));
+          await patiently(() => moveIntoPlace(folder, out, join(scratch, 'old')), SCANNED_MS);
           return made;
         },
         '.primbench-capture',

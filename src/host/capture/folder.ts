@@ -1,10 +1,12 @@
 // Writes a capture into a hidden folder, which takes its place only when it is whole.
 import { existsSync, readdirSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { join, relative, resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { messageOf, UsageError } from '../../base/errors.js';
+import { parseCapture } from '../../capture/parse.js';
 import { type Capture, CAPTURE_FILE, type DataRange, dataPathOf } from '../../protocol/capture.js';
 import { readCapture } from '../discovery/capture/read.js';
+import { patiently } from '../files/held.js';
 import { pictureOf } from './picture.js';
 
 export const PICTURE_FILE = 'frame.png';
@@ -60,11 +62,14 @@ export async function saveData(folder: string, sha256: string, bytes: Uint8Array
 
 /** Adds the rest to a folder that has the data. */
 export async function writeCapture(folder: string, capture: Capture): Promise<void> {
+  const text = JSON.stringify(capture);
+  // It comes out of a page, and names files.
+  parseCapture(text, 'What was recorded');
   for (const name of ['data', 'shaders']) await mkdir(join(folder, name), { recursive: true });
   const own = ownFilesOf(capture);
   // The recorder sends data before it knows which frames it keeps.
   for (const name of await readdir(join(folder, 'data')))
-    if (!own.has(`data/${name}`)) await rm(join(folder, 'data', name));
+    if (!own.has(`data/${name}`)) await patiently(() => rm(join(folder, 'data', name)));
 
   let last: { index: number; bytes: Uint8Array } | undefined;
   async function bytesOf([index, offset, length]: DataRange): Promise<Uint8Array> {
@@ -72,14 +77,9 @@ export async function writeCapture(folder: string, capture: Capture): Promise<vo
       last = { index, bytes: await readFile(join(folder, dataPathOf(capture.data[index]?.sha256 ?? ''))) };
     return last.bytes.subarray(offset, offset + length);
   }
-  await writeFile(join(folder, CAPTURE_FILE), `${JSON.stringify(capture)}\n`);
-  for (const object of capture.objects) {
-    if (object.kind !== 'shaderModule') continue;
-    const path = join(folder, object.file);
-    if (relative(join(folder, 'shaders'), path).includes(sep)) throw new Error('A shader has no valid name.');
-    await writeFile(path, await bytesOf(object.captured));
-  }
-  readCapture(folder);
+  await writeFile(join(folder, CAPTURE_FILE), `${text}\n`);
+  for (const object of capture.objects)
+    if (object.kind === 'shaderModule') await writeFile(join(folder, object.file), await bytesOf(object.captured));
   const canvas = capture.canvas && capture.objects[capture.canvas.$];
   if (canvas?.kind === 'texture') await writeFile(join(folder, PICTURE_FILE), await pictureOf(canvas, bytesOf));
 }
@@ -89,5 +89,10 @@ export function moveIntoPlace(folder: string, out: string, aside: string): void 
   checkReplaceable(out);
   const place = placeOf(out);
   if (existsSync(place)) renameSync(place, aside);
-  renameSync(folder, place);
+  try {
+    renameSync(folder, place);
+  } catch (error) {
+    if (existsSync(aside)) renameSync(aside, place);
+    throw error;
+  }
 }

@@ -61,5 +61,8 @@ export function followPage(devTools: DevTools, watcher: Watcher, shown: (text: s
     void (underWay.delete(requestId) && watcher.downloads.set(underWay.size > 0));
   devTools.on('Network.loadingFinished', ended);
   devTools.on('Network.loadingFailed', ended);
-  devTools.on('Network.dataReceived', ({ requestId }: Request) => underWay.has(requestId) && watcher.downloads.received());
+  devTools.on(
+    'Network.dataReceived',
+    ({ requestId }: Request) => underWay.has(requestId) && watcher.downloads.received(),
+  );
 }

@@ -2,7 +2,7 @@
 import { execa } from 'execa';
 import { createInterface } from 'node:readline';
 import type { Recorded, RecorderSettings, Report } from '../../protocol/recorder.js';
-import { HAS_GROUPS, killTree } from '../runtimes/kill.js';
+import { endOf, HAS_GROUPS, killChild } from '../runtimes/kill.js';
 import { environments, findAdapter } from '../runtimes/node/find-adapter.js';
 import { type Environment, NOISE } from '../runtimes/node/launch.js';
 import { failure } from './endings.js';
@@ -49,14 +49,14 @@ async function run(path: string, env: Environment, job: Job): Promise<Recorded |
       });
       void child.then(({ exitCode, signal: killer }) => {
         if (!watcher) return resolve(undefined);
-        const how = killer ? `was ended by ${killer}` : `exited with code ${exitCode}`;
+        const how = endOf(exitCode ?? null, killer ?? null);
         watcher.fail(
           failure(`The script ${how} before its work was kept. Fix what it printed above, and capture it again.`),
         );
       });
     });
   } finally {
-    if (child.pid !== undefined) killTree(child.pid);
+    killChild(child);
     await child;
   }
 }

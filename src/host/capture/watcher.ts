@@ -27,6 +27,7 @@ export class Watcher {
   readonly recorded: Promise<Recorded>;
   /** Errors after which the program went on. */
   readonly survived: string[] = [];
+  wentIdle = false;
   readonly downloads = new Downloads(() => this.#updateHold());
   readonly fail: (error: unknown) => void;
   readonly #succeed: (recorded: Recorded) => void;
@@ -37,7 +38,6 @@ export class Watcher {
   #chosen: Peer | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isWaiting: boolean;
-  #isEnding = false;
   #isHolding = false;
 
   constructor(
@@ -146,7 +146,7 @@ export class Watcher {
       if (!this.#isWaiting) this.progress(`Frame ${status.frames}`);
     }
     this.#updateHold();
-    if (!this.#isWaiting && !this.#chosen && !this.#isEnding && this.#isIdle()) this.#endIdle();
+    if (!this.#isWaiting && !this.#chosen && !this.wentIdle && this.#isIdle()) this.#endIdle();
   }
 
   #isIdle(): boolean {
@@ -165,7 +165,7 @@ export class Watcher {
   }
 
   #endIdle(): void {
-    this.#isEnding = true;
+    this.wentIdle = true;
     const [[error], [peer, status] = []] = [this.#errors, this.#busiest()];
     if (error) this.fail(threw(this.subject, [error, ...this.#clues].join('\n')));
     else if (peer && status?.submits) peer.order('end');

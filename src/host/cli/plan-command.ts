@@ -5,6 +5,7 @@ import { ExitCode, UsageError } from '../../base/errors.js';
 import { showStacks } from '../../base/reason.js';
 import { matches, parseAxisOverride } from '../../plan/axis-override.js';
 import type { PluginFailure } from '../../plan/plan.js';
+import { isPage } from '../capture/target.js';
 import { findSources, type PluginSource } from '../discovery/index.js';
 import { type LoadedPlan, loadPlan } from '../discovery/load-plan.js';
 import type { Runtime } from '../runtimes/runtime.js';
@@ -25,6 +26,10 @@ export const fileArgs = {
 /** A command that takes `fileArgs` and the selecting flags. */
 export abstract class PlanCommand extends PluginHostCommand {
   protected sources({ argv, raw }: Parsed): PluginSource[] {
+    if ((argv as string[]).some(isPage))
+      throw new UsageError(
+        `${this.id} takes a page as a capture. Make one with "primbench capture PAGE --out FOLDER", and name that folder.`,
+      );
     refuseStrayWords(raw);
     return findSources(this.config.dataDir, argv as string[]);
   }

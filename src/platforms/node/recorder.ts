@@ -12,24 +12,28 @@ import { useAdapter } from './recorded-webgpu.js';
 const tell = (said: ScriptMessage['primbench']): Promise<unknown> =>
   new Promise((resolve) => process.send?.({ primbench: said }, resolve));
 
-/** The work is read back once the script has ended, so the process has to outlive it. */
-function outlive(end: () => void): void {
+let hasEnded = false;
+
+/** The work is read back once the script has ended or has given its frames, and nothing that it does then matters. */
+function outliveScript(): void {
+  hasEnded = true;
+  process.channel?.ref();
+  process.stdout.write = process.stderr.write = () => true;
+  process.removeAllListeners('uncaughtException').on('uncaughtException', () => {});
+}
+
+function onScriptEnd(end: () => void): void {
   const exit = process.exit.bind(process);
-  let hasEnded = false;
   function finish(code: typeof process.exitCode): void {
     if (hasEnded) return;
     if (Number(code ?? 0) !== 0) exit(code);
-    hasEnded = true;
-    process.channel?.ref();
+    outliveScript();
     end();
   }
   process.on('beforeExit', () => finish(process.exitCode));
   process.exit = (code) => {
     finish(code ?? process.exitCode);
-    // Only an exception stops the script here, and whatever it prints of that is nothing that it meant to.
-    process.stdout.write = process.stderr.write = () => true;
-    process.removeAllListeners('uncaughtException').on('uncaughtException', () => {});
-    throw new Error('The script has ended.');
+    throw new Error('Only an exception stops the script here.');
   };
 }
 
@@ -46,7 +50,7 @@ async function record({ settings, choice, folder, parent }: ScriptCharge): Promi
       report(report) {
         // A row has the adapter's name as Dawn lists it.
         if (report.type === 'done') report.recorded.adapter.name = found.name;
-        if (report.type === 'saving') process.channel?.ref();
+        if (report.type === 'saving') outliveScript();
         void tell(report);
       },
       async save(sha256, bytes) {
@@ -58,7 +62,7 @@ async function record({ settings, choice, folder, parent }: ScriptCharge): Promi
   process.on('message', ({ primbench: order }: { primbench: Order }) => recorder.obey(order));
   await tell('started');
   process.channel?.unref();
-  outlive(() => recorder.obey('end'));
+  onScriptEnd(() => recorder.obey('end'));
 }
 
 // The script's own workers and children are started with this module too.

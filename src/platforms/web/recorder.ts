@@ -5,6 +5,7 @@ import { Recorder } from '../../recorder/recorder.js';
 declare const settings: RecorderSettings;
 
 const send = Reflect.get(globalThis, PAGE_OUTLET) as (text: string) => void;
+Reflect.deleteProperty(globalThis, PAGE_OUTLET);
 // Taken now, because a page may replace it.
 const { stringify } = JSON;
 const waiting: (() => void)[] = [];

@@ -10,9 +10,9 @@ import { isInstalled, isWithin, moved } from '../../discovery/paths.js';
 import { isShared } from '../../discovery/shared-packages.js';
 import { git } from '../../files/git.js';
 import { patiently } from '../../files/held.js';
+import { withScratch } from '../../files/scratch.js';
 import { type Difference, installedFrom } from './dependencies.js';
 import { DEPENDENCY_KEYS, type LockFile, packageJsonOf, patchesOf } from './pins.js';
-import { withScratch } from './scratch.js';
 
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 const KEY = /^[\da-f]{32}$/;

@@ -1,1 +1,0 @@
-export { withScratch } from '../../files/scratch.js';
