@@ -165,18 +165,37 @@ describe('a site', () => {
   });
 });
 
-it('replaces a worker whose plugins were on their way when the visitor fell silent', async () => {
+function seatedWithFakeTimers() {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const seat = new Seat(() => {});
   seat.join({ visitor: 'a', load: '1' });
-  const connection = new Connection(
-    (events) => seat.launch(events),
-    () => {},
-  );
+  return {
+    seat,
+    connection: new Connection(
+      (events) => seat.launch(events),
+      () => {},
+    ),
+  };
+}
+
+it('replaces a worker whose plugins were on their way when the visitor fell silent', async () => {
+  const { connection } = seatedWithFakeTimers();
   const loading = connection.call('plan', {}, { timeoutSecs: 120 }).catch((error) => error);
   await vi.advanceTimersByTimeAsync(15_000);
   expect(await loading).toMatchObject({ kind: 'reload' });
+});
+
+it("does not count a file's slow way against a row, unless the row fetches it over and over", async () => {
+  const { seat, connection } = seatedWithFakeTimers();
+  const row = connection.call('measure', {}, { timeoutSecs: 2 }).catch((error) => error);
+  const send = async (...parts) => {
+    for (const bytes of parts) await vi.advanceTimersByTimeAsync(1000).then(() => seat.noteSent('model', bytes));
+  };
+  await send(1, 2, 3, 4);
+  expect(connection.loss).toBeUndefined();
+  await send(1, 2, 3);
+  expect(await row).toMatchObject({ kind: 'timeout' });
 });
 
 it("stops a row's time limit while the visitor is away", async () => {

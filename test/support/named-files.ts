@@ -18,7 +18,7 @@ export const fetchingFiles = (cost) => ({
   'node_modules/dep/package.json': { name: 'dep', version: '1.0.0', type: 'module' },
   'node_modules/dep/index.js': `export async function answer() {
     await WebAssembly.instantiateStreaming(fetch(new URL("core.wasm",import.meta.url).href));
-    return 3;
+    return Number(await (await fetch(URL.createObjectURL(new Blob(['3'])))).text());
   }`,
   'node_modules/dep/core.wasm': '\0asm\x01\0\0\0',
 });

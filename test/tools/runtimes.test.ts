@@ -79,7 +79,7 @@ describe.each(RUNTIMES)('--runtime %s', (runtime) => {
       21: true,
     });
     expect(run.result().context.failed_plugins).toEqual([
-      { name: 'needs-node', reason: expect.stringMatching(/"node:os".*needs-node.bench.js:2\)/) },
+      { name: 'needs-node', reason: expect.stringMatching(/"node:os".*needs-node.bench.js:2\)$/) },
     ]);
     expect([exitCode, stderr]).toEqual([1, has('hello from the row {"n":"1n"} \\u001b[2J')]);
     expect([run.processes(), run.files()]).toEqual([[], []]);

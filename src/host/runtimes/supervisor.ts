@@ -10,6 +10,7 @@ import { type RowRequest, traceIdOf } from '../../protocol/messages.js';
 import type { OutputRules, OutputsAnswer } from '../../protocol/outputs.js';
 import { type Both, mapBoth, type Round, type RoundEndings } from '../../protocol/round.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
+import { endingAfter, lateFailureOf } from './blame.js';
 import { type Connection, WorkerLost } from './connection.js';
 import { type Runtime, START_TIMEOUT_SECS, type StartedWorker } from './runtime.js';
 
@@ -46,7 +47,7 @@ export class Supervisor implements Measurer {
   /** The plans that this worker has. */
   #loaded = new WeakSet<LoadedPlan>();
   /** The rows whose code has run in this worker. */
-  readonly #guests = new Set<string>();
+  readonly #rowsRun = new Set<string>();
   /** The last loss that was put down to a row. */
   #blamed: WorkerLost | undefined;
   /** Until a worker is lost: with several rows at work, nothing tells whose doing that was. */
@@ -151,7 +152,7 @@ export class Supervisor implements Measurer {
     const late = this.#lateFailure();
     if (late) return late;
     const worker = await this.#readyWorker(signal);
-    for (const id of ids) if (id !== CEILING_ID) this.#guests.add(id);
+    for (const id of ids) if (id !== CEILING_ID) this.#rowsRun.add(id);
     try {
       const answer = await request(worker);
       if (([answer].flat() as (Ending | null)[]).some((ending) => ending?.needsFreshWorker)) await worker.close(0);
@@ -161,30 +162,19 @@ export class Supervisor implements Measurer {
       const again = (): Promise<T | Unmeasured | LateFailure> => this.#ask(ids, signal, request);
       const { rowId, suspectId } = error.culprit;
       if (rowId !== undefined && !ids.includes(rowId)) return again();
-      const earlier = [...this.#guests].filter((id) => !ids.includes(id));
+      const earlier = [...this.#rowsRun].filter((id) => !ids.includes(id));
       if (error.kind === 'error' && rowId === undefined && earlier.length > 0) {
         // It is an earlier row's doing unless it comes again in a worker that none of them has run in.
         const blamed = this.#blamed;
         await this.#restart(signal);
         const answer = await again();
-        if (this.#blamed !== blamed) return answer;
-        return (
-          this.#blame(
-            error,
-            earlier.find((id) => id === suspectId),
-          ) ?? answer
-        );
+        const suspect = earlier.find((id) => id === suspectId);
+        return (this.#blamed === blamed && lateFailureOf(suspect, error, this.options.log)) || answer;
       }
       // A phone's browser also reloads a page that has crashed, so the second time counts.
       if (error.kind === 'reload' && !wasReloaded) return this.#ask(ids, signal, request, true);
       this.#blamed = error;
-      if (error.kind === 'memory') return { status: 'skipped', reason: error.message };
-      const advice = error.kind === 'timeout' ? ' If it is slow and not stuck, raise --timeout.' : '';
-      return {
-        status: 'failed',
-        cause: error.kind === 'reload' ? 'crash' : error.kind,
-        reason: error.message + advice,
-      };
+      return endingAfter(error);
     }
   }
 
@@ -193,13 +183,7 @@ export class Supervisor implements Measurer {
     const { loss } = this.#connection;
     if (loss?.kind !== 'error' || loss === this.#blamed) return undefined;
     this.#blamed = loss;
-    return this.#blame(loss, loss.culprit.rowId ?? loss.culprit.suspectId);
-  }
-
-  #blame({ message }: WorkerLost, id: string | undefined): LateFailure | undefined {
-    const problem = `threw after it had ended, so an "await" is missing. ${message}`;
-    if (id === undefined) return void this.options.log(`Warning: the code of an earlier row ${problem}`);
-    return { status: 'late', id, ending: { status: 'failed', cause: 'error', reason: `Its code ${problem}` } };
+    return lateFailureOf(loss.culprit.rowId ?? loss.culprit.suspectId, loss, this.options.log);
   }
 
   async #readyWorker(signal: AbortSignal | undefined): Promise<Connection> {
@@ -219,7 +203,7 @@ export class Supervisor implements Measurer {
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
       // What an earlier row left running is no fault of these plugins.
-      if (error.kind === 'reload' || (error.kind === 'error' && this.#guests.size > 0))
+      if (error.kind === 'reload' || (error.kind === 'error' && this.#rowsRun.size > 0))
         return this.#readyWorker(signal);
       throw new PrimbenchError(`The worker could not load the plugins. ${error.message}`, ExitCode.failed);
     }
@@ -231,7 +215,7 @@ export class Supervisor implements Measurer {
     await this.#connection.close();
     await this.options.beforeRestart?.();
     this.#loaded = new WeakSet();
-    this.#guests.clear();
+    this.#rowsRun.clear();
     for (const secs of RESTART_PAUSES_SECS) {
       await sleep(secs * 1000, signal);
       const worker = await this.first.restart(signal);

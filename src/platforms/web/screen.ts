@@ -31,7 +31,7 @@ export function show(display: Display): void {
       ),
     );
   } else if (display.part === 'adapter') {
-    part('adapter').textContent = display.name;
+    part('adapter').textContent = `Adapter: ${display.name}`;
     part('software').hidden = !display.isSoftware;
   } else if (display.part === 'progress') {
     Object.assign(part<HTMLProgressElement>('bar'), { max: display.total, value: display.done });

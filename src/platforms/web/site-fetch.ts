@@ -78,7 +78,8 @@ export function defineSiteFetch(site: URL): void {
   globalThis.fetch = async (input, init) => {
     const url = new URL(input instanceof Request ? input.url : input, site);
     if (url.href.startsWith(site.href + FILES)) return download(url, init?.signal);
-    if (url.origin !== site.origin) return plainFetch(input, init);
+    const response = await plainFetch(input, init);
+    if (response.status !== 404 || url.host !== site.host) return response;
     throw new Error(
       `${url.pathname.split('/').at(-1)} is not served, because no module names it. Write its path in the call, ` +
         "as in new URL('./model.onnx', import.meta.url) or new URL(`./data/${name}`, import.meta.url).",

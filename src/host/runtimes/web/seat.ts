@@ -20,6 +20,8 @@ interface Worker {
   readonly events: WorkerEvents;
   /** The request in flight. */
   method?: keyof Methods;
+  /** How much of each file it has been sent for that request. */
+  readonly sent: Map<string, number>;
 }
 
 /** The one visitor of a server, over all loads of its page, and the worker that runs there. */
@@ -81,6 +83,14 @@ export class Seat {
     if (load === this.#load?.key) this.#distrust(problem);
   }
 
+  /** A slow network is no row's fault, so each new part of a file starts the time limit anew. A repeated one does not. */
+  noteSent(file: string, bytes: number): void {
+    const worker = this.#worker;
+    if (!worker || bytes <= (worker.sent.get(file) ?? 0)) return;
+    worker.sent.set(file, bytes);
+    worker.events.away(this.#load?.state !== 'here');
+  }
+
   order(order: Order): void {
     this.#load?.add(order);
   }
@@ -95,11 +105,12 @@ export class Seat {
 
   /** Starts a worker in the visitor, which must have joined. */
   launch(events: WorkerEvents): WorkerHandle {
-    const worker: Worker = (this.#worker = { number: ++this.#workers, events });
+    const worker: Worker = (this.#worker = { number: ++this.#workers, events, sent: new Map() });
     this.order({ type: 'start', worker: worker.number });
     return {
       send: (request) => {
         worker.method = request.method;
+        worker.sent.clear();
         this.order({ type: 'request', request });
       },
       kill: () => {

@@ -136,7 +136,9 @@ export class Site {
       'Content-Length': size - start,
       ...(start > 0 && { 'Content-Range': `bytes ${start}-${size - 1}/${size}` }),
     });
-    pipeline(createReadStream(path, { start, highWaterMark: MiB }), response).catch(() => {});
+    const contents = createReadStream(path, { start, highWaterMark: MiB });
+    pipeline(contents, response).catch(() => {});
+    contents.on('data', () => this.seat.noteSent(name, start + contents.bytesRead));
   }
 
   /** Gives what follows the token. */
