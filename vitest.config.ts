@@ -27,7 +27,7 @@ const SLOW = [
   'test/files/commands.test.ts',
   'test/released/*.test.ts',
   'test/run/{faults,interrupt,sharing,units}.test.ts',
-  'test/{selftest,shader,tune}/command.test.ts',
+  'test/{replay,selftest,shader,tune}/command.test.ts',
 ];
 
 export const shared = defineConfig({

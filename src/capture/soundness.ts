@@ -5,6 +5,7 @@ import {
   type CapturedTexture,
   type Command,
   type DataRange,
+  type Descriptor,
   isReference,
   type Reference,
   type Step,
@@ -33,6 +34,22 @@ function fits(value: unknown, type: string): boolean {
   if (type === 'list') return Array.isArray(value);
   if (type === 'bundles') return Array.isArray(value) && value.every(isReference);
   return type === 'object' ? value instanceof Object && !Array.isArray(value) : isReference(value);
+}
+
+const isRecord = (value: unknown): value is Descriptor => fits(value, 'object');
+
+/** The replayer itself follows these keys of a descriptor, before WebGPU can refuse them. */
+function requireShape(object: CapturedObject): void {
+  if (object.kind !== 'bindGroup' && object.kind !== 'bindGroupLayout') return;
+  const { layout, entries } = object.descriptor;
+  if (!Array.isArray(entries)) flaw('.descriptor.entries', 'is missing');
+  if (object.kind === 'bindGroup' && !isReference(layout)) flaw('.descriptor.layout', 'is missing');
+  each('descriptor.entries', entries, (entry: unknown) => {
+    if (!isRecord(entry)) flaw('', 'must be object');
+    const { resource } = entry;
+    if (object.kind === 'bindGroup' && !isReference(resource) && !isReference(Object(resource).buffer))
+      flaw('.resource', 'is missing');
+  });
 }
 
 class Checker {
@@ -69,8 +86,9 @@ class Checker {
     if (object.kind === 'shaderModule') this.#range(object.captured);
     else if (object.kind === 'texture') this.#texture(object);
     else if (object.kind === 'renderBundle') this.#commandsIn('render bundle', object.commands);
-    else if (object.kind !== 'buffer') this.#references(object, '');
-    else {
+    else if (object.kind !== 'buffer') {
+ this.#references(object, '');
+ requireShape(object); } else {
       for (const list of ['contents', 'result'] as const) {
         each(list, object[list] ?? [], ({ offset, data }) => {
           const length = this.#range(data);

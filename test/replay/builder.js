@@ -102,7 +102,7 @@ ${CORNERS}
 @fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
   var noise = at.x;
   for (var round = 0u; round < rounds; round++) { noise = sin(noise + at.y); }
-  return vec4f(f32(counts[u32(at.x) / 4]) / 255, 0.2, max(0.4, noise - 2), 1);
+  return vec4f(f32(counts[u32(at.x) / 4]) / 255, 0.2, max(0.4, sin(noise) - 2), 1);
 }
 `;
 
@@ -142,5 +142,18 @@ export function scene(folder, top) {
     ['copyBufferToBuffer', stamps, 0, report, 0, 16],
   ]);
   builder.top = { canvas, features: ['timestamp-query'], ...top };
+  return builder;
+}
+
+/** A frame that writes what the one before it left. */
+export function steady(folder, top) {
+  const builder = new Builder(folder, top);
+  const squares = Uint32Array.from({ length: 8 }, (_, at) => at * at);
+  const code = `override WIDTH = 8u;
+    @group(0) @binding(0) var<storage, read_write> out: array<u32>;
+    @compute @workgroup_size(WIDTH) fn main(@builtin(global_invocation_id) id: vec3u) {
+      if (id.x < arrayLength(&out)) { out[id.x] = id.x * id.x; }
+    }`;
+  builder.submit(computePass(builder.kernel('square', code, [builder.buffer('out', STORAGE, squares, squares)])));
   return builder;
 }

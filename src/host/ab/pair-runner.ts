@@ -103,6 +103,8 @@ export class PairRunner {
       onRound: (endings, { row }) => {
         this.#soundBases.set(base.id, endings[0]);
         this.view.doubt(next, endings[1]);
+        const reason = endings[0].status === 'measured' && endings[0].figures.unverified_reason;
+        if (reason) this.view.warn(`BASE of ${base.id} is unverified: ${reason}`);
         this.view.update(row);
       },
     });

@@ -4,7 +4,7 @@ import type { DeviceWatch } from '../guards/device-watch.js';
 import { logCall } from '../observe/call-log.js';
 import { isReordered } from '../outputs/match.js';
 import { PartComparer, partsOf } from '../outputs/parts.js';
-import { isTexture, type Storage, type Use, Uses } from '../outputs/uses.js';
+import { isTexture, isWorkspace, type Storage, type Use, Uses } from '../outputs/uses.js';
 import { copyAll, twinOf } from './checkpoint.js';
 import { downstreamOf, queryResultsOf } from './flow.js';
 import { isTransient } from './objects.js';
@@ -17,6 +17,7 @@ const FURTHER_REPLAYS = 4;
 export interface Findings {
   /** How many are the same, and hold more than zeros. */
   readonly proofs: number;
+  readonly hasSamePicture: boolean;
   readonly differences: readonly string[];
   /** Those that the order in which threads ran may explain. */
   readonly doubtful: readonly string[];
@@ -56,6 +57,7 @@ export class ResultCheck {
   constructor(
     private readonly watch: DeviceWatch,
     private readonly replay: Replay,
+    private readonly canvas?: number,
   ) {}
 
   /** What a call does with each resource. The first time, it replays to find out. */
@@ -70,13 +72,8 @@ export class ResultCheck {
 
   /** `only` narrows the outputs. Without `triesAgain` it does not look for what varies, which takes more replays. */
   async run(only: ReadonlySet<Storage>, triesAgain: boolean): Promise<Findings> {
-    const { recording, objects, actions, uploader } = this.replay;
-    const queries = queryResultsOf(actions);
-    const outputs = recording.objects.flatMap((object, index): Output[] => {
-      const isChecked =
-        'result' in object && canCompare(object) && (only.size === 0 || only.has(objects.storage(index)));
-      return isChecked ? [{ index, object, resource: objects.storage(index) }] : [];
-    });
+    const { actions, uploader } = this.replay;
+    const [queries, outputs] = [queryResultsOf(actions), this.#outputs(only)];
     const comparer = new PartComparer(this.watch, DEFAULT_TOLERANCE);
     try {
       const outcomes = new Map<Output, Outcome>();
@@ -95,6 +92,7 @@ export class ResultCheck {
         !outcomes.get(output)?.message && !queries.has(output.index) && output.object.result?.length !== 0;
       return {
         proofs: outputs.filter(isProof).length,
+        hasSamePicture: outputs.some((output) => output.index === this.canvas && isProof(output)),
         differences: messagesOf(false),
         doubtful: messagesOf(true),
         varying: differing.filter(({ index }) => this.#varying.has(index)).map((output) => this.#nameOf(output)),
@@ -103,6 +101,17 @@ export class ResultCheck {
       comparer.destroy();
       uploader.forget();
     }
+  }
+
+  /** The canvas comes first. */
+  #outputs(only: ReadonlySet<Storage>): Output[] {
+    const { recording, objects } = this.replay;
+    const outputs = recording.objects.flatMap((object, index): Output[] => {
+      if (!('result' in object) || !canCompare(object)) return [];
+      const resource = objects.storage(index);
+      return (only.size > 0 ? only.has(resource) : !isWorkspace(resource)) ? [{ index, object, resource }] : [];
+    });
+    return outputs.sort((a, b) => Number(b.index === this.canvas) - Number(a.index === this.canvas));
   }
 
   #nameOf({ index, object, resource }: Output): string {

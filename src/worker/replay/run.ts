@@ -10,6 +10,8 @@ export interface ReplayRow {
   readonly watch: DeviceWatch;
   readonly counts: WorkCounts;
   readonly settings: Settings;
+  /** Set if it is set up only for its outputs to be compared with another row's. */
+  readonly isInspected: boolean;
 }
 
 /** Sets a recording up as a row, and measures it. */

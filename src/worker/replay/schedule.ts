@@ -15,11 +15,16 @@ interface Part {
  */
 export class Schedule {
   readonly parts: Part[] = [];
+  /** From the first timed action to the last. */
+  readonly actions: readonly Action[];
+  /** Changes the state that every call but the first starts from. */
+  beforeLaterCalls: Recorder | undefined;
   /** Records what follows the last timed action. */
   readonly finish: Recorder;
   readonly #lead: Recorder;
   readonly #checkpoint: Checkpoint;
-  #next = 0;
+  /** How many parts have been recorded. */
+  #done = 0;
 
   constructor(
     device: GPUDevice,
@@ -38,7 +43,8 @@ export class Schedule {
     if (!timed) this.parts.push({ before: () => {}, timed: replay.call });
     for (let at = 1; at < runs.length; at += 2)
       this.parts.push({ before: replay.recorderOf(runs[at - 1] ?? []), timed: replay.recorderOf(runs[at] ?? []) });
-    const spoilt = spoiltBy(runs.flat(), recording.objects).map((index) => objects.storage(index));
+    this.actions = timed ? runs.flat() : actions;
+    const spoilt = spoiltBy(this.actions, recording.objects).map((index) => objects.storage(index));
     this.#checkpoint = timed ? new Checkpoint(device, spoilt) : replay.start;
   }
 
@@ -54,12 +60,13 @@ export class Schedule {
   }
 
   beforePart(encoder: GPUCommandEncoder): void {
-    if (this.#next === 0) this.#checkpoint.restore(encoder);
-    this.parts[this.#next]?.before(encoder);
+    const at = this.#done % this.parts.length;
+    if (at === 0) this.#checkpoint.restore(encoder);
+    if (at === 0 && this.#done > 0) this.beforeLaterCalls?.(encoder);
+    this.parts[at]?.before(encoder);
   }
 
   part(encoder: GPUCommandEncoder): void {
-    this.parts[this.#next]?.timed(encoder);
-    this.#next = (this.#next + 1) % this.parts.length;
+    this.parts[this.#done++ % this.parts.length]?.timed(encoder);
   }
 }

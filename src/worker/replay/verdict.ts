@@ -11,7 +11,7 @@ export function some(names: readonly string[]): string {
 }
 
 /** Why a replay may rightly write something else than the program did, if it may. */
-export function excuseOf({ file, changed }: CaptureRecording, device: GPUDevice): string | undefined {
+export function excuseOf({ file, changed, shaders }: CaptureRecording, device: GPUDevice): string | undefined {
   const { adapter, omitted = [] } = file.capture;
   if (changed.length > 0)
     return `${some(changed)} ${changed.length > 1 ? 'are' : 'is'} edited, and "primbench ab" shows the change`;
@@ -19,16 +19,24 @@ export function excuseOf({ file, changed }: CaptureRecording, device: GPUDevice)
   const isSame = (['name', 'vendor', 'architecture', 'driver'] as const).every((key) => here[key] === adapter[key]);
   if (!isSame || here.name === UNNAMED) {
     const driver = adapter.name === here.name && adapter.driver ? `, ${adapter.driver}` : '';
-    return `It was captured on another adapter or runtime (${adapter.name}${driver}), which may round otherwise`;
+    const hasSubgroups = Object.values(shaders).some(({ code }) => /\benable\s[^;]*\bsubgroups\b/.test(code));
+    const cause = `which may round otherwise${hasSubgroups ? ', or have subgroups of another size' : ''}`;
+    return `It was captured on another adapter or runtime (${adapter.name}${driver}), ${cause}`;
   }
   return omitted.length > 0 ? 'Not all of the program could be captured' : undefined;
 }
 
 /** Throws if the replay is wrong. If it is not known to be right either, it gives the reason. */
-export function judge({ proofs, differences, doubtful, varying }: Findings, excuse?: string): string | undefined {
-  const [first] = [...differences, ...doubtful];
-  const others = differences.length + doubtful.length - 1;
-  const found = `${first}${others > 0 ? ` ${others} more of its outputs ${others > 1 ? 'differ' : 'differs'}.` : ''}`;
+export function judge(findings: Findings, excuse?: string): string | undefined {
+  const { proofs, hasSamePicture, differences, doubtful, varying } = findings;
+  const [first, ...others] = [...differences, ...doubtful];
+  const found = [
+    first,
+    others.length > 0 && `${others.length} more of its outputs ${others.length > 1 ? 'differ' : 'differs'}.`,
+    hasSamePicture && 'The picture is the same.',
+  ]
+    .filter(Boolean)
+    .join(' ');
   if (differences.length > 0 && !excuse) throw new Error(`the replay does not write what the program wrote. ${found}`);
   if (first) return `${found} ${excuse ?? 'It follows from timestamps, or from the order in which threads ran'}.`;
   if (proofs === 0) {

@@ -106,9 +106,8 @@ export class RowState {
       },
       read: (buffer, type, length) => watch.read(buffer, type, amount('read', length)),
     });
-    replayers.set(state, async (recording) =>
-      (await import('../replay/run.js')).runRecording({ state, watch, counts, settings: this.settings }, recording),
-    );
+    const row = { state, watch, counts, settings: this.settings, isInspected: scope.inspection !== undefined };
+    replayers.set(state, async (recording) => (await import('../replay/run.js')).runRecording(row, recording));
     return state;
   }
 

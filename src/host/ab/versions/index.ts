@@ -41,7 +41,7 @@ export async function versionsOf(options: AbOptions, scratch: string, installer:
         `--base ${base}: there is no such capture. Without --base, BASE is the shaders as captured.`,
       );
     const rest = others.length > 0 ? await atRevision(base, others, options, scratch, installer) : undefined;
-    return withCaptures(captures, scratch, rest);
+    return withCaptures(captures, options, scratch, rest);
   }
   const labels = [base, places.map(({ label }) => label).join(', ')] as const;
   const [only, other] = places.filter((place) => isShaderPath(place.path) || isCapture(place));
@@ -52,26 +52,23 @@ export async function versionsOf(options: AbOptions, scratch: string, installer:
     twin: twinOf(place, others),
     successor: successorOf(place),
   }));
-  refuseUnsound([...captures, ...earlier.filter(isCapture)]);
+  // A capture that cannot be read is bad input, and not a version whose rows are lost.
+  for (const place of [...captures, ...earlier.filter(isCapture)]) readCapture(folderOf(place));
   const snapshots = await snapshotsOf(earlier, scratch);
   return { places, labels, base: snapshots, notes: lentLines(snapshots) };
 }
 
 const isCapture = ({ path }: Place): boolean => isCapturePath(path);
 
-/** A capture that cannot be read is bad input, and not a version whose rows are lost. */
-function refuseUnsound(captures: readonly Place[]): void {
-  for (const place of captures) readCapture(folderOf(place));
-}
-
 /** BASE of a capture is its shaders as captured. git is never run in its folder, whose settings could name a program. */
-async function withCaptures(captures: readonly Place[], scratch: string, rest?: Versions): Promise<Versions> {
-  refuseUnsound(captures);
+async function withCaptures(captures: readonly Place[], { watch }: AbOptions, scratch: string, rest?: Versions): Promise<Versions> {
+  const unedited = captures.filter((place) => readCapture(folderOf(place)).edited.length === 0 && !watch);
+  const notes = unedited.map(({ label }) => `No shader of ${label} is edited. Edit those in its folder shaders.`);
   const earlier = captures.map((place) => ({ ...place, isAsCaptured: true }));
   return {
     labels: ['as captured', captures.map(({ label }) => label).join(', ')],
-    notes: [],
     ...rest,
+    notes: [...notes, ...(rest?.notes ?? [])],
     places: [...captures, ...(rest?.places ?? [])],
     base: [...(await snapshotsOf(earlier, scratch)), ...(rest?.base ?? [])],
   };
