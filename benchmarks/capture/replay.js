@@ -28,10 +28,17 @@ function write(folder, draws, meshCount) {
     places.set([(2 * (draw % WIDTH) + 1) / WIDTH - 1, 1 - (2 * Math.floor(draw / WIDTH) + 1) / HEIGHT], 64 * draw);
   const buffer = builder.buffer('places', BUFFER.uniform, places);
   const [size, format, module] = [[WIDTH, HEIGHT, 1], 'rgba8unorm', builder.shader('points', CODE)];
-  const texture = builder.add('texture', { size, format, usage: ATTACHMENT }, { result: [builder.piece(pixels, size)] });
+  const texture = builder.add(
+    'texture',
+    { size, format, usage: ATTACHMENT },
+    { result: [builder.piece(pixels, size)] },
+  );
   const pipeline = builder.add('renderPipeline', {
     layout: 'auto',
-    vertex: { module, buffers: [{ arrayStride: 4, attributes: [{ shaderLocation: 0, offset: 0, format: 'unorm8x4' }] }] },
+    vertex: {
+      module,
+      buffers: [{ arrayStride: 4, attributes: [{ shaderLocation: 0, offset: 0, format: 'unorm8x4' }] }],
+    },
     fragment: { module, targets: [{ format }] },
     primitive: { topology: 'point-list' },
   });

@@ -87,8 +87,9 @@ class Checker {
     else if (object.kind === 'texture') this.#texture(object);
     else if (object.kind === 'renderBundle') this.#commandsIn('render bundle', object.commands);
     else if (object.kind !== 'buffer') {
- this.#references(object, '');
- requireShape(object); } else {
+      this.#references(object, '');
+      requireShape(object);
+    } else {
       for (const list of ['contents', 'result'] as const) {
         each(list, object[list] ?? [], ({ offset, data }) => {
           const length = this.#range(data);

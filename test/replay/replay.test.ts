@@ -1,18 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { freshDevice } from '../../primitives/test/support/gpu.js';
 import { capturePlugin } from '../../src/capture/plugin.js';
 import { captureModuleOf } from '../../src/host/discovery/capture/module.js';
 import { defineFileFetch } from '../../src/host/discovery/file-fetch.js';
 import { makePlan } from '../../src/plan/plan.js';
-import { identityOf, infoOf } from '../../src/protocol/identity.js';
 import { scratchFolder } from '../support/cli.js';
 import { measured, testSession } from '../support/rows.js';
 import { ATTACHMENT, BUFFER, Builder, computePass, CORNERS, INDIRECT, SAMPLED, scene, STORAGE } from './builder.js';
 
 defineFileFetch();
-const { name, vendor, architecture, driver } = identityOf(infoOf((await freshDevice()).adapterInfo));
+const { name, vendor, architecture, driver } = (await testSession()).machine;
 const HERE = { adapter: { name, vendor, architecture, driver } };
 const blank = (top = HERE) => new Builder(scratchFolder(), top);
 const ownScene = () => scene(scratchFolder(), HERE);
@@ -134,7 +132,9 @@ test('items that an atomic counter placed may come in any order, but must be the
 
 test('what differs between two replays is left out, and is named', async () => {
   const builder = blank();
-  const [racy, steady] = [999, 1].map((value, at) => builder.buffer(`b${at}`, STORAGE, undefined, Uint32Array.of(value)));
+  const [racy, steady] = [999, 1].map((value, at) =>
+    builder.buffer(`b${at}`, STORAGE, undefined, Uint32Array.of(value)),
+  );
   const counting = `${OUT} @compute @workgroup_size(1) fn main(@builtin(num_workgroups) n: vec3u) { out[0] = n.x; }`;
   builder.submit(computePass(builder.kernel('racy', counting, [racy], 77), builder.kernel('k', counting, [steady])));
   // No race comes out differently on demand, so the number of workgroups stands in for one.
@@ -171,8 +171,15 @@ test('depth, stencil and each sample begin as they were, in every call', async (
     ...samples(() => Uint32Array.of(7, 7, 200, 7), { aspect: 'stencil-only' }),
   ]);
   const pixels = Uint8Array.of(...[102, 0, 0, 51].flatMap((green) => [77, green, 0, 255]));
-  const resolved = builder.add('texture', { size, format, usage: ATTACHMENT }, { result: [builder.piece(pixels, size)] });
-  const module = builder.shader('k', `${CORNERS} @fragment fn green() -> @location(0) vec4f { return vec4f(0, 0.4, 0, 0); }`);
+  const resolved = builder.add(
+    'texture',
+    { size, format, usage: ATTACHMENT },
+    { result: [builder.piece(pixels, size)] },
+  );
+  const module = builder.shader(
+    'k',
+    `${CORNERS} @fragment fn green() -> @location(0) vec4f { return vec4f(0, 0.4, 0, 0); }`,
+  );
   const add = { srcFactor: 'one', dstFactor: 'one' };
   const face = { compare: 'equal', passOp: 'zero' };
   const pipeline = builder.add('renderPipeline', {
@@ -185,7 +192,9 @@ test('depth, stencil and each sample begin as they were, in every call', async (
       ...{ stencilFront: face, stencilBack: face },
     },
   });
-  const [view, depthView, resolveTarget] = [colour, depth, resolved].map((texture) => builder.add('view', {}, { texture }));
+  const [view, depthView, resolveTarget] = [colour, depth, resolved].map((texture) =>
+    builder.add('view', {}, { texture }),
+  );
   const kept = { depthLoadOp: 'load', depthStoreOp: 'store', stencilLoadOp: 'load', stencilStoreOp: 'store' };
   const colorAttachments = [{ view, resolveTarget, loadOp: 'load', storeOp: 'store' }];
   builder.submit([
@@ -198,24 +207,33 @@ test('depth, stencil and each sample begin as they were, in every call', async (
   await expectVerified(builder);
 });
 
-test.each(['rgba8unorm', 'bc1-rgba-unorm'])('a mip level of %s is filled, written again, and restored', async (format) => {
-  const builder = blank({ ...HERE, features: ['texture-compression-bc'] });
-  // Four by four texels of red, or of none.
-  const level = (red) =>
-    format === 'rgba8unorm' ? new Uint32Array(16).fill(red * 255) : Uint16Array.of(red * 0xf800, 0, 0, 0);
-  const [size, bytesPerRow] = [[4, 4, 1], format === 'rgba8unorm' ? 16 : 8];
-  const contents = [builder.piece(level(1), size, { mipLevel: 1, origin: [0, 0, 1], bytesPerRow })];
-  const texture = builder.add('texture', { size: [8, 8, 2], format, mipLevelCount: 4, usage: SAMPLED }, { contents });
-  const out = builder.buffer('out', STORAGE, Uint32Array.of(5), Uint32Array.of(510));
-  const body = 'out[0] = 10 * out[0] + u32(textureLoad(t, vec2(3, 3), 1, 1).r);';
-  const code = `${OUT} @group(0) @binding(1) var t: texture_2d_array<f32>; ${main(body)}`;
-  const read = computePass(builder.kernel('k', code, [out, builder.add('view', {}, { texture })]));
-  builder.submit(read);
-  const destination = { texture, mipLevel: 1, origin: [0, 0, 1] };
-  builder.steps.push({ kind: 'writeTexture', destination, data: builder.bytes(level(0)), layout: { bytesPerRow }, size });
-  builder.submit(read);
-  await expectVerified(builder);
-});
+test.each(['rgba8unorm', 'bc1-rgba-unorm'])(
+  'a mip level of %s is filled, written again, and restored',
+  async (format) => {
+    const builder = blank({ ...HERE, features: ['texture-compression-bc'] });
+    // Four by four texels of red, or of none.
+    const level = (red) =>
+      format === 'rgba8unorm' ? new Uint32Array(16).fill(red * 255) : Uint16Array.of(red * 0xf800, 0, 0, 0);
+    const [size, bytesPerRow] = [[4, 4, 1], format === 'rgba8unorm' ? 16 : 8];
+    const contents = [builder.piece(level(1), size, { mipLevel: 1, origin: [0, 0, 1], bytesPerRow })];
+    const texture = builder.add('texture', { size: [8, 8, 2], format, mipLevelCount: 4, usage: SAMPLED }, { contents });
+    const out = builder.buffer('out', STORAGE, Uint32Array.of(5), Uint32Array.of(510));
+    const body = 'out[0] = 10 * out[0] + u32(textureLoad(t, vec2(3, 3), 1, 1).r);';
+    const code = `${OUT} @group(0) @binding(1) var t: texture_2d_array<f32>; ${main(body)}`;
+    const read = computePass(builder.kernel('k', code, [out, builder.add('view', {}, { texture })]));
+    builder.submit(read);
+    const destination = { texture, mipLevel: 1, origin: [0, 0, 1] };
+    builder.steps.push({
+      kind: 'writeTexture',
+      destination,
+      data: builder.bytes(level(0)),
+      layout: { bytesPerRow },
+      size,
+    });
+    builder.submit(read);
+    await expectVerified(builder);
+  },
+);
 
 test('dynamic offsets, immediates and indirect dispatches hold across the parts of a pass', async () => {
   const builder = blank();
@@ -226,7 +244,10 @@ test('dynamic offsets, immediates and indirect dispatches hold across the parts 
   const entries = [{ binding: 0, visibility: 4, buffer: { type: 'storage', hasDynamicOffset: true } }];
   const own = builder.add('bindGroupLayout', { entries });
   const layout = builder.add('pipelineLayout', { bindGroupLayouts: [own], immediateSize: 4 });
-  const group = builder.add('bindGroup', { layout: own, entries: [{ binding: 0, resource: { buffer: out, size: 4 } }] });
+  const group = builder.add('bindGroup', {
+    layout: own,
+    entries: [{ binding: 0, resource: { buffer: out, size: 4 } }],
+  });
   const [plus, times] = Object.entries({ plus: '+', times: '*' }).map(([label, sign]) => {
     const module = builder.shader(label, `${OUT} var<immediate> by: u32; ${main(`out[0] ${sign}= by;`)}`);
     return ['setPipeline', builder.add('computePipeline', { label, layout, compute: { module } })];

@@ -127,9 +127,8 @@ export class Objects {
       default: {
         if (object.kind === 'querySet' && object.descriptor.type === 'timestamp') return undefined;
         const entries = this.groups.get(index)?.entries;
-        return device[CREATORS[object.kind]](
-          this.resolved({ ...object.descriptor, ...(entries && { entries }) }) as never,
-        );
+        const descriptor = this.resolved({ ...object.descriptor, ...(entries && { entries }) });
+        return Reflect.apply(device[CREATORS[object.kind]], device, [descriptor]);
       }
     }
   }

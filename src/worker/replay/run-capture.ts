@@ -35,12 +35,12 @@ async function namedOutputs({ outputs }: CaptureRecording, check: ResultCheck): 
 }
 
 async function verifierOf(
-  { state, watch }: ReplayRow,
+  { state, watch, adapter }: ReplayRow,
   replay: Replay,
   recording: CaptureRecording,
   compare: (triesAgain: boolean) => ReturnType<ResultCheck['run']>,
 ): Promise<Verify> {
-  const excuse = excuseOf(recording, state.device);
+  const excuse = excuseOf(recording, adapter);
   if (recording.changed.length === 0) return async () => judge(await compare(true), excuse);
   const clear = await staleClearerOf(state.device, replay, replay.actions);
   return async () => {

@@ -1,5 +1,6 @@
 import type { State } from '../../api/state.js';
 import type { Settings } from '../../plan/settings.js';
+import type { Identity } from '../../protocol/identity.js';
 import type { CaptureRecording, ShaderRecording } from '../../protocol/recording.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
 import type { WorkCounts } from '../row/work-counts.js';
@@ -10,6 +11,7 @@ export interface ReplayRow {
   readonly watch: DeviceWatch;
   readonly counts: WorkCounts;
   readonly settings: Settings;
+  readonly adapter: Identity;
   /** Set if it is set up only for its outputs to be compared with another row's. */
   readonly isInspected: boolean;
 }

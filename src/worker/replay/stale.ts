@@ -16,7 +16,12 @@ interface Region {
 type Dispatch = Action & { kind: 'dispatch' };
 
 /** What a dispatch's shader, as it was captured, reads and what it only writes. */
-function accessesOf({ recording }: Replay, { state }: Dispatch, shader: Declarations, entryPoint?: string): { read: number[]; written: Region[] } {
+function accessesOf(
+  { recording }: Replay,
+  { state }: Dispatch,
+  shader: Declarations,
+  entryPoint?: string,
+): { read: number[]; written: Region[] } {
   const entry = shader.entries.find(({ name }) => name === (entryPoint ?? name));
   const [read, written] = [[] as number[], [] as Region[]];
   for (const { name, group, binding } of shader.bindings) {
@@ -39,7 +44,8 @@ async function staleRegionsOf(replay: Replay, actions: readonly Action[]): Promi
   for (const action of actions) {
     if ([...action.reads, ...action.writes].every((index) => seen.has(index))) continue;
     const [pipeline] = action.kind === 'dispatch' ? action.launches.keys() : [];
-    const [{ code, entryPoint } = { code: '' }] = pipeline === undefined ? [] : stagesOf(replay.recording, pipeline, true);
+    const [{ code, entryPoint } = { code: '' }] =
+      pipeline === undefined ? [] : stagesOf(replay.recording, pipeline, true);
     if (code && !shaders.has(code)) shaders.set(code, await declarationsOf(code).catch(() => undefined));
     const shader = shaders.get(code);
     const { read, written } = shader

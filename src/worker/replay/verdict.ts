@@ -1,5 +1,5 @@
 import { witness } from '../../api/witness.js';
-import { identityOf, infoOf, UNNAMED } from '../../protocol/identity.js';
+import { type Identity, UNNAMED } from '../../protocol/identity.js';
 import type { CaptureRecording } from '../../protocol/recording.js';
 import type { Findings } from './result-check.js';
 
@@ -11,11 +11,10 @@ export function some(names: readonly string[]): string {
 }
 
 /** Why a replay may rightly write something else than the program did, if it may. */
-export function excuseOf({ file, changed, shaders }: CaptureRecording, device: GPUDevice): string | undefined {
+export function excuseOf({ file, changed, shaders }: CaptureRecording, here: Identity): string | undefined {
   const { adapter, omitted = [] } = file.capture;
   if (changed.length > 0)
     return `${some(changed)} ${changed.length > 1 ? 'are' : 'is'} edited, and "primbench ab" shows the change`;
-  const here = identityOf(infoOf(device.adapterInfo));
   const isSame = (['name', 'vendor', 'architecture', 'driver'] as const).every((key) => here[key] === adapter[key]);
   if (!isSame || here.name === UNNAMED) {
     const driver = adapter.name === here.name && adapter.driver ? `, ${adapter.driver}` : '';

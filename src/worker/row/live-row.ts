@@ -60,7 +60,7 @@ export class LiveRow {
   ) {
     this.#scope = new RowScope(settings.maxMemory, settings.reuseBuffers ? pool : undefined, inspection);
     this.#guard = new WorkGuard(this.#scope);
-    this.#state = new RowState(instruments.watch, this.#scope, settings, params);
+    this.#state = new RowState(instruments.watch, this.#scope, settings, params, instruments.machine);
   }
 
   /** Runs the benchmark's set-up. It never throws. */

@@ -4,6 +4,7 @@ import { requireOptions, withArity } from '../../api/arguments.js';
 import type { Params } from '../../api/params.js';
 import type { RunOptions, State, StreamCallback, TestOptions } from '../../api/state.js';
 import type { Settings } from '../../plan/settings.js';
+import type { Identity } from '../../protocol/identity.js';
 import { replayers } from '../../protocol/recording.js';
 import { kernelOf } from '../device/kernels.js';
 import type { DeviceWatch } from '../guards/device-watch.js';
@@ -63,6 +64,7 @@ export class RowState {
     private readonly scope: RowScope,
     private readonly settings: Settings,
     public params: Params,
+    private readonly adapter: Identity,
   ) {}
 
   /** Its methods are bound, so that a benchmark may take them apart. `onRun` gives what `state.run` returns. */
@@ -106,7 +108,8 @@ export class RowState {
       },
       read: (buffer, type, length) => watch.read(buffer, type, amount('read', length)),
     });
-    const row = { state, watch, counts, settings: this.settings, isInspected: scope.inspection !== undefined };
+    const { settings, adapter } = this;
+    const row = { state, watch, counts, settings, adapter, isInspected: scope.inspection !== undefined };
     replayers.set(state, async (recording) => (await import('../replay/run.js')).runRecording(row, recording));
     return state;
   }

@@ -61,7 +61,12 @@ export async function versionsOf(options: AbOptions, scratch: string, installer:
 const isCapture = ({ path }: Place): boolean => isCapturePath(path);
 
 /** BASE of a capture is its shaders as captured. git is never run in its folder, whose settings could name a program. */
-async function withCaptures(captures: readonly Place[], { watch }: AbOptions, scratch: string, rest?: Versions): Promise<Versions> {
+async function withCaptures(
+  captures: readonly Place[],
+  { watch }: AbOptions,
+  scratch: string,
+  rest?: Versions,
+): Promise<Versions> {
   const unedited = captures.filter((place) => readCapture(folderOf(place)).edited.length === 0 && !watch);
   const notes = unedited.map(({ label }) => `No shader of ${label} is edited. Edit those in its folder shaders.`);
   const earlier = captures.map((place) => ({ ...place, isAsCaptured: true }));
