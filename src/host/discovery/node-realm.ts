@@ -7,6 +7,8 @@ import { allowRequiringAnew } from './require-anew.js';
 /** In Node a version also has its own working folder, environment and instances of CommonJS packages. */
 export function nodeRealm(sources: readonly PluginSource[]): Realm {
   allowRequiringAnew();
+  // This loads Node's `fetch`, whose state is in a global that would otherwise go to the first realm alone.
+  void Response;
   const reads = new Reads(sources);
   return new Realm({
     commons: [
