@@ -121,3 +121,24 @@ test.each([
   const runs = labels.map((label) => run(label, [row({ algo: 'fill' })]));
   expect(runsPage(runs, 2).title).toBe(title);
 });
+
+test.each([
+  ['1e00', [0]],
+  ['1E00000ABCD', [0]],
+  ['1e00000-d', [1]],
+  ['2222222', [2]],
+  ['3333333fff', [3]],
+  ['1e00000f', []],
+])('commit:%s goes by the start of a hash, and takes an edited tree only where it must', (typed, expected) => {
+  const hashes = {
+    '1e00000': '1e00000abcd',
+    '1e00000-dirty': '1e00000abcd',
+    '2222222-dirty': '22222222',
+    3333333: '3333333',
+  };
+  const items = Object.keys(hashes)
+    .sort()
+    .map((label) => ({ ...named('scan/'), marks: [], label }));
+  const commits = vocabularyOf(items, ({ label }) => [['commit', label, hashes[label]]]);
+  expect(matches(termsOf(`commit:${typed}`, commits), commits)).toEqual(expected);
+});

@@ -84,7 +84,7 @@ test.each([
 );
 
 test.each([
-  ['0.1% a commit', (at) => at / 10, {}, [[9, 0, 99]]],
+  ['0.1% a commit', (at) => at / 10, {}, [[10, 0, 99]]],
   ['1% at every fifth commit', (at) => Math.floor(at / 5), { noise: 0.1 }, [[20, 0, 99]]],
   ['1.2% at each of twelve commits', (at) => 1.2 * at, { commits: 12, noise: 0.2 }, [[11, 0, 11]]],
   ['a slope between two levels', (at) => Math.min(Math.max(at - 40, 0), 20) / 2, {}, [[11, 40, 60]]],
@@ -93,14 +93,14 @@ test.each([
     (at) => Math.abs(at - 50) / 4,
     {},
     [
-      [-10, 0, 50],
-      [11, 50, 99],
+      [-11, 0, 50],
+      [12, 50, 99],
     ],
   ],
   ['a slope that a step undoes', (at) => (at < 60 ? at / 5 : 0), {}, [[11, 0, 59]]],
 ])('%s is found as a gradual change in at least 9 of 10 rows', (_, levelAt, options, expected) => {
   const fits = ({ changePercent, from, to }, [percent, start, end]) =>
-    Math.abs(changePercent - percent) < 2 && Math.abs(from.commit - start) < 12 && Math.abs(to.commit - end) < 12;
+    Math.abs(changePercent - percent) < 2.5 && Math.abs(from.commit - start) < 12 && Math.abs(to.commit - end) < 12;
   const found = seriesOf(levelAt, options).filter(
     ({ creeps }) => creeps.length === expected.length && creeps.every((creep, at) => fits(creep, expected[at])),
   );

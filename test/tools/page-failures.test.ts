@@ -36,8 +36,9 @@ inEachBrowser(() => {
         failed({ type: 'never' }, 'no such entry point'),
       ]),
     );
-    expect(await texts(page, 'h2')).toEqual([
-      `No row stepped. 2 rows still failing, since ${label(18)}, ${label(1)}. 1 row failed only at earlier commits.`,
+    expect(await texts(page, 'header h3')).toEqual([
+      `2 rows still failing, since ${label(18)}, ${label(1)}.`,
+      '1 row failed only at earlier commits.',
     ]);
     expect(await texts(page, 'h4 .reason')).toEqual([
       `failed at ${label(18)}: device lost`,
@@ -115,16 +116,14 @@ inEachBrowser(() => {
       ),
       { width: 390 },
     );
-    const labels = await page
-      .locator('.slot [aria-label=text] text')
-      .evaluateAll((all) =>
-        all.map((each) => ({
-          text: each.textContent,
-          y: each.getBoundingClientRect().y,
-          fill: getComputedStyle(each).fill,
-        })),
-      );
-    expect(labels.map(({ text }) => text)).toEqual(['+16.1%', '-22.0%', '+12.0%']);
+    const labels = await page.locator('.slot [aria-label=text] text').evaluateAll((all) =>
+      all.map((each) => ({
+        text: each.textContent,
+        y: each.getBoundingClientRect().y,
+        fill: getComputedStyle(each).fill,
+      })),
+    );
+    expect(labels.map(({ text }) => text)).toEqual(['+18.4%', '-22.0%', '+12.0%']);
     expect([labels[1].y - labels[2].y > 10, labels[1].fill === labels[2].fill]).toEqual([true, false]);
     await click(page, 'Steps');
     await field(page).fill('is:gradual');

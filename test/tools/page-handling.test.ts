@@ -41,9 +41,10 @@ inEachBrowser(() => {
   test('every tip is whole on a phone, wherever its point is', async () => {
     const wordy = [1, 2, 3].map((p) => row({ algo: 'wordy', p, note: 'unbroken'.repeat(12) }, 1e5 * p));
     const page = await openReport([result([...sweep(), ...wordy])], { width: 390, height: 500 });
+    const screen = (await page.locator('html').boundingBox())!.width;
     const expectWhole = async () => {
       const { x, y, width, height } = (await page.locator('.tip').boundingBox())!;
-      expect([x, y, 390 - x - width, 500 - y - height].filter((room) => room < 0)).toEqual([]);
+      expect([x, y, screen - x - width, 500 - y - height].filter((room) => room < 0)).toEqual([]);
     };
     for (const slot of await page.locator('.slot').all()) {
       await slot.scrollIntoViewIfNeeded();
@@ -92,10 +93,10 @@ inEachBrowser(() => {
         };
         expect(await page.evaluate(isInSight), `after ${at}`).toBe(true);
       }
-      for (const _direction of ['up', 'down']) {
+      for (const direction of ['ascending', 'descending']) {
         await click(page, 'Time');
         const first = (await page.locator('tbody tr').first().boundingBox())!;
-        expect([first.y > 0, first.y < 700, (await placeOf(page))[1]]).toEqual([true, true, 0]);
+        expect([first.y > 0, first.y < 700, (await placeOf(page))[1]], direction).toEqual([true, true, 0]);
       }
     },
   );

@@ -35,7 +35,7 @@ inEachBrowser(() => {
     const dots = curves!.locator('svg').first().locator('circle');
     const [a, b, c] = await dots.evaluateAll((circles) => circles.map((circle) => Number(circle.getAttribute('cx'))));
     expect(c! - b!).toBeCloseTo(b! - a!);
-    await dots.last().hover({ force: true });
+    await dots.nth(2).hover({ force: true });
     await expect.poll(() => curves!.textContent()).toContain('elements: 268435456');
   });
 
@@ -43,7 +43,7 @@ inEachBrowser(() => {
     const page = await openReport([mixed]);
     await drawn(page);
     expect(await page.locator('.failures').innerText()).toContain('wrong at index 3');
-    expect(await page.locator('figure').first().locator('circle[fill="var(--card)"]').count()).toBe(3);
+    expect(await page.locator('figure').first().locator('[fill="var(--card)"] circle').count()).toBe(3);
     await click(page, '1 skipped');
     expect(await column(page, 'Specialization')).toEqual([expect.stringContaining('needs 32 GiB')]);
     const fonts = await page

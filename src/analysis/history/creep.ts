@@ -5,6 +5,9 @@ import { type Evidence, REACH, withoutStrays } from './change-points.js';
 
 // Many changes that are each too small to be a step can add up to a large one. All values are logarithms of times.
 
+/** The points at either end that give a change its size. More would lie well up the slope, and understate it. */
+const ENDS = 3;
+
 export interface Creep {
   /** The first and the last of the points over which the level moved. */
   readonly from: number;
@@ -40,8 +43,10 @@ export function creepsOf(series: readonly number[], { noise, risk }: Evidence, l
     // Where the series is level, noise alone decides where its extreme lies.
     const isAt = (level: number, at: number): boolean => Math.abs((levels[at] as number) - level) < margin / 2;
     const from = levels.findLastIndex((_, at) => at < end && isAt(before, at));
-    const to = levels.findIndex((_, at) => at > from && isAt(after, at));
-    return [...within(first, start), { from, to: to + span - 1, before, after }, ...within(end, last)];
+    const to = levels.findIndex((_, at) => at > from && isAt(after, at)) + span - 1;
+    const [stretch, ends] = [values.slice(from, to + 1), Math.min(span, ENDS)];
+    const creep = { from, to, before: median(stretch.slice(0, ends)), after: median(stretch.slice(-ends)) };
+    return [...within(first, start), creep, ...within(end, last)];
   };
   return within(0, levels.length - 1);
 }

@@ -83,6 +83,6 @@ export function historyBlocks(history: History): Block[] {
     ...history.leftOut.map((cause) => paragraph(toned('warning', 'Left out: '), literal(cause))),
     ...commitBlocks(history),
     ...(creeps.length > 0 ? [heading('Gradual changes'), stepTable(history, creeps, true)] : []),
-    paragraph(...historyOutcome(history)),
+    paragraph(...historyOutcome(history).flatMap((sentence, at) => (at > 0 ? [' ', ...sentence] : sentence))),
   ];
 }

@@ -36,7 +36,7 @@ function tally(steps: readonly Step[]): string {
   return `${slower} slower, ${steps.length - slower} faster`;
 }
 
-function failuresText({ series, commits }: History): Span[] {
+function failuresText({ series, commits }: History): Span[][] {
   const failures = series.flatMap((each) =>
     each.statusChanges.filter(({ status }) => status === 'failed').map((change) => ({ ...each, ...change })),
   );
@@ -45,18 +45,18 @@ function failuresText({ series, commits }: History): Span[] {
   const labels = [...new Set(ongoing.map(({ to }) => commits[to]?.label))];
   const since = labels.slice(0, MOST_NAMED).join(', ') + (labels.length > MOST_NAMED ? ' and earlier' : '');
   return [
-    ...(failing > 0 ? [` ${count(failing, 'row')} still failing, since `, literal(since), '.'] : []),
-    ...(past > 0 ? [` ${count(past, 'row')} failed only at earlier commits.`] : []),
+    ...(failing > 0 ? [[`${count(failing, 'row')} still failing, since `, literal(since), '.']] : []),
+    ...(past > 0 ? [[`${count(past, 'row')} failed only at earlier commits.`]] : []),
   ];
 }
 
-/** `4 steps at 2 commits: 3 slower, 1 faster. 1 row still failing, since 1a2b3c4.` */
-export function historyOutcome(history: History): Span[] {
+/** A sentence for the steps, and then one for each other kind of finding that there is. */
+export function historyOutcome(history: History): Span[][] {
   const [steps, creeps] = [history.series.flatMap((each) => each.steps), history.series.flatMap((each) => each.creeps)];
   const where = count(new Set(steps.map(({ to }) => to.commit)).size, 'commit');
   return [
-    steps.length > 0 ? `${count(steps.length, 'step')} at ${where}: ${tally(steps)}.` : 'No row stepped.',
-    ...(creeps.length > 0 ? [` ${count(creeps.length, 'gradual change')}: ${tally(creeps)}.`] : []),
+    [steps.length > 0 ? `${count(steps.length, 'step')} at ${where}: ${tally(steps)}.` : 'No row stepped.'],
+    ...(creeps.length > 0 ? [[`${count(creeps.length, 'gradual change')}: ${tally(creeps)}.`]] : []),
     ...failuresText(history),
   ];
 }

@@ -67,7 +67,7 @@ export function historyPage(history: History): PageData {
     history: {
       lines,
       leftOut: history.leftOut,
-      outcome: historyOutcome(history).map(spanText).join(''),
+      outcome: historyOutcome(history).map((sentence) => sentence.map(spanText).join('')),
       about: `${history.label}: ${historyExtent(history)}`,
       commits: history.commits.map(({ runs, ...commit }) => ({ ...commit, runs: runs.length })),
       series: history.series.map((each) => pageSeries(each, history.lines[each.line]?.context.settings.size)),

@@ -134,7 +134,8 @@ export interface PageSeries extends Named {
 }
 
 export interface PageHistory {
-  readonly outcome: string;
+  /** Its sentences. */
+  readonly outcome: readonly string[];
   readonly about: string;
   readonly commits: readonly { label: string; hash?: string; date: string; subject?: string; runs: number }[];
   readonly lines: readonly { label: string; adapter: string; runtime: string; runs: number }[];

@@ -1,10 +1,9 @@
-import { count } from '../text.js';
 import type { Address } from './address.js';
 import { badge } from './badges.js';
 import { reasonOf } from './columns.js';
 import { type Counts, countsOf } from './counts.js';
 import type { PageData, PageHistory, PageRow, PageRun } from './data.js';
-import { definitions, h, isNarrow, seriesColour, swatch } from './dom.js';
+import { type Child, definitions, h, isNarrow, seriesColour, swatch } from './dom.js';
 import { stepSearch } from './filter/items.js';
 import type { Search } from './filter/search.js';
 
@@ -33,6 +32,15 @@ function stepCounts(history: PageHistory, address: Address): Counts {
     search: () => search,
     go: (changes) => address.go({ ...changes, tab: 'steps' }),
   });
+}
+
+function historyCard({ outcome: [headline, ...findings], about, lines }: PageHistory, counts: Child): HTMLElement {
+  return h(
+    'div.card.outcome',
+    h('div.top', h('h2', headline), counts),
+    ...findings.map((finding) => h('h3', finding)),
+    h('p.hint', about, lines.length > 1 && ' Each card or runtime has its own steps, and counts apart.'),
+  );
 }
 
 function failures({ runs, rows }: PageData): HTMLElement | false {
@@ -72,11 +80,10 @@ export function header(data: PageData, address: Address, rows: () => Search<Page
   const element = h(
     'header',
     h('h1', h('span.brand', 'primbench'), [...new Set(data.adapters)].join(' and ')),
-    history &&
-      h('div.card.outcome', h('div.top', h('h2', history.outcome), counts[0]?.element), h('p.hint', history.about)),
+    history && historyCard(history, counts[0]?.element),
     runs.length > 0 && h('div.runs', ...runs.map(card)),
     ...data.caveats.map(caveat),
-    ...caveats(`${count(leftOut.length, 'file')} are left out of this history.`, leftOut),
+    ...caveats(`${leftOut.length} files are left out of this history.`, leftOut),
     mismatches.length > 0 && foldedCaveats('These runs differ in their adapter or settings.', mismatches),
     failures(data),
   );

@@ -13,7 +13,7 @@ export interface Tips<T> {
   x(point: T): number;
   y(point: T): number;
   text(point: T): string;
-  /** The pointer's height matters only among points at one `x`. */
+  /** The nearest `x` is taken however far it is, and the pointer's height matters only among the points there. */
   readonly isByColumn?: boolean;
   /** For a click or Enter. A finger's tap only shows the tip. */
   pick?(point: T): void;
@@ -28,10 +28,11 @@ const clamp = (value: number, least: number, most: number): number => Math.max(l
 
 /** Above its point, or else below it, and always on the screen. */
 function place(tip: HTMLElement, ring: HTMLElement): void {
-  const [point, { clientWidth, clientHeight }] = [ring.getBoundingClientRect(), document.documentElement];
+  // Only `offsetWidth` leaves out the room that is kept for a scroll bar.
+  const [point, { offsetWidth: screenWidth, clientHeight }] = [ring.getBoundingClientRect(), document.documentElement];
   const { offsetWidth: width, offsetHeight: height } = tip;
   const top = point.top - height >= 2 * ROOM ? point.top - height - ROOM : point.bottom + ROOM;
-  tip.style.left = `${clamp(point.left + (point.width - width) / 2, ROOM, clientWidth - width - ROOM)}px`;
+  tip.style.left = `${clamp(point.left + (point.width - width) / 2, ROOM, screenWidth - width - ROOM)}px`;
   tip.style.top = `${clamp(top, ROOM, clientHeight - height - ROOM)}px`;
   tip.style.visibility = point.bottom < 0 || point.top > clientHeight ? 'hidden' : '';
 }
@@ -68,7 +69,7 @@ export function withTips<T>(chart: ReturnType<typeof Plot.plot>, tips: Tips<T>):
   };
   const showNearest = ({ clientX, clientY }: PointerEvent): void => {
     const { left, top } = element.getBoundingClientRect();
-    let nearest = { at: -1, distance: REACH };
+    let nearest = { at: -1, distance: tips.isByColumn ? Infinity : REACH };
     for (const [at, [x, y]] of points.map(pixelsOf).entries()) {
       const distance = Math.hypot(left + x - clientX, (top + y - clientY) / (tips.isByColumn ? 100 : 1));
       if (distance <= nearest.distance) nearest = { at, distance };

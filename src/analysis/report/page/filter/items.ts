@@ -55,9 +55,7 @@ export function momentFacets({ lines, commits }: PageHistory): (moment: Moment) 
   const facetsOf = (step: StepRow): Facet[] => {
     const { label = '', hash } = commits[step.to] ?? {};
     if (isGradual(step)) return states(step.verdict);
-    // The runs of an edited tree are not of their commit.
-    const commit: Facet = ['commit', label, hash?.startsWith(label) ? hash : undefined];
-    return [commit, ...states(step.verdict, step.change !== undefined && 'stepped')];
+    return [['commit', label, hash], ...states(step.verdict, step.change !== undefined && 'stepped')];
   };
   return (moment) => [
     ['adapter', lines[moment.series.line]?.adapter ?? ''],

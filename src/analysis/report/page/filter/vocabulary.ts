@@ -73,13 +73,21 @@ function amountIn(text: string): number | undefined {
 
 const squeezed = (text: string): string => text.replaceAll(' ', '').toLowerCase();
 
+/** A result may hold less of a hash than was typed. A commit goes before the runs of its edited tree. */
+function commitsNamed(commits: readonly Value[], typed: string): Value[] {
+  const named = commits.filter(
+    ({ text, hash = '' }) => text.startsWith(typed) || hash.toLowerCase().startsWith(typed.slice(0, hash.length)),
+  );
+  const clean = named.filter(({ text, hash }) => hash?.startsWith(text));
+  return clean.length > 0 ? clean : named;
+}
+
 /** The values that some text names: by their letters, as the start of a hash, as numbers, or as an axis rounds them. */
 export function valuesNamed({ text: key, values }: Key, typed: string): Value[] {
   const amount = amountIn(typed);
   const exact = values.get(typed.toLowerCase());
-  const sharesStart = (hash: string): boolean => hash.startsWith(typed.toLowerCase().slice(0, hash.length));
-  const hashed = [...values.values()].filter(({ hash }) => hash !== undefined);
-  if (hashed.length > 0) return exact ? [exact] : hashed.filter(({ hash = '' }) => sharesStart(hash.toLowerCase()));
+  const commits = [...values.values()].filter(({ hash }) => hash !== undefined);
+  if (commits.length > 0) return exact ? [exact] : commitsNamed(commits, typed.toLowerCase());
   if (key === 'id' || !/^[+-]?[\d.]/.test(typed)) return exact ? [exact] : [];
   return [...values.values()].filter((value) => {
     const own = amountIn(value.text);
