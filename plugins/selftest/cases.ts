@@ -26,7 +26,17 @@ const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly n
   [/^segmented/, { ...TILES, wgs: [7, 4096], ppl: [4, 32] }],
   [/^(reduce|arg)/, { ...TILES, wgs: [1, 30, 128, 4096] }],
   [/^histogram/, { bs, ppt: [1, 2, 4], wgs: [3, 132], copies: [1, 16], slices: [1, 8] }],
-  [/^sort/, { bs: [256, 256, 320, 512], ipt: [1, 4, 7, 12, 16], swt: [4, 12], lb: [1, 8], guess: [0, 1], hot: [0, 1] }],
+  [
+    /^sort/,
+    {
+      bs: [128, 192, 256, 256, 320, 512],
+      ipt: [1, 4, 7, 12, 16],
+      swt: [4, 12],
+      lb: [1, 8],
+      guess: [0, 1],
+      hot: [0, 1],
+    },
+  ],
 ];
 
 function configOf(algorithm: Algorithm, dice: Dice): Record<string, number> {

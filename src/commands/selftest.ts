@@ -57,6 +57,7 @@ export default class Selftest extends BaseCommand {
       status.clear();
       await writeStdout(text);
     };
+    runtime.show?.({ part: 'title', title: 'selftest', detail: 'Checks the library on this GPU', failures: [] });
     await interruptible(async (signal) => {
       try {
         await runSelftest({
@@ -73,8 +74,10 @@ export default class Selftest extends BaseCommand {
             if (report.failed.length > 0) process.exitCode = ExitCode.failed;
             await print(text);
             status.show(report.progress);
+            runtime.show?.({ part: 'progress', name: report.progress, done: report.tried, total: numbers.length });
           },
         });
+        runtime.show?.({ part: 'end', text: `${report.progress}.`, isProblem: report.failed.length > 0 });
       } finally {
         await print(report.summary);
       }

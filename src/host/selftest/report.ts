@@ -4,6 +4,8 @@ import type { Machine } from '../../protocol/machine.js';
 import { describeMachine } from '../terminal/listings.js';
 import type { Tried } from './run.js';
 
+const VERDICTS = { measured: 'is right', skipped: 'does not fit the device', failed: 'failed' };
+
 const indented = (text: string): string => safeLines(text).replace(/^/gm, '  ');
 
 /** All that somebody else needs to try a failed case, as text to paste. */
@@ -19,8 +21,12 @@ export class SelftestReport {
     return this.#those('failed');
   }
 
+  get tried(): number {
+    return this.#statuses.size;
+  }
+
   get progress(): string {
-    return `${this.#statuses.size} of ${count(this.total, 'case')} tried, ${this.failed.length} failed`;
+    return `${this.tried} of ${count(this.total, 'case')} tried, ${this.failed.length} failed`;
   }
 
   heading(machine: Machine): string {
@@ -32,9 +38,8 @@ export class SelftestReport {
   add({ number, text, ending }: Tried): string {
     this.#statuses.set(number, ending.status);
     if (ending.status !== 'failed' && this.total > 1) return '';
-    const [verdict, lines] =
-      ending.status === 'measured' ? ['is right', text] : [ending.status, `${text}\n${ending.reason}`];
-    return `\nCase ${number} ${verdict === 'skipped' ? 'does not fit the device' : verdict}:\n${indented(lines)}\n`;
+    const lines = ending.status === 'measured' ? text : `${text}\n${ending.reason}`;
+    return `\nCase ${number} ${VERDICTS[ending.status]}:\n${indented(lines)}\n`;
   }
 
   get summary(): string {
@@ -42,7 +47,7 @@ export class SelftestReport {
     const parts = [
       `${count(right, 'case')} gave the same output as plain JavaScript`,
       skipped > 0 && `${skipped} asked more than the device allows`,
-      this.#statuses.size < this.total && `${this.total - this.#statuses.size} were not tried`,
+      this.tried < this.total && `${this.total - this.tried} were not tried`,
       `${failed.length} failed`,
     ];
     const again = `To try one again, repeat the command with --seed ${this.seed} --case ${failed[0]}.`;
