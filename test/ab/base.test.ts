@@ -1,8 +1,9 @@
 import { execa } from 'execa';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { versionsOf } from '../../src/host/ab/versions/index.js';
+import { rootOf } from '../../src/host/ab/versions/repository.js';
 import { nodeRealm } from '../../src/host/discovery/node-realm.js';
 import { sourcesAt } from '../../src/host/discovery/sources.js';
 import { repository } from '../support/ab.js';
@@ -19,6 +20,12 @@ function versions(cwd, file = 'index.ts', base?: string) {
 const codeOf = ({ base: [{ source }] }) => readFileSync(source.path, 'utf8');
 const inBase = ({ base: [{ source }] }, work) => nodeRealm([source]).visit(async () => work());
 const refusal = (message) => ({ exitCode: 2, message: expect.stringMatching(message) });
+
+test("a repository's top is spelled as the folder is, as on a mapped drive", async () => {
+  const drive = join(scratchFolder(), 'drive');
+  symlinkSync(await repository({ 'inner/index.ts': '' }), drive, 'junction');
+  expect(await rootOf(join(drive, 'inner'))).toBe(drive);
+});
 
 test('a BASE that git cannot give is refused, with the fix', async () => {
   const cwd = writeFiles(await repository({ 'index.ts': '' }), { 'new.ts': '' });

@@ -1,11 +1,12 @@
 import type { ExecaError } from 'execa';
 import { mkdir, mkdtemp, realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
 import type { Checkout } from '../../../protocol/plugin-source.js';
 import { isWithin, moved } from '../../discovery/paths.js';
 import { git } from '../../files/git.js';
 import { type Gap, writeTree } from '../tree.js';
+import { foldersUp } from './pins.js';
 
 export const OTHER_BASES = 'name another file as BASE with --base PATH';
 
@@ -15,6 +16,13 @@ export interface Copy extends Checkout {
   readonly gaps: readonly Gap[];
 }
 
+/** On Windows git sees through a mapped drive or a short name, which Node's paths keep. */
+async function spelledAs(folder: string, top: string): Promise<string> {
+  const real = await realpath(top);
+  for (const each of foldersUp(folder, parse(folder).root)) if ((await realpath(each)) === real) return each;
+  return real;
+}
+
 /**
  * The top of the working tree that a folder is in, if it is in one. Seen from outside, a submodule is a part of its
  * superproject, where a change of its commit is the edit.
@@ -22,7 +30,7 @@ export interface Copy extends Checkout {
 export async function rootOf(folder: string): Promise<string | undefined> {
   try {
     const output = await git(folder, ['rev-parse', '--show-toplevel', '--show-superproject-working-tree']);
-    const [root = folder, above] = await Promise.all(output.split('\n').map((line) => realpath(line)));
+    const [root = folder, above] = await Promise.all(output.split('\n').map((top) => spelledAs(folder, top)));
     return above && !isWithin(root, process.cwd()) ? await rootOf(above) : root;
   } catch (error) {
     const { code, stderr } = error as ExecaError;

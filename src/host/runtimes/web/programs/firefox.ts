@@ -58,7 +58,7 @@ export const firefox: Program = {
       profile,
       pathToFileURL(join(profile, 'start.html')).href,
     ],
-    env: { MOZ_CRASHREPORTER_DISABLE: '1' },
+    env: { MOZ_CRASHREPORTER_DISABLE: '1', MOZ_CRASHREPORTER_NO_REPORT: '1' },
     files: { 'user.js': userJs.join(''), 'start.html': `<script>location.replace('${url}headless.html')</script>` },
   }),
 };
