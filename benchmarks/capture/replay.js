@@ -9,23 +9,27 @@ import { readCapture } from '../../dist/src/host/discovery/capture/read.js';
 import { ATTACHMENT, BUFFER, Builder } from '../../test/replay/builder.js';
 
 const [WIDTH, HEIGHT, MESH_BYTES] = [512, 256, 2 ** 24];
+// lavapipe crashes at about 65,000 bind groups, since it maps memory for each.
+const DRAWS_PER_GROUP = 4;
 const CODE = `
   struct Point { @builtin(position) position: vec4f, @location(0) colour: vec4f }
   @group(0) @binding(0) var<uniform> place: vec2f;
-  @vertex fn point(@location(0) colour: vec4f) -> Point { return Point(vec4f(place, 0, 1), colour); }
+  @vertex fn point(@location(0) colour: vec4f, @builtin(vertex_index) draw: u32) -> Point {
+    return Point(vec4f(place.x + f32(draw % ${DRAWS_PER_GROUP}) * ${2 / WIDTH}, place.y, 0, 1), colour);
+  }
   @fragment fn shade(point: Point) -> @location(0) vec4f { return point.colour; }`;
 
-/** Each draw has a bind group of its own, and puts one vertex of a mesh on its own pixel. */
+/** Each draw puts one vertex of a mesh on a pixel of its own. */
 function write(folder, draws, meshCount) {
   const builder = new Builder(folder, { name: 'points' });
-  const [places, pixels] = [new Float32Array(64 * draws), new Uint32Array(WIDTH * HEIGHT)];
+  const [places, pixels] = [new Float32Array(16 * draws + 64), new Uint32Array(WIDTH * HEIGHT)];
   const meshes = Array.from({ length: meshCount }, (_, mesh) => {
     const colours = randomFillSync(new Uint32Array(MESH_BYTES / 4));
     for (let draw = mesh; draw < draws; draw += meshCount) pixels[draw] = colours[draw];
     return builder.buffer(`mesh ${mesh}`, BUFFER.vertex, colours);
   });
-  for (let draw = 0; draw < draws; draw++)
-    places.set([(2 * (draw % WIDTH) + 1) / WIDTH - 1, 1 - (2 * Math.floor(draw / WIDTH) + 1) / HEIGHT], 64 * draw);
+  for (let draw = 0; draw < draws; draw += DRAWS_PER_GROUP)
+    places.set([(2 * (draw % WIDTH) + 1) / WIDTH - 1, 1 - (2 * Math.floor(draw / WIDTH) + 1) / HEIGHT], 16 * draw);
   const buffer = builder.buffer('places', BUFFER.uniform, places);
   const [size, format, module] = [[WIDTH, HEIGHT, 1], 'rgba8unorm', builder.shader('points', CODE)];
   const texture = builder.add(
@@ -49,8 +53,8 @@ function write(folder, draws, meshCount) {
     ['setPipeline', pipeline],
   ];
   for (let draw = 0; draw < draws; draw++) {
-    const entries = [{ binding: 0, resource: { buffer, offset: 256 * draw, size: 8 } }];
-    commands.push(['setBindGroup', 0, builder.add('bindGroup', { layout, entries })]);
+    const entries = [{ binding: 0, resource: { buffer, offset: 64 * draw, size: 8 } }];
+    if (draw % DRAWS_PER_GROUP === 0) commands.push(['setBindGroup', 0, builder.add('bindGroup', { layout, entries })]);
     commands.push(['setVertexBuffer', 0, meshes[draw % meshCount]], ['draw', 1, 1, draw]);
   }
   builder.submit(commands, [['end']]);

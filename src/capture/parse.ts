@@ -1,3 +1,4 @@
+import schema from '../../schemas/capture.schema.json' with { type: 'json' };
 import { messageOf, UsageError } from '../base/errors.js';
 import { type Capture, CAPTURE_FORMAT, CAPTURE_VERSION } from '../protocol/capture.js';
 import { refuseTooDeep } from '../results/depth.js';
@@ -5,33 +6,27 @@ import { schemaProblem } from '../results/schema.js';
 import { LIMITS } from './limits.js';
 import { flawOf } from './soundness.js';
 
-const SCHEMA = 'capture.schema.json';
+const { $defs } = schema;
 
-/** The definition of each kind in the schema's two unions, but for the plain objects. */
-const DEFINITIONS = {
-  objects: new Map([
-    ['buffer', 'capturedBuffer'],
-    ['texture', 'capturedTexture'],
-    ['view', 'capturedView'],
-    ['shaderModule', 'capturedShader'],
-    ['layoutOfPipeline', 'capturedAutoLayout'],
-    ['renderBundle', 'capturedBundle'],
-  ]),
-  steps: new Map([
-    ['writeBuffer', 'writeBufferStep'],
-    ['writeTexture', 'writeTextureStep'],
-  ]),
-};
+/** The names of the definitions in one of the schema's unions, by the kinds that they allow. */
+function membersOf({ oneOf }: { oneOf: { $ref: string }[] }): Map<unknown, string> {
+  const entries = oneOf.flatMap(({ $ref }) => {
+    const { properties } = Reflect.get($defs, $ref.split('/').at(-1) as string);
+    return (properties.kind.enum ?? [properties.kind.const]).map((kind: string) => [kind, $ref]);
+  });
+  return new Map(entries);
+}
 
 /** A validator blames the first member of a union, so an item that is wrong is held to the definition of its own kind. */
 function problemOf(capture: Capture): string | undefined {
-  const problem = schemaProblem(SCHEMA, capture);
-  const [path, name, index] = /^\.(objects|steps)\[(\d+)]/.exec(problem ?? '') ?? [];
+  const problem = schemaProblem(schema.$id, capture);
+  const [path, list, index] = /^\.(objects|steps)\[(\d+)]/.exec(problem ?? '') ?? [];
   if (!path) return problem;
-  const list = name as keyof typeof DEFINITIONS;
-  const item = capture[list][Number(index)];
-  const definition = DEFINITIONS[list].get(item?.kind ?? '') ?? (list === 'steps' ? 'submitStep' : 'capturedPlain');
-  return path + schemaProblem(`${SCHEMA}#/$defs/${definition}`, item)?.replace(/^the top level/, '');
+  const [items, union] = list === 'steps' ? [capture.steps, $defs.step] : [capture.objects, $defs.capturedObject];
+  const [item, members] = [items[Number(index)], membersOf(union)];
+  const definition = members.get(item?.kind);
+  if (!definition) return `${path}.kind must be one of ${[...members.keys()].join(', ')}`;
+  return path + schemaProblem(schema.$id + definition, item);
 }
 
 function parseJson(text: string, label: string): unknown {

@@ -3,10 +3,15 @@ import type { Benchmark } from '../api/benchmark.js';
 import { isUnnamed, matrix, UNNAMED } from '../api/matrix.js';
 import type { Plugin } from '../api/plugin.js';
 import { messageOf } from '../base/errors.js';
+import { ofFixedSize } from '../plan/settings.js';
 import { type CaptureModule, type DataFile, dataPathOf } from '../protocol/capture.js';
 import { type Replayer, replayers } from '../protocol/recording.js';
 import { Mistake } from '../shader/mistake.js';
 import { CaptureLines } from './lines.js';
+
+// In the program, a frame finds in the cache what the one before it left there.
+const SETTINGS = { hot: true };
+ofFixedSize.add(SETTINGS);
 
 /** Gives the files of a capture's data. Each is held to its hash the first time. */
 function readerOf({ primbenchCapture: { capture, path }, data }: CaptureModule): (file: number) => Promise<Uint8Array> {
@@ -57,8 +62,7 @@ export function capturePlugin(module: CaptureModule): Plugin {
   });
   return {
     name,
-    // In the program, a frame finds in the cache what the one before it left there.
-    settings: { hot: true },
+    settings: SETTINGS,
     register: (executor) =>
       executor.queueEach(matrix({ kernel: [UNNAMED.text] }), ({ kernel }) =>
         benchmarkOf(isUnnamed(kernel) ? undefined : kernel),

@@ -25,7 +25,11 @@ export interface Capacity {
   readonly form?: 'integrated' | 'phone';
   /** The default of `--max-memory`. */
   readonly usableMemory: number;
+  readonly host?: { readonly memoryBytes: number };
 }
+
+/** The settings of plugins whose rows have one size, so that a software adapter's cap on memory would only skip them. */
+export const ofFixedSize = new WeakSet<PluginSettings>();
 
 const DEFAULTS = columnOf(SETTINGS, 'default') as Values<typeof SETTINGS>;
 const QUICK: GivenSettings = columnOf(SETTINGS, 'quick');
@@ -50,7 +54,9 @@ function defined<T extends object>(values: T): T {
 
 /** The one place where settings meet: the command line, then the plugin, then the default. */
 export function resolveSettings(given: GivenSettings, plugin: PluginSettings, capacity: Capacity): Settings {
-  const defaults = { ...DEFAULTS, maxMemory: capacity.usableMemory, ...defined(plugin) };
+  const hostBytes = capacity.isSoftware && ofFixedSize.has(plugin) && capacity.host?.memoryBytes;
+  const maxMemory = hostBytes ? usableMemory(false, undefined, hostBytes) : capacity.usableMemory;
+  const defaults = { ...DEFAULTS, maxMemory, ...defined(plugin) };
   const kind = capacity.isSoftware ? 'software' : capacity.form;
   for (const [key, caps] of Object.entries(CAPS)) {
     Object.assign(defaults, { [key]: Math.min(Reflect.get(defaults, key), (kind && caps[kind]) ?? Infinity) });

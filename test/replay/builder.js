@@ -102,7 +102,7 @@ ${CORNERS}
 @fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
   var noise = at.x;
   for (var round = 0u; round < rounds; round++) { noise = sin(noise + at.y); }
-  return vec4f(f32(counts[u32(at.x) / 4]) / 255, 0.2, max(0.4, sin(noise) - 2), 1);
+  return vec4f(f32(counts[u32(at.x) / 4]) / 255, 0.2, max(0.4, noise - 40), 1);
 }
 `;
 

@@ -65,6 +65,8 @@ test('two captures pair whatever their names, and a revision is no BASE', async 
     exitCode: 1,
     stdout: expect.stringContaining('changed'),
   });
+  scene(join(user.cwd, 'again')).write();
+  expect((await user.run('list', 'scene', 'again')).stderr).toContain('are both captures of scene');
   expect(await user.run('ab', 'scene', '--base', 'HEAD')).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('there is no such capture'),

@@ -10,6 +10,7 @@ import { SIGNATURES } from '../../src/capture/signatures.js';
 import { captureModuleOf } from '../../src/host/discovery/capture/module.js';
 import { readCapture } from '../../src/host/discovery/capture/read.js';
 import { sourcesAt } from '../../src/host/discovery/sources.js';
+import { makePlan, settingsOf } from '../../src/plan/plan.js';
 import { scratchFolder } from '../support/cli.js';
 import { writeFiles } from '../support/plugins.js';
 import { scene } from './builder.js';
@@ -31,7 +32,7 @@ test.each([
   [(c) => (find(c, 'shaderModule').file = 'shaders/../../x.wgsl'), /\.objects\[\d+]\.file must have its form/],
   [(c) => (c.data[0].sha256 = '../x'), /\.data\[0]\.sha256 must have its form/],
   [(c) => (find(c, 'texture').descriptor.size = [1]), /\.objects\[5]\.descriptor\.size must NOT have fewer than 3/],
-  [(c) => (c.objects[0] = null), /\.objects\[0] must be object/],
+  [(c) => (c.objects[0] = null), /\.objects\[0]\.kind must be one of buffer, texture/],
   [(c) => (find(c, 'view').texture = { $: 0 }), /has the buffer 0 where a texture belongs/],
   [(c) => (find(c, 'bindGroup').descriptor.layout = { $: 20 }), /object 20, which does not stand before it/],
   [(c) => delete find(c, 'bindGroup').descriptor.entries, /\.objects\[\d+]\.descriptor\.entries is missing/],
@@ -117,6 +118,13 @@ test("code in a capture's folder is no plugin, and a project's own capture.json 
   expect(paths(folder)).toEqual([join(folder, 'capture.json')]);
   expect(paths(join(folder, '..'))).toEqual([join(folder, '../own.bench.js')]);
   expect(paths(writeFiles(folder, { 'capture.json': { camera: 1 } }))).toEqual([folder]);
+});
+
+test("on a software adapter it may take a quarter of the host's memory, and on any its cache stays warm", async () => {
+  const plugin = capturePlugin(captureModuleOf(join(written(), 'capture.json')));
+  const plan = await makePlan([{ plugin, version: '' }], {});
+  const machine = { isSoftware: true, usableMemory: 2 ** 28, host: { memoryBytes: 2 ** 34 } };
+  expect(settingsOf(plan, plan.specializations[0], {}, machine)).toMatchObject({ maxMemory: 2 ** 32, hot: true });
 });
 
 test.each([

@@ -47,7 +47,9 @@ export async function loadPlugins(
         source.kind === 'built-in' ? undefined : new (await import('./contain.js')).Container(source.label);
       const found = await (container?.load(() => importSource(source)) ?? importSource(source));
       if (!found) continue;
-      loaded.push({ source, plugin: await pluginOf(found.exported), version: found.version, container });
+      const plugin = await pluginOf(found.exported);
+      refuseNamesake(source, plugin, loaded);
+      loaded.push({ source, plugin, version: found.version, container });
     } catch (error) {
       // A shader or a capture is data, so a mistake in it is bad input.
       if (error instanceof UsageError && (isShaderPath(source.path) || isCapturePath(source.path))) throw error;
@@ -55,6 +57,15 @@ export async function loadPlugins(
     }
   }
   return { loaded, failures };
+}
+
+/** Two captures of one program are one row. */
+function refuseNamesake({ path, label }: PluginSource, { name }: Plugin, loaded: readonly LoadedPlugin[]): void {
+  const other = loaded.find(({ source, plugin }) => isCapturePath(source.path) && plugin.name === name)?.source.label;
+  if (other === undefined || !isCapturePath(path)) return;
+  throw new UsageError(
+    `${other} and ${label} are both captures of ${name}. To compare them, use: primbench ab ${label} --base ${other}`,
+  );
 }
 
 const importBuiltIn = (path: string): Promise<{ default: unknown }> => import(pathToFileURL(path).href);

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node
 import { dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../../base/errors.js';
-import { MiB } from '../../base/units.js';
+import { LIMITS } from '../../capture/limits.js';
 import { CAPTURE_FILE, CAPTURE_FORMAT, isCapturePath } from '../../protocol/capture.js';
 import type { PluginSource } from '../../protocol/plugin-source.js';
 import { isShaderPath } from '../../protocol/shader-file.js';
@@ -44,7 +44,7 @@ export function sourcesAt(label: string): PluginSource[] {
   const shaders = readdirSync(label).filter(isShaderPath).sort();
   if (shaders.length > 0) return shaders.map((name) => fileSource(join(label, name)));
   // Reading it says why it is no capture.
-  if (isFile(join(label, CAPTURE_FILE))) return sourcesAt(join(label, CAPTURE_FILE));
+  if (isFile(join(label, CAPTURE_FILE))) return [{ kind: 'file', label, path: resolve(label, CAPTURE_FILE) }];
   throw new UsageError(
     `${label} is a folder without a capture.json, a package.json or a *.bench.* file, such as blur.bench.ts. Name the plugin files in it.`,
   );
@@ -54,16 +54,16 @@ export function sourcesAt(label: string): PluginSource[] {
 export function captureAt(label: string): string | undefined {
   const path = isCapturePath(label) ? resolve(label) : resolve(label, CAPTURE_FILE);
   if (!isFolder(dirname(path)) || !lstatSync(path, { throwIfNoEntry: false })) return undefined;
-  // A project may have a file of that name for its own ends, which is then whole and says so.
-  return isCapturePath(label) || !isOtherJson(path) ? path : undefined;
+  return isOtherJson(path) ? undefined : path;
 }
 
+/** A project may have a file of that name for its own ends. */
 function isOtherJson(path: string): boolean {
   const stats = lstatSync(path);
-  if (stats.isDirectory()) return true;
+  if (!stats.isFile() || stats.size > LIMITS.jsonBytes) return stats.isDirectory();
   try {
-    const isSmall = stats.isFile() && stats.size < MiB;
-    return isSmall && JSON.parse(decodeText(readFileSync(path)))?.format !== CAPTURE_FORMAT;
+    const text = decodeText(readFileSync(path));
+    return !text.includes(`"${CAPTURE_FORMAT}"`) && JSON.parse(text) !== undefined;
   } catch {
     return false;
   }

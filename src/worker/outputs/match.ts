@@ -17,6 +17,8 @@ export const REASONS = {
   blank: 'it holds only zeros',
 };
 
+const MANY_PARTS = 16;
+
 export const differs = (match: Match): boolean => typeof match.finding === 'object';
 
 function nameOf({ all }: Snapshot, use: Use): string {
@@ -39,6 +41,9 @@ async function matchPair(comparer: PartComparer, name: string, base?: Use, next?
   if (!next?.isTouched) return [unwritten(name)];
   if (base.resource === next.resource || !isReadable(base.resource) || !isReadable(next.resource))
     return [{ name, leftOut: REASONS.kept }];
+  // Each comparison waits for the GPU.
+  const bits = base.items.length > MANY_PARTS ? await comparer.wholeBits(base, next) : 'other';
+  if (bits !== 'other') return [{ name, finding: bits }];
   const matches: Match[] = [];
   for (const part of partsOf(base, name)) {
     const finding = await comparer.compare(part, next);

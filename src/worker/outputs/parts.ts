@@ -105,6 +105,11 @@ export class PartComparer {
     return true;
   }
 
+  /** Of two buffers, whatever their parts. */
+  wholeBits(use: Use, { resource }: Use): Promise<Bits> {
+    return this.#bits(partsOf({ ...use, items: [] }, '')[0] as Part, resource);
+  }
+
   destroy(): void {
     this.#reader.destroy();
   }

@@ -81,9 +81,11 @@ export class Uses {
     const [use, [start, end]] = [this.#touch(region), rangeOf(region)];
     if (writer !== 'transfer' || !use.writer) use.writer = writer;
     if (isTexture(use.resource)) use.levels.add(region.mipLevel ?? 0);
-    use.items = [...without(use.items, start, end), ...items.filter(({ count }) => count > 0)].sort(
-      (a, b) => a.offset - b.offset,
-    );
+    // A buffer may have thousands of ranges, in order, and a write meets few of them.
+    const first = use.items.findLastIndex(({ offset, count, stride }) => offset + count * stride <= start) + 1;
+    const after = use.items.findLastIndex(({ offset }) => offset < end) + 1;
+    const met = [...without(use.items.slice(first, after), start, end), ...items.filter(({ count }) => count > 0)];
+    use.items.splice(first, after - first, ...met.sort((a, b) => a.offset - b.offset));
     return use;
   }
 

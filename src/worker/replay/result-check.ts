@@ -60,13 +60,12 @@ export class ResultCheck {
     private readonly canvas?: number,
   ) {}
 
-  /** What a call does with each resource. The first time, it replays to find out. */
+  /** What a call does with each resource. The call is only recorded, so the outputs stay as they are. */
   async uses(): Promise<Uses> {
     if (this.#uses) return this.#uses;
     const { device, stream } = this.watch;
-    this.replay.start.restore(stream.encoder);
     stream.submit();
-    const call = async (): Promise<void> => (this.replay.call(stream.encoder), stream.submit());
+    const call = async (): Promise<void> => (this.replay.call(stream.encoder), stream.discard());
     return (this.#uses = await Uses.of(await logCall(device, () => true, call), []));
   }
 

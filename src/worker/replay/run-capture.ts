@@ -12,7 +12,7 @@ import { ResultCheck } from './result-check.js';
 import type { ReplayRow } from './run.js';
 import { Schedule } from './schedule.js';
 import { staleClearerOf } from './stale.js';
-import { excuseOf, judge, some } from './verdict.js';
+import { excuseOf, judge, shortened, some } from './verdict.js';
 
 /** Throws if the last replay was wrong, and gives the reason if it is unverified. */
 type Verify = () => Promise<string | undefined>;
@@ -65,7 +65,7 @@ async function checkOnce(file: CaptureFile, verify: Verify): Promise<string | un
 
 function workloadOf({ file: { capture, name }, changed }: CaptureRecording): string {
   const edits = changed.length > 0 ? `, with edits in ${some(changed)}` : '';
-  return `${capture.frames} ${capture.frames > 1 ? 'frames' : 'frame'} of ${capture.source ?? name}${edits}`;
+  return `${capture.frames} ${capture.frames > 1 ? 'frames' : 'frame'} of ${shortened(capture.source ?? name)}${edits}`;
 }
 
 export async function runCapture(row: ReplayRow, recording: CaptureRecording): Promise<void> {
@@ -75,7 +75,7 @@ export async function runCapture(row: ReplayRow, recording: CaptureRecording): P
   const replay = await loadCapture(row, recording);
   if (replay.actions.length === 0) throw new Mistake(file.path, 'Its frames give the GPU no work. Capture others.');
   if (omitted.length > 0)
-    witness.doubts.add(`The capture ${file.path} lacks a part of its program. ${omitted.slice(0, 5).join(' ')}`);
+    witness.doubts.add(`The capture ${file.path} lacks a part of its program. ${shortened(omitted.join(' '))}`);
   const timed = kernel === undefined ? undefined : actionsOfKernel(replay.actions, recording, kernel);
   state.setItems(frames);
   counts.remarks = { workload: workloadOf(recording) };

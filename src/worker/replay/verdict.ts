@@ -4,10 +4,15 @@ import type { CaptureRecording } from '../../protocol/recording.js';
 import type { Findings } from './result-check.js';
 
 const MOST_NAMED = 3;
+const MOST_CHARACTERS = 600;
+
+/** A capture's own words may be of any length. */
+export const shortened = (text: string): string =>
+  text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
 
 export function some(names: readonly string[]): string {
   const more = names.length - MOST_NAMED;
-  return names.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return shortened(names.slice(0, MOST_NAMED).join(', ')) + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** Why a replay may rightly write something else than the program did, if it may. */
@@ -20,7 +25,7 @@ export function excuseOf({ file, changed, shaders }: CaptureRecording, here: Ide
     const driver = adapter.name === here.name && adapter.driver ? `, ${adapter.driver}` : '';
     const hasSubgroups = Object.values(shaders).some(({ code }) => /\benable\s[^;]*\bsubgroups\b/.test(code));
     const cause = `which may round otherwise${hasSubgroups ? ', or have subgroups of another size' : ''}`;
-    return `It was captured on another adapter or runtime (${adapter.name}${driver}), ${cause}`;
+    return `It was captured on another adapter or runtime (${shortened(adapter.name + driver)}), ${cause}`;
   }
   return omitted.length > 0 ? 'Not all of the program could be captured' : undefined;
 }
@@ -30,7 +35,7 @@ export function judge(findings: Findings, excuse?: string): string | undefined {
   const { proofs, hasSamePicture, differences, doubtful, varying } = findings;
   const [first, ...others] = [...differences, ...doubtful];
   const found = [
-    first,
+    first && shortened(first),
     others.length > 0 && `${others.length} more of its outputs ${others.length > 1 ? 'differ' : 'differs'}.`,
     hasSamePicture && 'The picture is the same.',
   ]
