@@ -19,7 +19,9 @@ try {
   while (rows.length < 5) rows.push(JSON.parse((await primbench('run', 'bodies', '--json')).stdout).specializations[0]);
   const times = rows.map(({ time_ns }) => time_ns.median);
   console.table(rows.map(({ verified }, at) => ({ ns: times[at], 'from own': percent(times[at] / own), verified })));
-  console.log(`The program measured ${own} ns. The slowest run is ${percent(max(times) / min(times))} above the fastest.`);
+  console.log(
+    `The program measured ${own} ns. The slowest run is ${percent(max(times) / min(times))} above the fastest.`,
+  );
 } finally {
   rmSync(cwd, { recursive: true });
 }

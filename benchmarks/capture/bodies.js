@@ -20,7 +20,10 @@ const [even, odd] = [0, 1].map(() => buffer(16 * count, STORAGE | COPY_DST));
 const [step, stamps] = [buffer(4, UNIFORM | COPY_DST), buffer(32, QUERY_RESOLVE | COPY_SRC)];
 const report = buffer(32, MAP_READ | COPY_DST);
 const querySet = device.createQuerySet({ type: 'timestamp', count: 4 });
-const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
+const pipeline = device.createComputePipeline({
+  layout: 'auto',
+  compute: { module: device.createShaderModule({ code }) },
+});
 const groupOf = (...buffers) =>
   device.createBindGroup({
     layout: pipeline.getBindGroupLayout(0),

@@ -46,7 +46,8 @@ function canCompare(object: CapturedBuffer | CapturedTexture): boolean {
 /** All of a resource, without the types that only a log of the call gives. */
 function wholeOf(resource: Storage): Use {
   const levels = new Set(Array(isTexture(resource) ? resource.mipLevelCount : 0).keys());
-  return { resource, levels, isTouched: true, items: [], writer: 'render pass' };
+  const isDrawn = isTexture(resource) && resource.usage & GPUTextureUsage.RENDER_ATTACHMENT;
+  return { resource, levels, isTouched: true, items: [], writer: isDrawn ? 'render pass' : 'shader' };
 }
 
 /** Holds what a replay has written to what the program wrote. */
@@ -81,7 +82,8 @@ export class ResultCheck {
       if (triesAgain) await this.#findVarying(comparer, differing);
 
       const unordered = [...outcomes].filter(([, outcome]) => outcome.dependsOnOrder).map(([{ index }]) => index);
-      const excused = downstreamOf(actions, [...queries, ...this.#varying, ...unordered]);
+      const unseen = differing.length > 0 ? await this.#unorderedBeside(outputs) : [];
+      const excused = downstreamOf(actions, [...queries, ...this.#varying, ...unordered, ...unseen]);
       const steady = differing.filter(({ index }) => !this.#varying.has(index));
       const messagesOf = (isExcused: boolean): string[] =>
         steady
@@ -111,6 +113,14 @@ export class ResultCheck {
       return (only.size > 0 ? only.has(resource) : !isWorkspace(resource)) ? [{ index, object, resource }] : [];
     });
     return outputs.sort((a, b) => Number(b.index === this.canvas) - Number(a.index === this.canvas));
+  }
+
+  /** What is not compared, and may be in the order in which threads ran. */
+  async #unorderedBeside(outputs: readonly Output[]): Promise<number[]> {
+    const [{ actions, objects }, uses] = [this.replay, await this.uses()];
+    const compared = new Set(outputs.map(({ index }) => index));
+    const written = actions.flatMap(({ writes }) => [...writes]);
+    return written.filter((index) => !compared.has(index) && uses.get(objects.storage(index)).append);
   }
 
   #nameOf({ index, object, resource }: Output): string {
