@@ -1,4 +1,5 @@
 // Turns a take into the lists of capture.json.
+import { withoutQueries } from '../base/without-queries.js';
 import type { CapturedObject, DataFile, DataRange, Reference, Step } from '../protocol/capture.js';
 import type { Recorded } from '../protocol/recorder.js';
 import { withoutComments } from '../wgsl/comments.js';
@@ -38,6 +39,8 @@ class Description {
   constructor(private readonly take: Take) {}
 
   plain(value: unknown): unknown {
+    // Engines label what they load with its URL.
+    if (typeof value === 'string') return withoutQueries(value);
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item) => this.plain(item) ?? null);
     if (value instanceof Made) return this.refer(value);
@@ -67,8 +70,8 @@ class Description {
 
   #partsOf(made: Made): object {
     // A program may label an object after making it.
-    const { label } = made.object;
-    if (made.kind === 'shaderModule') return { ...(label && { label }), ...this.#shaderOf(made) };
+    const label = withoutQueries(made.object.label);
+    if (made.kind === 'shaderModule') return { ...(label && { label }), ...this.#shaderOf(made, label) };
     if (made.kind.endsWith('Pipeline') && 'descriptor' in made.parts && label)
       for (const module of modulesOf(made)) this.#pipelineLabels.set(module, label);
     const { contents = [], result } = (made instanceof Resource && this.take.resources.get(made)) || {};
@@ -79,11 +82,11 @@ class Description {
   }
 
   /** Modules with the same text share a file, so that one edit reaches them all. */
-  #shaderOf(module: Made): object {
+  #shaderOf(module: Made, label: string): object {
     const code = codeOf(module);
     const known = this.#shaders.get(code);
     if (known) return known;
-    const labels = [module.object.label, this.#pipelineLabels.get(module) ?? '', entryPointsOf(code)];
+    const labels = [label, this.#pipelineLabels.get(module) ?? '', entryPointsOf(code)];
     const stem = labels.map(tidy).find(Boolean) ?? 'shader';
     let name = stem;
     for (let count = 2; this.#names.has(name.toLowerCase()); count++) name = `${stem}-${count}`;

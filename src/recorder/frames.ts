@@ -12,6 +12,11 @@ const nextPaint = (
   Reflect.get(globalThis, 'requestAnimationFrame') as ((callback: Callback) => void) | undefined
 )?.bind(globalThis);
 
+/** A timer would let other tasks in first. So a task counts as running for as many awaits as it may chain. */
+function afterTask(then: () => void, turns = AWAITS): void {
+  void Promise.resolve().then(() => (turns > 0 ? afterTask(then, turns - 1) : then()));
+}
+
 /**
  * Gives the program its animation frames, and tells where one that submits work ends. Work that merely goes on beside
  * a loop, such as a model that runs behind a spinner, makes no frames.
@@ -65,16 +70,10 @@ export class Frames {
   #endAfterTask(): void {
     if (this.#isEnding) return;
     this.#isEnding = true;
-    realTimeout(() => {
+    afterTask(() => {
       if (!this.#owesPicture) this.end();
       this.#isEnding = this.#owesPicture = false;
     });
-  }
-
-  /** A timer would let other tasks in first. So the callbacks count as running for as many awaits as they may chain. */
-  async #leaveCallbacks(): Promise<void> {
-    for (let turn = 0; turn < AWAITS; turn++) await undefined;
-    this.#isInCallback = false;
   }
 
   #request(callback: Callback): number {
@@ -106,7 +105,7 @@ export class Frames {
     const time = this.clock?.now() ?? this.#lastStart;
     this.#isScheduled = false;
     this.#isInCallback = this.#owesPicture = true;
-    void this.#leaveCallbacks();
+    afterTask(() => (this.#isInCallback = false));
     for (const id of this.#callbacks.keys()) {
       // In a microtask of its own, a callback's error is reported as any other, and stops no other callback.
       queueMicrotask(() => {

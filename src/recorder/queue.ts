@@ -1,13 +1,24 @@
 // Everything that changes a resource goes through the recorder, which knows whether it is to be kept.
+import type { Canvases } from './canvas.js';
 import { encoded } from './encoders.js';
 import { type Resource, resourceOf } from './objects.js';
 import { unrecorded, wrap } from './patch.js';
 import { markTimes } from './queries.js';
-import type { Recorder } from './recorder.js';
 import { bytesOf, extent, origin } from './shapes.js';
 import type { Take } from './take.js';
 import type { Box } from './texels.js';
 import { usesOf } from './uses.js';
+
+/** What these wrappers need of the recorder. */
+export interface Keeper {
+  readonly isOver: boolean;
+  readonly canvases: Canvases;
+  readonly omitted: Set<string>;
+  takeOf(device: GPUDevice): Take | undefined;
+  submitted(device: GPUDevice, canvases: readonly Resource[]): void;
+  waitFor<T>(work: Promise<T>): Promise<T>;
+  destroy(object: object, destroy: () => void): void;
+}
 
 type WriteBuffer = [GPUBuffer, number, ...Parameters<typeof bytesOf>];
 
@@ -17,7 +28,7 @@ function boxOf({ mipLevel = 0, origin: corner, aspect }: GPUTexelCopyTextureInfo
   return { mipLevel, origin: origin(corner), size: extent(size), ...(aspect && aspect !== 'all' && { aspect }) };
 }
 
-function wrapWrites(recorder: Recorder): void {
+function wrapWrites(recorder: Keeper): void {
   function write(target: object, call: () => void, keep: (take: Take, resource: Resource) => void): void {
     if (recorder.isOver) return;
     const resource = resourceOf(target);
@@ -43,7 +54,7 @@ function wrapWrites(recorder: Recorder): void {
   });
 }
 
-function wrapMapping(recorder: Recorder): void {
+function wrapMapping(recorder: Keeper): void {
   const ranges = new WeakMap<GPUBuffer, [offset: number, bytes: ArrayBuffer][]>();
   wrap<GPUBuffer, unknown[], Promise<unknown>>('GPUBuffer', 'mapAsync', (buffer, args, map) => {
     if (recorder.isOver) return never();
@@ -70,7 +81,7 @@ function wrapMapping(recorder: Recorder): void {
   });
 }
 
-export function wrapQueue(recorder: Recorder): void {
+export function wrapQueue(recorder: Keeper): void {
   wrapWrites(recorder);
   wrapMapping(recorder);
   wrap<GPUQueue, [Iterable<GPUCommandBuffer>]>('GPUQueue', 'submit', (queue, [given], real) => {

@@ -15,7 +15,7 @@ import { type Device, wrapDevices } from './devices.js';
 import { wrapEncoders } from './encoders.js';
 import { Frames } from './frames.js';
 import { type Resource, resourceOf } from './objects.js';
-import { wrapQueue } from './queue.js';
+import { type Keeper, wrapQueue } from './queue.js';
 import { Take } from './take.js';
 import { wrapVideo } from './video.js';
 
@@ -23,7 +23,7 @@ import { wrapVideo } from './video.js';
  * Wraps the WebGPU of one page, worker or script. Whether there is a frame loop shows only later, so it keeps all from
  * the start, drops that once there is one, and begins again at the first frame to keep.
  */
-export class Recorder {
+export class Recorder implements Keeper {
   /** Once it has its frames, the program can no longer change or await anything on the GPU. */
   isOver = false;
   readonly canvases: Canvases;
@@ -151,6 +151,7 @@ export class Recorder {
   #fail(fault: Fault, detail = ''): void {
     if (this.isOver && fault === 'stopped') return;
     this.isOver = true;
+    this.#beat();
     this.link.report({ type: 'failed', fault, frames: this.#frameCount, detail });
   }
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { withoutQueries } from '../../src/base/without-queries.js';
 import { isPage, targetOf } from '../../src/host/capture/target.js';
 import { captureIn, labelled, program } from '../support/captures.js';
 import { primbench, scratchFolder } from '../support/cli.js';
@@ -29,6 +30,11 @@ describe('a frame loop', () => {
     const times = [contents[0], first.made.steps[0], result[0]].map(({ data }) => floatsAt(first, data)[1]);
     expect(times).toEqual([250, 100, 350].map((ms) => expect.closeTo(ms, 3)));
     expect(first.stdout).toMatch(/^Captured frame 7 of adds on .*\n1 submit, 1 dispatch, 0 draws, 1 shader/);
+  });
+
+  test('labels lose the secrets of the URLs in them', () => {
+    expect(JSON.stringify(first.made)).not.toContain('hunter2');
+    expect(labelled(first.made, 'https://example.test/added')).toHaveLength(1);
   });
 
   test('a seed gives the same capture again, and a later frame takes no more room', async () => {
@@ -104,6 +110,20 @@ test.each([
   expect(stderr.includes('Not captured')).toBe(omitted.length > 0);
 });
 
+test('a script outside any package may require webgpu, and be in TypeScript', async () => {
+  const cwd = scratchFolder();
+  const code = `const { create } = require('webgpu');
+    create([]).requestAdapter().then((adapter) => adapter.requestDevice()).then((device) => {
+      const encoder = device.createCommandEncoder();
+      encoder.clearBuffer(device.createBuffer({ size: 4, usage: 8 }));
+      device.queue.submit([encoder.finish()]);
+    });`;
+  writeFileSync(join(cwd, 'clears.cjs'), code);
+  writeFileSync(join(cwd, 'main.ts'), "const path: string = './clears.cjs';\nawait import(path);");
+  const { stdout, stderr } = await inProcess(['capture', 'main.ts'], { cwd });
+  expect(stdout, stderr).toContain('1 submit, 0 dispatches, 0 draws, 0 shaders, 0 B of data. Saved to main.capture.');
+});
+
 test.each([
   ['nothing', [], /made a WebGPU device, but submitted no work/],
   ['invalid', [], /WebGPU refused[^]*unresolved value 'added'/],
@@ -136,3 +156,9 @@ test.each([
 ])('the page %s has a name, and a source with no secrets', (text, name, source) => {
   expect([isPage(text), targetOf(text)]).toMatchObject([true, { name, source }]);
 });
+
+test.each([
+  ['at main (http://me:pw@host/main.js?v=2&k=a:b:10:4)', 'at main (http://host/main.js:10:4)'],
+  ['no "model.bin?token=abc" or /a#id=(1)x here', 'no "model.bin" or /a here'],
+  ['Is #2 done? a@b, x = y ? 1 : 2', 'Is #2 done? a@b, x = y ? 1 : 2'],
+])('a message keeps all but the secrets of its URLs: %s', (text, kept) => expect(withoutQueries(text)).toBe(kept));

@@ -43,26 +43,35 @@ test.each([
   ['once', 'all the work'],
 ])('a canvas is kept as frame.png: %s', async (way, kept) => {
   const { stdout, stderr, folder } = await capture(`${program('canvas.html')}?${way}`, '--skip', '6', '--idle', '1');
-  expect(stdout, stderr).toContain(`Captured ${kept} of canvas`);
+  expect(stdout, stderr).toMatch(new RegExp(`Captured ${kept} of canvas.*\n1 submit,`));
   expect(pictureIn(folder)).toEqual([64, 32, ORANGE, [0, 0, 100]]);
 });
 
-test("a page that is given to run is captured first, and nothing stays of it or of its URL's query", async () => {
-  const { origin } = await serve(({ url }, response) => {
+test("a page that is given to run is captured first, and nothing stays of it or of its URL's secrets", async () => {
+  const { origin } = await serve(({ url, headers }, response) => {
+    if (headers.authorization !== `Basic ${btoa('me:hunter2')}`)
+      return response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
     const name = /^\/(canvas\.(html|mjs))/.exec(url)?.[1];
     if (!name) return response.writeHead(404).end();
     response.writeHead(200, { 'content-type': name.endsWith('html') ? 'text/html' : 'text/javascript' });
     response.end(readFileSync(program(name)));
   });
   const [cwd, temporary] = [scratchFolder(), scratchFolder()];
-  const args = ['run', '--quick', `${origin}/canvas.html?once&private=hunter2`, '--runtime', 'chrome', '--json'];
+  const args = [
+    'run',
+    '--quick',
+    `${origin.replace('//', '//me:hunter2@')}/canvas.html?once&private=hunter2`,
+    '--runtime',
+    'chrome',
+    '--json',
+  ];
   const { stdout, stderr } = await primbench(args, { cwd, env: { TMPDIR: temporary } });
   expect(JSON.parse(stdout).specializations, stderr).toMatchObject([{ verified: true, meta: { algo: 'canvas' } }]);
   expect([(stdout + stderr).includes('hunter2'), readdirSync(cwd), readdirSync(temporary)]).toEqual([false, [], []]);
 });
 
 test.each([
-  ['missing', /stopped with an error:\n.*no-such-file\.mjs[^]*404/],
+  ['missing', /stopped with an error:\n.*no-such-file\.mjs\n[^?]*404[^?]*$/],
   ['nothing', /did not ask for a WebGPU device.\nIf it waits for a click, pass --headed/],
 ])('a page that fails ends with the cause: %s', async (way, cause) => {
   const { exitCode, stderr, cwd } = await capture(`${program('canvas.html')}?${way}`, '--idle', '0.5');

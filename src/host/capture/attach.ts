@@ -4,6 +4,8 @@ import { PAGE_INLET, PAGE_OUTLET, type RecorderSettings } from '../../protocol/r
 import type { DevTools } from './devtools.js';
 
 const RECORDER = new URL('../../platforms/web/recorder.js', import.meta.url);
+/** What a stack calls it. */
+export const RECORDER_NAME = 'primbench-recorder';
 const ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
 
 interface Attached {
@@ -21,7 +23,7 @@ export async function attach(
   function scriptFor(seedOffset: number): string {
     const seed = settings.seed === undefined ? undefined : settings.seed + seedOffset;
     const body = `if (globalThis.GPUDevice && !globalThis.${PAGE_INLET}) {\n${code}\n}`;
-    return `((settings) => { ${body} })(${JSON.stringify({ ...settings, seed })})`;
+    return `((settings) => { ${body} })(${JSON.stringify({ ...settings, seed })})\n//# sourceURL=${RECORDER_NAME}`;
   }
   const workers: string[] = [];
   devTools.on('Debugger.paused', (_, session) => {

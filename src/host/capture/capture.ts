@@ -2,7 +2,6 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { safeLines } from '../../analysis/report/text.js';
 import { UsageError } from '../../base/errors.js';
-import { maskUrls } from '../../base/mask-secrets.js';
 import { type Capture, CAPTURE_FORMAT, CAPTURE_VERSION } from '../../protocol/capture.js';
 import { patiently } from '../files/held.js';
 import { withScratch } from '../files/scratch.js';
@@ -51,7 +50,7 @@ async function record(
   if (watcher?.wentIdle && recorded.skip === undefined)
     job.note(`The ${subject} went idle, so the capture ends there. If more work follows a pause, raise --idle.`);
   const [error] = watcher?.survived ?? [];
-  if (error) job.note(`Warning: The ${subject} went on after this error:\n${quoted(maskUrls(error))}`);
+  if (error) job.note(`Warning: The ${subject} went on after this error:\n${quoted(error)}`);
   for (const sentence of recorded.omitted ?? []) job.note(`Warning: Not captured: ${sentence}`);
   const { name, source } = target;
   const runtime = subject === 'page' ? 'chrome' : 'node';

@@ -1,6 +1,7 @@
 // Why a capture failed, and what to do next.
 import { count } from '../../analysis/report/text.js';
 import { ExitCode, PrimbenchError } from '../../base/errors.js';
+import { withoutQueries } from '../../base/without-queries.js';
 import type { Report } from '../../protocol/recorder.js';
 
 export type Subject = 'page' | 'script';
@@ -10,8 +11,9 @@ export const failure = (...lines: string[]): PrimbenchError =>
 
 const LONGEST_QUOTE = 12;
 
+/** What a program or WebGPU said. */
 export const quoted = (text: string): string =>
-  text
+  withoutQueries(text)
     .trim()
     .split('\n')
     .slice(0, LONGEST_QUOTE)

@@ -1,13 +1,14 @@
 // Runs a page in Chrome, with a recorder in it and in each of its frames and workers.
-import { noAdapter, UsageError } from '../../base/errors.js';
+import { noAdapter } from '../../base/errors.js';
 import { PAGE_INLET, type Recorded, type Report } from '../../protocol/recorder.js';
 import { START_TIMEOUT_SECS } from '../runtimes/runtime.js';
-import { attach } from './attach.js';
+import { attach, RECORDER_NAME } from './attach.js';
 import { startBrowser } from './browser.js';
 import { DevTools } from './devtools.js';
 import { failure } from './endings.js';
 import { saveData } from './folder.js';
 import type { Job } from './job.js';
+import { open } from './open.js';
 import { followPage } from './page-events.js';
 import { serveFolderOf } from './serve.js';
 import type { Target } from './target.js';
@@ -46,23 +47,13 @@ function connectRecorders(devTools: DevTools, watcher: Watcher, folder: string):
   devTools.on('Target.detachedFromTarget', ({ sessionId }: { sessionId: string }) => forget(`${sessionId} `));
 }
 
-async function open(devTools: DevTools, session: string, url: URL, source: string): Promise<void> {
-  const statuses = new Map<string, number>();
-  devTools.on(
-    'Network.responseReceived',
-    ({ requestId, type, response }: { requestId: string; type: string; response: { status: number } }) => {
-      if (type === 'Document') statuses.set(requestId, response.status);
-    },
-  );
-  const { errorText, loaderId = '' } =
-    (await devTools.send<{ errorText?: string; loaderId?: string }>('Page.navigate', { url: url.href }, session)) ?? {};
-  const status = statuses.get(loaderId) ?? 0;
-  if (status >= 400)
-    throw new UsageError(`The server answered ${source} with the status ${status}. Check the address.`);
-  if (!errorText) return;
-  if (/REFUSED/.test(errorText))
-    throw new UsageError(`No server answers at ${url.origin}. Start it, or check the port.`);
-  throw new UsageError(`${source} could not be opened: ${errorText}. Check the address, and that a browser shows it.`);
+/** A message without the recorder's own frames, and with the plain names of files that are `served`. */
+function tidied(text: string, served: URL | undefined): string {
+  const own = text
+    .split('\n')
+    .filter((line) => !line.includes(RECORDER_NAME))
+    .join('\n');
+  return served ? own.replaceAll(`${served.origin}/`, '') : own;
 }
 
 export async function recordPage(target: Exclude<Target, { kind: 'script' }>, job: Job): Promise<Recorded> {
@@ -87,11 +78,7 @@ export async function recordPage(target: Exclude<Target, { kind: 'script' }>, jo
         fail(failure(`Chrome ${how} before the frames were kept. Leave its window open until then.`)),
       );
       connectRecorders(devTools, watcher, job.folder);
-      // An address in a message has the file's own name, and no query.
-      const ownOrigin = target.kind === 'file' ? `${url.origin}/` : '\0';
-      followPage(devTools, watcher, (text) =>
-        text.replace(/(https?:\/\/[^\s?#]*)[?#][^\s:)'"]*/g, '$1').replaceAll(ownOrigin, ''),
-      );
+      followPage(devTools, watcher, (text) => tidied(text, target.kind === 'file' ? url : undefined));
       open(devTools, await attached, url, target.source)
         .then(() => options.headed?.().then(() => watcher.start()))
         .catch(fail);

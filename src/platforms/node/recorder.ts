@@ -1,5 +1,5 @@
 // What `capture` loads into Node before a script.
-import { register } from 'node:module';
+import Module, { register } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { saveData } from '../../host/capture/folder.js';
 import type { ScriptCharge, ScriptMessage } from '../../host/capture/script.js';
@@ -7,7 +7,7 @@ import { defineNavigator } from '../../host/discovery/navigator.js';
 import type { Order } from '../../protocol/recorder.js';
 import { Recorder } from '../../recorder/recorder.js';
 import { adapterNames, chooseAdapter } from './adapters.js';
-import { useAdapter } from './recorded-webgpu.js';
+import * as webgpu from './recorded-webgpu.js';
 
 const tell = (said: ScriptMessage['primbench']): Promise<unknown> =>
   new Promise((resolve) => process.send?.({ primbench: said }, resolve));
@@ -37,13 +37,20 @@ function onScriptEnd(end: () => void): void {
   };
 }
 
+/** Node's hooks do not cover `require`. */
+function lendWebGpu(): void {
+  register('./recorder-hooks.js', import.meta.url);
+  const load = Reflect.get(Module, '_load') as (...args: unknown[]) => unknown;
+  Reflect.set(Module, '_load', (...args: unknown[]) => (args[0] === 'webgpu' ? webgpu : load.apply(Module, args)));
+}
+
 async function record({ settings, choice, folder, parent }: ScriptCharge): Promise<void> {
   const found = await chooseAdapter(await adapterNames(), choice);
   if (!found) process.exit();
   new Worker(new URL('watchdog.js', import.meta.url), { workerData: parent, execArgv: [] }).unref();
-  defineNavigator(useAdapter(found.name));
+  defineNavigator(webgpu.useAdapter(found.name));
   Reflect.set(globalThis, 'self', Reflect.get(globalThis, 'self') ?? globalThis);
-  register('./recorder-hooks.js', import.meta.url);
+  lendWebGpu();
   const recorder = new Recorder(
     { ...settings, adapter: found.adapter.info.device },
     {
