@@ -31,14 +31,14 @@ test('list and validate take a capture, and one that is damaged is bad input to 
   }
 });
 
-test('less needless work keeps the output, and another colour is lost with three pictures', async () => {
+test('less needless work keeps the output, and another colour is lost with three pictures, whichever kernel is timed', async () => {
   const user = userWith();
   user.edit('paint.wgsl', 'round < rounds', 'round < 0');
   const { rows } = JSON.parse((await user.run('ab', 'scene', '--quick', '--json')).stdout);
   expect(rows).toMatchObject([{ outputs: { state: 'same', same: ['canvas', 'counts'] } }]);
 
   user.edit('paint.wgsl', '0.2,', '0.8,');
-  const { exitCode, stdout } = await user.run('ab', 'scene');
+  const { exitCode, stdout } = await user.run('ab', 'scene', '-a', 'kernel=add');
   const pictures = stdout.match(/\S+-(base|new|difference)\.png/g).map((path) => decode(readFileSync(path)).data);
   expect([exitCode, pictures.length]).toEqual([1, 3]);
   expect(pictures.slice(0, 2).map((pixels) => [...pixels.slice(0, 4)])).toEqual([

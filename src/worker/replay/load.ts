@@ -5,7 +5,7 @@ import { requireCompiles } from '../../shader/compile.js';
 import { Mistake } from '../../shader/mistake.js';
 import { OutOfMemory, Skip } from '../row/errors.js';
 import { Replay } from './replay.js';
-import type { ReplayRow } from './run.js';
+import type { ReplayRow } from './row.js';
 
 /** What the program's device had and this one has not. Its timestamps are not replayed. */
 function lackedBy(device: GPUDevice, { features, limits }: Capture): string[] {

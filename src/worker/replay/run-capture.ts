@@ -9,7 +9,7 @@ import { actionsOfKernel } from './kernels.js';
 import { loadCapture } from './load.js';
 import type { Replay } from './replay.js';
 import { ResultCheck } from './result-check.js';
-import type { ReplayRow } from './run.js';
+import type { ReplayRow } from './row.js';
 import { Schedule } from './schedule.js';
 import { staleClearerOf } from './stale.js';
 import { excuseOf, judge, shortened, some } from './verdict.js';
@@ -42,7 +42,7 @@ async function verifierOf(
 ): Promise<Verify> {
   const excuse = excuseOf(recording, adapter);
   if (recording.changed.length === 0) return async () => judge(await compare(true), excuse);
-  const clear = await staleClearerOf(state.device, replay, replay.actions);
+  const clear = await staleClearerOf(state.device, replay);
   return async () => {
     const reason = judge(await compare(false), excuse);
     if (reason !== undefined || !clear) return reason;
@@ -76,15 +76,14 @@ export async function runCapture(row: ReplayRow, recording: CaptureRecording): P
   if (replay.actions.length === 0) throw new Mistake(file.path, 'Its frames give the GPU no work. Capture others.');
   if (omitted.length > 0)
     witness.doubts.add(`The capture ${file.path} lacks a part of its program. ${shortened(omitted.join(' '))}`);
-  const timed = kernel === undefined ? undefined : actionsOfKernel(replay.actions, recording, kernel);
+  // An edit may be in any shader, so outputs are compared for the whole of the frames.
+  const timed = kernel === undefined || isInspected ? undefined : actionsOfKernel(replay.actions, recording, kernel);
   state.setItems(frames);
   counts.remarks = { workload: workloadOf(recording) };
 
   const check = new ResultCheck(watch, replay, canvas?.$);
   const outputs = await namedOutputs(recording, check);
-  const written = [...(timed ?? replay.actions)].flatMap(({ writes }) => [...writes]);
-  for (const resource of written.map((index) => replay.objects.storage(index)))
-    if (outputs.has(resource)) state.output(resource);
+  for (const output of outputs) state.output(output);
   const isChecked = settings.verify && !isInspected && !(file.isCompared && changed.length > 0);
   const verify = isChecked && (await verifierOf(row, replay, recording, (again) => check.run(outputs, again)));
   const reason = verify && file.isCompared && (await checkOnce(file, verify));
@@ -93,7 +92,7 @@ export async function runCapture(row: ReplayRow, recording: CaptureRecording): P
   const schedule = new Schedule(state.device, replay, timed);
   schedule.rewind(watch.stream.encoder);
   counts.parts = schedule.parts.length;
-  if (isInspected) schedule.beforeLaterCalls = await staleClearerOf(state.device, replay, schedule.actions);
+  if (isInspected) schedule.beforeLaterCalls = await staleClearerOf(state.device, replay);
   if (verify && !file.isCompared) {
     const test = async (): Promise<void> => {
       schedule.finish(watch.stream.encoder);

@@ -3,7 +3,7 @@ import type { ShaderRecording } from '../../protocol/recording.js';
 import { Misuse } from '../row/errors.js';
 import { coverageOf } from './coverage.js';
 import { Replay } from './replay.js';
-import type { ReplayRow } from './run.js';
+import type { ReplayRow } from './row.js';
 
 const BYTE = { size: 1 };
 

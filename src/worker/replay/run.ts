@@ -1,20 +1,5 @@
-import type { State } from '../../api/state.js';
-import type { Settings } from '../../plan/settings.js';
-import type { Identity } from '../../protocol/identity.js';
 import type { CaptureRecording, ShaderRecording } from '../../protocol/recording.js';
-import type { DeviceWatch } from '../guards/device-watch.js';
-import type { WorkCounts } from '../row/work-counts.js';
-
-/** A row as the replayer sees it, which is more than a plugin may. */
-export interface ReplayRow {
-  readonly state: State;
-  readonly watch: DeviceWatch;
-  readonly counts: WorkCounts;
-  readonly settings: Settings;
-  readonly adapter: Identity;
-  /** Set if it is set up only for its outputs to be compared with another row's. */
-  readonly isInspected: boolean;
-}
+import type { ReplayRow } from './row.js';
 
 /** Sets a recording up as a row, and measures it. */
 export async function runRecording(row: ReplayRow, recording: ShaderRecording | CaptureRecording): Promise<void> {

@@ -15,8 +15,6 @@ interface Part {
  */
 export class Schedule {
   readonly parts: Part[] = [];
-  /** From the first timed action to the last. */
-  readonly actions: readonly Action[];
   /** Changes the state that every call but the first starts from. */
   beforeLaterCalls: Recorder | undefined;
   /** Records what follows the last timed action. */
@@ -43,8 +41,7 @@ export class Schedule {
     if (!timed) this.parts.push({ before: () => {}, timed: replay.call });
     for (let at = 1; at < runs.length; at += 2)
       this.parts.push({ before: replay.recorderOf(runs[at - 1] ?? []), timed: replay.recorderOf(runs[at] ?? []) });
-    this.actions = timed ? runs.flat() : actions;
-    const spoilt = spoiltBy(this.actions, recording.objects).map((index) => objects.storage(index));
+    const spoilt = spoiltBy(runs.flat(), recording.objects).map((index) => objects.storage(index));
     this.#checkpoint = timed ? new Checkpoint(device, spoilt) : replay.start;
   }
 

@@ -39,9 +39,9 @@ function accessesOf(
   return { read, written };
 }
 
-async function staleRegionsOf(replay: Replay, actions: readonly Action[]): Promise<Region[]> {
+async function staleRegionsOf(replay: Replay): Promise<Region[]> {
   const [seen, stale, shaders] = [new Set<number>(), [] as Region[], new Map<string, Declarations | undefined>()];
-  for (const action of actions) {
+  for (const action of replay.actions) {
     if ([...action.reads, ...action.writes].every((index) => seen.has(index))) continue;
     const [pipeline] = action.kind === 'dispatch' ? action.launches.keys() : [];
     const [{ code, entryPoint } = { code: '' }] =
@@ -62,12 +62,8 @@ async function staleRegionsOf(replay: Replay, actions: readonly Action[]): Promi
  * Often a frame writes what the one before it wrote, so an edit that leaves work undone would still find the right
  * output in place. This clears what the actions first use only to write. It gives nothing if there is no such thing.
  */
-export async function staleClearerOf(
-  device: GPUDevice,
-  replay: Replay,
-  actions: readonly Action[],
-): Promise<Recorder | undefined> {
-  const clears = (await staleRegionsOf(replay, actions)).map(({ index, offset = 0, size }): Recorder => {
+export async function staleClearerOf(device: GPUDevice, replay: Replay): Promise<Recorder | undefined> {
+  const clears = (await staleRegionsOf(replay)).map(({ index, offset = 0, size }): Recorder => {
     const resource = replay.objects.storage(index);
     if (!isTexture(resource)) return (encoder) => encoder.clearBuffer(resource, offset, size ?? resource.size - offset);
     const blank = twinOf(device, resource);
