@@ -28,13 +28,15 @@ export function seedRandom(seed: number): void {
   };
 }
 
-/** Stands still between frames. Until a program asks for frames, its timers and submits move the clock instead. */
+/** Stands still between frames. Where there are none, timers move it, so that a program that waits for a time gets there. */
 export class Clock {
-  hasFrames = false;
   #ms = 0;
   #reads = 0;
 
   readonly now = (): number => (++this.#reads > SPINNING_READS ? (this.#ms += SPIN_MS) : this.#ms);
+
+  /** While it `ignoresTimers`, how many of them fire depends on the machine. */
+  constructor(private readonly ignoresTimers: () => boolean) {}
 
   step(): void {
     this.#moveTo(this.#ms + FRAME_MS);
@@ -66,7 +68,7 @@ export class Clock {
   #timed(callback: unknown, delay: number): unknown {
     if (typeof callback !== 'function') return callback;
     let due = this.#ms;
-    const arrive = (): void => void (this.hasFrames || this.#moveTo((due += delay)));
+    const arrive = (): void => void (this.ignoresTimers() || this.#moveTo((due += delay)));
     return function (this: unknown, ...args: unknown[]): unknown {
       arrive();
       return callback.apply(this, args);

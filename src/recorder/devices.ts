@@ -14,12 +14,16 @@ const WISHES: readonly GPURequestAdapterOptions[] = [
 ];
 
 /** Gives the program the adapter of this name, and tells of each device that it makes. */
-export function wrapDevices(wanted: string, found: (device: GPUDevice, facts: Device) => void): void {
+export function wrapDevices(
+  wanted: string,
+  waitFor: <T>(work: Promise<T>) => Promise<T>,
+  found: (device: GPUDevice, facts: Device) => void,
+): void {
   const nameOf = ({ info }: GPUAdapter): string => identityOf(infoOf(info)).name;
   type Request = [GPURequestAdapterOptions?];
   wrap<GPU, Request, Promise<GPUAdapter | null>>('GPU', 'requestAdapter', async (_, [options], request) => {
     for (const wish of WISHES) {
-      const adapter = await request({ ...options, ...wish });
+      const adapter = await waitFor(request({ ...options, ...wish }));
       if (adapter && nameOf(adapter) === wanted) return adapter;
     }
     return request(options ?? {});
@@ -29,7 +33,7 @@ export function wrapDevices(wanted: string, found: (device: GPUDevice, facts: De
     'requestDevice',
     async (adapter, args, request) => {
       const asked = Object.entries(args[0]?.requiredLimits ?? {}).filter(([, value]) => value !== undefined);
-      const device = await request(...args);
+      const device = await waitFor(request(...args));
       const { name, vendor, architecture, driver } = identityOf(infoOf(adapter.info));
       const facts: Device = {
         adapter: { name, vendor, architecture, driver },

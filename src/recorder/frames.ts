@@ -6,6 +6,8 @@ type Callback = (time: number) => void;
 const LATEST_MS = 100;
 /** While a program loads, a varying number of frames go by empty. So the clock waits this many for the first work. */
 const LOADING_FRAMES = 120;
+/** After this long without one, frames have stopped. */
+const PAUSE_MS = 1000;
 const AWAITS = 1000;
 
 const nextPaint = (
@@ -33,6 +35,7 @@ export class Frames {
   #hasDrawn = false;
   #emptyCount = 0;
   #lastStart = -Infinity;
+  #lastEnd = -Infinity;
 
   /** `ready` resolves when the next frame may begin. */
   constructor(
@@ -40,6 +43,14 @@ export class Frames {
     private readonly ready: () => Promise<unknown>,
     private readonly ended: () => void,
   ) {}
+
+  get haveBegun(): boolean {
+    return this.#lastId > 0 || this.#hasDrawn;
+  }
+
+  get areComing(): boolean {
+    return this.#isScheduled || realNow() - Math.max(this.#lastStart, this.#lastEnd) < PAUSE_MS;
+  }
 
   install(): void {
     Object.assign(globalThis, {
@@ -51,7 +62,7 @@ export class Frames {
   submitted(drawsCanvas: boolean): void {
     this.#hasWork = true;
     this.#isFrame ||= this.#isInCallback || drawsCanvas;
-    if (!drawsCanvas && !this.clock?.hasFrames) this.clock?.step();
+    if (!drawsCanvas && !this.haveBegun) this.clock?.step();
     if (drawsCanvas && this.#isInCallback) this.#owesPicture = false;
     else if (drawsCanvas) this.#endAfterTask();
   }
@@ -61,6 +72,7 @@ export class Frames {
     this.#isFrame = this.#hasWork = false;
     if (!wasFrame) return;
     this.#hasDrawn = true;
+    this.#lastEnd = realNow();
     this.#emptyCount = 0;
     this.clock?.step();
     this.ended();
@@ -77,7 +89,6 @@ export class Frames {
   }
 
   #request(callback: Callback): number {
-    if (this.clock) this.clock.hasFrames = true;
     if (!this.#isScheduled) {
       this.#isScheduled = true;
       // A loop that awaits its work, and only then asks for the next frame.

@@ -15,7 +15,8 @@ export interface Keeper {
   readonly canvases: Canvases;
   readonly omitted: Set<string>;
   takeOf(device: GPUDevice): Take | undefined;
-  submitted(device: GPUDevice, canvases: readonly Resource[]): void;
+  ignores(device: GPUDevice): boolean;
+  submitted(canvases: readonly Resource[]): void;
   waitFor<T>(work: Promise<T>): Promise<T>;
   destroy(object: object, destroy: () => void): void;
 }
@@ -30,8 +31,8 @@ function boxOf({ mipLevel = 0, origin: corner, aspect }: GPUTexelCopyTextureInfo
 
 function wrapWrites(recorder: Keeper): void {
   function write(target: object, call: () => void, keep: (take: Take, resource: Resource) => void): void {
-    if (recorder.isOver) return;
     const resource = resourceOf(target);
+    if (resource && recorder.ignores(resource.device)) return;
     const take = resource && recorder.takeOf(resource.device);
     if (take) keep(take, resource);
     else call();
@@ -85,13 +86,13 @@ export function wrapQueue(recorder: Keeper): void {
   wrapWrites(recorder);
   wrapMapping(recorder);
   wrap<GPUQueue, [Iterable<GPUCommandBuffer>]>('GPUQueue', 'submit', (queue, [given], real) => {
-    if (recorder.isOver) return;
     const buffers = [...given];
     const lists = buffers.flatMap((buffer) => encoded.get(buffer) ?? []);
     const commands = lists.flatMap((list) => list.commands);
     const call = (): unknown => real(buffers);
     if (!lists[0] || commands.length === 0) return call();
     const { device } = lists[0];
+    if (recorder.ignores(device)) return;
     const uses = usesOf(commands);
     const take = recorder.takeOf(device);
     if (take) take.submit(commands, uses, call);
@@ -100,10 +101,7 @@ export function wrapQueue(recorder: Keeper): void {
     for (const resource of written) resource.isBlank = false;
     markTimes(commands);
     void recorder.waitFor(unrecorded(() => queue.onSubmittedWorkDone()).catch(() => {}));
-    return recorder.submitted(
-      device,
-      written.filter(({ isCanvas }) => isCanvas),
-    );
+    return recorder.submitted(written.filter(({ isCanvas }) => isCanvas));
   });
   wrap<GPUQueue, [], Promise<unknown>>('GPUQueue', 'onSubmittedWorkDone', (_, __, wait) =>
     recorder.isOver ? never() : wait(),

@@ -40,6 +40,8 @@ export class Recorder implements Keeper {
   #frameCount = 0;
   #submitCount = 0;
   #compiledCount = 0;
+  #loadingCount = 0;
+  #hasUsedDestroyed = false;
   #hold: { over: Promise<void>; end(): void } | undefined;
 
   constructor(
@@ -47,7 +49,7 @@ export class Recorder implements Keeper {
     private readonly link: RecorderLink,
   ) {
     const { seed, skip = Infinity, isShown, adapter } = settings;
-    const clock = seed === undefined ? undefined : new Clock();
+    const clock = seed === undefined ? undefined : new Clock(() => this.#ignoresTimers());
     if (seed !== undefined) seedRandom(seed);
     clock?.install();
     this.#skip = skip;
@@ -59,8 +61,12 @@ export class Recorder implements Keeper {
     this.#frames.install();
     this.canvases = new Canvases(isShown, () => this.#frameCount);
     this.canvases.install();
-    wrapDevices(adapter, (device, facts) => this.#adopt(device, facts));
-    wrapCreation((work) => this.waitFor(work).finally(() => this.#compiledCount++));
+    wrapDevices(
+      adapter,
+      (work) => this.#load(work),
+      (device, facts) => this.#adopt(device, facts),
+    );
+    wrapCreation((work) => this.#load(work).finally(() => this.#compiledCount++));
     wrapEncoders();
     wrapQueue(this);
     wrapVideo(() => this.#frameCount);
@@ -79,7 +85,9 @@ export class Recorder implements Keeper {
       this.#skip = this.#frameCount + 1;
     } else {
       this.#frames.end();
-      if (this.#takes && this.#isFromStart) this.#finish(false);
+      const isStranded = this.#hasUsedDestroyed && [...this.#devices.keys()].every((each) => this.#destroyed.has(each));
+      if (isStranded && !this.isOver) this.#fail('lost', 'The program destroyed it, and went on submitting work.');
+      else if (this.#takes && this.#isFromStart) this.#finish(false);
       else this.#fail('stopped');
     }
   }
@@ -92,9 +100,13 @@ export class Recorder implements Keeper {
     return take;
   }
 
-  submitted(device: GPUDevice, canvases: readonly Resource[]): void {
-    if (this.#destroyed.has(device))
-      return this.#fail('lost', 'The program destroyed it, and went on submitting work.');
+  /** A page that has been set up twice, as React's strict mode does, may go on with its first device beside the second. */
+  ignores(device: GPUDevice): boolean {
+    this.#hasUsedDestroyed ||= this.#destroyed.has(device);
+    return this.isOver || this.#destroyed.has(device);
+  }
+
+  submitted(canvases: readonly Resource[]): void {
     this.#submitCount++;
     for (const canvas of canvases) this.canvases.show(canvas);
     this.#frames.submitted(canvases.length > 0);
@@ -114,6 +126,16 @@ export class Recorder implements Keeper {
     const take = this.#takes?.get(resource?.device ?? (object as GPUDevice));
     if (take && (!resource || take.resources.has(resource))) this.#putOff.push(destroy);
     else destroy();
+  }
+
+  #load<T>(work: Promise<T>): Promise<T> {
+    this.#loadingCount++;
+    return this.waitFor(work).finally(() => this.#loadingCount--);
+  }
+
+  #ignoresTimers(): boolean {
+    const isInLoop = this.#frames.areComing || (this.#frames.haveBegun && this.#pending.size > 0);
+    return isInLoop || this.#loadingCount > 0 || this.#hold !== undefined;
   }
 
   #adopt(device: GPUDevice, facts: Device): void {
@@ -159,8 +181,9 @@ export class Recorder implements Keeper {
     if (this.isOver) return;
     if (!hasLoop && this.#frameCount >= LOOP_FRAMES) return this.#fail('stopped');
     const takes = [...(this.#takes?.values() ?? [])].filter(({ commandCount }) => commandCount > 0);
+    const isGone = ({ device }: Take): number => Number(this.#destroyed.has(device));
     const [take, ...others] = takes.sort(
-      (a, b) => b.canvases.size - a.canvases.size || b.commandCount - a.commandCount,
+      (a, b) => isGone(a) - isGone(b) || b.canvases.size - a.canvases.size || b.commandCount - a.commandCount,
     );
     if (!take) return this.#fail('no-work', [...this.#devices.values()].find((it) => it.firstError)?.firstError);
     this.isOver = true;

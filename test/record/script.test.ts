@@ -110,6 +110,11 @@ test.each([
   expect(stderr.includes('Not captured')).toBe(omitted.length > 0);
 });
 
+test('the work of a device that was destroyed is no part of a frame', async () => {
+  const { made } = await capture('set up twice', ['--skip', '4']);
+  expect([submitsIn(made), made.omitted]).toEqual([1, []]);
+});
+
 test('a script outside any package may require webgpu, and be in TypeScript', async () => {
   const cwd = scratchFolder();
   const code = `const { create } = require('webgpu');

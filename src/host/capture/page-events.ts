@@ -38,7 +38,7 @@ export function followPage(devTools: DevTools, watcher: Watcher, shown: (text: s
       const { level, source, text, url = '' } = entry;
       const isTelling = level === 'error' || source === 'rendering';
       if (isTelling && !url.endsWith('/favicon.ico'))
-        watcher.clue(shown(source === 'network' ? `${url}: ${text}` : text));
+        watcher.clue(shown(source === 'network' ? `${text}: ${url}` : text));
     },
   );
   devTools.on('Page.javascriptDialogOpening', ({ message }: { message: string }, session) => {

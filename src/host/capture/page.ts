@@ -1,5 +1,6 @@
 // Runs a page in Chrome, with a recorder in it and in each of its frames and workers.
 import { noAdapter } from '../../base/errors.js';
+import { withoutQueries } from '../../base/without-queries.js';
 import { PAGE_INLET, type Recorded, type Report } from '../../protocol/recorder.js';
 import { START_TIMEOUT_SECS } from '../runtimes/runtime.js';
 import { attach, RECORDER_NAME } from './attach.js';
@@ -49,7 +50,7 @@ function connectRecorders(devTools: DevTools, watcher: Watcher, folder: string):
 
 /** A message without the recorder's own frames, and with the plain names of files that are `served`. */
 function tidied(text: string, served: URL | undefined): string {
-  const own = text
+  const own = withoutQueries(text)
     .split('\n')
     .filter((line) => !line.includes(RECORDER_NAME))
     .join('\n');
