@@ -1,15 +1,15 @@
 // The quick checks for devices and compilers that are not at hand. systems/ has the slow ones.
-import { DeviceVector, f32, precompile, transform, u32, u8 } from '@primbench/primitives';
+import { DeviceVector, f32, f64, precompile, transform, u32, u8 } from '@primbench/primitives';
 import { describe, expect, test, vi } from 'vitest';
 import { withoutAliases } from '../src/codegen/aliases.js';
 import { BEST_KERNELS_ONLY } from '../src/support/best-kernels.js';
 import { traitsOf } from '../src/tuning/traits.js';
 import { repeatable } from './support/calls.js';
 import { CASES, mistakeIn } from './support/checked-calls.js';
-import { deviceLike, disguised, edited } from './support/devices.js';
+import { deviceLike, disguised, edited, plainDevice } from './support/devices.js';
 import { freshAdapter } from './support/gpu.js';
 import { compileCall } from './support/kernels.js';
-import { mockDevice } from './support/mock-device.js';
+import { mockDevice, mockDeviceOn, onPlatform } from './support/mock-device.js';
 
 describe('compatibility mode', async () => {
   const compatible = async (...flags) =>
@@ -52,6 +52,62 @@ describe("naga's HLSL fails on an alias beside its type", () => {
     expect(shaders[0].code).toContain('x + u32(1)');
     expect(shaders[0].code).not.toContain('alias');
   });
+});
+
+describe('FXC', () => {
+  test.each(['inclusiveScan', 'selectIf', 'reduceByKey', 'sort'])('finds no barrier of %s unguarded', async (name) => {
+    const codeOn = async (platform) => {
+      const { device, shaders } = mockDeviceOn(platform);
+      await compileCall(device, name, u32);
+      return shaders.at(-1).code;
+    };
+    const code = await codeOn('win32');
+    expect(code.match(/workgroupBarrier\(/g)).toHaveLength(1);
+    expect(code).not.toMatch(/(?<!pb_barrier\(\);.*)workgroupUniformLoad\(/);
+    expect(code).toMatch(/work\(workgroup.x\); if \(pb_seen/);
+    for (const other of ['darwin', 'linux']) expect(await codeOn(other)).not.toContain('pb_barrier');
+  });
+
+  test('gets no remainder of 4 in an index or a product', async () => {
+    const hasThem = async (platform) => {
+      const { device, shaders } = mockDeviceOn(platform);
+      await compileCall(device, 'inclusiveScan', f64);
+      await compileCall(device, 'unique', u8);
+      return [' % 4u]', '% 4u * 8u'].map((text) => shaders.some(({ code }) => code.includes(text)));
+    };
+    expect([await hasThem('linux'), await hasThem('win32')]).toEqual([
+      [true, true],
+      [false, false],
+    ]);
+  });
+
+  test('gets at most 4 KiB of workgroup memory to zero in Deno', async () => {
+    const device = await (await freshAdapter({}, 'backend=null')).requestDevice();
+    onPlatform(device, 'win32', true);
+    // Dawn refuses a kernel with more than 16 KiB, so each gets 12 more.
+    const filler = 'var<workgroup> filler: array<u32, 3072>;';
+    edited(device, (code) => code.replace('work(workgroup.x);', 'filler[0] = 1u; $&') + filler);
+    for (const [, name, type] of CASES) await compileCall(device, name, type);
+  });
+
+  test("Deno's kernels for it are right", async () => {
+    const device = onPlatform(await plainDevice(), 'win32', true);
+    expect(await mistakeIn(device, 'sortPairs of indices', f32, 3001)).toBeUndefined();
+  });
+});
+
+test('a software driver that claims more than 16 lanes gets no subgroups', () => {
+  const kindWith = (lanes) => {
+    const info = {
+      vendor: 'mesa',
+      device: 'llvmpipe',
+      isFallbackAdapter: true,
+      subgroupMinSize: lanes,
+      subgroupMaxSize: lanes,
+    };
+    return traitsOf(disguised(mockDevice().device, { info })).grouping.kind;
+  };
+  expect([16, 32].map(kindWith)).toEqual(['full', 'portable']);
 });
 
 describe('a driver that refuses a subgroup size', () => {

@@ -137,6 +137,18 @@ test('only the given bits count, across the words of a key too', async () => {
     await expectSort(device, keys, undefined, random, { config: small, bits, inPlace: true });
 });
 
+test('fewer than 256 threads sort by narrower digits, which straddle words and dispatches', async () => {
+  const random = seeded(78);
+  const options = {
+    config: { bs: 192, ipt: 2 },
+    bits: [21, 64],
+    descending: true,
+    chunkLength: 512,
+    [SILENT_TILES]: 2,
+  };
+  await expectSort(device, keysOf(i64, 900, random), undefined, random, options);
+});
+
 test('floats order as numbers, the zeros tie and keep their bits, and a NaN lies beyond the infinity of its sign', async () => {
   const bits = Uint32Array.of(
     0x7fc00000,
@@ -225,5 +237,5 @@ test('misuse is refused with its cause', () => {
   expect(() => sort(first, middle, first.plus(1))).toThrow('Write to exactly the input range or');
   expect(() => sortPairs(first, middle, numbers, middle, middle)).toThrow('overlaps another output');
   expect(() => sort(numbers, numbers.plus(2 ** 30), first)).toThrow('at most 1073741823 items');
-  expect(() => sort(first, middle, middle, { config: { bs: 64 } })).toThrow('from 128 up');
+  expect(() => sort(first, middle, middle, { config: { bs: 96 } })).toThrow('a multiple of 64');
 });

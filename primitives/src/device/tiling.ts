@@ -83,7 +83,8 @@ export function tilingConfig<Full extends TilingConfig>(
     const values = 1 + threads / lanes + (kind === 'portable' ? threads : 0);
     return workgroupExcess(traits, config, values * bytesInWorkgroup(carrier) + 128 + (moreBytes?.(config) ?? 0));
   };
-  return chooseConfig({ algorithm, usual, tuned, yields: 'bs', flaw, excess }, given);
+  const fitted = usual.bs > traits.usualThreads ? { ...usual, bs: traits.usualThreads } : usual;
+  return chooseConfig({ algorithm, usual: fitted, tuned, yields: 'bs', flaw, excess }, given);
 }
 
 export function tilingOf(traits: Traits, config: TilingConfig): Tiling {

@@ -1,9 +1,10 @@
+import { forFxc } from '../codegen/fxc.js';
 import type { Part } from '../codegen/part.js';
 import { Program, type Source } from '../codegen/program.js';
 import { tableReader } from '../codegen/read.js';
 import { keyOf, type Signature } from '../codegen/shape.js';
 import { cachedPipeline } from '../support/pipeline-cache.js';
-import { stopRequesting } from '../tuning/traits.js';
+import { stopRequesting, traitsOf } from '../tuning/traits.js';
 import { announce, errorIn, type Verdict } from '../vectors/failures.js';
 
 // WebGPU's own constants are globals that a Node program may not have installed.
@@ -131,7 +132,8 @@ export function kernelFor<Shape>(
   const { words, bindings } = signature;
   return cachedPipeline(device, `${generator.name} ${words.join()} ${bindings.join()} ${keyOf(shape)}`, () => {
     const program = new Program(signature, tableReader);
-    const source = program.link(generator.generate(program, shape), immediate);
+    const linked = program.link(generator.generate(program, shape), immediate);
+    const source = traitsOf(device).mayUseFxc ? { ...linked, code: forFxc(linked.code) } : linked;
     const immediateSize = immediate ? 4 * words.length : undefined;
     const make = (): Kernel => new Kernel(device, generator.name, source, immediateSize);
     return standIns.get(device)?.get(source.code) ?? cachedPipeline(device, source.code, make);

@@ -9,7 +9,7 @@ import type { Invocation } from './planning.js';
 type Iterator = ElementIterator<unknown>;
 
 /** How far into a range the edge of a chunk falls. Three places give every order among the edges of a few ranges. */
-const EDGES = [0, 1 / 4, 2 / 4, 3 / 4];
+const EDGES = [0, 0.25, 0.5, 0.75];
 
 const chunkedLeaf = (sequence: Sequence): DeviceLeaf | undefined =>
   sequence.kind === 'device' && sequence.vector.chunks.length > 1

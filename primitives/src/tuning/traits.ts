@@ -18,6 +18,11 @@ export interface Traits {
   readonly mostWorkgroupBytes: number;
   readonly mostBindings: number;
   readonly mostImmediateBytes: number;
+  /** The most threads, and words of one array, that a workgroup has unless a table or the user says otherwise. */
+  readonly usualThreads: number;
+  readonly usualWords: number;
+  /** Whether its kernels may be compiled by FXC. WebGPU does not tell, but FXC has no subgroups. */
+  readonly mayUseFxc: boolean;
   readonly hasSubgroups: boolean;
   /** The fastest grouping whose groups are sure to be full. */
   readonly grouping: Grouping;
@@ -37,9 +42,6 @@ export function mostThreads(limits: GPUSupportedLimits): number {
   return Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
 }
 
-/** Compatibility mode's default limit is 128, and any other device has 256. */
-export const usualThreads = (traits: Traits): number => (traits.mostThreads < 256 ? 128 : 256);
-
 /** WGSL promises neither full subgroups nor which threads share one, so each case rests on its maker's word. */
 function groupingOf({ features, adapterInfo }: GPUDevice, isKnownSoftware: boolean): Grouping {
   const { vendor, isFallbackAdapter, subgroupMinSize: least = 4, subgroupMaxSize: most = 128 } = adapterInfo;
@@ -57,18 +59,30 @@ function groupingOf({ features, adapterInfo }: GPUDevice, isKnownSoftware: boole
   return { kind: 'requested', lanes: Math.max(least, Math.min(32, most)) };
 }
 
+type Runtime = Partial<Record<'navigator' | 'process' | 'Deno', { platform?: string }>>;
+
 function measure(device: GPUDevice): Traits {
   const { limits, adapterInfo: info } = device;
   // Dawn has the card's name in `device`, Deno in `description`, and a stock browser tells only the architecture.
   const name = `${info.device} ${info.description} ${info.architecture}`;
   const isKnownSoftware = /llvmpipe|swiftshader/i.test(name);
+  const { navigator, process, Deno } = globalThis as Runtime;
+  const hasSubgroups = device.features.has('subgroups');
+  const mayUseFxc = !hasSubgroups && /^win/i.test(process?.platform ?? navigator?.platform ?? '');
+  // Deno's naga zeroes workgroup memory in one statement. FXC takes seconds for a thousand words, and minutes for three.
+  const isSlowToCompile = mayUseFxc && Deno !== undefined;
   return {
     mostThreads: mostThreads(limits),
     mostWorkgroups: limits.maxComputeWorkgroupsPerDimension,
     mostWorkgroupBytes: limits.maxComputeWorkgroupStorageSize,
     mostBindings: limits.maxStorageBuffersPerShaderStage,
     mostImmediateBytes: limits.maxImmediateSize ?? 0,
-    hasSubgroups: device.features.has('subgroups'),
+    // Compatibility mode's default limit is 128.
+    usualThreads: isSlowToCompile ? 64 : mostThreads(limits) < 256 ? 128 : 256,
+    usualWords: isSlowToCompile ? 256 : Infinity,
+    anyLength: isSlowToCompile,
+    mayUseFxc,
+    hasSubgroups,
     grouping: groupingOf(device, isKnownSoftware),
     isHopper: /\b(g?h[12]00|hopper)\b/i.test(name),
     isNvidia: /nvidia/i.test(`${info.vendor} ${name}`),

@@ -1,4 +1,5 @@
 import { BEST_KERNELS_ONLY } from '../../src/support/best-kernels.js';
+import { traitsOf } from '../../src/tuning/traits.js';
 
 const nothing = () => {};
 const opaque = () => ({});
@@ -69,4 +70,20 @@ export function mockDevice(kind: 'nvidia' | 'hopper' | 'default' = 'nvidia', { s
     popErrorScope: async () => null,
   };
   return { device, shaders, blocked, used };
+}
+
+/** Lets the library, which looks only once, see a new device on that platform, and in Deno or not. */
+export function onPlatform(device, platform, isDeno = false) {
+  const real = Object.getOwnPropertyDescriptor(process, 'platform');
+  Object.defineProperty(process, 'platform', { value: platform });
+  if (isDeno) globalThis.Deno = {};
+  traitsOf(device);
+  Object.defineProperty(process, 'platform', real);
+  delete globalThis.Deno;
+  return device;
+}
+
+export function mockDeviceOn(platform, isDeno) {
+  const mock = mockDevice('default');
+  return { ...mock, device: onPlatform(mock.device, platform, isDeno) };
 }

@@ -30,7 +30,7 @@ export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, give
     ppt: items / ipp,
     ipp,
     lb: reduces ? 64 : 8,
-    rpt: Math.ceil(16 / totalBytes),
+    rpt: Math.min(Math.ceil(16 / totalBytes), traits.usualWords / 256),
     subgroups: Number(traits.hasSubgroups),
   };
   const small = { ppt: 1, ipp: Math.min(ipp, 4) };

@@ -9,7 +9,7 @@ import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
 import { checkConfig, type ConfigSpace, withDefaults } from '../../tuning/config.js';
 import { hopperFill } from '../../tuning/fill.js';
-import { mostThreads, type Traits, usualThreads } from '../../tuning/traits.js';
+import { mostThreads, type Traits } from '../../tuning/traits.js';
 import source from './fill.wgsl';
 
 export const usualFill = { alg: 1, tpb: 256, unrl: 1, ipt: 1, vsp2: 2 };
@@ -21,7 +21,7 @@ function problemWith({ alg, tpb, unrl, ipt, vsp2 }: typeof usualFill, threads = 
 }
 
 function fillDefaults(traits: Traits, bytes: number): typeof usualFill {
-  if (traits.mostThreads < usualFill.tpb) return { ...usualFill, tpb: usualThreads(traits) };
+  if (traits.mostThreads < usualFill.tpb) return { ...usualFill, tpb: traits.usualThreads };
   if (!traits.isHopper || bytes <= 2 ** 32) return usualFill;
   const tuned = withDefaults('fill', usualFill, hopperFill['beyond 4 GiB']);
   return problemWith(tuned, traits.mostThreads) ? usualFill : tuned;

@@ -38,7 +38,7 @@ export const MERGED_BINS = 128;
 const WORDS_FOR_COPIES = 4096;
 
 export function talliesFor(traits: Traits, config: HistogramConfig, { slots, reservedWords }: Demand): Tallies {
-  const words = traits.mostWorkgroupBytes / 4 - reservedWords;
+  const words = Math.min(traits.usualWords, traits.mostWorkgroupBytes / 4 - reservedWords);
   if (slots > words * config.slices) return { kind: 'cached', slots: floorPower(words / 2), copies: 1 };
   if (slots > words) return { kind: 'sliced', slots: words, copies: 1 };
   // In few steps, since each is a kernel to compile.

@@ -39,10 +39,13 @@ fn as_edge(item: Item) -> Key { return ${isSameType(from, to) ? 'item' : `Key(${
 };
 
 /** `edges` lie in one or two chunks. */
-export function rangeBinning({ mostWorkgroupBytes }: Traits, edges: Sequence, bins: number): Binning<RangeShape> {
+export function rangeBinning(traits: Traits, edges: Sequence, bins: number): Binning<RangeShape> {
   const [levels, words] = [Math.ceil(Math.log2(bins)), wordsOf(edges.type)];
   // The tree gets up to a sixth of workgroup memory.
-  const nearLevels = Math.min(levels, Math.floor(Math.log2(mostWorkgroupBytes / 24 / words)));
+  const nearLevels = Math.min(
+    levels,
+    Math.floor(Math.log2(Math.min(traits.usualWords, traits.mostWorkgroupBytes / 24) / words)),
+  );
   return {
     kernel,
     bins,

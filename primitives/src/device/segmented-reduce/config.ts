@@ -37,7 +37,8 @@ const BLOCKS_OF_LONG = 16;
 /** With a queue the blocks are seldom made. Larger ones leave that dispatch fewer workgroups to start in vain. */
 const BLOCKS_JOINED = 4;
 /** The most long segments that could fall to one workgroup, and the most packs that are cheap to read twice. */
-const [MOST_OWN, CACHED_PACKS] = [32, 2 ** 20];
+const MOST_OWN = 32;
+const CACHED_PACKS = 1 << 20;
 
 export function sharingOf(
   { bs, ppt, ipp, ppl }: SegmentsConfig,

@@ -1,7 +1,7 @@
 import { moverOf } from '../../block/movers.js';
 import { chooseConfig, type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperSelect } from '../../tuning/select.js';
-import { type Traits, usualThreads, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
+import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
 import { isDecider, isTwoWay, type Job } from './job.js';
 
 /** On an H100 the look-back was no quicker if a tile posted its count earlier, or summed its polls by subgroups. */
@@ -71,7 +71,7 @@ export function selectConfig(traits: Traits, job: Job, given?: Config): SelectCo
   const [narrowest, widest] = [Math.min(...sizes), Math.max(...sizes)];
   const [ipt, tpi] = [usualItems(narrowest, widest), widest >= 512 ? 2 : 1];
   const usual = {
-    bs: usualThreads(traits),
+    bs: traits.usualThreads,
     ipt,
     tpi,
     wif: 32,

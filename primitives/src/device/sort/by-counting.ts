@@ -9,7 +9,6 @@ import { unpack } from '../../elements/words.js';
 import { Arguments, memoryOf } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
-import { usualThreads } from '../../tuning/traits.js';
 import { countItems } from '../histogram/count.js';
 import { counting, type CountShape, UNPREPARED } from '../histogram/kernel.js';
 import { type PackShape, packWriting, writePacks } from '../transform/on-device.js';
@@ -21,7 +20,7 @@ import type { SortJob } from './job.js';
 const binsOf = ({ size }: ElementType): number => 256 ** size;
 
 /** Fewer keys are sorted sooner by their digits, and those of 2 bytes would leave the bins most of the work. */
-const LEAST_KEYS = 2 ** 18;
+const LEAST_KEYS = 1 << 18;
 
 export function suitsCounting({ keys: { input }, values, count, bits: [first, end] }: SortJob): boolean {
   const { layout, size } = input.type;
@@ -79,7 +78,7 @@ export function sortByCounting(call: Call, job: SortJob): void {
   sums.parameter('bins', bins);
   sums.atomics('counts', memoryOf(counts));
   sums.atomics('ends', memoryOf(ends));
-  const threads = usualThreads(call.traits);
+  const threads = call.traits.usualThreads;
   call.dispatch(endsKernel, sums, threads, bins / threads);
   call.step('write');
   // Further packs mostly lie in the bin of the first, unless bins are short.

@@ -1,6 +1,6 @@
 import { chooseConfig, type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperSort } from '../../tuning/sort.js';
-import { groupsFor, type Traits, usualThreads, workgroupExcess } from '../../tuning/traits.js';
+import { groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js';
 import { isStaged, stagedWords } from './columns.js';
 import { type Columns, digitWidth, listed } from './job.js';
 
@@ -30,7 +30,7 @@ export function windowsOf({ ipt, swt }: SortConfig): { WINDOWS: number; ROUNDS: 
 }
 
 function flaw({ bs, ipt, swt, lb }: SortConfig): string | undefined {
-  if (bs < 128 || bs % 64 !== 0) return 'bs is a multiple of 64, from 128 up';
+  if (bs === 0 || bs % 64 !== 0) return 'bs is a multiple of 64';
   if (Math.min(ipt, swt, lb) < 1) return 'ipt, swt and lb are at least 1';
   return ipt <= 32 ? undefined : 'ipt is at most 32';
 }
@@ -54,7 +54,7 @@ export function sortConfig(traits: Traits, columns: Columns, count: number, give
   const ipt = !types.every(isStaged) ? 4 : words > 4 ? 8 : words > 2 ? 12 : 16;
   // Only NVIDIA's GPUs are known to serve colliding atomics in the order of their lanes.
   const usual = {
-    bs: usualThreads(traits),
+    bs: traits.usualThreads,
     ipt,
     swt: 12,
     lb: 8,

@@ -19,8 +19,8 @@ export interface Digits {
   readonly width: number;
 }
 
-/** A pass needs a thread for each value of its digit, and compatibility mode has only 128. */
-export const digitWidth = (threads: number): number => (threads < 256 ? 7 : 8);
+/** A pass needs a thread for each value of its digit. */
+export const digitWidth = (threads: number): number => Math.min(8, Math.floor(Math.log2(threads)));
 
 /** Without any bits, one pass copies the items. */
 export const passesOf = ({ bits: [first, end], width }: Digits): number =>

@@ -7,7 +7,7 @@ import { beginOnDevice } from '../begin.js';
 import { listed, type SortJob } from './job.js';
 
 /** A tile's state has 30 bits for a count. */
-const MOST_ITEMS = 2 ** 30 - 1;
+const MOST_ITEMS = 0x3fff_ffff;
 
 export function runSort(
   recorder: Recorder | undefined,

@@ -1,0 +1,30 @@
+// Works round two faults of FXC, the older compiler of Direct3D.
+
+/**
+ * FXC keeps a barrier only if the code just before it and just after it share a workgroup
+ * variable. So it drops all three of `a = …; barrier; b = …; barrier; … = a; barrier; … = b`.
+ *
+ * This puts an access to `pb_kept` before each barrier, in a branch that is hardly ever taken, and so keeps all but the
+ * last. One after each too would make FXC refuse some loops. A uniform load has barriers inside, so it gets two more.
+ * FXC would drop accesses that nothing depends on, so the kernel ends with a store for when `pb_kept` is not zero.
+ */
+function withKeptBarriers(code: string): string {
+  const [, parameter, output, type] = /pb_Parameters { (\w+).*?read_write> (\w+): array<(\w+)/s.exec(code) ?? [];
+  if (!output || !/workgroup[BU]/.test(code)) return code;
+  const store = type === 'atomic' ? `atomicStore(&${output}[0], 0u)` : `${output}[0] = ${type}()`;
+  const kept = code
+    .replaceAll('workgroupBarrier', 'pb_barrier')
+    .replace(/.*workgroupUniformLoad\(/g, 'pb_barrier(); pb_barrier(); $&')
+    .replace('work(workgroup.x);', `$& if (pb_seen != 0u) { ${store}; }`);
+  return `${kept}
+var<workgroup> pb_kept: atomic<u32>;
+var<private> pb_seen: u32;
+fn pb_barrier() {
+  if (parameters.${parameter} == 0xffffffffu) { pb_seen |= atomicLoad(&pb_kept); }
+  workgroupBarrier();
+}`;
+}
+
+/** Where FXC sees that `x` is odd, it takes `x % 4` for 1 in an index or a product. It gets these forms right. */
+export const forFxc = (code: string): string =>
+  withKeptBarriers(code.replace(/\[(\w+) % (4u|ROW)]/g, '[$1 - $1 / $2 * $2]').replaceAll('% 4u * 8u', '* 8u % 32u'));
