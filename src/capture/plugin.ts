@@ -5,6 +5,7 @@ import type { Plugin } from '../api/plugin.js';
 import { messageOf } from '../base/errors.js';
 import { ofFixedSize } from '../plan/settings.js';
 import { type CaptureModule, type DataFile, dataPathOf } from '../protocol/capture.js';
+import { withOwnParams } from '../protocol/own-params.js';
 import { type Replayer, replayers } from '../protocol/recording.js';
 import { Mistake } from '../shader/mistake.js';
 import { CaptureLines } from './lines.js';
@@ -38,9 +39,13 @@ export function capturePlugin(module: CaptureModule): Plugin {
   const { name, shaders, capture } = file;
   const [lines, read] = [new CaptureLines(file), readerOf(module)];
   const ranges = Object.fromEntries(lines.ranges.map(({ label, steps }) => [label, steps]));
+  const tuning = withOwnParams(
+    { ranges },
+    lines.ranges.map((range) => [range.label, lines.ownValuesOf(range)]),
+  );
   const benchmarkOf = (kernel: string | undefined): Benchmark => ({
     meta: () => ({ algo: name, ...(kernel !== undefined && { kernel }) }),
-    ...(lines.ranges.length > 0 && { tuning: { ranges } }),
+    ...(lines.ranges.length > 0 && { tuning }),
     async run(state) {
       const { params } = state;
       const tuned = lines.filesSetBy(params);

@@ -54,7 +54,7 @@ export default class Ab extends PlanCommand {
     const options = { ...readVerdictFlags(flags), force, given: readSettings(flags), selection: readSelection(flags) };
     const tolerance = readTolerance(flags.tolerance);
     const sources = this.sources(parsed);
-    const runtime = await this.runtime(flags);
+    const runtime = await this.runtimeFor(parsed);
     const { ab } = await import('../host/ab/run.js');
     const passed = await ab({
       ...options,

@@ -22,7 +22,7 @@ export default class Run extends PlanCommand {
     "<%= config.bin %> run --algo fill -a type=i32 -a 'elements[pow2]=[20:28:4]' --json",
     "<%= config.bin %> run my.bench.ts --size '[1MiB,16MiB,256MiB]' --csv-out sizes.csv",
     '<%= config.bin %> run my.bench.ts --runtime firefox',
-    '<%= config.bin %> run http://localhost:5173 --runtime chrome --profile',
+    '<%= config.bin %> run http://localhost:5173 --profile',
     '<%= config.bin %> run --shard 2/8 --json-out part-2.json --resume',
   ];
   static override args = fileArgs;
@@ -31,7 +31,7 @@ export default class Run extends PlanCommand {
   async run(): Promise<void> {
     const parsed = await this.parse(Run);
     const [{ flags }, files] = [parsed, parsed.argv as string[]];
-    const runtime = await this.runtime(flags);
+    const runtime = await this.runtimeFor(parsed);
     if (!files.some(isPage)) return this.#measure(parsed, runtime);
     const [{ withPagesCaptured }, { colours }] = await Promise.all([
       import('../host/capture/pages.js'),

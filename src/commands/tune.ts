@@ -53,7 +53,7 @@ export default class Tune extends PlanCommand {
     const { flags } = parsed;
     const [given, budgetSecs = 60] = [readSettings(flags), readFlag('budget', flags.budget, BUDGET)];
     const tolerance = readTolerance(flags.tolerance);
-    const runtime = await this.runtime(flags);
+    const runtime = await this.runtimeFor(parsed);
     const plan = await this.plan(parsed, runtime);
     if (plan.plugins.length === 0) return;
     const { countSpaces, requestOf } = await import('../host/tune/tasks.js');

@@ -4,6 +4,7 @@ import type { Plugin, Registry } from '../api/plugin.js';
 import type { State } from '../api/state.js';
 import { messageOf } from '../base/errors.js';
 import { MiB } from '../base/units.js';
+import { withOwnParams } from '../protocol/own-params.js';
 import { type Replayer, replayers } from '../protocol/recording.js';
 import type { ShaderFile } from '../protocol/shader-file.js';
 import { withoutComments } from '../wgsl/comments.js';
@@ -59,6 +60,13 @@ function benchmarkOf(
     replace(untuned, name, givenBy(shader, `--axis ${name}=${value}`, String(value)));
   requireValues(shader, entry, [...untuned.keys()]);
   const ranges = shader.all('RANGE');
+  const tuning = { ranges: Object.fromEntries(ranges.map(({ label, steps }) => [label, steps])) };
+  const ownValueOf = (name: string): unknown => {
+    const [given] = untuned.get(name)?.values ?? [];
+    // The rows of an axis are tuned together, and each has its own value.
+    if (name in axes) return undefined;
+    return given ? (given.kind === 'number' ? given.value : undefined) : shader.declared.constants.get(name)?.initial;
+  };
   // A row's meta keeps these keys for itself.
   const keyOf = (name: string): string => (/^(algo|entry|size|cfg|lvl)$/.test(name) ? `${name}_` : name);
   return {
@@ -68,7 +76,10 @@ function benchmarkOf(
       ...Object.fromEntries(Object.entries(axes).map(([name, value]) => [keyOf(name), value])),
     }),
     ...(ranges.length > 0 && {
-      tuning: { ranges: Object.fromEntries(ranges.map(({ label, steps }) => [label, steps])) },
+      tuning: withOwnParams(
+        tuning,
+        ranges.map(({ label, names }) => [label, names.map(ownValueOf)]),
+      ),
     }),
     async run(state) {
       await requireCompiles(state, shader.file);

@@ -80,6 +80,16 @@ test('tune takes an added range, and rejects the value that changes the output',
   expect(output.match(/wrong: width=\d+/g)).toEqual(['wrong: width=4']);
 });
 
+test('tune does not race the default against itself, in a capture or a bare shader', async () => {
+  const user = userWith(inProcess, steady);
+  user.edit('square.wgsl', /^/, '// %RANGE% WIDTH width 4:16:4\n');
+  cpSync(join(user.cwd, 'scene/shaders/square.wgsl'), join(user.cwd, 'bare.wgsl'));
+  const allowed = async (...args) => /4 points, (\d) allowed/.exec(await user.ok('tune', '--dry', ...args))[1];
+  expect([await allowed('scene'), await allowed('bare.wgsl')]).toEqual(['3', '3']);
+  expect(await allowed('bare.wgsl', '--set', 'WIDTH=5')).toBe('4');
+  expect(await allowed('scene', '--baseline', 'width=4')).toBe('4');
+});
+
 test('work that is left undone shows, although the frame before had left the same output', async () => {
   const user = userWith(inProcess, steady);
   user.edit('square.wgsl', /^/, '// %RANGE% WIDTH width 4:16:12\n');

@@ -101,6 +101,16 @@ test.each(FILES)('%s must be there, and be a plain file of a sound size', (name)
   expect(read).toThrow('is not a plain file');
 });
 
+test('a renamed shader is named, and a captured one is not run alone', () => {
+  const folder = written();
+  for (const path of ['shaders', 'shaders/add.wgsl'])
+    expect(() => sourcesAt(join(folder, path))).toThrow(
+      /is a shader of a capture. Name the capture's folder, \S*scene,/,
+    );
+  renameSync(join(folder, 'shaders/add.wgsl'), join(folder, 'shaders/plus.wgsl'));
+  expect(() => readCapture(folder)).toThrow(/add.wgsl is missing, and \S*plus.wgsl is no shader .* rename it back/);
+});
+
 test('the way in which a file was saved is no edit', () => {
   const folder = written();
   for (const name of FILES.slice(0, 2)) {

@@ -53,7 +53,7 @@ test.each([
   ['add', 'queued', { dispatches: 2, draws: 0 }],
   ['add', 'sync', { dispatches: 2, draws: 0 }],
   ['double', 'queued', { dispatches: 1, draws: 0 }],
-  ['paint', 'queued', { dispatches: 0, draws: 1 }],
+  ['paint.wgsl:paint', 'queued', { dispatches: 0, draws: 1 }],
 ])('the kernel %s, %s, is timed alone and with the inputs that it had', async (label, stream, commands) => {
   expect(await replay(ownScene(), { axes: [`kernel=${label}`], stream })).toMatchObject({ verified: true, commands });
 });
@@ -66,10 +66,18 @@ test("a kernel's time is the sum of its parts", async () => {
   expect(row.time_ns.median).toBe(2000);
 });
 
-test('a label with a hash outlives an edit, and a wrong one gets the choices', async () => {
+test('a kernel without a label is named after its file, in a profile and among the choices', async () => {
+  expect((await replay(ownScene(), { profile: true })).kernels.map(({ label }) => label)).toContain('paint.wgsl:paint');
   const { reason } = await replay(ownScene(), { axes: ['kernel=nope'] });
-  const [, label] = /It has no kernel "nope". Choose from add, double, (paint-\w{6})\.$/.exec(reason);
-  await expectVerified(edited('paint.wgsl', 'round < rounds', 'round < rounds / 2'), { axes: [`kernel=${label}`] });
+  expect(reason).toMatch(/It has no kernel "nope". Choose from add, double, paint.wgsl:paint.$/);
+});
+
+test('a label with a hash outlives an edit', async () => {
+  const builder = edited('double.wgsl', '*= 2', '<<= 1');
+  builder.objects.find(({ descriptor }) => descriptor?.label === 'double').descriptor.label = 'add';
+  const { reason } = await replay(builder, { axes: ['kernel=nope'] });
+  const [, label] = /Choose from add-\w{6}, (add-\w{6}),/.exec(reason);
+  expect(await replay(builder, { axes: [`kernel=${label}`] })).toMatchObject({ commands: { dispatches: 1 } });
 });
 
 test('a difference fails the row on the adapter of the capture, and leaves it unverified on another', async () => {

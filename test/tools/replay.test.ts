@@ -14,6 +14,16 @@ it.each(['firefox', 'deno'])('a capture replays verified in %s', async (runtime)
   expect(endings(run.result())).toEqual({ 'scene/': true });
 });
 
+it.each([
+  ['chrome', []],
+  ['node', ['--runtime', 'node']],
+])('a capture of a page replays in %s with the flags %j', async (name, flags) => {
+  const folder = scene(scratchFolder(), { runtime: 'chrome' }).write();
+  const run = start(['run', folder, '--quick', '--adapter', 'software', ...flags]);
+  await run.command;
+  expect(run.result().context.general.runtime.name).toBe(name);
+});
+
 it('in a remote browser, ab catches an edit of a colour', async () => {
   const folder = written();
   const path = join(folder, 'shaders/paint.wgsl');

@@ -56,7 +56,7 @@ export const shardFlag = selecting.value('<k>/<n>', 'Take the k-th of n even par
 export const runtimeFlags = {
   runtime: where.value(
     'node|chrome|firefox|deno|remote',
-    'Where to measure. "remote" is any browser that opens a link. Default: node.',
+    'Where to measure. "remote" is any browser that opens a link. Default: node, or chrome for a page and its captures.',
   ),
   'runtime-path': where.value('<path>', 'The program of chrome, firefox or deno, if it is not on the PATH.'),
   listen: where.value('<address>[:<port>]', 'Where "remote" listens. All but the default, 127.0.0.1, get HTTPS.'),

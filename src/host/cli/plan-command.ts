@@ -10,6 +10,8 @@ import { findSources, type PluginSource } from '../discovery/index.js';
 import { type LoadedPlan, loadPlan } from '../discovery/load-plan.js';
 import type { Runtime } from '../runtimes/runtime.js';
 import { PluginHostCommand } from './base-command.js';
+import { belongsInChrome } from './capture-runtime.js';
+import type { RuntimeFlags } from './open-runtime.js';
 import { readSelection, type RunFlags } from './read-flags.js';
 
 type Parsed = Pick<Interfaces.ParserOutput, 'argv' | 'raw'> & { readonly flags: RunFlags };
@@ -32,6 +34,17 @@ export abstract class PlanCommand extends PluginHostCommand {
       );
     refuseStrayWords(raw);
     return findSources(this.config.dataDir, argv as string[]);
+  }
+
+  /** It fills in `--runtime` for pages and their captures. */
+  protected async runtimeFor({ argv, flags }: { argv: unknown[]; flags: RuntimeFlags }): Promise<Runtime> {
+    if (await belongsInChrome(flags, argv as string[])) {
+      flags.runtime = 'chrome';
+      this.logToStderr(
+        'A capture of a page is replayed in Chrome, where it was made. --runtime chooses another place.',
+      );
+    }
+    return this.runtime(flags);
   }
 
   /** Loads the plugins and selects. Plugins that fail are named on stderr, and make the exit code 1. */

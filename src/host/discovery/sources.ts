@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, extname, join, resolve } from 'node:path';
+import { basename, dirname, extname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../../base/errors.js';
 import { LIMITS } from '../../capture/limits.js';
@@ -46,7 +46,7 @@ export function sourcesAt(label: string): PluginSource[] {
   // Reading it says why it is no capture.
   if (isFile(join(label, CAPTURE_FILE))) return [{ kind: 'file', label, path: resolve(label, CAPTURE_FILE) }];
   throw new UsageError(
-    `${label} is a folder without a capture.json, a package.json or a *.bench.* file, such as blur.bench.ts. Name the plugin files in it.`,
+    `${label} is a folder without a package.json, a capture.json or a *.bench.* file, such as blur.bench.ts. Name the plugin files in it.`,
   );
 }
 
@@ -89,6 +89,13 @@ function fileSource(label: string): PluginSource {
   if (!moduleExtensions.includes(extname(path)) && !isShaderPath(path)) {
     throw new UsageError(
       `${label} is not a plugin file or a shader. Its name must end in one of ${moduleExtensions.join(', ')}, .wgsl.`,
+    );
+  }
+  const capture = isShaderPath(path) && basename(dirname(path)) === 'shaders' && captureAt(dirname(dirname(path)));
+  if (capture) {
+    throw new UsageError(
+      `${label} is a shader of a capture. Name the capture's folder, ${relative('', dirname(capture)) || '.'}, to run it ` +
+        'with its own data. To run it alone on generated data, copy it elsewhere.',
     );
   }
   return { kind: 'file', label, path };

@@ -46,7 +46,7 @@ export function verdictText({ verdict, params, reason, search }: TunedGroup): st
 function variantLine({ params, speedup, final }: VariantRecord): string {
   const { score, min, mean, max } = final?.speedup ?? speedup ?? {};
   const figures = [score, min, mean, max].map((figure) => figure?.toFixed(3) ?? '');
-  return tableLine([...figures, final ? `±${final.noise.toFixed(3)}` : 'no final'], paramsText(params));
+  return tableLine([...figures, final ? `±${final.noise.toFixed(3)}` : 'one run'], paramsText(params));
 }
 
 function tableLine(cells: readonly string[], last: string): string {

@@ -1,3 +1,4 @@
+import type { Tuning } from '../../api/benchmark.js';
 import type { Params } from '../../api/params.js';
 import { UsageError } from '../../base/errors.js';
 import { type Plan, settingsOf } from '../../plan/plan.js';
@@ -5,11 +6,12 @@ import { recordOf } from '../../plan/setting.js';
 import { SETTINGS } from '../../plan/settings-table.js';
 import type { GivenSettings } from '../../plan/settings.js';
 import type { Machine } from '../../protocol/machine.js';
+import { ownParams } from '../../protocol/own-params.js';
 import { deviceText, runtimeName } from '../../results/model.js';
 import type { SpaceCounts } from './format.js';
 import { type Group, groupsOf, paramsProblem } from './groups.js';
 import { narrow, parseBaseline } from './overrides.js';
-import { Space } from './space.js';
+import { paramsText, Space } from './space.js';
 import type { Task } from './tune-group.js';
 
 /** What the user asked to tune. It is checked as far as it can be without a GPU. */
@@ -40,14 +42,17 @@ export function requestOf(plan: Plan, flags: { param?: string[]; baseline?: stri
   return request;
 }
 
-function spaceOf(group: Group, limits?: GPUSupportedLimits): Space {
-  return new Space(group.ranges, (params) => group.allows(params, limits));
+/** Without `--baseline`, the default is what variants must beat, and so is no variant. */
+function spaceOf(group: Group, baseline: Params, limits?: GPUSupportedLimits): Space {
+  const own = Object.keys(baseline).length === 0 && ownParams.get(group.example.benchmark.tuning as Tuning);
+  const isDefault = (params: Params): boolean => !!own && paramsText(params) === paramsText(own);
+  return new Space(group.ranges, (params) => !isDefault(params) && group.allows(params, limits));
 }
 
 /** Without a GPU, so its limits may rule out more. */
-export function countSpaces({ groups }: TuneRequest): SpaceCounts[] {
+export function countSpaces({ groups, baseline }: TuneRequest): SpaceCounts[] {
   return groups.map((group) => {
-    const space = spaceOf(group);
+    const space = spaceOf(group, baseline);
     return {
       id: group.id,
       rows: group.rows.length,
@@ -76,7 +81,7 @@ export function tasksOf(request: TuneRequest, plan: Plan, given: GivenSettings, 
     return {
       id: group.id,
       rows: group.rows,
-      space: spaceOf(group, limits),
+      space: spaceOf(group, request.baseline, limits),
       baseline: request.baseline,
       start: benchmark.tuning?.start,
       compilesAhead: Boolean(benchmark.compileAhead && benchmark.tuning?.sharesSetUp),

@@ -406,7 +406,7 @@ export interface Row {
    * Items: One kernel.
    */
   kernels?: {
-    /** The pipeline's label, or else the debug group's, the module's or the pass's, or else the entry point. The start of `shader` follows an entry point, and a label that two kernels share. */
+    /** The pipeline's label, or else the debug group's, the module's or the pass's, or else the entry point, which in a capture follows its file's name. The start of `shader` follows an entry point alone, and a label that two kernels share. */
     label: string;
     /** Its dispatches, or its render passes, in one call. */
     calls: number;

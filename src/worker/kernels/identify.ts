@@ -2,7 +2,7 @@ import { groupBy } from '../../base/group-by.js';
 import { withHash } from '../../results/kernel-labels.js';
 import type { Pass } from '../observe/call-log.js';
 import type { Launch } from '../observe/launches.js';
-import { entryPointOf, factsOf, type Pipeline, stageEntryOf } from '../observe/registry.js';
+import { entryPointOf, factsOf, type Pipeline, shaderFiles, stageEntryOf } from '../observe/registry.js';
 import { essenceOf, hashOf } from './shader-hash.js';
 
 /** The dispatches of one shader under one name, or the render passes that are alike in both. */
@@ -38,6 +38,15 @@ function givenName(pass: Recorded, launches: readonly Launch[], pipelines: reado
   return pass.label || pass.debugGroups.at(-1) || (first && `${first} and ${pipelines.length - 1} more`);
 }
 
+/** In a capture it names the file to edit. */
+function madeUpName([first, ...others]: readonly Pipeline[], shader: string): string {
+  if (!first) return 'render pass';
+  const [module, entryPoint = ''] = [factsOf(first)?.stages.at(-1)?.module, entryPointOf(first)];
+  const file = module && shaderFiles.get(module);
+  if (!file) return withHash(entryPoint, shader);
+  return `${file}:${entryPoint}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+}
+
 /** Sorts the passes of a call into kernels, in the order of their first use. */
 export class KernelList {
   readonly #kernels = new Map<string, Kernel>();
@@ -49,9 +58,7 @@ export class KernelList {
       const pipelines = [...new Set(launches.flatMap(({ pipeline }) => pipeline ?? []))];
       const shaders = [...new Set(pipelines.map(shaderOf))].sort();
       const shader = shaders.length === 1 ? (shaders[0] as string) : hashOf(shaders);
-      const [first] = pipelines;
-      const label =
-        givenName(pass, launches, pipelines) || (first ? withHash(entryPointOf(first) ?? '', shader) : 'render pass');
+      const label = givenName(pass, launches, pipelines) || madeUpName(pipelines, shader);
       const kernel = this.#kernels.get(shader + label) ?? { label, shader, pipelines, calls: [] };
       this.#kernels.set(shader + label, kernel);
       kernel.calls.push(launches);

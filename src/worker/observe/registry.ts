@@ -45,6 +45,9 @@ const dynamics = new WeakMap<GPUBindGroupLayout, number[]>();
 const views = new WeakMap<object, Region>();
 const groups = new WeakMap<GPUBindGroup, readonly GroupEntry[]>();
 
+/** The name of the file that a capture's shader is in. */
+export const shaderFiles = new WeakMap<GPUShaderModule, string>();
+
 export const codeOf = (module: GPUShaderModule): string => sources.get(module) ?? '';
 export const factsOf = (pipeline: Pipeline): PipelineFacts | undefined => pipelines.get(pipeline);
 /** For what stands in for a pipeline that is on no device. */

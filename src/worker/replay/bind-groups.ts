@@ -9,7 +9,9 @@ export interface Entry {
 }
 
 export interface RecordedStage extends Omit<Stage, 'module'> {
+  /** Of its module. */
   readonly label: string;
+  readonly file: string;
 }
 
 /** A bind group's entries, and the buffers and textures that a shader may read and write through them. */
@@ -37,7 +39,14 @@ export function stagesOf({ objects, shaders }: Source, pipeline: number, isAsCap
     if (!stage || module?.kind !== 'shaderModule') return [];
     const { code = '', captured = code } = shaders[module.file] ?? {};
     const { entryPoint, constants = {} } = stage;
-    return { kind, label: module.label ?? '', code: isAsCaptured ? captured : code, entryPoint, constants };
+    return {
+      kind,
+      label: module.label ?? '',
+      file: module.file,
+      code: isAsCaptured ? captured : code,
+      entryPoint,
+      constants,
+    };
   });
 }
 

@@ -6,6 +6,7 @@ import { type Kernel, KernelList } from '../kernels/identify.js';
 import { noteFacts, type Pipeline, type PipelineFacts } from '../observe/registry.js';
 import type { Action } from './actions.js';
 import { stagesOf } from './bind-groups.js';
+import { inFile } from './objects.js';
 
 const MOST_LISTED = 30;
 
@@ -22,7 +23,10 @@ function kernelsOf(
     if (known) return known;
     const pipeline = { label: (objects[index] as CapturedPlain).descriptor.label ?? '' } as Pipeline;
     const stages = stagesOf({ objects, shaders: recording.shaders }, index, isAsCaptured);
-    const withModules = stages.map((stage) => ({ ...stage, module: { label: stage.label } as GPUShaderModule }));
+    const withModules = stages.map((stage) => ({
+      ...stage,
+      module: inFile({ label: stage.label } as GPUShaderModule, stage.file),
+    }));
     noteFacts(pipeline, { stages: withModules } as Partial<PipelineFacts> as PipelineFacts);
     standIns.set(index, pipeline);
     return pipeline;

@@ -8,6 +8,7 @@ import {
   isReference,
 } from '../../protocol/capture.js';
 import type { Recording } from '../../protocol/recording.js';
+import { shaderFiles } from '../observe/registry.js';
 import type { Storage } from '../outputs/uses.js';
 import { Skip } from '../row/errors.js';
 import type { GroupFacts } from './bind-groups.js';
@@ -30,6 +31,12 @@ const CREATORS = {
 
 /** Such a texture has no memory, so it holds nothing before a pass or after it. */
 export const isTransient = ({ descriptor }: CapturedTexture): boolean => (descriptor.usage & TRANSIENT_ATTACHMENT) > 0;
+
+/** Notes the module's file, after which a kernel without a label is named. */
+export function inFile(module: GPUShaderModule, file: string): GPUShaderModule {
+  shaderFiles.set(module, file.replace('shaders/', ''));
+  return module;
+}
 
 export function record(encoder: GPUCommandEncoder | GPURenderBundleEncoder, calls: readonly Call[]): void {
   let target = encoder as unknown as Methods;
@@ -109,11 +116,10 @@ export class Objects {
         return createStorage(device, object, this.written.has(index));
       case 'view':
         return (this.#made[object.texture.$] as GPUTexture).createView(object.descriptor);
-      case 'shaderModule':
-        return device.createShaderModule({
-          label: object.label ?? '',
-          code: this.recording.shaders[object.file]?.code ?? '',
-        });
+      case 'shaderModule': {
+        const code = this.recording.shaders[object.file]?.code ?? '';
+        return inFile(device.createShaderModule({ label: object.label ?? '', code }), object.file);
+      }
       case 'layoutOfPipeline':
         return (this.#made[object.pipeline.$] as GPUComputePipeline).getBindGroupLayout(object.group);
       case 'renderBundle': {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../../base/errors.js';
 import { MiB } from '../../../base/units.js';
@@ -34,6 +34,14 @@ export class CaptureFolder {
     const { path, size } = this.find(name);
     if (size > mostBytes) this.#refuse(name, `is larger than the limit of ${mostBytes / MiB} MiB.`);
     return this.#attempt(name, () => readFileSync(path));
+  }
+
+  /** The files in one of its folders, by their paths in it. */
+  list(name: string): string[] {
+    const path = this.#attempt(name, () => realpathSync(join(this.root, name)));
+    return isWithin(this.root, path)
+      ? this.#attempt(name, () => readdirSync(path)).map((file) => `${name}/${file}`)
+      : [];
   }
 
   /** Gives its real path. */

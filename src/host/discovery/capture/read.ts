@@ -1,3 +1,5 @@
+import { closest } from 'fastest-levenshtein';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../../base/errors.js';
 import { groupBy } from '../../../base/group-by.js';
@@ -30,6 +32,18 @@ const codeOf = (bytes: Uint8Array): string => decodeText(bytes).replace(/\r\n?/g
 /** What an editor or git does to a file by itself is no edit. */
 const linesOf = (code: string): string[] => code.split('\n').flatMap((line) => line.trimEnd() || []);
 
+function refuseRenamed(folder: CaptureFolder, modules: readonly CapturedShader[]): void {
+  const [wanted, found] = [new Set(modules.map(({ file }) => file)), modules.length > 0 ? folder.list('shaders') : []];
+  const strays = found.filter((file) => !wanted.has(file));
+  // The file system may spell a name in another way, and still find it.
+  const missing = [...wanted].find((file) => strays.length > 0 && !existsSync(join(folder.root, file)));
+  if (!missing) return;
+  const [lost, stray] = [missing, closest(missing, strays)].map((file) => join(folder.label, file));
+  throw new UsageError(
+    `${lost} is missing, and ${stray} is no shader of the capture. If you renamed it, rename it back.`,
+  );
+}
+
 function shadersOf(folder: CaptureFolder, { objects, data }: Capture): Map<string, ShaderText> {
   const modules = objects.filter((object) => object.kind === 'shaderModule');
   const distinct = [...new Map(modules.map((module) => [module.file, module])).values()];
@@ -37,6 +51,7 @@ function shadersOf(folder: CaptureFolder, { objects, data }: Capture): Map<strin
     throw new UsageError(`${folder.label} has more shaders than the limit of ${limit}.`);
   };
   if (distinct.length > LIMITS.shaderFiles) refuse(`${LIMITS.shaderFiles} files`);
+  refuseRenamed(folder, distinct);
   const sizes = distinct.map(({ file, captured }) => Math.max(captured[2], folder.find(file).size));
   if (sizes.reduce((sum, size) => sum + size, 0) > LIMITS.allShaderBytes) refuse(`${LIMITS.allShaderBytes / MiB} MiB`);
 
