@@ -5,6 +5,7 @@ import { sleep } from '../../base/sleep.js';
 
 /** An editor saves in several steps, and a formatter may follow. */
 const SETTLE_MS = 50;
+const HANDOVER_MS = 1000;
 const IMPORTABLE = /\.([cm]?[jt]s|wgsl|json)$/;
 
 /** What the measuring of a version ends with when a newer one has been saved. */
@@ -37,7 +38,8 @@ export class Saves {
         watcher.on('error', () => this.#notice(folder)),
       );
     }
-    for (const watcher of earlier) watcher.close();
+    // On Windows a new watcher hears nothing of what the old one has yet to deliver.
+    for (const watcher of earlier.map((each) => each.unref())) setTimeout(() => watcher.close(), HANDOVER_MS).unref();
   }
 
   /** For files that were followed only some time after they were read. */
@@ -54,7 +56,7 @@ export class Saves {
   }
 
   close(): void {
-    this.follow([], false);
+    for (const watcher of this.#watchers.values()) watcher.close();
   }
 
   #notice(path: string): void {
