@@ -67,7 +67,8 @@ export function input(
   }
   if (kind === 6) return guarded(draft, draft.random(type, length, look));
   if (kind === 7) return iterator('constantIterator', type, length, named(type), literal(valueOf(type, dice)));
-  if (kind === 8 && INTEGERS.includes(type))
+  // The library refuses to count past the end of a narrower type.
+  if (kind === 8 && INTEGERS.includes(type) && type.size >= 4)
     return iterator('countingIterator', type, length, named(type), literal(dice.below(100)));
   return draft.random(type, length, look);
 }

@@ -1,9 +1,12 @@
 // The cases of "primbench selftest", on a library that can be made to go wrong.
 import { beforeEach, expect, test, vi } from 'vitest';
+import { callOf, isRefusal } from '../../plugins/selftest/call.js';
 import { caseOf } from '../../plugins/selftest/cases.js';
 import selftest from '../../plugins/selftest/plugin.js';
 import * as real from '../../primitives/src/index.js';
 import { SIGNATURES } from '../../primitives/src/iterators/signatures.js';
+import { ALL_CASES } from '../../primitives/test/support/elements.js';
+import { mockDevice } from '../../primitives/test/support/mock-device.js';
 import { runPlugin } from '../support/built-ins.js';
 
 const fault = vi.hoisted(() => ({ instead: undefined }));
@@ -34,6 +37,24 @@ test('the cases differ, and use every algorithm, option and iterator', () => {
 test('the seed and the number alone decide a case', () => {
   expect(caseOf(5, 49).text).toBe(textsOf(5, 50)[49]);
   expect(new Set([...textsOf(5, 50), ...textsOf(6, 50)]).size).toBe(100);
+});
+
+test('every case is a valid call, and few ask more than a default device allows', () => {
+  const { device } = mockDevice('default');
+  const [count, errors] = [ALL_CASES ? 3000 : 100, []];
+  for (let number = 1000; number < 1000 + count; number++) {
+    const each = caseOf(1, number);
+    const made = new Map(
+      each.vectors.map((one) => [one, new real.DeviceVector(device, one.type, one.start + one.length)]),
+    );
+    try {
+      callOf(each, (one) => made.get(one).begin().plus(one.start))(device.createCommandEncoder());
+    } catch (error) {
+      errors.push(isRefusal(error) ? undefined : `${number}: ${error}`);
+    }
+  }
+  expect(errors.filter(Boolean)).toEqual([]);
+  expect(errors.length).toBeLessThan(count / 4);
 });
 
 const plainFill = textsOf(1).findIndex((text) => /^fill\(v0, \+\d{2,4}, .*\)\nv0 .* × [iu]\d\d+\b.*$/.test(text));

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { ExitCode, PrimbenchError } from '../../base/errors.js';
 import { type Planned, settingsOf } from '../../plan/plan.js';
@@ -58,6 +59,8 @@ export async function runSelftest(options: SelftestOptions): Promise<void> {
     options.onCase({ number: Number(meta.case), text: String(meta.cfg), ending });
   const trouble = new AbortController();
   const signal = AbortSignal.any([options.signal, trouble.signal]);
+  // Every worker listens to it.
+  setMaxListeners(0, signal);
   const start = (): Promise<Supervisor> => Supervisor.start(plan, { runtime, adapter, signal, log });
 
   async function work(supervisor: Supervisor): Promise<void> {
