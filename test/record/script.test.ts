@@ -115,6 +115,13 @@ test('the work of a device that was destroyed is no part of a frame', async () =
   expect([submitsIn(made), made.omitted]).toEqual([1, []]);
 });
 
+test('run points to capture for a script that is no plugin', async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'mine.mjs'), 'navigator.gpu.getPreferredCanvasFormat();');
+  const { exitCode, stderr } = await inProcess(['run', 'mine.mjs'], { cwd });
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('capture it: primbench capture mine.mjs')]);
+});
+
 test('a script outside any package may require webgpu, and be in TypeScript', async () => {
   const cwd = scratchFolder();
   const code = `const { create } = require('webgpu');

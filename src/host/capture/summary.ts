@@ -38,11 +38,9 @@ export function contentsOf(capture: Capture): string {
 }
 
 export function summaryOf(capture: Capture, out: string): string {
-  // Where it ran, a replay is checked most closely.
-  const replayed = shellWord(out) + (capture.runtime === 'chrome' ? ' --runtime chrome' : '');
   return [
     `${contentsOf(capture)} Saved to ${out}.`,
-    `  Measure it:   primbench run ${replayed} --profile`,
-    `  Try an edit:  primbench ab ${replayed} --watch, and change a file in ${join(out, 'shaders')}`,
+    `  Measure it:   primbench run ${shellWord(out)} --profile`,
+    `  Try an edit:  primbench ab ${shellWord(out)} --watch, and change a file in ${join(out, 'shaders')}`,
   ].join('\n');
 }

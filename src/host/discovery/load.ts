@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from '../../api/plugin.js';
@@ -53,10 +54,17 @@ export async function loadPlugins(
     } catch (error) {
       // A shader or a capture is data, so a mistake in it is bad input.
       if (error instanceof UsageError && (isShaderPath(source.path) || isCapturePath(source.path))) throw error;
-      failures.push({ source, reason: loadFailureOf(error, source) });
+      failures.push({ source, reason: loadFailureOf(error, source) + (await hintAtCapture(source)) });
     }
   }
   return { loaded, failures };
+}
+
+/** A script that exports nothing is a program, and fails as a plugin in many ways. */
+async function hintAtCapture({ kind, path, origin, label }: PluginSource): Promise<string> {
+  const code = kind === 'file' ? await readFile(origin?.entry ?? path, 'utf8').catch(() => '') : '';
+  const isProgram = /webgpu|\.gpu\b/i.test(code) && !/\bexports?\b|definePlugin/.test(code);
+  return isProgram ? `\nTo measure a script that is no plugin, capture it: primbench capture ${label}` : '';
 }
 
 /** Two captures of one program are one row. */
