@@ -20,6 +20,13 @@ async function serve(answer) {
   return { server, origin: `http://127.0.0.1:${server.address().port}` };
 }
 
+function serveFixture(url, response) {
+  const name = /^\/(canvas\.(html|mjs))/.exec(url)?.[1];
+  if (!name) return response.writeHead(404).end();
+  response.writeHead(200, { 'content-type': name.endsWith('html') ? 'text/html' : 'text/javascript' });
+  response.end(readFileSync(program(name)));
+}
+
 /** The size of frame.png, and the colours of its left and right half. */
 function pictureIn(folder) {
   const { width, height, data } = decode(readFileSync(join(folder, 'frame.png')));
@@ -47,14 +54,19 @@ test.each([
   expect(pictureIn(folder)).toEqual([64, 32, ORANGE, [0, 0, 100]]);
 });
 
+test('frames wait for what the page downloads', async () => {
+  const { origin } = await serve(({ url }, response) =>
+    url === '/slow' ? setTimeout(() => response.end('200'), 2000) : serveFixture(url, response),
+  );
+  const { folder } = await capture(`${origin}/canvas.html?loading`);
+  expect(pictureIn(folder)).toEqual([64, 32, ORANGE, [0, 0, 200]]);
+});
+
 test("a page that is given to run is captured first, and nothing stays of it or of its URL's secrets", async () => {
   const { origin } = await serve(({ url, headers }, response) => {
     if (headers.authorization !== `Basic ${btoa('me:hunter2')}`)
       return response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
-    const name = /^\/(canvas\.(html|mjs))/.exec(url)?.[1];
-    if (!name) return response.writeHead(404).end();
-    response.writeHead(200, { 'content-type': name.endsWith('html') ? 'text/html' : 'text/javascript' });
-    response.end(readFileSync(program(name)));
+    serveFixture(url, response);
   });
   const [cwd, temporary] = [scratchFolder(), scratchFolder()];
   const args = [

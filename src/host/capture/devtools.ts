@@ -16,7 +16,7 @@ interface Message {
  */
 export class DevTools {
   readonly #answers = new Map<number, (message: Message) => void>();
-  readonly #listeners = new Map<string, Listener>();
+  readonly #listeners = new Map<string, Listener[]>();
   #lastId = 0;
 
   constructor(
@@ -40,7 +40,7 @@ export class DevTools {
   }
 
   on(event: string, listener: Listener): void {
-    this.#listeners.set(event, listener);
+    this.#listeners.set(event, [...(this.#listeners.get(event) ?? []), listener]);
   }
 
   /** A target may be gone at any time, and then the answer is nothing. */
@@ -52,7 +52,8 @@ export class DevTools {
 
   #receive(message: Message): void {
     const { id, method = '', params, sessionId = '' } = message;
-    if (id === undefined) return this.#listeners.get(method)?.(params as never, sessionId);
+    for (const listener of this.#listeners.get(method) ?? []) listener(params as never, sessionId);
+    if (id === undefined) return;
     this.#answers.get(id)?.(message);
     this.#answers.delete(id);
   }

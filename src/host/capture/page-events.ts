@@ -1,5 +1,6 @@
 // What a page's errors and requests tell the watcher.
 import type { DevTools } from './devtools.js';
+import type { Downloads } from './downloads.js';
 import { failure } from './endings.js';
 import type { Watcher } from './watcher.js';
 
@@ -17,6 +18,38 @@ interface Request {
 
 /** The others are streams, or nothing that a scene is made of. */
 const AWAITED = ['Document', 'Script', 'Fetch', 'XHR', 'Image', 'Stylesheet', 'Font'];
+
+/** A response that the page does not read never finishes, so one that has been silent this long counts as over. */
+const SILENT_MS = 2000;
+
+function followRequests(devTools: DevTools, downloads: Downloads): void {
+  const awaited = new Map<string, NodeJS.Timeout | undefined>();
+  const underWay = new Set<string>();
+  function set(id: string, isUnderWay: boolean): void {
+    clearTimeout(awaited.get(id));
+    underWay[isUnderWay ? 'add' : 'delete'](id);
+    downloads.set(underWay.size > 0);
+  }
+  devTools.on('Network.requestWillBeSent', ({ requestId, type = '' }: Request) => {
+    if (!AWAITED.includes(type)) return;
+    set(requestId, true);
+    awaited.set(requestId, undefined);
+  });
+  for (const event of ['responseReceived', 'dataReceived']) {
+    devTools.on(`Network.${event}`, ({ requestId }: Request) => {
+      if (!awaited.has(requestId)) return;
+      set(requestId, true);
+      downloads.received();
+      awaited.set(requestId, setTimeout(() => set(requestId, false), SILENT_MS).unref());
+    });
+  }
+  for (const event of ['loadingFinished', 'loadingFailed']) {
+    devTools.on(`Network.${event}`, ({ requestId }: Request) => {
+      set(requestId, false);
+      awaited.delete(requestId);
+    });
+  }
+}
 
 /** `shown` takes out of a text what should not be printed. */
 export function followPage(devTools: DevTools, watcher: Watcher, shown: (text: string) => string): void {
@@ -52,17 +85,5 @@ export function followPage(devTools: DevTools, watcher: Watcher, shown: (text: s
       ),
     ),
   );
-
-  const underWay = new Set<string>();
-  devTools.on('Network.requestWillBeSent', ({ requestId, type = '' }: Request) => {
-    if (AWAITED.includes(type)) watcher.downloads.set(underWay.add(requestId).size > 0);
-  });
-  const ended = ({ requestId }: Request): void =>
-    void (underWay.delete(requestId) && watcher.downloads.set(underWay.size > 0));
-  devTools.on('Network.loadingFinished', ended);
-  devTools.on('Network.loadingFailed', ended);
-  devTools.on(
-    'Network.dataReceived',
-    ({ requestId }: Request) => underWay.has(requestId) && watcher.downloads.received(),
-  );
+  followRequests(devTools, watcher.downloads);
 }
