@@ -8,9 +8,10 @@ import type { Order } from '../../protocol/recorder.js';
 import { Recorder } from '../../recorder/recorder.js';
 import { adapterNames, chooseAdapter } from './adapters.js';
 import * as webgpu from './recorded-webgpu.js';
+import { resolve } from './recorder-hooks.js';
 
 const tell = (said: ScriptMessage['primbench']): Promise<unknown> =>
-  new Promise((resolve) => process.send?.({ primbench: said }, resolve));
+  new Promise((sent) => process.send?.({ primbench: said }, sent));
 
 let hasEnded = false;
 
@@ -37,9 +38,12 @@ function onScriptEnd(end: () => void): void {
   };
 }
 
-/** Node's hooks do not cover `require`. */
 function lendWebGpu(): void {
-  register('./recorder-hooks.js', import.meta.url);
+  // Node 26 deprecates `register`.
+  if (parseInt(process.versions.node) >= 26)
+    (Reflect.get(Module, 'registerHooks') as (hooks: object) => void)({ resolve });
+  else register('./recorder-hooks.js', import.meta.url);
+  // Its hooks do not cover `require`.
   const load = Reflect.get(Module, '_load') as (...args: unknown[]) => unknown;
   Reflect.set(Module, '_load', (...args: unknown[]) => (args[0] === 'webgpu' ? webgpu : load.apply(Module, args)));
 }
