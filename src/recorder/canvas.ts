@@ -20,11 +20,14 @@ export class Canvases {
   /** Whether one is configured, and none has been drawn to. */
   areBlank: boolean | undefined;
   readonly #surfaces = new WeakMap<object, Surface>();
+  /** Images that were made from a canvas whose picture is hidden. */
+  readonly #copies = new WeakSet<object>();
   readonly #contexts = new WeakMap<Resource, GPUCanvasContext>();
 
   constructor(
     private readonly isShown: boolean,
     private readonly frame: () => number,
+    private readonly omitted: Set<string>,
   ) {}
 
   install(): void {
@@ -45,6 +48,7 @@ export class Canvases {
       const surface = this.#surfaces.get(context.canvas);
       return surface ? this.#currentTexture(context, surface) : get();
     });
+    if (!this.isShown) this.#followCopies();
   }
 
   /** Comes after a submit that drew to a canvas's texture. */
@@ -62,9 +66,33 @@ export class Canvases {
     );
   }
 
-  /** Whether an image is a canvas whose picture went to a texture alone. */
-  isHidden(image: object): boolean {
-    return !this.isShown && this.#surfaces.has(image);
+  /** Comes before WebGPU reads an image. */
+  noteRead(image: object): void {
+    if (this.#isHidden(image))
+      this.omitted.add('An image that was copied from a WebGPU canvas is blank. With --headed it has its picture.');
+  }
+
+  /** Whether an image is, or was made from, a canvas whose picture went to a texture alone. */
+  #isHidden(image: object): boolean {
+    return !this.isShown && (this.#surfaces.has(image) || this.#copies.has(image));
+  }
+
+  #followCopies(): void {
+    const follow = <Copy extends object>(image: object, copy: Copy): Copy => {
+      if (this.#isHidden(image)) this.#copies.add(copy);
+      return copy;
+    };
+    for (const type of ['CanvasRenderingContext2D', 'OffscreenCanvasRenderingContext2D']) {
+      wrap<{ canvas: object }, [object]>(type, 'drawImage', ({ canvas }, args, draw) => {
+        follow(args[0], canvas);
+        return draw(...args);
+      });
+    }
+    wrap<object, [], object>('OffscreenCanvas', 'transferToImageBitmap', (canvas, _, take) => follow(canvas, take()));
+    type Create = (image: object, ...rest: unknown[]) => Promise<object>;
+    const create = (Reflect.get(globalThis, 'createImageBitmap') as Create | undefined)?.bind(globalThis);
+    const createImageBitmap: Create = async (image, ...rest) => follow(image, await (create as Create)(image, ...rest));
+    if (create) Object.assign(globalThis, { createImageBitmap });
   }
 
   #currentTexture(context: GPUCanvasContext, surface: Surface): GPUTexture {

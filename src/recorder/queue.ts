@@ -13,7 +13,6 @@ import { usesOf } from './uses.js';
 export interface Keeper {
   readonly isOver: boolean;
   readonly canvases: Canvases;
-  readonly omitted: Set<string>;
   takeOf(device: GPUDevice): Take | undefined;
   ignores(device: GPUDevice): boolean;
   submitted(canvases: readonly Resource[]): void;
@@ -49,8 +48,7 @@ function wrapWrites(recorder: Keeper): void {
   type CopyImage = Parameters<GPUQueue['copyExternalImageToTexture']>;
   wrap<GPUQueue, CopyImage>('GPUQueue', 'copyExternalImageToTexture', (_, args, real) => {
     const [[{ source }, to, size], call] = [args, () => real(...args)];
-    if (recorder.canvases.isHidden(source))
-      recorder.omitted.add('An image that was copied from a WebGPU canvas is blank. With --headed it has its picture.');
+    recorder.canvases.noteRead(source);
     write(to.texture, call, (take, resource) => take.writeTexture(resource, boxOf(to, size), call));
   });
 }

@@ -27,7 +27,7 @@ export class Recorder implements Keeper {
   /** Once it has its frames, the program can no longer change or await anything on the GPU. */
   isOver = false;
   readonly canvases: Canvases;
-  readonly omitted = new Set<string>();
+  readonly #omitted = new Set<string>();
   readonly #frames: Frames;
   readonly #devices = new Map<GPUDevice, Device>();
   readonly #destroyed = new WeakSet<object>();
@@ -59,7 +59,7 @@ export class Recorder implements Keeper {
       () => this.#frameEnded(),
     );
     this.#frames.install();
-    this.canvases = new Canvases(isShown, () => this.#frameCount);
+    this.canvases = new Canvases(isShown, () => this.#frameCount, this.#omitted);
     this.canvases.install();
     wrapDevices(
       adapter,
@@ -189,7 +189,7 @@ export class Recorder implements Keeper {
     this.isOver = true;
     for (const other of others) {
       other.drop();
-      this.omitted.add(`The ${other.commandCount} commands of another device, since a capture holds one device.`);
+      this.#omitted.add(`The ${other.commandCount} commands of another device, since a capture holds one device.`);
     }
     this.link.report({ type: 'saving' });
     this.#save(take, hasLoop).catch((error: unknown) => this.#fail('unreadable', messageOf(error)));
@@ -203,7 +203,7 @@ export class Recorder implements Keeper {
     const frames = hasLoop ? { skip: this.#skip, frames: this.settings.frames } : { frames: 1 };
     this.link.report({
       type: 'done',
-      recorded: { ...device, ...frames, omitted: [...this.omitted, ...omitted], ...lists },
+      recorded: { ...device, ...frames, omitted: [...this.#omitted, ...omitted], ...lists },
     });
   }
 }

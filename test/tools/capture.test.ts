@@ -54,6 +54,11 @@ test.each([
   expect(pictureIn(folder)).toEqual([64, 32, ORANGE, [0, 0, 100]]);
 });
 
+test("a canvas's picture that comes back through a 2D canvas and a bitmap is named as missing", async () => {
+  const { stderr, folder } = await capture(`${program('canvas.html')}?copied`, '--idle', '1');
+  expect(captureIn(folder).omitted, stderr).toEqual([expect.stringContaining('copied from a WebGPU canvas')]);
+});
+
 test('frames wait for what the page downloads', async () => {
   const { origin } = await serve(({ url }, response) =>
     url === '/slow' ? setTimeout(() => response.end('200'), 2000) : serveFixture(url, response),
