@@ -1,4 +1,4 @@
-// Works round two faults of FXC, the older compiler of Direct3D.
+// Works round the faults of FXC, the older compiler of Direct3D.
 
 /**
  * FXC keeps a barrier only if the code just before it and just after it share a workgroup
@@ -15,14 +15,13 @@ function withKeptBarriers(code: string): string {
   const kept = code
     .replaceAll('workgroupBarrier', 'pb_barrier')
     .replace(/.*workgroupUniformLoad\(/g, 'pb_barrier(); pb_barrier(); $&')
+    // After a shuffle that stores the same large value again, it would drop every barrier.
+    .replaceAll('_lanes[thread', '$& + pb_seen')
     .replace('work(workgroup.x);', `$& if (pb_seen != 0u) { ${store}; }`);
   return `${kept}
 var<workgroup> pb_kept: atomic<u32>;
 var<private> pb_seen: u32;
-fn pb_barrier() {
-  if (parameters.${parameter} == 0xffffffffu) { pb_seen |= atomicLoad(&pb_kept); }
-  workgroupBarrier();
-}`;
+fn pb_barrier() { if (parameters.${parameter} == 0xffffffffu) { pb_seen |= atomicLoad(&pb_kept); } workgroupBarrier(); }`;
 }
 
 /** Where FXC sees that `x` is odd, it takes `x % 4` for 1 in an index or a product. It gets these forms right. */

@@ -4,6 +4,8 @@ import * as host from './on-host.js';
 
 const { countingIterator, discardIterator, u32 } = library;
 const deterministic = (options) => ({ ...options, deterministic: true });
+const halved = (options, length) => ({ ...options, deviceCount: library.constantIterator(u32, length >> 1) });
+const firstHalf = (items) => items.slice(0, items.length >> 1);
 const segmentsOf = (length) => Math.ceil(length / 3) || 1;
 
 /**
@@ -91,6 +93,11 @@ export const CALLS = {
     call: ({ range, next, options }) => library.selectIf(...range, range[1], next(u32), 'x < 2', options),
     writes: (_, x) => host.counted(x.filter((item) => item < 2)),
   },
+  'selectIf with a deviceCount': {
+    call: ({ range, next, length, options }) =>
+      library.selectIf(...range, next(), next(u32), 'x < 2', halved(options, length)),
+    writes: (_, x) => [x, ...host.counted(firstHalf(x).filter((item) => item < 2))],
+  },
   selectFlagged: {
     call: ({ range, next, options }) => library.selectFlagged(...range, next(library.u8), next(), next(u32), options),
     writes: (_, x, flags) => [x, flags, ...host.counted(x.filter((_, at) => flags[at]))],
@@ -123,6 +130,10 @@ export const CALLS = {
     call: ({ range, next, options }) => library.sortPairs(...range, next(), next(), next(), options),
     writes: (_, x, values) => [x, values, host.sortedBy(x, x), host.sortedBy(x, values)],
   },
+  'sort with a deviceCount': {
+    call: ({ range, next, length, options }) => library.sort(...range, next(), halved(options, length)),
+    writes: (_, x) => [x, host.sortedBy(firstHalf(x), x)],
+  },
   'sortPairs of indices': {
     call: ({ range, next, options }) =>
       library.sortPairs(...range, countingIterator(u32), discardIterator(), next(u32), options),
@@ -142,6 +153,11 @@ export const CALLS = {
     call: ({ range, next, options }) =>
       library.reduceByKey(...range, next(), next(), next(), next(u32), undefined, options),
     writes: host.reducedByKey,
+  },
+  'reduceByKey with a deviceCount': {
+    call: ({ range, next, length, options }) =>
+      library.reduceByKey(...range, next(), next(), next(), next(u32), undefined, halved(options, length)),
+    writes: (type, x, values) => host.reducedByKey(type, firstHalf(x), values),
   },
   'reduceByKey, deterministic': {
     call: ({ range, next, options }) =>

@@ -1,5 +1,5 @@
 // Runs the calls of calls.ts and checks them. It imports no test library, so that any runtime can run it.
-import { DeviceVector, f32, f64, half, i16, u32, u64, u8, Workspace } from '@primbench/primitives';
+import { DeviceVector, f32, f64, half, i16, tuple, u128, u32, u64, u8, Workspace } from '@primbench/primitives';
 import { CALLS, repeatable } from './calls.js';
 
 /** Every call, and for some the types that take other code. Each is a label, a name in `CALLS` and a type. */
@@ -12,6 +12,7 @@ export const CASES = [
   ['partitionIf', u64],
   ['argMin', f32],
   ['inclusiveScan', f64],
+  ['inclusiveScan', tuple(u128, u128, u32)],
   ['reduceByKey', f32],
   ['histogramEven', f32],
   ['histogramRange', u8],
@@ -45,7 +46,7 @@ export async function mistakeIn(device, name, type, length, more = {}) {
     for (const [which, vector] of vectors.entries()) {
       const expected = (at) => written[which]?.[at] ?? contents[which][at];
       const found = await vector.toArray();
-      const at = found.findIndex((item, index) => item !== expected(index));
+      const at = found.findIndex((item, index) => !vector.type.equal(item, expected(index)));
       if (at >= 0) return `Item ${at} of vector ${which} is ${found[at]}, not ${expected(at)}.`;
     }
     return undefined;
