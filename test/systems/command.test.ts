@@ -79,9 +79,9 @@ test('a shader is tuned, and run with what was found', async () => {
   const { cwd, primbench } = workplace();
   await primbench('init', 'smooth.wgsl');
   edit(join(cwd, 'smooth.wgsl'), '32:256:32', '32:64:32');
-  await primbench('tune', 'smooth.wgsl', ...QUICK, '--out', 'tuned.json');
+  await primbench('tune', 'smooth.wgsl', ...QUICK, '--budget', '600', '--out', 'tuned.json');
   await primbench('run', 'smooth.wgsl', ...QUICK, '--tuned', 'tuned.json');
-  expect(readJson(cwd, 'tuned.json').groups).toMatchObject([{ search: { allowed: 2, exhausted: true } }]);
+  expect(readJson(cwd, 'tuned.json').groups).toMatchObject([{ search: { variants: [{ params: { threads: 32 } }] } }]);
   expect(rowsIn(cwd, 'results.json')).toMatchObject([{ meta: { algo: 'smooth' } }]);
 });
 
