@@ -1,10 +1,10 @@
 import { decode } from 'fast-png';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { primbench } from '../support/cli.js';
-import { inProcess } from '../support/command.js';
-import { newUser } from '../support/plugins.js';
+import { inProcess, scripted } from '../support/command.js';
+import { commitAll, newUser } from '../support/plugins.js';
 import { scene, steady } from './builder.js';
 
 function userWith(start = inProcess, build = scene) {
@@ -29,6 +29,18 @@ test('list and validate take a capture, and one that is damaged is bad input to 
     const { exitCode, stderr } = await user.run(command, 'scene');
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('scene/capture.json is truncated')]);
   }
+});
+
+test('git is not run in a capture, whose own repository could name a program', async () => {
+  const { cwd } = userWith();
+  const [folder, mark] = [join(cwd, 'scene'), join(cwd, 'mark')];
+  await commitAll(folder);
+  appendFileSync(join(folder, '.git/config'), `[core]\nfsmonitor = "touch '${mark}'"\n`);
+  for (const from of [cwd, folder, join(folder, 'shaders')]) {
+    const { stdout } = await scripted(['run', folder, '--json'], { cwd: from });
+    expect(JSON.parse(stdout).context.general).not.toHaveProperty('commit_hash');
+  }
+  expect(existsSync(mark)).toBe(false);
 });
 
 test('less needless work keeps the output, and another colour is lost with three pictures, whichever kernel is timed', async () => {

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { formatDuration } from '../../analysis/report/numbers.js';
@@ -7,12 +8,14 @@ import { Interrupted, PrimbenchError } from '../../base/errors.js';
 import { type Planned, settingsOf } from '../../plan/plan.js';
 import type { CommandSettings, GivenSettings } from '../../plan/settings.js';
 import { withParams } from '../../plan/specialization.js';
+import { isCapturePath } from '../../protocol/capture.js';
 import { dryEnding, outcomeOf } from '../../protocol/ending.js';
 import type { Machine } from '../../protocol/machine.js';
 import { type Outcome, type Result, type Revision, withSharedRevision } from '../../results/model.js';
 import { contextOf } from '../../sweep/context.js';
 import { machineWarnings, Sweep } from '../../sweep/sweep.js';
 import type { LoadedPlan } from '../discovery/load-plan.js';
+import { isWithin } from '../discovery/paths.js';
 import { revisionOf } from '../files/git.js';
 import { displayOf, summaryOf, titleOf } from '../runtimes/display.js';
 import type { Runtime } from '../runtimes/runtime.js';
@@ -57,7 +60,7 @@ export async function runPlan(options: RunOptions): Promise<Result> {
   const earlier = resume && outputs.resultFile ? await readEarlier(outputs.resultFile, note) : undefined;
   if (resume && !earlier) table.note(`There is no ${outputs.resultFile?.path} to resume, so the run starts afresh.`);
   runtime.show?.(titleOf('run', plan));
-  const revision = revisionOf([...foldersOf(plan), process.cwd()]);
+  const revision = revisionOf(foldersOf(plan));
   const { fingerprints, refuseEdits: beforeRestart } = codeOf(plan, runtime);
   const log = (line: string): void => table.relay(line);
   return interruptible(async (signal) => {
@@ -78,9 +81,11 @@ export async function runPlan(options: RunOptions): Promise<Result> {
   });
 }
 
-/** Where the user's own plugins are. */
+/** Where the user's own plugins are, and the working folder. A repository within a capture could have git run a program. */
 function foldersOf({ sources }: LoadedPlan): string[] {
-  return sources.flatMap(({ kind, path }) => (kind === 'built-in' ? [] : kind === 'file' ? dirname(path) : path));
+  const own = sources.flatMap(({ kind, path }) => (kind === 'built-in' ? [] : kind === 'file' ? dirname(path) : path));
+  const captures = sources.filter(({ path }) => isCapturePath(path)).map(({ path }) => realpathSync(dirname(path)));
+  return [...own, process.cwd()].filter((folder) => !captures.some((each) => isWithin(each, realpathSync(folder))));
 }
 
 interface Parts {
