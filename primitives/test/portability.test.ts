@@ -81,6 +81,12 @@ describe('FXC', () => {
     ]);
   });
 
+  test('gets no early return from open_tile', async () => {
+    const { device, shaders } = mockDeviceOn('win32');
+    await compileCall(device, 'selectIf with a deviceCount', u32);
+    expect(shaders[0].code.match(/return Opened\(\w*/g)).toEqual(['return Opened(has_work']);
+  });
+
   test('gets at most 4 KiB of workgroup memory to zero in Deno', async () => {
     const device = await (await freshAdapter({}, 'backend=null')).requestDevice();
     onPlatform(device, 'win32', true);

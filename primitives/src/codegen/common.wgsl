@@ -1,6 +1,6 @@
 // The four bytes that start `skip % 4` bytes into `low` and go on in `high`.
 fn pb_funnel(low: u32, high: u32, skip: u32) -> u32 {
-  let shift = skip % 4u * 8u;
+  let shift = (skip & 3u) * 8u;
   return (low >> shift) + high * (2u << (31u - shift));
 }
 

@@ -24,6 +24,15 @@ var<private> pb_seen: u32;
 fn pb_barrier() { if (parameters.${parameter} == 0xffffffffu) { pb_seen |= atomicLoad(&pb_kept); } workgroupBarrier(); }`;
 }
 
-/** Where FXC sees that `x` is odd, it takes `x % 4` for 1 in an index or a product. It gets these forms right. */
-export const forFxc = (code: string): string =>
-  withKeptBarriers(code.replace(/\[(\w+) % (4u|ROW)]/g, '[$1 - $1 / $2 * $2]').replaceAll('% 4u * 8u', '* 8u % 32u'));
+export function forFxc(code: string): string {
+  const reworded = code
+    // Where it sees that `x` is odd, it takes `x % 4` for 1 in an index or a product. It gets these forms right.
+    .replace(/\[(\w+) % (4u|ROW)]/g, '[$1 - $1 / $2 * $2]')
+    .replace('(skip & 3u)', 'skip % 4u')
+    .replaceAll('% 4u * 8u', '* 8u % 32u')
+    // With its early returns, it takes what `open_tile` gives for uninitialised, and refuses the barriers that follow.
+    .replace('-> Opened {', '$& var has_work = true;')
+    .replaceAll('return Opened();', 'has_work = false;')
+    .replace(/(request_states\(tile\);)\s*return Opened\(true/, 'if (has_work) { $1 } return Opened(has_work');
+  return withKeptBarriers(reworded);
+}

@@ -62,7 +62,9 @@ export interface Entries {
 export const entriesOf = (table: Table, key: string): Entries => ({ large: table[key], medium: table[MEDIUM + key] });
 
 /** With fewer tiles than the first two, much of a large GPU stands idle. Up to the third, it has them all at once. */
-const [FEW_TILES, ENOUGH_TILES, MEDIUM_TILES] = [64, 128, 1024];
+const FEW_TILES = 64;
+const ENOUGH_TILES = 128;
+const MEDIUM_TILES = 1024;
 /** Small tiles compile quickest. Beyond this many usual ones, their states would take much memory. */
 const MOST_FOR_SMALL = 8192;
 

@@ -187,14 +187,14 @@ fn last_tile(count: u32) -> u32 {
   return (max(count, 1u) - 1u) / TILE;
 }
 
-// It has no early return. FXC would take its result for uninitialised, and refuse the barriers that depend on it.
 fn open_tile(tile: u32, carry: u32) -> Opened {
+  // The host cannot know which chunks of a long output the carry points into, so it tries each pair that it may.
+  
   let count = count_uniformly(thread);
+  
   item_count = count;
-  {
-    request_states(tile);
-    return Opened(true, count);
-  }
+  request_states(tile);
+  return Opened(true, count);
 }
 
 const DECIDER_ROUNDS = 16u;

@@ -39,7 +39,7 @@ const kernel: Generator<CountShape<EvenShape>> = {
 };
 
 /** Rounding in f32 moves the estimate by less than this share, whichever way a device rounds. */
-const ROUNDING = 2 ** -20;
+const ROUNDING = /* @__PURE__ */ Math.pow(2, -20);
 
 export function evenBinning(type: ElementType, scale: Scale, bins: number): Binning<EvenShape> {
   const { least, greatest, lower, range, exponent } = scale;

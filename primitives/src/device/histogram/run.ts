@@ -21,7 +21,7 @@ export interface Histogram {
 }
 
 /** They fill the least binding that WebGPU promises. */
-const MOST_BINS = 1 << 25;
+const MOST_BINS = 33_554_432;
 
 export function checkHistogram({ input: { type }, count, output, bins }: Histogram): void {
   if ('fields' in type.layout) {

@@ -38,7 +38,7 @@ const BLOCKS_OF_LONG = 16;
 const BLOCKS_JOINED = 4;
 /** The most long segments that could fall to one workgroup, and the most packs that are cheap to read twice. */
 const MOST_OWN = 32;
-const CACHED_PACKS = 1 << 20;
+const CACHED_PACKS = 1_048_576;
 
 export function sharingOf(
   { bs, ppt, ipp, ppl }: SegmentsConfig,

@@ -24,7 +24,7 @@ export interface Segments extends Fold {
 }
 
 /** Of one dispatch, so that their queue fits any device's binding. */
-const MOST_SEGMENTS = 1 << 24;
+const MOST_SEGMENTS = 16_777_216;
 /** The words of queue.wgsl before the first segment. */
 const QUEUE_HEADER = 3;
 

@@ -20,7 +20,7 @@ import type { SortJob } from './job.js';
 const binsOf = ({ size }: ElementType): number => 256 ** size;
 
 /** Fewer keys are sorted sooner by their digits, and those of 2 bytes would leave the bins most of the work. */
-const LEAST_KEYS = 1 << 18;
+const LEAST_KEYS = 262_144;
 
 export function suitsCounting({ keys: { input }, values, count, bits: [first, end] }: SortJob): boolean {
   const { layout, size } = input.type;
