@@ -16,9 +16,12 @@ export const BUNDLING = {
   tsconfigRaw: { compilerOptions: { experimentalDecorators: true } },
 };
 
+/** The whole path of a file as the bundler names it. */
+export const bundledPath = (name: string): string => resolve(BUNDLING.absWorkingDir, name);
+
 export function bundlingProblem({ errors, message }: BuildFailure): string {
   const describe = ({ text, location }: Message): string =>
-    location ? `${text} (${resolve(BUNDLING.absWorkingDir, location.file)}:${location.line})` : text;
+    location ? `${text} (${bundledPath(location.file)}:${location.line})` : text;
   return errors?.slice(0, 3).map(describe).join('\n') ?? message;
 }
 

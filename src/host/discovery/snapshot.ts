@@ -2,12 +2,12 @@ import { build, type BuildFailure, type Plugin, transform } from 'esbuild';
 import { randomUUID } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { isBuiltin } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isCapturePath } from '../../protocol/capture.js';
 import type { Origin, PluginSource } from '../../protocol/plugin-source.js';
 import { isShaderPath } from '../../protocol/shader-file.js';
-import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from './origin.js';
+import { bundledPath, BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from './origin.js';
 import { isInstalled, packageOf } from './paths.js';
 import { isShared } from './shared-packages.js';
 
@@ -121,10 +121,10 @@ export async function snapshotOf(label: string, origin: Origin, folder: string):
     const importsLater = Object.values(metafile?.inputs ?? {}).some(({ imports }) =>
       imports.some(({ kind, external }) => kind === 'dynamic-import' && !external),
     );
-    return { source, files: files.map((file) => resolve(file)), packages, importsLater };
+    return { source, files: files.map(bundledPath), packages, importsLater };
   } catch (error) {
     const failure = error as BuildFailure;
-    const files = (failure.errors ?? []).flatMap(({ location }) => (location ? resolve(location.file) : []));
+    const files = (failure.errors ?? []).flatMap(({ location }) => (location ? bundledPath(location.file) : []));
     return { source: { ...source, problem: bundlingProblem(failure) }, files: [origin.entry, ...files], packages };
   }
 }

@@ -1,14 +1,14 @@
 import { build, type BuildFailure, type Plugin } from 'esbuild';
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin, SourceMap, type SourceMapping } from 'node:module';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isCapturePath } from '../../../protocol/capture.js';
 import { isShaderPath } from '../../../protocol/shader-file.js';
 import type { PluginSource } from '../../discovery/index.js';
 import { benchmarkModule, packageRoot, readManifest } from '../../discovery/manifest.js';
 import type { NamedFile } from '../../discovery/named-files.js';
-import { BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from '../../discovery/origin.js';
+import { bundledPath, BUNDLING, bundlingProblem, pluginsFor, shadersAsText } from '../../discovery/origin.js';
 import { noteUse } from '../../discovery/reads.js';
 import { moduleText, readShaderFile } from '../../discovery/shader-file.js';
 import { DiskFiles, namingFiles } from './disk-files.js';
@@ -105,7 +105,7 @@ export class Bundle {
         map && line ? new SourceMap(JSON.parse(map)).findEntry(Number(line) - 1, Number(column) - 1) : undefined;
       const { originalSource, originalLine = 0, originalColumn = 0 }: Partial<SourceMapping> = entry ?? {};
       if (originalSource === undefined) return [file, line, column].filter(Boolean).join(':');
-      return `${resolve(BUNDLING.absWorkingDir, decodeURIComponent(originalSource))}:${originalLine + 1}:${originalColumn + 1}`;
+      return `${bundledPath(decodeURIComponent(originalSource))}:${originalLine + 1}:${originalColumn + 1}`;
     });
   }
 }
