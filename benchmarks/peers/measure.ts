@@ -12,7 +12,7 @@ import { familyOf } from '../scoreboard/families.js';
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 export const BUILT_IN_PLUGINS = readdirSync(inProject('plugins'))
-  .filter((name) => name !== 'support')
+  .filter((name) => existsSync(inProject(`plugins/${name}/index.ts`)))
   .map((name) => inProject(`dist/plugins/${name}/index.js`));
 
 // stdout is kept for the figures.

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { primbench, scratchFolder } from '../support/cli.js';
@@ -42,7 +42,7 @@ describe.each(RUNTIMES)('--runtime %s', (runtime) => {
       gpu: { is_software: true },
     });
     expect(context.plugins.map(({ name }) => name)).toEqual(
-      readdirSync('plugins').filter((name) => name !== 'support'),
+      readdirSync('plugins').filter((name) => existsSync(join('plugins', name, 'index.ts'))),
     );
     expect([run.processes(), run.files()]).toEqual([[], []]);
   });
