@@ -15,6 +15,8 @@ export interface Range extends Argument<ElementIterator<unknown>> {
   readonly length: number;
   /** Whether it is a vector's own iterator, so that a call can work in place. */
   readonly isPlain?: boolean;
+  /** Whether its items are indices, which the library puts only into a type that holds them all. */
+  readonly isCounting?: boolean;
 }
 
 /** A call of the library, and the same in plain JavaScript. */

@@ -69,7 +69,7 @@ export function input(
   if (kind === 7) return iterator('constantIterator', type, length, named(type), literal(valueOf(type, dice)));
   // The library refuses to count past the end of a narrower type.
   if (kind === 8 && INTEGERS.includes(type) && type.size >= 4)
-    return iterator('countingIterator', type, length, named(type), literal(dice.below(100)));
+    return { ...iterator('countingIterator', type, length, named(type), literal(dice.below(100))), isCounting: true };
   return draft.random(type, length, look);
 }
 
@@ -93,7 +93,7 @@ export function outputFor(draft: Draft, from: Range): Range {
   const { dice } = draft;
   const { type, length } = from;
   if (from.isPlain && dice.oneIn(5)) return from;
-  if (SCALARS.includes(type) && dice.oneIn(8)) return draft.random(dice.pick(SCALARS), length);
+  if (SCALARS.includes(type) && dice.oneIn(8) && !from.isCounting) return draft.random(dice.pick(SCALARS), length);
   if (dice.oneIn(30)) return iterator('discardIterator', type, length, literal(0), named(type));
   return output(draft, type, length);
 }
