@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { shared } from '../../vitest.config.js';
 
@@ -8,6 +9,7 @@ const OF_SLURM = 'test/tools/slurm.test.ts';
 // for `npm run test:tools`, and g++, make and Slurm with munge for `npm run test:release`.
 export default defineConfig({
   test: {
+    maxWorkers: availableParallelism(),
     testTimeout: 300_000,
     hookTimeout: 120_000,
     env: { GALLIVM_PERF: shared.test.env.GALLIVM_PERF },
