@@ -1,20 +1,6 @@
-import { Float16Array } from '@petamoriken/float16';
 import { type Items, type Scalar, sizeOf } from '../wgsl/layout.js';
+import { TYPED_ARRAYS } from '../wgsl/typed-arrays.js';
 import { numbersPerItem } from './types.js';
-
-const ARRAYS: Readonly<
-  Record<Scalar, new (buffer: ArrayBuffer, offset: number, length: number) => Record<number, number>>
-> = {
-  u8: Uint8Array,
-  i8: Int8Array,
-  u16: Uint16Array,
-  i16: Int16Array,
-  u32: Uint32Array,
-  i32: Int32Array,
-  f16: Float16Array,
-  f32: Float32Array,
-  f64: Float64Array,
-};
 
 /** Throws for a number that the type would hold as another. */
 export function checked(value: number, type: string, name: string): number {
@@ -59,7 +45,7 @@ export function store(
     let [first, within, member] = [before, 0, ''];
     for (const { path, scalar, offset, lanes } of items.fields) {
       const size = sizeOf(scalar);
-      const view = new ARRAYS[scalar](bytes.buffer, 0, Math.floor(bytes.length / size));
+      const view = new TYPED_ARRAYS[scalar](bytes.buffer, 0, Math.floor(bytes.length / size));
       const bare = (items.path + path).replace(/\[\d+]/g, '');
       if (bare !== member) [member, within] = [bare, 0];
       for (let lane = 0; lane < lanes; lane++, first++, within++) {

@@ -2,6 +2,7 @@ import { Float16Array } from '@petamoriken/float16';
 import { roundUp } from '../../../primitives/src/support/round-up.js';
 import { MiB } from '../../base/units.js';
 import { type Field, type Items, type Scalar, sizeOf } from '../../wgsl/layout.js';
+import { TYPED_ARRAYS } from '../../wgsl/typed-arrays.js';
 
 /** Fills `into` with the bytes from an offset on: of a buffer, a texture's texels, or a file. */
 export type Bytes = (offset: number, into: Uint8Array) => Promise<void>;
@@ -9,17 +10,6 @@ export type Bytes = (offset: number, into: Uint8Array) => Promise<void>;
 export const PIECE_BYTES = 16 * MiB;
 
 type Values = ArrayLike<number>;
-
-const ARRAYS: Record<Exclude<Scalar, 'f16'>, new (buffer: ArrayBuffer) => Values> = {
-  u8: Uint8Array,
-  i8: Int8Array,
-  u16: Uint16Array,
-  i16: Int16Array,
-  u32: Uint32Array,
-  i32: Int32Array,
-  f32: Float32Array,
-  f64: Float64Array,
-};
 
 let halves: Float32Array | undefined;
 
@@ -51,7 +41,8 @@ export class Piece {
   column({ scalar, offset }: Field): { values: Values; start: number; step: number } {
     const { buffer } = this.bytes;
     const values =
-      this.#views.get(scalar) ?? (scalar === 'f16' ? widened(new Uint16Array(buffer)) : new ARRAYS[scalar](buffer));
+      this.#views.get(scalar) ??
+      (scalar === 'f16' ? widened(new Uint16Array(buffer)) : new TYPED_ARRAYS[scalar](buffer));
     this.#views.set(scalar, values);
     return { values, start: offset / sizeOf(scalar), step: this.items.stride / sizeOf(scalar) };
   }
