@@ -40,12 +40,13 @@ function checkOptions(name: AlgorithmName, options: unknown): void {
     );
   }
   for (const key in options) if (!known.includes(key)) refuseOption(name, key, options[key]);
-  const { workspace, config, descending, deterministic, equal } = options;
+  const { workspace, config, descending, deterministic, equal, less } = options;
   requireKind('workspace', workspace, workspace instanceof Workspace, 'made as new Workspace()');
   requireKind('config', config, isOptions(config, []), 'an object of kernel parameters, such as { bs: 256 }');
   requireKind('descending', descending, typeof descending === 'boolean', 'true or false');
   requireKind('deterministic', deterministic, typeof deterministic === 'boolean', 'true or false');
   requireKind('equal', equal, equal !== null, 'an operator');
+  requireKind('less', less, less !== null, 'an operator');
 }
 
 /** `args` are those after the stream or the system. */
