@@ -33,9 +33,7 @@ test.each([
   const { env, registers, spills } = DRIVERS[driver];
   const VK_DRIVER_FILES = `/usr/share/vulkan/icd.d/${driver}_icd.json`;
   const start = onNode({ ...env, ...model, VK_DRIVER_FILES, MESA_SHADER_CACHE_DISABLE: 'true' });
-  // With subgroups, Adreno's compiler spills in one kernel for a scan of nine words.
-  const only = driver === 'freedreno' && !isPlain ? '^(?!.*tuple)' : '';
-  const { log } = await runCalls(start, { isPlain, only });
+  const { log } = await runCalls(start, { isPlain });
   const counts = [...log.matchAll(registers)].map(([, count]) => Number(count));
   console.log(`${gpu}: ${counts.length} kernels, with at most ${Math.max(...counts)} registers`);
   expect(counts.length).toBeGreaterThan(100);

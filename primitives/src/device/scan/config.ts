@@ -8,13 +8,14 @@ export type ScanConfig = TilingConfig & { lb: number; hold: number };
 
 export function scanConfig(traits: Traits, fold: Fold, { unit, pacer }: Vectors, given?: Config): ScanConfig {
   const { carrier } = fold.monoid;
-  const portable = traits.grouping.kind === 'portable' || given?.subgroups === 0;
+  // Large values spill out of the registers of Apple's and Adreno's GPUs, in several packs or in subgroups' shuffles.
+  const isLarge = carrier.size > 32 && !traits.isNvidia;
+  const subgroups = Number(traits.hasSubgroups && !isLarge);
+  const portable = traits.grouping.kind === 'portable' || (given?.subgroups ?? subgroups) === 0;
   // The lanes meet after each pack. Where that costs barriers or emulated arithmetic, a thread has one long pack.
   const isLong = portable || isEmulated(carrier);
-  // Four packs of large values spill out of the registers of Apple's and Adreno's GPUs.
-  const packs = carrier.size > 32 && !traits.isNvidia ? 1 : unit > 8 ? 2 : 4;
-  const [ipp, ppt] = isLong ? [Math.min(MOST_IN_PACK, 4 * unit), 1] : [unit, packs];
-  const usual = { bs: 256, ppt, ipp, lb: isLong ? 32 : 128, hold: 1, subgroups: Number(traits.hasSubgroups) };
+  const [ipp, ppt] = isLarge ? [unit, 1] : isLong ? [Math.min(MOST_IN_PACK, 4 * unit), 1] : [unit, unit > 8 ? 2 : 4];
+  const usual = { bs: 256, ppt, ipp, lb: isLong ? 32 : 128, hold: 1, subgroups };
   const small = isLong ? { ipp: unit } : { ppt: Math.ceil(ppt / 2) };
   // A table's tiles fill the registers, so it is only for items that are no larger as values.
   const { type } = fold.input;
