@@ -37,10 +37,11 @@ struct Task : Settings {
   }
 };
 
-// One of the library's ways to do a job. `call` queues the work and does not wait for it.
+// One of the library's ways to do a job. `call` queues the work.
 struct EntryPoint {
   std::string name;
   std::function<void()> call;
+  bool waits = false; // it reads something back between its kernels, so that calls cannot be queued ahead
 };
 
 struct Job {

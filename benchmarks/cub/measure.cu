@@ -34,10 +34,11 @@ public:
 
   // The time of each call. A kernel holds the GPU while the batch is queued, so that the GPU never waits for the
   // host between two events. A batch that took longer to queue than the hold lasted is run again.
+  // A call that waits for the GPU outlasts any hold. Its flush then covers the launches before its wait.
   std::vector<double> batch(const EntryPoint &entry, int calls, const Settings &settings) {
     int in_span = settings.packed ? packed_calls : 1;
     for (long long cycles = 100'000LL * (calls * in_span + 1); cycles < 2'000'000'000; cycles *= 2) {
-      hold_kernel<<<1, 1>>>(cycles);
+      if (!entry.waits) hold_kernel<<<1, 1>>>(cycles);
       ok(cudaEventRecord(released));
       for (int i = 0; i < calls; i++) {
         if (!settings.hot) flush();
@@ -49,7 +50,7 @@ public:
       const bool queued_ahead = cudaEventQuery(released) == cudaErrorNotReady;
       cudaGetLastError(); // "not ready" is no error
       ok(cudaDeviceSynchronize());
-      if (queued_ahead) return read(calls, in_span);
+      if (queued_ahead || entry.waits) return read(calls, in_span);
       // Calls of many launches fill the driver's queue.
       if (in_span > 32) in_span /= 2;
     }

@@ -1,31 +1,9 @@
-// The device_radix_sort rows. An output is held against an order of the indices, which a plain kernel has proved.
-#include "inputs.cuh"
+// The device_radix_sort rows.
+#include "sort.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 
 namespace sort {
-
-// Each bit is the AND of `draws` random ones, and without draws all keys are equal.
-template <class T> __device__ T item_at(u32 index, u32 salt, int draws, Order order) {
-  u128 bits = 0;
-  for (u32 at = 0; 4 * at < sizeof(T) && draws > 0; at++) {
-    u32 word = ~0u;
-    for (int turn = 0; turn < draws; turn++) word &= order.word(index, scramble(salt + 4 * turn + at));
-    if (order.step && !is_unsigned<T>) word ^= 1u << 31;
-    if (order.step && !is_float<T> && sizeof(T) < 4) word >>= (32 - 8 * sizeof(T)) % 32;
-    bits |= u128{word} << 32 * at;
-  }
-  const float value = (static_cast<i32>(bits) >> 8) * 0x1p-13f;
-  if constexpr (std::is_same_v<T, half>) return __float2half_rz(value);
-  else return is_float<T> ? T(value) : T(bits);
-}
-
-template <class T> __device__ bool same_bits(T a, T b) {
-  const auto *x = reinterpret_cast<const u8 *>(&a), *y = reinterpret_cast<const u8 *>(&b);
-  for (size_t byte = 0; byte < sizeof(T); byte++)
-    if (x[byte] != y[byte]) return false;
-  return true;
-}
 
 template <class K> void prove_order(const Buffer<K> &keys, const Buffer<u32> &order) {
   const int n = keys.length;
@@ -36,18 +14,7 @@ template <class K> void prove_order(const Buffer<K> &keys, const Buffer<u32> &or
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys.data, sorted.data, indices.data, order.data, n);
   });
   argsort.call();
-  const K *key = keys.data;
-  const u32 *from = order.data;
-  expect_all(n, "the reference is out of order", [=] __device__(size_t i) {
-    if (from[i] >= n || (i > 0 && from[i - 1] >= n)) return false;
-    return i == 0 || key[from[i - 1]] < key[from[i]] || (key[from[i - 1]] == key[from[i]] && from[i - 1] < from[i]);
-  });
-}
-
-template <class T> void check(const Buffer<T> &input, const Buffer<T> &output, const Buffer<u32> &order) {
-  const T *in = input.data, *out = output.data;
-  const u32 *from = order.data;
-  expect_all(output.length, "wrong item", [=] __device__(size_t i) { return same_bits(out[i], in[from[i]]); });
+  expect_stable(keys, order, Buffer<int>(std::vector<int>{0, n}));
 }
 
 template <class K, class V, bool pairs> Measurement run(const Task &task) {

@@ -1,13 +1,12 @@
 import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, i128, matrix } from 'primbench';
 import { type Matrix, type State, type Tuning, u8, u32, u128 } from 'primbench';
-import { DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
+import { sort, sortPairs, Workspace } from 'primbench/primitives';
 import { compileAhead } from '../support/compile.js';
 import { drawsFor } from '../support/entropy.js';
 import { INPUT_ORDERS, orderMeta, orderOf, RANDOM } from '../support/order.js';
-import { testOutput } from '../support/pattern.js';
+import { Reference } from '../support/sorted.js';
 import { salts } from '../support/tables.js';
 import { fitsThreads } from '../support/tuning.js';
-import { type Items, Reference } from './reference.js';
 
 const EMPTY = { name: 'empty' };
 
@@ -38,8 +37,6 @@ const tuning: Tuning = {
     fitsThreads(bs, limits) && 4 * bs * swt + 1536 <= (limits?.maxComputeWorkgroupStorageSize ?? Infinity),
 };
 
-type Ends = [first: ElementIterator<unknown>, output: ElementIterator<unknown>];
-
 async function run(
   state: State,
   keyType: ElementType,
@@ -54,25 +51,14 @@ async function run(
   state.requireMemory(count * (3 * (keyType.size + (valueType?.size ?? 0)) + 2 * u32.size));
   const [reference, seeds] = [new Reference(state, count), salts(state.seed)];
 
-  async function column(label: string, items: Items): Promise<Ends> {
-    const { type } = items;
-    state.addReads(type, count);
-    state.addWrites(type, count);
-    const input = await reference.inputOf(items);
-    if (label === 'keys') await reference.orderBy(items, input);
-    const output = new DeviceVector(state.device, type, count + 1);
-    testOutput(state, label, output, () => reference.expectSorted(label, items, input, output));
-    return [input.begin(), output.begin()];
-  }
-
-  const [first, keysOutput] = await column('keys', {
+  const [first, keysOutput] = await reference.column('keys', {
     type: keyType,
     draws,
     salt: seeds.data,
     order: orderOf(order, count),
   });
   const values =
-    valueType && (await column('values', { type: valueType, draws: 1, salt: seeds.values, order: RANDOM }));
+    valueType && (await reference.column('values', { type: valueType, draws: 1, salt: seeds.values, order: RANDOM }));
   const [last, workspace] = [first.plus(count), new Workspace()];
   await state.run((stream) => {
     const options = { workspace, config: state.params };

@@ -9,9 +9,9 @@ struct Job {
   end: u32,
   items_first: u32,
   order_first: u32,
-  // The entry of `order` before its chunk, and the number of all items.
+  // The entry of `order` before its chunk, and the number of segments.
   entry_before: u32,
-  count: u32,
+  segments: u32,
   // An item has `size` bytes, and each bit is the AND of `draws` random ones. `kind` is unsigned, signed or float.
   size: u32,
   kind: u32,
@@ -25,6 +25,7 @@ const FLOAT = 2u;
 @group(0) @binding(1) var<storage, read_write> items: array<u32>;
 @group(0) @binding(2) var<storage> order: array<u32>;
 @group(0) @binding(3) var<storage, read_write> first_wrong: atomic<u32>;
+@group(0) @binding(4) var<storage> offsets: array<u32>;
 
 // From -1024 to 1024 in steps of 2^-13. The arithmetic is exact, so every device gives the same bits.
 fn float_of(random: u32) -> vec4u {
@@ -82,10 +83,24 @@ fn entry(position: u32) -> u32 {
   return order[position - job.order_first];
 }
 
-// Entries that are indices and rise by (key, index) all differ. So they are a permutation, and the one stable order.
+// The start and the end of the segment that has a position.
+fn segment_of(position: u32) -> vec2u {
+  var low = 0u;
+  for (var step = 1u << 30u; step > 0u; step /= 2u) {
+    if (low + step < job.segments && offsets[low + step] <= position) {
+      low += step;
+    }
+  }
+  return vec2u(offsets[low], offsets[low + 1u]);
+}
+
+// Entries that are indices of their segment and rise by (key, index) all differ. So they are a permutation, and the one
+// stable order.
 fn is_in_order(position: u32) -> bool {
-  if (position == 0u || entry(position) >= job.count) {
-    return entry(position) < job.count;
+  let segment = segment_of(position);
+  let is_within = entry(position) >= segment.x && entry(position) < segment.y;
+  if (position == segment.x || !is_within) {
+    return is_within;
   }
   let comparison = compare(item(entry(position - 1u)), item(entry(position)));
   return comparison < 0 || (comparison == 0 && entry(position - 1u) < entry(position));

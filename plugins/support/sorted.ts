@@ -1,11 +1,12 @@
 // A sort's input and its check. The library supplies an order of the indices, a plain kernel proves that this is the
 // stable one, and outputs are held against it.
 import { type ElementType, type State, u32 } from 'primbench';
-import { countingIterator, DeviceVector, discardIterator, sortPairs, Workspace } from 'primbench/primitives';
-import draw from '../support/draw.wgsl';
-import type { Order } from '../support/order.js';
-import { NONE_WRONG, shown } from '../support/pattern.js';
-import source from './reference.wgsl';
+import { countingIterator, DeviceVector, discardIterator, type ElementIterator } from 'primbench/primitives';
+import { sortPairs, Workspace } from 'primbench/primitives';
+import draw from './draw.wgsl';
+import type { Order } from './order.js';
+import { NONE_WRONG, shown, testOutput } from './pattern.js';
+import source from './sorted.wgsl';
 
 /** Random items of a scalar type. Each bit is the AND of `draws` random ones, and without draws all are zero. */
 export interface Items {
@@ -15,15 +16,26 @@ export interface Items {
   readonly order: Order;
 }
 
+type Any = ElementIterator<unknown>;
+type Ends = [first: Any, output: Any];
+
+/** Has the arguments of `sortPairs`. */
+type Argsort = (first: Any, last: Any, values: Any, keys: Any, order: Any, options: { workspace: Workspace }) => void;
+
 const TASKS = ['write', 'compare', 'prove'] as const;
 
 export class Reference {
   readonly #order: DeviceVector<number>;
+  readonly #bounds: GPUBuffer;
 
+  /** Each segment between two `offsets` is sorted on its own. They run from 0 to `count`. */
   constructor(
     private readonly state: State,
     private readonly count: number,
+    private readonly argsort: Argsort = sortPairs,
+    private readonly offsets = Uint32Array.of(0, count),
   ) {
+    this.#bounds = state.buffer(offsets);
     this.#order = new DeviceVector(state.device, u32, count);
   }
 
@@ -33,7 +45,7 @@ export class Reference {
     { type, draws, salt, order }: Items,
     vector: DeviceVector<unknown>,
   ): Promise<number> {
-    const { state, count } = this;
+    const { state } = this;
     const { size, layout } = type;
     const kind = layout.kind === 'integer' ? Number(layout.signed) : 2;
     const firstWrong = state.buffer(Uint32Array.of(NONE_WRONG));
@@ -43,11 +55,11 @@ export class Reference {
         const first = Math.max(chunk.first, entries.first);
         const end = Math.min(chunk.first + chunk.length, entries.first + entries.length);
         if (first >= end) continue;
-        const places = [first, end, chunk.first, entries.first, before, count];
+        const places = [first, end, chunk.first, entries.first, before, this.offsets.length - 1];
         const job = state.buffer(Uint32Array.of(...order, TASKS.indexOf(task), ...places, size, kind, draws, salt, 0));
         state.stream.dispatch(
           state.kernel(draw + source),
-          [job, chunk, entries, firstWrong],
+          [job, chunk, entries, firstWrong, this.#bounds],
           Math.ceil((end - first) / 1024),
         );
       }
@@ -55,23 +67,33 @@ export class Reference {
     return (await state.read(firstWrong, Uint32Array))[0] ?? 0;
   }
 
-  async inputOf(items: Items): Promise<DeviceVector<unknown>> {
-    const input = new DeviceVector(this.state.device, items.type, this.count);
+  /** Makes an input, and an output with its check. The keys must come first. */
+  async column(label: 'keys' | 'values', items: Items): Promise<Ends> {
+    const { state, count } = this;
+    const { type } = items;
+    state.addReads(type, count);
+    state.addWrites(type, count);
+    const input = new DeviceVector(state.device, type, count);
     await this.#run('write', items, input);
-    return input;
+    if (label === 'keys') await this.#orderBy(items, input);
+    const output = new DeviceVector(state.device, type, count + 1);
+    testOutput(state, label, output, () => this.#expectSorted(label, items, input, output));
+    return [input.begin(), output.begin()];
   }
 
   /** Finds the order of `keys`, which are `input`, and proves it. */
-  async orderBy(keys: Items, input: DeviceVector<unknown>): Promise<void> {
+  async #orderBy(keys: Items, input: DeviceVector<unknown>): Promise<void> {
     const workspace = new Workspace();
-    sortPairs(input.begin(), input.end(), countingIterator(u32), discardIterator(), this.#order.begin(), { workspace });
+    this.argsort(input.begin(), input.end(), countingIterator(u32), discardIterator(), this.#order.begin(), {
+      workspace,
+    });
     const wrong = await this.#run('prove', keys, input);
     workspace.destroy();
     if (wrong !== NONE_WRONG) throw new Error(`An argsort of the keys is not their stable order at position ${wrong}.`);
   }
 
   /** Throws unless `output` has every bit of the items, in that order. */
-  async expectSorted(
+  async #expectSorted(
     label: string,
     items: Items,
     input: DeviceVector<unknown>,
