@@ -4,6 +4,7 @@ import { type ElementType, type State, u32 } from 'primbench';
 import { countingIterator, DeviceVector, discardIterator, type ElementIterator } from 'primbench/primitives';
 import { sortPairs, Workspace } from 'primbench/primitives';
 import draw from './draw.wgsl';
+import scalars from './keys.wgsl';
 import type { Order } from './order.js';
 import { NONE_WRONG, shown, testOutput } from './pattern.js';
 import source from './sorted.wgsl';
@@ -21,6 +22,9 @@ type Ends = [first: Any, output: Any];
 
 /** Has the arguments of `sortPairs`. */
 type Argsort = (first: Any, last: Any, values: Any, keys: Any, order: Any, options: { workspace: Workspace }) => void;
+
+/** For keys.wgsl. */
+export const kindOf = ({ layout }: ElementType): number => (layout.kind === 'integer' ? Number(layout.signed) : 2);
 
 const TASKS = ['write', 'compare', 'prove'] as const;
 
@@ -46,8 +50,7 @@ export class Reference {
     vector: DeviceVector<unknown>,
   ): Promise<number> {
     const { state } = this;
-    const { size, layout } = type;
-    const kind = layout.kind === 'integer' ? Number(layout.signed) : 2;
+    const [size, kind] = [type.size, kindOf(type)];
     const firstWrong = state.buffer(Uint32Array.of(NONE_WRONG));
     for (const entries of this.#order.chunks) {
       const before = task === 'prove' && entries.first > 0 ? await this.#order.at(entries.first - 1) : 0;
@@ -58,7 +61,7 @@ export class Reference {
         const places = [first, end, chunk.first, entries.first, before, this.offsets.length - 1];
         const job = state.buffer(Uint32Array.of(...order, TASKS.indexOf(task), ...places, size, kind, draws, salt, 0));
         state.stream.dispatch(
-          state.kernel(draw + source),
+          state.kernel(draw + scalars + source),
           [job, chunk, entries, firstWrong, this.#bounds],
           Math.ceil((end - first) / 1024),
         );
