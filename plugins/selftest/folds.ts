@@ -55,7 +55,7 @@ function scanning({ isExclusive = false, byKey = false }): (draft: Draft) => Cal
     const length = byKey ? draft.size(type, keyType) : draft.size(type);
     const [keys, items] = [byKey ? keysOf(draft, keyType) : undefined, input(draft, type, length)];
     const target = items.isPlain && draft.dice.oneIn(5) ? items : output(draft, type, length);
-    const { initial } = isExclusive ? startOf(draft, operator) : {};
+    const { initial } = startOf(draft, operator);
     return {
       args: [...(keys ? [...ends(keys.range), items] : ends(items)), target, operator],
       options: { ...keys?.options, ...exactly(draft), ...(initial !== undefined && { initial }) },

@@ -38,42 +38,45 @@ const TILE = 256;
 /** From one run for all, over runs of some tiles, to a run for each item. */
 const SHARES = [0, 0.001, 0.2, 1];
 
-describe.each(['reduceByKey', 'exclusiveScanByKey'])('%s with an operator that does not commute', (name) => {
-  const { operator, items } = affine(u32);
-  const run = (length, share, random, settings) => {
-    const initial = name === 'reduceByKey' ? {} : { initial: { m: 3, c: 5 } };
-    const problem = { keys: keysOf(i32, length, share, random), values: items(length, random), operator };
-    return expectByKey(device, name, problem, random, { config: small, ...initial, ...settings });
-  };
+describe.each(['reduceByKey', 'exclusiveScanByKey', 'inclusiveScanByKey'])(
+  '%s with an operator that does not commute',
+  (name) => {
+    const { operator, items } = affine(u32);
+    const run = (length, share, random, settings) => {
+      const initial = name === 'reduceByKey' ? {} : { initial: { m: 3, c: 5 } };
+      const problem = { keys: keysOf(i32, length, share, random), values: items(length, random), operator };
+      return expectByKey(device, name, problem, random, { config: small, ...initial, ...settings });
+    };
 
-  test('is right for runs of any length, with late tiles', async () => {
-    const random = seeded(91);
-    for (const share of SHARES) await run(11 * TILE + 7, share, random, { [SILENT_TILES]: 3 });
-  });
+    test('is right for runs of any length, with late tiles', async () => {
+      const random = seeded(91);
+      for (const share of SHARES) await run(11 * TILE + 7, share, random, { [SILENT_TILES]: 3 });
+    });
 
-  test('is right without items and around the edges of a tile', async () => {
-    const [random, workspace] = [seeded(92), new Workspace()];
-    for (const length of [0, 1, TILE, TILE + 1, 3 * TILE]) await run(length, 0.3, random, { workspace });
-  });
+    test('is right without items and around the edges of a tile', async () => {
+      const [random, workspace] = [seeded(92), new Workspace()];
+      for (const length of [0, 1, TILE, TILE + 1, 3 * TILE]) await run(length, 0.3, random, { workspace });
+    });
 
-  test('carries a run through chunks, up to a count from the device', async () => {
-    const random = seeded(93);
-    const settings = { chunkLength: 512, shift: 4 };
-    for (const share of SHARES) await run(2100, share, random, { ...settings, limit: 9999 });
-    for (const limit of [0, 508, 509, 1300]) await run(2100, 0.9, random, { ...settings, limit });
-  });
+    test('carries a run through chunks, up to a count from the device', async () => {
+      const random = seeded(93);
+      const settings = { chunkLength: 512, shift: 4 };
+      for (const share of SHARES) await run(2100, share, random, { ...settings, limit: 9999 });
+      for (const limit of [0, 508, 509, 1300]) await run(2100, 0.9, random, { ...settings, limit });
+    });
 
-  test('is right in steps and in place', async () => {
-    const random = seeded(94);
-    const settings = { deterministic: true, chunkLength: 512, inPlace: true, workspace: new Workspace() };
-    for (const [share, limit] of [
-      [0.002, 9999],
-      [1, 9999],
-      [0.5, 200],
-    ])
-      await run(1000, share, random, { ...settings, limit });
-  });
-});
+    test('is right in steps and in place', async () => {
+      const random = seeded(94);
+      const settings = { deterministic: true, chunkLength: 512, inPlace: true, workspace: new Workspace() };
+      for (const [share, limit] of [
+        [0.002, 9999],
+        [1, 9999],
+        [0.5, 200],
+      ])
+        await run(1000, share, random, { ...settings, limit });
+    });
+  },
+);
 
 const OTHER_TYPES = [
   ['reduceByKey', i8, i8],
@@ -166,6 +169,5 @@ test('misuse is refused with its cause', () => {
   const [range, nowhere] = [[keys, keys.plus(4), keys], discardIterator()];
   expect(() => reduceByKey(...range, other, short, count)).toThrow('from 0 to 4 of a vector of 3');
   expect(() => reduceByKey(...range, nowhere, other, count, sum(i32), { initial: 1 })).toThrow('takes no "initial"');
-  expect(() => inclusiveScanByKey(...range, other, sum(i32), { initial: 1 })).toThrow('exclusiveScanByKey');
   expect(() => inclusiveScanByKey(...range, other, sum(i32), { config: { ipp: 64 } })).toThrow('ipp is at most 32');
 });

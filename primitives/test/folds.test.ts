@@ -50,15 +50,14 @@ test.each(someOf(seededTypes, 6, 8))('$type.name is summed and scanned', async (
   const items = summands(type, type === kibibyte ? 2100 : 40_000 + random(999), random);
   const options = { shift: 1 + 2 * random(8), initial: 3 };
   await expectFold(device, 'reduce', items, sum(type), random, options);
-  if (random(2)) await expectFold(device, 'exclusiveScan', items, sum(type), random, options);
-  else await expectFold(device, 'inclusiveScan', items, sum(type), random, { shift: options.shift });
+  await expectFold(device, random(2) ? 'exclusiveScan' : 'inclusiveScan', items, sum(type), random, options);
 });
 
 describe.each(['reduce', 'inclusiveScan', 'exclusiveScan'])('%s by an operator that does not commute', (name) => {
   const { operator, items } = affine(name === 'inclusiveScan' ? u8 : u32);
   const random = seeded(31);
   const config = name === 'reduce' ? { ...small, wgs: 5 } : { ...small, lb: 4 };
-  const initial = name === 'inclusiveScan' ? undefined : { m: 7, c: 5 };
+  const initial = { m: 7, c: 5 };
   const run = (length, options?) =>
     expectFold(device, name, items(length, random), operator, random, { config, initial, shift: 3, ...options });
 
@@ -212,7 +211,6 @@ test('misuse is refused with its cause', () => {
   expect(() => reduce(first, middle, middle, sum(u8), { initial: 256 })).toThrow('u8 holds the integers from 0 to 255');
   expect(() => reduce(first, middle, middle, sum(i32), { config: { wgs: 0 } })).toThrow('wgs is at least 1');
   expect(() => inclusiveScan(first, middle, first.plus(1))).toThrow('Write to exactly the input range or');
-  expect(() => inclusiveScan(first, middle, middle, sum(i32), { initial: 1 })).toThrow('takes no "initial"');
   expect(() => inclusiveScan(first, middle, middle, sum(i32), { config: { ipp: 33 } })).toThrow('ipp is at most 32');
   expect(() => inclusiveScan(first, middle, middle, sum(i32), { deviceCount: 3 })).toThrow(
     'deviceCount is an iterator',

@@ -21,7 +21,7 @@ const signatures = {
   reduce: { iterators: ['first', 'last', 'output'], values: ['operator'], options: ['initial'] },
   argMin: { iterators: ['first', 'last', 'valueOutput', 'indexOutput'] },
   argMax: { iterators: ['first', 'last', 'valueOutput', 'indexOutput'] },
-  inclusiveScan: { iterators: ['first', 'last', 'output'], values: ['operator'] },
+  inclusiveScan: { iterators: ['first', 'last', 'output'], values: ['operator'], options: ['initial'] },
   exclusiveScan: { iterators: ['first', 'last', 'output'], values: ['operator'], options: ['initial'] },
   sort: { iterators: ['first', 'last', 'output'], options: ['descending', 'bits'] },
   sortPairs: { iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput'], options: ['descending', 'bits'] },
@@ -33,7 +33,11 @@ const signatures = {
     values: ['operator'],
     options: ['equal'],
   },
-  inclusiveScanByKey: { iterators: ['first', 'last', 'values', 'output'], values: ['operator'], options: ['equal'] },
+  inclusiveScanByKey: {
+    iterators: ['first', 'last', 'values', 'output'],
+    values: ['operator'],
+    options: ['equal', 'initial'],
+  },
   exclusiveScanByKey: {
     iterators: ['first', 'last', 'values', 'output'],
     values: ['operator'],

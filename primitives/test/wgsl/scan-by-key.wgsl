@@ -338,24 +338,32 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     { const j = 0u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 1u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 2u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 3u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
@@ -371,24 +379,32 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     { const j = 0u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 1u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 2u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 3u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
@@ -404,24 +420,32 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     { const j = 0u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 1u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 2u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 3u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
@@ -437,24 +461,32 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     { const j = 0u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 1u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 2u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
 { const j = 3u;
       {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }
@@ -741,6 +773,7 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
 }
 
 const PACK = 4u;
+const EXCLUSIVE = false;
 // The values of a pack, of which only f1 is set. Those past the end come after all real ones, so they show in no
 // result of the second sweep. Only a user's operator must be kept from them.
 fn values_of(tile: u32, round: u32, end: u32) -> array<pb_Struct0, PACK> {

@@ -22,7 +22,7 @@ export interface ByKeyOptions<Key> extends UniqueOptions<Key> {
   readonly deterministic?: boolean;
 }
 
-export interface ExclusiveByKeyOptions<Key, T> extends ByKeyOptions<Key> {
+export interface ScanByKeyOptions<Key, T> extends ByKeyOptions<Key> {
   /** What comes before the first item of each run. Default: the operator's identity. */
   readonly initial?: T | Scalar;
 }
@@ -84,7 +84,7 @@ type Scan<Key, T, Out, R, Options> = [
 function scanRuns<Key, T, Out, R>(
   exclusive: boolean,
   recorder: Recorder | undefined,
-  ...[first, last, values, output, operator, options = {}]: Scan<Key, T, Out, R, ExclusiveByKeyOptions<Key, R>>
+  ...[first, last, values, output, operator, options = {}]: Scan<Key, T, Out, R, ScanByKeyOptions<Key, R>>
 ): ElementIterator<Out> {
   const count = countOf(first, last);
   const columns = [{ input: values.sequence, output: output.sequence, side: 'all' } as const];
@@ -96,7 +96,7 @@ function scanRuns<Key, T, Out, R>(
 
 /** Writes for each value the total of its run up to it. Returns the end of the output. */
 export function inclusiveScanByKey<Key, T, Out, R = T>(
-  ...args: On<Scan<Key, T, Out, R, ByKeyOptions<NoInfer<Key>>>>
+  ...args: On<Scan<Key, T, Out, R, ScanByKeyOptions<NoInfer<Key>, NoInfer<R>>>>
 ): ElementIterator<Out> {
   return dispatch('inclusiveScanByKey', args, (recorder, ...rest) =>
     scanRuns<Key, T, Out, R>(false, recorder, ...rest),
@@ -105,7 +105,7 @@ export function inclusiveScanByKey<Key, T, Out, R = T>(
 
 /** Writes for each value the total of its run before it. Returns the end of the output. */
 export function exclusiveScanByKey<Key, T, Out, R = T>(
-  ...args: On<Scan<Key, T, Out, R, ExclusiveByKeyOptions<NoInfer<Key>, NoInfer<R>>>>
+  ...args: On<Scan<Key, T, Out, R, ScanByKeyOptions<NoInfer<Key>, NoInfer<R>>>>
 ): ElementIterator<Out> {
   return dispatch('exclusiveScanByKey', args, (recorder, ...rest) => scanRuns<Key, T, Out, R>(true, recorder, ...rest));
 }

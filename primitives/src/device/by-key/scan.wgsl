@@ -9,7 +9,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
       total = combine_items(first_total(), total);
     }
     for (var j = 0u; j < PACK; j++) { // unrolled
-      if (EXCLUSIVE) {
+      if (EXCLUSIVE || HAS_INITIAL) {
         if ((heads & (1u << j)) != 0u) {
           total = first_total();
         }
@@ -17,6 +17,8 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
         total = combine_items(total, items[j].f1);
       } else {
         total = with_item(total, items[j].f1, heads, j);
+      }
+      if (!EXCLUSIVE) {
         results[j] = total;
       }
     }

@@ -8,12 +8,9 @@ import { dispatch, type On } from '../systems.js';
 import { combining } from '../working-type.js';
 import { runScan } from './run.js';
 
-export interface ScanOptions extends AlgorithmOptions {
+export interface ScanOptions<T> extends AlgorithmOptions {
   /** Gives the same bits in every run on one device, where rounding could differ. It reads the input twice. */
   readonly deterministic?: boolean;
-}
-
-export interface ExclusiveScanOptions<T> extends ScanOptions {
   /** What comes before the first item. Default: the operator's identity. */
   readonly initial?: T | Scalar;
 }
@@ -29,7 +26,7 @@ type ScanArguments<T, Out, R, Options> = [
 function scan<T, Out, R>(
   exclusive: boolean,
   recorder: Recorder | undefined,
-  ...[first, last, output, operator, options = {}]: ScanArguments<T, Out, R, ExclusiveScanOptions<R>>
+  ...[first, last, output, operator, options = {}]: ScanArguments<T, Out, R, ScanOptions<R>>
 ): ElementIterator<Out> {
   const { deterministic = false } = options;
   const { monoid, initial } = combining(operator, first.type, output.sequence, options.initial);
@@ -40,13 +37,15 @@ function scan<T, Out, R>(
 }
 
 /** Writes for each item the total of the items up to it. Returns the end of the output. */
-export function inclusiveScan<T, Out, R = T>(...args: On<ScanArguments<T, Out, R, ScanOptions>>): ElementIterator<Out> {
+export function inclusiveScan<T, Out, R = T>(
+  ...args: On<ScanArguments<T, Out, R, ScanOptions<NoInfer<R>>>>
+): ElementIterator<Out> {
   return dispatch('inclusiveScan', args, (recorder, ...rest) => scan<T, Out, R>(false, recorder, ...rest));
 }
 
 /** Writes for each item the total of the items before it. Returns the end of the output. */
 export function exclusiveScan<T, Out, R = T>(
-  ...args: On<ScanArguments<T, Out, R, ExclusiveScanOptions<NoInfer<R>>>>
+  ...args: On<ScanArguments<T, Out, R, ScanOptions<NoInfer<R>>>>
 ): ElementIterator<Out> {
   return dispatch('exclusiveScan', args, (recorder, ...rest) => scan<T, Out, R>(true, recorder, ...rest));
 }
