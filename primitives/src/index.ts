@@ -12,15 +12,13 @@ export { selectTuning } from './device/select/tuning.js';
 export { sort, sortPairs } from './device/sort/index.js';
 export { transform } from './device/transform/index.js';
 export * from './elements/index.js';
+export { permutationIterator, predicateIterator, transformIterator } from './fusion/iterators.js';
 export {
   constantIterator,
   countingIterator,
   discardIterator,
   type ElementIterator,
-  permutationIterator,
-  predicateIterator,
   retag,
-  transformIterator,
   zipIterator,
 } from './iterators/iterators.js';
 export { boundingBox, type Combiner, maximum, minimum, sum } from './iterators/monoids.js';

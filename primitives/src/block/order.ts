@@ -1,9 +1,11 @@
 // How the algorithms that compare items do so.
+import { declareOperator } from '../codegen/operators.js';
 import { type Part, verbatim } from '../codegen/part.js';
 import type { Program } from '../codegen/program.js';
 import type { OperatorShape } from '../codegen/shape.js';
 import type { ElementType } from '../elements/element-type.js';
 import { scalarParts } from '../elements/words.js';
+import { passOperator } from '../fusion/operators.js';
 import { type Operator, toOperator } from '../iterators/operators.js';
 import type { Arguments } from '../launch/arguments.js';
 
@@ -25,7 +27,7 @@ export interface OrderShape {
 
 export function orderShape(args: Arguments, type: ElementType, options: OrderOptions<never>): OrderShape {
   const { less, descending = false } = options;
-  return { type, less: less === undefined ? undefined : args.operator(toOperator(less as Operator)), descending };
+  return { type, less: less === undefined ? undefined : passOperator(args, toOperator(less as Operator)), descending };
 }
 
 /** Unlike a float's own `less`, this gives NaNs a place: beyond the infinity of their sign. */
@@ -57,7 +59,7 @@ export function comparison(program: Program, { type, less, descending }: OrderSh
   const [a, b] = descending ? ['b', 'a'] : ['a', 'b'];
   const pair = `a: ${program.use(type)}, b: ${type.wgsl.type}`;
   const test = less
-    ? `${program.operator(less, { a: type, b: type }, 'bool')}(${a}, ${b})`
+    ? `${declareOperator(program, less, { a: type, b: type }, 'bool')}(${a}, ${b})`
     : fieldByField(program, type, a, b);
   const and = less && !less.total ? '&&' : '&';
   return verbatim(

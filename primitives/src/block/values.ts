@@ -1,4 +1,5 @@
 // What a kernel combines. Parts know it as `Value`, `identity()` and `combine(earlier, later)`.
+import { declareOperator } from '../codegen/operators.js';
 import { type Part, part, verbatim } from '../codegen/part.js';
 import type { Program } from '../codegen/program.js';
 import { readItems, type Source } from '../codegen/read.js';
@@ -34,7 +35,7 @@ fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }`),
 /** `combine_items(earlier, later)` and `no_items()`, on a monoid's carrier. */
 function onItems(program: Program, { carrier, combine, identity }: MonoidShape): Part {
   const name = program.use(carrier);
-  const operator = program.operator(combine, { a: carrier, b: carrier }, carrier);
+  const operator = declareOperator(program, combine, { a: carrier, b: carrier }, carrier);
   return verbatim(`fn no_items() -> ${name} { return ${identity ? program.constant(identity) : `${name}()`}; }
 fn combine_items(earlier: ${name}, later: ${name}) -> ${name} {
   let both = ${operator}(earlier, later);
@@ -84,14 +85,14 @@ export function lifted(
   program.use(type);
   if (lift) program.use(carrier);
   const converted = type.wgsl.convert(from, item);
-  return lift ? `${program.operator(lift, { x: type }, carrier)}(${converted})` : converted;
+  return lift ? `${declareOperator(program, lift, { x: type }, carrier)}(${converted})` : converted;
 }
 
 /** Values on their way to an output, as the operator's own type again. */
 export function lowered(site: Site, { type, carrier, lower }: MonoidShape, values: (item: number) => string): Source {
   const { program, body } = site;
   program.use(type);
-  const call = lower ? program.operator(lower, { x: carrier }, type) : '';
+  const call = lower ? declareOperator(program, lower, { x: carrier }, type) : '';
   return { type, items: () => (item) => body.let(`${call}(${values(item)})`) };
 }
 

@@ -1,10 +1,8 @@
 import type { ElementType } from '../elements/element-type.js';
-import { checkedFunction, withReaders } from '../elements/user-wgsl/index.js';
-import { withoutDirectives } from '../elements/user-wgsl/text.js';
 import { fromWords } from '../elements/words.js';
 import common from './common.wgsl';
 import { link, type Part } from './part.js';
-import type { ConstantOperand, OperatorShape, Signature, TableShape, VectorOperand } from './shape.js';
+import type { ConstantOperand, Signature, TableShape, VectorOperand } from './shape.js';
 import { type Binding, Span, View } from './span.js';
 
 export interface Source {
@@ -15,23 +13,21 @@ export interface Source {
   readonly extensions: ReadonlySet<string>;
 }
 
-type Inputs = Readonly<Record<string, ElementType>>;
-export type Result = ElementType | 'bool';
-
-const wgslOf = (result: Result): string => (result === 'bool' ? result : result.wgsl.type);
+export type Inputs = Readonly<Record<string, ElementType>>;
 
 /** A kernel in the making. It declares what operands need: bindings, parameters, types and operators. */
 export class Program {
+  /** What its operators `enable`. */
+  readonly extensions = new Set<string>();
   readonly #declarations = new Set([common]);
   readonly #bindings: readonly Binding[];
-  readonly #extensions = new Set<string>();
   readonly #spans = new Map<number, Span>();
-  readonly #operators = new Map<string, string>();
+  readonly #functions = new Map<string, string>();
 
   /** `tableReader` gives the definition of a function that reads a table. It is built with the program's own help. */
   constructor(
     private readonly signature: Signature,
-    private readonly tableReader: (program: Program, table: TableShape) => string,
+    readonly tableReader: (program: Program, table: TableShape) => string,
   ) {
     const views: View[] = [];
     this.#bindings = signature.bindings.map((owner, index) =>
@@ -60,43 +56,15 @@ export class Program {
     return fromWords(type, (index) => this.word(word + index));
   }
 
-  /** Declares `operator` as a function and returns its name. It throws if the text would act on raw words. */
-  operator(given: OperatorShape, inputs: Inputs, result: Result): string {
-    const hoisted = (text: string): string => withoutDirectives(text, this.#extensions);
-    const operator = { ...given, wgsl: hoisted(given.wgsl), helpers: hoisted(given.helpers) };
-    const list = Object.entries(inputs).map(([name, type]) => `${name}: ${this.use(type)}`);
-    const lets = operator.constants.map(([name, value]) => `let ${name} = ${this.constant(value)};\n`);
-    const constants = Object.fromEntries(operator.constants.map(([name, { type }]) => [name, type]));
-    const { body, types } = checkedFunction({
-      wgsl: operator.wgsl,
-      helpers: operator.helpers,
-      inputs: { ...inputs, ...constants },
-      reads: operator.reads && new Map(operator.reads.map(([name, { type }]) => [name, type])),
-      result: result === 'bool' ? undefined : result,
-    });
-    const readers = new Map(operator.reads?.map(([name, table]) => [name, this.#reader(table)]));
-    for (const type of types) this.use(type);
-    const definition = `(${list.join(', ')}) -> ${wgslOf(result)} {\n${lets.join('')}${withReaders(body, readers)}}`;
-    const name = this.#operators.get(definition) ?? `pb_operator${this.#operators.size}`;
-    this.#operators.set(definition, name);
-    this.declare(withReaders(operator.helpers, readers));
+  /** Declares a function, of which `definition` is all that follows the name. Equal ones get one name. */
+  define(prefix: string, definition: string): string {
+    const name = this.#functions.get(definition) ?? prefix + this.#functions.size;
+    this.#functions.set(definition, name);
     this.declare(`fn ${name}${definition}`);
     return name;
   }
 
-  #reader(table: TableShape): string {
-    const definition = this.tableReader(this, table);
-    const name = this.#operators.get(definition) ?? `pb_read${this.#operators.size}`;
-    this.#operators.set(definition, name);
-    this.declare(`fn ${name}${definition}`);
-    return name;
-  }
-
-  /** `operator`, with a first argument that says whether the others are real. If not, it gives zero without a call. */
-  guardedOperator(operator: OperatorShape, inputs: Inputs, result: Result): string {
-    return this.guarded(this.operator(operator, inputs, result), inputs, wgslOf(result), operator.total);
-  }
-
+  /** The function `name`, with a first argument that says whether the others are real. If not, it gives zero without a call. */
   guarded(name: string, inputs: Inputs, result: string, total = false): string {
     const list = Object.entries(inputs).map(([input, type]) => `${input}: ${type.wgsl.type}`);
     const guard = total ? '' : `if (!real) { return ${result}(); } `;
@@ -126,7 +94,7 @@ export class Program {
       ...[...this.#spans.values()].flatMap((span) => span.functions()),
       ...this.#declarations,
     ];
-    const extensions = this.#extensions;
+    const { extensions } = this;
     const directives = [...(main.directives ?? []), ...[...extensions].map((name) => `enable ${name};`)];
     const code = link(declarations, { ...main, directives });
     return { code, writes: this.#bindings.map(({ view }) => view.writable), extensions };

@@ -1,11 +1,11 @@
 import { type ElementType, isSameType, withoutAssignment } from '../elements/element-type.js';
 import { i128 } from '../elements/integers.js';
-import { pack, unpack, type Words, wrapped } from '../elements/words.js';
+import { pack, unpack, type Words } from '../elements/words.js';
 import { copiesBitwise } from '../iterators/sequence.js';
-import type { Program, Result } from './program.js';
-import type { Operand, OperatorShape, TableShape } from './shape.js';
+import type { Program } from './program.js';
+import type { Operand, TableShape } from './shape.js';
 import { loadWords, singleSite, type Site } from './site.js';
-import { asIndex, joined, type Lookup, lookUp } from './tables.js';
+import { type Lookup, lookUp } from './tables.js';
 
 /** The WGSL for each item of a pack, by its place in the pack. */
 export type Items = (item: number) => string;
@@ -14,23 +14,15 @@ export const everyItem = (site: Site, items: Items): string[] => Array.from({ le
 
 export const isReal = (site: Site, item: number): string => `(${site.real} & ${2 ** item}u) != 0u`;
 
-/** What `operator` gives for each item of `input`. */
-export function applied(site: Site, operator: OperatorShape, input: Operand, result: Result): Items {
-  const call = site.program.guardedOperator(operator, { x: input.type }, result);
-  const items = readItems(site, input);
-  return (item) => `${call}(${isReal(site, item)}, ${items(item)})`;
-}
-
-/** Where the index of each item leads. */
-export function lookUpItems(site: Site, { inputs: [indices], table }: Operand & { kind: 'permutation' }): Lookup[][] {
-  const items = readItems(site, indices);
-  return everyItem(site, (item) => site.body.let(asIndex(indices.type, items(item)))).map((index, item) =>
-    lookUp(site, table, index, isReal(site, item)),
-  );
+/** How a sequence's `fusion` reads it. */
+export interface Reading {
+  items(site: Site, operand: Operand, onlyStored: boolean): Items;
+  /** Default: the items alone. */
+  source?(site: Site, operand: Operand): Source;
 }
 
 /** The item that was hit, or zero. */
-function found(program: Program, type: ElementType, lookups: readonly Lookup[]): string {
+export function found(program: Program, type: ElementType, lookups: readonly Lookup[]): string {
   const carrier = program.use(type);
   const choose = `pb_choose_${carrier}`;
   program.declare(
@@ -53,6 +45,7 @@ function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
   const { program } = site;
   const { type } = operand;
   const carrier = program.use(type);
+  if ('fusion' in operand) return (operand.fusion as Reading).items(site, operand, onlyStored);
   switch (operand.kind) {
     case 'device': {
       const words = loadWords(site, program.span(operand), site.items * type.size);
@@ -72,23 +65,6 @@ function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
     case 'zip': {
       const fields = operand.inputs.map((input) => readItems(site, input));
       return (item) => `${carrier}(${fields.map((field) => field(item))})`;
-    }
-    case 'transform': {
-      const mapped = applied(site, operand.operator, operand.inputs[0], type);
-      return onlyStored ? mapped : (item) => wrapped(type, site.body.let(mapped(item)));
-    }
-    case 'predicate': {
-      const data = readItems(site, operand.inputs[0], onlyStored);
-      const holds = applied(site, operand.operator, operand.inputs[1], 'bool');
-      const orZero = `pb_or_zero_${carrier}`;
-      program.declare(
-        `fn ${orZero}(x: ${carrier}, keep: bool) -> ${carrier} { if (keep) { return x; } return ${carrier}(); }`,
-      );
-      return (item) => `${orZero}(${data(item)}, ${holds(item)})`;
-    }
-    case 'permutation': {
-      const lookups = lookUpItems(site, operand);
-      return (item) => found(program, type, lookups[item] ?? []);
     }
     default:
       throw new Error(`A kernel cannot read a ${operand.kind} iterator.`);
@@ -115,48 +91,9 @@ export interface Source {
   readonly fields?: readonly Source[];
 }
 
-/** Items from anywhere. Their bytes and their fields stay apart, as those of the table's own iterator do. */
-function foundSource(site: Site, type: ElementType, sample: Operand | undefined, lookups: () => Lookup[][]): Source {
-  const { program, body } = site;
-  const wordsFound = (places: readonly Lookup[], output: Operand): Words => {
-    const loads = places.map(
-      ({ site: at, values, hit }) => [sourceOf(at, values).bitwise?.(output) as Words, hit] as const,
-    );
-    const named: string[] = [];
-    return (index) =>
-      (named[index] ??= body.let(
-        loads.reduce((other, [words, hit]) => `select(${other}, ${words(index)}, ${hit})`, '0u'),
-      ));
-  };
-  const fieldOf = (field: Operand, index: number): Source =>
-    foundSource(site, field.type, field, () =>
-      lookups().map((places) =>
-        places.map((place) => ({
-          ...place,
-          values: (place.values as Operand & { kind: 'zip' }).inputs[index] as Operand,
-        })),
-      ),
-    );
-  return {
-    type,
-    items: () => (item) => body.let(found(program, type, lookups()[item] ?? [])),
-    bitwise: (output) =>
-      sample && copiesBitwise(sample, output)
-        ? joined(
-            lookups().map((places) => wordsFound(places, output)),
-            type.size,
-          )
-        : undefined,
-    fields: sample?.kind === 'zip' ? sample.inputs.map(fieldOf) : undefined,
-  };
-}
-
 export function sourceOf(site: Site, operand: Operand): Source {
-  if (operand.kind === 'permutation') {
-    let lookups: Lookup[][] | undefined;
-    const sample = operand.table.stretches[0]?.values;
-    return foundSource(site, operand.type, sample, () => (lookups ??= lookUpItems(site, operand)));
-  }
+  const own = 'fusion' in operand && (operand.fusion as Reading).source?.(site, operand);
+  if (own) return own;
   return {
     type: operand.type,
     items: (onlyStored) => readItems(site, operand, onlyStored),

@@ -1,6 +1,7 @@
 // The shape of a dispatch is all that its source may depend on. Counts, offsets, values and buffers are not in it: it
 // only says which parameter word or binding holds them. So one shape is one kernel, and is the key of the cache.
 import type { ElementType } from '../elements/element-type.js';
+import type { Fused } from '../iterators/sequence.js';
 import type { Edges } from '../vectors/placement.js';
 
 export interface OperatorShape {
@@ -49,12 +50,13 @@ export type Operand =
   | Node<'discard'>
   | (Node<'counting'> & { readonly word: number })
   | (Node<'zip'> & { readonly inputs: readonly Operand[] })
-  | (Node<'transform'> & { readonly inputs: readonly [Operand]; readonly operator: OperatorShape })
-  | (Node<'permutation'> & { readonly inputs: readonly [indices: Operand]; readonly table: TableShape })
-  | (Node<'predicate'> & {
-      readonly inputs: readonly [data: Operand, test: Operand];
-      readonly operator: OperatorShape;
-    });
+  | (Node<'transform'> & Fused & { readonly inputs: readonly [Operand]; readonly operator: OperatorShape })
+  | (Node<'permutation'> & Fused & { readonly inputs: readonly [indices: Operand]; readonly table: TableShape })
+  | (Node<'predicate'> &
+      Fused & {
+        readonly inputs: readonly [data: Operand, test: Operand];
+        readonly operator: OperatorShape;
+      });
 
 /** Those that move in step with the position. */
 export function vectorsOf(operand: Operand): VectorOperand[] {
@@ -97,7 +99,7 @@ export function keyOf(shape: unknown): string {
     const members = shape as Record<string, unknown>;
     const { wgsl } = shape as ElementType;
     if (members.layout) return wgsl.assign ?? wgsl.add;
-    for (const name in members) key += `${keyOf(members[name])},`;
+    for (const name in members) if (name !== 'fusion') key += `${keyOf(members[name])},`;
   }
   return `${key})`;
 }

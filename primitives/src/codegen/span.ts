@@ -106,32 +106,15 @@ export class Span {
   /** Writes the masked bits of a word whose other bits may be written by other threads. */
   merge(word: string, mask: string, bits: string): string {
     const statement = (at: string): string => `atomicAnd(&${at}, ~mask); atomicOr(&${at}, bits & mask);`;
-    return `${this.#update('merge', ['mask', 'bits'], statement)}(${word}, ${mask}, ${bits});`;
-  }
-
-  /** The same in one step, for bits that other threads may write too. */
-  replace(word: string, mask: string, bits: string): string {
-    const statement = (at: string): string => `if (mask == 0xffffffffu) { atomicStore(&${at}, bits); } else {
-  var old = atomicLoad(&${at});
-  loop {
-    let tried = atomicCompareExchangeWeak(&${at}, old, (old & ~mask) | (bits & mask));
-    if (tried.exchanged) { break; }
-    old = tried.old_value;
-  }
-}`;
-    return `${this.#update('replace', ['mask', 'bits'], statement)}(${word}, ${mask}, ${bits});`;
-  }
-
-  raise(word: string, least: string): string {
-    return `${this.#update('raise', ['least'], (at) => `atomicMax(&${at}, least);`)}(${word}, ${least});`;
+    return `${this.update('merge', ['mask', 'bits'], statement)}(${word}, ${mask}, ${bits});`;
   }
 
   add(word: string, amount: string): string {
-    return `${this.#update('add', ['amount'], (at) => `atomicAdd(&${at}, amount);`)}(${word}, ${amount});`;
+    return `${this.update('add', ['amount'], (at) => `atomicAdd(&${at}, amount);`)}(${word}, ${amount});`;
   }
 
   /** Names a function that changes a word by atomics, unless its first operand is zero. */
-  #update(name: string, operands: readonly string[], statement: (word: string) => string): string {
+  update(name: string, operands: readonly string[], statement: (word: string) => string): string {
     this.#view.atomic = true;
     this.#view.narrowestStore = 4;
     const change = this.#at((array, index) => statement(`${array}[${index}]`));

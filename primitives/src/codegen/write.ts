@@ -1,11 +1,10 @@
 import { accessOf, fieldsOf } from '../elements/element-type.js';
 import type { Words } from '../elements/words.js';
 import { widestAccess } from '../vectors/buffers.js';
-import { applied, assignedWords, everyItem, type Items, lookUpItems, type Source } from './read.js';
+import { assignedWords, everyItem, type Source } from './read.js';
 import type { Operand, VectorOperand } from './shape.js';
 import { byteAddress, type Site, unitNumber } from './site.js';
 import { type Span, unitOfWords } from './span.js';
-import { type Lookup, wordsOfItem } from './tables.js';
 
 export interface Store {
   readonly span: Span;
@@ -84,10 +83,9 @@ export function storeWords(site: Site, store: Store): void {
   else mergeWords(site, store, site.items === 1 ? alignment : 0);
 }
 
-function writtenVectors(output: Operand): VectorOperand[] {
+export function writtenVectors(output: Operand): VectorOperand[] {
   if (output.kind === 'zip') return output.inputs.flatMap(writtenVectors);
-  if (output.kind === 'predicate') return writtenVectors(output.inputs[0]);
-  if (output.kind === 'permutation') return output.table.stretches.flatMap(({ values }) => writtenVectors(values));
+  if ('fusion' in output) return (output.fusion as Writing).stored?.(output) ?? [];
   return output.kind === 'device' ? [output] : [];
 }
 
@@ -102,72 +100,15 @@ function fieldSources(site: Site, source: Source, output: Operand & { kind: 'zip
   return fields.map((field) => ({ type: field.type, items: () => (item) => `${whole[item]}${accessOf(field)}` }));
 }
 
-/** One item of a pack, as a pack of its own. */
-function itemOf(source: Source, item: number): Source {
-  return {
-    type: source.type,
-    items: (onlyStored) => () => source.items(onlyStored)(item),
-    bitwise(output) {
-      const words = source.bitwise?.(output);
-      return words && wordsOfItem(words, source.type.size, item);
-    },
-    fields: source.fields?.map((field) => itemOf(field, item)),
-  };
-}
-
-/** The same, whose reads are generated once however often it is asked. */
-function remembered(source: Source): Source {
-  const items: Items[] = [];
-  return {
-    ...source,
-    items: (onlyStored = false) => (items[Number(onlyStored)] ??= source.items(onlyStored)),
-    fields: source.fields?.map(remembered),
-  };
-}
-
-/**
- * Writes items of 1 or 2 bytes anywhere, each as a whole, since two may have one index. Consecutive items that meet
- * in a word go together, and a full word needs no exchange.
- */
-function replaceItems(places: readonly Lookup[], source: Source): void {
-  let pending: { word: string; mask: string; bits: string } | undefined;
-  places.forEach(({ site, values, hit }, item) => {
-    const { body } = site;
-    const span = site.program.span(values as VectorOperand);
-    const address = body.let(byteAddress(site, span, values.type.size));
-    const word = body.let(`${address} / 4u`);
-    let mask = body.let(`select(0u, ${256 ** values.type.size - 1}u << (${address} % 4u * 8u), ${hit})`);
-    let bits = body.let(
-      `(${assignedWords(site, itemOf(source, item), values)(0)} << (${address} % 4u * 8u)) & ${mask}`,
-    );
-    if (pending) {
-      const carried = body.let(`select(0u, ${pending.mask}, ${pending.word} == ${word})`);
-      body.add(span.replace(pending.word, `${pending.mask} ^ ${carried}`, pending.bits));
-      bits = body.let(`${bits} | (${pending.bits} & ${carried} & ~${mask})`);
-      mask = body.let(`${mask} | ${carried}`);
-    }
-    pending = { word, mask, bits };
-    if (item === places.length - 1) body.add(span.replace(word, mask, bits));
-  });
-}
-
-function writePermuted(site: Site, node: Operand & { kind: 'permutation' }, given: Source, crowded: boolean): void {
-  if (!node.table.writes) throw new Error('A sequence that is written must be passed by Arguments.output.');
-  const source = remembered(given);
-  const lookups = lookUpItems(site, node);
-  node.table.stretches.forEach(({ values }, stretch) => {
-    const places = lookups.map((ofItem) => ofItem[stretch] as Lookup);
-    if (values.kind === 'device' && values.type.size <= 2) return replaceItems(places, source);
-    places.forEach(({ site: at, hit }, item) => {
-      if (!node.table.keepsGreatest) return write(at, values, itemOf(source, item), at.real, crowded);
-      const span = site.program.span(values as VectorOperand);
-      site.body.add(span.raise(unitNumber(at, span, 4, 4, 0), `select(0u, ${source.items()(item)}, ${hit})`));
-    });
-  });
+/** How a sequence's `fusion` writes it. */
+export interface Writing {
+  /** The vectors that it stores to. */
+  stored?(operand: Operand): VectorOperand[];
+  write?(site: Site, operand: Operand, from: Source, wanted: string, crowded: boolean): void;
 }
 
 /** Writes the items that have a bit in `wanted`. */
-function write(site: Site, node: Operand, from: Source, wanted: string, crowded: boolean): void {
+export function write(site: Site, node: Operand, from: Source, wanted: string, crowded: boolean): void {
   if (node.kind === 'device') {
     const span = site.program.span(node);
     storeWords(site, { span, itemSize: node.type.size, words: assignedWords(site, from, node), wanted, crowded });
@@ -175,12 +116,8 @@ function write(site: Site, node: Operand, from: Source, wanted: string, crowded:
     fieldSources(site, from, node).forEach((field, index) =>
       write(site, node.inputs[index] as Operand, field, wanted, crowded),
     );
-  } else if (node.kind === 'predicate') {
-    const holds = applied(site, node.operator, node.inputs[1], 'bool');
-    const passed = everyItem(site, (item) => `select(0u, ${2 ** item}u, ${holds(item)})`);
-    write(site, node.inputs[0], from, site.body.let(`${wanted} & (${passed.join(' | ')})`), crowded);
-  } else if (node.kind === 'permutation') {
-    writePermuted({ ...site, real: wanted }, node, from, crowded);
+  } else if ('fusion' in node) {
+    (node.fusion as Writing).write?.(site, node, from, wanted, crowded);
   }
 }
 

@@ -6,7 +6,7 @@ import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
 import { Call } from '../launch/call.js';
 import type { AlgorithmOptions } from '../launch/options.js';
 import { chunkLengthFor } from '../vectors/chunks.js';
-import { copyPlainly, reachable } from './tables.js';
+import { copyPlainly } from './tables.js';
 
 export function limitOf({ deviceCount }: AlgorithmOptions): Sequence | undefined {
   if (deviceCount === undefined) return undefined;
@@ -66,7 +66,7 @@ export function beginCall(label: string, ranges: readonly Extent[], options: Alg
   const extents = limit ? [...ranges, ...over(readAccesses(limit), 1, 'anyhow')] : ranges;
   const device = checkExtents(extents);
   if (!device) return undefined;
-  const call = new Call(label, device, extents, options, reachable);
+  const call = new Call(label, device, extents, options);
   call.limit = limit && preserved(call, 'device count', limit, 1);
   return call;
 }

@@ -1,6 +1,4 @@
-import type { Operator } from './operators.js';
-import type { DeviceLeaf, HostLeaf, Sequence, Table } from './sequence.js';
-import { tableRead } from './tables.js';
+import type { DeviceLeaf, HostLeaf, Sequence } from './sequence.js';
 
 export interface Access {
   readonly leaf: HostLeaf | DeviceLeaf;
@@ -9,35 +7,24 @@ export interface Access {
   readonly reach?: number;
 }
 
+/** What a sequence's `fusion` tells of its accesses, those of its inputs included. */
+export interface Accessing {
+  reads(sequence: Sequence, accesses: Access[]): Access[];
+  writes?(sequence: Sequence, accesses: Access[]): Access[];
+}
+
 // These run for every call, so they add to one list: `flatMap` costs microseconds.
 
-function tableAccesses({ values, length }: Table, ofValues: (values: Sequence) => Access[], accesses: Access[]): void {
-  for (const { leaf, writes, reach = length } of ofValues(values)) accesses.push({ leaf, writes, reach });
-}
-
-export function operatorAccesses({ reads }: Operator, accesses: Access[]): Access[] {
-  if (reads) for (const given of Object.values(reads)) tableAccesses(tableRead(given), readAccesses, accesses);
-  return accesses;
-}
-
 export function readAccesses(sequence: Sequence, accesses: Access[] = []): Access[] {
+  if ('fusion' in sequence) return (sequence.fusion as Accessing).reads(sequence, accesses);
   if (sequence.kind === 'discard') throw new TypeError('A discard iterator cannot be read.');
   if ('vector' in sequence) accesses.push({ leaf: sequence, writes: false });
-  else if (sequence.kind === 'permutation') tableAccesses(sequence.table, readAccesses, accesses);
-  else if ('operator' in sequence) operatorAccesses(sequence.operator, accesses);
   for (const input of sequence.inputs) readAccesses(input, accesses);
   return accesses;
 }
 
 export function writeAccesses(sequence: Sequence, accesses: Access[] = []): Access[] {
-  if (sequence.kind === 'predicate') {
-    operatorAccesses(sequence.operator, accesses);
-    return readAccesses(sequence.inputs[1], writeAccesses(sequence.inputs[0], accesses));
-  }
-  if (sequence.kind === 'permutation') {
-    tableAccesses(sequence.table, writeAccesses, accesses);
-    return readAccesses(sequence.inputs[0], accesses);
-  }
+  if ('fusion' in sequence && (sequence.fusion as Accessing).writes?.(sequence, accesses)) return accesses;
   if ('vector' in sequence) accesses.push({ leaf: sequence, writes: true });
   else if (sequence.kind !== 'zip' && sequence.kind !== 'discard') {
     throw new TypeError(`A ${sequence.kind} iterator cannot be written to.`);

@@ -3,10 +3,8 @@ import type { ElementType, Scalar } from '../elements/element-type.js';
 import { u32 } from '../elements/integers.js';
 import { refuseExtra } from '../support/argument-checks.js';
 import { show } from '../support/show.js';
-import { type Mapping, type Predicate, toOperator } from './operators.js';
 import { advance, isAdvanced, type Sequence } from './sequence.js';
 import { isSystem, type System } from './system.js';
-import { permuted, tableOf } from './tables.js';
 
 function checkPosition(value: number): number {
   if (Number.isSafeInteger(value)) return value;
@@ -47,7 +45,7 @@ export class ElementIterator<T> {
   }
 }
 
-function checkIterators(usage: string, ...given: unknown[]): void {
+export function checkIterators(usage: string, ...given: unknown[]): void {
   if (given.every((each) => each instanceof ElementIterator)) return;
   throw new TypeError(`${usage} takes iterators, such as vector.begin().`);
 }
@@ -88,47 +86,6 @@ export function zipIterator<Values extends unknown[]>(
   const inputs = iterators.map((iterator) => iterator.sequence);
   const type = tuple(...inputs.map((input) => input.type));
   return new ElementIterator({ kind: 'zip', type, index: inputs[0]?.index ?? 0, inputs });
-}
-
-/** Reads `mapping(x)` for each `x` of `input`. */
-export function transformIterator<T, R = T>(
-  input: ElementIterator<T>,
-  mapping: Mapping<NoInfer<T>, R>,
-  ...extra: []
-): ElementIterator<R> {
-  refuseExtra('transformIterator(input, mapping)', extra);
-  checkIterators('transformIterator(input, mapping)', input);
-  const operator = toOperator(mapping);
-  const type = operator.result ?? input.type;
-  return new ElementIterator({ kind: 'transform', type, operator, index: input.index, inputs: [input.sequence] });
-}
-
-/** Is `data` where `predicate` holds for `test`. Elsewhere it reads as zero, and ignores writes. */
-export function predicateIterator<T, Test>(
-  data: ElementIterator<T>,
-  test: ElementIterator<Test>,
-  predicate: Predicate<NoInfer<Test>>,
-  ...extra: []
-): ElementIterator<T> {
-  refuseExtra('predicateIterator(data, test, predicate)', extra);
-  checkIterators('predicateIterator(data, test, predicate)', data, test);
-  const inputs = [data.sequence, test.sequence] as const;
-  const operator = toOperator(predicate);
-  return new ElementIterator({ kind: 'predicate', type: data.type, operator, index: data.index, inputs });
-}
-
-/**
- * Reads and writes `values[indices[i]]`. The values reach to the end of their vector. An index outside of them reads as
- * zero, and ignores writes.
- */
-export function permutationIterator<T>(
-  values: ElementIterator<T>,
-  indices: ElementIterator<number> | ElementIterator<bigint>,
-  ...extra: []
-): ElementIterator<T> {
-  refuseExtra('permutationIterator(values, indices)', extra);
-  checkIterators('permutationIterator(values, indices)', values, indices);
-  return new ElementIterator(permuted(tableOf(values.sequence), indices.sequence));
 }
 
 /** The same position, whose algorithms go to `system`. */

@@ -24,15 +24,21 @@ export type DeviceLeaf = Node<'device'> & { readonly vector: Storage };
 interface Zip extends Node<'zip', readonly Sequence[]> {
   readonly kind: 'zip';
 }
-interface Transformed extends Node<'transform', readonly [input: Sequence]> {
+
+/** Brings the code that handles its kind, so that a page which makes no such sequence is spared it. See `fusion/`. */
+export interface Fused {
+  readonly fusion: object;
+}
+
+interface Transformed extends Node<'transform', readonly [input: Sequence]>, Fused {
   readonly operator: Operator;
 }
-interface Predicated extends Node<'predicate', readonly [data: Sequence, test: Sequence]> {
+interface Predicated extends Node<'predicate', readonly [data: Sequence, test: Sequence]>, Fused {
   readonly operator: Operator;
 }
 
 /** Only the indices move on with the position, so the table is no input. */
-interface Permuted extends Node<'permutation', readonly [indices: Sequence]> {
+interface Permuted extends Node<'permutation', readonly [indices: Sequence]>, Fused {
   readonly table: Table;
 }
 

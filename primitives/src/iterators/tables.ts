@@ -1,5 +1,7 @@
 // Items that kernels reach by an index: the values of a permutation iterator, and what an operator reads.
+import { type Access, readAccesses } from './accesses.js';
 import { type Indexed, startOf } from './operator-keys.js';
+import type { Operator } from './operators.js';
 import type { Sequence, Table } from './sequence.js';
 
 /** Kernels hold an index in a u32, and need one that stands for no item. */
@@ -19,13 +21,16 @@ export function tableOf(values: Sequence, length = itemsLeft(values)): Table {
 
 export const tableRead = (given: Indexed): Table => tableOf(startOf(given)?.sequence as Sequence);
 
-/** Reads and writes the table's item for each of `indices`. */
-export function permuted(table: Table, indices: Sequence): Sequence {
-  if (indices.type.layout.kind !== 'integer') {
-    throw new TypeError(
-      `Indices are integers, not ${indices.type.name}. Convert them, as in ` +
-        "transformIterator(indices, { wgsl: 'u32(x)', result: u32 }).",
-    );
-  }
-  return { kind: 'permutation', type: table.values.type, index: indices.index, inputs: [indices], table };
+export function tableAccesses(
+  { values, length }: Table,
+  ofValues: (values: Sequence) => Access[],
+  accesses: Access[],
+): Access[] {
+  for (const { leaf, writes, reach = length } of ofValues(values)) accesses.push({ leaf, writes, reach });
+  return accesses;
+}
+
+export function operatorAccesses({ reads }: Operator, accesses: Access[]): Access[] {
+  if (reads) for (const given of Object.values(reads)) tableAccesses(tableRead(given), readAccesses, accesses);
+  return accesses;
 }

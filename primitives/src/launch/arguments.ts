@@ -1,21 +1,8 @@
-import type {
-  ConstantOperand,
-  Limit,
-  MonoidShape,
-  Operand,
-  OperatorShape,
-  Signature,
-  TableShape,
-  VectorOperand,
-} from '../codegen/shape.js';
+import type { ConstantOperand, Limit, Operand, Signature, VectorOperand } from '../codegen/shape.js';
 import type { ElementType } from '../elements/element-type.js';
 import { encodeWords } from '../elements/words.js';
-import { deviceLeaves, readAccesses, writeAccesses } from '../iterators/accesses.js';
-import type { Monoid } from '../iterators/monoids.js';
-import { isTotal, type Operator } from '../iterators/operators.js';
-import { type Coverage, FIRST_ONLY, type Range, splitAtChunks, storageOf } from '../iterators/ranges.js';
-import { type DeviceLeaf, passesWrites, type Sequence, type Table } from '../iterators/sequence.js';
-import { tableRead } from '../iterators/tables.js';
+import { type Coverage, FIRST_ONLY, type Range, storageOf } from '../iterators/ranges.js';
+import { type DeviceLeaf, passesWrites, type Sequence } from '../iterators/sequence.js';
 import { widestAccess } from '../vectors/buffers.js';
 import type { Chunk } from '../vectors/chunks.js';
 import { boundEnd, boundStart, type Edges, type Placement, windowsOver } from '../vectors/placement.js';
@@ -45,12 +32,9 @@ interface Windowed {
   readonly origin: number;
 }
 
-/** A table of a dispatch. Its stretches are filled in last, since only the call knows whether it needs a copy. */
-interface TableUse {
-  readonly source: object;
-  readonly table: Table;
-  readonly writes: boolean;
-  readonly shape: TableShape & { readonly stretches: TableShape['stretches'][number][] };
+/** What a sequence's `fusion` passes besides its inputs. It gives the rest of the operand. */
+export interface Passing {
+  pass(args: Arguments, sequence: Sequence, writes: boolean): object;
 }
 
 /** Takes one dispatch apart: it keeps the values and the buffers, and returns the shape that is left. */
@@ -59,11 +43,11 @@ export class Arguments implements Signature {
   readonly values: number[] = [];
   readonly bindings: (string | number)[] = [];
   readonly resources: Resource[] = [];
+  /** The tables that the dispatch reaches. They are bound last, since only the call knows which need a copy. */
+  tables: { bind(call: object): void } | undefined;
   readonly #storages: unknown[] = [];
   readonly #vectors: { leaf: DeviceLeaf; coverage: Coverage; operand: VectorOperand }[] = [];
   #windowed: Windowed[] | undefined;
-  #tables: TableUse[] | undefined;
-  #boundTables = 0;
 
   /** Passes `value`, modulo 2^32, and returns the number of its word. WGSL reads it as `parameters.NAME`. */
   parameter(name: string, value: number): number {
@@ -92,17 +76,6 @@ export class Arguments implements Signature {
     return { operand: this.operand(sequence, coverage), start: this.#wide(start) };
   }
 
-  monoid({ type, carrier, combine, identity, lift, lower }: Monoid): MonoidShape {
-    return {
-      type,
-      carrier,
-      combine: this.operator(combine),
-      identity: identity === undefined ? undefined : this.constant(carrier, identity),
-      lift: lift && this.operator(lift),
-      lower: lower && this.operator(lower),
-    };
-  }
-
   /** Binds a whole buffer as an array of atomic words. */
   atomics(name: string, resource: Resource): void {
     this.bindings.push(name);
@@ -111,47 +84,6 @@ export class Arguments implements Signature {
 
   constant(type: ElementType, value: unknown): ConstantOperand {
     return { kind: 'constant', type, word: this.parameters(...encodeWords(type, type.from(value))) };
-  }
-
-  operator(operator: Operator): OperatorShape {
-    const { wgsl, helpers = '', constants = {} } = operator;
-    const passed = Object.entries(constants).map(
-      ([name, [type, value]]) => [name, this.constant(type, value)] as const,
-    );
-    const shape = { wgsl, helpers, total: isTotal(operator), constants: passed };
-    if (!operator.reads) return shape;
-    const reads = Object.entries(operator.reads).map(
-      ([name, given]) => [name, this.#table(given, tableRead(given), false)] as const,
-    );
-    return { ...shape, reads };
-  }
-
-  #table(source: object, table: Table, writes: boolean): TableShape {
-    const known = this.#tables?.find((use) => use.source === source && use.writes === writes);
-    if (known) return known.shape;
-    const shape = { type: table.values.type, stretches: [], writes, keepsGreatest: table.keepsGreatest ?? false };
-    (this.#tables ??= []).push({ source, table, writes, shape });
-    return shape;
-  }
-
-  get hasTables(): boolean {
-    return this.#tables !== undefined;
-  }
-
-  /** Completes the shapes of the tables, with what `reachable` gives for each. */
-  bindTables(reachable: (table: Table, writes: boolean) => Table): void {
-    // A table's values may have tables of their own, which the loop then meets.
-    for (let use; (use = this.#tables?.[this.#boundTables]); this.#boundTables++) {
-      const { values, length, first = 0 } = reachable(use.table, use.writes);
-      const leaves = deviceLeaves(use.writes ? writeAccesses(values) : readAccesses(values));
-      for (const range of splitAtChunks(leaves, length, Infinity)) {
-        const start = Math.max(first, range.start);
-        const count = range.start + range.count - start;
-        if (count <= 0) continue;
-        const operand = this.operand(values, { start, count, singly: true }, use.writes);
-        use.shape.stretches.push({ values: operand, word: this.parameters(start, count) });
-      }
-    }
   }
 
   /** Passes the covered positions of a sequence. The kernel counts from the first, less the lead. */
@@ -170,10 +102,8 @@ export class Arguments implements Signature {
       passesWrites(sequence, index) ? this.operand(input, coverage, writes) : this.operand(input, whole),
     );
     if (kind === 'zip') return { kind, type, inputs };
-    if (kind === 'permutation') {
-      return { kind, type, inputs: inputs as [Operand], table: this.#table(sequence.table, sequence.table, writes) };
-    }
-    return { kind, type, inputs, operator: this.operator(sequence.operator) } as unknown as Operand;
+    const { fusion } = sequence;
+    return { kind, type, inputs, fusion, ...(fusion as Passing).pass(this, sequence, writes) } as unknown as Operand;
   }
 
   /** The same for a sequence that the kernel writes. */

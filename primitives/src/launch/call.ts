@@ -1,5 +1,5 @@
 import type { Extent } from '../iterators/ranges.js';
-import type { Sequence, Table } from '../iterators/sequence.js';
+import type { Sequence } from '../iterators/sequence.js';
 import { BEST_KERNELS_ONLY } from '../support/best-kernels.js';
 import { forAnyLength, type Traits, traitsOf, withoutRequests } from '../tuning/traits.js';
 import { allocationError, allocationVerdicts } from '../vectors/allocation.js';
@@ -52,8 +52,6 @@ export class Call {
     readonly device: GPUDevice,
     public extents: readonly Extent[],
     readonly options: AlgorithmOptions & { readonly [SILENT_TILES]?: number },
-    /** Gives the table that kernels use in place of one. */
-    private readonly reachable: (call: Call, table: Table, writes: boolean) => Table,
   ) {
     this.#label = algorithm;
     this.traits = this.standsIn ? forAnyLength(device) : traitsOf(device);
@@ -96,7 +94,7 @@ export class Call {
 
   /** Whether the device can bind all that a dispatch needs. */
   fits(args: Arguments): boolean {
-    if (args.hasTables) args.bindTables((table, writes) => this.reachable(this, table, writes));
+    args.tables?.bind(this);
     return args.bindings.length <= this.traits.mostBindings;
   }
 

@@ -1,6 +1,7 @@
 import { itemsInTile } from '../../block/packs.js';
 import { runType } from '../../block/values.js';
 import { fieldWords } from '../../elements/words.js';
+import { passMonoid } from '../../fusion/operators.js';
 import { discardIterator } from '../../iterators/iterators.js';
 import type { Monoid } from '../../iterators/monoids.js';
 import { Arguments, type Resource } from '../../launch/arguments.js';
@@ -44,7 +45,7 @@ function sweep(call: Call, job: ByKey, plan: Planned, step?: ByKeyShape['step'],
         args.atomics('tile_totals', totals);
       }
       const start = initial === undefined ? undefined : args.constant(monoid.type, initial);
-      return { frame, ...sizes, monoid: args.monoid(monoid), exclusive, initial: start, step };
+      return { frame, ...sizes, monoid: passMonoid(args, monoid), exclusive, initial: start, step };
     },
   });
 }
@@ -61,7 +62,7 @@ function inSteps(call: Call, job: ByKey, plan: Planned): void {
   args.parameter('first_tile', 0);
   args.parameter('count', tiles);
   args.atomics('tile_totals', totals);
-  call.dispatch(prefixKernel, args, { monoid: args.monoid(job.monoid), groups: plan.groups }, 1);
+  call.dispatch(prefixKernel, args, { monoid: passMonoid(args, job.monoid), groups: plan.groups }, 1);
   sweep(call, job, plan, 'results', totals);
 }
 

@@ -1,10 +1,11 @@
 import { withoutAssignment } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
+import { predicated } from '../../fusion/mapped.js';
+import { permuted } from '../../fusion/permuted.js';
 import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { total } from '../../iterators/operators.js';
 import type { Sequence } from '../../iterators/sequence.js';
-import { permuted } from '../../iterators/tables.js';
 import type { Call } from '../../launch/call.js';
 import type { Config } from '../../tuning/config.js';
 import { preserved } from '../begin.js';
@@ -25,7 +26,7 @@ function inParts(call: Call, { table, indices, count }: Indexing, config?: Confi
   partsOf(table, readAccesses(table.values), room).forEach((part, at) => {
     // The first part also writes the zeros.
     const isInPart = permuted({ ...part, values: constantIterator(u32, 1).sequence }, indices);
-    const guarded: Sequence = { kind: 'predicate', type, operator, index: 0, inputs: [gathered, isInPart] };
+    const guarded = predicated(gathered, isInPart, operator);
     assignOnDevice(call, [permuted(part, indices), at === 0 ? gathered : guarded], count, config, call.limit);
   });
   return gathered;

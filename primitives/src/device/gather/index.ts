@@ -1,9 +1,10 @@
 // Copies through indices.
+import { permuted } from '../../fusion/permuted.js';
 import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
-import { permuted, tableOf } from '../../iterators/tables.js';
+import { tableOf } from '../../iterators/tables.js';
 import { type Call, Rehearsal } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';

@@ -1,9 +1,10 @@
 import { u32 } from '../../elements/integers.js';
+import { predicated } from '../../fusion/mapped.js';
+import { permuted } from '../../fusion/permuted.js';
 import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { countingIterator, ElementIterator, zipIterator } from '../../iterators/iterators.js';
 import { total } from '../../iterators/operators.js';
 import type { Sequence, Table } from '../../iterators/sequence.js';
-import { permuted } from '../../iterators/tables.js';
 import type { Call } from '../../launch/call.js';
 import type { Config } from '../../tuning/config.js';
 import { columnsOf } from '../select/job.js';
@@ -20,7 +21,7 @@ function write(call: Call, job: Indexing, config?: Config, winners?: Sequence): 
     const output = permuted(table, indices);
     if (!test) return output;
     const operator = total({ wgsl: 'x.f0 == x.f1' });
-    return { kind: 'predicate', type: output.type, operator, index: output.index, inputs: [output, test] };
+    return predicated(output, test, operator);
   }
   if (roomBeside(call, writeAccesses(outputOf(job.table), readAccesses(job.items))) >= 0) {
     return assignOnDevice(call, [job.items, outputOf(job.table)], count, config, call.limit);

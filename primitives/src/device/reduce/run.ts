@@ -1,4 +1,5 @@
 import type { Tiling } from '../../block/packs.js';
+import { passMonoid } from '../../fusion/operators.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { mayRound } from '../../iterators/monoids.js';
@@ -38,7 +39,7 @@ function dispatchStep(call: Call, { input, monoid, initial, limit }: Fold, step:
   args.parameter('share', step.share);
   const shape = {
     tiling,
-    monoid: args.monoid(monoid),
+    monoid: passMonoid(args, monoid),
     input: args.operand(input, stretch),
     commutes: monoid.commutes,
     states: passStates?.(args, 0),

@@ -1,4 +1,5 @@
 import { fieldWords } from '../../elements/words.js';
+import { passMonoid } from '../../fusion/operators.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { onCarrier } from '../../iterators/monoids.js';
 import { over, overlap } from '../../iterators/ranges.js';
@@ -52,7 +53,7 @@ function scanLevel(call: Call, scan: Scan, level: number, given?: Config): void 
     const continues = !prefixes && index > 0;
     const shape = {
       tiling,
-      monoid: args.monoid(monoid),
+      monoid: passMonoid(args, monoid),
       input: args.operand(input, stretch),
       output: args.output(output, stretch),
       exclusive: scan.exclusive,

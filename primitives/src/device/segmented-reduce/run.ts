@@ -1,6 +1,7 @@
 import { itemsInTile, type Tiling } from '../../block/packs.js';
 import type { Operand } from '../../codegen/shape.js';
 import { u32 } from '../../elements/integers.js';
+import { passMonoid } from '../../fusion/operators.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { mayRound } from '../../iterators/monoids.js';
@@ -56,7 +57,7 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
     if (queue) args.atomics('queue', memoryOf(queue));
     const shape = {
       tiling: { ...tiling, rounds },
-      monoid: args.monoid(monoid),
+      monoid: passMonoid(args, monoid),
       input: args.operand(input, stretch),
       commutes: monoid.commutes,
       begins: args.positions(offsets, range, stretch.start),

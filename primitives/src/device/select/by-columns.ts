@@ -1,10 +1,11 @@
 // A select of more vectors than one kernel can bind runs once for each column.
 import { u8 } from '../../elements/integers.js';
-import { operatorAccesses } from '../../iterators/accesses.js';
+import { predicated } from '../../fusion/mapped.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { nonZero, type Operator } from '../../iterators/operators.js';
 import { type Extent, overlap } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import { operatorAccesses } from '../../iterators/tables.js';
 import type { Call } from '../../launch/call.js';
 import { bindingsFor } from '../tables.js';
 import { assignOnDevice } from '../transform/on-device.js';
@@ -43,7 +44,7 @@ function decided(call: Call, job: Job): Job {
   const flags = call.scratch.vector('flags', u8, count);
   const inputs = [constantIterator(u8, 1).sequence, decider] as const;
   call.step('flags');
-  assignOnDevice(call, [{ kind: 'predicate', type: u8, operator, index: 0, inputs }, flags], count, {}, call.limit);
+  assignOnDevice(call, [predicated(...inputs, operator), flags], count, {}, call.limit);
   call.step('columns');
   return { ...job, decider: flags, operator: nonZero(u8) as Operator };
 }

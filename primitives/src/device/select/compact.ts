@@ -2,6 +2,7 @@
 import type { ElementType } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
 import { fieldWords } from '../../elements/words.js';
+import { passOperator } from '../../fusion/operators.js';
 import { type Access, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator } from '../../iterators/iterators.js';
 import { type Coverage, FIRST_ONLY, over } from '../../iterators/ranges.js';
@@ -92,7 +93,7 @@ export function compact<Shape>(call: Call, { job, groups, partitions, tiles }: P
         const frame = {
           groups,
           decider: args.operand(decider, partition),
-          operator: args.operator(job.operator),
+          operator: passOperator(args, job.operator),
           compares,
           wordwise,
           columns: job.columns.map(({ input, output, side }) => ({

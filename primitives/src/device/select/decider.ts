@@ -1,5 +1,6 @@
 // Generates what decider.wgsl needs to know of the decider's type and iterator.
 import { shuffle } from '../../block/groups.js';
+import { guardedOperator } from '../../codegen/operators.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
 import { everyItem, readItems } from '../../codegen/read.js';
@@ -27,8 +28,8 @@ ${site.body}
 
 function decision(program: Program, type: ElementType, operator: OperatorShape, compares: boolean): Part {
   const keeps = compares
-    ? `!${program.guardedOperator(operator, { a: type, b: type }, 'bool')}(real, previous, item)`
-    : `${program.guardedOperator(operator, { x: type }, 'bool')}(real, item)`;
+    ? `!${guardedOperator(program, operator, { a: type, b: type }, 'bool')}(real, previous, item)`
+    : `${guardedOperator(program, operator, { x: type }, 'bool')}(real, item)`;
   return verbatim(`alias Decider = ${program.use(type)};
 fn keeps(real: bool, previous: Decider, item: Decider) -> bool { return ${keeps}; }`);
 }

@@ -1,5 +1,6 @@
+import { transformIterator } from '../../fusion/iterators.js';
 import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
-import { type ElementIterator, transformIterator } from '../../iterators/iterators.js';
+import type { ElementIterator } from '../../iterators/iterators.js';
 import { type Mapping, toOperator } from '../../iterators/operators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
