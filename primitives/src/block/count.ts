@@ -4,7 +4,6 @@ import type { Program } from '../codegen/program.js';
 import { readItems } from '../codegen/read.js';
 import type { Limit } from '../codegen/shape.js';
 import { singleSite } from '../codegen/site.js';
-import { i128 } from '../elements/integers.js';
 
 const FROM_HOST = `fn count_items() -> u32 { return parameters.count; }
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }`;
@@ -14,10 +13,9 @@ export function positionIn(program: Program, name: string, { operand, start }: L
   const site = singleSite(program, 'index');
   const { type } = operand;
   const value = readItems(site, operand)(0);
-  program.use(i128);
   return verbatim(`fn ${name}(index: u32) -> u32 {
 ${site.body}
-  let limit = ${i128.wgsl.convert(type, value)};
+  let limit = pb_${type.name}_to_wide(${value});
   let start = vec4u(${program.word(start)}, ${program.word(start + 1)}, 0u, 0u);
   if (${type.wgsl.less}(${value}, ${type.wgsl.type}()) || pb_wide_less(limit, start)) { return 0u; }
   let left = pb_wide_add(limit, pb_wide_negate(start));

@@ -1,5 +1,4 @@
 import { type ElementType, isSameType, withoutAssignment } from '../elements/element-type.js';
-import { i128 } from '../elements/integers.js';
 import { pack, unpack, type Words } from '../elements/words.js';
 import { copiesBitwise } from '../iterators/sequence.js';
 import type { Program } from './program.js';
@@ -41,6 +40,9 @@ export function tableReader(program: Program, table: TableShape): string {
   return `(index: u32) -> ${table.type.wgsl.type} {\n${site.body}\n  return ${item};\n}`;
 }
 
+/** All that a conversion asks of the 128 bits in which a counting iterator counts. */
+const POSITION = { name: 'position', layout: { kind: 'integer', signed: true }, wgsl: {} } as ElementType;
+
 function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
   const { program } = site;
   const { type } = operand;
@@ -56,11 +58,11 @@ function expressions(site: Site, operand: Operand, onlyStored: boolean): Items {
       return () => value;
     }
     case 'counting': {
-      program.use(i128);
+      program.declare('fn pb_position_to_wide(x: vec4u) -> vec4u { return x; }');
       const high = program.word(operand.word + 1);
       const start = `vec4u(${program.word(operand.word)}, ${high}, vec2u(pb_sign_word(${high})))`;
       const steps = (item: number): string => `vec4u(${site.pack} * ${site.items}u + ${item}u, 0u, 0u, 0u)`;
-      return (item) => type.wgsl.convert(i128, `${i128.wgsl.add}(${start}, ${steps(item)})`);
+      return (item) => type.wgsl.convert(POSITION, `pb_wide_add(${start}, ${steps(item)})`);
     }
     case 'zip': {
       const fields = operand.inputs.map((input) => readItems(site, input));

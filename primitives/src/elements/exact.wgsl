@@ -1,5 +1,27 @@
 // IEEE 754 in integer arithmetic. WGSL lacks f64, and may flush subnormals and assume that no NaN occurs.
 
+// Both shifts of 128 bits take any count, and give zero from 128 on.
+fn pb_wide_left(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(0u, a.xyz), (count & 32u) != 0u);
+  moved = select(moved, vec4u(0u, 0u, moved.xy), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(0u, moved.xyz) >> vec4u(1u)) >> (31u - bits);
+  return select((moved << bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_right(a: vec4u, count: u32) -> vec4u {
+  var moved = select(a, vec4u(a.yzw, 0u), (count & 32u) != 0u);
+  moved = select(moved, vec4u(moved.zw, 0u, 0u), (count & 64u) != 0u);
+  let bits = vec4u(count & 31u);
+  let carried = (vec4u(moved.yzw, 0u) << vec4u(1u)) << (31u - bits);
+  return select((moved >> bits) | carried, vec4u(), count >= 128u);
+}
+
+fn pb_wide_bit_length(a: vec4u) -> u32 {
+  let lengths = select(vec4u(), vec4u(32u, 64u, 96u, 128u) - countLeadingZeros(a), a != vec4u());
+  return max(max(lengths.x, lengths.y), max(lengths.z, lengths.w));
+}
+
 // Any integer or float without loss: magnitude * 2^exponent.
 struct pb_Exact {
   magnitude: vec4u,

@@ -1,4 +1,5 @@
 import type { ElementType, ElementWgsl } from './element-type.js';
+import exact from './exact.wgsl';
 import f64Sum from './f64.wgsl';
 import { named } from './named.js';
 import { numeric, scalarWgsl } from './scalar.js';
@@ -28,8 +29,10 @@ export function oneWordWgsl(
       let negative_count = select(0u, ${sign + 1}u + ${infinity} - negative_start, size.y <= ${infinity});
       return (bits.x < positive_end) | (bits.x - negative_start < negative_count);`,
     add: add + exactSum(name),
-    toExact: `return pb_exact_from_float(vec2u(bitcast<u32>(x), 0u), ${exponentBits}u, ${fractionBits}u);`,
-    fromExact: `return bitcast<${carrier}>(pb_exact_to_float(x, ${exponentBits}u, ${fractionBits}u).x);`,
+    helpers: [exact],
+    via: 'exact',
+    to: `return pb_exact_from_float(vec2u(bitcast<u32>(x), 0u), ${exponentBits}u, ${fractionBits}u);`,
+    from: `return bitcast<${carrier}>(pb_exact_to_float(x, ${exponentBits}u, ${fractionBits}u).x);`,
   });
 }
 
@@ -55,9 +58,10 @@ const f64Wgsl = (): ElementWgsl =>
     let is_smaller_negative = a.y >= before_negative.y + u32(a.x <= before_negative.x);
     return is_smaller_positive | (is_smaller_negative & ((a.y | u32(a.x != 0u)) <= negative_top));`,
     add: 'return pb_f64_sum(a, b);',
-    helpers: f64Sum,
-    toExact: 'return pb_exact_from_float(x, 11u, 52u);',
-    fromExact: 'return pb_exact_to_float(x, 11u, 52u);',
+    helpers: [exact, f64Sum],
+    via: 'exact',
+    to: 'return pb_exact_from_float(x, 11u, 52u);',
+    from: 'return pb_exact_to_float(x, 11u, 52u);',
   });
 
 /** Keeps a trace of the bits that a double has no room for, so that a narrower float is rounded only once. */

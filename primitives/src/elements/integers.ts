@@ -2,38 +2,36 @@ import type { ElementType, ElementWgsl } from './element-type.js';
 import { named } from './named.js';
 import { numeric, scalarWgsl } from './scalar.js';
 
-function integerWgsl(name: string, bits: number, signed: boolean): ElementWgsl {
-  const conversions = {
-    toExact: `return pb_exact_from_wide(pb_${name}_to_wide(x), ${signed});`,
-    fromExact: `return pb_${name}_from_wide(pb_exact_to_wide(x));`,
-  };
-  const above = (word: string): string => (signed ? `pb_sign_word(${word})` : '0u');
-  if (bits <= 32) {
-    const carrier = signed ? 'i32' : 'u32';
-    const wrap = (value: string): string => `return (${value} << ${32 - bits}u) >> ${32 - bits}u;`;
-    return scalarWgsl(name, {
-      ...conversions,
-      carrier,
-      equal: 'return a == b;',
-      less: 'return a < b;',
-      add: wrap('(a + b)'),
-      toWide: `return vec4u(u32(x), vec3u(${above('u32(x)')}));`,
-      fromWide: wrap(`${carrier}(x.x)`),
-    });
-  }
+const above = (word: string, signed: boolean): string => (signed ? `pb_sign_word(${word})` : '0u');
+
+function smallWgsl(name: string, bits: number, signed: boolean): ElementWgsl {
+  const carrier = signed ? 'i32' : 'u32';
+  const wrap = (value: string): string => `return (${value} << ${32 - bits}u) >> ${32 - bits}u;`;
+  return scalarWgsl(name, {
+    carrier,
+    equal: 'return a == b;',
+    less: 'return a < b;',
+    add: wrap('(a + b)'),
+    via: 'wide',
+    to: `return vec4u(u32(x), vec3u(${above('u32(x)', signed)}));`,
+    from: wrap(`${carrier}(x.x)`),
+  });
+}
+
+function longWgsl(name: string, bits: number, signed: boolean): ElementWgsl {
   const widen = (value: string): string => (bits === 64 ? `vec4u(${value}, 0u, 0u)` : value);
   const narrow = bits === 64 ? '.xy' : '';
   const carrier = bits === 64 ? 'vec2u' : 'vec4u';
   // Flipping the sign bit turns signed order into unsigned order.
   const flip = `let flip = ${carrier}(${'0u, '.repeat(bits / 32 - 1)}${signed ? '0x80000000u' : '0u'});`;
   return scalarWgsl(name, {
-    ...conversions,
     carrier,
     equal: 'return all(a == b);',
     less: `${flip} return pb_wide_less(${widen('a ^ flip')}, ${widen('b ^ flip')});`,
     add: `return pb_wide_add(${widen('a')}, ${widen('b')})${narrow};`,
-    toWide: bits === 64 ? `return vec4u(x, vec2u(${above('x.y')}));` : 'return x;',
-    fromWide: `return x${narrow};`,
+    via: 'wide',
+    to: bits === 64 ? `return vec4u(x, vec2u(${above('x.y', signed)}));` : 'return x;',
+    from: `return x${narrow};`,
   });
 }
 
@@ -45,6 +43,7 @@ interface Codec<T> {
 function integer<T extends number | bigint>(
   name: string,
   toHost: (value: bigint) => T,
+  wgslOf: typeof smallWgsl,
   codec: Codec<T>,
 ): ElementType<T> {
   const signed = name.startsWith('i');
@@ -63,7 +62,7 @@ function integer<T extends number | bigint>(
     size: bits / 8,
     alignment: bits / 8,
     layout: { kind: 'integer', signed },
-    wgsl: integerWgsl(name, bits, signed),
+    wgsl: wgslOf(name, bits, signed),
     ...codec,
     convert,
     from(value) {
@@ -84,21 +83,21 @@ function integer<T extends number | bigint>(
 }
 
 function small(name: string, access: `${'Int' | 'Uint'}${8 | 16 | 32}`): ElementType<number> {
-  return integer(name, Number, {
+  return integer(name, Number, smallWgsl, {
     read: (view, at) => view[`get${access}`](at, true),
     write: (view, at, value) => view[`set${access}`](at, value, true),
   });
 }
 
 function long(name: string, access: 'BigInt64' | 'BigUint64'): ElementType<bigint> {
-  return integer(name, BigInt, {
+  return integer(name, BigInt, longWgsl, {
     read: (view, at) => view[`get${access}`](at, true),
     write: (view, at, value) => view[`set${access}`](at, value, true),
   });
 }
 
 function doubleLong(name: string, high: ElementType<bigint>): ElementType<bigint> {
-  return integer(name, BigInt, {
+  return integer(name, BigInt, longWgsl, {
     read: (view, at) => (high.read(view, at + 8) << 64n) | view.getBigUint64(at, true),
     write(view, at, value) {
       view.setBigUint64(at, value, true);
@@ -113,7 +112,8 @@ export const i16 = small('i16', 'Int16');
 export const u16 = small('u16', 'Uint16');
 export const i32 = small('i32', 'Int32');
 export const u32 = small('u32', 'Uint32');
-export const i64 = long('i64', 'BigInt64');
-export const u64 = long('u64', 'BigUint64');
-export const i128 = doubleLong('i128', i64);
-export const u128 = doubleLong('u128', u64);
+// The marks let a bundler leave out those that a page does not use.
+export const i64 = /* @__PURE__ */ long('i64', 'BigInt64');
+export const u64 = /* @__PURE__ */ long('u64', 'BigUint64');
+export const i128 = /* @__PURE__ */ doubleLong('i128', i64);
+export const u128 = /* @__PURE__ */ doubleLong('u128', u64);

@@ -1,5 +1,4 @@
 import { type ElementType, type ElementWgsl, fieldsOf } from './element-type.js';
-import exact from './exact.wgsl';
 import wide from './wide.wgsl';
 
 export function numeric(value: unknown, typeName: string): number | bigint {
@@ -15,16 +14,16 @@ interface ScalarCode {
   readonly less: string;
   readonly add: string;
   /** Module-scope code that they call. */
-  readonly helpers?: string;
-  readonly toExact: string;
-  readonly fromExact: string;
-  /** Integers convert among themselves through 128 bits, which compiles to next to nothing. */
-  readonly toWide?: string;
-  readonly fromWide?: string;
+  readonly helpers?: readonly string[];
+  /** The conversions to and from 128 bits for an integer, which compile to next to nothing, or `pb_Exact` for a float. */
+  readonly via: 'wide' | 'exact';
+  readonly to: string;
+  readonly from: string;
 }
 
 export function scalarWgsl(name: string, code: ScalarCode): ElementWgsl {
-  const { carrier: type, toWide, fromWide } = code;
+  const { carrier: type, via, helpers = [] } = code;
+  const between = via === 'wide' ? 'vec4u' : 'pb_Exact';
   const declare = (operation: string, parameters: string, result: string, body: string): string =>
     `fn pb_${name}_${operation}(${parameters}) -> ${result} { ${body} }`;
   const pair = `a: ${type}, b: ${type}`;
@@ -32,23 +31,25 @@ export function scalarWgsl(name: string, code: ScalarCode): ElementWgsl {
     declare('equal', pair, 'bool', code.equal),
     declare('less', pair, 'bool', code.less),
     declare('add', pair, type, code.add),
-    declare('to_exact', `x: ${type}`, 'pb_Exact', code.toExact),
-    declare('from_exact', 'x: pb_Exact', type, code.fromExact),
-    toWide ? declare('to_wide', `x: ${type}`, 'vec4u', toWide) : '',
-    fromWide ? declare('from_wide', 'x: vec4u', type, fromWide) : '',
+    declare(`to_${via}`, `x: ${type}`, between, code.to),
+    declare(`from_${via}`, `x: ${between}`, type, code.from),
   ];
   return {
     type,
     equal: `pb_${name}_equal`,
     less: `pb_${name}_less`,
     add: `pb_${name}_add`,
-    declarations: [wide, exact, code.helpers ?? '', functions.join('\n')],
+    declarations: [wide, ...helpers, functions.join('\n')],
     convert(from: ElementType, value: string): string {
       if (fieldsOf(from))
         throw new TypeError(`${from.name} does not convert to ${name}. Pick a field with an operator.`);
       if (from.name === name) return value;
-      const via = fromWide && from.layout.kind === 'integer' ? 'wide' : 'exact';
-      return `pb_${name}_from_${via}(pb_${from.name}_to_${via}(${value}))`;
+      const { layout } = from;
+      const isInteger = layout.kind === 'integer';
+      let common = `pb_${from.name}_to_${isInteger ? 'wide' : 'exact'}(${value})`;
+      if (isInteger && via === 'exact') common = `pb_exact_from_wide(${common}, ${layout.signed})`;
+      if (!isInteger && via === 'wide') common = `pb_exact_to_wide(${common})`;
+      return `pb_${name}_from_${via}(${common})`;
     },
   };
 }

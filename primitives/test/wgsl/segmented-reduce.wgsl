@@ -336,8 +336,6 @@ return (pb_u32_add(a, b)
 fn pb_operator1(x: u32) -> u32 {
 return (x
 );}
-
-fn pb_i128_from_wide(x: vec4u) -> vec4u { return x; }
 // A workgroup has `parameters.each` segments. Its teams total the short ones, and then all of it takes the others in turn.
 
 // The bounds and the number of each long one.
@@ -558,7 +556,7 @@ fn pack_total(values: array<u32, PACK>) -> u32 {
 fn store_total(segment: u32, total: u32) { store_one(array<u32, 1>(total), segment, 1u); }
 fn begin_at(index: u32) -> u32 {
   let v0 = bitcast<u32>(pb_span7_load4((parameters.p7 * 4u) + index * 1u + 0u));
-  let limit = pb_i128_from_wide(pb_u32_to_wide(v0));
+  let limit = pb_u32_to_wide(v0);
   let start = vec4u(parameters.p8, parameters.p9, 0u, 0u);
   if (pb_u32_less(v0, u32()) || pb_wide_less(limit, start)) { return 0u; }
   let left = pb_wide_add(limit, pb_wide_negate(start));
@@ -566,7 +564,7 @@ fn begin_at(index: u32) -> u32 {
 }
 fn end_at(index: u32) -> u32 {
   let v0 = bitcast<u32>(pb_span10_load4((parameters.p10 * 1u) + index * 1u + 0u));
-  let limit = pb_i128_from_wide(pb_u32_to_wide(v0));
+  let limit = pb_u32_to_wide(v0);
   let start = vec4u(parameters.p11, parameters.p12, 0u, 0u);
   if (pb_u32_less(v0, u32()) || pb_wide_less(limit, start)) { return 0u; }
   let left = pb_wide_add(limit, pb_wide_negate(start));

@@ -1,11 +1,10 @@
 // Where the items lie between the passes, and in what form.
 import type { Column } from '../../block/movers.js';
-import { keyOf } from '../../codegen/shape.js';
-import { huge } from '../../elements/composites.js';
-import { type ElementType, isSameType, withoutAssignment } from '../../elements/element-type.js';
+import { type ElementType, type ElementWgsl, isSameType, withoutAssignment } from '../../elements/element-type.js';
 import { overlap } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
+import { roundUp } from '../../support/round-up.js';
 import { preserved } from '../begin.js';
 import { type Columns, listed } from './job.js';
 
@@ -15,14 +14,21 @@ interface InWords {
   readonly unpackings: readonly Column<Sequence>[];
 }
 
-const wordTypes = new Map<string, ElementType>();
-
-/** Making a type costs more than all else in recording a sort. */
+/**
+ * A word that holds one or two narrow items. Kernels only pack and unpack it, so it lacks the operations of a struct,
+ * which would cost each page that sorts a kilobyte.
+ */
 function wordOf(types: readonly ElementType[]): ElementType {
-  const key = keyOf(types);
-  const type = wordTypes.get(key) ?? huge(4, Object.fromEntries(types.map((field, index) => [`f${index}`, field])));
-  wordTypes.set(key, type);
-  return type;
+  const fields = types.map((type, at) => ({
+    name: `f${at}`,
+    type,
+    offset: roundUp(types[at - 1]?.size ?? 0, type.alignment),
+  }));
+  const name = `pb_Word_${types.map(({ wgsl }) => wgsl.add.slice(3, -4)).join('_')}`;
+  const members = fields.map((field) => `${field.name}: ${field.type.wgsl.type}`);
+  const declarations = [...types.flatMap(({ wgsl }) => wgsl.declarations), `struct ${name} { ${members.join(', ')} }`];
+  const wgsl: Partial<ElementWgsl> = { type: name, add: name, declarations, convert: (_, value) => value };
+  return { name, size: 4, layout: { kind: 'struct', fields }, wgsl } as unknown as ElementType;
 }
 
 /**
@@ -36,7 +42,7 @@ export function inWords(call: Call, job: Columns, count: number): InWords {
   function packed(name: string, fields: readonly Column<Sequence>[]): Column<Sequence> {
     const type = wordOf(fields.map(({ input }) => input.type));
     const zip = (inputs: Sequence[]): Sequence => ({ kind: 'zip', type, index: 0, inputs });
-    const output = call.scratch.vector(`${name} in words`, withoutAssignment(type), count);
+    const output = call.scratch.vector(`${name} in words`, type, count);
     unpackings.push({ input: output, output: zip(fields.map((field) => field.output)) });
     return { input: zip(fields.map((field) => field.input)), output };
   }
