@@ -3,18 +3,20 @@ import { Dice, hash } from './dice.js';
 import { type Argument, type Call, Draft, literal } from './draft.js';
 import * as folds from './folds.js';
 import * as histograms from './histograms.js';
+import * as merges from './merges.js';
 import * as moves from './moves.js';
 import * as selects from './selects.js';
 import * as sorts from './sorts.js';
 import { describeVector, type Vector } from './vectors.js';
 
-const CALLS = { ...moves, ...selects, ...folds, ...histograms, ...sorts };
+const CALLS = { ...moves, ...selects, ...folds, ...histograms, ...sorts, ...merges };
 export type Algorithm = keyof typeof CALLS;
 const ALGORITHMS = Object.keys(CALLS).sort() as Algorithm[];
 
 const bs = [32, 64, 96, 128, 128, 192, 256, 256, 384, 512];
 const TILES = { bs, ppt: [1, 2, 3, 4], ipp: [1, 2, 4, 4, 8, 16] };
 const lb = [1, 8, 32, 128];
+const ipt = [1, 2, 3, 7, 8, 15];
 
 /** The values that are tried of each algorithm's parameters. The first pattern that matches its name decides. */
 const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly number[]>>])[] = [
@@ -25,6 +27,8 @@ const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly n
   [/Scan/, { ...TILES, lb, hold: [0, 1] }],
   [/^segmented/, { ...TILES, wgs: [7, 4096], ppl: [4, 32] }],
   [/^(reduce|arg)/, { ...TILES, wgs: [1, 30, 128, 4096] }],
+  [/^merge/, { bs, ipt }],
+  [/ by less$/, { bs, ipt, ways: [2, 4], first: [1, 2] }],
   [/^histogram/, { bs, ppt: [1, 2, 4], wgs: [3, 132], copies: [1, 16], slices: [1, 8] }],
   [
     /^sort/,
@@ -39,7 +43,7 @@ const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly n
   ],
 ];
 
-function configOf(algorithm: Algorithm, dice: Dice): Record<string, number> {
+function configOf(algorithm: string, dice: Dice): Record<string, number> {
   const [, values = {}] = PARAMETERS.find(([pattern]) => pattern.test(algorithm)) ?? [];
   const chosen = dice.oneIn(2) ? [] : Object.entries(values).filter(() => !dice.oneIn(3));
   const config = Object.fromEntries(chosen.map(([label, each]) => [label, dice.pick(each)]));
@@ -62,7 +66,10 @@ export function caseOf(seed: number, number: number): Case {
   const algorithm = ALGORITHMS[number % ALGORITHMS.length] as Algorithm;
   const draft = new Draft(new Dice(hash(seed, number)));
   const { args, expect, options: own } = CALLS[algorithm](draft);
-  const [config, hasWorkspace] = [configOf(algorithm, draft.dice), draft.dice.oneIn(2)];
+  const [config, hasWorkspace] = [
+    configOf(own?.less ? `${algorithm} by less` : algorithm, draft.dice),
+    draft.dice.oneIn(2),
+  ];
   const given = {
     ...own,
     ...(draft.hasDeviceCount && { deviceCount: draft.holding(u32, 1, () => [draft.count]) }),

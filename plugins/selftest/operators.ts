@@ -75,6 +75,13 @@ export function equality(dice: Dice, type: ElementType): Operator<boolean> {
   return operator(wgsl, k, (a, b) => (word.host(a, k) & mask) === (word.host(b, k) & mask));
 }
 
+/** An order by some bits of an expression. */
+export function ordering(dice: Dice, type: ElementType): Operator<boolean> {
+  const [word, k, mask] = [wordOf(dice, type), dice.word(), dice.pick([3, 255, 2 ** 31 - 1])];
+  const wgsl = `(${word.wgsl('a')} & ${mask}u) < (${word.wgsl('b')} & ${mask}u)`;
+  return operator(wgsl, k, (a, b) => (word.host(a, k) & mask) < (word.host(b, k) & mask));
+}
+
 /** Its floats are small and whole, so that their sums are exact. */
 export function mapping(dice: Dice, type: ElementType, result: ElementType): Operator {
   const [word, k] = [wordOf(dice, type), dice.word()];

@@ -1,4 +1,5 @@
 import { type Call, type Draft, ends } from './draft.js';
+import { ordering } from './operators.js';
 import { input, outputFor } from './ranges.js';
 import { anyType, SCALARS } from './types.js';
 
@@ -6,21 +7,28 @@ const sorting =
   (hasValues: boolean) =>
   (draft: Draft): Call => {
     const { dice } = draft;
-    const [type, valueType] = [dice.pick(SCALARS), anyType(dice)];
+    const merges = dice.oneIn(3);
+    const [type, valueType] = [merges ? anyType(dice) : dice.pick(SCALARS), anyType(dice)];
     const keys = input(draft, type, hasValues ? draft.size(type, valueType) : draft.size(type), { wide: true });
     const values = hasValues ? [input(draft, valueType, keys.length)] : [];
     const columns = [keys, ...values].map((from) => ({ from, to: outputFor(draft, from) }));
     const descending = dice.oneIn(3);
+    const less = merges ? ordering(dice, type) : undefined;
     const isUnsigned = type.layout.kind === 'integer' && !type.layout.signed;
     const from = dice.below(8 * type.size);
-    const width = isUnsigned && dice.oneIn(2) ? 1 + dice.below(8 * type.size - from) : undefined;
+    const width = !less && isUnsigned && dice.oneIn(2) ? 1 + dice.below(8 * type.size - from) : undefined;
     return {
       args: [...ends(keys), ...values, ...columns.map(({ to }) => to)],
-      options: { ...(descending && { descending }), ...(width && { bits: [from, from + width] }) },
+      options: {
+        ...(descending && { descending }),
+        ...(less && { less }),
+        ...(width && { bits: [from, from + width] }),
+      },
       expect(host) {
         const all = host.read(keys, draft.count) as (number | bigint)[];
         const ranks = width ? all.map((key) => BigInt.asUintN(width, BigInt(key) >> BigInt(from))) : all;
-        const before = (a: number, b: number): number => Number((ranks[a] as number) < (ranks[b] as number));
+        const before = (a: number, b: number): number =>
+          Number(less ? less.host(all[a], all[b]) : (ranks[a] as number) < (ranks[b] as number));
         const order = [...all.keys()].sort((a, b) => (before(b, a) - before(a, b)) * (descending ? -1 : 1));
         for (const column of columns) {
           const items = host.read(column.from);

@@ -1,8 +1,10 @@
+export type { Ordering } from './block/order.js';
 export { exclusiveScanByKey, inclusiveScanByKey, reduceByKey, runLengthEncode } from './device/by-key/index.js';
 export { fill, fillN } from './device/fill/index.js';
 export { fillTuning } from './device/fill/on-device.js';
 export { gather, scatter } from './device/gather/index.js';
 export { histogramEven, histogramRange } from './device/histogram/index.js';
+export { merge, mergePairs } from './device/merge/index.js';
 export { partitionFlagged, partitionIf } from './device/partition/index.js';
 export { argMax, argMin, reduce } from './device/reduce/index.js';
 export { exclusiveScan, inclusiveScan } from './device/scan/index.js';

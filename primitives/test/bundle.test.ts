@@ -10,6 +10,7 @@ const MARKS = {
   selectIf: 'mark_batch',
   reduce: 'reduce_share',
   inclusiveScan: 'scan_pack',
+  merge: 'splits_hold',
   sortPairs: 'guess_ranks',
   sort: 'bins_of',
   reduceByKey: 'gather_heads',
@@ -22,7 +23,8 @@ const MARKS = {
 const NEEDS = {
   inclusiveScan: ['reduce'],
   scatter: ['gather'],
-  sort: ['sortPairs'],
+  sortPairs: ['merge'],
+  sort: ['merge', 'sortPairs'],
   segmentedReduce: ['reduce'],
 };
 
@@ -34,5 +36,5 @@ test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', asyn
   expect(included).toEqual([...(NEEDS[name] ?? []), name]);
   for (const ofOtherTypes of ['WGSL has no', 'word_product', 'is an array of'])
     expect(text).not.toContain(ofOtherTypes);
-  expect(gzipSync(text).length).toBeLessThanOrEqual(45_000);
+  expect(gzipSync(text).length).toBeLessThanOrEqual(46_000);
 });

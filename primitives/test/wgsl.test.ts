@@ -18,6 +18,7 @@ const CALLS = {
   unique: (range, vector) => library.unique(...range, vector(), vector(1)),
   partition: (range, vector) => library.partitionIf(...range, vector(), vector(), vector(1), 'x < 100'),
   sort: (range, vector) => library.sortPairs(...range, vector(), vector(), vector()),
+  merge: (range, vector) => library.merge(...range, ...rangeOf(vector, ITEMS), vector(2 * ITEMS)),
   'reduce-by-key': (range, vector) => library.reduceByKey(...range, vector(), vector(), vector(), vector(1)),
   'scan-by-key': (range, vector) => library.inclusiveScanByKey(...range, vector(), vector()),
   'run-length-encode': (range, vector) => library.runLengthEncode(...range, vector(), vector(), vector(1)),

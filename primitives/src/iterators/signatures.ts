@@ -23,8 +23,16 @@ const signatures = {
   argMax: { iterators: ['first', 'last', 'valueOutput', 'indexOutput'] },
   inclusiveScan: { iterators: ['first', 'last', 'output'], values: ['operator'], options: ['initial'] },
   exclusiveScan: { iterators: ['first', 'last', 'output'], values: ['operator'], options: ['initial'] },
-  sort: { iterators: ['first', 'last', 'output'], options: ['descending', 'bits'] },
-  sortPairs: { iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput'], options: ['descending', 'bits'] },
+  sort: { iterators: ['first', 'last', 'output'], options: ['descending', 'less', 'bits'] },
+  sortPairs: {
+    iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput'],
+    options: ['descending', 'less', 'bits'],
+  },
+  merge: { iterators: ['firstA', 'lastA', 'firstB', 'lastB', 'output'], options: ['descending', 'less'] },
+  mergePairs: {
+    iterators: ['firstA', 'lastA', 'valuesA', 'firstB', 'lastB', 'valuesB', 'keysOutput', 'valuesOutput'],
+    options: ['descending', 'less'],
+  },
   partitionIf: { iterators: ['first', 'last', 'kept', 'rejected', 'count'], values: ['predicate'] },
   partitionFlagged: { iterators: ['first', 'last', 'flags', 'kept', 'rejected', 'count'] },
   runLengthEncode: { iterators: ['first', 'last', 'keysOutput', 'lengthsOutput', 'count'], options: ['equal'] },

@@ -35,7 +35,7 @@ class Probes {
   }
 
   #isEnd(at: number): boolean {
-    return /last$/i.test(this.#names[at] ?? '');
+    return /last[AB]?$/i.test(this.#names[at] ?? '');
   }
 
   /** That of the range which starts with an argument. Only `fillN` has a number for its end. */

@@ -8,6 +8,15 @@ const halved = (options, length) => ({ ...options, deviceCount: library.constant
 const firstHalf = (items) => items.slice(0, items.length >> 1);
 const segmentsOf = (length) => Math.ceil(length / 3) || 1;
 
+/** Keys that are sorted, whatever the vectors hold. */
+const thirds = library.transformIterator(countingIterator(u32), 'x / 3u');
+
+function mergedByThirds(_, x, y) {
+  const halves = [firstHalf(x), y.slice(0, x.length - (x.length >> 1))];
+  const keys = halves.flatMap((items) => items.map((_, at) => Math.floor(at / 3)));
+  return [x, y, host.sortedBy(keys, halves.flat())];
+}
+
 /**
  * A `call` gets `range`, which is the stream and its input, and the `options`. `next(type)` gives a start in a further vector,
  * which has the input's type unless another is named. `writes` gets the type and the items of each vector, in that
@@ -138,6 +147,26 @@ export const CALLS = {
     call: ({ range, next, options }) =>
       library.sortPairs(...range, countingIterator(u32), discardIterator(), next(u32), options),
     writes: (_, x) => [x, host.sortedBy(x, [...x.keys()])],
+  },
+  'sortPairs by less': {
+    call: ({ range, next, options }) =>
+      library.sortPairs(...range, next(), next(), next(), { ...options, less: 'a < b' }),
+    writes: (_, x, values) => [x, values, host.sortedBy(x, x), host.sortedBy(x, values)],
+  },
+  merge: {
+    call: ({ range: [stream, first], next, length, options }) => {
+      const [a, b] = [first, next()].map((items) => library.zipIterator(thirds, items));
+      const [inA, output] = [length >> 1, library.zipIterator(discardIterator(), next())];
+      library.merge(stream, a, a.plus(inA), b, b.plus(length - inA), output, { ...options, less: 'a.f0 < b.f0' });
+    },
+    writes: mergedByThirds,
+  },
+  mergePairs: {
+    call: ({ range: [stream, first], next, length, options }) => {
+      const [a, b] = [length >> 1, length - (length >> 1)].map((count) => [thirds, thirds.plus(count)]);
+      library.mergePairs(stream, ...a, first, ...b, next(), discardIterator(), next(), options);
+    },
+    writes: mergedByThirds,
   },
   runLengthEncode: {
     call: ({ range, next, options }) => library.runLengthEncode(...range, next(), next(u32), next(u32), options),

@@ -18,6 +18,7 @@ export const CASES = [
   ['histogramRange', u8],
   ['sort', u8],
   ['sortPairs', u64],
+  ['sortPairs by less', u8],
   ['sortPairs of indices', f32],
 ].map(([name, type]) => [`${name} of ${type.name}`, name, type]);
 

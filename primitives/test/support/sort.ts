@@ -2,7 +2,7 @@ import { DeviceVector, HostVector, sort, sortPairs, u32 } from '@primbench/primi
 import { expectSame, onDevice, randomVector } from './elements.js';
 
 /** A number for each key, whose order is the documented one. A NaN lies beyond the infinity of its sign. */
-function ranksOf({ type, bytes, length }, bits) {
+export function ranksOf({ type, bytes, length }, bits?) {
   const width = BigInt(8 * type.size);
   return Array.from({ length }, (_, index) => {
     const raw = bytes
@@ -18,7 +18,7 @@ function ranksOf({ type, bytes, length }, bits) {
 
 /** Sorts on the device, and holds every byte of the outputs and around them against the host's stable sort. */
 export async function expectSort(device, keys, values, random, settings = {}) {
-  const { shift = 0, chunkLength, inPlace, limit, ...options } = settings;
+  const { shift = 0, chunkLength, inPlace, limit, ranks = ranksOf(keys, settings.bits), ...options } = settings;
   const { length } = keys;
   const start = inPlace ? shift : 2 * shift;
   const columns = (values ? [keys, values] : [keys]).map((items) => {
@@ -34,11 +34,11 @@ export async function expectSort(device, keys, values, random, settings = {}) {
   const outputs = columns.map(({ output }) => output.begin().plus(start));
   (values ? sortPairs : sort)(first, first.plus(length), ...others, ...outputs, { ...options, deviceCount });
 
-  const [ranks, sign] = [ranksOf(keys, options.bits), options.descending ? -1 : 1];
+  const sign = options.descending ? -1 : 1;
   const order = [...ranks.keys()]
     .slice(0, limit)
     .sort((a, b) => sign * (Number(ranks[a] > ranks[b]) - Number(ranks[a] < ranks[b])));
-  const label = `${length} items, ${JSON.stringify(settings)}:`;
+  const label = `${length} items, ${JSON.stringify({ ...settings, ranks: undefined })}:`;
   for (const { items, surrounded, expected, input, output } of columns) {
     const { size } = items.type;
     order.forEach((from, to) =>

@@ -1,30 +1,36 @@
 import type { Column } from '../../block/movers.js';
+import type { OrderOptions } from '../../block/order.js';
 import type { ElementType } from '../../elements/element-type.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { checkIndices } from '../capacity.js';
+import { mergeConfig } from '../merge/config.js';
 import { dispatch, type On } from '../systems.js';
 import { sortByCounting, suitsCounting } from './by-counting.js';
 import { sortByDigits } from './by-digits.js';
-import type { SortJob } from './job.js';
+import { sortByMerging } from './by-merging.js';
+import { listed, type SortJob } from './job.js';
 import { runSort } from './run.js';
 
 type Any = ElementIterator<unknown>;
 type Input<T> = [first: ElementIterator<T>, last: ElementIterator<T>];
 
-export interface SortOptions extends AlgorithmOptions {
-  /** Puts the greatest key first. Equal keys still keep their order. */
-  readonly descending?: boolean;
+export interface SortOptions<T = unknown> extends AlgorithmOptions, OrderOptions<T> {
   /** Only the bits from the first up to the second count. Each 8 bits take a pass. Default: all. */
   readonly bits?: readonly [from: number, to: number];
 }
 
-function bitsOf({ name, size, layout }: ElementType, { bits = [0, 8 * size] }: SortOptions): readonly [number, number] {
-  if ('fields' in layout) {
+function bitsOf({ name, size, layout }: ElementType, options: SortOptions<never>): readonly [number, number] {
+  const { less, bits = [0, 8 * size] } = options;
+  if (less !== undefined) {
+    if (options.bits) throw new TypeError('A sort takes less or bits, not both. Mask the bits within less.');
+  } else if ('fields' in layout) {
     throw new TypeError(
-      `A key is an integer or a float, not ${name}. Make one, and use sortPairs. ` +
+      `A key is an integer or a float, not ${name}. Give an order, as in { less: 'a.z < b.z' }. ` +
+        'Or make a key and use sortPairs, which is faster. ' +
         "The mapping needs a result, as in transformIterator(items, { wgsl: 'x.z', result: f32 }).",
     );
   }
@@ -35,26 +41,39 @@ function bitsOf({ name, size, layout }: ElementType, { bits = [0, 8 * size] }: S
   );
 }
 
-function jobOf<T>([first, last]: Input<T>, output: Any, options: SortOptions, values?: Column<Sequence>): SortJob {
+function jobOf<T>([first, last]: Input<T>, output: Any, options: SortOptions<T>, values?: Column<Sequence>): SortJob {
   const order = { descending: options.descending ?? false, bits: bitsOf(first.type, options) };
   return { keys: { input: first.sequence, output: output.sequence }, values, count: countOf(first, last), ...order };
 }
 
-/** Writes the keys in rising order. Equal keys keep theirs. */
-export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOptions]>): void {
+function byMerging(call: Call, job: SortJob): void {
+  const types = listed(job).map(({ input }) => input.type);
+  sortByMerging(call, job, {
+    order: call.options as SortOptions,
+    config: mergeConfig(call.traits, types, true, call.options.config),
+  });
+}
+
+/** Writes the keys in rising order, or in that of `less`. Equal keys keep theirs. */
+export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOptions<T>]>): void {
   dispatch('sort', args, (recorder, first, last, output, options = {}) => {
     const job = jobOf([first, last], output, options);
-    runSort(recorder, job, options, suitsCounting(job) ? sortByCounting : sortByDigits);
+    runSort(
+      recorder,
+      job,
+      options,
+      options.less !== undefined ? byMerging : suitsCounting(job) ? sortByCounting : sortByDigits,
+    );
   });
 }
 
 /** The same, and each value goes with its key. */
 export function sortPairs<T>(
-  ...args: On<[...Input<T>, values: Any, keysOutput: Any, valuesOutput: Any, options?: SortOptions]>
+  ...args: On<[...Input<T>, values: Any, keysOutput: Any, valuesOutput: Any, options?: SortOptions<T>]>
 ): void {
   dispatch('sortPairs', args, (recorder, first, last, values, keysOutput, valuesOutput, options = {}) => {
     const job = jobOf([first, last], keysOutput, options, { input: values.sequence, output: valuesOutput.sequence });
     checkIndices(values.sequence, valuesOutput.sequence, job.count);
-    runSort(recorder, job, options, sortByDigits);
+    runSort(recorder, job, options, options.less !== undefined ? byMerging : sortByDigits);
   });
 }

@@ -66,13 +66,15 @@ export function routeOf(
   column: Column<Sequence>,
   count: number,
   passes: number,
+  mayHold = true,
 ): Column<Sequence>[] {
   const { input, output } = column;
   if (passes === 1) return [{ input: preserved(call, name, input, count), output }];
 
   const spare = (which: string): Sequence =>
     call.scratch.vector(`${name} ${which}`, withoutAssignment(input.type), count);
-  const holdsItems = output.kind === 'device' && isSameType(input.type, output.type) && !output.type.wgsl.assign;
+  const holdsItems =
+    mayHold && output.kind === 'device' && isSameType(input.type, output.type) && !output.type.wgsl.assign;
   const isRead =
     holdsItems && call.extents.some((extent) => !extent.writes && overlap(extent, { leaf: output, count }));
   let from = input;
