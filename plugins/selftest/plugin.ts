@@ -6,7 +6,11 @@ import { type Case, caseOf } from './cases.js';
 import { Host } from './draft.js';
 import { Vectors } from './vectors.js';
 
+const { Deno } = globalThis as { Deno?: { build: { os: string } } };
+
 async function run(state: State, each: Case): Promise<void> {
+  if (Deno?.build.os === 'windows' && 'config' in each.options)
+    state.skip("Deno's compiler on Windows can take minutes for other parameters than the library's own.");
   const copies = new Vectors(state, each.vectors);
   const call = callOf(each, copies.onDevice);
   await precompile(call).catch((error: unknown) => {

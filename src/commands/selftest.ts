@@ -7,7 +7,7 @@ import { writeStdout } from '../host/files/destination.js';
 import { interruptible } from '../host/run/interrupt.js';
 import { readFlag, wholeNumber } from '../plan/setting-rules.js';
 
-const [CASES, MOST_CASES, MOST_JOBS] = [1200, 100_000, 8];
+const [CASES, MOST_CASES, MOST_JOBS, TIMEOUT] = [1200, 100_000, 8, 300];
 
 export default class Selftest extends BaseCommand {
   static override summary = 'Check the library of primitives on your GPU.';
@@ -27,6 +27,7 @@ export default class Selftest extends BaseCommand {
       helpValue: '<n>',
       summary: `Workers at once, on a GPU under --runtime node. Default: half of the cores, up to ${MOST_JOBS}.`,
     }),
+    timeout: Flags.string({ helpValue: '<secs>', summary: `A case fails if it takes longer. Default: ${TIMEOUT}.` }),
     ...runtimeFlags,
     adapter: measuringFlags.adapter,
   };
@@ -40,6 +41,7 @@ export default class Selftest extends BaseCommand {
     const cases = readFlag('cases', flags.cases, wholeNumber(1, MOST_CASES)) ?? CASES;
     const numbers = only === undefined ? [...Array(cases).keys()] : [only];
     const wanted = readFlag('jobs', flags.jobs, wholeNumber(1, 64));
+    const timeout = readFlag('timeout', flags.timeout, wholeNumber(1, 86_400)) ?? TIMEOUT;
     const isNode = (flags.runtime ?? 'node').toLowerCase() === 'node';
     if (!isNode && wanted !== undefined) throw new UsageError('--jobs is for --runtime node. Leave it out.');
     const jobs = wanted ?? (isNode ? Math.min(MOST_JOBS, Math.ceil(availableParallelism() / 2)) : 1);
@@ -65,6 +67,7 @@ export default class Selftest extends BaseCommand {
           numbers,
           runtime,
           jobs,
+          timeout,
           signal,
           adapter: flags.adapter,
           log: (line) => status.note(line),

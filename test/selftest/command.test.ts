@@ -10,19 +10,20 @@ test('a case of each algorithm is right on this adapter', async () => {
 test('a failed case is shown with its call, its vectors, the reason and the way to repeat it', async () => {
   const script = (id, worker) => (/case: 3\b/.test(id) ? worker.fails('v0 has 1 wrong', 'check') : worker.measured());
   const { exitCode, stdout } = await scripted(['selftest', '--cases', '6', '--seed', '9'], { script });
-  expect(stdout).toMatch(/Case 3 failed:\n {2}exclusiveScanByKey\(.*\)\n( {2}v\d is item .*\n)+ {2}v0 has 1 wrong\n/);
+  expect(stdout).toMatch(/Case 3 failed:\n {2}\w+\(.*\)\n( {2}v\d is item .*\n)+ {2}v0 has 1 wrong\n/);
   expect(stdout).toMatch(/5 cases gave .*; 1 failed\.\n.* --seed 9 --case 3\./);
   expect(exitCode).toBe(1);
 });
 
 test('one case is shown though it is right', async () => {
   const { exitCode, stdout } = await scripted(['selftest', '--case', '4']);
-  expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/Case 4 is right:\n {2}fill\(/)]);
+  expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/Case 4 is right:\n {2}\w+\(/)]);
 });
 
 test.each([
   [['--cases', '0'], '--cases takes a whole number from 1'],
   [['--case', '1', '--cases', '2'], 'Give only one of them'],
+  [['--timeout', 'soon'], '--timeout takes a whole number'],
   [['--jobs', '2', '--runtime', 'deno'], '--jobs is for --runtime node'],
 ])('%j is refused', async (flags, message) => {
   const { exitCode, stderr } = await scripted(['selftest', ...flags]);

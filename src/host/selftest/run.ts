@@ -18,7 +18,6 @@ const UNTIMED: GivenSettings = {
   maxCallsPerBatch: 1,
   batchWindowSize: 1,
   noiseTolerancePercent: 1e9,
-  timeout: 300,
 };
 
 export interface Tried {
@@ -35,6 +34,8 @@ export interface SelftestOptions {
   readonly adapter: string | undefined;
   /** Workers at once. Most of a case's time is one core's, in the driver's compiler. */
   readonly jobs: number;
+  /** Seconds for a case. */
+  readonly timeout: number;
   readonly signal: AbortSignal;
   log(line: string): void;
   onStart(machine: Machine): unknown;
@@ -51,7 +52,7 @@ async function planOf({ seed, numbers, runtime }: SelftestOptions): Promise<Load
 
 /** Takes each case through a worker as a row, so that a crash or a hang costs only that case. */
 export async function runSelftest(options: SelftestOptions): Promise<void> {
-  const { runtime, adapter, log } = options;
+  const { runtime, adapter, timeout, log } = options;
   const plan = await planOf(options);
   const waiting = plan.specializations.toSorted((a, b) => Number(b.meta.case) - Number(a.meta.case));
   const byId = new Map(waiting.map((row) => [row.id, row]));
@@ -66,7 +67,8 @@ export async function runSelftest(options: SelftestOptions): Promise<void> {
   async function work(supervisor: Supervisor): Promise<void> {
     try {
       for (let row = waiting.pop(); row; row = waiting.pop()) {
-        const measure = supervisor.measure.bind(supervisor, row, settingsOf(plan, row, UNTIMED, supervisor.machine));
+        const settings = settingsOf(plan, row, { ...UNTIMED, timeout }, supervisor.machine);
+        const measure = supervisor.measure.bind(supervisor, row, settings);
         await report(row, await ownAnswer(measure, ({ id, ending }) => report(byId.get(id) as Planned, ending)));
       }
     } finally {
