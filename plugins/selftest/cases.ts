@@ -5,11 +5,12 @@ import * as folds from './folds.js';
 import * as histograms from './histograms.js';
 import * as merges from './merges.js';
 import * as moves from './moves.js';
+import * as searches from './searches.js';
 import * as selects from './selects.js';
 import * as sorts from './sorts.js';
 import { describeVector, type Vector } from './vectors.js';
 
-const CALLS = { ...moves, ...selects, ...folds, ...histograms, ...sorts, ...merges };
+const CALLS = { ...moves, ...selects, ...folds, ...histograms, ...sorts, ...merges, ...searches };
 export type Algorithm = keyof typeof CALLS;
 const ALGORITHMS = Object.keys(CALLS).sort() as Algorithm[];
 
@@ -21,12 +22,13 @@ const ipt = [1, 2, 3, 7, 8, 15];
 /** The values that are tried of each algorithm's parameters. The first pattern that matches its name decides. */
 const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly number[]>>])[] = [
   [/^fill/, {}],
-  [/^(transform|gather|scatter)/, { bs, ppt: [1, 2, 3, 4] }],
+  [/^(transform|gather|scatter|adjacent)/, { bs, ppt: [1, 2, 3, 4] }],
   [/^(select|partition|unique)/, { bs, ipt: [1, 2, 4, 6, 8, 12, 16], wif: [8, 32], swt: [2, 5], lb, hold: [0, 1] }],
   [/ByKey|^runLength/, { ...TILES, lb, rpt: [1, 3, 7] }],
   [/Scan/, { ...TILES, lb, hold: [0, 1] }],
   [/^segmented/, { ...TILES, wgs: [7, 4096], ppl: [4, 32] }],
   [/^(reduce|arg)/, { ...TILES, wgs: [1, 30, 128, 4096] }],
+  [/Bound/, { bs, ipt: [1, 2, 3], wgs: [1, 30], top: [0, 2, 5], node: [1, 2, 3], leaf: [0, 1, 3], nps: [1, 4] }],
   [/^merge/, { bs, ipt }],
   [/ by less$/, { bs, ipt, ways: [2, 4], first: [1, 2] }],
   [/^histogram/, { bs, ppt: [1, 2, 4], wgs: [3, 132], copies: [1, 16], slices: [1, 8] }],
@@ -47,7 +49,7 @@ function configOf(algorithm: string, dice: Dice): Record<string, number> {
   const [, values = {}] = PARAMETERS.find(([pattern]) => pattern.test(algorithm)) ?? [];
   const chosen = dice.oneIn(2) ? [] : Object.entries(values).filter(() => !dice.oneIn(3));
   const config = Object.fromEntries(chosen.map(([label, each]) => [label, dice.pick(each)]));
-  return !(algorithm in moves) && dice.oneIn(5) ? { ...config, subgroups: 0 } : config;
+  return !(algorithm in moves || algorithm.includes('Bound')) && dice.oneIn(5) ? { ...config, subgroups: 0 } : config;
 }
 
 export interface Case extends Pick<Call, 'args' | 'expect'> {

@@ -1,8 +1,7 @@
-import { Dice } from './dice.js';
 import { type Call, type Draft, ends, type Range } from './draft.js';
-import { ordering } from './operators.js';
+import { orderOf } from './orders.js';
 import { input, output } from './ranges.js';
-import { anyType, itemsOf } from './types.js';
+import { anyType } from './types.js';
 
 const merging =
   (hasValues: boolean) =>
@@ -11,17 +10,7 @@ const merging =
     const [type, valueType] = [anyType(dice), anyType(dice)];
     const inA = hasValues ? draft.size(type, valueType) : draft.size(type);
     const inB = dice.below(1 + (dice.oneIn(4) ? 70 : inA));
-    const [less, descending] = [dice.oneIn(2) ? ordering(dice, type) : undefined, dice.oneIn(3)];
-    const before = (a: unknown, b: unknown): number => Number(less ? less.host(a, b) : type.less(a, b));
-    const compare = (a: unknown, b: unknown): number => (before(b, a) - before(a, b)) * (descending ? -1 : 1);
-    const kinds = dice.magnitude(0, 31);
-
-    function sorted(length: number): Range {
-      return draft.holding(type, length, (draws) => {
-        const words = Array.from({ length }, () => new Dice(draws.below(kinds)).word());
-        return itemsOf(type, words, true).toArray().sort(compare);
-      });
-    }
+    const { options, compare, sorted } = orderOf(draft, type);
     const keys = [sorted(inA), sorted(inB)] as const;
     const values = hasValues ? ([input(draft, valueType, inA), input(draft, valueType, inB)] as const) : undefined;
     const columns = (values ? [keys, values] : [keys]).map((from) => ({
@@ -31,7 +20,7 @@ const merging =
     const rangeOf = (side: 0 | 1): Call['args'] => [...ends(keys[side]), ...(values ? [values[side]] : [])];
     return {
       args: [...rangeOf(0), ...rangeOf(1), ...columns.map(({ to }) => to)],
-      options: { ...(descending && { descending }), ...(less && { less }) },
+      options,
       expect(host) {
         const both = ([a, b]: readonly [Range, Range]): unknown[] => [...host.read(a, draft.count), ...host.read(b)];
         const all = both(keys);

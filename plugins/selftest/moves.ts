@@ -1,7 +1,7 @@
 import { type Call, type Draft, ends, literal } from './draft.js';
-import { mapping } from './operators.js';
+import { mapping, pairing } from './operators.js';
 import { guarded, indices, input, output, outputFor, shuffled } from './ranges.js';
-import { anyType, valueOf } from './types.js';
+import { anyType, SCALARS, valueOf } from './types.js';
 
 export function fill(draft: Draft): Call {
   const type = anyType(draft.dice);
@@ -29,6 +29,26 @@ export function transform(draft: Draft): Call {
   return {
     args: [...ends(items), target, map],
     expect: (host) => host.write(target, result, host.read(items, draft.count).map(map.host)),
+  };
+}
+
+export function adjacentDifference(draft: Draft): Call {
+  const { dice } = draft;
+  const type = dice.oneIn(2) ? dice.pick(SCALARS) : anyType(dice);
+  const items = input(draft, type, draft.size(type));
+  const target = items.isPlain && dice.oneIn(3) ? items : output(draft, type, items.length);
+  const operator = SCALARS.includes(type) && dice.oneIn(2) ? undefined : pairing(dice, type);
+  return {
+    args: [...ends(items), target, operator ?? literal(undefined)],
+    expect(host) {
+      const all = host.read(items, draft.count) as number[];
+      const apply = operator?.host ?? ((a: number, b: number) => a - b);
+      host.write(
+        target,
+        type,
+        all.map((item, at) => (at > 0 ? apply(item, all[at - 1] as number) : item)),
+      );
+    },
   };
 }
 

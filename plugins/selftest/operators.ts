@@ -82,6 +82,13 @@ export function ordering(dice: Dice, type: ElementType): Operator<boolean> {
   return operator(wgsl, k, (a, b) => (word.host(a, k) & mask) < (word.host(b, k) & mask));
 }
 
+/** Gives the one of two items that an expression picks. */
+export function pairing(dice: Dice, type: ElementType): Operator {
+  const [word, k] = [wordOf(dice, type), dice.word()];
+  const wgsl = `if (${word.wgsl('a')} % 3u > ${word.wgsl('b')} % 3u) { return a; } return b;`;
+  return operator(wgsl, k, (a, b) => (word.host(a, k) % 3 > word.host(b, k) % 3 ? a : b));
+}
+
 /** Its floats are small and whole, so that their sums are exact. */
 export function mapping(dice: Dice, type: ElementType, result: ElementType): Operator {
   const [word, k] = [wordOf(dice, type), dice.word()];

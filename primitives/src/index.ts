@@ -1,4 +1,5 @@
 export type { Ordering } from './block/order.js';
+export { adjacentDifference } from './device/adjacent-difference/index.js';
 export { exclusiveScanByKey, inclusiveScanByKey, reduceByKey, runLengthEncode } from './device/by-key/index.js';
 export { fill, fillN } from './device/fill/index.js';
 export { fillTuning } from './device/fill/on-device.js';
@@ -8,6 +9,7 @@ export { merge, mergePairs } from './device/merge/index.js';
 export { partitionFlagged, partitionIf } from './device/partition/index.js';
 export { argMax, argMin, reduce } from './device/reduce/index.js';
 export { exclusiveScan, inclusiveScan } from './device/scan/index.js';
+export { lowerBound, upperBound } from './device/search/index.js';
 export { segmentedReduce } from './device/segmented-reduce/index.js';
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
 export { selectTuning } from './device/select/tuning.js';

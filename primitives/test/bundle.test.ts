@@ -13,6 +13,8 @@ const MARKS = {
   merge: 'splits_hold',
   sortPairs: 'guess_ranks',
   sort: 'bins_of',
+  lowerBound: 'through_leaf',
+  adjacentDifference: 'opens_tile',
   reduceByKey: 'gather_heads',
   inclusiveScanByKey: 'first_total',
   segmentedReduce: 'share_of_blocks',

@@ -22,14 +22,16 @@ function targetOf(output: Sequence): Target {
 const isFloat = ({ layout }: ElementType): boolean => layout.kind === 'float';
 const atLeastF32 = (type: ElementType): ElementType => (type.size < 4 ? f32 : type);
 
-/** With `exactly`, integers on their way to a float are summed as wider integers, and rounded once. */
-function widerScalar(input: ElementType, output: ElementType, exactly: boolean): ElementType {
+/** Whether integers on their way to a float are computed as wider integers, which may have to be signed, and rounded once. */
+type Exactly = boolean | 'signed';
+
+function widerScalar(input: ElementType, output: ElementType, exactly: Exactly): ElementType {
   // A narrower integer keeps the low bits of the sum, which are the same in any width and for either sign.
   if (isFloat(input) === isFloat(output)) return output.size > input.size ? output : input;
   // Fractions must add up before they are cut off.
   if (isFloat(input)) return atLeastF32(input);
   if (!exactly || input.size === 16) return atLeastF32(output);
-  const signed = 'signed' in input.layout && input.layout.signed;
+  const signed = exactly === 'signed' || ('signed' in input.layout && input.layout.signed);
   if (input.size === 8) return signed ? i128 : u128;
   return signed ? i64 : u64;
 }
@@ -37,7 +39,7 @@ function widerScalar(input: ElementType, output: ElementType, exactly: boolean):
 /** A type has its sum made once, so each definition needs one object. */
 const composites = new Map<string, ElementType>();
 
-function widened(input: ElementType, target: Target, exactly: boolean): ElementType {
+function widened(input: ElementType, target: Target, exactly: Exactly): ElementType {
   if (target === undefined) return input;
   const fields = fieldsOf(input);
   if (!fields) {
@@ -58,6 +60,9 @@ function widened(input: ElementType, target: Target, exactly: boolean): ElementT
   composites.set(key, type);
   return type;
 }
+
+export const differenceType = (input: ElementType, output: Sequence): ElementType =>
+  widened(input, targetOf(output), 'signed');
 
 function holds(type: ElementType, value: unknown): boolean {
   try {

@@ -7,6 +7,11 @@ export interface Signature {
   readonly options?: readonly string[];
 }
 
+const search = {
+  iterators: ['first', 'last', 'needlesFirst', 'needlesLast', 'output'],
+  options: ['less', 'descending'],
+};
+
 const signatures = {
   fill: { iterators: ['first', 'last'], values: ['value'] },
   fillN: { iterators: ['first'], values: ['count', 'value'] },
@@ -56,6 +61,9 @@ const signatures = {
     values: ['operator'],
     options: ['initial'],
   },
+  adjacentDifference: { iterators: ['first', 'last', 'output'], values: ['operator'] },
+  lowerBound: search,
+  upperBound: search,
   histogramEven: { iterators: ['first', 'last', 'binsFirst', 'binsLast'], values: ['lower', 'upper'] },
   histogramRange: { iterators: ['first', 'last', 'binsFirst', 'binsLast'], values: ['edges'] },
 } satisfies Record<string, Signature>;

@@ -49,6 +49,18 @@ export interface Choice<Full extends Config> {
   excess(config: Full): string | undefined;
 }
 
+/** The checks of a kernel that has no groups: its threads, `bs`, and the parameters that cannot be 0. */
+export function plainLimits(
+  { mostThreads }: Traits,
+  positive: readonly string[],
+): Record<'flaw' | 'excess', (config: Config) => string | undefined> {
+  return {
+    flaw: (config) =>
+      positive.every((label) => config[label]) ? undefined : `${positive.join(' and ')} are at least 1`,
+    excess: ({ bs = 0 }) => (bs <= mostThreads ? undefined : `the device allows ${mostThreads} threads`),
+  };
+}
+
 /** Measured winners by the kind of job. An entry for medium inputs has `MEDIUM` before its key. */
 export type Table = Readonly<Record<string, Config>>;
 

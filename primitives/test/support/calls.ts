@@ -17,6 +17,22 @@ function mergedByThirds(_, x, y) {
   return [x, y, host.sortedBy(keys, halves.flat())];
 }
 
+/** Searches keys that are sorted whatever the input holds, and yet depend on it. */
+function searching(name, config?) {
+  const rising = { wgsl: '2u * x.f0 + u32(x.f1 < 2)', result: u32 };
+  return {
+    call: ({ range: [stream, first], next, length, options }) => {
+      const keys = library.transformIterator(library.zipIterator(countingIterator(u32), first), rising);
+      const needles = next(u32);
+      library[name](stream, keys, keys.plus(length), needles, needles.plus(length), next(u32), { config, ...options });
+    },
+    writes: (_, x, needles) => {
+      const keys = x.map((item, at) => 2 * at + Number(item < 2));
+      return [x, needles, needles.map((needle) => host.countBelow(keys, needle + Number(name === 'upperBound')))];
+    },
+  };
+}
+
 /**
  * A `call` gets `range`, which is the stream and its input, and the `options`. `next(type)` gives a start in a further vector,
  * which has the input's type unless another is named. `writes` gets the type and the items of each vector, in that
@@ -167,6 +183,16 @@ export const CALLS = {
       library.mergePairs(stream, ...a, first, ...b, next(), discardIterator(), next(), options);
     },
     writes: mergedByThirds,
+  },
+  lowerBound: searching('lowerBound'),
+  'upperBound with an index': searching('upperBound', { ipt: 2, top: 3, nps: 1 }),
+  adjacentDifference: {
+    call: ({ range, next, options }) => library.adjacentDifference(...range, next(), undefined, options),
+    writes: (type, x) => [x, host.differences(type, x)],
+  },
+  'adjacentDifference in place': {
+    call: ({ range, options }) => library.adjacentDifference(...range, range[1], undefined, options),
+    writes: (type, x) => [host.differences(type, x)],
   },
   runLengthEncode: {
     call: ({ range, next, options }) => library.runLengthEncode(...range, next(), next(u32), next(u32), options),

@@ -16,6 +16,8 @@ export const CASES = [
   ['reduceByKey', f32],
   ['histogramEven', f32],
   ['histogramRange', u8],
+  ['lowerBound', u8],
+  ['adjacentDifference in place', i16],
   ['sort', u8],
   ['sortPairs', u64],
   ['sortPairs by less', u8],

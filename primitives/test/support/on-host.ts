@@ -53,3 +53,11 @@ export function segments(items, count) {
 
 export const counts = (items, bins) =>
   Array.from({ length: bins }, (_, bin) => items.filter((item) => item >= bin && item < bin + 1).length);
+
+export const differences = (type, items) => items.map((item, at) => (at ? type.convert(item - items[at - 1]) : item));
+
+export function countBelow(sorted, limit) {
+  let count = 0;
+  for (let step = 2 ** 30; step >= 1; step /= 2) if (sorted[count + step - 1] < limit) count += step;
+  return count;
+}

@@ -1,5 +1,5 @@
 import type { Sequence } from '../../iterators/sequence.js';
-import { chooseConfig, type Config } from '../../tuning/config.js';
+import { chooseConfig, type Config, plainLimits } from '../../tuning/config.js';
 import type { Traits } from '../../tuning/traits.js';
 import { hopperTransform } from '../../tuning/transform.js';
 
@@ -23,10 +23,8 @@ export function transformConfig(
   if (isPermuted) usual.ppt = type.size === 16 ? 2 : kind === 'permutation' && type.size < 16 ? 4 : 1;
   const isTuned = !isPermuted && traits.isHopper && count * type.size >= LARGE_OUTPUT;
   const tuned = isTuned ? hopperTransform[`${isGuarded ? 'guarded' : 'plain'} ${type.size}`] : undefined;
-  const { mostThreads } = traits;
-  const flaw = ({ bs, ppt }: TransformConfig): string | undefined =>
-    Math.min(bs, ppt) >= 1 ? undefined : 'bs and ppt are at least 1';
-  const excess = ({ bs }: TransformConfig): string | undefined =>
-    bs <= mostThreads ? undefined : `the device allows ${mostThreads} threads`;
-  return chooseConfig({ algorithm: 'transform', usual, tuned, yields: 'bs', flaw, excess }, given);
+  return chooseConfig<TransformConfig>(
+    { algorithm: 'transform', usual, tuned, yields: 'bs', ...plainLimits(traits, ['bs', 'ppt']) },
+    given,
+  );
 }

@@ -1,0 +1,19 @@
+import type { ElementType } from '../../elements/element-type.js';
+import { chooseConfig, type Config, plainLimits } from '../../tuning/config.js';
+import type { Traits } from '../../tuning/traits.js';
+
+/** Threads in a workgroup, and packs for each. */
+export type DifferenceConfig = { bs: number; ppt: number };
+
+export function differenceConfig(
+  traits: Traits,
+  type: ElementType,
+  inPlace: boolean,
+  given?: Config,
+): DifferenceConfig {
+  const usual = { bs: 256, ppt: type.size > 16 ? 1 : inPlace ? 4 : 2 };
+  return chooseConfig<DifferenceConfig>(
+    { algorithm: 'adjacentDifference', usual, yields: 'bs', ...plainLimits(traits, ['bs', 'ppt']) },
+    given,
+  );
+}
