@@ -14,6 +14,7 @@ export { segmentedReduce } from './device/segmented-reduce/index.js';
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
 export { selectTuning } from './device/select/tuning.js';
 export { sort, sortPairs } from './device/sort/index.js';
+export { topK } from './device/top-k/index.js';
 export { transform } from './device/transform/index.js';
 export * from './elements/index.js';
 export { permutationIterator, predicateIterator, transformIterator } from './fusion/iterators.js';

@@ -15,6 +15,7 @@ const MARKS = {
   sort: 'bins_of',
   lowerBound: 'through_leaf',
   adjacentDifference: 'opens_tile',
+  topK: 'count_digits',
   reduceByKey: 'gather_heads',
   inclusiveScanByKey: 'first_total',
   segmentedReduce: 'share_of_blocks',

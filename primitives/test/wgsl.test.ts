@@ -21,6 +21,7 @@ const CALLS = {
   merge: (range, vector) => library.merge(...range, ...rangeOf(vector, ITEMS), vector(2 * ITEMS)),
   search: (range, vector) => library.lowerBound(...range, ...rangeOf(vector, ITEMS), vector()),
   'adjacent-difference': (range) => library.adjacentDifference(...range, range[0]),
+  'top-k': (range, vector) => library.topK(...range, 50, vector(50), vector(50)),
   'reduce-by-key': (range, vector) => library.reduceByKey(...range, vector(), vector(), vector(), vector(1)),
   'scan-by-key': (range, vector) => library.inclusiveScanByKey(...range, vector(), vector()),
   'run-length-encode': (range, vector) => library.runLengthEncode(...range, vector(), vector(), vector(1)),

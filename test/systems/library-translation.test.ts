@@ -83,6 +83,7 @@ test.each([
   ['nonZero', f32, (range, out) => library.partitionIf(...range, out(), out(), out(u32), nonZero(f32)), []],
   ['unique', f32, (range, out) => library.unique(...range, out(), out(u32)), []],
   ['a sort', f32, (range, out) => library.sortPairs(...range, out(), out(), out()), []],
+  ['a top k', f32, (range, out) => library.topK(...range, 5000, out(), out(u32)), []],
   ['a gather', f32, (range, out, first = out(u32)) => library.gather(first, first.plus(9), ...range, out()), []],
   // It converts a word that no rounding takes to the next exponent.
   [

@@ -54,7 +54,7 @@ export function checkCall(name: AlgorithmName, stream: object | undefined, args:
   const signature = SIGNATURES[name];
   const { iterators, values } = signature;
   for (let index = 0; index < iterators.length; index++) {
-    if (args[index] instanceof ElementIterator) continue;
+    if (args[index] instanceof ElementIterator || iterators[index] === 'k') continue;
     throw new TypeError(
       `${name} takes iterators, such as vector.begin(), but '${iterators[index]}' of ${usageOf(name)} is ` +
         `${show(args[index])}.`,

@@ -1,5 +1,6 @@
 /** An algorithm's arguments, as the manual names them. */
 export interface Signature {
+  /** A `k` among them is a number. */
   readonly iterators: readonly string[];
   /** What comes between the iterators and the options. */
   readonly values?: readonly string[];
@@ -38,6 +39,7 @@ const signatures = {
     iterators: ['firstA', 'lastA', 'valuesA', 'firstB', 'lastB', 'valuesB', 'keysOutput', 'valuesOutput'],
     options: ['descending', 'less'],
   },
+  topK: { iterators: ['first', 'last', 'k', 'keysOutput', 'indicesOutput'], options: ['rowLength', 'smallest'] },
   partitionIf: { iterators: ['first', 'last', 'kept', 'rejected', 'count'], values: ['predicate'] },
   partitionFlagged: { iterators: ['first', 'last', 'flags', 'kept', 'rejected', 'count'] },
   runLengthEncode: { iterators: ['first', 'last', 'keysOutput', 'lengthsOutput', 'count'], options: ['equal'] },

@@ -75,7 +75,8 @@ class Probes {
     const at = moves.length;
     if (at < this.#names.length) {
       const items = at > 0 && this.#isEnd(at + 1) ? this.lengthAt(at) : length;
-      const places = this.#isEnd(at) ? [0] : movesOf(this.invocation.args[at] as Iterator, items);
+      const places =
+        this.#isEnd(at) || this.#names[at] === 'k' ? [0] : movesOf(this.invocation.args[at] as Iterator, items);
       for (const steps of places) this.place(length, [...moves, steps]);
       return;
     }

@@ -6,6 +6,8 @@ const { countingIterator, discardIterator, u32 } = library;
 const deterministic = (options) => ({ ...options, deterministic: true });
 const halved = (options, length) => ({ ...options, deviceCount: library.constantIterator(u32, length >> 1) });
 const firstHalf = (items) => items.slice(0, items.length >> 1);
+/** Makes a short top k take the steps of a long one. */
+const EVERY_STEP = { ipt: 2, blocks: 0, select: 1 };
 const segmentsOf = (length) => Math.ceil(length / 3) || 1;
 
 /** Keys that are sorted, whatever the vectors hold. */
@@ -193,6 +195,24 @@ export const CALLS = {
   'adjacentDifference in place': {
     call: ({ range, options }) => library.adjacentDifference(...range, range[1], undefined, options),
     writes: (type, x) => [host.differences(type, x)],
+  },
+  topK: {
+    call: ({ range, next, length, options }) =>
+      library.topK(...range, Math.min(length, 20), next(), next(u32), options),
+    writes: (type, x) => [x, ...host.greatest(type, x, Math.min(x.length, 20))],
+  },
+  'topK of many': {
+    call: ({ range, next, length, options }) =>
+      library.topK(...range, length >> 3, next(), next(u32), {
+        ...options,
+        config: { ...EVERY_STEP, ...options.config },
+      }),
+    writes: (type, x) => [x, ...host.greatest(type, x, x.length >> 3)],
+  },
+  'topK of rows': {
+    call: ({ range, next, length, options }) =>
+      library.topK(...range, Math.min(length, 3), next(), next(u32), { ...options, rowLength: 100 }),
+    writes: (type, x) => [x, ...host.greatest(type, x, Math.min(x.length, 3), 100)],
   },
   runLengthEncode: {
     call: ({ range, next, options }) => library.runLengthEncode(...range, next(), next(u32), next(u32), options),

@@ -22,6 +22,8 @@ export const CASES = [
   ['sortPairs', u64],
   ['sortPairs by less', u8],
   ['sortPairs of indices', f32],
+  ['topK of many', f64],
+  ['topK of rows', half],
 ].map(([name, type]) => [`${name} of ${type.name}`, name, type]);
 
 /** Runs of seeded items. Many are below 4, some are indices, and floats are small enough to be summed exactly. */

@@ -46,6 +46,19 @@ export function reducedByKey(type, keys, values) {
 export const sortedBy = (keys, values) =>
   [...keys.keys()].sort((a, b) => Number(keys[a] > keys[b]) - Number(keys[a] < keys[b])).map((at) => values[at]);
 
+/** The keys and the indices of each row's top k. */
+export function greatest(type, items, k, rowLength = items.length) {
+  const none = [2 ** 32 - 1, type.from(type.layout.kind === 'float' ? -Infinity : 0)];
+  const found = [];
+  for (let start = 0; start < items.length; start += rowLength) {
+    const row = [...items.slice(start, start + rowLength).entries()].sort(
+      ([, a], [, b]) => Number(a < b) - Number(a > b),
+    );
+    for (let rank = 0; rank < k; rank++) found.push(row[rank] ?? none);
+  }
+  return [found.map(([, key]) => key), found.map(([index]) => index)];
+}
+
 export function segments(items, count) {
   const step = Math.floor(items.length / count);
   return Array.from({ length: count }, (_, at) => items.slice(at * step, (at + 1) * step));
