@@ -2,6 +2,8 @@
 import { type Benchmark, type ElementType, type Matrix, MiB, type Registry, type State } from 'primbench';
 import gather from '../../plugins/device-gather/index.js';
 import histogram from '../../plugins/device-histogram/index.js';
+import mergeSort from '../../plugins/device-merge-sort/index.js';
+import merge from '../../plugins/device-merge/index.js';
 import partition from '../../plugins/device-partition/index.js';
 import sort from '../../plugins/device-radix-sort/index.js';
 import reduceByKey from '../../plugins/device-reduce-by-key/index.js';
@@ -15,7 +17,21 @@ import fill from '../../plugins/fill/index.js';
 import transform from '../../plugins/predicate-iterator/index.js';
 
 const BY_KEY = [runLengthEncode, reduceByKey, scanByKey];
-const PLUGINS = [select, partition, scan, reduce, ...BY_KEY, segmentedReduce, histogram, sort, fill, transform, gather];
+const PLUGINS = [
+  select,
+  partition,
+  scan,
+  reduce,
+  ...BY_KEY,
+  segmentedReduce,
+  histogram,
+  sort,
+  fill,
+  transform,
+  gather,
+  merge,
+  mergeSort,
+];
 
 export type Point = Readonly<Record<string, unknown>>;
 

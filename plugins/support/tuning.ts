@@ -31,3 +31,10 @@ export function byKeyTuning(bytes: number, reduces: boolean): Tuning {
     allow: ({ bs = 0, ipp = 0, ppt = 0 }, limits) => ipp * ppt * bytes <= MOST_BYTES_HELD && fitsThreads(bs, limits),
   };
 }
+
+/** The same for the merge and the merge sort. */
+export const mergeTuning = (own: Record<string, number[]> = {}): Tuning => ({
+  ranges: { bs: [128, 192, 256, 384, 512], ipt: [3, 5, 7, 9, 11, 13, 15, 19, 23], ...own },
+  sharesSetUp: true,
+  allow: ({ bs = 0, first = 1 }, limits) => fitsThreads(bs * first, limits),
+});

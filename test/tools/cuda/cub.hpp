@@ -228,4 +228,23 @@ struct DeviceRadixSort {
   }
 };
 
+struct DeviceMergeSort {
+  template <class K, class V, class Less> ENTRY(SortPairsCopy, K *keys, V *in, K *sorted, V *out, int n, Less) {
+    return DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, in, out, n);
+  }
+  template <class K, class Less> ENTRY(SortKeysCopy, K *keys, K *sorted, int n, Less) {
+    return DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted, n);
+  }
+};
+
+// B follows A in one buffer.
+struct DeviceMerge {
+  template <class K, class V> ENTRY(MergePairs, K *a, V *in, int in_a, K *, V *, int in_b, K *merged, V *out) {
+    return DeviceRadixSort::SortPairs(scratch, bytes, a, merged, in, out, in_a + in_b);
+  }
+  template <class K> ENTRY(MergeKeys, K *a, int in_a, K *, int in_b, K *merged) {
+    return DeviceRadixSort::SortKeys(scratch, bytes, a, merged, in_a + in_b);
+  }
+};
+
 } // namespace cub
