@@ -1,6 +1,16 @@
 // What the library costs the host, beside the same work written by hand against WebGPU. Run it after a build:
 //   node benchmarks/host-cost.js
-import { DeviceVector, i32, inclusiveScan, precompile, reduce, selectIf, u32, Workspace } from 'primbench/primitives';
+import {
+  DeviceVector,
+  i32,
+  inclusiveScan,
+  precompile,
+  reduce,
+  selectIf,
+  sortPairs,
+  u32,
+  Workspace,
+} from 'primbench/primitives';
 import { median } from 'simple-statistics';
 import { create, globals } from 'webgpu';
 
@@ -44,7 +54,7 @@ async function timed(work) {
 const recording = (call) => async () => {
   const stream = { encoder: device.createCommandEncoder() };
   const total = await timed(() => {
-    for (let index = 0; index < CALLS; index++) call(stream);
+    for (let index = 0; index < CALLS; index++) call(stream, index);
   });
   stream.encoder.finish();
   return total / CALLS;
@@ -86,6 +96,27 @@ await compare('Recording a call', {
   'a clear and a dispatch by hand': recording((stream) => byHand(stream, device.createBindGroup({ layout, entries }))),
   'the same with its bind group kept': recording((stream) => byHand(stream, kept)),
   ...Object.fromEntries(Object.entries(calls).map(([name, call]) => [name, recording(call)])),
+});
+
+const pairs = Array.from({ length: 4 }, () => new DeviceVector(device, u32, ITEMS));
+function sortOf(stream, length) {
+  const [keys, ...others] = pairs.map((vector) => vector.begin());
+  sortPairs(stream, keys, keys.plus(length), ...others, { workspace });
+}
+function dispatchesByHand({ encoder }) {
+  const pass = encoder.beginComputePass();
+  for (let step = 0; step < 6; step++) {
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, kept);
+    pass.dispatchWorkgroups(512);
+  }
+  pass.end();
+}
+await precompile((stream) => sortOf(stream, ITEMS));
+await compare('Recording a sort of pairs', {
+  'as many dispatches by hand, with a kept bind group and no parameters': recording(dispatchesByHand),
+  sortPairs: recording((stream) => sortOf(stream, ITEMS)),
+  'sortPairs of a new length each time': recording((stream, index) => sortOf(stream, ITEMS - 4 * index)),
 });
 
 async function copyByHand() {

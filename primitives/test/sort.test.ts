@@ -123,7 +123,7 @@ test('narrow integers alone are counted, with chunks, offsets and a count from t
   await expectSort(device, randomVector(i16, 2 ** 18 + 5, random), undefined, random, { shift: 1 });
   const keys = vector(i8, bytes);
   const calls = await callsOn(device, (stream) => sort(stream, keys.begin(), keys.end(), keys.begin()));
-  expect(calls).toMatchObject({ beginComputePass: 2, dispatchWorkgroups: 4 });
+  expect(calls).toMatchObject({ beginComputePass: 1, dispatchWorkgroups: 4 });
 });
 
 test('only the given bits count, across the words of a key too', async () => {

@@ -1,3 +1,4 @@
+import { DeviceVector, sort, u32 } from 'primbench/primitives';
 import { expect, test } from 'vitest';
 import { assertEqual, KiB } from '../../src/index.js';
 import { essenceOf } from '../../src/worker/kernels/shader-hash.js';
@@ -190,4 +191,14 @@ test("a kernel's hash follows its own code and constants, and nothing else", () 
     [],
     [],
   ]);
+});
+
+test("a profile has a pass for each of the library's steps, which otherwise share one", async () => {
+  const run = async (state) => {
+    const keys = new DeviceVector(state.device, u32, 8);
+    state.setItems(keys.length);
+    await state.run((stream) => sort(stream, keys.begin(), keys.end(), keys.begin(), { bits: [0, 16] }));
+  };
+  const { figures } = await measured(run, { profile: true });
+  expect(figures.passes.map(({ label }) => label)).toEqual(['sort: bits 0 to 8', 'sort: bits 8 to 16']);
 });

@@ -1,8 +1,9 @@
 import { ElementIterator } from '../iterators/iterators.js';
 import type { AlgorithmName } from '../iterators/signatures.js';
 import { isSystem, type System } from '../iterators/system.js';
-import { type Invocation, plan } from '../launch/planning.js';
+import type { Invocation } from '../launch/planning.js';
 import { isEncoder, type Recorder } from '../launch/recorder.js';
+import { planOrRepeat } from '../launch/repeats.js';
 import { show } from '../support/show.js';
 import { DeviceVector } from '../vectors/device-vector.js';
 import { HostVector } from '../vectors/host-vector.js';
@@ -60,5 +61,5 @@ export function dispatch<Given extends unknown[], Result>(
   const recorder = stream ?? inherited;
   if (system?.[name]) return runOwn(system, name, recorder, args) as Result;
   checkCall(name, stream, args);
-  return plan({ invocation: { name, args, run: builtIn as Invocation['run'] } }, recorder) as Result;
+  return planOrRepeat({ name, args, run: builtIn as Invocation['run'] }, recorder) as Result;
 }

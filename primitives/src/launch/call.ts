@@ -1,6 +1,7 @@
 import type { Extent } from '../iterators/ranges.js';
 import type { Sequence } from '../iterators/sequence.js';
 import { BEST_KERNELS_ONLY } from '../support/best-kernels.js';
+import { NAMED_STEPS } from '../support/named-steps.js';
 import { forAnyLength, type Traits, traitsOf, withoutRequests } from '../tuning/traits.js';
 import { allocationError, allocationVerdicts } from '../vectors/allocation.js';
 import { submit } from '../vectors/buffers.js';
@@ -20,8 +21,8 @@ interface Dispatch {
   readonly workgroups: number;
 }
 
-/** A compute pass, and the bytes to clear before it. */
-interface Pass {
+/** Dispatches under one name, and the bytes to clear before them. */
+interface Step {
   readonly label: string;
   readonly clear?: readonly [buffer: GPUBuffer, bytes: number];
   readonly dispatches: Dispatch[];
@@ -41,11 +42,14 @@ export class Call {
   readonly silentTiles: number;
   /** Where kernels read the call's `deviceCount`. */
   limit: Sequence | undefined;
-  readonly #passes: Pass[] = [];
+  /** Whether it was recorded with its best kernels, and those and its memory are known to be good. */
+  isSettled = false;
+  readonly #steps: Step[] = [];
   #atEnd: (() => void)[] | undefined;
   #label: string;
   #isCompiled = true;
   #scratch: Scratch | undefined;
+  readonly #ownsScratch: boolean;
 
   constructor(
     private readonly algorithm: string,
@@ -56,6 +60,7 @@ export class Call {
     this.#label = algorithm;
     this.traits = this.standsIn ? forAnyLength(device) : traitsOf(device);
     this.silentTiles = options[SILENT_TILES] ?? 0;
+    this.#ownsScratch = !options.workspace;
     this.#scratch = planning.isProbe ? new PretendedScratch(device, 0) : options.workspace?.on(device);
   }
 
@@ -65,7 +70,7 @@ export class Call {
   }
 
   get kernels(): Set<Kernel> {
-    return new Set(this.#passes.flatMap(({ dispatches }) => dispatches.map(({ kernel }) => kernel)));
+    return new Set(this.#steps.flatMap(({ dispatches }) => dispatches.map(({ kernel }) => kernel)));
   }
 
   get scratch(): Scratch {
@@ -73,19 +78,19 @@ export class Call {
   }
 
   clear(buffer: GPUBuffer, bytes: number): void {
-    this.#passes.push({ label: this.#label, clear: [buffer, bytes], dispatches: [] });
+    this.#steps.push({ label: this.#label, clear: [buffer, bytes], dispatches: [] });
   }
 
-  /** What follows gets a pass of its own, which a profile lists by this name. */
+  /** A profile lists what follows by this name. */
   step(name: string): void {
     this.#label = `${this.algorithm}: ${name}`;
   }
 
   /** What `work` dispatches runs before all else. */
   atStart(work: () => void): void {
-    const later = this.#passes.splice(0);
+    const later = this.#steps.splice(0);
     work();
-    this.#passes.push(...later);
+    this.#steps.push(...later);
   }
 
   atEnd(work: () => void): void {
@@ -117,8 +122,8 @@ export class Call {
       throw kernel.error;
     }
     this.#isCompiled &&= kernel.isCompiled;
-    if (this.#passes.at(-1)?.label !== this.#label) this.#passes.push({ label: this.#label, dispatches: [] });
-    this.#passes.at(-1)?.dispatches.push({ kernel, args, workgroups });
+    if (this.#steps.at(-1)?.label !== this.#label) this.#steps.push({ label: this.#label, dispatches: [] });
+    this.#steps.at(-1)?.dispatches.push({ kernel, args, workgroups });
   }
 
   /** Records into `recorder`, or without one submits at once. */
@@ -131,9 +136,10 @@ export class Call {
       this.release();
       return standIn.finish(recorder);
     }
+    planning.finished?.(this);
     const verdicts: Verdict[] = [];
     if (recorder) this.#record(encoderOf(recorder), verdicts);
-    else if (this.#passes.length > 0) this.#submit(verdicts);
+    else if (this.#steps.length > 0) this.#submit(verdicts);
     for (const { leaf, writes } of this.extents) if (writes && leaf.kind === 'device') noteWrite(leaf.vector, verdicts);
     // Where the caller has yet to submit, memory of this call's own is left to the garbage collector.
     if (!recorder) this.release();
@@ -141,7 +147,7 @@ export class Call {
 
   /** Frees the memory that is the call's own. */
   release(): void {
-    if (!this.options.workspace) this.#scratch?.destroy();
+    if (this.#ownsScratch) this.#scratch?.destroy();
   }
 
   /**
@@ -175,20 +181,30 @@ export class Call {
   }
 
   #record(encoder: GPUCommandEncoder, verdicts: Verdict[]): void {
-    for (const { label, clear, dispatches } of this.#passes) {
-      if (clear) encoder.clearBuffer(clear[0], 0, clear[1]);
-      const pass = encoder.beginComputePass({ label });
-      try {
-        for (const dispatch of dispatches) this.#encode(pass, dispatch, verdicts);
-      } finally {
-        pass.end();
+    const isNamed = NAMED_STEPS in encoder;
+    let pass: GPUComputePassEncoder | undefined;
+    let last: Kernel | undefined;
+    try {
+      for (const { label, clear, dispatches } of this.#steps) {
+        if (!pass || clear || isNamed) {
+          pass?.end();
+          pass = last = undefined;
+          if (clear) encoder.clearBuffer(clear[0], 0, clear[1]);
+          pass = encoder.beginComputePass({ label: isNamed ? label : this.algorithm });
+        }
+        for (const dispatch of dispatches) {
+          if (dispatch.kernel !== last) pass.setPipeline((last = dispatch.kernel).pipeline);
+          this.#encode(pass, dispatch, verdicts);
+        }
       }
+    } finally {
+      pass?.end();
     }
+    this.isSettled = this.#isCompiled && !this.standsIn && verdicts.length === 0;
   }
 
   #encode(pass: GPUComputePassEncoder, { kernel, args, workgroups }: Dispatch, verdicts: Verdict[]): void {
     const { scratch } = this;
-    pass.setPipeline(kernel.pipeline);
     if (kernel.verdict) verdicts.push(kernel.verdict);
     void allocationVerdicts(args.resources, verdicts);
     if (this.#fitsImmediates(args)) {

@@ -17,6 +17,8 @@ export interface Planning {
   readonly isProbe?: boolean;
   /** Whether a probe takes each range to start as far into a pack as it can, which may take one more tile. */
   readonly leadsMost?: boolean;
+  /** Gets the `Call` that is recorded. */
+  finished?(call: object): void;
 }
 
 /** How the present call is planned. Planning never waits, so there is one at a time. */

@@ -5,6 +5,8 @@ const PARAMETER_SLOTS = 1024;
 
 /** Scratch memory that calls on one device can share. It grows as needed, and carries no result between calls. */
 export class Workspace {
+  /** The calls that it can record again, by their first vector, with which they are forgotten. @internal */
+  calls = new WeakMap<object, unknown>();
   #scratch: Scratch | undefined;
 
   constructor(...extra: []) {
@@ -22,5 +24,6 @@ export class Workspace {
   destroy(): void {
     this.#scratch?.destroy();
     this.#scratch = undefined;
+    this.calls = new WeakMap();
   }
 }

@@ -1,3 +1,4 @@
+import { NAMED_STEPS } from '../../../primitives/src/support/named-steps.js';
 import { patch } from '../guards/patch.js';
 import { COMMANDS, PASS_STARTS } from '../guards/tap.js';
 import type { Pass } from '../observe/call-log.js';
@@ -86,6 +87,7 @@ export class StepTimer {
   #follow(encoder: GPUCommandEncoder): void {
     const { open, close, skip } = this.#stampsIn(encoder);
     const debugGroups = followDebugGroups(encoder);
+    Reflect.set(encoder, NAMED_STEPS, true);
     for (const method of COMMANDS) {
       patch(encoder, method, (command) => (...args: unknown[]) => {
         if (!this.isInCall()) return (skip(), Reflect.apply(command, encoder, args));
