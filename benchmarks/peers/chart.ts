@@ -1,6 +1,5 @@
-import { FAMILY_NAMES } from '../scoreboard/families.js';
 import { isIn, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
-import { COLUMNS, type Columns, scoreOf } from './scoreboard.js';
+import { COLUMNS, type Columns, familiesIn, scoreOf } from './scoreboard.js';
 
 const WIDTHS = ['1 byte', '2 bytes', '4 bytes', '8 bytes', '16 bytes or a struct'];
 
@@ -33,7 +32,7 @@ export function byWork(pairs: readonly Pair[]): Chart {
 }
 
 export function byFamily(columns: Columns): Chart {
-  const places = FAMILY_NAMES.flatMap((band) => COLUMNS.map((line) => ({ band, line })));
+  const places = familiesIn(Object.values(columns).flat()).flatMap((band) => COLUMNS.map((line) => ({ band, line })));
   return {
     lines: COLUMNS,
     dots: places.flatMap(({ band, line }) =>

@@ -4,11 +4,11 @@ import { format, resolveConfig } from 'prettier';
 import { type Block, paragraph, table } from '../../src/analysis/report/blocks.js';
 import { formatMarkdown } from '../../src/analysis/report/markdown.js';
 import { formatTime } from '../../src/analysis/report/numbers.js';
-import { FAMILY_NAMES } from '../scoreboard/families.js';
+import { MAIN_FAMILIES } from '../scoreboard/families.js';
 import { inProject } from './measure.js';
-import { meanRatio, type Pair, pairWithLibrary } from './pairs.js';
+import { CAP, capped, meanRatio, type Pair, pairWithLibrary } from './pairs.js';
 import { readParts, type SavedParts } from './parts.js';
-import { ALL, besideCells, CAP, capped, COLUMNS, type Columns, columnsOf, linesOf, scoreOf } from './scoreboard.js';
+import { besideCells, COLUMNS, type Columns, columnsOf, isMean, linesOf, MAIN, scoreOf } from './scoreboard.js';
 
 const PAGES = ['README.md', 'docs/reference/performance.md'];
 
@@ -39,9 +39,9 @@ const fixed = (ratio: number | undefined): string => ratio?.toFixed(2) ?? '';
 function headline(columns: Columns): Block[] {
   const rows = COLUMNS.map((part) => {
     const pairs = columns[part];
-    const scores = FAMILY_NAMES.map((family) => ({ family, score: scoreOf(pairs, family) ?? Infinity }));
+    const scores = MAIN_FAMILIES.map((family) => ({ family, score: scoreOf(pairs, family) ?? Infinity }));
     const worst = scores.reduce((least, each) => (each.score < least.score ? each : least));
-    const means = [pairs, capped(pairs)].map((each) => fixed(scoreOf(each, ALL)));
+    const means = [pairs, capped(pairs)].map((each) => fixed(scoreOf(each, MAIN)));
     return [INPUTS[part], ...means, `${worst.family}, ${fixed(worst.score)}`];
   });
   return [table(['Inputs', '>Mean', `>With each ratio capped at ${CAP}`, 'Worst family'], rows)];
@@ -54,7 +54,7 @@ function scoreboard(columns: Columns, saved: SavedParts): Block[] {
       const cut = fixed(scoreOf(capped(columns[part]), family));
       return plain === cut ? plain : `${plain} (${cut})`;
     });
-    return [family, ...ratios, ...(family === ALL ? ['', '', '', ''] : besideCells(saved, family))];
+    return [family, ...ratios, ...(isMean(family) ? ['', '', '', ''] : besideCells(saved, family))];
   });
   const losses = COLUMNS.map((part) => {
     return `${columns[part].filter(({ ratio }) => ratio < 1).length} of ${columns[part].length} ${part} rows`;

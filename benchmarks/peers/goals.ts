@@ -1,6 +1,5 @@
 import type { Result } from '../../src/results/model.js';
-import { OF_THRUST } from '../scoreboard/families.js';
-import { isIn, isOf, isSmallFill, meanRatio, type Pair } from './pairs.js';
+import { CAP, capped, isIn, isOf, isSmallFill, meanRatio, type Pair } from './pairs.js';
 
 /** A figure that the project holds itself to. `value` is absent if none of its rows ran. */
 export interface Goal {
@@ -42,12 +41,39 @@ const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, num
 
 const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));
 
-/** A result without these rows gets no line for them. */
-export function thrustGoals(pairs: readonly Pair[]): Goal[] {
-  const own = pairs.filter(isIn(OF_THRUST));
-  if (own.length === 0) return [];
-  const work = `${OF_THRUST} against Thrust, geometric mean`;
-  return [{ work, value: meanRatio(own), unit: '×', rows: own.length, allRows: 32, target: 1, least: 0.95 }];
+const bounds =
+  (sorted: boolean) =>
+  (pair: Pair): boolean =>
+    isIn('bounds')(pair) && pair.ours.meta.sorted_needles === sorted;
+
+/** The same for the families beyond the main ones. Their rows are capped. */
+export const FURTHER: typeof FAMILIES = [
+  ['bounds of random needles against Thrust', bounds(false), 15, 1.3, 1],
+  ['bounds of sorted needles against Thrust', bounds(true), 15, 1.3, 1],
+  ['adjacent difference against CUB', isIn('adjacent difference'), 24, 1.05, 0.9],
+  ['merge against CUB', isIn('merge'), 0, 1.05, 0.9],
+  ['merge sort against CUB', isIn('merge sort'), 0, 1.1, 0.85],
+  ['segmented sort against CUB', isIn('segmented sort'), 0, 1.3, 1],
+  ['top-k against CUB', isIn('top-k'), 24, 1, 0.7],
+  ['top-k of rows against PyTorch', isIn('top-k of rows'), 14, 2, 1.3],
+];
+
+/** A result without a family's rows gets no line for it. */
+export function furtherGoals(pairs: readonly Pair[]): Goal[] {
+  const lineOf = (work: string, own: Pair[], allRows: number, target: number, least: number): Goal[] =>
+    own.length > 0 ? [{ work, value: meanRatio(own), unit: '×', rows: own.length, allRows, target, least }] : [];
+  return [
+    ...lineOf(
+      'gather and scatter against Thrust, geometric mean',
+      pairs.filter(isIn('gather and scatter')),
+      32,
+      1,
+      0.95,
+    ),
+    ...FURTHER.flatMap(([name, isOwn, ...figures]) =>
+      lineOf(`${name}, no row above ${CAP}`, capped(pairs.filter(isOwn)), ...figures),
+    ),
+  ];
 }
 
 export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[]): Goal[] {
@@ -95,6 +121,6 @@ export function goalsOf(ours: Result, cub: readonly Pair[], luma: readonly Pair[
       target: 85,
       least: 65,
     },
-    ...thrustGoals(cub),
+    ...furtherGoals(cub),
   ];
 }

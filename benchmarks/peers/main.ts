@@ -9,8 +9,8 @@ import { openDestination, writeStdout } from '../../src/host/files/destination.j
 import type { FileKind } from '../../src/host/files/kinds.js';
 import { byFamily, byWork, type Chart } from './chart.js';
 import { goalsOf } from './goals.js';
-import { buildCub, hasPassed, inProject, installLuma, readSaved, type Saved } from './measure.js';
-import { pairWithCub, pairWithLibrary } from './pairs.js';
+import { buildCub, findTorch, hasPassed, inProject, installLuma, readSaved, type Saved } from './measure.js';
+import { pairWithCuda, pairWithLibrary } from './pairs.js';
 import { measurePart, type Part, PART_NAMES, partsNamed, readParts } from './parts.js';
 import { columnsOf, scoreboardBlocks } from './scoreboard.js';
 import { conditions, goalBlocks, libraryBlocks, lossBlocks, RATIOS, rowTable, typeBlocks } from './tables.js';
@@ -21,6 +21,7 @@ const USAGE = `usage: node benchmarks/peers.js [options] [flags of "primbench ru
   --dir FOLDER     where the results go (default: benchmarks/results)
   --saved          measure nothing, and read those results
   --cub FILE       a cub-bench that is already built (default: build it with make and nvcc)
+  --torch FILE     a Python that has PyTorch (default: python3, if it has)
   --luma FILE      the bundled plugin of the WebGPU peers (default: install benchmarks/luma with npm)
   --markdown FILE  also write the summary as Markdown
   --chart FILE     also draw it as SVG
@@ -33,6 +34,7 @@ const options = {
   scoreboard: toggle,
   parts: text,
   cub: text,
+  torch: text,
   luma: text,
   markdown: text,
   chart: text,
@@ -72,11 +74,11 @@ interface Report {
 async function rowReport(dir: string): Promise<Report> {
   const saved = await readSaved(dir);
   const { ours } = saved;
-  const cub = pairWithCub(ours, saved.cub);
+  const cub = pairWithCuda(saved);
   const goals = goalBlocks(goalsOf(ours, cub, pairWithLibrary(ours, 'luma')));
   return {
     runs: [saved],
-    details: cub.length > 0 ? [rowTable(cub, 'CUB')] : [],
+    details: cub.length > 0 ? [rowTable(cub, 'peer')] : [],
     summary: [conditions(saved), RATIOS, ...typeBlocks(cub), ...lossBlocks(cub), ...libraryBlocks(ours), ...goals],
     chart: byWork(cub),
   };
@@ -104,7 +106,11 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
   const markdown = values.markdown && (await openDestination(values.markdown, '--markdown', SUMMARY));
   const svg = values.chart && (await openDestination(values.chart, '--chart', CHART));
 
-  const peers = { cub: async () => values.cub ?? buildCub(), luma: async () => values.luma ?? installLuma() };
+  const peers = {
+    cub: async () => values.cub ?? buildCub(),
+    torch: () => findTorch(values.torch),
+    luma: async () => values.luma ?? installLuma(),
+  };
   let cubPassed = true;
   for (const part of values.saved ? [] : parts) cubPassed = (await measurePart(dir, part, peers, rest)) && cubPassed;
   const { runs, details, summary, chart } = await (isScoreboard ? scoreboardReport(dir) : rowReport(dir));

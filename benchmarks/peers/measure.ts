@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { ExitCode, PrimbenchError } from '../../src/base/errors.js';
 import { readRun } from '../../src/host/files/read.js';
 import type { Result, Row } from '../../src/results/model.js';
-import { familyOf } from '../scoreboard/families.js';
+import { familyOf, OF_TORCH } from '../scoreboard/families.js';
 
 export const inProject = (path: string): string => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -41,14 +41,29 @@ export async function installLuma(): Promise<string> {
   return cwd;
 }
 
-const filesIn = (folder: string): { ours: string; cub: string } => ({
+/** The command of the PyTorch peer. Unless a Python is named, a machine without PyTorch gets none. */
+export async function findTorch(python?: string): Promise<Command | undefined> {
+  const command = [python ?? 'python3', inProject('benchmarks/torch/topk.py')] as const;
+  if (python || !(await execa(command[0], ['-c', 'import torch'], { reject: false })).failed) return command;
+  process.stderr.write(`python3 has no PyTorch, so the ${OF_TORCH} gets no ratio. Name another Python with --torch.\n`);
+  return undefined;
+}
+
+type Command = readonly [program: string, ...args: string[]];
+
+/** The programs that take the ids of our rows. Each is asked for only if it has rows to measure. */
+export type CudaPeers = Record<'cub' | 'torch', () => Promise<Command | undefined>>;
+
+const filesIn = (folder: string): Record<keyof Saved, string> => ({
   ours: join(folder, 'primbench.json'),
   cub: join(folder, 'cub.json'),
+  torch: join(folder, 'torch.json'),
 });
 
 export interface Saved {
   readonly ours: Result;
   readonly cub?: Result;
+  readonly torch?: Result;
 }
 
 export const hasSaved = (folder: string): boolean => existsSync(filesIn(folder).ours);
@@ -56,7 +71,9 @@ export const hasSaved = (folder: string): boolean => existsSync(filesIn(folder).
 export async function readSaved(folder: string): Promise<Saved> {
   const files = filesIn(folder);
   const { result: ours } = await readRun(files.ours);
-  return { ours, cub: existsSync(files.cub) ? (await readRun(files.cub)).result : undefined };
+  const read = async (file: string): Promise<Result | undefined> =>
+    existsSync(file) ? (await readRun(file)).result : undefined;
+  return { ours, cub: await read(files.cub), torch: await read(files.torch) };
 }
 
 const isOfLibrary = ({ meta }: Pick<Row, 'meta'>): boolean => meta.impl !== undefined && meta.impl !== 'primbench';
@@ -65,8 +82,8 @@ const isOfLibrary = ({ meta }: Pick<Row, 'meta'>): boolean => meta.impl !== unde
 export const hasPassed = ({ failed, context }: Result): boolean =>
   failed.every(isOfLibrary) && !context.failed_plugins?.length;
 
-/** Gives `primbench run` these words, then `cub` the rows that it measured. Says whether CUB's all passed. */
-export async function measure(folder: string, words: readonly string[], cub?: string): Promise<boolean> {
+/** Gives `primbench run` these words, then the peers the rows that it measured. Says whether theirs all passed. */
+export async function measure(folder: string, words: readonly string[], peers?: CudaPeers): Promise<boolean> {
   const files = filesIn(folder);
   const written = (): number | undefined => statSync(files.ours, { throwIfNoEntry: false })?.mtimeMs;
   const before = written();
@@ -75,16 +92,25 @@ export async function measure(folder: string, words: readonly string[], cub?: st
   await run(process.execPath, args, toStderr, [0, 1]);
   // A file of an earlier comparison must never be paired with one of this.
   if (written() === before) throw new PrimbenchError('primbench measured nothing.', ExitCode.failed);
-  await rm(files.cub, { force: true });
+  for (const file of [files.cub, files.torch]) await rm(file, { force: true });
 
   const { specializations, context } = (await readRun(files.ours)).result;
-  const ids = specializations.filter(({ meta }) => familyOf(meta)).map(({ id }) => id);
-  if (!cub || ids.length === 0) return true;
   const { size, seed, hot, stream } = context.settings;
   const sized = context.general.gpu.is_software || words.some((word) => /^--size(=|$)/.test(word));
   const method = stream === 'packed' ? ['--packed'] : hot ? ['--hot'] : [];
-  const cubFlags = ['--stdin', '--seed', `${seed}`, ...(sized ? ['--size', `${size}`] : []), ...method];
-  const theirs = await run(cub, cubFlags, { input: ids.join('\n'), stderr: 2 }, [0, 1]);
-  await writeFile(files.cub, `${theirs.stdout}\n`);
-  return theirs.ok;
+  const flags = ['--stdin', '--seed', `${seed}`, ...(sized ? ['--size', `${size}`] : []), ...method];
+  let passed = true;
+  for (const name of ['cub', 'torch'] as const) {
+    const isOwn = ({ meta }: Row): boolean =>
+      Boolean(familyOf(meta)) && (familyOf(meta) === OF_TORCH) === (name === 'torch');
+    const ids = specializations.filter(isOwn).map(({ id }) => id);
+    const command = ids.length > 0 && (await peers?.[name]());
+    if (!command) continue;
+    const [program, ...leading] = command;
+    const theirs = await run(program, [...leading, ...flags], { input: ids.join('\n'), stderr: 2 }, [0, 1]);
+    // A program that crashed has said why, and left no result.
+    if (theirs.stdout) await writeFile(files[name], `${theirs.stdout}\n`);
+    passed &&= theirs.ok;
+  }
+  return passed;
 }

@@ -2,7 +2,8 @@ import { UsageError } from '../../src/base/errors.js';
 import { geometricMean } from '../../src/base/geometric-mean.js';
 import type { Result, Row } from '../../src/results/model.js';
 import { idOf } from '../../src/results/names.js';
-import { FAMILIES, type Family } from '../scoreboard/families.js';
+import { type Family, familyOf } from '../scoreboard/families.js';
+import type { Saved } from './measure.js';
 
 /** One job, done by both. A ratio above 1 means that ours is faster. */
 export interface Pair {
@@ -31,12 +32,24 @@ export function methodOf({ context: { settings, custom_settings } }: Result): st
   return `${settings.stream}, ${settings.hot ? 'hot' : 'cold'}`;
 }
 
-export function pairWithCub(ours: Result, cub: Result | undefined): Pair[] {
-  if (!cub) return [];
-  const [own, theirs] = [methodOf(ours), methodOf(cub)];
-  if (own !== theirs) throw new UsageError(`Our run is ${own}, but CUB's is ${theirs}.`);
-  return pairUp(ours.specializations, cub.specializations, ({ id }) => id);
+function pairWith(ours: Result, name: string, peer: Result | undefined): Pair[] {
+  if (!peer) return [];
+  const [own, theirs] = [methodOf(ours), methodOf(peer)];
+  if (own !== theirs) throw new UsageError(`Our run is ${own}, but ${name}'s is ${theirs}.`);
+  return pairUp(ours.specializations, peer.specializations, ({ id }) => id);
 }
+
+/** With CUB or Thrust, or else PyTorch. */
+export const pairWithCuda = ({ ours, cub, torch }: Saved): Pair[] => [
+  ...pairWith(ours, 'CUB', cub),
+  ...pairWith(ours, 'PyTorch', torch),
+];
+
+/** A few rows in which the peer is many times slower would otherwise carry a family. */
+export const CAP = 2;
+
+export const capped = (pairs: readonly Pair[]): Pair[] =>
+  pairs.map((pair) => ({ ...pair, ratio: Math.min(CAP, pair.ratio) }));
 
 /** With the rows of another WebGPU library in the same run. */
 export function pairWithLibrary({ specializations: rows }: Result, impl: 'luma' | 'stoneberry'): Pair[] {
@@ -53,16 +66,23 @@ export const isOf =
     algos.includes(String(ours.meta.algo));
 
 /** Whether a pair is of one of these families. */
-export const isIn = (...families: Family[]): ((pair: Pair) => boolean) =>
-  isOf(...families.flatMap((name) => FAMILIES[name]));
+export const isIn =
+  (...families: Family[]) =>
+  ({ ours }: Pair): boolean =>
+    families.includes(familyOf(ours.meta) as Family);
 
 /** Smaller fills mostly measure the cost of a launch. */
 export const isSmallFill = ({ ours }: Pair): boolean => ours.meta.algo === 'fill' && ours.bytes_written < LARGE_FILL;
 
 /** The line of a table or chart that a pair belongs to. */
 export function workOf(pair: Pair): string {
-  const { algo, subalgo, exclusive, bins, segment_count: segments } = pair.ours.meta;
-  if (isIn('sort')(pair)) return pair.ours.meta.value_type === 'empty' ? 'sort keys' : 'sort pairs';
+  const { meta } = pair.ours;
+  const { algo, subalgo, exclusive, bins, segment_count: segments } = meta;
+  if (isIn('sort', 'merge', 'merge sort', 'segmented sort')(pair))
+    return `${familyOf(meta)} ${meta.value_type === 'empty' ? 'keys' : 'pairs'}`;
+  if (isIn('top-k', 'top-k of rows')(pair)) return String(familyOf(meta));
+  if (isIn('bounds')(pair)) return `${subalgo}, ${meta.sorted_needles ? 'sorted' : 'random'} needles`;
+  if (isIn('adjacent difference')(pair)) return `adjacent difference${meta.inplace ? ' in place' : ''}`;
   if (algo === 'device_scan') return `${exclusive ? 'exclusive' : 'inclusive'} scan`;
   if (algo === 'fill') return `fill, ${isSmallFill(pair) ? 'under' : 'from'} 256 MiB`;
   if (isIn('segmented reduce')(pair)) return `${Number(segments) < 1000 ? 'under' : 'from'} 1000 segments`;

@@ -1,7 +1,7 @@
 // The runs that make up the scoreboard. Each has a folder, so they can be measured one at a time.
 import { join } from 'node:path';
 import { UsageError } from '../../src/base/errors.js';
-import { BUILT_IN_PLUGINS, hasSaved, inProject, measure, readSaved, type Saved } from './measure.js';
+import { BUILT_IN_PLUGINS, type CudaPeers, hasSaved, inProject, measure, readSaved, type Saved } from './measure.js';
 
 const SAMPLE = inProject('benchmarks/scoreboard/index.ts');
 
@@ -28,18 +28,20 @@ export function partsNamed(list: string): Part[] {
 }
 
 /** The peers are built when a part first needs them. */
-export interface Peers {
+export interface Peers extends Pick<CudaPeers, 'torch'> {
   cub(): Promise<string>;
   luma(): Promise<string>;
 }
 
 const folderOf = (dir: string, part: Part): string => (part === 'cold' ? dir : join(dir, part));
 
-/** Says whether all of CUB's rows passed. Ours are judged from the saved result. */
+/** Says whether all of the peers' rows passed. Ours are judged from the saved result. */
 export async function measurePart(dir: string, part: Part, peers: Peers, flags: readonly string[]): Promise<boolean> {
   const { words, withCub } = PARTS[part];
-  const cub = withCub ? await peers.cub() : undefined;
-  return measure(folderOf(dir, part), [...words, ...(part === 'cold' ? [await peers.luma()] : []), ...flags], cub);
+  // A build that fails does so before the long run.
+  const cub = withCub && (await peers.cub());
+  const cuda = cub ? { cub: async () => [cub] as const, torch: peers.torch } : undefined;
+  return measure(folderOf(dir, part), [...words, ...(part === 'cold' ? [await peers.luma()] : []), ...flags], cuda);
 }
 
 export async function readParts(dir: string): Promise<SavedParts> {

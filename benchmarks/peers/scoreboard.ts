@@ -1,12 +1,19 @@
-// One figure for each family and kind of input, and one over all families.
+// One figure for each family and kind of input, and their means.
 import { median } from 'simple-statistics';
 import { type Block, heading, paragraph, type Span, table, toned } from '../../src/analysis/report/blocks.js';
 import { formatTime } from '../../src/analysis/report/numbers.js';
 import { geometricMean } from '../../src/base/geometric-mean.js';
 import { outcomesOf, type Row } from '../../src/results/model.js';
-import { algorithmOf, type Family, FAMILY_NAMES, familyOf, isSortOfWords, OF_THRUST } from '../scoreboard/families.js';
-import { type Goal, thrustGoals } from './goals.js';
-import { isIn, meanRatio, type Pair, pairUp, pairWithCub } from './pairs.js';
+import {
+  ALL_FAMILIES,
+  algorithmOf,
+  type Family,
+  familyOf,
+  isSortOfWords,
+  MAIN_FAMILIES,
+} from '../scoreboard/families.js';
+import { type Goal, furtherGoals } from './goals.js';
+import { CAP, capped, isIn, meanRatio, type Pair, pairUp, pairWithCuda } from './pairs.js';
 import { PART_NAMES, type SavedParts } from './parts.js';
 import { conditions, distinct, goalBlocks, libraryBlocks, lossBlocks, RATIOS } from './tables.js';
 
@@ -15,12 +22,17 @@ export const COLUMNS = ['cold', 'small', 'untuned'] as const;
 export type Columns = Record<(typeof COLUMNS)[number], Pair[]>;
 
 const GOALS = {
-  cold: { work: 'all families, cold at the default size', target: 1.2, least: 1.08 },
-  small: { work: 'all families, small inputs back to back', target: 1, least: 0.85 },
-  untuned: { work: 'all families, untuned inputs', target: 1.1, least: 1 },
+  cold: { work: 'the ten main families, cold at the default size', target: 1.2, least: 1.08 },
+  small: { work: 'the ten main families, small inputs back to back', target: 1, least: 0.85 },
+  untuned: { work: 'the ten main families, untuned inputs', target: 1.1, least: 1 },
 };
 
+export const MAIN = 'these ten';
 export const ALL = 'all families';
+
+type Line = Family | typeof MAIN | typeof ALL;
+
+export const isMean = (line: Line): line is typeof MAIN | typeof ALL => line === MAIN || line === ALL;
 
 function meanOf(values: readonly (number | undefined)[]): number | undefined {
   const known = values.filter((value) => value !== undefined);
@@ -28,8 +40,9 @@ function meanOf(values: readonly (number | undefined)[]): number | undefined {
 }
 
 /** Select has many more rows of some algorithms than of others, so there each algorithm counts once. */
-export function scoreOf(pairs: readonly Pair[], family: Family | typeof ALL): number | undefined {
-  if (family === ALL) return meanOf(FAMILY_NAMES.map((name) => scoreOf(pairs, name)));
+export function scoreOf(pairs: readonly Pair[], family: Line): number | undefined {
+  if (isMean(family))
+    return meanOf((family === ALL ? ALL_FAMILIES : MAIN_FAMILIES).map((name) => scoreOf(pairs, name)));
   const own = pairs.filter(isIn(family));
   const groupOf = ({ ours }: Pair): string => (family === 'select' ? algorithmOf(ours.meta) : '');
   return meanOf(distinct(own.map(groupOf)).map((group) => meanRatio(own.filter((pair) => groupOf(pair) === group))));
@@ -37,7 +50,7 @@ export function scoreOf(pairs: readonly Pair[], family: Family | typeof ALL): nu
 
 export function columnsOf(saved: SavedParts): Columns {
   const [cold = [], small = [], untuned = []] = COLUMNS.map((part) => {
-    return saved[part] ? pairWithCub(saved[part].ours, saved[part].cub) : [];
+    return saved[part] ? pairWithCuda(saved[part]) : [];
   });
   return { cold, small, untuned };
 }
@@ -47,8 +60,13 @@ function ratioCell(ratio: number | undefined): Span {
   return ratio < 1 ? toned('warning', ratio.toFixed(2)) : ratio.toFixed(2);
 }
 
-export function linesOf(pairs: readonly Pair[]): (Family | typeof ALL)[] {
-  return [...FAMILY_NAMES, ALL, ...(pairs.some(isIn(OF_THRUST)) ? [OF_THRUST] : [])];
+/** The main families, and the others that have rows. */
+export const familiesIn = (pairs: readonly Pair[]): Family[] =>
+  ALL_FAMILIES.filter((family) => MAIN_FAMILIES.includes(family) || pairs.some(isIn(family)));
+
+export function linesOf(pairs: readonly Pair[]): Line[] {
+  const further = familiesIn(pairs).slice(MAIN_FAMILIES.length);
+  return [...MAIN_FAMILIES, MAIN, ...(further.length > 0 ? ([...further, ALL] as const) : [])];
 }
 
 /** A line for each family, and a column for each of these sets of pairs. */
@@ -67,12 +85,6 @@ function splitBlocks(title: string, pairs: readonly Pair[], keyOf: (row: Row) =>
   const columns = keys.map((key) => [key, pairs.filter(({ ours }) => keyOf(ours) === key)] as const);
   return pairs.length > 0 ? [heading(title), ratioTable(columns)] : [];
 }
-
-/** A few rows in which CUB is many times slower would otherwise carry a family. */
-export const CAP = 2;
-
-export const capped = (pairs: readonly Pair[]): Pair[] =>
-  pairs.map((pair) => ({ ...pair, ratio: Math.min(CAP, pair.ratio) }));
 
 function cappedBlocks(columns: Columns): Block[] {
   return [
@@ -97,14 +109,14 @@ export function besideCells(saved: SavedParts, family: Family): string[] {
   ];
 }
 
-function besideBlocks(saved: SavedParts): Block[] {
+function besideBlocks(saved: SavedParts, { cold }: Columns): Block[] {
   if (!saved.cold?.ours.specializations.length) return [];
   return [
     heading('Beside the ratios, cold'),
     paragraph('The last two are our time without the tuned tables, and in Chrome, over the time of the cold column.'),
     table(
       ['family', '>of the copy ceiling', '>CPU, a call', '>no tables', '>Chrome'],
-      FAMILY_NAMES.map((family) => [family, ...besideCells(saved, family)]),
+      familiesIn(cold).map((family) => [family, ...besideCells(saved, family)]),
     ),
   ];
 }
@@ -112,18 +124,18 @@ function besideBlocks(saved: SavedParts): Block[] {
 function goalsOf(saved: SavedParts, columns: Columns): Goal[] {
   const overall = COLUMNS.map((part): Goal => {
     const outcomes = saved[part] ? outcomesOf(saved[part].ours) : [];
-    const allRows = outcomes.filter(({ meta }) => (familyOf(meta) ?? OF_THRUST) !== OF_THRUST).length;
+    const allRows = outcomes.filter(({ meta }) => MAIN_FAMILIES.includes(familyOf(meta) as Family)).length;
     // A mean that lacks a family is not the figure that the target is about.
-    const isWhole = FAMILY_NAMES.every((family) => columns[part].some(isIn(family)));
-    const value = isWhole ? scoreOf(columns[part], ALL) : undefined;
-    return { ...GOALS[part], value, unit: '×', rows: columns[part].filter(isIn(...FAMILY_NAMES)).length, allRows };
+    const isWhole = MAIN_FAMILIES.every((family) => columns[part].some(isIn(family)));
+    const value = isWhole ? scoreOf(columns[part], MAIN) : undefined;
+    return { ...GOALS[part], value, unit: '×', rows: columns[part].filter(isIn(...MAIN_FAMILIES)).length, allRows };
   });
   const sort = columns.small.find(({ ours }) => isSortOfWords(ours.meta) && ours.items === 2 ** 20);
   const work = 'sort of 2^20 u32 pairs, back to back';
   return [
     ...overall,
     { work, value: sort?.ratio, unit: '×', rows: sort ? 1 : 0, allRows: 1, target: 1.1, least: 0.8 },
-    ...thrustGoals(columns.cold),
+    ...furtherGoals(columns.cold),
   ];
 }
 
@@ -134,11 +146,12 @@ export function scoreboardBlocks(saved: SavedParts, columns: Columns): Block[] {
     ),
     RATIOS,
     heading('Against CUB'),
+    paragraph('Thrust stands in where CUB has no such algorithm, and PyTorch for the top-k of rows.'),
     ratioTable(Object.entries(columns)),
     ...cappedBlocks(columns),
     ...splitBlocks('Small inputs, by items', columns.small, ({ items }) => `2^${Math.log2(items)}`),
     ...splitBlocks('Untuned inputs, by kind', columns.untuned, ({ meta }) => String(meta.input).replace('_', ' ')),
-    ...besideBlocks(saved),
+    ...besideBlocks(saved, columns),
     ...COLUMNS.flatMap((part) => lossBlocks(columns[part], `${part}: `)),
     ...(saved.cold ? libraryBlocks(saved.cold.ours) : []),
     ...goalBlocks(goalsOf(saved, columns)),

@@ -2,7 +2,7 @@ import { type Block, heading, literal, paragraph, type Span, table, toned } from
 import { formatTime } from '../../src/analysis/report/numbers.js';
 import { compareValues } from '../../src/analysis/report/order.js';
 import type { Result, Row } from '../../src/results/model.js';
-import { familyOf } from '../scoreboard/families.js';
+import { familyOf, OF_TORCH } from '../scoreboard/families.js';
 import type { Goal } from './goals.js';
 import type { Saved } from './measure.js';
 import { isIn, meanRatio, methodOf, type Pair, pairWithLibrary, typeOf, workOf } from './pairs.js';
@@ -19,6 +19,11 @@ const SECTIONS = {
   histogram: isIn('histogram'),
   'fill and predicate_iterator': isIn('fill', 'transform'),
   'gather and scatter': isIn('gather and scatter'),
+  bounds: isIn('bounds'),
+  'adjacent difference': isIn('adjacent difference'),
+  'merge and merge sort': isIn('merge', 'merge sort'),
+  'segmented sort': isIn('segmented sort'),
+  'top-k': isIn('top-k'),
 };
 
 export const distinct = (values: readonly string[]): string[] => [...new Set(values)];
@@ -60,7 +65,7 @@ export function goalBlocks(goals: readonly Goal[]): Block[] {
   return [heading('Targets'), table(['work', '>rows', '>target', '>least', '>measured', ''], goals.map(goalCells))];
 }
 
-export function conditions({ ours, cub }: Saved, title = ''): Block {
+export function conditions({ ours, cub, torch }: Saved, title = ''): Block {
   const { general, settings, complete } = ours.context;
   const builtIn = (rows: readonly Pick<Row, 'meta'>[]): number => rows.filter(({ meta }) => familyOf(meta)).length;
   return paragraph(
@@ -68,7 +73,9 @@ export function conditions({ ours, cub }: Saved, title = ''): Block {
     literal(general.gpu.name),
     `, ${methodOf(ours)}${settings.quick ? ', with --quick' : ''}${complete ? '' : ', incomplete'}: `,
     `${builtIn(ours.specializations)} rows measured, ${builtIn(ours.skipped)} skipped, ${builtIn(ours.failed)} failed.`,
-    ...(cub ? [' CUB on ', literal(cub.context.general.gpu.name), `: ${cub.specializations.length} rows.`] : []),
+    ...Object.entries({ CUB: cub, PyTorch: torch }).flatMap(([name, peer]) =>
+      peer ? [` ${name} on `, literal(peer.context.general.gpu.name), `: ${peer.specializations.length} rows.`] : [],
+    ),
     general.gpu.is_software ? " That adapter is software, so these figures are a CPU's." : '',
   );
 }
@@ -81,8 +88,8 @@ function section(title: string, pairs: readonly Pair[], make: (pairs: readonly P
 
 export function lossBlocks(pairs: readonly Pair[], title = ''): Block[] {
   const lost = pairs.filter(({ ratio }) => ratio < 1).sort((a, b) => a.ratio - b.ratio);
-  const count = `CUB is faster in ${lost.length} of ${pairs.length} rows, and most in these`;
-  return section(title + count, lost.slice(0, WORST_SHOWN), (some) => rowTable(some, 'CUB'));
+  const count = `The peer is faster in ${lost.length} of ${pairs.length} rows, and most in these`;
+  return section(title + count, lost.slice(0, WORST_SHOWN), (some) => rowTable(some, 'peer'));
 }
 
 export function libraryBlocks(ours: Result): Block[] {
@@ -94,7 +101,10 @@ export function libraryBlocks(ours: Result): Block[] {
 }
 
 export function typeBlocks(cub: readonly Pair[]): Block[] {
-  return Object.entries(SECTIONS).flatMap(([name, isOwn]) =>
-    section(`${name} against CUB, geometric means`, cub.filter(isOwn), typeTable),
-  );
+  return [
+    ...Object.entries(SECTIONS).flatMap(([name, isOwn]) =>
+      section(`${name} against CUB, geometric means`, cub.filter(isOwn), typeTable),
+    ),
+    ...section(`${OF_TORCH} against PyTorch, geometric means`, cub.filter(isIn(OF_TORCH)), typeTable),
+  ];
 }

@@ -13,22 +13,32 @@ export const FAMILIES = {
   fill: ['fill'],
   transform: ['predicate_iterator'],
   'gather and scatter': ['device_gather', 'device_scatter'],
+  bounds: ['device_binary_search'],
+  'adjacent difference': ['device_adjacent_difference'],
+  merge: ['device_merge'],
+  'merge sort': ['device_merge_sort'],
+  'segmented sort': ['device_segmented_radix_sort_keys', 'device_segmented_radix_sort_pairs'],
+  'top-k': ['topk'],
+  'top-k of rows': ['topk'],
 } as const satisfies Record<string, readonly string[]>;
 
 export type Family = keyof typeof FAMILIES;
 
-/** The family that is held against Thrust. It has a target of its own, and no part in the mean over the others. */
-export const OF_THRUST: Family = 'gather and scatter';
+export const ALL_FAMILIES = Object.keys(FAMILIES) as Family[];
 
-/** The families of that mean. */
-export const FAMILY_NAMES = (Object.keys(FAMILIES) as Family[]).filter((name) => name !== OF_THRUST);
+/** The first ten have a mean of their own, which the targets and the headline are about. */
+export const MAIN_FAMILIES = ALL_FAMILIES.slice(0, 10);
 
-export function familyOf({ algo }: Meta): Family | undefined {
-  return [...FAMILY_NAMES, OF_THRUST].find((name) => FAMILIES[name].some((own) => own === algo));
+/** The one family that neither CUB nor Thrust has. */
+export const OF_TORCH: Family = 'top-k of rows';
+
+export function familyOf({ algo, subalgo }: Meta): Family | undefined {
+  if (algo === 'topk' && subalgo === 'rows') return OF_TORCH;
+  return ALL_FAMILIES.find((name) => FAMILIES[name].some((own) => own === algo));
 }
 
-export function algorithmOf({ algo, subalgo, value_type }: Meta): string {
-  return `${algo} ${subalgo ?? (value_type === 'empty' ? 'keys' : '')}`;
+export function algorithmOf({ algo, subalgo, value_type, sorted_needles, inplace }: Meta): string {
+  return `${algo} ${subalgo ?? (value_type === 'empty' ? 'keys' : '')} ${sorted_needles ?? inplace ?? ''}`;
 }
 
 /** The job that most users ask about. It has a target of its own, so the sample always has it. */

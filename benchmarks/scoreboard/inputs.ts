@@ -39,29 +39,37 @@ function vary({ make, defaultSize }: BuiltIn, { axes, meta = {} }: Variation = {
 
 export const usualInputs = (rows: readonly BuiltIn[]): Benchmark[] => sampleOf(rows).map((row) => vary(row));
 
-/** More bins or segments than items, or items of a kibibyte, make no small job. */
+/** More bins, segments or results than items, or items of a kibibyte, make no small job. Rows must divide the items. */
 function isSmall({ point, width }: BuiltIn): boolean {
-  return width <= 16 && Number(point.bins ?? point.segment_count ?? 0) <= Math.min(...SMALL_ITEMS);
+  const parts = Number(point.segment_length ?? point.bins ?? point.segment_count ?? point.k);
+  return width <= 16 && !(parts > Math.min(...SMALL_ITEMS)) && Math.log2(Number(point.row_length ?? 1)) % 1 === 0;
+}
+
+/** The axes by which a row has that many items, where the size alone does not decide. */
+function axesFor({ point }: BuiltIn, items: number): Point {
+  if ('elements' in point) return { elements: items };
+  if ('needles_percent' in point) return { needles_percent: 100 };
+  if ('segment_length' in point) return { segment_count: Math.ceil(items / Number(point.segment_length)) };
+  return 'rows' in point ? { rows: Math.ceil(items / Number(point.row_length)) } : {};
 }
 
 export function smallInputs(rows: readonly BuiltIn[]): Benchmark[] {
   return sampleOf(rows.filter(isSmall)).flatMap((row) =>
-    SMALL_ITEMS.map((items) =>
-      vary(row, { axes: elementsOf(row, () => items), meta: { size: items * row.itemBytes } }),
-    ),
+    SMALL_ITEMS.map((items) => vary(row, { axes: axesFor(row, items), meta: { size: items * row.itemBytes } })),
   );
 }
 
-/** A fill has its size in an axis. */
-function elementsOf({ point }: BuiltIn, change: (elements: number) => number): Point {
-  return 'elements' in point ? { elements: Math.floor(change(Number(point.elements))) } : {};
+/** The axes that stand for a size, times `factor`. */
+function scaledAxes({ point }: BuiltIn, factor: number): Point {
+  const axis = 'segment_length' in point ? 'segment_count' : ['elements', 'rows'].find((name) => name in point);
+  return axis ? { [axis]: Math.max(1, Math.floor(Number(point[axis]) * factor)) } : {};
 }
 
 export function untunedInputs(rows: readonly BuiltIn[]): Benchmark[] {
   // Equal items have no order to change.
   return sampleOf(rows.filter(({ point }) => point.entropy !== 0)).flatMap((row) => [
     ...Object.entries(OTHER_SIZES).map(([input, factor]) =>
-      vary(row, { axes: elementsOf(row, (elements) => elements * factor), meta: { input, size_factor: factor } }),
+      vary(row, { axes: scaledAxes(row, factor), meta: { input, size_factor: factor } }),
     ),
     ...OTHER_VALUES.filter(([, axis]) => axis in row.point).map(([input, axis, value]) =>
       vary(row, { axes: { [axis]: value }, meta: { input } }),

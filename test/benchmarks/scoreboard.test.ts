@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Executor } from 'primbench';
 import { describe, expect, test } from 'vitest';
@@ -52,7 +52,7 @@ describe("the scoreboard's rows", async () => {
 describe('the scoreboard', () => {
   const select = (subalgo, data_type) => ({ algo: 'device_select', subalgo, data_type });
   const others = Object.values(FAMILIES)
-    .slice(1)
+    .slice(1, 11)
     .map(([algo]) => ({ algo }));
   const sortOfWords = { algo: 'device_radix_sort', entropy: 100, key_type: 'u32', value_type: 'u32' };
 
@@ -94,11 +94,12 @@ describe('the scoreboard', () => {
         ['scan', '1.00', '0.50'],
         ['sort', '1.00', '0.90'],
         ['gather and scatter', '1.00'],
-        ['all families', (4 ** 0.1).toFixed(2), '0.90', '0.50'],
+        ['these ten', (4 ** 0.1).toFixed(2), '0.90', '0.50'],
+        ['all families', (4 ** (1 / 11)).toFixed(2), '0.90', '0.50'],
       ]),
     );
     expect(tableOf(stdout, 'With no row counted above 2')).toContainEqual([
-      'all families',
+      'these ten',
       (2 ** 0.1).toFixed(2),
       '0.90',
       '0.50',
@@ -110,7 +111,39 @@ describe('the scoreboard', () => {
         .slice(1)
         .map((cells) => cells[4]),
     ).toEqual(['1.15×', 'not measured', 'not measured', '0.90×', '1.00×']);
-    expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(16);
+    expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(17);
+  });
+
+  test('holds the further families to their own peers and targets, with capped rows', async () => {
+    const search = (key_type, sorted_needles) => ({ algo: 'device_binary_search', key_type, sorted_needles });
+    const [ofOne, ofRows] = ['air_topk', 'rows'].map((subalgo) => ({ algo: 'topk', subalgo }));
+    const ratios = [
+      [search('i8', false), 8],
+      [search('i32', false), 0.5],
+      [search('i8', true), 1.5],
+      [ofOne, 0.8],
+    ];
+    const cwd = savePart(scratchFolder(), [...ratios, [ofRows, 0]]);
+    writeFileSync(join(cwd, 'cub.json'), cubFile(ratios.map(([meta, ratio]) => [meta, 1000 * ratio])));
+    writeFileSync(join(cwd, 'torch.json'), cubFile([[ofRows, 3000]]));
+    const { stdout } = await peers(cwd, '--scoreboard', '--saved');
+    expect(tableOf(stdout, 'Against CUB').slice(-5)).toEqual([
+      ['these ten'],
+      ['bounds', (6 ** (1 / 3)).toFixed(2)],
+      ['top-k', '0.80'],
+      ['top-k of rows', '3.00'],
+      ['all families', ((6 ** (1 / 3) * 0.8 * 3) ** (1 / 3)).toFixed(2)],
+    ]);
+    expect(
+      tableOf(stdout, 'Targets')
+        .slice(-4)
+        .map((cells) => cells.slice(4)),
+    ).toEqual([
+      ['1.00×', 'above the least'],
+      ['1.50×', 'target met'],
+      ['0.80×', 'above the least'],
+      ['2.00×', 'target met'],
+    ]);
   });
 
   test('takes the mean of hundreds of rows', async () => {
