@@ -1,7 +1,7 @@
 import { maximum, minimum, u32 } from 'primbench/primitives';
 import { type Combiner, combiner } from './combiners.js';
 import { type Call, type Draft, ends } from './draft.js';
-import { counter, indexType, input, output } from './ranges.js';
+import { counter, indexType, input, output, offsetsInto } from './ranges.js';
 import { keysOf } from './runs.js';
 import { anyType, SCALARS, valueOf } from './types.js';
 
@@ -109,16 +109,8 @@ export function segmentedReduce(draft: Draft): Call {
   const operator = combiner(draft.dice);
   const { type } = operator;
   const items = input(draft, type, draft.size(type));
-  const segments = 1 + Math.floor(items.length / draft.dice.magnitude(0, 17));
-  // Cubes crowd the offsets, so that lengths of all magnitudes are mixed.
-  const isUneven = draft.dice.oneIn(2);
-  const offsets = draft.holding(indexType(draft.dice), segments + 1, (dice) =>
-    Array.from({ length: segments + 1 }, () => {
-      const share = dice.word() / 2 ** 32;
-      return Math.floor((items.length + 1) * (isUneven ? share * share * share : share));
-    }).sort((a, b) => a - b),
-  );
-  const [target, options] = [output(draft, type, segments), startOf(draft, operator)];
+  const offsets = offsetsInto(draft, items.length);
+  const [target, options] = [output(draft, type, offsets.length - 1), startOf(draft, operator)];
   return {
     args: [...ends(items), ...ends(offsets), target, operator],
     options,

@@ -99,3 +99,16 @@ export function outputFor(draft: Draft, from: Range): Range {
 }
 
 export const counter = (draft: Draft): Range => draft.random(indexType(draft.dice), 1);
+
+/** Rising offsets, which cut some of `length` items into segments. */
+export function offsetsInto(draft: Draft, length: number): Range {
+  const segments = 1 + Math.floor(length / draft.dice.magnitude(0, 17));
+  // Cubes crowd the offsets, so that lengths of all magnitudes are mixed.
+  const isUneven = draft.dice.oneIn(2);
+  return draft.holding(indexType(draft.dice), segments + 1, (dice) =>
+    Array.from({ length: segments + 1 }, () => {
+      const share = dice.word() / 2 ** 32;
+      return Math.floor((length + 1) * (isUneven ? share * share * share : share));
+    }).sort((a, b) => a - b),
+  );
+}

@@ -1,24 +1,25 @@
 import { type Call, type Draft, ends } from './draft.js';
 import { ordering } from './operators.js';
-import { input, outputFor } from './ranges.js';
+import { input, offsetsInto, outputFor } from './ranges.js';
 import { anyType, SCALARS } from './types.js';
 
 const sorting =
-  (hasValues: boolean) =>
+  (hasValues: boolean, isSegmented = false) =>
   (draft: Draft): Call => {
     const { dice } = draft;
-    const merges = dice.oneIn(3);
+    const merges = !isSegmented && dice.oneIn(3);
     const [type, valueType] = [merges ? anyType(dice) : dice.pick(SCALARS), anyType(dice)];
     const keys = input(draft, type, hasValues ? draft.size(type, valueType) : draft.size(type), { wide: true });
     const values = hasValues ? [input(draft, valueType, keys.length)] : [];
+    const offsets = isSegmented ? offsetsInto(draft, keys.length) : undefined;
     const columns = [keys, ...values].map((from) => ({ from, to: outputFor(draft, from) }));
     const descending = dice.oneIn(3);
     const less = merges ? ordering(dice, type) : undefined;
     const isUnsigned = type.layout.kind === 'integer' && !type.layout.signed;
     const from = dice.below(8 * type.size);
-    const width = !less && isUnsigned && dice.oneIn(2) ? 1 + dice.below(8 * type.size - from) : undefined;
+    const width = !less && !offsets && isUnsigned && dice.oneIn(2) ? 1 + dice.below(8 * type.size - from) : undefined;
     return {
-      args: [...ends(keys), ...values, ...columns.map(({ to }) => to)],
+      args: [...ends(keys), ...values, ...(offsets ? ends(offsets) : []), ...columns.map(({ to }) => to)],
       options: {
         ...(descending && { descending }),
         ...(less && { less }),
@@ -29,10 +30,14 @@ const sorting =
         const ranks = width ? all.map((key) => BigInt.asUintN(width, BigInt(key) >> BigInt(from))) : all;
         const before = (a: number, b: number): number =>
           Number(less ? less.host(all[a], all[b]) : (ranks[a] as number) < (ranks[b] as number));
-        const order = [...all.keys()].sort((a, b) => (before(b, a) - before(a, b)) * (descending ? -1 : 1));
+        const order = Uint32Array.from(all.keys());
+        const cuts = offsets ? host.read(offsets).map(Number) : [0, all.length];
+        cuts.slice(1).forEach((end, at) => {
+          order.subarray(cuts[at], end).sort((a, b) => (before(b, a) - before(a, b)) * (descending ? -1 : 1) || a - b);
+        });
         for (const column of columns) {
           const items = host.read(column.from);
-          const sorted = order.map((at) => items[at]);
+          const sorted = Array.from(order, (at) => items[at]);
           host.write(column.to, column.from.type, sorted);
         }
       },
@@ -41,3 +46,5 @@ const sorting =
 
 export const sort = sorting(false);
 export const sortPairs = sorting(true);
+export const segmentedSort = sorting(false, true);
+export const segmentedSortPairs = sorting(true, true);

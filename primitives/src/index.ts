@@ -11,6 +11,7 @@ export { argMax, argMin, reduce } from './device/reduce/index.js';
 export { exclusiveScan, inclusiveScan } from './device/scan/index.js';
 export { lowerBound, upperBound } from './device/search/index.js';
 export { segmentedReduce } from './device/segmented-reduce/index.js';
+export { segmentedSort, segmentedSortPairs } from './device/segmented-sort/index.js';
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
 export { selectTuning } from './device/select/tuning.js';
 export { sort, sortPairs } from './device/sort/index.js';

@@ -19,6 +19,7 @@ const MARKS = {
   reduceByKey: 'gather_heads',
   inclusiveScanByKey: 'first_total',
   segmentedReduce: 'share_of_blocks',
+  segmentedSortPairs: 'take_piece',
   histogramEven: 'float_units',
   histogramRange: 'near_nodes',
 };

@@ -31,23 +31,13 @@ import { SILENT_TILES, WRONG_GUESSES } from '../src/launch/options.js';
 import { callsOn, plainDevice } from './support/devices.js';
 import { padded, randomVector, seeded, sixBytes, someOf, threeBytes } from './support/elements.js';
 import { testDevice } from './support/gpu.js';
-import { expectSort } from './support/sort.js';
+import { expectSort, repeatingKeys } from './support/sort.js';
 
 const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 // Two windows, of which the second is half empty.
 const small = { bs: 256, ipt: 3, swt: 2, lb: 2 };
 const TILE = 768;
-
-/** Random keys, of which many repeat. */
-function keysOf(type, length, random) {
-  const keys = randomVector(type, length, random);
-  for (let i = 1; i < length; i += 1 + random(2)) {
-    const from = random(i) * type.size;
-    keys.bytes.copyWithin(i * type.size, from, from + type.size);
-  }
-  return keys;
-}
 
 const COLUMNS = [
   [i8, i16],
@@ -69,7 +59,7 @@ test.each(someOf(COLUMNS, 4, 3))(
   'keys of %s with %s values, in both directions and in place',
   async (_, __, type, valueType) => {
     const random = seeded(71);
-    const [keys, values] = [keysOf(type, 2999, random), valueType && randomVector(valueType, 2999, random)];
+    const [keys, values] = [repeatingKeys(type, 2999, random), valueType && randomVector(valueType, 2999, random)];
     await expectSort(device, keys, values, random, { config: small, shift: 1 });
     await expectSort(device, keys, values, random, { config: small, shift: 1, descending: true, inPlace: true });
   },
@@ -89,7 +79,7 @@ describe.each([
   test('are right around the edges of rows and tiles, and when all are equal or sorted', async () => {
     const workspace = new Workspace();
     for (const length of [0, 1, 33, TILE, TILE + 1, 9 * TILE + 5])
-      await run(keysOf(u32, length, random), { workspace });
+      await run(repeatingKeys(u32, length, random), { workspace });
     for (const key of [
       () => 2 ** 32 - 1,
       (_, i) => i,
@@ -102,13 +92,13 @@ describe.each([
   });
 
   test('are right after wrong guesses and with late tiles', async () => {
-    await run(keysOf(u32, 11 * TILE + 9, random), { [WRONG_GUESSES]: true, [SILENT_TILES]: 3 });
+    await run(repeatingKeys(u32, 11 * TILE + 9, random), { [WRONG_GUESSES]: true, [SILENT_TILES]: 3 });
   });
 });
 
 test('chunks, offsets and a count from the device work together', async () => {
   const random = seeded(73);
-  const [keys, values] = [keysOf(i16, 2500, random), randomVector(u8, 2500, random)];
+  const [keys, values] = [repeatingKeys(i16, 2500, random), randomVector(u8, 2500, random)];
   const options = { config: small, chunkLength: 1024, shift: 3, [SILENT_TILES]: 2 };
   for (const limit of [0, 1, 1021, 1022, 9999, random(2500)])
     await expectSort(device, keys, values, random, { ...options, limit });
@@ -128,7 +118,7 @@ test('narrow integers alone are counted, with chunks, offsets and a count from t
 
 test('only the given bits count, across the words of a key too', async () => {
   const random = seeded(74);
-  const keys = keysOf(i64, 2000, random);
+  const keys = repeatingKeys(i64, 2000, random);
   for (const bits of [
     [27, 45],
     [59, 64],
@@ -146,7 +136,7 @@ test('fewer than 256 threads sort by narrower digits, which straddle words and d
     chunkLength: 512,
     [SILENT_TILES]: 2,
   };
-  await expectSort(device, keysOf(i64, 900, random), undefined, random, options);
+  await expectSort(device, repeatingKeys(i64, 900, random), undefined, random, options);
 });
 
 test('floats order as numbers, the zeros tie and keep their bits, and a NaN lies beyond the infinity of its sign', async () => {
@@ -177,7 +167,12 @@ test('floats order as numbers, the zeros tie and keep their bits, and a NaN lies
 
 test('a device with the default limits and no features sorts with its usual parameters', async () => {
   const random = seeded(76);
-  await expectSort(await plainDevice(), keysOf(u16, 200_000, random), randomVector(u32, 200_000, random), random);
+  await expectSort(
+    await plainDevice(),
+    repeatingKeys(u16, 200_000, random),
+    randomVector(u32, 200_000, random),
+    random,
+  );
 });
 
 test('a select feeds an argsort, whose keys are computed and dropped', async () => {

@@ -26,6 +26,7 @@ const CALLS = {
   'scan-by-key': (range, vector) => library.inclusiveScanByKey(...range, vector(), vector()),
   'run-length-encode': (range, vector) => library.runLengthEncode(...range, vector(), vector(), vector(1)),
   'segmented-reduce': (range, vector) => library.segmentedReduce(...range, ...rangeOf(vector, 1001), vector(1000)),
+  'segmented-sort': (range, vector) => library.segmentedSort(...range, ...rangeOf(vector, 1001), vector()),
   'histogram-even': (range, vector) => library.histogramEven(...range, ...rangeOf(vector, 100), 0, 1000),
   'histogram-range': (range, vector) => library.histogramRange(...range, ...rangeOf(vector, 100), vector(101)),
 };

@@ -31,7 +31,7 @@ export function orderShape(args: Arguments, type: ElementType, options: OrderOpt
 }
 
 /** Unlike a float's own `less`, this gives NaNs a place: beyond the infinity of their sign. */
-function scalarLess(program: Program, type: ElementType): string {
+export function scalarLess(program: Program, type: ElementType): string {
   if (type.layout.kind !== 'float') return type.wgsl.less;
   const name = `pb_${type.name}_before`;
   const sign = `${2 ** ((8 * type.size - 1) % 32)}u`;

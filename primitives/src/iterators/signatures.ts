@@ -66,6 +66,11 @@ const signatures = {
   adjacentDifference: { iterators: ['first', 'last', 'output'], values: ['operator'] },
   lowerBound: search,
   upperBound: search,
+  segmentedSort: { iterators: ['first', 'last', 'offsetsFirst', 'offsetsLast', 'output'], options: ['descending'] },
+  segmentedSortPairs: {
+    iterators: ['first', 'last', 'values', 'offsetsFirst', 'offsetsLast', 'keysOutput', 'valuesOutput'],
+    options: ['descending'],
+  },
   histogramEven: { iterators: ['first', 'last', 'binsFirst', 'binsLast'], values: ['lower', 'upper'] },
   histogramRange: { iterators: ['first', 'last', 'binsFirst', 'binsLast'], values: ['edges'] },
 } satisfies Record<string, Signature>;

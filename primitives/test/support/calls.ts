@@ -35,6 +35,23 @@ function searching(name, config?) {
   };
 }
 
+/** The first half of the segments are joined into a long one, which leaves all but the last of them empty. */
+function unevenOffsets(length, segments) {
+  const constants = { step: [u32, Math.floor(length / segments)], joined: [u32, segments >> 1] };
+  const offsets = library.transformIterator(countingIterator(u32), { wgsl: 'x * step * u32(x >= joined)', constants });
+  return [offsets, offsets.plus(segments + 1)];
+}
+
+function sortedUnevenly(keys, values) {
+  const count = segmentsOf(keys.length);
+  const [ofKeys, ofValues] = [keys, values].map((items) => {
+    const segments = host.segments(items, count);
+    return [segments.slice(0, count >> 1).flat(), ...segments.slice(count >> 1)];
+  });
+  const sorted = ofKeys.flatMap((segment, at) => host.sortedBy(segment, ofValues[at]));
+  return [...sorted, ...values.slice(sorted.length)];
+}
+
 /**
  * A `call` gets `range`, which is the stream and its input, and the `options`. `next(type)` gives a start in a further vector,
  * which has the input's type unless another is named. `writes` gets the type and the items of each vector, in that
@@ -256,6 +273,16 @@ export const CALLS = {
       library.segmentedReduce(...range, offsets, offsets.plus(segments + 1), next(), undefined, options);
     },
     writes: (type, x) => [x, host.segments(x, segmentsOf(x.length)).map((items) => host.total(type, items))],
+  },
+  segmentedSort: {
+    call: ({ range, length, segments, options }) =>
+      library.segmentedSort(...range, ...unevenOffsets(length, segments), range[1], options),
+    writes: (_, x) => [sortedUnevenly(x, x)],
+  },
+  segmentedSortPairs: {
+    call: ({ range, next, length, segments, options }) =>
+      library.segmentedSortPairs(...range, next(), ...unevenOffsets(length, segments), next(), next(), options),
+    writes: (_, x, values) => [x, values, sortedUnevenly(x, x), sortedUnevenly(x, values)],
   },
   histogramEven: {
     call: ({ range, next, options }) => {

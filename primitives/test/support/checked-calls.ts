@@ -24,6 +24,7 @@ export const CASES = [
   ['sortPairs of indices', f32],
   ['topK of many', f64],
   ['topK of rows', half],
+  ['segmentedSortPairs', f64],
 ].map(([name, type]) => [`${name} of ${type.name}`, name, type]);
 
 /** Runs of seeded items. Many are below 4, some are indices, and floats are small enough to be summed exactly. */

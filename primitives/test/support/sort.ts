@@ -1,5 +1,23 @@
-import { DeviceVector, HostVector, sort, sortPairs, u32 } from '@primbench/primitives';
+import {
+  DeviceVector,
+  HostVector,
+  segmentedSort,
+  segmentedSortPairs,
+  sort,
+  sortPairs,
+  u32,
+} from '@primbench/primitives';
 import { expectSame, onDevice, randomVector } from './elements.js';
+
+/** Random keys, of which many repeat. */
+export function repeatingKeys(type, length, random) {
+  const keys = randomVector(type, length, random);
+  for (let i = 1; i < length; i += 1 + random(2)) {
+    const from = random(i) * type.size;
+    keys.bytes.copyWithin(i * type.size, from, from + type.size);
+  }
+  return keys;
+}
 
 /** A number for each key, whose order is the documented one. A NaN lies beyond the infinity of its sign. */
 export function ranksOf({ type, bytes, length }, bits?) {
@@ -16,9 +34,24 @@ export function ranksOf({ type, bytes, length }, bits?) {
   });
 }
 
-/** Sorts on the device, and holds every byte of the outputs and around them against the host's stable sort. */
+/** For each position, where its segment starts. One outside all segments is alone. */
+function startsOf(offsets, length) {
+  const starts = Uint32Array.from({ length }, (_, index) => index);
+  offsets.slice(1).forEach((end, segment) => starts.fill(offsets[segment], offsets[segment], end));
+  return starts;
+}
+
+/** Sorts on the device, with `offsets` in segments, and holds every byte of the outputs and around them against the host's stable sort. */
 export async function expectSort(device, keys, values, random, settings = {}) {
-  const { shift = 0, chunkLength, inPlace, limit, ranks = ranksOf(keys, settings.bits), ...options } = settings;
+  const {
+    shift = 0,
+    chunkLength,
+    inPlace,
+    limit,
+    offsets,
+    ranks = ranksOf(keys, settings.bits),
+    ...options
+  } = settings;
   const { length } = keys;
   const start = inPlace ? shift : 2 * shift;
   const columns = (values ? [keys, values] : [keys]).map((items) => {
@@ -32,13 +65,16 @@ export async function expectSort(device, keys, values, random, settings = {}) {
   const [first, ...others] = columns.map(({ input }) => input.begin().plus(shift));
   const deviceCount = limit === undefined ? undefined : new DeviceVector(device, u32, [limit]).begin();
   const outputs = columns.map(({ output }) => output.begin().plus(start));
-  (values ? sortPairs : sort)(first, first.plus(length), ...others, ...outputs, { ...options, deviceCount });
+  const [ofKeys, ofPairs] = offsets ? [segmentedSort, segmentedSortPairs] : [sort, sortPairs];
+  const bounds = offsets && new DeviceVector(device, u32, offsets);
+  if (bounds) others.push(bounds.begin(), bounds.end());
+  (values ? ofPairs : ofKeys)(first, first.plus(length), ...others, ...outputs, { ...options, deviceCount });
 
-  const sign = options.descending ? -1 : 1;
+  const [sign, starts] = [options.descending ? -1 : 1, startsOf(offsets ?? [0, length], length)];
   const order = [...ranks.keys()]
     .slice(0, limit)
-    .sort((a, b) => sign * (Number(ranks[a] > ranks[b]) - Number(ranks[a] < ranks[b])));
-  const label = `${length} items, ${JSON.stringify({ ...settings, ranks: undefined })}:`;
+    .sort((a, b) => starts[a] - starts[b] || sign * (Number(ranks[a] > ranks[b]) - Number(ranks[a] < ranks[b])));
+  const label = `${length} items, ${JSON.stringify({ ...settings, ranks: undefined, offsets: offsets?.slice(0, 50) })}:`;
   for (const { items, surrounded, expected, input, output } of columns) {
     const { size } = items.type;
     order.forEach((from, to) =>

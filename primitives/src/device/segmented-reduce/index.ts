@@ -1,26 +1,11 @@
 import type { ElementIterator } from '../../iterators/iterators.js';
 import type { Combiner } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
-import type { Sequence } from '../../iterators/sequence.js';
-import { knownItems } from '../known.js';
+import { checkOffsets } from '../offsets.js';
 import type { ReduceOptions } from '../reduce/index.js';
 import { dispatch, type On } from '../systems.js';
 import { combining } from '../working-type.js';
 import { runSegments } from './run.js';
-
-function checkOffsets(offsets: Sequence, length: number, count: number): void {
-  if (offsets.type.layout.kind !== 'integer') throw new TypeError(`Offsets are integers, not ${offsets.type.name}.`);
-  if (length === 0) throw new RangeError('There are no offsets. One more is needed than there are segments.');
-  let before: number | bigint = 0;
-  for (const [index, offset] of knownItems(offsets, length)) {
-    if (offset < before || offset > count) {
-      throw new RangeError(
-        `Offsets never fall, and stay from 0 to the ${count} items, but offset ${index} is ${offset}.`,
-      );
-    }
-    before = offset;
-  }
-}
 
 /** Combines each segment of the items, from one offset up to the next, into one element of `output`. */
 export function segmentedReduce<T, Offset, R = T>(

@@ -1,0 +1,56 @@
+import { itemCount, positionIn } from '../../block/count.js';
+import { threadGroups } from '../../block/groups.js';
+import { mergePath, slotTile, type SlotTile } from '../../block/merge.js';
+import { type Part, part } from '../../codegen/part.js';
+import type { Program } from '../../codegen/program.js';
+import type { Limit, Operand } from '../../codegen/shape.js';
+import type { Generator } from '../../launch/kernels.js';
+import { type Both, slotReading, type SlotShape, slotWriting } from './columns.js';
+import moving from './items.wgsl';
+import merging from './merge.wgsl';
+import pieces from './pieces.wgsl';
+
+export interface TileShape extends SlotShape {
+  readonly tile: SlotTile;
+  readonly ways: number;
+  readonly outputs: Both<Operand> | undefined;
+}
+
+interface PiecesShape extends TileShape {
+  readonly spares: Both<Operand> | undefined;
+  readonly offsets: Limit;
+  readonly limit: Limit | undefined;
+}
+
+/** `ranges` is the number of places from which a tile is loaded. */
+function shared(program: Program, shape: TileShape, ranges: number): Part {
+  const { tile, ways, outputs } = shape;
+  const groups = threadGroups({ kind: 'portable', lanes: 32, threads: tile.threads });
+  return part(moving, {
+    constants: { ITEMS: tile.items, RANGES: ranges, WAY_BITS: Math.log2(ways) },
+    needs: [
+      slotTile(tile, groups, slotReading(program, shape)),
+      slotWriting(program, 'output', shape, outputs, tile.items),
+    ],
+  });
+}
+
+export const piecesKernel: Generator<PiecesShape> = {
+  name: 'segmented sort: pieces',
+  generate: (program, shape) =>
+    part(pieces, {
+      constants: { SEARCH_STEPS: Math.ceil(Math.log2(shape.tile.threads)) },
+      needs: [
+        shared(program, shape, 1),
+        slotWriting(program, 'spare', shape, shape.spares, shape.tile.items),
+        positionIn(program, 'offset_at', shape.offsets),
+        itemCount(program, shape.limit),
+      ],
+    }),
+};
+
+export const mergeKernel: Generator<TileShape> = {
+  name: 'segmented sort: merge',
+  generate: (program, shape) =>
+    part(merging, { constants: { WAYS: shape.ways }, needs: [shared(program, shape, shape.ways), mergePath('keys')] }),
+};

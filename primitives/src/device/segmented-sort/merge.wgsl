@@ -1,0 +1,123 @@
+// Merges the sorted runs of the long segments, WAYS into one. A segment that needs m merges takes part in the last m
+// dispatches. So all move in one direction, and end in the output.
+
+// Where the items of one piece of the output begin and end in each run.
+struct Share {
+  begins: vec4u,
+  ends: vec4u,
+  position: u32,
+}
+
+var<workgroup> shared_share: Share;
+var<workgroup> shared_pieces: u32;
+
+fn keys_precedes(a: u32, b: u32) -> bool {
+  return slot_precedes(true, key_at(a), key_at(b));
+}
+
+fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
+  var next = begins;
+  var left = position - next.x;
+  while (left > 0u) {
+    let stride = 1u << pb_highest_bit((left + 3u) / 4u);
+    let at = next + stride - 1u;
+    let real = at < ends;
+    let a = key_at(at.x);
+    let b = key_at(at.y);
+    let c = key_at(at.z);
+    let d = key_at(at.w);
+    let takes_b = slot_precedes(real.x & real.y, b, a) | !real.x;
+    let takes_d = slot_precedes(real.z & real.w, d, c) | !real.z;
+    let takes_cd = slot_precedes(any(real.xy) & any(real.zw), either(c, d, takes_d), either(a, b, takes_b)) | !any(real.xy);
+    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(u32(takes_b), 2u + u32(takes_d), takes_cd)));
+    left -= stride;
+  }
+  return next;
+}
+
+// Two threads search for a piece: one where its items begin, and one where they end. Each gets that as `begins`.
+fn search(entry: u32, finds_end: bool) -> Share {
+  let word = 2u * HEADER + ENTRY * entry;
+  let segment = vec2u(atomicLoad(&list[word]), atomicLoad(&list[word + 1u]));
+  let position = atomicLoad(&list[word + 2u]);
+  let merges = merges_for(segment.y - segment.x);
+  var found = vec4u();
+  if (merges > parameters.later) {
+    let run = PIECE << (WAY_BITS * (merges - 1u - parameters.later));
+    let begin = segment.x + (position - segment.x) / run / WAYS * WAYS * run;
+    let ends = begin + min(min(vec4u(1u, 2u, 3u, 4u), vec4u(WAYS)) * run, vec4u(segment.y - begin));
+    let sought = position + select(0u, PIECE, finds_end);
+    found = ends;
+    if (sought < ends.w) {
+      if (WAYS == 2u) {
+        found.x = keys_path(begin, ends.x, ends.y, sought);
+        found.y = ends.x + sought - found.x;
+      } else {
+        found = split_four(vec4u(begin, ends.xyz), ends, sought);
+      }
+    }
+  }
+  return Share(found, found, position);
+}
+
+fn merge_share(share: Share) {
+  let counts = share.ends - share.begins;
+  let count = counts.x + counts.y + counts.z + counts.w;
+  // Offsets that fall can leave runs unsorted, whose shares do not fit.
+  if (count > 0u && all(counts <= vec4u(PIECE))) {
+    let starts = vec4u(0u, counts.x, counts.x + counts.y, count - counts.w);
+    load_slots(share.begins, starts, count);
+    if (WAYS == 2u) {
+      merge_slots(0u, starts.y, count, thread * ITEMS);
+    } else {
+      let early = (starts.z + ITEMS - 1u) / ITEMS;
+      var plan = select(
+        vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS),
+        vec4u(starts.xyz, thread * ITEMS),
+        thread < early,
+      );
+      for (var level = 0u; level < 2u; level++) {
+        merge_slots(plan.x, plan.y, plan.z, plan.w);
+        plan = vec4u(0u, starts.z, count, thread * ITEMS);
+      }
+    }
+    output_write(share.position, 0u, count);
+  }
+}
+
+// The first dispatch reads the first header and copies it. The others read the copy, and clear the first.
+fn read_header(workgroup: u32) -> u32 {
+  let header = vec2u(atomicLoad(&list[parameters.header]), atomicLoad(&list[parameters.header + 1u]));
+  if (workgroup == 0u) {
+    let copy = select(vec2u(), header, parameters.header == 0u);
+    atomicStore(&list[HEADER - parameters.header], copy.x);
+    atomicStore(&list[HEADER - parameters.header + 1u], copy.y);
+  }
+  return select(0u, min(header.x, parameters.room), header.y > parameters.later);
+}
+
+fn work(workgroup: u32) {
+  if (thread == 0u) {
+    shared_pieces = read_header(workgroup);
+  }
+  let pieces = workgroupUniformLoad(&shared_pieces);
+  let step = parameters.workgroups;
+  // The searches of many pieces wait for memory together.
+  for (var first = workgroup; first < pieces; first += THREADS / 2u * step) {
+    let turns = min((pieces - first + step - 1u) / step, THREADS / 2u);
+    var found: Share;
+    if (thread / 2u < turns) {
+      found = search(first + thread / 2u * step, (thread & 1u) == 1u);
+    }
+    for (var turn = 0u; turn < turns; turn++) {
+      if (thread == 2u * turn) {
+        shared_share.begins = found.begins;
+        shared_share.position = found.position;
+      } else if (thread == 2u * turn + 1u) {
+        shared_share.ends = found.ends;
+      }
+      let share = workgroupUniformLoad(&shared_share);
+      merge_share(share);
+    }
+  }
+}

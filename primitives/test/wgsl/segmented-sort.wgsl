@@ -1,0 +1,1796 @@
+// Kernel 1: segmented sort: pieces
+
+struct pb_Parameters { written_from: u32, written_end: u32, p2: u32, p3: u32, segments: u32, window: u32, first_window: u32, stride: u32, probes: u32, parities: u32, room: u32, p11: u32, p12: u32, p13: u32, p14: u32, count: u32 }
+var<immediate> parameters: pb_Parameters;
+@group(0) @binding(0) var<storage, read_write> list: array<atomic<u32>>;
+@group(0) @binding(1) var<storage, read> pb_chunk1: array<u32>;
+@group(0) @binding(2) var<storage, read_write> pb_chunk2: array<u32>;
+@group(0) @binding(3) var<storage, read_write> pb_chunk3: array<u32>;
+@group(0) @binding(4) var<storage, read> pb_chunk4: array<u32>;
+fn pb_span2_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
+fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
+fn pb_span11_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
+fn pb_span12_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk4[min(index, arrayLength(&pb_chunk4) - 1u)]; }
+
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
+// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
+
+fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
+  let sum = a + b;
+  let carry_x = sum.x < a.x;
+  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
+  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
+  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
+}
+
+fn pb_wide_negate(a: vec4u) -> vec4u {
+  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
+}
+
+fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
+  let less = a < b;
+  let same = a == b;
+  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
+}
+
+
+fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
+fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
+// Sorts the short segments, and the pieces of the long ones.
+//
+// Threads take seats in one long row, ITEMS items to a seat. Segment s has the seats from its offset / ITEMS + s on,
+// which are always enough and take no sums to find. A workgroup sorts the pieces whose first seat is in its window.
+// The items before the first offset and after the last count as two more segments, which are only moved.
+
+// What a workgroup sorts at once.
+struct Batch {
+  begin: u32,
+  end: u32,
+  longest: u32,
+  // The end of the items that go to the spare vectors. Only the batch's first piece can.
+  spare_end: u32,
+  // The first seat of a piece that did not fit, or 0.
+  next: u32,
+}
+
+// The same as the threads gather it, with `begin` inverted.
+var<workgroup> gathered: array<atomic<u32>, 5>;
+var<workgroup> shared_batch: Batch;
+var<workgroup> found_segment: atomic<u32>;
+
+fn begin_of(segment: u32, count: u32) -> u32 {
+  let offset = min(offset_at(min(segment - 1u, parameters.segments)), count);
+  return select(select(offset, count, segment > parameters.segments + 1u), 0u, segment == 0u);
+}
+
+// The last segment whose first seat is not after `seat`.
+fn segment_at(seat: u32, count: u32) -> u32 {
+  var low = 0u;
+  for (var stride = parameters.stride; stride > 0u; stride /= parameters.probes) {
+    let segment = low + thread * stride;
+    if (thread < parameters.probes && segment <= parameters.segments + 1u) {
+      atomicMax(&found_segment, select(0u, segment, begin_of(segment, count) / ITEMS + segment <= seat));
+    }
+    workgroupBarrier();
+    low = atomicLoad(&found_segment);
+    workgroupBarrier();
+  }
+  return low;
+}
+
+fn list_piece(segment: vec2u, begin: u32) {
+  let entry = atomicAdd(&list[0], 1u);
+  atomicMax(&list[1], merges_for(segment.y - segment.x));
+  // Offsets that fall can make more.
+  if (entry < parameters.room) {
+    let word = 2u * HEADER + ENTRY * entry;
+    atomicStore(&list[word], segment.x);
+    atomicStore(&list[word + 1u], segment.y);
+    atomicStore(&list[word + 2u], begin);
+  }
+}
+
+struct Piece {
+  begin: u32,
+  // 0 where this thread has nothing to sort.
+  length: u32,
+  member: u32,
+}
+
+// This thread's piece in the batch that starts at `first_seat`. The slots hold where the segments from `first` on begin.
+fn take_piece(first: u32, first_seat: u32, end_seat: u32) -> Piece {
+  let seat = first_seat + thread;
+  var at = 0u;
+  { const level = 0u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+{ const level = 1u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+{ const level = 2u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+{ const level = 3u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+{ const level = 4u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+{ const level = 5u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+{ const level = 6u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+{ const level = 7u;
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
+  }
+  let segment = vec2u(slots[at][0], max(slots[at][0], slots[at + 1u][0]));
+  let seats_before = seat - (segment.x / ITEMS + first + at);
+  let member = seats_before % SEATS;
+  let begin = min(segment.x + (seats_before - member) * ITEMS, segment.y);
+  let length = min(segment.y - begin, PIECE);
+  let is_real = first + at - 1u < parameters.segments;
+  let merges = select(0u, merges_for(segment.y - segment.x), is_real);
+  let is_own = (member <= thread) & (seat - member < end_seat) & (length > 0u);
+  let fits = (thread - member) * ITEMS + length <= PIECE;
+  // A dispatch may have only one of the two outputs.
+  let is_wanted = (parameters.parities & (1u << (merges & 1u))) != 0u;
+  if (is_own & (member == 0u)) {
+    if (!fits) {
+      atomicMax(&gathered[4], seat);
+    } else {
+      if (is_wanted) {
+        atomicMax(&gathered[0], ~begin);
+        atomicMax(&gathered[1], begin + length);
+        atomicMax(&gathered[2], length);
+      }
+      if (merges > 0u) {
+        atomicMax(&gathered[3], (merges & 1u) * (begin + length));
+        if (parameters.room > 0u) {
+          list_piece(segment, begin);
+        }
+      }
+    }
+  }
+  return Piece(begin, select(0u, length, is_own & fits & is_real & is_wanted), member);
+}
+
+fn taken(field: u32) -> u32 {
+  return atomicExchange(&gathered[field], 0u);
+}
+
+fn work(workgroup: u32) {
+  let count = count_items();
+  let window = (parameters.first_window + workgroup) * parameters.window;
+  let first = segment_at(window, count);
+  let begin = begin_of(first + min(thread, parameters.window + 1u), count);
+  var first_seat = window;
+  // Only the last piece can be left over.
+  for (var turn = 0u; turn < 2u; turn++) {
+    slots[thread][0] = begin;
+    workgroupBarrier();
+    let piece = take_piece(first, first_seat, window + parameters.window);
+    workgroupBarrier();
+    if (thread == 0u) {
+      shared_batch = Batch(~taken(0u), taken(1u), taken(2u), taken(3u), taken(4u));
+    }
+    let batch = workgroupUniformLoad(&shared_batch);
+    if (batch.longest > 0u) {
+      let items = min(batch.end - batch.begin, PIECE);
+      load_slots(vec4u(batch.begin), vec4u(), items);
+      let start = min(piece.begin - batch.begin, items);
+      sort_slots(start, min(start + piece.length, items), piece.member, batch.longest);
+      let spared = min(max(batch.spare_end, batch.begin) - batch.begin, items);
+      spare_write(batch.begin, 0u, spared);
+      output_write(batch.begin, spared, items);
+    }
+    if (batch.next == 0u) {
+      break;
+    }
+    first_seat = batch.next;
+    workgroupBarrier();
+  }
+}
+
+const SEARCH_STEPS = 8u;
+// What both kernels share. A segment of more than PIECE items is long, and is sorted in pieces that are then merged.
+
+// A merge of four runs needs a spare thread.
+const SEATS = THREADS - 1u;
+const PIECE = SEATS * ITEMS;
+
+// The list of the pieces of long segments has two headers, so that a dispatch can clear one for the next call while it
+// reads the other. A header has the number of pieces, and the most merges that any of them needs.
+const HEADER = 2u;
+// An entry has where its segment begins and ends, and where the piece begins.
+const ENTRY = 3u;
+
+fn merges_for(length: u32) -> u32 {
+  let more_pieces = (max(length, 1u) - 1u) / PIECE;
+  return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
+}
+
+// Fills the slots with the last of up to four ranges repeated. Each begins at an index, and at one of the slots.
+fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
+  let shifts = begins - starts;
+  var loaded: array<array<u32, 1>, ITEMS>;
+  { const k = 0u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 1u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 2u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 3u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 4u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 5u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 6u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 7u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 8u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 9u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 10u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 11u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 12u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    
+    loaded[k] = slot_at(place + shift);
+  }
+  { const k = 0u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 1u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 2u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 3u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 4u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 5u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 6u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 7u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 8u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 9u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 10u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 11u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 12u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+  workgroupBarrier();
+}
+
+// Writes the slots from `first` to `end`, where slot 0 belongs at `position`. A dispatch has one chunk of the output.
+fn spare_write(position: u32, first: u32, end: u32) {
+  let origin = position - parameters.written_from;
+  let least = max(first, max(parameters.written_from, position) - position);
+  let most = min(end, max(parameters.written_end, position) - position);
+  let count = max(most, least) - least;
+  if (count > 0u) {
+    var sorted: array<array<u32, 1>, ITEMS>;
+    { const k = 0u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 1u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 2u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 3u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 4u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 5u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 6u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 7u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 8u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 9u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 10u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 11u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 12u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+    { const k = 0u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 1u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 2u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 3u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 4u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 5u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 6u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 7u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 8u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 9u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 10u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 11u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 12u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+  }
+}
+
+fn offset_at(index: u32) -> u32 {
+  let v0 = bitcast<u32>(pb_span12_load4((parameters.p12 * 1u) + index * 1u + 0u));
+  let limit = pb_u32_to_wide(v0);
+  let start = vec4u(parameters.p13, parameters.p14, 0u, 0u);
+  if (pb_u32_less(v0, u32()) || pb_wide_less(limit, start)) { return 0u; }
+  let left = pb_wide_add(limit, pb_wide_negate(start));
+  return select(min(left.x, parameters.count), parameters.count, any(left.yzw != vec3u()));
+}
+fn count_items() -> u32 { return parameters.count; }
+const ITEMS = 13u;
+const WAY_BITS = 2u;
+// Stable merges and sorts of the slots in a workgroup's memory. All threads call them together, after a barrier, and
+// they end with one. Whatever `slot_precedes` says, the slots only change places.
+
+// A thread reads on beyond the last slot.
+var<workgroup> slots: array<array<u32, 1>, THREADS * ITEMS + ITEMS>;
+var<workgroup> path_starts: array<u32, THREADS>;
+// Set where the threads' paths do not join, which takes unsorted runs or an inconsistent order. Nothing moves after that.
+var<workgroup> paths_differ: atomic<u32>;
+
+fn slots_precedes(a: u32, b: u32) -> bool {
+  return slot_precedes(true, slots[a], slots[b]);
+}
+
+fn put_slots(own: array<array<u32, 1>, ITEMS>, first: u32, end: u32) {
+  let count = max(end, first) - first;
+  { const k = 0u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 1u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 2u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 3u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 4u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 5u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 6u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 7u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 8u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 9u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 10u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 11u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 12u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+  workgroupBarrier();
+}
+
+// Merges the runs that meet at `middle`. This thread fills ITEMS places from `first`, and the next thread those after.
+fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
+  let has_work = (begin < middle) & (middle < end) & (first < end);
+  var a = 0u;
+  if (has_work) {
+    a = slots_path(begin, middle, end, first);
+    path_starts[thread] = a;
+  }
+  workgroupBarrier();
+  var merged: array<array<u32, 1>, ITEMS>;
+  if (has_work) {
+    var b = middle + first - a;
+    var of_a = slots[a];
+    var of_b = slots[b];
+    { const k = 0u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 1u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 2u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 3u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 4u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 5u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 6u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 7u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 8u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 9u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 10u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 11u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 12u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+    if (first + ITEMS < end && a != path_starts[thread + 1u]) {
+      atomicStore(&paths_differ, 1u);
+    }
+  }
+  workgroupBarrier();
+  put_slots(merged, first, select(0u, end, has_work & (atomicLoad(&paths_differ) == 0u)));
+}
+
+// Consecutive threads sort the slots from `begin` to `end`, and this is the `member`-th of them. No range is longer than
+// `longest`, which is the same for all. Each thread sorts its own by odd-even transposition, and then runs merge in pairs.
+fn sort_slots(begin: u32, end: u32, member: u32, longest: u32) {
+  let first = min(begin + member * ITEMS, THREADS * ITEMS);
+  var own: array<array<u32, 1>, ITEMS>;
+  { const k = 0u;
+    own[k] = slots[first + k];
+  }
+{ const k = 1u;
+    own[k] = slots[first + k];
+  }
+{ const k = 2u;
+    own[k] = slots[first + k];
+  }
+{ const k = 3u;
+    own[k] = slots[first + k];
+  }
+{ const k = 4u;
+    own[k] = slots[first + k];
+  }
+{ const k = 5u;
+    own[k] = slots[first + k];
+  }
+{ const k = 6u;
+    own[k] = slots[first + k];
+  }
+{ const k = 7u;
+    own[k] = slots[first + k];
+  }
+{ const k = 8u;
+    own[k] = slots[first + k];
+  }
+{ const k = 9u;
+    own[k] = slots[first + k];
+  }
+{ const k = 10u;
+    own[k] = slots[first + k];
+  }
+{ const k = 11u;
+    own[k] = slots[first + k];
+  }
+{ const k = 12u;
+    own[k] = slots[first + k];
+  }
+  for (var sweep = 0u; sweep < ITEMS; sweep += 2u) {
+    { const parity = 0u;
+      { const k = 0u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 1u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 2u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 3u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 4u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 5u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+    }
+{ const parity = 1u;
+      { const k = 0u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 1u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 2u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 3u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 4u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 5u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+    }
+  }
+  workgroupBarrier();
+  put_slots(own, first, end);
+  for (var level = 0u; level < LEVELS; level++) {
+    let run = ITEMS << level;
+    if (run >= longest) {
+      break;
+    }
+    let pair = begin + (member >> (level + 1u)) * 2u * run;
+    merge_slots(pair, min(pair + run, end), min(pair + 2u * run, end), first);
+  }
+}
+
+// Writes the slots from `first` to `end`, where slot 0 belongs at `position`. A dispatch has one chunk of the output.
+fn output_write(position: u32, first: u32, end: u32) {
+  let origin = position - parameters.written_from;
+  let least = max(first, max(parameters.written_from, position) - position);
+  let most = min(end, max(parameters.written_end, position) - position);
+  let count = max(most, least) - least;
+  if (count > 0u) {
+    var sorted: array<array<u32, 1>, ITEMS>;
+    { const k = 0u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 1u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 2u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 3u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 4u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 5u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 6u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 7u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 8u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 9u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 10u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 11u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 12u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+    { const k = 0u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 1u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 2u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 3u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 4u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 5u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 6u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 7u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 8u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 9u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 10u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 11u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 12u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+  }
+}
+
+fn spare_store(slot: array<u32, 1>, position: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(slot[0]);
+    pb_span11_store4((parameters.p11 * 1u) + position * 1u + 0u, value);
+  }
+}
+const LEVELS = 8u;
+
+fn either(a: array<u32, 1>, b: array<u32, 1>, takes_b: bool) -> array<u32, 1> { return array<u32, 1>(select(a[0], b[0], takes_b)); }
+// The merge path of two sorted runs: one from `begin` to `middle`, and one from there to `end`. Of equal items, those of
+// the first run come first. `slots_precedes(a, b)` compares the items at two indices.
+
+// The index of the first run's next item, once the merge has filled the places from `begin` up to `position`. The
+// second run's is `middle + position` less that. Both lie in their runs or at their ends, whatever the comparison says.
+fn slots_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
+  var low = position - min(position - begin, end - middle);
+  var high = min(position, middle);
+  for (var halving = 0u; halving < 32u; halving++) {
+    if (low >= high) {
+      break;
+    }
+    let a = (low + high) / 2u;
+    let is_late = slots_precedes(middle + position - 1u - a, a);
+    high = select(high, a, is_late);
+    low = select(a + 1u, low, is_late);
+  }
+  return low;
+}
+
+
+
+// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+
+fn key_at(index: u32) -> array<u32, 1> {
+
+  var slot = array<u32, 1>(); slot[0] = pb_span2_load4((parameters.p2 * 1u) + index * 1u + 0u); return slot;
+}
+fn slot_at(index: u32) -> array<u32, 1> { var slot = key_at(index);  return slot; }
+fn slot_precedes(real: bool, a: array<u32, 1>, b: array<u32, 1>) -> bool { return real & pb_u32_less(bitcast<u32>(a[0]),bitcast<u32>(b[0])); }
+fn output_store(slot: array<u32, 1>, position: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(slot[0]);
+    pb_span3_store4((parameters.p3 * 1u) + position * 1u + 0u, value);
+  }
+}
+const THREADS = 256u;
+const LANES = 32u;
+@compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
+  thread = index;
+  group = index / LANES;
+  lane = index % LANES;
+  work(workgroup.x);
+}
+
+// Kernel 2: segmented sort: merge
+
+struct pb_Parameters { written_from: u32, written_end: u32, p2: u32, p3: u32, later: u32, header: u32, room: u32, workgroups: u32 }
+var<immediate> parameters: pb_Parameters;
+@group(0) @binding(0) var<storage, read_write> list: array<atomic<u32>>;
+@group(0) @binding(1) var<storage, read> pb_chunk1: array<u32>;
+@group(0) @binding(2) var<storage, read_write> pb_chunk2: array<u32>;
+fn pb_span2_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
+fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
+
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
+
+fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
+// Merges the sorted runs of the long segments, WAYS into one. A segment that needs m merges takes part in the last m
+// dispatches. So all move in one direction, and end in the output.
+
+// Where the items of one piece of the output begin and end in each run.
+struct Share {
+  begins: vec4u,
+  ends: vec4u,
+  position: u32,
+}
+
+var<workgroup> shared_share: Share;
+var<workgroup> shared_pieces: u32;
+
+fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
+  var next = begins;
+  var left = position - next.x;
+  while (left > 0u) {
+    let stride = 1u << pb_highest_bit((left + 3u) / 4u);
+    let at = next + stride - 1u;
+    let real = at < ends;
+    let a = key_at(at.x);
+    let b = key_at(at.y);
+    let c = key_at(at.z);
+    let d = key_at(at.w);
+    let takes_b = slot_precedes(real.x & real.y, b, a) | !real.x;
+    let takes_d = slot_precedes(real.z & real.w, d, c) | !real.z;
+    let takes_cd = slot_precedes(any(real.xy) & any(real.zw), either(c, d, takes_d), either(a, b, takes_b)) | !any(real.xy);
+    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(u32(takes_b), 2u + u32(takes_d), takes_cd)));
+    left -= stride;
+  }
+  return next;
+}
+
+// Two threads search for a piece: one where its items begin, and one where they end. Each gets that as `begins`.
+fn search(entry: u32, finds_end: bool) -> Share {
+  let word = 2u * HEADER + ENTRY * entry;
+  let segment = vec2u(atomicLoad(&list[word]), atomicLoad(&list[word + 1u]));
+  let position = atomicLoad(&list[word + 2u]);
+  let merges = merges_for(segment.y - segment.x);
+  var found = vec4u();
+  if (merges > parameters.later) {
+    let run = PIECE << (WAY_BITS * (merges - 1u - parameters.later));
+    let begin = segment.x + (position - segment.x) / run / WAYS * WAYS * run;
+    let ends = begin + min(min(vec4u(1u, 2u, 3u, 4u), vec4u(WAYS)) * run, vec4u(segment.y - begin));
+    let sought = position + select(0u, PIECE, finds_end);
+    found = ends;
+    if (sought < ends.w) {
+      {
+        found = split_four(vec4u(begin, ends.xyz), ends, sought);
+      }
+    }
+  }
+  return Share(found, found, position);
+}
+
+fn merge_share(share: Share) {
+  let counts = share.ends - share.begins;
+  let count = counts.x + counts.y + counts.z + counts.w;
+  // Offsets that fall can leave runs unsorted, whose shares do not fit.
+  if (count > 0u && all(counts <= vec4u(PIECE))) {
+    let starts = vec4u(0u, counts.x, counts.x + counts.y, count - counts.w);
+    load_slots(share.begins, starts, count);
+    {
+      let early = (starts.z + ITEMS - 1u) / ITEMS;
+      var plan = select(
+        vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS),
+        vec4u(starts.xyz, thread * ITEMS),
+        thread < early,
+      );
+      for (var level = 0u; level < 2u; level++) {
+        merge_slots(plan.x, plan.y, plan.z, plan.w);
+        plan = vec4u(0u, starts.z, count, thread * ITEMS);
+      }
+    }
+    output_write(share.position, 0u, count);
+  }
+}
+
+// The first dispatch reads the first header and copies it. The others read the copy, and clear the first.
+fn read_header(workgroup: u32) -> u32 {
+  let header = vec2u(atomicLoad(&list[parameters.header]), atomicLoad(&list[parameters.header + 1u]));
+  if (workgroup == 0u) {
+    let copy = select(vec2u(), header, parameters.header == 0u);
+    atomicStore(&list[HEADER - parameters.header], copy.x);
+    atomicStore(&list[HEADER - parameters.header + 1u], copy.y);
+  }
+  return select(0u, min(header.x, parameters.room), header.y > parameters.later);
+}
+
+fn work(workgroup: u32) {
+  if (thread == 0u) {
+    shared_pieces = read_header(workgroup);
+  }
+  let pieces = workgroupUniformLoad(&shared_pieces);
+  let step = parameters.workgroups;
+  // The searches of many pieces wait for memory together.
+  for (var first = workgroup; first < pieces; first += THREADS / 2u * step) {
+    let turns = min((pieces - first + step - 1u) / step, THREADS / 2u);
+    var found: Share;
+    if (thread / 2u < turns) {
+      found = search(first + thread / 2u * step, (thread & 1u) == 1u);
+    }
+    for (var turn = 0u; turn < turns; turn++) {
+      if (thread == 2u * turn) {
+        shared_share.begins = found.begins;
+        shared_share.position = found.position;
+      } else if (thread == 2u * turn + 1u) {
+        shared_share.ends = found.ends;
+      }
+      let share = workgroupUniformLoad(&shared_share);
+      merge_share(share);
+    }
+  }
+}
+
+const WAYS = 4u;
+// What both kernels share. A segment of more than PIECE items is long, and is sorted in pieces that are then merged.
+
+// A merge of four runs needs a spare thread.
+const SEATS = THREADS - 1u;
+const PIECE = SEATS * ITEMS;
+
+// The list of the pieces of long segments has two headers, so that a dispatch can clear one for the next call while it
+// reads the other. A header has the number of pieces, and the most merges that any of them needs.
+const HEADER = 2u;
+// An entry has where its segment begins and ends, and where the piece begins.
+const ENTRY = 3u;
+
+fn merges_for(length: u32) -> u32 {
+  let more_pieces = (max(length, 1u) - 1u) / PIECE;
+  return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
+}
+
+// Fills the slots with the last of up to four ranges repeated. Each begins at an index, and at one of the slots.
+fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
+  let shifts = begins - starts;
+  var loaded: array<array<u32, 1>, ITEMS>;
+  { const k = 0u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 1u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 2u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 3u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 4u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 5u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 6u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 7u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 8u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 9u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 10u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 11u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 12u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (RANGES > 1u) {
+      shift = select(shift, shifts.y, place >= starts.y);
+    }
+    if (RANGES > 2u) {
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+  { const k = 0u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 1u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 2u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 3u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 4u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 5u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 6u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 7u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 8u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 9u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 10u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 11u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 12u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+  workgroupBarrier();
+}
+
+const ITEMS = 13u;
+const RANGES = 4u;
+const WAY_BITS = 2u;
+// Stable merges and sorts of the slots in a workgroup's memory. All threads call them together, after a barrier, and
+// they end with one. Whatever `slot_precedes` says, the slots only change places.
+
+// A thread reads on beyond the last slot.
+var<workgroup> slots: array<array<u32, 1>, THREADS * ITEMS + ITEMS>;
+var<workgroup> path_starts: array<u32, THREADS>;
+// Set where the threads' paths do not join, which takes unsorted runs or an inconsistent order. Nothing moves after that.
+var<workgroup> paths_differ: atomic<u32>;
+
+fn slots_precedes(a: u32, b: u32) -> bool {
+  return slot_precedes(true, slots[a], slots[b]);
+}
+
+fn put_slots(own: array<array<u32, 1>, ITEMS>, first: u32, end: u32) {
+  let count = max(end, first) - first;
+  { const k = 0u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 1u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 2u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 3u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 4u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 5u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 6u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 7u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 8u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 9u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 10u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 11u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 12u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+  workgroupBarrier();
+}
+
+// Merges the runs that meet at `middle`. This thread fills ITEMS places from `first`, and the next thread those after.
+fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
+  let has_work = (begin < middle) & (middle < end) & (first < end);
+  var a = 0u;
+  if (has_work) {
+    a = slots_path(begin, middle, end, first);
+    path_starts[thread] = a;
+  }
+  workgroupBarrier();
+  var merged: array<array<u32, 1>, ITEMS>;
+  if (has_work) {
+    var b = middle + first - a;
+    var of_a = slots[a];
+    var of_b = slots[b];
+    { const k = 0u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 1u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 2u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 3u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 4u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 5u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 6u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 7u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 8u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 9u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 10u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 11u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 12u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+    if (first + ITEMS < end && a != path_starts[thread + 1u]) {
+      atomicStore(&paths_differ, 1u);
+    }
+  }
+  workgroupBarrier();
+  put_slots(merged, first, select(0u, end, has_work & (atomicLoad(&paths_differ) == 0u)));
+}
+
+// Writes the slots from `first` to `end`, where slot 0 belongs at `position`. A dispatch has one chunk of the output.
+fn output_write(position: u32, first: u32, end: u32) {
+  let origin = position - parameters.written_from;
+  let least = max(first, max(parameters.written_from, position) - position);
+  let most = min(end, max(parameters.written_end, position) - position);
+  let count = max(most, least) - least;
+  if (count > 0u) {
+    var sorted: array<array<u32, 1>, ITEMS>;
+    { const k = 0u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 1u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 2u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 3u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 4u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 5u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 6u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 7u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 8u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 9u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 10u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 11u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 12u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+    { const k = 0u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 1u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 2u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 3u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 4u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 5u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 6u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 7u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 8u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 9u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 10u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 11u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 12u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+  }
+}
+
+
+fn either(a: array<u32, 1>, b: array<u32, 1>, takes_b: bool) -> array<u32, 1> { return array<u32, 1>(select(a[0], b[0], takes_b)); }
+// The merge path of two sorted runs: one from `begin` to `middle`, and one from there to `end`. Of equal items, those of
+// the first run come first. `slots_precedes(a, b)` compares the items at two indices.
+
+// The index of the first run's next item, once the merge has filled the places from `begin` up to `position`. The
+// second run's is `middle + position` less that. Both lie in their runs or at their ends, whatever the comparison says.
+fn slots_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
+  var low = position - min(position - begin, end - middle);
+  var high = min(position, middle);
+  for (var halving = 0u; halving < 32u; halving++) {
+    if (low >= high) {
+      break;
+    }
+    let a = (low + high) / 2u;
+    let is_late = slots_precedes(middle + position - 1u - a, a);
+    high = select(high, a, is_late);
+    low = select(a + 1u, low, is_late);
+  }
+  return low;
+}
+
+
+
+// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+
+fn key_at(index: u32) -> array<u32, 1> {
+
+  var slot = array<u32, 1>(); slot[0] = pb_span2_load4((parameters.p2 * 1u) + index * 1u + 0u); return slot;
+}
+fn slot_at(index: u32) -> array<u32, 1> { var slot = key_at(index);  return slot; }
+fn slot_precedes(real: bool, a: array<u32, 1>, b: array<u32, 1>) -> bool { return real & pb_u32_less(bitcast<u32>(a[0]),bitcast<u32>(b[0])); }
+fn output_store(slot: array<u32, 1>, position: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(slot[0]);
+    pb_span3_store4((parameters.p3 * 1u) + position * 1u + 0u, value);
+  }
+}
+const THREADS = 256u;
+const LANES = 32u;
+@compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
+  thread = index;
+  group = index / LANES;
+  lane = index % LANES;
+  work(workgroup.x);
+}
