@@ -13,6 +13,7 @@ import scanByKey from '../../plugins/device-scan-by-key/index.js';
 import scan from '../../plugins/device-scan/index.js';
 import segmentedReduce from '../../plugins/device-segmented-reduce/index.js';
 import select from '../../plugins/device-select/index.js';
+import topK from '../../plugins/device-topk/index.js';
 import fill from '../../plugins/fill/index.js';
 import transform from '../../plugins/predicate-iterator/index.js';
 
@@ -31,6 +32,7 @@ const PLUGINS = [
   gather,
   merge,
   mergeSort,
+  topK,
 ];
 
 export type Point = Readonly<Record<string, unknown>>;

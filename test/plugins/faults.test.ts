@@ -11,6 +11,7 @@ import deviceScanByKey from '../../plugins/device-scan-by-key/index.js';
 import deviceScan from '../../plugins/device-scan/index.js';
 import deviceSegmentedReduce from '../../plugins/device-segmented-reduce/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
+import deviceTopK from '../../plugins/device-topk/index.js';
 import fillPlugin from '../../plugins/fill/index.js';
 import predicateIterator from '../../plugins/predicate-iterator/index.js';
 import * as real from '../../primitives/src/index.js';
@@ -34,6 +35,7 @@ vi.mock('primbench/primitives', async (original) => {
       }
     };
   const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan', 'sortPairs'];
+  names.push('topK');
   names.push('gather', 'scatter');
   names.push('partitionIf', 'runLengthEncode', 'reduceByKey', 'exclusiveScanByKey', 'segmentedReduce', 'histogramEven');
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
@@ -191,6 +193,22 @@ describe('the check of a sort', () => {
       device.queue.submit([encoder.finish()]);
     };
     expect(await reason(spoiled)).toContain('not their stable order at position 1');
+  });
+});
+
+describe('the check of a top k', () => {
+  const reason = (row, instead) => reasonFor(deviceTopK, row, instead, { size: 4000 });
+
+  test('catches a wrong key, and equal keys whose later one comes first', async () => {
+    const spoiled = (call, stream, ...args) => (call(), real.fillN(stream, args[3].plus(89), 1, 2000));
+    expect(await reason('row_length: 64', spoiled)).toContain('keys[89] is 2000');
+    const swapped = (call, stream, ...args) => (call(), permute(stream, args[4].plus(7), [1, 0]));
+    expect(await reason('entropy: 0, k: 50, .*air_topk', swapped)).toContain('keys[8] is 0 with the index 7');
+  });
+
+  test('catches results that are in order, but are not the best', async () => {
+    const ofHalf = (_, stream, first, last, ...rest) => real.topK(stream, first, first.plus(500), ...rest);
+    expect(await reason('/k: 50, .*air_topk', ofHalf)).toContain('The top 50 of row 0 lacks an item');
   });
 });
 

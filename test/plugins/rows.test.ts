@@ -58,6 +58,8 @@ test.each([
   ['entropy=50', 'entropy is one of 0, 100, 81, 54, 34, 20, not 50'],
   ['max_segment_length=0', 'max_segment_length is a whole number from 1 to 16777216, not 0'],
   ['segment_count=0.5', 'segment_count is a whole number from 1 to 16777216, not 0.5'],
+  ['k=medium', 'k is small_ or large_ and natural or adversarial, or a whole number'],
+  ['row_length=0', 'row_length is a whole number from 1'],
   ['bins=0', 'are whole numbers with a product from 1'],
   ['input_order=reversed', 'input_order is one of random, clustered, sorted, not reversed'],
   ['aligned=maybe', 'aligned is yes or no, not maybe'],
@@ -155,6 +157,15 @@ test('gather and scatter have 16 rows each, which are verified at an odd size', 
     size: 50_003,
   });
   expect([rows.filter((row) => row.verified).length, failed]).toEqual([4, []]);
+});
+
+test('top k has 38 rows, which are verified at an odd size', async () => {
+  const { default: plugin } = await import('../../plugins/device-topk/index.ts');
+  expect(await names('--algo', 'topk')).toHaveLength(38);
+  const { specializations: rows, failed } = await runPlugin(plugin, ['large_adversarial|row_length: 64'], {
+    size: 4003,
+  });
+  expect([rows.filter((row) => row.verified).length, failed]).toEqual([2, []]);
 });
 
 test('-a reaches the pairs of types that a thinned product leaves out', async () => {

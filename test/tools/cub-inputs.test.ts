@@ -1,4 +1,4 @@
-// The CUDA program must give CUB the very bytes that the built-in plugins give the library.
+// The peers' programs must give CUB and PyTorch the very bytes that the built-in plugins give the library.
 import { execa } from 'execa';
 import { Executor } from 'primbench';
 import { expect, inject, test, vi } from 'vitest';
@@ -6,6 +6,7 @@ import { builtIns } from '../../benchmarks/scoreboard/built-ins.js';
 import { smallInputs, untunedInputs } from '../../benchmarks/scoreboard/inputs.js';
 import { testDevice } from '../../primitives/test/support/gpu.js';
 import { idOf } from '../../src/results/names.js';
+import { parseResult } from '../../src/results/parse.js';
 
 const vectors = vi.hoisted(() => []);
 
@@ -16,7 +17,8 @@ vi.mock('primbench/primitives', async (original) => {
 });
 
 const [SIZE, SEED] = [12_345, 7];
-const rows = await builtIns();
+const isBatch = ({ point }) => point.subalgo === 'rows';
+const [rows, batches] = [(await builtIns()).filter((row) => !isBatch(row)), (await builtIns()).filter(isBatch)];
 
 async function cub(args, ids = []) {
   const { stdout } = await execa(inject('cub'), [...args, '--size', SIZE, '--seed', SEED], { input: ids.join('\n') });
@@ -49,11 +51,16 @@ async function setUpsOf(benchmarks) {
   return found;
 }
 
-async function expectSameInputs(benchmarks) {
+async function expectSameInputs(benchmarks, peer = (ids) => cub(['--stdin'], ids)) {
   const byId = new Map(benchmarks.map((benchmark) => [idOf(benchmark.meta()), benchmark]));
   const ours = await setUpsOf(byId.values());
-  const { specializations } = JSON.parse(await cub(['--stdin'], [...byId.keys()]));
-  expect(specializations).toHaveLength(byId.size);
+  const text = await peer([...byId.keys()]);
+  expect(
+    parseResult(text, 'The peer')
+      .result.specializations.map(({ id }) => id)
+      .sort(),
+  ).toEqual([...byId.keys()].sort());
+  const { specializations } = JSON.parse(text);
   const different = specializations.filter(({ meta, items, entry_point: notes }) => {
     const own = ours.get(idOf(meta));
     return (
@@ -79,3 +86,10 @@ test('both sides get the same inputs in every built-in row', () =>
 
 test("and in the scoreboard's other rows", () =>
   expectSameInputs([...untunedInputs(withInput()), ...smallInputs(withInput()).filter((_, at) => at % 3 === 0)]));
+
+test('PyTorch gets the same inputs in the batches of rows, and its result has our ids', () => {
+  const torch = async (ids) =>
+    (await execa('python3', ['-B', 'test/tools/torch-inputs.py', SIZE, SEED], { input: ids.join('\n') })).stdout;
+  const others = [...untunedInputs(batches), ...smallInputs(batches).filter((_, at) => at % 3 === 0)];
+  return expectSameInputs([...batches.map(({ make }) => make()), ...others], torch);
+});

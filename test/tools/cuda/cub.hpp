@@ -81,11 +81,18 @@ namespace cuda::std {
 using ::std::plus, ::std::tuple;
 }
 
+namespace cuda::execution {
+enum class determinism { not_guaranteed };
+enum class output_ordering { unsorted };
+inline int require(determinism, output_ordering) { return 0; }
+} // namespace cuda::execution
+
 namespace thrust {
 namespace cuda {
 constexpr int par_nosync = 0;
 }
 template <class T, class F> Mapped<T, F> make_transform_iterator(T *base, F map) { return {base, map}; }
+template <class T> T counting_iterator(T start) { return start; }
 template <class F> Tabulated<F> make_tabulate_output_iterator(F take) { return {take}; }
 template <class T> void fill_n(int, T *out, size_t n, T value) { std::fill_n(out, n, value); }
 template <class T, class F, class P> void transform_if(int, T *first, T *last, T *out, F map, P test) {
@@ -244,6 +251,16 @@ struct DeviceMerge {
   }
   template <class K> ENTRY(MergeKeys, K *a, int in_a, K *, int in_b, K *merged) {
     return DeviceRadixSort::SortKeys(scratch, bytes, a, merged, in_a + in_b);
+  }
+};
+
+struct DeviceTopK {
+  template <class K> ENTRY(MaxPairs, K *keys, K *best, uint32_t first, uint32_t *indices, int n, int k, int) {
+    UNLESS_ASKING;
+    std::vector<uint32_t> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    std::nth_element(order.begin(), order.begin() + k, order.end(), [=](int a, int b) { return keys[b] < keys[a]; });
+    return note(keys, n), DeviceFor::Bulk(k, [&](size_t i) { best[i] = keys[order[i]], indices[i] = first + order[i]; });
   }
 };
 
