@@ -1,5 +1,7 @@
 // The built-in plugins' rows, in a form that can be varied.
 import { type Benchmark, type ElementType, type Matrix, MiB, type Registry, type State } from 'primbench';
+import adjacentDifference from '../../plugins/device-adjacent-difference/index.js';
+import binarySearch from '../../plugins/device-binary-search/index.js';
 import gather from '../../plugins/device-gather/index.js';
 import histogram from '../../plugins/device-histogram/index.js';
 import mergeSort from '../../plugins/device-merge-sort/index.js';
@@ -33,6 +35,8 @@ const PLUGINS = [
   merge,
   mergeSort,
   topK,
+  binarySearch,
+  adjacentDifference,
 ];
 
 export type Point = Readonly<Record<string, unknown>>;

@@ -8,13 +8,16 @@ import source from './pattern.wgsl';
 import ranks from './ranks.wgsl';
 import shuffling from './shuffle.wgsl';
 
-const picks = ['random', 'flag', 'run'] as const;
+const picks = ['random', 'flag', 'run', 'pair'] as const;
 
 /** An endless sequence of elements, each of which is a row of `table`. */
 export interface Pattern<T> {
   /** Its length is a power of two. */
   readonly table: HostVector<T>;
-  /** A random row (the default), row 1 for kept items and row 0 for others, or a new random row at each kept item. */
+  /**
+   * A random row (the default), row 1 for kept items and row 0 for others, or a new random row at each kept item.
+   * `pair` has n^2 rows, for the random rows of an item and of the one before it in a table of n.
+   */
   readonly pick?: (typeof picks)[number];
   readonly salt?: number;
   readonly order?: Order;

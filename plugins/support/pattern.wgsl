@@ -19,6 +19,7 @@ struct Job {
 
 const BY_FLAG = 1u;
 const BY_RUN = 2u;
+const BY_PAIR = 3u;
 
 @group(0) @binding(0) var<storage, read_write> chunk: array<u32>;
 @group(0) @binding(1) var<storage, read_write> first_wrong: array<atomic<u32>>;
@@ -42,6 +43,11 @@ fn row_of(index: u32) -> u32 {
     // Runs take even and odd rows in turn, and those differ.
     let run = kept_through(item);
     return (random_row(run, job.salt, job.rows, job.threshold, RANDOM) & ~1u) | (run & 1u);
+  }
+  if (job.pick == BY_PAIR) {
+    let side = 1u << (firstTrailingBit(job.rows) / 2u);
+    let before = random_row(item - 1u, job.salt, side, job.threshold, job.order);
+    return random_row(item, job.salt, side, job.threshold, job.order) * side + before;
   }
   return random_row(item, job.salt, job.rows, job.threshold, job.order);
 }

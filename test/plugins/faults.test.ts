@@ -1,5 +1,7 @@
 // The built-in plugins, on a library that is made to go wrong.
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import deviceAdjacentDifference from '../../plugins/device-adjacent-difference/index.js';
+import deviceBinarySearch from '../../plugins/device-binary-search/index.js';
 import deviceGather from '../../plugins/device-gather/index.js';
 import deviceHistogram from '../../plugins/device-histogram/index.js';
 import devicePartition from '../../plugins/device-partition/index.js';
@@ -36,6 +38,7 @@ vi.mock('primbench/primitives', async (original) => {
     };
   const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan', 'sortPairs'];
   names.push('topK');
+  names.push('upperBound', 'adjacentDifference');
   names.push('gather', 'scatter');
   names.push('partitionIf', 'runLengthEncode', 'reduceByKey', 'exclusiveScanByKey', 'segmentedReduce', 'histogramEven');
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
@@ -236,6 +239,16 @@ test.each([
   ['a total of a segment', deviceSegmentedReduce, 'u32, segment_count: 10$', oneMore(5, 9), 'output[9] is'],
   ['a gathered item', deviceGather, 'gather/.*index_type: i64', oneMore(5, 10_000), 'output[10000] is'],
   ['a scattered item', deviceGather, 'scatter/.*index_type: i64', oneMore(4, 7), 'output[7] is'],
+  ['a bound', deviceBinarySearch, 'output_type: i64, sorted_needles: false', oneMore(5, 999), 'output[999] is'],
+  [
+    'a bound past the end',
+    deviceBinarySearch,
+    'output_type: i64, sorted_needles: true',
+    oneMore(5, 1000),
+    'Past the end',
+  ],
+  ['a difference', deviceAdjacentDifference, 'inplace: true.*u32', oneMore(3, 10_000), 'output[10000] is'],
+  ['a first item', deviceAdjacentDifference, 'inplace: false.*u32', oneMore(3, 0), 'output[0] is'],
   ['a bin', deviceHistogram, 'bins: 100, entropy: 54.*u32', oneMore(3, 99), 'bins[99] is'],
 ])('%s that is one too high fails', async (_, plugin, row, instead, reason) => {
   expect(await reasonFor(plugin, row, instead)).toContain(reason);

@@ -60,6 +60,7 @@ test.each([
   ['segment_count=0.5', 'segment_count is a whole number from 1 to 16777216, not 0.5'],
   ['k=medium', 'k is small_ or large_ and natural or adversarial, or a whole number'],
   ['row_length=0', 'row_length is a whole number from 1'],
+  ['needles_percent=0', 'needles_percent is a whole number from 1 to 100, not 0'],
   ['bins=0', 'are whole numbers with a product from 1'],
   ['input_order=reversed', 'input_order is one of random, clustered, sorted, not reversed'],
   ['aligned=maybe', 'aligned is yes or no, not maybe'],
@@ -143,6 +144,8 @@ test.each([
   ['reduce-by-key', 60, 'key_type: i64.*half'],
   ['scan-by-key', 62, 'true.*length: (16|4096), value_type: half'],
   ['segmented-reduce', 53, 'u32.*count: 10000$'],
+  ['binary-search', 30, 'key_type: i8'],
+  ['adjacent-difference', 24, 'half'],
   ['histogram', 173, 'bins: 10000, (entropy: 54.*half|subalgo: range.*i16)'],
 ])('%s has %i rows, which are verified at an odd size', async (name, count, filter) => {
   const { default: plugin } = await import(`../../plugins/device-${name}/index.ts`);

@@ -6,7 +6,7 @@ import { inProcess } from '../support/command.js';
 const json = async (...args) => JSON.parse((await inProcess([...args, '--json'])).stdout);
 
 test('every built-in algorithm has a space to search', async () => {
-  const exclusion = ['--exclude', 'predicate_iterator|device_gather|device_scatter'];
+  const exclusion = ['--exclude', 'predicate_iterator|device_gather|device_scatter|device_adjacent_difference'];
   const groups = await json('tune', '--dry', ...exclusion);
   const algosOf = (items) => new Set(items.map(({ id }) => id.split('/')[0]));
   expect(algosOf(groups)).toEqual(algosOf(await json('list', ...exclusion)));

@@ -107,6 +107,14 @@ template <class T, class I> void scatter(int, T *first, T *last, I *indices, T *
   note(first, last - first), note(indices, last - first);
   for (; first != last; first++) out[*indices++] = *first;
 }
+template <class T, class Out> void lower_bound(int, T *first, T *last, T *needles, T *end, Out *out) {
+  note(first, last - first), note(needles, end - needles);
+  std::transform(needles, end, out, [=](T needle) { return std::lower_bound(first, last, needle) - first; });
+}
+template <class T, class Out> void upper_bound(int, T *first, T *last, T *needles, T *end, Out *out) {
+  note(first, last - first), note(needles, end - needles);
+  std::transform(needles, end, out, [=](T needle) { return std::upper_bound(first, last, needle) - first; });
+}
 } // namespace thrust
 
 namespace cub {
@@ -174,6 +182,17 @@ struct DeviceScan {
   }
   template <class T> ENTRY(ExclusiveSum, T *in, T *out, int n) {
     return ExclusiveScan(scratch, bytes, in, out, {}, T{}, n);
+  }
+};
+
+struct DeviceAdjacentDifference {
+  template <class T, class F> ENTRY(SubtractLeftCopy, T *in, T *out, int n, F minus) {
+    UNLESS_ASKING;
+    // Both sides have an item to spare.
+    return note(in, n + 1), std::adjacent_difference(in, in + n, out, minus), cudaSuccess;
+  }
+  template <class T, class F> ENTRY(SubtractLeft, T *items, int n, F minus) {
+    return SubtractLeftCopy(scratch, bytes, items, items, n, minus);
   }
 };
 
