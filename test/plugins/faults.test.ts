@@ -4,6 +4,8 @@ import deviceAdjacentDifference from '../../plugins/device-adjacent-difference/i
 import deviceBinarySearch from '../../plugins/device-binary-search/index.js';
 import deviceGather from '../../plugins/device-gather/index.js';
 import deviceHistogram from '../../plugins/device-histogram/index.js';
+import deviceMergeSort from '../../plugins/device-merge-sort/index.js';
+import deviceMerge from '../../plugins/device-merge/index.js';
 import devicePartition from '../../plugins/device-partition/index.js';
 import deviceRadixSort from '../../plugins/device-radix-sort/index.js';
 import deviceReduceByKey from '../../plugins/device-reduce-by-key/index.js';
@@ -39,7 +41,7 @@ vi.mock('primbench/primitives', async (original) => {
   const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan', 'sortPairs'];
   names.push('topK');
   names.push('upperBound', 'adjacentDifference');
-  names.push('gather', 'scatter');
+  names.push('gather', 'scatter', 'mergePairs');
   names.push('partitionIf', 'runLengthEncode', 'reduceByKey', 'exclusiveScanByKey', 'segmentedReduce', 'histogramEven');
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
 });
@@ -213,6 +215,14 @@ describe('the check of a top k', () => {
     const ofHalf = (_, stream, first, last, ...rest) => real.topK(stream, first, first.plus(500), ...rest);
     expect(await reason('/k: 50, .*air_topk', ofHalf)).toContain('The top 50 of row 0 lacks an item');
   });
+});
+
+test.each([
+  ['merge', deviceMerge, 'i8, percent_in_a: 50, value_type: i8', 8],
+  ['merge sort', deviceMergeSort, 'key_type: i8, value_type: i8', 5],
+])('the check of a %s catches values of equal keys that have changed places', async (_, plugin, row, values) => {
+  const swapped = (call, ...args) => (call(), 'encoder' in args[0] && permute(args[0], args[values], [1, 0]));
+  expect(await reasonFor(plugin, row, swapped, { size: 5001 })).toMatch(/values\[0\] is .* from position/);
 });
 
 /** Adds one to the element `index` of the call's argument number `argument`. */

@@ -63,6 +63,7 @@ test.each([
   ['needles_percent=0', 'needles_percent is a whole number from 1 to 100, not 0'],
   ['bins=0', 'are whole numbers with a product from 1'],
   ['input_order=reversed', 'input_order is one of random, clustered, sorted, not reversed'],
+  ['percent_in_a=101', 'percent_in_a is from 0 to 100, not 101'],
   ['aligned=maybe', 'aligned is yes or no, not maybe'],
 ])('-a %s is refused as bad usage', async (axis, message) => {
   expect(await inProcess(['list', '-a', axis])).toMatchObject({
@@ -139,6 +140,8 @@ test('sort has 22 rows, which are verified at an odd size', async () => {
 });
 
 test.each([
+  ['merge', 23, 'key_type: u32, percent_in_a: 99'],
+  ['merge-sort', 22, 'entropy: (0|20)'],
   ['partition', 80, 'custom.*0.25'],
   ['run-length-encode', 20, 'f64'],
   ['reduce-by-key', 60, 'key_type: i64.*half'],
