@@ -14,6 +14,7 @@ import runLengthEncode from '../../plugins/device-run-length-encode/index.js';
 import scanByKey from '../../plugins/device-scan-by-key/index.js';
 import scan from '../../plugins/device-scan/index.js';
 import segmentedReduce from '../../plugins/device-segmented-reduce/index.js';
+import segmentedSort from '../../plugins/device-segmented-sort/index.js';
 import select from '../../plugins/device-select/index.js';
 import topK from '../../plugins/device-topk/index.js';
 import fill from '../../plugins/fill/index.js';
@@ -37,6 +38,7 @@ const PLUGINS = [
   topK,
   binarySearch,
   adjacentDifference,
+  segmentedSort,
 ];
 
 export type Point = Readonly<Record<string, unknown>>;

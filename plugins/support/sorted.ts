@@ -21,7 +21,14 @@ type Any = ElementIterator<unknown>;
 type Ends = [first: Any, output: Any];
 
 /** Has the arguments of `sortPairs`. */
-type Argsort = (first: Any, last: Any, values: Any, keys: Any, order: Any, options: { workspace: Workspace }) => void;
+export type Argsort = (
+  first: Any,
+  last: Any,
+  values: Any,
+  keys: Any,
+  order: Any,
+  options: { workspace: Workspace },
+) => void;
 
 /** For keys.wgsl. */
 export const kindOf = ({ layout }: ElementType): number => (layout.kind === 'integer' ? Number(layout.signed) : 2);

@@ -14,6 +14,7 @@ import deviceRunLengthEncode from '../../plugins/device-run-length-encode/index.
 import deviceScanByKey from '../../plugins/device-scan-by-key/index.js';
 import deviceScan from '../../plugins/device-scan/index.js';
 import deviceSegmentedReduce from '../../plugins/device-segmented-reduce/index.js';
+import deviceSegmentedSort from '../../plugins/device-segmented-sort/index.js';
 import deviceSelect from '../../plugins/device-select/index.js';
 import deviceTopK from '../../plugins/device-topk/index.js';
 import fillPlugin from '../../plugins/fill/index.js';
@@ -41,7 +42,7 @@ vi.mock('primbench/primitives', async (original) => {
   const names = ['fill', 'transform', 'selectFlagged', 'uniqueByKey', 'reduce', 'inclusiveScan', 'sortPairs'];
   names.push('topK');
   names.push('upperBound', 'adjacentDifference');
-  names.push('gather', 'scatter', 'mergePairs');
+  names.push('segmentedSortPairs', 'gather', 'scatter', 'mergePairs');
   names.push('partitionIf', 'runLengthEncode', 'reduceByKey', 'exclusiveScanByKey', 'segmentedReduce', 'histogramEven');
   return { ...library, ...Object.fromEntries(names.map((name) => [name, replaceable(name)])) };
 });
@@ -223,6 +224,24 @@ test.each([
 ])('the check of a %s catches values of equal keys that have changed places', async (_, plugin, row, values) => {
   const swapped = (call, ...args) => (call(), 'encoder' in args[0] && permute(args[0], args[values], [1, 0]));
   expect(await reasonFor(plugin, row, swapped, { size: 5001 })).toMatch(/values\[0\] is .* from position/);
+});
+
+describe('the check of a segmented sort', () => {
+  const row = 'pairs/key_type: i32, segment_count: 1000, segment_length: 30,';
+  const reason = (instead) => reasonFor(deviceSegmentedSort, row, instead, { size: 4004 });
+
+  test('catches values that have changed places', async () => {
+    const swapped = (call, stream, ...args) => (
+      call(),
+      'encoder' in stream && permute(stream, args[6].plus(999), [1, 0])
+    );
+    expect(await reason(swapped)).toMatch(/values\[999\] is .* from position/);
+  });
+
+  test('does not trust an argsort that ignores the segments', async () => {
+    const whole = (call, first, last, values, begin, end, ...rest) => real.sortPairs(first, last, values, ...rest);
+    expect(await reason(whole)).toContain('not their stable order');
+  });
 });
 
 /** Adds one to the element `index` of the call's argument number `argument`. */

@@ -157,6 +157,14 @@ test.each([
   expect([rows.filter((row) => row.verified).length, failed]).toEqual([2, []]);
 });
 
+test('the segmented sorts have 46 rows, which are verified at a size that cuts their segments short', async () => {
+  const { default: plugin } = await import('../../plugins/device-segmented-sort/index.ts');
+  expect(await names('--filter', 'device_segmented_radix_sort_(keys|pairs)')).toHaveLength(46);
+  const filter = 'pairs/key_type: i32, (lengths|segment_count: 10, segment_length: 3000,)';
+  const { specializations: rows, failed } = await runPlugin(plugin, [filter], { size: 50_003 });
+  expect([rows.map(({ verified, items }) => verified && items), failed]).toEqual([[12_500, 12_500], []]);
+});
+
 test('gather and scatter have 16 rows each, which are verified at an odd size', async () => {
   expect(await names('--algo', 'device_gather', '--algo', 'device_scatter')).toHaveLength(32);
   const { specializations: rows, failed } = await runPlugin(deviceGather, ['index_type: i64|i8.*clustered'], {

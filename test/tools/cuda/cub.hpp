@@ -254,6 +254,27 @@ struct DeviceRadixSort {
   }
 };
 
+struct DeviceSegmentedRadixSort {
+  template <class K, class V>
+  ENTRY(SortPairs, K *keys, K *sorted, V *in, V *out, int n, int segments, int *starts, int *ends) {
+    UNLESS_ASKING;
+    std::vector<int> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    for (int i = 0; i < segments; i++)
+      std::stable_sort(order.data() + starts[i], order.data() + ends[i], [=](int a, int b) { return keys[a] < keys[b]; });
+    note(keys, n), note(in, n), note(starts, segments + 1);
+    return DeviceFor::Bulk(n, [&](size_t i) { sorted[i] = keys[order[i]], out[i] = in[order[i]]; });
+  }
+  template <class K, class... A> ENTRY(SortKeys, K *keys, K *sorted, A... rest) {
+    return SortPairs(scratch, bytes, keys, sorted, keys, sorted, rest...);
+  }
+};
+
+struct DeviceSegmentedSort : DeviceSegmentedRadixSort {
+  template <class... A> ENTRY(StableSortPairs, A... all) { return SortPairs(scratch, bytes, all...); }
+  template <class... A> ENTRY(StableSortKeys, A... all) { return SortKeys(scratch, bytes, all...); }
+};
+
 struct DeviceMergeSort {
   template <class K, class V, class Less> ENTRY(SortPairsCopy, K *keys, V *in, K *sorted, V *out, int n, Less) {
     return DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, in, out, n);
