@@ -49,13 +49,13 @@ function sizesIn(type: ElementType): number[] {
 }
 
 /** An upper bound: WGSL pads each of those to at most the widest. */
-export const bytesInWorkgroup = memoized((type: ElementType): number => {
+export const bytesInWorkgroup = /* @__PURE__ */ memoized((type: ElementType): number => {
   const sizes = sizesIn(type);
   return sizes.length * Math.max(4, ...sizes);
 });
 
 /** Whether it has an f64, which takes tens of instructions to add. */
-export const isEmulated = memoized((type: ElementType): boolean =>
+export const isEmulated = /* @__PURE__ */ memoized((type: ElementType): boolean =>
   scalarParts(type).some(({ type: { layout, size } }) => layout.kind === 'float' && size === 8),
 );
 

@@ -67,6 +67,10 @@ export interface ElementType<T = unknown> {
   add(a: T, b: T): T;
   /** What an algorithm stores when it assigns `value`. */
   assign(value: T): T;
+  /** Of a scalar of less than a word: writes bytes that lie within one word. @internal */
+  readonly writeInWord?: (device: GPUDevice, buffer: GPUBuffer, at: number, bytes: Uint8Array) => void;
+  /** Of a vector of three: throws if this is no memory of such vectors with their padding. @internal */
+  readonly checkMemory?: (memory: ArrayBufferView) => void;
 }
 
 export type ValueOf<Type> = Type extends ElementType<infer T> ? T : never;

@@ -106,13 +106,13 @@ function doubleLong(name: string, high: ElementType<bigint>): ElementType<bigint
   });
 }
 
-export const i8 = small('i8', 'Int8');
-export const u8 = small('u8', 'Uint8');
-export const i16 = small('i16', 'Int16');
-export const u16 = small('u16', 'Uint16');
-export const i32 = small('i32', 'Int32');
-export const u32 = small('u32', 'Uint32');
 // The marks let a bundler leave out those that a page does not use.
+export const i8 = /* @__PURE__ */ small('i8', 'Int8');
+export const u8 = /* @__PURE__ */ small('u8', 'Uint8');
+export const i16 = /* @__PURE__ */ small('i16', 'Int16');
+export const u16 = /* @__PURE__ */ small('u16', 'Uint16');
+export const i32 = /* @__PURE__ */ small('i32', 'Int32');
+export const u32 = /* @__PURE__ */ small('u32', 'Uint32');
 export const i64 = /* @__PURE__ */ long('i64', 'BigInt64');
 export const u64 = /* @__PURE__ */ long('u64', 'BigUint64');
 export const i128 = /* @__PURE__ */ doubleLong('i128', i64);

@@ -15,6 +15,25 @@ function numbersIn(value: unknown): unknown[] {
   return (Symbol.iterator in value ? [...(value as Iterable<unknown>)] : Object.values(value)).flatMap(numbersIn);
 }
 
+const PACKED_ADVICE =
+  'WGSL pads a vector of three to 16 bytes. For three numbers each, use a tuple, such as tuple(f32, f32, f32).';
+
+/** Vectors of three without their padding would pass for fewer vectors with it, but for the numbers in its place. */
+function refuseUnpadded(name: string, memory: ArrayBufferView): void {
+  if (memory.byteLength % 16 !== 0) {
+    throw new RangeError(`${memory.byteLength} bytes are no whole number of ${name}, which has 16. ${PACKED_ADVICE}`);
+  }
+  if (!(Symbol.iterator in memory)) return;
+  const numbers = memory as unknown as Float32Array;
+  for (let at = 3; at < numbers.length; at += 4) {
+    if (numbers[at] === 0) continue;
+    throw new RangeError(
+      `The number at ${at} would be the padding of a ${name}, but is not 0. ${PACKED_ADVICE} ` +
+        "To copy the memory as it is, give the array's buffer.",
+    );
+  }
+}
+
 /** `places` has the word at which each number lies. */
 function native<T extends number[]>(
   kind: 'vector' | 'matrix',
@@ -54,6 +73,7 @@ function native<T extends number[]>(
     },
     add: (a, b) => a.map((number, index) => scalar.add(number, b[index] as number)) as T,
     assign: (value) => value,
+    ...(places.length === 3 && { checkMemory: (memory: ArrayBufferView) => refuseUnpadded(name, memory) }),
   });
 }
 

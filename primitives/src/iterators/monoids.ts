@@ -141,7 +141,7 @@ function worst(type: ElementType, extreme: Extreme): unknown {
 const beats = ({ wgsl }: ElementType, extreme: Extreme, a: string, b: string): string =>
   extreme === 'minimum' ? `${wgsl.less}(${a}, ${b})` : `${wgsl.less}(${b}, ${a})`;
 
-const hasFloats = memoized((type: ElementType): boolean =>
+const hasFloats = /* @__PURE__ */ memoized((type: ElementType): boolean =>
   scalarParts(type).some((part) => part.type.layout.kind === 'float'),
 );
 

@@ -108,7 +108,14 @@ export class DeviceVector<T> {
   #upload(source: Uint8Array<ArrayBuffer>, start: number): void {
     const end = start + source.length / this.type.size;
     for (const { buffer, offset, at, bytes } of this.#parts(start, end)) {
-      upload(this.device, buffer, offset, source.subarray(at, at + bytes), end === this.length && !this.placement);
+      upload(
+        this.device,
+        this.type,
+        buffer,
+        offset,
+        source.subarray(at, at + bytes),
+        end === this.length && !this.placement,
+      );
     }
   }
 

@@ -30,22 +30,6 @@ const hasParts = memoized((type: ElementType): boolean => scalarParts(type).leng
 const scalarsOf = (type: ElementType): ElementType[] =>
   hasParts(type) ? scalarParts(type).map((part) => part.type) : [type];
 
-const isPadded = (type: ElementType): boolean => type.layout.kind === 'vector' && scalarParts(type).length === 3;
-
-const PACKED_ADVICE =
-  'WGSL pads a vector of three to 16 bytes. For three numbers each, use a tuple, such as tuple(f32, f32, f32).';
-
-/** Vectors of three without their padding would pass for fewer vectors with it, but for the numbers in its place. */
-function refuseUnpadded(type: ElementType, numbers: ArrayLike<number>): void {
-  for (let at = 3; at < numbers.length; at += 4) {
-    if (numbers[at] === 0) continue;
-    throw new RangeError(
-      `The number at ${at} would be the padding of a ${type.name}, but is not 0. ${PACKED_ADVICE} ` +
-        "To copy the memory as it is, give the array's buffer.",
-    );
-  }
-}
-
 /** The kinds of typed array that hold the memory of such elements: those of their scalars. */
 const kindsOf = memoized((type: ElementType): string[] => {
   return [
@@ -71,13 +55,10 @@ export function matchingBytes(type: ElementType, values: unknown): Uint8Array<Ar
       `The memory of ${type.name} is a ${kindsOf(type).join(', a ')} or an ArrayBuffer, not a ${kind}.`,
     );
   }
+  type.checkMemory?.(view);
   if (view.byteLength % type.size !== 0) {
-    const advice = isPadded(type) ? ` ${PACKED_ADVICE}` : '';
-    throw new RangeError(
-      `${view.byteLength} bytes are no whole number of ${type.name}, which has ${type.size}.${advice}`,
-    );
+    throw new RangeError(`${view.byteLength} bytes are no whole number of ${type.name}, which has ${type.size}.`);
   }
-  if (isPadded(type) && Symbol.iterator in view) refuseUnpadded(type, view as NumberArray);
   const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
   // Not every runtime uploads from shared memory.
   return bytes.buffer instanceof ArrayBuffer ? (bytes as Uint8Array<ArrayBuffer>) : bytes.slice();
