@@ -1,6 +1,7 @@
-import { readdir, writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
+import { INTERNAL_NAMES } from './internal-names.js';
 import { leanWgsl } from './lean-wgsl.js';
 import { licencesOf } from './licences.js';
 
@@ -27,6 +28,14 @@ function keepSeparate(isIndex) {
   };
 }
 
+/** gzip packs WGSL and JavaScript better apart than mixed, and bundlers keep the order. Functions can be used before their place. */
+function withWgslLast(code) {
+  const file = /^\/\/ .*\.wgsl\nvar (\w+) = (.*)\n/gm;
+  const texts = new Map([...code.matchAll(file)].map(([, name, text]) => [name, text]));
+  const rest = code.replace(file, '').replace(/\w+/g, (word) => (texts.has(word) ? `/* @__PURE__ */ ${word}()` : word));
+  return rest + [...texts].map(([name, text]) => `function ${name}() { return ${text} }\n`).join('');
+}
+
 /** Builds the code that both `primbench/primitives` and the package `@primbench/primitives` consist of. */
 export async function buildLibrary() {
   const bundle = (names, isIndex) =>
@@ -37,12 +46,16 @@ export async function buildLibrary() {
       bundle: true,
       format: 'esm',
       target: 'es2022',
+      ...(isIndex && { mangleProps: new RegExp(`^(${INTERNAL_NAMES.join('|')})$`) }),
+      // Otherwise each field of a class is named twice.
+      tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
       metafile: true,
       logLevel: 'error',
       plugins: [keepSeparate(isIndex), leanWgsl],
     });
   const separate = (await readdir(SOURCE, { recursive: true })).map(slashed).filter((name) => SEPARATE.test(name));
   const builds = await Promise.all([bundle(['index.ts'], true), bundle(separate, false)]);
+  await writeFile(`${LIBRARY}/index.js`, withWgslLast(await readFile(`${LIBRARY}/index.js`, 'utf8')));
   const licences = await licencesOf(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
   await writeFile(`${LIBRARY}/THIRD-PARTY-LICENSES`, `${licences}\n`);
   await writeFile(`${LIBRARY}/package.json`, JSON.stringify({ type: 'module', sideEffects: false }));
