@@ -78,6 +78,16 @@ test('steps share a pass, unless a profile wants their names', () => {
   ]);
 });
 
+test('a shorter sort needs no new bind group', () => {
+  const { device } = mockDevice();
+  const [keys, values] = [0, 1].map(() => new DeviceVector(device, u32, 2 ** 20).begin());
+  const workspace = new Workspace();
+  sortPairs(keys, keys.plus(2 ** 20), values, keys, values, { workspace });
+  const create = vi.spyOn(device, 'createBindGroup');
+  sortPairs(keys, keys.plus(1_000_000), values, keys, values, { workspace });
+  expect(create).not.toHaveBeenCalled();
+});
+
 test('a kept call refuses a destroyed vector, and is forgotten with the memory of its workspace', async () => {
   const { device } = mockDevice();
   const [input, output, table] = [0, 1, 2].map(() => new DeviceVector(device, u32, 8));

@@ -51,6 +51,9 @@ export class Scratch {
       this.buffer(`${purpose} ${first / chunkLength}`, size).buffer,
       0,
     ]);
+    // All of the last buffer is bound, so that calls of other lengths share their bind groups.
+    const last = chunks.pop();
+    if (last) chunks.push({ ...last, size: last.buffer.size });
     return deviceLeaf(type, { device, length, chunkLength, chunks });
   }
 
@@ -76,7 +79,7 @@ export class PretendedScratch extends Scratch {
   readonly #named = new Map<string, GPUBuffer>();
 
   override buffer(purpose: string, size: number): Resource {
-    const buffer = this.#named.get(purpose) ?? ({ size } as GPUBuffer);
+    const buffer = Object.assign(this.#named.get(purpose) ?? ({} as GPUBuffer), { size });
     this.#named.set(purpose, buffer);
     return { buffer, offset: 0, size };
   }
