@@ -24,7 +24,8 @@ interface Kept {
 
 /**
  * Adds all that a plan may depend on to `key`, or gives false. It takes the contents of objects, since callers write
- * them anew for each call, or change them between calls.
+ * them anew for each call, or change them between calls. Constructors mark the kinds of value, and `Symbol` the end
+ * of an object.
  */
 function describe(value: unknown, key: unknown[]): boolean {
   if (typeof value === 'function') return key.push(Function) > 0;
@@ -44,7 +45,7 @@ function describe(value: unknown, key: unknown[]): boolean {
   // The library knows more of its own operators than their keys say.
   if (wgsl) key.push(isTotal(value as Operator), Object.isFrozen(value) && value);
   key.push(Object);
-  for (const member in value) {
+  for (const member of Reflect.ownKeys(value)) {
     if (key.push(member) > LONGEST_KEY || !describe(value[member as keyof object], key)) return false;
   }
   return key.push(Symbol) > 0;
@@ -56,11 +57,7 @@ export function planOrRepeat(invocation: Invocation, recorder: Recorder | undefi
   const options = args.at(-1) as AlgorithmOptions | undefined;
   const workspace = options?.workspace;
   const key: unknown[] = [name];
-  const isDescribed =
-    workspace instanceof Workspace &&
-    !(recorder instanceof Rehearsal) &&
-    Object.getOwnPropertySymbols(options).length === 0 &&
-    describe(args, key);
+  const isDescribed = workspace instanceof Workspace && !(recorder instanceof Rehearsal) && describe(args, key);
   const vector = isDescribed && key.find((each) => each instanceof DeviceVector);
   if (!vector) return plan({ invocation }, recorder);
 
