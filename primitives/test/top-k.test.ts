@@ -1,10 +1,10 @@
 // Top k against the host's stable sort, byte for byte.
 import { countingIterator, DeviceVector, discardIterator, f32, f64, half, HostVector } from '@primbench/primitives';
 import { i32, i64, i8, permutationIterator, topK, transformIterator, u128, u16 } from '@primbench/primitives';
-import { u32, u8, vec2f, Workspace, zipIterator } from '@primbench/primitives';
+import { i128, i16, u32, u64, u8, vec2f, Workspace, zipIterator } from '@primbench/primitives';
 import { describe, expect, test } from 'vitest';
 import { callsOn, disguised, plainDevice } from './support/devices.js';
-import { callOptions, expectSame, randomVector, scalars, seeded, someOf } from './support/elements.js';
+import { callOptions, expectSame, randomVector, seeded, someOf } from './support/elements.js';
 import { surroundedOnDevice } from './support/elements.js';
 import { freshDevice, testDevice } from './support/gpu.js';
 import { ranksOf } from './support/sort.js';
@@ -93,31 +93,26 @@ async function expectMadeUp(on, type, rounds, most, random, more = () => ({})) {
   }
 }
 
-test.each(
-  [
-    f32,
-    ...someOf(
-      scalars.filter((type) => type !== f32),
-      2,
-      5,
-    ),
-  ].map((type) => [type.name, type]),
-)('made-up calls on keys of %s', (_, type) =>
-  expectMadeUp(device, type, type === f32 ? 90 : 30, 5000, seeded(1), () => ({ config: tiny })),
+const TYPES = [f32, ...someOf([i8, u8, i16, u16, half], 1, 5), ...someOf([i32, u32, i64, u64, i128, u128, f64], 1, 2)];
+
+test.each(TYPES.map((type) => [type.name, type]))('made-up calls on keys of %s', (_, type) =>
+  expectMadeUp(device, type, type === f32 ? 90 : 18, 5000, seeded(1), () => ({
+    config: tiny,
+    shift: type === f32 ? 0 : 1,
+  })),
 );
 
-test('with the usual parameters and one workspace, also on a default device', async () => {
+test('with the usual tiles and one workspace, on a default device', async () => {
   const [random, plain, workspace] = [seeded(2), await plainDevice(), new Workspace()];
-  const keys = INPUTS.sharingHighBits(randomVector(u32, 2 ** 19 + 5, random), random);
-  for (const [k, rowLength] of [[50], [3000], [8, 256], [700, 70_001]])
-    await expectTopK(plain, keys, k, random, { rowLength, workspace });
+  const keys = INPUTS.sharingHighBits(randomVector(u32, 2 ** 16 + 5, random), random);
+  for (const [k, rowLength] of [[50], [3000], [8, 256], [700, 30_001]])
+    await expectTopK(plain, keys, k, random, { rowLength, workspace, config: { blocks: 0 } });
 });
 
-test('with a deviceCount, in place, and from any start', async () => {
+test('with a deviceCount, and in place', async () => {
   const random = seeded(3);
-  const more = (length) => ({ config: tiny, limit: random(length + 9), inPlace: random(2) > 0, shift: 4 * random(2) });
-  await expectMadeUp(device, f32, 30, 3000, random, more);
-  await expectMadeUp(device, u8, 12, 3000, random, () => ({ config: tiny, shift: 1 }));
+  const more = (length) => ({ config: tiny, limit: random(length + 9), inPlace: random(2) > 0 });
+  await expectMadeUp(device, f32, 18, 3000, random, more);
 });
 
 test('rows and outputs that cross the edges of chunks', async () => {

@@ -70,10 +70,10 @@ function searchPieces(search: Search, pieces: readonly Batch[], k: number): Stor
   return { ...joined, length };
 }
 
-/** The most items of a batch, so that each step's entries fit one binding. A small k leaves far fewer than items. */
-function mostInBatch({ call, tile, words, whole }: Search, k: number): number {
+/** The most items of a batch, so that each step's entries fit a binding. Blocks leave far fewer entries than items. */
+function mostInBatch({ call, config, words, whole }: Search, k: number): number {
   const room = chunkLengthFor(call.device, u32) / words;
-  const gain = Math.min(16, Math.sqrt(Math.min(whole, room) / k) / 2, tile / k / 2);
+  const gain = call.standsIn || config.blocks > room ? 1 : Math.min(16, Math.sqrt(Math.min(whole, room) / k) / 2);
   return Math.floor(Math.min(2 ** 30, (room / 2) * Math.max(1, gain)));
 }
 
