@@ -47,13 +47,13 @@ const bounds =
     isIn('bounds')(pair) && pair.ours.meta.sorted_needles === sorted;
 
 /** The same for the families beyond the main ones. Their rows are capped. */
-export const FURTHER: typeof FAMILIES = [
+const FURTHER: typeof FAMILIES = [
   ['bounds of random needles against Thrust', bounds(false), 15, 1.3, 1],
   ['bounds of sorted needles against Thrust', bounds(true), 15, 1.3, 1],
   ['adjacent difference against CUB', isIn('adjacent difference'), 24, 1.05, 0.9],
-  ['merge against CUB', isIn('merge'), 0, 1.05, 0.9],
-  ['merge sort against CUB', isIn('merge sort'), 0, 1.1, 0.85],
-  ['segmented sort against CUB', isIn('segmented sort'), 0, 1.3, 1],
+  ['merge against CUB', isIn('merge'), 23, 1.05, 0.9],
+  ['merge sort against CUB', isIn('merge sort'), 22, 1.1, 0.85],
+  ['segmented sort against CUB', isIn('segmented sort'), 46, 1.3, 1],
   ['top-k against CUB', isIn('top-k'), 24, 1, 0.7],
   ['top-k of rows against PyTorch', isIn('top-k of rows'), 14, 2, 1.3],
 ];

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { goalBlocks } from '../../benchmarks/peers/tables.js';
@@ -11,6 +11,15 @@ const scan = { algo: 'device_scan', exclusive: false, value_type: 'i8' };
 const fill = (elements) => ({ algo: 'fill', aligned: 'yes', elements, type: 'i32' });
 
 const saved = (ours, cub) => save(scratchFolder(), ours, cub);
+
+/** A peer's program that notes its arguments and its input in the file `asked`, and prints a result. */
+function standIn(folder, name, result) {
+  const program = `#!/usr/bin/env node
+    const fs = require('node:fs');
+    fs.writeFileSync('asked', JSON.stringify([process.argv.slice(2), fs.readFileSync(0, 'utf8')]));
+    console.log(${JSON.stringify(result)});`;
+  writeFileSync(join(folder, name), program, { mode: 0o755 });
+}
 
 describe('the comparison with the peers', () => {
   test('gives ratios, targets, Markdown and a chart from saved files', async () => {
@@ -81,12 +90,7 @@ describe('the comparison with the peers', () => {
   test('passes its flags to our run, and asks the CUDA program for the same rows, size and seed', async () => {
     const cwd = scratchFolder();
     const id = 'fill/aligned: yes, elements: 65536, type: i32';
-    const standIn = `#!/usr/bin/env node
-      const fs = require('node:fs');
-      fs.writeFileSync('asked', JSON.stringify([process.argv.slice(2), fs.readFileSync(0, 'utf8')]));
-      console.log(${JSON.stringify(cubFile([[fill(65536), 5000]], 65536))});`;
-    writeFileSync(join(cwd, 'cub'), standIn);
-    chmodSync(join(cwd, 'cub'), 0o755);
+    standIn(cwd, 'cub', cubFile([[fill(65536), 5000]], 65536));
     const programs = ['--cub', './cub', '--luma', inProject('examples/clear.bench.ts')];
     const flags = ['--quick', '--filter', 'yes, elements: 65536, type: i32', '--size=1MiB', '--seed', '7'];
     const { stdout, stderr, exitCode } = await peers(cwd, ...flags, ...programs);
@@ -97,5 +101,38 @@ describe('the comparison with the peers', () => {
     ]);
     expect(stdout).toMatch(/5\.000 µs +\d+\.\d\d +fill\/aligned: yes/);
     expect(stdout).toContain('1 rows measured');
+  });
+
+  test('asks PyTorch, and not the CUDA program, for the top-k of rows', async () => {
+    const cwd = scratchFolder();
+    const meta = {
+      algo: 'topk',
+      k: 2,
+      key_type: 'f32',
+      row_length: 8,
+      rows: 131072,
+      subalgo: 'rows',
+      value_type: 'u32',
+    };
+    standIn(cwd, 'python', cubFile([[meta, 5000]], 1024));
+    const programs = ['--cub', './missing', '--torch', './python', '--luma', inProject('examples/clear.bench.ts')];
+    const { stdout, stderr, exitCode } = await peers(
+      cwd,
+      '--quick',
+      '--filter',
+      'row_length: 8,',
+      '--size=4096',
+      ...programs,
+    );
+    expect(exitCode, stderr).toBe(0);
+    const [[script], ids] = JSON.parse(readFileSync(join(cwd, 'asked'), 'utf8'));
+    expect([script, ids]).toEqual([
+      inProject('benchmarks/torch/topk.py'),
+      expect.stringMatching(/^topk.*row_length: 8,.*$/),
+    ]);
+    expect(tableOf(stdout, 'Targets').at(-1).slice(0, 2)).toEqual([
+      'top-k of rows against PyTorch, no row above 2',
+      '1 of 14',
+    ]);
   });
 });

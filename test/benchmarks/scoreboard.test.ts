@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Executor } from 'primbench';
 import { describe, expect, test } from 'vitest';
+import { furtherGoals } from '../../benchmarks/peers/goals.js';
 import { builtIns } from '../../benchmarks/scoreboard/built-ins.js';
 import { FAMILIES, familyOf } from '../../benchmarks/scoreboard/families.js';
 import scoreboard from '../../benchmarks/scoreboard/index.js';
@@ -24,6 +25,13 @@ describe("the scoreboard's rows", async () => {
     expect(listed.filter(({ meta }) => !familyOf(meta))).toEqual([]);
   });
 
+  test('are as many as the targets say', () => {
+    const pairs = rows.map(({ make }) => ({ ours: { meta: make().meta() }, ratio: 1 }));
+    const goals = furtherGoals(pairs);
+    expect(goals).toHaveLength(9);
+    expect(goals.filter((goal) => goal.rows !== goal.allRows)).toEqual([]);
+  });
+
   test.each([usualInputs, smallInputs, untunedInputs])('of %o have every algorithm', (inputs) => {
     const kinds = (metas) => new Set(metas.map(({ algo, subalgo }) => `${algo} ${subalgo}`));
     expect(kinds(metasOf(inputs))).toEqual(kinds(rows.map(({ make }) => make().meta())));
@@ -31,7 +39,7 @@ describe("the scoreboard's rows", async () => {
 
   test('that are small have 2^12, 2^16 and 2^20 items', async () => {
     // Every benchmark says its items before it touches the device.
-    const state = { setItems: (items) => expect.fail(String(items)) };
+    const state = { seed: 1, setItems: (items) => expect.fail(String(items)) };
     const counts = await Promise.all(
       smallInputs(rows).map(({ run }) => run(state).catch(({ message }) => Number(message))),
     );
