@@ -19,8 +19,8 @@ import { expectSort, repeatingKeys } from './support/sort.js';
 const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 const ends = (items) => [items.begin(), items.end()];
-// Few workgroups, so that each merges many pieces.
-const small = { bs: 32, ipt: 3, wgs: 2 };
+// Few workgroups, so that each has many pieces.
+const small = { bs: 32, ipt: 3, wgs: 2, spread: 7 };
 const PIECE = 93;
 
 function offsetsOf(lengths, start = 0) {
@@ -112,7 +112,7 @@ test.each([
 ])('vectors of %s are sorted within the default limits', async (_, chunkLength) => {
   const [plain, random] = [await plainDevice(), seeded(9)];
   for (const inPlace of [false, true]) {
-    const settings = { config: small, chunkLength, inPlace, shift: 3 };
+    const settings = { config: small, chunkLength, inPlace, shift: 3, limit: 1800 };
     await expectSegments(plain, [i32, u32], offsetsOf([5, 0, 1100, 20, 300, 1, 400]), random, settings);
   }
 });

@@ -1,6 +1,6 @@
 // Kernel 1: segmented sort: pieces
 
-struct pb_Parameters { written_from: u32, written_end: u32, p2: u32, p3: u32, segments: u32, window: u32, first_window: u32, stride: u32, probes: u32, parities: u32, room: u32, p11: u32, p12: u32, p13: u32, p14: u32, count: u32 }
+struct pb_Parameters { written_from: u32, written_end: u32, p2: u32, p3: u32, segments: u32, window: u32, stride: u32, probes: u32, room: u32, p9: u32, p10: u32, p11: u32, p12: u32, count: u32 }
 var<immediate> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read_write> list: array<atomic<u32>>;
 @group(0) @binding(1) var<storage, read> pb_chunk1: array<u32>;
@@ -9,8 +9,8 @@ var<immediate> parameters: pb_Parameters;
 @group(0) @binding(4) var<storage, read> pb_chunk4: array<u32>;
 fn pb_span2_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
 fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
-fn pb_span11_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
-fn pb_span12_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk4[min(index, arrayLength(&pb_chunk4) - 1u)]; }
+fn pb_span9_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
+fn pb_span10_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk4[min(index, arrayLength(&pb_chunk4) - 1u)]; }
 
 
 // Without the bit below the highest, no rounding reaches the next exponent.
@@ -54,12 +54,13 @@ struct Batch {
   longest: u32,
   // The end of the items that go to the spare vectors. Only the batch's first piece can.
   spare_end: u32,
-  // The first seat of a piece that did not fit, or 0.
-  next: u32,
+  // Where the next batch starts, and the segment that has that seat.
+  next_seat: u32,
+  next_segment: u32,
 }
 
-// The same as the threads gather it, with `begin` inverted.
-var<workgroup> gathered: array<atomic<u32>, 5>;
+// The first four of those as the threads gather them, with `begin` inverted.
+var<workgroup> gathered: array<atomic<u32>, 4>;
 var<workgroup> shared_batch: Batch;
 var<workgroup> found_segment: atomic<u32>;
 
@@ -84,11 +85,10 @@ fn segment_at(seat: u32, count: u32) -> u32 {
 }
 
 fn list_piece(segment: vec2u, begin: u32) {
-  let entry = atomicAdd(&list[0], 1u);
-  atomicMax(&list[1], merges_for(segment.y - segment.x));
-  // Offsets that fall can make more.
-  if (entry < parameters.room) {
-    let word = 2u * HEADER + ENTRY * entry;
+  if (LISTS) {
+    atomicMax(&list[1], merges_for(segment.y - segment.x));
+    // Offsets that fall can make more entries than there is room for.
+    let word = 2u * HEADER + ENTRY * min(atomicAdd(&list[0], 1u), parameters.room);
     atomicStore(&list[word], segment.x);
     atomicStore(&list[word + 1u], segment.y);
     atomicStore(&list[word + 2u], begin);
@@ -107,64 +107,62 @@ fn take_piece(first: u32, first_seat: u32, end_seat: u32) -> Piece {
   let seat = first_seat + thread;
   var at = 0u;
   { const level = 0u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
 { const level = 1u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
 { const level = 2u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
 { const level = 3u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
 { const level = 4u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
 { const level = 5u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
 { const level = 6u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
 { const level = 7u;
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
   let segment = vec2u(slots[at][0], max(slots[at][0], slots[at + 1u][0]));
   let seats_before = seat - (segment.x / ITEMS + first + at);
   let member = seats_before % SEATS;
-  let begin = min(segment.x + (seats_before - member) * ITEMS, segment.y);
+  let begin = segment.x + min((seats_before - member) * ITEMS, segment.y - segment.x);
   let length = min(segment.y - begin, PIECE);
   let is_real = first + at - 1u < parameters.segments;
   let merges = select(0u, merges_for(segment.y - segment.x), is_real);
   let is_own = (member <= thread) & (seat - member < end_seat) & (length > 0u);
   let fits = (thread - member) * ITEMS + length <= PIECE;
-  // A dispatch may have only one of the two outputs.
-  let is_wanted = (parameters.parities & (1u << (merges & 1u))) != 0u;
-  if (is_own & (member == 0u)) {
-    if (!fits) {
-      atomicMax(&gathered[4], seat);
-    } else {
-      if (is_wanted) {
-        atomicMax(&gathered[0], ~begin);
-        atomicMax(&gathered[1], begin + length);
-        atomicMax(&gathered[2], length);
-      }
-      if (merges > 0u) {
-        atomicMax(&gathered[3], (merges & 1u) * (begin + length));
-        if (parameters.room > 0u) {
-          list_piece(segment, begin);
-        }
-      }
+  let is_wanted = select(HAS_OUTPUTS, HAS_SPARES, (merges & 1u) == 1u) & is_written(begin, length);
+  if (is_own & fits & (member == 0u)) {
+    if (is_wanted) {
+      atomicMax(&gathered[0], ~begin);
+      atomicMax(&gathered[1], begin + length);
+      atomicMax(&gathered[2], length);
     }
+    if (merges > 0u) {
+      atomicMax(&gathered[3], (merges & 1u) * (begin + length));
+      list_piece(segment, begin);
+    }
+  }
+  // A piece that does not fit reaches the last thread, which no other does.
+  if (thread == SEATS) {
+    shared_batch.next_seat = seat - select(member, 0u, fits);
+    shared_batch.next_segment = first + at;
   }
   return Piece(begin, select(0u, length, is_own & fits & is_real & is_wanted), member);
 }
@@ -175,20 +173,29 @@ fn taken(field: u32) -> u32 {
 
 fn work(workgroup: u32) {
   let count = count_items();
-  let window = (parameters.first_window + workgroup) * parameters.window;
-  let first = segment_at(window, count);
-  let begin = begin_of(first + min(thread, parameters.window + 1u), count);
-  var first_seat = window;
-  // Only the last piece can be left over.
-  for (var turn = 0u; turn < 2u; turn++) {
-    slots[thread][0] = begin;
+  var first_seat = workgroup * parameters.window;
+  let end_seat = first_seat + parameters.window;
+  var first = segment_at(first_seat, count);
+  var bounds = vec2u(begin_of(first, count), begin_of(first + thread + 1u, count));
+  while (first_seat < end_seat) {
+    slots[thread + 1u][0] = bounds.y;
+    if (thread == 0u) {
+      slots[0][0] = bounds.x;
+    }
     workgroupBarrier();
-    let piece = take_piece(first, first_seat, window + parameters.window);
+    let piece = take_piece(first, first_seat, end_seat);
     workgroupBarrier();
     if (thread == 0u) {
-      shared_batch = Batch(~taken(0u), taken(1u), taken(2u), taken(3u), taken(4u));
+      shared_batch.begin = ~taken(0u);
+      shared_batch.end = taken(1u);
+      shared_batch.longest = taken(2u);
+      shared_batch.spare_end = taken(3u);
     }
     let batch = workgroupUniformLoad(&shared_batch);
+    first = batch.next_segment;
+    first_seat = batch.next_seat;
+    // These arrive while the batch is sorted.
+    bounds = vec2u(begin_of(first, count), begin_of(first + thread + 1u, count));
     if (batch.longest > 0u) {
       let items = min(batch.end - batch.begin, PIECE);
       load_slots(vec4u(batch.begin), vec4u(), items);
@@ -197,16 +204,15 @@ fn work(workgroup: u32) {
       let spared = min(max(batch.spare_end, batch.begin) - batch.begin, items);
       spare_write(batch.begin, 0u, spared);
       output_write(batch.begin, spared, items);
+      workgroupBarrier();
     }
-    if (batch.next == 0u) {
-      break;
-    }
-    first_seat = batch.next;
-    workgroupBarrier();
   }
 }
 
 const SEARCH_STEPS = 8u;
+const LISTS = true;
+const HAS_OUTPUTS = true;
+const HAS_SPARES = true;
 // What both kernels share. A segment of more than PIECE items is long, and is sorted in pieces that are then merged.
 
 // A merge of four runs needs a spare thread.
@@ -224,7 +230,12 @@ fn merges_for(length: u32) -> u32 {
   return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
 }
 
-// Fills the slots with the last of up to four ranges repeated. Each begins at an index, and at one of the slots.
+// Whether any of these positions lies in the chunk that the dispatch writes.
+fn is_written(begin: u32, length: u32) -> bool {
+  return (begin < parameters.written_end) & (begin + length > parameters.written_from);
+}
+
+// Loads `count` items from up to four ranges, each of which begins at an index and starts at a slot.
 fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
   let shifts = begins - starts;
   var loaded: array<array<u32, 1>, ITEMS>;
@@ -477,9 +488,9 @@ fn spare_write(position: u32, first: u32, end: u32) {
 }
 
 fn offset_at(index: u32) -> u32 {
-  let v0 = bitcast<u32>(pb_span12_load4((parameters.p12 * 1u) + index * 1u + 0u));
+  let v0 = bitcast<u32>(pb_span10_load4((parameters.p10 * 1u) + index * 1u + 0u));
   let limit = pb_u32_to_wide(v0);
-  let start = vec4u(parameters.p13, parameters.p14, 0u, 0u);
+  let start = vec4u(parameters.p11, parameters.p12, 0u, 0u);
   if (pb_u32_less(v0, u32()) || pb_wide_less(limit, start)) { return 0u; }
   let left = pb_wide_add(limit, pb_wide_negate(start));
   return select(min(left.x, parameters.count), parameters.count, any(left.yzw != vec3u()));
@@ -998,7 +1009,7 @@ fn output_write(position: u32, first: u32, end: u32) {
 fn spare_store(slot: array<u32, 1>, position: u32) {
   if ((1u & 1u) != 0u) {
     var value = u32(slot[0]);
-    pb_span11_store4((parameters.p11 * 1u) + position * 1u + 0u, value);
+    pb_span9_store4((parameters.p9 * 1u) + position * 1u + 0u, value);
   }
 }
 const LEVELS = 8u;
@@ -1110,7 +1121,7 @@ fn search(entry: u32, finds_end: bool) -> Share {
   let position = atomicLoad(&list[word + 2u]);
   let merges = merges_for(segment.y - segment.x);
   var found = vec4u();
-  if (merges > parameters.later) {
+  if (merges > parameters.later && is_written(position, PIECE)) {
     let run = PIECE << (WAY_BITS * (merges - 1u - parameters.later));
     let begin = segment.x + (position - segment.x) / run / WAYS * WAYS * run;
     let ends = begin + min(min(vec4u(1u, 2u, 3u, 4u), vec4u(WAYS)) * run, vec4u(segment.y - begin));
@@ -1203,7 +1214,12 @@ fn merges_for(length: u32) -> u32 {
   return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
 }
 
-// Fills the slots with the last of up to four ranges repeated. Each begins at an index, and at one of the slots.
+// Whether any of these positions lies in the chunk that the dispatch writes.
+fn is_written(begin: u32, length: u32) -> bool {
+  return (begin < parameters.written_end) & (begin + length > parameters.written_from);
+}
+
+// Loads `count` items from up to four ranges, each of which begins at an index and starts at a slot.
 fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
   let shifts = begins - starts;
   var loaded: array<array<u32, 1>, ITEMS>;

@@ -15,7 +15,12 @@ fn merges_for(length: u32) -> u32 {
   return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
 }
 
-// Fills the slots with the last of up to four ranges repeated. Each begins at an index, and at one of the slots.
+// Whether any of these positions lies in the chunk that the dispatch writes.
+fn is_written(begin: u32, length: u32) -> bool {
+  return (begin < parameters.written_end) & (begin + length > parameters.written_from);
+}
+
+// Loads `count` items from up to four ranges, each of which begins at an index and starts at a slot.
 fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
   let shifts = begins - starts;
   var loaded: array<Slot, ITEMS>;

@@ -17,6 +17,7 @@ export interface TileShape extends SlotShape {
 }
 
 interface PiecesShape extends TileShape {
+  readonly lists: boolean;
   readonly spares: Both<Operand> | undefined;
   readonly offsets: Limit;
   readonly limit: Limit | undefined;
@@ -39,7 +40,12 @@ export const piecesKernel: Generator<PiecesShape> = {
   name: 'segmented sort: pieces',
   generate: (program, shape) =>
     part(pieces, {
-      constants: { SEARCH_STEPS: Math.ceil(Math.log2(shape.tile.threads)) },
+      constants: {
+        SEARCH_STEPS: Math.ceil(Math.log2(shape.tile.threads)),
+        LISTS: shape.lists,
+        HAS_OUTPUTS: shape.outputs !== undefined,
+        HAS_SPARES: shape.spares !== undefined,
+      },
       needs: [
         shared(program, shape, 1),
         slotWriting(program, 'spare', shape, shape.spares, shape.tile.items),

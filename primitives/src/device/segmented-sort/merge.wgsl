@@ -42,7 +42,7 @@ fn search(entry: u32, finds_end: bool) -> Share {
   let position = atomicLoad(&list[word + 2u]);
   let merges = merges_for(segment.y - segment.x);
   var found = vec4u();
-  if (merges > parameters.later) {
+  if (merges > parameters.later && is_written(position, PIECE)) {
     let run = PIECE << (WAY_BITS * (merges - 1u - parameters.later));
     let begin = segment.x + (position - segment.x) / run / WAYS * WAYS * run;
     let ends = begin + min(min(vec4u(1u, 2u, 3u, 4u), vec4u(WAYS)) * run, vec4u(segment.y - begin));

@@ -11,12 +11,13 @@ struct Batch {
   longest: u32,
   // The end of the items that go to the spare vectors. Only the batch's first piece can.
   spare_end: u32,
-  // The first seat of a piece that did not fit, or 0.
-  next: u32,
+  // Where the next batch starts, and the segment that has that seat.
+  next_seat: u32,
+  next_segment: u32,
 }
 
-// The same as the threads gather it, with `begin` inverted.
-var<workgroup> gathered: array<atomic<u32>, 5>;
+// The first four of those as the threads gather them, with `begin` inverted.
+var<workgroup> gathered: array<atomic<u32>, 4>;
 var<workgroup> shared_batch: Batch;
 var<workgroup> found_segment: atomic<u32>;
 
@@ -41,11 +42,10 @@ fn segment_at(seat: u32, count: u32) -> u32 {
 }
 
 fn list_piece(segment: vec2u, begin: u32) {
-  let entry = atomicAdd(&list[0], 1u);
-  atomicMax(&list[1], merges_for(segment.y - segment.x));
-  // Offsets that fall can make more.
-  if (entry < parameters.room) {
-    let word = 2u * HEADER + ENTRY * entry;
+  if (LISTS) {
+    atomicMax(&list[1], merges_for(segment.y - segment.x));
+    // Offsets that fall can make more entries than there is room for.
+    let word = 2u * HEADER + ENTRY * min(atomicAdd(&list[0], 1u), parameters.room);
     atomicStore(&list[word], segment.x);
     atomicStore(&list[word + 1u], segment.y);
     atomicStore(&list[word + 2u], begin);
@@ -64,36 +64,34 @@ fn take_piece(first: u32, first_seat: u32, end_seat: u32) -> Piece {
   let seat = first_seat + thread;
   var at = 0u;
   for (var level = 0u; level < SEARCH_STEPS; level++) { // unrolled
-    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 2u);
+    let later = min(at + (1u << (SEARCH_STEPS - 1u - level)), THREADS - 1u);
     at = select(at, later, slots[later][0] / ITEMS + first + later <= seat);
   }
   let segment = vec2u(slots[at][0], max(slots[at][0], slots[at + 1u][0]));
   let seats_before = seat - (segment.x / ITEMS + first + at);
   let member = seats_before % SEATS;
-  let begin = min(segment.x + (seats_before - member) * ITEMS, segment.y);
+  let begin = segment.x + min((seats_before - member) * ITEMS, segment.y - segment.x);
   let length = min(segment.y - begin, PIECE);
   let is_real = first + at - 1u < parameters.segments;
   let merges = select(0u, merges_for(segment.y - segment.x), is_real);
   let is_own = (member <= thread) & (seat - member < end_seat) & (length > 0u);
   let fits = (thread - member) * ITEMS + length <= PIECE;
-  // A dispatch may have only one of the two outputs.
-  let is_wanted = (parameters.parities & (1u << (merges & 1u))) != 0u;
-  if (is_own & (member == 0u)) {
-    if (!fits) {
-      atomicMax(&gathered[4], seat);
-    } else {
-      if (is_wanted) {
-        atomicMax(&gathered[0], ~begin);
-        atomicMax(&gathered[1], begin + length);
-        atomicMax(&gathered[2], length);
-      }
-      if (merges > 0u) {
-        atomicMax(&gathered[3], (merges & 1u) * (begin + length));
-        if (parameters.room > 0u) {
-          list_piece(segment, begin);
-        }
-      }
+  let is_wanted = select(HAS_OUTPUTS, HAS_SPARES, (merges & 1u) == 1u) & is_written(begin, length);
+  if (is_own & fits & (member == 0u)) {
+    if (is_wanted) {
+      atomicMax(&gathered[0], ~begin);
+      atomicMax(&gathered[1], begin + length);
+      atomicMax(&gathered[2], length);
     }
+    if (merges > 0u) {
+      atomicMax(&gathered[3], (merges & 1u) * (begin + length));
+      list_piece(segment, begin);
+    }
+  }
+  // A piece that does not fit reaches the last thread, which no other does.
+  if (thread == SEATS) {
+    shared_batch.next_seat = seat - select(member, 0u, fits);
+    shared_batch.next_segment = first + at;
   }
   return Piece(begin, select(0u, length, is_own & fits & is_real & is_wanted), member);
 }
@@ -104,20 +102,29 @@ fn taken(field: u32) -> u32 {
 
 fn work(workgroup: u32) {
   let count = count_items();
-  let window = (parameters.first_window + workgroup) * parameters.window;
-  let first = segment_at(window, count);
-  let begin = begin_of(first + min(thread, parameters.window + 1u), count);
-  var first_seat = window;
-  // Only the last piece can be left over.
-  for (var turn = 0u; turn < 2u; turn++) {
-    slots[thread][0] = begin;
+  var first_seat = workgroup * parameters.window;
+  let end_seat = first_seat + parameters.window;
+  var first = segment_at(first_seat, count);
+  var bounds = vec2u(begin_of(first, count), begin_of(first + thread + 1u, count));
+  while (first_seat < end_seat) {
+    slots[thread + 1u][0] = bounds.y;
+    if (thread == 0u) {
+      slots[0][0] = bounds.x;
+    }
     workgroupBarrier();
-    let piece = take_piece(first, first_seat, window + parameters.window);
+    let piece = take_piece(first, first_seat, end_seat);
     workgroupBarrier();
     if (thread == 0u) {
-      shared_batch = Batch(~taken(0u), taken(1u), taken(2u), taken(3u), taken(4u));
+      shared_batch.begin = ~taken(0u);
+      shared_batch.end = taken(1u);
+      shared_batch.longest = taken(2u);
+      shared_batch.spare_end = taken(3u);
     }
     let batch = workgroupUniformLoad(&shared_batch);
+    first = batch.next_segment;
+    first_seat = batch.next_seat;
+    // These arrive while the batch is sorted.
+    bounds = vec2u(begin_of(first, count), begin_of(first + thread + 1u, count));
     if (batch.longest > 0u) {
       let items = min(batch.end - batch.begin, PIECE);
       load_slots(vec4u(batch.begin), vec4u(), items);
@@ -126,11 +133,7 @@ fn work(workgroup: u32) {
       let spared = min(max(batch.spare_end, batch.begin) - batch.begin, items);
       spare_write(batch.begin, 0u, spared);
       output_write(batch.begin, spared, items);
+      workgroupBarrier();
     }
-    if (batch.next == 0u) {
-      break;
-    }
-    first_seat = batch.next;
-    workgroupBarrier();
   }
 }

@@ -10,7 +10,7 @@ import { listed, type SortJob } from '../sort/job.js';
 import { inWords } from '../sort/route.js';
 import { assignOnDevice } from '../transform/on-device.js';
 import { type Both, isInSlot, slotWords } from './columns.js';
-import { pieceOf, type SegmentedSortConfig, segmentedSortConfig, windowOf } from './config.js';
+import { pieceOf, type SegmentedSortConfig, segmentedSortConfig, windowsOf } from './config.js';
 import { mergeKernel, piecesKernel, type TileShape } from './kernels.js';
 import { type Route, routeOf } from './route.js';
 
@@ -44,12 +44,13 @@ function prepare(
   inputs: Sequence[],
   outputs: Sequence[] | undefined,
   written: Range,
+  hasList = true,
 ): [Arguments, TileShape] {
   const { config, words, count, descending } = plan;
   const args = new Arguments();
   args.parameter('written_from', written.start);
   args.parameter('written_end', written.start + written.count);
-  args.atomics('list', memoryOf(plan.list));
+  if (hasList) args.atomics('list', memoryOf(plan.list));
   const shape = {
     tile: { threads: config.bs, items: config.ipt, words },
     ways: config.ways,
@@ -61,45 +62,41 @@ function prepare(
   return [args, shape];
 }
 
-/** Which of the two vectors a dispatch writes. */
-const [OUTPUT, SPARE, BOTH] = [1, 2, 3];
-
 function sortPieces(call: Call, plan: Plan): void {
-  const { config, routes, count, segments, stretches } = plan;
+  const { config, routes, count, segments, room, stretches } = plan;
   const offsets = bindable(call, 'offsets', plan.offsets, segments + 1);
   // In place, a piece must be read before any of it is written.
   const inputs = routes.map(({ input }, at) =>
     stretches.length > 1 || (at > 0 && !isInSlot(input.type)) ? preserved(call, `input ${at}`, input, count) : input,
   );
-  const window = windowOf(config, count / Math.max(1, segments));
-  const windows = Math.floor((count / config.ipt + segments + 2) / window) + 1;
+  const { window, workgroups } = windowsOf(call.traits, config, count, segments);
   const probes = Math.min(config.probes, config.bs);
   let stride = 1;
   while (stride * probes < segments + 2) stride *= probes;
+  const all = { start: 0, count };
 
-  function dispatch(written: Range, parities: number, first: Range): boolean {
-    const outputs = parities & OUTPUT ? routes.map(({ output }) => output) : undefined;
-    const [args, shape] = prepare(plan, inputs, outputs, written);
-    // Only one dispatch over each window lists its pieces.
-    const room = written.start === 0 && outputs ? plan.room : 0;
-    const numbers = { segments, window, first_window: first.start, stride, probes, parities, room };
-    for (const [name, value] of Object.entries(numbers)) args.parameter(name, value);
-    const spares = routes.map(({ spare }) => spare);
+  /** A dispatch that has all three jobs is made only if it fits the device. */
+  function dispatch(written: Range, lists: boolean, outputs?: Sequence[], spares?: Sequence[]): boolean {
+    const [args, shape] = prepare(plan, inputs, outputs, written, lists);
+    for (const [name, value] of Object.entries({ segments, window, stride, probes, room })) args.parameter(name, value);
     const own = {
-      spares: parities & SPARE ? operands(args, spares, written) : undefined,
+      lists,
+      spares: spares && operands(args, spares, written),
       offsets: args.positions(offsets, { start: 0, count: segments + 1, singly: true }, 0),
-      limit: args.count({ start: 0, count }, call.limit),
+      limit: args.count(all, call.limit),
     };
-    if (parities === BOTH && !call.fits(args)) return false;
-    call.dispatch(piecesKernel, args, { ...shape, ...own }, first.count);
+    if (outputs && spares && !call.fits(args)) return false;
+    call.dispatch(piecesKernel, args, { ...shape, ...own }, workgroups);
     return true;
   }
 
+  const [outputs, spares] = [routes.map(({ output }) => output), routes.map(({ spare }) => spare)];
   call.step('pieces');
+  if (stretches.length === 1 && dispatch(all, true, outputs, spares)) return;
+  dispatch(all, true);
   for (const written of stretches) {
-    for (const range of splitAtChunks([], windows, call.traits.mostWorkgroups)) {
-      if (!dispatch(written, BOTH, range)) for (const one of [OUTPUT, SPARE]) dispatch(written, one, range);
-    }
+    dispatch(written, false, outputs);
+    dispatch(written, false, undefined, spares);
   }
 }
 
@@ -132,7 +129,7 @@ export function sortSegments(call: Call, job: Segments): void {
   const config = segmentedSortConfig(call.traits, words, call.options.config);
   const piece = pieceOf(config);
   const room = count > piece ? Math.ceil((2 * count) / piece) : 0;
-  const list = call.scratch.vector('pieces of long segments', u32, HEADERS + ENTRY * room);
+  const list = call.scratch.vector('pieces of long segments', u32, HEADERS + ENTRY * (room + 1));
   const written = routes.flatMap(({ output, spare }) => [output, spare]);
   const plan = { ...job, config, words, routes, list, room, stretches: splitAtChunks(written, count, Infinity) };
   sortPieces(call, plan);
