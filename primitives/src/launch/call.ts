@@ -19,6 +19,8 @@ interface Dispatch {
   readonly kernel: Kernel;
   readonly args: Arguments;
   readonly workgroups: number;
+  /** Kept for when the call is recorded again. */
+  group?: GPUBindGroup;
 }
 
 /** Dispatches under one name, and the bytes to clear before them. */
@@ -123,7 +125,7 @@ export class Call {
     }
     this.#isCompiled &&= kernel.isCompiled;
     if (this.#steps.at(-1)?.label !== this.#label) this.#steps.push({ label: this.#label, dispatches: [] });
-    this.#steps.at(-1)?.dispatches.push({ kernel, args, workgroups });
+    this.#steps.at(-1)?.dispatches.push({ kernel, args, workgroups, group: undefined });
   }
 
   /** Records into `recorder`, or without one submits at once. */
@@ -203,12 +205,13 @@ export class Call {
     this.isSettled = this.#isCompiled && !this.standsIn && verdicts.length === 0;
   }
 
-  #encode(pass: GPUComputePassEncoder, { kernel, args, workgroups }: Dispatch, verdicts: Verdict[]): void {
+  #encode(pass: GPUComputePassEncoder, dispatch: Dispatch, verdicts: Verdict[]): void {
     const { scratch } = this;
+    const { kernel, args, workgroups } = dispatch;
     if (kernel.verdict) verdicts.push(kernel.verdict);
-    void allocationVerdicts(args.resources, verdicts);
+    if (!this.isSettled) void allocationVerdicts(args.resources, verdicts);
     if (this.#fitsImmediates(args)) {
-      pass.setBindGroup(0, scratch.bindGroup(kernel, args.resources));
+      pass.setBindGroup(0, (dispatch.group ??= scratch.bindGroup(kernel, args.resources)));
       immediates.set(args.values);
       pass.setImmediates(0, immediates.buffer, 0, 4 * args.values.length);
     } else {

@@ -33,8 +33,9 @@ function describe(value: unknown, key: unknown[]): boolean {
     return key.push(value) < LONGEST_KEY;
   }
   if (value instanceof ElementIterator) {
-    key.push(ElementIterator, value.system);
-    return describe(value.sequence, key);
+    const { sequence, system } = value;
+    key.push(ElementIterator, system);
+    return sequence.kind === 'device' ? key.push(sequence.vector, sequence.index) > 0 : describe(sequence, key);
   }
   if (Array.isArray(value))
     return key.push(Array, value.length) < LONGEST_KEY && value.every((each) => describe(each, key));
