@@ -56,7 +56,7 @@ const cases = [
 ].reduce((all, more) => all.concat(more));
 
 const tuning: Tuning = {
-  ranges: { bs: [64, 128, 256, 512, 1024], ipt: [3, 5, 7, 9], ppt: [2, 4, 8], select: [4, 16, 64] },
+  ranges: { bs: [64, 128, 256, 512, 1024], ipt: [3, 5, 7, 9], ppt: [2, 4, 8], alone: [8192, 32_768] },
   sharesSetUp: true,
   allow: ({ bs = 0 }, limits) => fitsThreads(bs, limits),
 };

@@ -13,7 +13,7 @@ const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 const NONE = 2 ** 32 - 1;
 /** Tiles of 24 entries, so that a few thousand keys take every step. */
-const tiny = { bs: 8, ipt: 3, blocks: 0, select: 2, wgs: 3 };
+const tiny = { bs: 8, ipt: 3, blocks: 0, list: 16, alone: 200, wgs: 3 };
 
 const copy = (from, at, to, place) =>
   to.bytes.set(from.bytes.subarray(at * from.type.size, (at + 1) * from.type.size), place * from.type.size);
@@ -107,6 +107,11 @@ test('with the usual tiles and one workspace, on a default device', async () => 
   const keys = INPUTS.sharingHighBits(randomVector(u32, 2 ** 16 + 5, random), random);
   for (const [k, rowLength] of [[50], [3000], [8, 256], [700, 30_001]])
     await expectTopK(plain, keys, k, random, { rowLength, workspace, config: { blocks: 0 } });
+});
+
+test('keys whose best all fall to one thread overflow the filter, which then needs several rounds', async () => {
+  const keys = new HostVector(f32, Float32Array.from({ length: 2 ** 16 }, (_, at) => (at % 256 === 7 ? at : -at)));
+  for (const k of [2, 8]) await expectTopK(device, keys, k, seeded(8), { config: { ...tiny, blocks: 2 ** 20, alone: 2 ** 16 } });
 });
 
 test('with a deviceCount, and in place', async () => {

@@ -7,7 +7,7 @@ const deterministic = (options) => ({ ...options, deterministic: true });
 const halved = (options, length) => ({ ...options, deviceCount: library.constantIterator(u32, length >> 1) });
 const firstHalf = (items) => items.slice(0, items.length >> 1);
 /** Makes a short top k take the steps of a long one. */
-const EVERY_STEP = { ipt: 2, blocks: 0, select: 1 };
+const EVERY_STEP = { ipt: 2, blocks: 0, alone: 500 };
 const segmentsOf = (length) => Math.ceil(length / 3) || 1;
 
 /** Keys that are sorted, whatever the vectors hold. */
@@ -225,6 +225,11 @@ export const CALLS = {
         config: { ...EVERY_STEP, ...options.config },
       }),
     writes: (type, x) => [x, ...host.greatest(type, x, x.length >> 3)],
+  },
+  'topK of long rows': {
+    call: ({ range, next, length, options }) =>
+      library.topK(...range, Math.min(length, 200), next(), next(u32), { ...options, rowLength: 3000 }),
+    writes: (type, x) => [x, ...host.greatest(type, x, Math.min(x.length, 200), 3000)],
   },
   'topK of rows': {
     call: ({ range, next, length, options }) =>

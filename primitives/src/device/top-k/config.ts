@@ -1,7 +1,9 @@
 import { slotTileBytes } from '../../block/merge.js';
+import type { ElementType } from '../../elements/element-type.js';
 import type { Call } from '../../launch/call.js';
 import { chooseConfig } from '../../tuning/config.js';
 import { workgroupExcess } from '../../tuning/traits.js';
+import { entryWords } from './kernels.js';
 
 export type TopKConfig = {
   /** Threads in a workgroup that sorts, and entries for each. */
@@ -11,37 +13,42 @@ export type TopKConfig = {
   ppt: number;
   /** From this many items on, only the blocks with the best keys are searched. */
   blocks: number;
-  /** A row of this many tiles gets a radix select, unless k is well below a tile. */
+  /** The entries that a filter can list. It serves a k of up to half as many. */
+  list: number;
+  /** For a larger k, a row of more tiles than this gets a radix select. */
   select: number;
-  /** The most workgroups of a radix select. */
+  /** One workgroup filters or selects a row of up to this many entries, with `wide` threads if the rows are few. */
+  alone: number;
+  wide: number;
+  /** The most workgroups that share longer rows. */
   wgs: number;
   /** No kernel here uses subgroups, so this changes nothing. */
   subgroups: number;
-  bias: number;
-  sbs: number;
 };
 
-/** `words` are those of an entry. */
-export function topKConfig({ traits, options }: Call, words: number): TopKConfig {
-  const ipt = traits.usualWords < Infinity || words > 3 ? 3 : words > 2 ? 5 : 7;
+export function topKConfig({ traits, options }: Call, type: ElementType): TopKConfig {
+  const words = entryWords(type);
+  const { usualThreads: threads, mostThreads, mostWorkgroupBytes } = traits;
   const usual = {
-    bs: traits.usualThreads,
-    ipt,
-    ppt: 4,
-    blocks: 2 ** 19,
-    select: 16,
+    bs: threads,
+    ipt: traits.usualWords < Infinity || words > 3 ? 3 : 5,
+    ppt: type.size < 4 ? 8 : 4,
+    blocks: 2 ** 21,
+    list: threads,
+    select: 2,
+    alone: 2 ** 15,
+    wide: traits.isNvidia && !traits.mayUseFxc && mostThreads >= 1024 && mostWorkgroupBytes >= 2 ** 15 ? 1024 : threads,
     wgs: 1024,
     subgroups: 0,
-    bias: 4,
-    sbs: 4,
   };
-  const flaw = ({ bs, ipt, ppt, select, wgs }: TopKConfig): string | undefined => {
-    if (bs < 2 || ipt < 2 || ipt > 32) return 'bs is at least 2, and ipt from 2 to 32';
-    return Math.min(select, wgs) > 0 && [1, 2, 4, 8].includes(ppt)
-      ? undefined
-      : 'ppt is 1, 2, 4 or 8, and select and wgs are at least 1';
-  };
-  const excess = ({ bs, ipt }: TopKConfig): string | undefined =>
-    workgroupExcess(traits, { bs, subgroups: 0 }, slotTileBytes({ threads: bs, items: ipt, words }) + 16);
+  function flaw({ bs, ipt, ppt, list, alone, wide, wgs }: TopKConfig): string | undefined {
+    if (bs < 8 || Math.min(ipt, alone, wgs) < 1) return 'bs is at least 8, and ipt, alone and wgs at least 1';
+    if (Math.log2(ppt) % 1 !== 0 || Math.log2(wide / threads) % 1 !== 0 || wide < threads)
+      return `ppt and wide are powers of two, and wide is at least ${threads}`;
+    return list > 0 && (list < 8 || threads % list > 0) ? `list is 0, or a power of two from 8 to ${threads}` : undefined;
+  }
+  const excess = ({ bs, ipt, wide }: TopKConfig): string | undefined =>
+    workgroupExcess(traits, { bs, subgroups: 0 }, slotTileBytes({ threads: bs, items: ipt, words }) + 16) ??
+    workgroupExcess(traits, { bs: wide, subgroups: 0 }, 4 * words * (wide + threads) + 64);
   return chooseConfig({ algorithm: 'topK', usual, yields: 'bs', flaw, excess }, options.config);
 }

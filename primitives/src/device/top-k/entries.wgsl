@@ -10,6 +10,10 @@ fn slot_precedes(real: bool, a: Slot, b: Slot) -> bool {
   return real & above;
 }
 
+fn reaches(entry: Slot, bound: Slot) -> bool {
+  return (entry[0] != 0u) & !slot_precedes(true, bound, entry);
+}
+
 fn entry_of(key: Key, distance: u32) -> Slot {
   let form = ordered(key);
   var entry: Slot;

@@ -1,6 +1,6 @@
 import { itemCount } from '../../block/count.js';
-import { threadGroups } from '../../block/groups.js';
-import { mergePath, slotTile } from '../../block/merge.js';
+import { threadGroups, uniformly } from '../../block/groups.js';
+import { slotTile } from '../../block/merge.js';
 import { orderedForm } from '../../block/ordered.js';
 import { part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
@@ -15,6 +15,7 @@ import { unpack, type Words, wordsOf } from '../../elements/words.js';
 import { copiesBitwise } from '../../iterators/sequence.js';
 import type { Generator } from '../../launch/kernels.js';
 import entries from './entries.wgsl';
+import filter from './filter.wgsl';
 import maxima from './maxima.wgsl';
 import results from './results.wgsl';
 import rows from './rows.wgsl';
@@ -95,16 +96,18 @@ function kernel(name: string, source: string): Generator<TopKShape> {
     generate(program, { threads, items = 1, pack = 1, constants, type, input, limit, stored, outputs }) {
       const words = entryWords(type);
       const sizes = { WORDS: words, KEY_WORDS: words - 1, ITEMS: items, PACK: pack };
+      const groups = { kind: 'portable', lanes: 32, threads } as const;
       const ends = [
         input ? keyReading(program, input, pack) : '',
         stored ? entryReading(program, stored, words) : '',
         writing(program, type, outputs),
       ];
       const needs = [
-        slotTile({ threads, items, words }, threadGroups({ kind: 'portable', lanes: 32, threads })),
+        slotTile({ threads, items, words }, threadGroups(groups)),
+        uniformly('passed', groups),
         part(entries, { constants: { ...sizes, INFINITY: INFINITIES[type.size] ?? 0 }, needs: [orderedForm(type)] }),
-        part(rows, { constants: { OF_INPUT: !!input, IN_BLOCKS: !!stored }, needs: [itemCount(program, limit)] }),
-        verbatim(ends.join('\n'), mergePath('runs')),
+        part(rows, { constants: { ...sizes, OF_INPUT: !!input, IN_BLOCKS: !!stored }, needs: [itemCount(program, limit)] }),
+        verbatim(ends.join('\n')),
       ];
       return part(source, { constants: { ...sizes, ...constants }, needs });
     },
@@ -112,6 +115,7 @@ function kernel(name: string, source: string): Generator<TopKShape> {
 }
 
 export const maximaKernel = /* @__PURE__ */ kernel('maxima', maxima);
+export const filterKernel = /* @__PURE__ */ kernel('filter', filter);
 export const tilesKernel = /* @__PURE__ */ kernel('tiles', tiles);
 export const selectKernel = /* @__PURE__ */ kernel('select', select);
 export const resultsKernel = /* @__PURE__ */ kernel('results', results);

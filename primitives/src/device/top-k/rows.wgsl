@@ -27,3 +27,12 @@ fn entry_at(row: u32, column: u32, wanted: bool) -> Slot {
   }
   return either(Slot(), entry, real);
 }
+
+// A thread's entries of a tile, which lie THREADS apart.
+fn entries_at(row: u32, first: u32, end: u32) -> array<Slot, ITEMS> {
+  var loaded: array<Slot, ITEMS>;
+  for (var k = 0u; k < ITEMS; k++) { // unrolled
+    loaded[k] = entry_at(row, first + k * THREADS, first + k * THREADS < end);
+  }
+  return loaded;
+}

@@ -6,10 +6,12 @@ import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { chunkLengthFor } from '../../vectors/chunks.js';
 import { beginOnDevice, checkCount, preserved } from '../begin.js';
+import { candidates } from './blocks.js';
 import { topKConfig } from './config.js';
-import { entryWords, resultsKernel } from './kernels.js';
+import { resultsKernel } from './kernels.js';
 import { type Batch, type Outputs, type Results, type Rows, Search, type Stored } from './search.js';
-import { candidates, selected, sortInto } from './steps.js';
+import { selected } from './select.js';
+import { sortInto } from './sort.js';
 
 export interface TopKJob {
   readonly input: Sequence;
@@ -106,7 +108,7 @@ export function runTopK(recorder: Recorder | undefined, job: TopKJob, options: A
   checkCount('top k', Math.max(count, rows * k));
   const written = outputs.flatMap((output) => over(writeAccesses(output), rows * k));
   const call = beginOnDevice('topK', [...over(readAccesses(job.input), count, 'anyhow'), ...written], options);
-  const config = topKConfig(call, entryWords(job.input.type));
+  const config = topKConfig(call, job.input.type);
   if (k > 0) searchAll(new Search(call, config, preserved(call, 'keys', job.input, count), length, smallest), job);
   call.finish(recorder);
 }

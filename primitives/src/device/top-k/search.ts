@@ -43,6 +43,9 @@ export interface Step extends Variant {
   readonly states?: Resource;
 }
 
+/** So many rows keep a large GPU busy with a small workgroup each. */
+export const MANY_ROWS = 256;
+
 export class Search {
   readonly type: ElementType;
   readonly words: number;
@@ -60,6 +63,13 @@ export class Search {
     this.type = input.type;
     this.words = entryWords(input.type);
     this.tile = config.bs * config.ipt;
+  }
+
+  /** How a kernel that reads rows of any length does so. A few long rows get many threads each. Fetching its code takes much of a short run, so few loads are unrolled. */
+  streaming({ rows, length }: Rows): Required<Pick<Variant, 'threads' | 'items'>> {
+    const { call, config } = this;
+    const isWide = !call.standsIn && rows < MANY_ROWS && length > 2048;
+    return { threads: isWide ? config.wide : call.traits.usualThreads, items: Math.ceil(8 / this.words) };
   }
 
   scratch(purpose: string, rows: number, length: number): Stored {

@@ -3,12 +3,28 @@
 
 const TILE = THREADS * ITEMS;
 
-var<private> row: u32;
 // Where the tile's entries begin and end in the first run.
-var<workgroup> cuts: array<u32, 2>;
+var<workgroup> cuts: array<atomic<u32>, 2>;
 
-fn runs_precedes(a: u32, b: u32) -> bool {
-  return slot_precedes(true, entry_at(row, a, true), entry_at(row, b, true));
+// Finds two points of the merge path. A binary search would wait for memory at each halving, so PROBES threads share each.
+fn find_cuts(row: u32, begin: u32, middle: u32, end: u32, first: u32, count: u32) {
+  let side = thread & 1u;
+  let position = first + side * count;
+  let high = min(position, middle);
+  if (thread < 2u) {
+    atomicStore(&cuts[side], position - min(position - begin, end - middle));
+  }
+  for (var step = parameters.step; step > 0u; step /= PROBES) {
+    workgroupBarrier();
+    let a = atomicLoad(&cuts[side]) + (thread / 2u + 1u) * step - 1u;
+    workgroupBarrier();
+    if (thread < 2u * PROBES && a < high) {
+      if (!slot_precedes(true, entry_at(row, middle + position - 1u - a, true), entry_at(row, a, true))) {
+        atomicMax(&cuts[side], a + 1u);
+      }
+    }
+  }
+  workgroupBarrier();
 }
 
 fn work(workgroup: u32) {
@@ -18,7 +34,7 @@ fn work(workgroup: u32) {
   let job = (parameters.first_workgroup + workgroup) * (THREADS / team) + thread / team;
   let tile = job % parameters.tiles;
   let span = job / parameters.tiles % parameters.spans;
-  row = job / parameters.tiles / parameters.spans;
+  let row = job / parameters.tiles / parameters.spans;
   let begin = span * parameters.span;
   let is_busy = (row < parameters.rows) & (thread - member + team <= THREADS);
   let end = select(begin, min(begin + parameters.span, parameters.length), is_busy);
@@ -32,13 +48,11 @@ fn work(workgroup: u32) {
   var begins = vec2u(begin);
   if (MERGES) {
     let middle = min(begin + parameters.span / 2u, end);
-    if (thread < 2u) {
-      cuts[thread] = runs_path(begin, middle, end, begin + skipped + thread * written);
-    }
-    workgroupBarrier();
+    find_cuts(row, begin, middle, end, begin + skipped, written);
+    let cut = atomicLoad(&cuts[0]);
     count = written;
-    split = cuts[1] - cuts[0];
-    begins = vec2u(cuts[0], middle + begin + skipped - cuts[0]);
+    split = atomicLoad(&cuts[1]) - cut;
+    begins = vec2u(cut, middle + begin + skipped - cut);
   }
 
   let base = (thread - member) * ITEMS;

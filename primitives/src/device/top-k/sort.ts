@@ -1,0 +1,63 @@
+import { roundUp } from '../../support/round-up.js';
+import { filterKernel, tilesKernel } from './kernels.js';
+import { MANY_ROWS, type Results, type Rows, type Search, type Step, type Stored } from './search.js';
+
+const SHORT_ROW = 512;
+
+/** Whether the filter serves. Short rows leave its workgroups idle, and do better with a team each. */
+export function isFiltered({ config }: Search, { rows, length }: Rows, k: number): boolean {
+  return 2 * k <= config.list && (rows === 1 || length > SHORT_ROW);
+}
+
+/** A step's kernel, and the entries of a row that it turns into one sorted run. */
+interface Plan extends Omit<Step, 'from' | 'to' | 'workgroups'> {
+  readonly span: number;
+  /** For each span. */
+  readonly workgroups: number;
+}
+
+function filtering(search: Search, from: Rows, k: number): Plan {
+  const { list, alone, wgs } = search.config;
+  const { rows, length } = from;
+  const { threads, items } = search.streaming(from);
+  // The next step is to be the last.
+  const least = Math.max((length * k) / alone, (length * rows) / wgs, 2 * k);
+  const span = length <= alone || rows >= MANY_ROWS ? length : roundUp(least, threads * items);
+  const numbers = { groups: Math.min(list, roundUp(2 * k, 32)) };
+  return { span, workgroups: 1, numbers, threads, items, constants: { ROOM: list, AT_ONCE: 8 } };
+}
+
+/** Sorts tiles, or with a `run` merges sorted runs of that length in pairs. */
+function merging({ config: { bs: threads, ipt: items }, tile }: Search, { length }: Rows, k: number, run: number): Plan {
+  const span = 2 * run || tile;
+  const team = run ? threads : Math.min(threads, Math.ceil(length / items));
+  const [tiles, probes] = [Math.ceil(Math.min(k, span) / tile), Math.min(32, threads >> 1)];
+  let step = 1;
+  while (step * probes < run) step *= probes;
+  const constants = { MERGES: run > 0, PROBES: probes };
+  return { span, workgroups: tiles / Math.floor(threads / team), numbers: { team, tiles, step }, threads, items, constants };
+}
+
+/** Writes the best `k` entries of each row in order. Each step keeps the best of each span, until one is left. */
+export function sortInto(search: Search, given: Rows, k: number, target: Stored | Results): void {
+  const { rows } = given;
+  for (let from = given, run = 0, turn = 0; ; turn++) {
+    const filters = !run && isFiltered(search, from, k);
+    const { span, workgroups, numbers, ...variant } = filters ? filtering(search, from, k) : merging(search, from, k, run);
+    const [kept, spans] = [Math.min(k, span), Math.ceil(from.length / span)];
+    const stride = (spans - 1) * kept + Math.min(kept, from.length - (spans - 1) * span);
+    const next = spans > 1 ? search.scratch(`runs ${turn % 2}`, rows, stride) : undefined;
+    search.call.step(filters ? 'filter' : run ? 'merges' : 'tiles');
+    search.dispatch(filters ? filterKernel : tilesKernel, {
+      ...variant,
+      from,
+      to: next ?? target,
+      workgroups: Math.ceil(rows * spans * workgroups),
+      numbers: { ...numbers, spans, span, kept, stride },
+    });
+    if (!next) return;
+    from = next;
+    // Runs that are much shorter than their spans shrink quicker by the same step again.
+    run = filters || 3 * k <= search.tile ? 0 : kept;
+  }
+}
