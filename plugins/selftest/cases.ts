@@ -33,7 +33,10 @@ const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly n
   [/Bound/, { bs, ipt: [1, 2, 3], wgs: [1, 30], top: [0, 2, 5], node: [1, 2, 3], leaf: [0, 1, 3], nps: [1, 4] }],
   [/^merge/, { bs, ipt }],
   [/ by less$/, { bs, ipt, ways: [2, 4], first: [1, 2] }],
-  [/^topK/, { bs: [8, ...bs], ipt: [2, 3, 4, 7], ppt: [1, 2, 8], blocks: [0], list: [0, 16], alone: [300], wgs: [1, 30] }],
+  [
+    /^topK/,
+    { bs: [8, ...bs], ipt: [2, 3, 4, 7], ppt: [1, 2, 8], blocks: [0], list: [0, 16], alone: [300], wgs: [1, 30] },
+  ],
   [/^histogram/, { bs, ppt: [1, 2, 4], wgs: [3, 132], copies: [1, 16], slices: [1, 8] }],
   [
     /^sort/,

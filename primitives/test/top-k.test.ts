@@ -110,8 +110,12 @@ test('with the usual tiles and one workspace, on a default device', async () => 
 });
 
 test('keys whose best all fall to one thread overflow the filter, which then needs several rounds', async () => {
-  const keys = new HostVector(f32, Float32Array.from({ length: 2 ** 16 }, (_, at) => (at % 256 === 7 ? at : -at)));
-  for (const k of [2, 8]) await expectTopK(device, keys, k, seeded(8), { config: { ...tiny, blocks: 2 ** 20, alone: 2 ** 16 } });
+  const keys = new HostVector(
+    f32,
+    Float32Array.from({ length: 2 ** 16 }, (_, at) => (at % 256 === 7 ? at : -at)),
+  );
+  for (const k of [2, 8])
+    await expectTopK(device, keys, k, seeded(8), { config: { ...tiny, blocks: 2 ** 20, alone: 2 ** 16 } });
 });
 
 test('with a deviceCount, and in place', async () => {

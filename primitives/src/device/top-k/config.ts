@@ -45,7 +45,9 @@ export function topKConfig({ traits, options }: Call, type: ElementType): TopKCo
     if (bs < 8 || Math.min(ipt, alone, wgs) < 1) return 'bs is at least 8, and ipt, alone and wgs at least 1';
     if (Math.log2(ppt) % 1 !== 0 || Math.log2(wide / threads) % 1 !== 0 || wide < threads)
       return `ppt and wide are powers of two, and wide is at least ${threads}`;
-    return list > 0 && (list < 8 || threads % list > 0) ? `list is 0, or a power of two from 8 to ${threads}` : undefined;
+    return list > 0 && (list < 8 || threads % list > 0)
+      ? `list is 0, or a power of two from 8 to ${threads}`
+      : undefined;
   }
   const excess = ({ bs, ipt, wide }: TopKConfig): string | undefined =>
     workgroupExcess(traits, { bs, subgroups: 0 }, slotTileBytes({ threads: bs, items: ipt, words }) + 16) ??

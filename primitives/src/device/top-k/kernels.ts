@@ -106,7 +106,10 @@ function kernel(name: string, source: string): Generator<TopKShape> {
         slotTile({ threads, items, words }, threadGroups(groups)),
         uniformly('passed', groups),
         part(entries, { constants: { ...sizes, INFINITY: INFINITIES[type.size] ?? 0 }, needs: [orderedForm(type)] }),
-        part(rows, { constants: { ...sizes, OF_INPUT: !!input, IN_BLOCKS: !!stored }, needs: [itemCount(program, limit)] }),
+        part(rows, {
+          constants: { ...sizes, OF_INPUT: !!input, IN_BLOCKS: !!stored },
+          needs: [itemCount(program, limit)],
+        }),
         verbatim(ends.join('\n')),
       ];
       return part(source, { constants: { ...sizes, ...constants }, needs });

@@ -18,13 +18,15 @@ export function selected(search: Search, from: Rows, k: number, purpose: string,
   const indexTop = 33 - Math.clz32(search.whole);
   // Where each digit ends, as in select.wgsl.
   const tops: number[] = [];
-  for (let top = 32 + 8 * type.size; top > 1 + Math.log2(block); ) {
+  for (let top = 32 + 8 * type.size; top > 1 + Math.log2(block);) {
     tops.push(top);
     top = Math.max(top - bits, (top - 1) & ~31);
     if (top === 32) top = indexTop;
   }
   const isAlone = length <= config.alone || rows >= MANY_ROWS;
-  const { threads, items } = isAlone ? search.streaming(from) : { threads: call.traits.usualThreads, items: Math.ceil(16 / words) };
+  const { threads, items } = isAlone
+    ? search.streaming(from)
+    : { threads: call.traits.usualThreads, items: Math.ceil(16 / words) };
   const share = isAlone ? length : roundUp(length / Math.ceil(config.wgs / rows), threads * items);
   const pieces = Math.ceil(length / share);
   const sizes = { DIGIT_BITS: bits, BINS: 2 ** bits, SHARE: 2 ** bits / threads, STATE: 3 * 2 ** bits + 32 };
@@ -34,7 +36,11 @@ export function selected(search: Search, from: Rows, k: number, purpose: string,
   if (states) call.clear(states.buffer, 4 * rows * sizes.STATE);
   const last = isAlone ? 0 : tops.length;
   for (let turn = 0; turn <= last; turn++) {
-    const digits = { turn, top: tops[turn] ?? 0, ...(isAlone ? { index_top: indexTop } : { last_top: tops[turn - 1] ?? 0 }) };
+    const digits = {
+      turn,
+      top: tops[turn] ?? 0,
+      ...(isAlone ? { index_top: indexTop } : { last_top: tops[turn - 1] ?? 0 }),
+    };
     search.dispatch(selectKernel, {
       from,
       to: turn === last ? result : undefined,

@@ -28,14 +28,26 @@ function filtering(search: Search, from: Rows, k: number): Plan {
 }
 
 /** Sorts tiles, or with a `run` merges sorted runs of that length in pairs. */
-function merging({ config: { bs: threads, ipt: items }, tile }: Search, { length }: Rows, k: number, run: number): Plan {
+function merging(
+  { config: { bs: threads, ipt: items }, tile }: Search,
+  { length }: Rows,
+  k: number,
+  run: number,
+): Plan {
   const span = 2 * run || tile;
   const team = run ? threads : Math.min(threads, Math.ceil(length / items));
   const [tiles, probes] = [Math.ceil(Math.min(k, span) / tile), Math.min(32, threads >> 1)];
   let step = 1;
   while (step * probes < run) step *= probes;
   const constants = { MERGES: run > 0, PROBES: probes };
-  return { span, workgroups: tiles / Math.floor(threads / team), numbers: { team, tiles, step }, threads, items, constants };
+  return {
+    span,
+    workgroups: tiles / Math.floor(threads / team),
+    numbers: { team, tiles, step },
+    threads,
+    items,
+    constants,
+  };
 }
 
 /** Writes the best `k` entries of each row in order. Each step keeps the best of each span, until one is left. */
@@ -43,7 +55,9 @@ export function sortInto(search: Search, given: Rows, k: number, target: Stored 
   const { rows } = given;
   for (let from = given, run = 0, turn = 0; ; turn++) {
     const filters = !run && isFiltered(search, from, k);
-    const { span, workgroups, numbers, ...variant } = filters ? filtering(search, from, k) : merging(search, from, k, run);
+    const { span, workgroups, numbers, ...variant } = filters
+      ? filtering(search, from, k)
+      : merging(search, from, k, run);
     const [kept, spans] = [Math.min(k, span), Math.ceil(from.length / span)];
     const stride = (spans - 1) * kept + Math.min(kept, from.length - (spans - 1) * span);
     const next = spans > 1 ? search.scratch(`runs ${turn % 2}`, rows, stride) : undefined;
