@@ -1,5 +1,6 @@
 import { isIn, meanRatio, type Pair, typeOf, workOf } from './pairs.js';
-import { COLUMNS, type Columns, familiesIn, scoreOf } from './scoreboard.js';
+import { familiesIn } from './scoreboard.js';
+import { COLUMNS, type Columns, scoreOf } from './scores.js';
 
 const WIDTHS = ['1 byte', '2 bytes', '4 bytes', '8 bytes', '16 bytes or a struct'];
 

@@ -8,14 +8,15 @@ import { MAIN_FAMILIES } from '../scoreboard/families.js';
 import { inProject } from './measure.js';
 import { CAP, capped, meanRatio, type Pair, pairWithLibrary } from './pairs.js';
 import { readParts, type SavedParts } from './parts.js';
-import { besideCells, COLUMNS, type Columns, columnsOf, isMean, linesOf, MAIN, scoreOf } from './scoreboard.js';
+import { besideCells, linesOf } from './scoreboard.js';
+import { COLUMNS, type Columns, columnsOf, MAIN, scoreOf, slowdownsIn } from './scores.js';
 
 const PAGES = ['README.md', 'docs/reference/performance.md'];
 
 const INPUTS = {
-  cold: 'Default sizes, cold cache',
+  untuned: 'Sizes and data that the library was not tuned on',
+  cold: 'The default sizes, which it was tuned on',
   small: '2^12 to 2^20 items, back to back',
-  untuned: 'Not tuned on',
 };
 
 const TIMED_ROWS = {
@@ -36,15 +37,25 @@ const LIBRARY_WORK = {
 
 const fixed = (ratio: number | undefined): string => ratio?.toFixed(2) ?? '';
 
-function headline(columns: Columns): Block[] {
+function headline(columns: Columns, saved: SavedParts): Block[] {
   const rows = COLUMNS.map((part) => {
     const pairs = columns[part];
     const scores = MAIN_FAMILIES.map((family) => ({ family, score: scoreOf(pairs, family) ?? Infinity }));
     const worst = scores.reduce((least, each) => (each.score < least.score ? each : least));
-    const means = [pairs, capped(pairs)].map((each) => fixed(scoreOf(each, MAIN)));
+    const means = [capped(pairs), pairs].map((each) => fixed(scoreOf(each, MAIN)));
     return [INPUTS[part], ...means, `${worst.family}, ${fixed(worst.score)}`];
   });
-  return [table(['Inputs', '>Mean', `>With each ratio capped at ${CAP}`, 'Worst family'], rows)];
+  const [expected, onPage] = [capped(columns.untuned), slowdownsIn(saved, 'page')].map((all) =>
+    fixed(scoreOf(all, MAIN)),
+  );
+  return [
+    paragraph(
+      `On inputs that it was not tuned on, the library is ${expected} times as fast as CUB. `,
+      onPage &&
+        `On a page's default device, which has no subgroups and lower limits, it takes ${onPage} times as long as with all that the GPU offers.`,
+    ),
+    table(['Inputs', `>Mean, no ratio above ${CAP}`, '>Plain mean', 'Worst family'], rows),
+  ];
 }
 
 function scoreboard(columns: Columns, saved: SavedParts): Block[] {
@@ -52,16 +63,29 @@ function scoreboard(columns: Columns, saved: SavedParts): Block[] {
     const ratios = COLUMNS.map((part) => {
       const plain = fixed(scoreOf(columns[part], family));
       const cut = fixed(scoreOf(capped(columns[part]), family));
-      return plain === cut ? plain : `${plain} (${cut})`;
+      return plain === cut ? plain : `${cut} (${plain})`;
     });
-    return [family, ...ratios, ...(isMean(family) ? ['', '', '', ''] : besideCells(saved, family))];
+    return [family, ...ratios, ...besideCells(saved, family)];
   });
   const losses = COLUMNS.map((part) => {
     return `${columns[part].filter(({ ratio }) => ratio < 1).length} of ${columns[part].length} ${part} rows`;
   });
   return [
-    table(['Family', '>Cold', '>Small', '>Untuned', '>Of a copy', '>CPU time', '>Without tuning', '>In Chrome'], rows),
-    paragraph(`CUB is faster in ${new Intl.ListFormat('en-GB').format(losses)}.`),
+    table(
+      [
+        'Family',
+        '>Untuned',
+        '>Cold',
+        '>Small',
+        '>On a page',
+        '>Without tuning',
+        '>In Chrome',
+        '>Of a copy',
+        '>CPU time',
+      ],
+      rows,
+    ),
+    paragraph(`The peer is faster in ${new Intl.ListFormat('en-GB').format(losses)}.`),
   ];
 }
 

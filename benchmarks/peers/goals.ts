@@ -1,7 +1,7 @@
 import type { Result } from '../../src/results/model.js';
 import { CAP, capped, isIn, isOf, isSmallFill, meanRatio, type Pair } from './pairs.js';
 
-/** A figure that the project holds itself to. `value` is absent if none of its rows ran. */
+/** A figure that the project holds itself to. `value` is absent if none of its rows ran. Less is better if `least` is above `target`. */
 export interface Goal {
   readonly work: string;
   readonly value?: number;
@@ -39,7 +39,7 @@ const FAMILIES: readonly (readonly [string, (pair: Pair) => boolean, number, num
   ['select of signed and float types', isUsualSelect, 416, 1.35, 1.31],
 ];
 
-const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));
+export const worstRatio = (pairs: readonly Pair[]): number => Math.min(...pairs.map(({ ratio }) => ratio));
 
 const bounds =
   (sorted: boolean) =>

@@ -9,10 +9,20 @@ import { openDestination, writeStdout } from '../../src/host/files/destination.j
 import type { FileKind } from '../../src/host/files/kinds.js';
 import { byFamily, byWork, type Chart } from './chart.js';
 import { goalsOf } from './goals.js';
-import { buildCub, findTorch, hasPassed, inProject, installLuma, readSaved, type Saved } from './measure.js';
+import {
+  buildCub,
+  findTorch,
+  hasPassed,
+  inProject,
+  installLuma,
+  readSaved,
+  refuseSoftware,
+  type Saved,
+} from './measure.js';
 import { pairWithCuda, pairWithLibrary } from './pairs.js';
 import { measurePart, type Part, PART_NAMES, partsNamed, readParts } from './parts.js';
-import { columnsOf, scoreboardBlocks } from './scoreboard.js';
+import { scoreboardBlocks } from './scoreboard.js';
+import { columnsOf } from './scores.js';
 import { conditions, goalBlocks, libraryBlocks, lossBlocks, RATIOS, rowTable, typeBlocks } from './tables.js';
 
 const USAGE = `usage: node benchmarks/peers.js [options] [flags of "primbench run"]
@@ -20,6 +30,7 @@ const USAGE = `usage: node benchmarks/peers.js [options] [flags of "primbench ru
   --parts LIST     the scoreboard, measuring only some of ${PART_NAMES.join(',')}
   --dir FOLDER     where the results go (default: benchmarks/results)
   --saved          measure nothing, and read those results
+  --software       measure even if there is only a software adapter
   --cub FILE       a cub-bench that is already built (default: build it with make and nvcc)
   --torch FILE     a Python that has PyTorch (default: python3, if it has)
   --luma FILE      the bundled plugin of the WebGPU peers (default: install benchmarks/luma with npm)
@@ -31,6 +42,7 @@ const [text, toggle] = [{ type: 'string' }, { type: 'boolean' }] as const;
 const options = {
   dir: text,
   saved: toggle,
+  software: toggle,
   scoreboard: toggle,
   parts: text,
   cub: text,
@@ -103,6 +115,7 @@ async function compareWithPeers(args: string[]): Promise<boolean> {
   const isScoreboard = values.scoreboard || values.parts;
   const parts: Part[] = values.parts ? partsNamed(values.parts) : isScoreboard ? PART_NAMES : ['cold'];
   const dir = values.dir ?? inProject('benchmarks/results');
+  if (!values.saved && !values.software) await refuseSoftware();
   const markdown = values.markdown && (await openDestination(values.markdown, '--markdown', SUMMARY));
   const svg = values.chart && (await openDestination(values.chart, '--chart', CHART));
 

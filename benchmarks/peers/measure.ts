@@ -4,7 +4,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ExitCode, PrimbenchError } from '../../src/base/errors.js';
+import { ExitCode, PrimbenchError, UsageError } from '../../src/base/errors.js';
 import { readRun } from '../../src/host/files/read.js';
 import type { Result, Row } from '../../src/results/model.js';
 import { familyOf, OF_TORCH } from '../scoreboard/families.js';
@@ -28,6 +28,15 @@ async function run(
   const { exitCode, shortMessage, stdout } = await execa(program, args, { ...options, reject: false });
   if (allowed.includes(exitCode ?? -1)) return { ok: exitCode === 0, stdout: String(stdout ?? '') };
   throw new PrimbenchError(shortMessage ?? `${program} failed.`, exitCode ?? ExitCode.usage);
+}
+
+/** A CPU's times beside CUB's would replace the saved results with ratios that mean nothing. */
+export async function refuseSoftware(): Promise<void> {
+  const { stdout } = await run(process.execPath, [inProject('bin/run.js'), 'devices', '--json'], { stderr: 2 });
+  if ((JSON.parse(stdout) as { is_software: boolean }[]).some(({ is_software }) => !is_software)) return;
+  throw new UsageError(
+    "There is no GPU, and a software adapter's times are a CPU's. Add --software to measure all the same.",
+  );
 }
 
 export async function buildCub(): Promise<string> {

@@ -4,13 +4,15 @@ import { UsageError } from '../../src/base/errors.js';
 import { BUILT_IN_PLUGINS, type CudaPeers, hasSaved, inProject, measure, readSaved, type Saved } from './measure.js';
 
 const SAMPLE = inProject('benchmarks/scoreboard/index.ts');
+const WITHOUT_TABLES = [SAMPLE, '--set', 'tables=false'];
 
 /** The words for `primbench run`, and whether CUB does the same rows. The others are held against `cold`. */
 const PARTS = {
   cold: { words: BUILT_IN_PLUGINS, withCub: true },
   small: { words: [SAMPLE, '--set', 'inputs=small', '--stream', 'packed'], withCub: true },
   untuned: { words: [SAMPLE, '--set', 'inputs=untuned'], withCub: true },
-  defaults: { words: [SAMPLE, '--set', 'tables=false'], withCub: false },
+  defaults: { words: WITHOUT_TABLES, withCub: false },
+  page: { words: [...WITHOUT_TABLES, '--limits', 'default', '--without', 'subgroups'], withCub: false },
   chrome: { words: [SAMPLE, '--runtime', 'chrome'], withCub: false },
 };
 

@@ -1,59 +1,14 @@
-// One figure for each family and kind of input, and their means.
+// The scoreboard as it is printed.
 import { median } from 'simple-statistics';
 import { type Block, heading, paragraph, type Span, table, toned } from '../../src/analysis/report/blocks.js';
 import { formatTime } from '../../src/analysis/report/numbers.js';
-import { geometricMean } from '../../src/base/geometric-mean.js';
-import { outcomesOf, type Row } from '../../src/results/model.js';
-import {
-  ALL_FAMILIES,
-  algorithmOf,
-  type Family,
-  familyOf,
-  isSortOfWords,
-  MAIN_FAMILIES,
-} from '../scoreboard/families.js';
-import { type Goal, furtherGoals } from './goals.js';
-import { CAP, capped, isIn, meanRatio, type Pair, pairUp, pairWithCuda } from './pairs.js';
+import type { Row } from '../../src/results/model.js';
+import { ALL_FAMILIES, type Family, familyOf, MAIN_FAMILIES } from '../scoreboard/families.js';
+import { CAP, capped, isIn, type Pair } from './pairs.js';
 import { PART_NAMES, type SavedParts } from './parts.js';
+import { scoreboardGoals } from './scoreboard-goals.js';
+import { ALL, COLUMNS, type Columns, type Line, MAIN, meanOf, scoreOf, slowdownsIn, VARIANTS } from './scores.js';
 import { conditions, distinct, goalBlocks, libraryBlocks, lossBlocks, RATIOS } from './tables.js';
-
-export const COLUMNS = ['cold', 'small', 'untuned'] as const;
-
-export type Columns = Record<(typeof COLUMNS)[number], Pair[]>;
-
-const GOALS = {
-  cold: { work: 'the ten main families, cold at the default size', target: 1.2, least: 1.08 },
-  small: { work: 'the ten main families, small inputs back to back', target: 1, least: 0.85 },
-  untuned: { work: 'the ten main families, untuned inputs', target: 1.1, least: 1 },
-};
-
-export const MAIN = 'these ten';
-export const ALL = 'all families';
-
-type Line = Family | typeof MAIN | typeof ALL;
-
-export const isMean = (line: Line): line is typeof MAIN | typeof ALL => line === MAIN || line === ALL;
-
-function meanOf(values: readonly (number | undefined)[]): number | undefined {
-  const known = values.filter((value) => value !== undefined);
-  return known.length > 0 ? geometricMean(known) : undefined;
-}
-
-/** Select has many more rows of some algorithms than of others, so there each algorithm counts once. */
-export function scoreOf(pairs: readonly Pair[], family: Line): number | undefined {
-  if (isMean(family))
-    return meanOf((family === ALL ? ALL_FAMILIES : MAIN_FAMILIES).map((name) => scoreOf(pairs, name)));
-  const own = pairs.filter(isIn(family));
-  const groupOf = ({ ours }: Pair): string => (family === 'select' ? algorithmOf(ours.meta) : '');
-  return meanOf(distinct(own.map(groupOf)).map((group) => meanRatio(own.filter((pair) => groupOf(pair) === group))));
-}
-
-export function columnsOf(saved: SavedParts): Columns {
-  const [cold = [], small = [], untuned = []] = COLUMNS.map((part) => {
-    return saved[part] ? pairWithCuda(saved[part]) : [];
-  });
-  return { cold, small, untuned };
-}
 
 function ratioCell(ratio: number | undefined): Span {
   if (ratio === undefined) return '';
@@ -93,19 +48,15 @@ function cappedBlocks(columns: Columns): Block[] {
   ];
 }
 
-/** A family's share of the copy ceiling, its CPU time, and its slowdown without the tuned tables and in Chrome. */
-export function besideCells(saved: SavedParts, family: Family): string[] {
-  const own = (saved.cold?.ours.specializations ?? []).filter(({ meta }) => familyOf(meta) === family);
+/** A line's slowdown in each of `VARIANTS`, its share of the copy ceiling, and its CPU time. */
+export function besideCells(saved: SavedParts, line: Line): string[] {
+  const own = (saved.cold?.ours.specializations ?? []).filter(({ meta }) => familyOf(meta) === line);
   const ofCopy = meanOf(own.map((row) => row.percent_of_copy || undefined));
   const hostTimes = own.flatMap(({ host_ns }) => host_ns ?? []);
-  const slowdowns = [saved.defaults, saved.chrome].map((part) => {
-    const pairs = pairUp(own, part?.ours.specializations ?? [], ({ id }) => id);
-    return scoreOf(pairs, family)?.toFixed(2) ?? '';
-  });
   return [
+    ...VARIANTS.map((part) => scoreOf(slowdownsIn(saved, part), line)?.toFixed(2) ?? ''),
     ofCopy === undefined ? '' : `${ofCopy.toFixed(0)}%`,
     hostTimes.length > 0 ? formatTime(median(hostTimes)) : '',
-    ...slowdowns,
   ];
 }
 
@@ -113,29 +64,13 @@ function besideBlocks(saved: SavedParts, { cold }: Columns): Block[] {
   if (!saved.cold?.ours.specializations.length) return [];
   return [
     heading('Beside the ratios, cold'),
-    paragraph('The last two are our time without the tuned tables, and in Chrome, over the time of the cold column.'),
-    table(
-      ['family', '>of the copy ceiling', '>CPU, a call', '>no tables', '>Chrome'],
-      familiesIn(cold).map((family) => [family, ...besideCells(saved, family)]),
+    paragraph(
+      "The first three are our time over that of the cold column: on a page's default device, without the tuned tables, and in Chrome.",
     ),
-  ];
-}
-
-function goalsOf(saved: SavedParts, columns: Columns): Goal[] {
-  const overall = COLUMNS.map((part): Goal => {
-    const outcomes = saved[part] ? outcomesOf(saved[part].ours) : [];
-    const allRows = outcomes.filter(({ meta }) => MAIN_FAMILIES.includes(familyOf(meta) as Family)).length;
-    // A mean that lacks a family is not the figure that the target is about.
-    const isWhole = MAIN_FAMILIES.every((family) => columns[part].some(isIn(family)));
-    const value = isWhole ? scoreOf(columns[part], MAIN) : undefined;
-    return { ...GOALS[part], value, unit: '×', rows: columns[part].filter(isIn(...MAIN_FAMILIES)).length, allRows };
-  });
-  const sort = columns.small.find(({ ours }) => isSortOfWords(ours.meta) && ours.items === 2 ** 20);
-  const work = 'sort of 2^20 u32 pairs, back to back';
-  return [
-    ...overall,
-    { work, value: sort?.ratio, unit: '×', rows: sort ? 1 : 0, allRows: 1, target: 1.1, least: 0.8 },
-    ...furtherGoals(columns.cold),
+    table(
+      ['family', '>page', '>no tables', '>Chrome', '>of the copy ceiling', '>CPU, a call'],
+      linesOf(cold).map((family) => [family, ...besideCells(saved, family)]),
+    ),
   ];
 }
 
@@ -145,15 +80,15 @@ export function scoreboardBlocks(saved: SavedParts, columns: Columns): Block[] {
       saved[part] ? conditions(saved[part], `${part}: `) : paragraph(`${part}: not measured.`),
     ),
     RATIOS,
-    heading('Against CUB'),
-    paragraph('Thrust stands in where CUB has no such algorithm, and PyTorch for the top-k of rows.'),
-    ratioTable(Object.entries(columns)),
+    paragraph('The peer is CUB. Thrust stands in where CUB has no such algorithm, and PyTorch for the top-k of rows.'),
     ...cappedBlocks(columns),
+    heading('With every row as it is'),
+    ratioTable(Object.entries(columns)),
     ...splitBlocks('Small inputs, by items', columns.small, ({ items }) => `2^${Math.log2(items)}`),
     ...splitBlocks('Untuned inputs, by kind', columns.untuned, ({ meta }) => String(meta.input).replace('_', ' ')),
     ...besideBlocks(saved, columns),
     ...COLUMNS.flatMap((part) => lossBlocks(columns[part], `${part}: `)),
     ...(saved.cold ? libraryBlocks(saved.cold.ours) : []),
-    ...goalBlocks(goalsOf(saved, columns)),
+    ...goalBlocks(scoreboardGoals(saved, columns)),
   ];
 }

@@ -54,8 +54,9 @@ function typeTable(pairs: readonly Pair[]): Block {
 function goalCells({ work, value, unit, target, least, rows, allRows }: Goal): Span[] {
   const show = (figure: number): string => `${figure.toFixed(unit === '%' ? 1 : 2)}${unit}`;
   const standing = (figure: number): Span => {
-    if (figure >= target) return toned('good', 'target met');
-    return figure >= least ? toned('warning', 'above the least') : toned('bad', 'below the least');
+    const meets = (mark: number): boolean => (least > target ? figure <= mark : figure >= mark);
+    if (meets(target)) return toned('good', 'target met');
+    return meets(least) ? toned('warning', 'least met') : toned('bad', 'least missed');
   };
   const measured = value === undefined ? ['', 'not measured'] : [show(value), standing(value)];
   return [work, `${rows} of ${allRows}`, show(target), show(least), ...measured];

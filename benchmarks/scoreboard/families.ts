@@ -41,6 +41,10 @@ export function algorithmOf({ algo, subalgo, value_type, sorted_needles, inplace
   return `${algo} ${subalgo ?? (value_type === 'empty' ? 'keys' : '')} ${sorted_needles ?? inplace ?? ''}`;
 }
 
+/** Keys with few different digits, which a device without subgroups finds hardest to rank. */
+export const isSortOfLowEntropy = ({ algo, entropy }: Meta): boolean =>
+  algo === 'device_radix_sort' && Number(entropy) < 100;
+
 /** The job that most users ask about. It has a target of its own, so the sample always has it. */
 export function isSortOfWords({ algo, key_type, value_type, entropy }: Meta): boolean {
   return algo === 'device_radix_sort' && key_type === 'u32' && value_type === 'u32' && entropy === 100;

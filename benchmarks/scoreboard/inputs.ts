@@ -1,6 +1,7 @@
 // The inputs that the scoreboard gives the built-in benchmarks besides their own.
 import type { Benchmark, Meta, State } from 'primbench';
 import { type BuiltIn, type Point, withSize } from './built-ins.js';
+import { isSortOfLowEntropy } from './families.js';
 import { sampleOf } from './sample.js';
 
 const SMALL_ITEMS = [2 ** 12, 2 ** 16, 2 ** 20];
@@ -37,7 +38,10 @@ function vary({ make, defaultSize }: BuiltIn, { axes, meta = {} }: Variation = {
   };
 }
 
-export const usualInputs = (rows: readonly BuiltIn[]): Benchmark[] => sampleOf(rows).map((row) => vary(row));
+export function usualInputs(rows: readonly BuiltIn[]): Benchmark[] {
+  const always = rows.filter(({ make }) => isSortOfLowEntropy(make().meta()));
+  return [...new Set([...sampleOf(rows), ...always])].map((row) => vary(row));
+}
 
 /** More bins, segments or results than items, or items of a kibibyte, make no small job. Rows must divide the items. */
 function isSmall({ point, width }: BuiltIn): boolean {

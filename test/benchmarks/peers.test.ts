@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { goalBlocks } from '../../benchmarks/peers/tables.js';
-import { scratchFolder } from '../support/cli.js';
+import { primbench, scratchFolder } from '../support/cli.js';
 import { cubFile, inProject, peers, save, tableOf } from '../support/peers.js';
 import { failed, row } from '../support/results.js';
 
@@ -62,11 +62,33 @@ describe('the comparison with the peers', () => {
 
   test.each([
     [3, 'target met'],
-    [2, 'above the least'],
-    [1.99, 'below the least'],
+    [2, 'least met'],
+    [1.99, 'least missed'],
   ])('says of %d, with a target of 3 and a least figure of 2: %s', (value, standing) => {
     const blocks = goalBlocks([{ work: 'any', value, unit: '×', target: 3, least: 2, rows: 1, allRows: 1 }]);
     expect(JSON.stringify(blocks)).toContain(standing);
+  });
+
+  test.each([
+    [1.1, 'target met'],
+    [1.15, 'least met'],
+    [1.19, 'least missed'],
+  ])('says of the slowdown %d, with a target of 1.1 and a least figure of 1.18: %s', (value, standing) => {
+    const blocks = goalBlocks([{ work: 'any', value, unit: '×', target: 1.1, least: 1.18, rows: 1, allRows: 1 }]);
+    expect(JSON.stringify(blocks)).toContain(standing);
+  });
+
+  test('measures on a software adapter only when asked, and leaves the saved results alone', async ({ skip }) => {
+    const adapters = JSON.parse((await primbench(['devices', '--json'])).stdout);
+    skip(
+      adapters.some(({ is_software }) => !is_software),
+      'This machine has a GPU.',
+    );
+    const cwd = saved([row(select('i8'))]);
+    const before = readFileSync(join(cwd, 'primbench.json'), 'utf8');
+    const { stderr, exitCode } = await peers(cwd, '--cub', './missing');
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining('Add --software')]);
+    expect(readFileSync(join(cwd, 'primbench.json'), 'utf8')).toBe(before);
   });
 
   test.each([
@@ -91,7 +113,7 @@ describe('the comparison with the peers', () => {
     const cwd = scratchFolder();
     const id = 'fill/aligned: yes, elements: 65536, type: i32';
     standIn(cwd, 'cub', cubFile([[fill(65536), 5000]], 65536));
-    const programs = ['--cub', './cub', '--luma', inProject('examples/clear.bench.ts')];
+    const programs = ['--software', '--cub', './cub', '--luma', inProject('examples/clear.bench.ts')];
     const flags = ['--quick', '--filter', 'yes, elements: 65536, type: i32', '--size=1MiB', '--seed', '7'];
     const { stdout, stderr, exitCode } = await peers(cwd, ...flags, ...programs);
     expect(exitCode, stderr).toBe(0);
@@ -115,7 +137,15 @@ describe('the comparison with the peers', () => {
       value_type: 'u32',
     };
     standIn(cwd, 'python', cubFile([[meta, 5000]], 1024));
-    const programs = ['--cub', './missing', '--torch', './python', '--luma', inProject('examples/clear.bench.ts')];
+    const programs = [
+      '--software',
+      '--cub',
+      './missing',
+      '--torch',
+      './python',
+      '--luma',
+      inProject('examples/clear.bench.ts'),
+    ];
     const { stdout, stderr, exitCode } = await peers(
       cwd,
       '--quick',

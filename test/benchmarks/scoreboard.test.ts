@@ -82,6 +82,7 @@ describe('the scoreboard', () => {
       [{ algo: 'device_scan', input: 'larger' }, 2],
       [{ algo: 'device_scan', input: 'none_kept' }, 0.125],
     ]);
+    save(join(cwd, 'page'), [row({ algo: 'device_scan' }, 1750)]);
     save(join(cwd, 'defaults'), [row({ algo: 'device_scan' }, 1500)]);
     save(
       join(cwd, 'chrome'),
@@ -96,29 +97,36 @@ describe('the scoreboard', () => {
     const cwd = saveAll();
     const { stdout, stderr, exitCode } = await peers(cwd, '--scoreboard', '--saved', '--chart', 'out.svg');
     expect(exitCode, stderr).toBe(0);
-    expect(tableOf(stdout, 'Against CUB')).toEqual(
+    expect(tableOf(stdout, 'With every row as it is')).toEqual(
       expect.arrayContaining([
         ['select', '4.00'],
-        ['scan', '1.00', '0.50'],
+        ['scan', '0.50', '1.00'],
         ['sort', '1.00', '0.90'],
         ['gather and scatter', '1.00'],
-        ['these ten', (4 ** 0.1).toFixed(2), '0.90', '0.50'],
-        ['all families', (4 ** (1 / 11)).toFixed(2), '0.90', '0.50'],
+        ['these ten', '0.50', (4 ** 0.1).toFixed(2), '0.90'],
+        ['all families', '0.50', (4 ** (1 / 11)).toFixed(2), '0.90'],
       ]),
     );
     expect(tableOf(stdout, 'With no row counted above 2')).toContainEqual([
       'these ten',
+      '0.50',
       (2 ** 0.1).toFixed(2),
       '0.90',
-      '0.50',
     ]);
     expect(tableOf(stdout, 'Untuned inputs, by kind')).toContainEqual(['scan', '2.00', '0.13']);
-    expect(tableOf(stdout, 'Beside the ratios, cold')).toContainEqual(['scan', '80%', '25.00 µs', '1.50', '1.25']);
+    expect(tableOf(stdout, 'Beside the ratios, cold')).toContainEqual([
+      'scan',
+      '1.75',
+      '1.50',
+      '1.25',
+      '80%',
+      '25.00 µs',
+    ]);
     expect(
       tableOf(stdout, 'Targets')
         .slice(1)
         .map((cells) => cells[4]),
-    ).toEqual(['1.15×', 'not measured', 'not measured', '0.90×', '1.00×']);
+    ).toEqual(['not measured', '1.15×', 'not measured', 'not measured', '1.00×', '0.90×', '0.13×', '1.00×']);
     expect(readFileSync(join(cwd, 'out.svg'), 'utf8').match(/<circle/g)).toHaveLength(17);
   });
 
@@ -135,7 +143,7 @@ describe('the scoreboard', () => {
     writeFileSync(join(cwd, 'cub.json'), cubFile(ratios.map(([meta, ratio]) => [meta, 1000 * ratio])));
     writeFileSync(join(cwd, 'torch.json'), cubFile([[ofRows, 3000]]));
     const { stdout } = await peers(cwd, '--scoreboard', '--saved');
-    expect(tableOf(stdout, 'Against CUB').slice(-5)).toEqual([
+    expect(tableOf(stdout, 'With every row as it is').slice(-5)).toEqual([
       ['these ten'],
       ['bounds', (6 ** (1 / 3)).toFixed(2)],
       ['top-k', '0.80'],
@@ -147,9 +155,9 @@ describe('the scoreboard', () => {
         .slice(-4)
         .map((cells) => cells.slice(4)),
     ).toEqual([
-      ['1.00×', 'above the least'],
+      ['1.00×', 'least met'],
       ['1.50×', 'target met'],
-      ['0.80×', 'above the least'],
+      ['0.80×', 'least met'],
       ['2.00×', 'target met'],
     ]);
   });
@@ -157,7 +165,7 @@ describe('the scoreboard', () => {
   test('takes the mean of hundreds of rows', async () => {
     const rows = Array.from({ length: 400 }, (_, at) => [select('flag', `t${at}`), 9]);
     const { stdout } = await peers(savePart(scratchFolder(), rows), '--scoreboard', '--saved');
-    expect(tableOf(stdout, 'Against CUB')).toContainEqual(['select', '9.00']);
+    expect(tableOf(stdout, 'With every row as it is')).toContainEqual(['select', '9.00']);
     expect(tableOf(stdout, 'Beside the ratios, cold')).toContainEqual(['select', '80%', '25.00 µs']);
   });
 
@@ -170,7 +178,7 @@ describe('the scoreboard', () => {
   });
 
   test.each([
-    [['--parts', 'cold,tiny'], '--parts takes some of cold,small,untuned,defaults,chrome, not "tiny"'],
+    [['--parts', 'cold,tiny'], '--parts takes some of cold,small,untuned,defaults,page,chrome, not "tiny"'],
     [['--parts', 'cold', '--saved'], 'takes no --parts'],
     [['--scoreboard', '--saved'], 'has no results'],
   ])('refuses %j', async (args, message) => {
