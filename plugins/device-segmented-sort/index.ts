@@ -53,7 +53,7 @@ const cases = rows([i32], EMPTY, 3e4, 3e7)
   );
 
 const tuning: Tuning = {
-  ranges: { bs: [128, 256, 384, 512], ipt: [3, 5, 7, 9, 11, 15], ways: [2, 4], wgs: [128, 512, 2048] },
+  ranges: { bs: [64, 128, 256, 384, 512], ipt: [3, 5, 7, 9, 11, 15], wgs: [132, 264, 396, 792] },
   sharesSetUp: true,
   allow: ({ bs = 0 }, limits) => fitsThreads(bs, limits),
 };

@@ -27,7 +27,7 @@ const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly n
   [/^(select|partition|unique)/, { bs, ipt: [1, 2, 4, 6, 8, 12, 16], wif: [8, 32], swt: [2, 5], lb, hold: [0, 1] }],
   [/ByKey|^runLength/, { ...TILES, lb, rpt: [1, 3, 7] }],
   [/Scan/, { ...TILES, lb, hold: [0, 1] }],
-  [/^segmentedSort/, { bs, ipt, ways: [2, 4], wgs: [3, 512] }],
+  [/^segmentedSort/, { bs, ipt, wgs: [3, 512] }],
   [/^segmented/, { ...TILES, wgs: [7, 4096], ppl: [4, 32] }],
   [/^(reduce|arg)/, { ...TILES, wgs: [1, 30, 128, 4096] }],
   [/Bound/, { bs, ipt: [1, 2, 3], wgs: [1, 30], top: [0, 2, 5], node: [1, 2, 3], leaf: [0, 1, 3], nps: [1, 4] }],

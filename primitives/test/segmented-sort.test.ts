@@ -10,7 +10,7 @@ import {
 } from '@primbench/primitives';
 import { HostVector, i128, i16, i32, i64, i8, segmentedSort, segmentedSortPairs } from '@primbench/primitives';
 import { transformIterator, u16, u32, u64, u8, Workspace, zipIterator } from '@primbench/primitives';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { callsOn, plainDevice } from './support/devices.js';
 import { kibibyte, padded, randomVector, seeded, sixBytes, someOf, threeBytes } from './support/elements.js';
 import { testDevice } from './support/gpu.js';
@@ -20,7 +20,7 @@ const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 const ends = (items) => [items.begin(), items.end()];
 // Few workgroups, so that each has many pieces.
-const small = { bs: 32, ipt: 3, wgs: 2, spread: 7 };
+const small = { bs: 32, ipt: 3, wgs: 2 };
 const PIECE = 93;
 
 function offsetsOf(lengths, start = 0) {
@@ -41,29 +41,25 @@ function expectSegments(on, [keyType, valueType], offsets, random, { length = of
   return expectSort(on, repeatingKeys(keyType, length, random), values, random, { offsets, ...settings });
 }
 
-describe.each([2, 4])('with merges of %i runs', (ways) => {
-  const config = { ...small, ways };
+test('any mix of lengths is sorted, in place or not, and the items outside are copied', async () => {
+  const [random, workspace] = [seeded(4), new Workspace()];
+  for (let round = 0; round < 40; round++) {
+    const offsets = offsetsOf(mixedLengths(random(40), 3000, random), random(3) * random(150));
+    const settings = {
+      config: small,
+      workspace,
+      inPlace: round % 2 === 0,
+      length: offsets.at(-1) + random(3) * random(150),
+    };
+    await expectSegments(device, [i32, u32], offsets, random, settings);
+  }
+});
 
-  test('any mix of lengths is sorted, in place or not, and the items outside are copied', async () => {
-    const [random, workspace] = [seeded(ways), new Workspace()];
-    for (let round = 0; round < 40; round++) {
-      const offsets = offsetsOf(mixedLengths(random(40), 3000, random), random(3) * random(150));
-      const settings = {
-        config,
-        workspace,
-        inPlace: round % 2 === 0,
-        length: offsets.at(-1) + random(3) * random(150),
-      };
-      await expectSegments(device, [i32, u32], offsets, random, settings);
-    }
-  });
-
-  test('one segment of any length is sorted, with a workspace that the call before has used', async () => {
-    const [random, workspace] = [seeded(5), new Workspace()];
-    for (const length of [PIECE + 1, 1, PIECE, 2 * PIECE, 0, 16 * PIECE + 1, 5, 9001, 2 * PIECE + 1]) {
-      await expectSegments(device, [i32, u32], [0, length], random, { config, workspace, length });
-    }
-  });
+test('one segment of any length is sorted, with a workspace that the call before has used', async () => {
+  const [random, workspace] = [seeded(5), new Workspace()];
+  for (const length of [PIECE + 1, 1, PIECE, 2 * PIECE, 0, 16 * PIECE + 1, 5, 9001, 2 * PIECE + 1]) {
+    await expectSegments(device, [i32, u32], [0, length], random, { config: small, workspace, length });
+  }
 });
 
 test('thousands of empty segments and of single items may lie between long ones', async () => {
@@ -77,6 +73,15 @@ test('the usual parameters sort short segments and very long ones in one call', 
   await expectSegments(device, [f32, u32], offsetsOf(lengths), random, { descending: true });
 });
 
+test('the two zeros tie and keep their signs, in a piece and in a merge', async () => {
+  const random = seeded(13);
+  const keys = new HostVector(
+    f32,
+    Array.from({ length: 900 }, () => [0, -0, 1e-45, -1e-45, NaN, -Infinity][random(6)]),
+  );
+  await expectSort(device, keys, undefined, random, { offsets: [0, 50, 900], config: small });
+});
+
 const TYPES = [
   [u8],
   [i8, u8],
@@ -84,7 +89,6 @@ const TYPES = [
   [half],
   [half, u16],
   [u32, i8],
-  [f32],
   [f32, threeBytes],
   [i32, sixBytes],
   [u64],
@@ -95,7 +99,7 @@ const TYPES = [
   [u16, kibibyte],
 ];
 
-test.each(someOf(TYPES, 4, 8).map((types) => [types.map(({ name }) => name).join(' with '), types]))(
+test.each(someOf(TYPES, 3, 8).map((types) => [types.map(({ name }) => name).join(' with '), types]))(
   'segments of %s keep every bit',
   async (name, types) => {
     const random = seeded(name.length);
@@ -185,7 +189,7 @@ test('bad arguments are refused', () => {
   expect(sorting(ends(keys), [offsets.begin(), offsets.begin()], keys.begin())).toThrow('There are no offsets');
   expect(sorting(ends(keys), [beyond, beyond.plus(2)], keys.begin())).toThrow('offset 0 is 9');
   expect(sorting(ends(keys), ends(keys), keys.begin())).toThrow('overlaps an input');
-  expect(sorting(ends(keys), ends(offsets), keys.begin(), { config: { ways: 3 } })).toThrow('ways is 2 or 4');
+  expect(sorting(ends(keys), ends(offsets), keys.begin(), { config: { ipt: 33 } })).toThrow('ipt is from 1 to 32');
   const host = new HostVector(u32, 2);
   expect(sorting(ends(host), ends(new HostVector(u32, 1)), host.begin())).toThrow('runs on the device');
 });

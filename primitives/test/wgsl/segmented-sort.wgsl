@@ -1,6 +1,6 @@
 // Kernel 1: segmented sort: pieces
 
-struct pb_Parameters { written_from: u32, written_end: u32, p2: u32, p3: u32, segments: u32, window: u32, stride: u32, probes: u32, room: u32, p9: u32, p10: u32, p11: u32, p12: u32, count: u32 }
+struct pb_Parameters { written_from: u32, written_end: u32, p2: u32, p3: u32, segments: u32, window: u32, stride: u32, room: u32, p8: u32, p9: u32, p10: u32, p11: u32, count: u32 }
 var<immediate> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read_write> list: array<atomic<u32>>;
 @group(0) @binding(1) var<storage, read> pb_chunk1: array<u32>;
@@ -9,8 +9,8 @@ var<immediate> parameters: pb_Parameters;
 @group(0) @binding(4) var<storage, read> pb_chunk4: array<u32>;
 fn pb_span2_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
 fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
-fn pb_span9_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
-fn pb_span10_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk4[min(index, arrayLength(&pb_chunk4) - 1u)]; }
+fn pb_span8_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
+fn pb_span9_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk4[min(index, arrayLength(&pb_chunk4) - 1u)]; }
 
 
 // Without the bit below the highest, no rounding reaches the next exponent.
@@ -72,9 +72,9 @@ fn begin_of(segment: u32, count: u32) -> u32 {
 // The last segment whose first seat is not after `seat`.
 fn segment_at(seat: u32, count: u32) -> u32 {
   var low = 0u;
-  for (var stride = parameters.stride; stride > 0u; stride /= parameters.probes) {
+  for (var stride = parameters.stride; stride > 0u; stride /= THREADS) {
     let segment = low + thread * stride;
-    if (thread < parameters.probes && segment <= parameters.segments + 1u) {
+    if (segment <= parameters.segments + 1u) {
       atomicMax(&found_segment, select(0u, segment, begin_of(segment, count) / ITEMS + segment <= seat));
     }
     workgroupBarrier();
@@ -227,7 +227,7 @@ const ENTRY = 3u;
 
 fn merges_for(length: u32) -> u32 {
   let more_pieces = (max(length, 1u) - 1u) / PIECE;
-  return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
+  return select(pb_highest_bit(more_pieces) / 2u + 1u, 0u, more_pieces == 0u);
 }
 
 // Whether any of these positions lies in the chunk that the dispatch writes.
@@ -243,13 +243,11 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
     
-    
     loaded[k] = slot_at(place + shift);
   }
 { const k = 1u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    
     
     loaded[k] = slot_at(place + shift);
   }
@@ -257,13 +255,11 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
     
-    
     loaded[k] = slot_at(place + shift);
   }
 { const k = 3u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    
     
     loaded[k] = slot_at(place + shift);
   }
@@ -271,13 +267,11 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
     
-    
     loaded[k] = slot_at(place + shift);
   }
 { const k = 5u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    
     
     loaded[k] = slot_at(place + shift);
   }
@@ -285,13 +279,11 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
     
-    
     loaded[k] = slot_at(place + shift);
   }
 { const k = 7u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    
     
     loaded[k] = slot_at(place + shift);
   }
@@ -299,13 +291,11 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
     
-    
     loaded[k] = slot_at(place + shift);
   }
 { const k = 9u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    
     
     loaded[k] = slot_at(place + shift);
   }
@@ -313,13 +303,11 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
     
-    
     loaded[k] = slot_at(place + shift);
   }
 { const k = 11u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    
     
     loaded[k] = slot_at(place + shift);
   }
@@ -327,6 +315,17 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
     
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 13u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 14u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
     
     loaded[k] = slot_at(place + shift);
   }
@@ -367,6 +366,12 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
     slots[k * THREADS + thread] = loaded[k];
   }
 { const k = 12u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 13u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 14u;
     slots[k * THREADS + thread] = loaded[k];
   }
   workgroupBarrier();
@@ -419,6 +424,12 @@ fn spare_write(position: u32, first: u32, end: u32) {
 { const k = 12u;
       sorted[k] = slots[k * THREADS + thread];
     }
+{ const k = 13u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 14u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
     { const k = 0u;
       if (k * THREADS + thread - least < count) {
         spare_store(sorted[k], origin + k * THREADS + thread);
@@ -484,20 +495,29 @@ fn spare_write(position: u32, first: u32, end: u32) {
         spare_store(sorted[k], origin + k * THREADS + thread);
       }
     }
+{ const k = 13u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 14u;
+      if (k * THREADS + thread - least < count) {
+        spare_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
   }
 }
 
 fn offset_at(index: u32) -> u32 {
-  let v0 = bitcast<u32>(pb_span10_load4((parameters.p10 * 1u) + index * 1u + 0u));
+  let v0 = bitcast<u32>(pb_span9_load4((parameters.p9 * 1u) + index * 1u + 0u));
   let limit = pb_u32_to_wide(v0);
-  let start = vec4u(parameters.p11, parameters.p12, 0u, 0u);
+  let start = vec4u(parameters.p10, parameters.p11, 0u, 0u);
   if (pb_u32_less(v0, u32()) || pb_wide_less(limit, start)) { return 0u; }
   let left = pb_wide_add(limit, pb_wide_negate(start));
   return select(min(left.x, parameters.count), parameters.count, any(left.yzw != vec3u()));
 }
 fn count_items() -> u32 { return parameters.count; }
-const ITEMS = 13u;
-const WAY_BITS = 2u;
+const ITEMS = 15u;
 // Stable merges and sorts of the slots in a workgroup's memory. All threads call them together, after a barrier, and
 // they end with one. Whatever `slot_precedes` says, the slots only change places.
 
@@ -574,6 +594,16 @@ fn put_slots(own: array<array<u32, 1>, ITEMS>, first: u32, end: u32) {
     }
   }
 { const k = 12u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 13u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 14u;
     if (k < count) {
       slots[min(first, THREADS * ITEMS) + k] = own[k];
     }
@@ -725,6 +755,26 @@ fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
       of_a = either(next, of_a, takes_b);
       of_b = either(of_b, next, takes_b);
     }
+{ const k = 13u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 14u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
     if (first + ITEMS < end && a != path_starts[thread + 1u]) {
       atomicStore(&paths_differ, 1u);
     }
@@ -777,6 +827,12 @@ fn sort_slots(begin: u32, end: u32, member: u32, longest: u32) {
 { const k = 12u;
     own[k] = slots[first + k];
   }
+{ const k = 13u;
+    own[k] = slots[first + k];
+  }
+{ const k = 14u;
+    own[k] = slots[first + k];
+  }
   for (var sweep = 0u; sweep < ITEMS; sweep += 2u) {
     { const parity = 0u;
       { const k = 0u;
@@ -827,6 +883,14 @@ fn sort_slots(begin: u32, end: u32, member: u32, longest: u32) {
         own[after] = either(own[after], own[at], swaps);
         own[at] = lesser;
       }
+{ const k = 6u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
     }
 { const parity = 1u;
       { const k = 0u;
@@ -870,6 +934,14 @@ fn sort_slots(begin: u32, end: u32, member: u32, longest: u32) {
         own[at] = lesser;
       }
 { const k = 5u;
+        const at = 2u * k + parity;
+        const after = min(at + 1u, ITEMS - 1u);
+        let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
+        let lesser = either(own[at], own[after], swaps);
+        own[after] = either(own[after], own[at], swaps);
+        own[at] = lesser;
+      }
+{ const k = 6u;
         const at = 2u * k + parity;
         const after = min(at + 1u, ITEMS - 1u);
         let swaps = slot_precedes((at < after) & (first + after < end), own[after], own[at]);
@@ -938,6 +1010,12 @@ fn output_write(position: u32, first: u32, end: u32) {
 { const k = 12u;
       sorted[k] = slots[k * THREADS + thread];
     }
+{ const k = 13u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 14u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
     { const k = 0u;
       if (k * THREADS + thread - least < count) {
         output_store(sorted[k], origin + k * THREADS + thread);
@@ -1003,13 +1081,23 @@ fn output_write(position: u32, first: u32, end: u32) {
         output_store(sorted[k], origin + k * THREADS + thread);
       }
     }
+{ const k = 13u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 14u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
   }
 }
 
 fn spare_store(slot: array<u32, 1>, position: u32) {
   if ((1u & 1u) != 0u) {
     var value = u32(slot[0]);
-    pb_span9_store4((parameters.p9 * 1u) + position * 1u + 0u, value);
+    pb_span8_store4((parameters.p8 * 1u) + position * 1u + 0u, value);
   }
 }
 const LEVELS = 8u;
@@ -1081,7 +1169,7 @@ fn pb_highest_bit(word: u32) -> u32 {
 
 
 fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
-// Merges the sorted runs of the long segments, WAYS into one. A segment that needs m merges takes part in the last m
+// Merges the sorted runs of the long segments, four into one. A segment that needs m merges takes part in the last m
 // dispatches. So all move in one direction, and end in the output.
 
 // Where the items of one piece of the output begin and end in each run.
@@ -1093,6 +1181,10 @@ struct Share {
 
 var<workgroup> shared_share: Share;
 var<workgroup> shared_pieces: u32;
+
+fn keys_precedes(a: u32, b: u32) -> bool {
+  return slot_precedes(true, key_at(a), key_at(b));
+}
 
 fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
   var next = begins;
@@ -1122,13 +1214,17 @@ fn search(entry: u32, finds_end: bool) -> Share {
   let merges = merges_for(segment.y - segment.x);
   var found = vec4u();
   if (merges > parameters.later && is_written(position, PIECE)) {
-    let run = PIECE << (WAY_BITS * (merges - 1u - parameters.later));
-    let begin = segment.x + (position - segment.x) / run / WAYS * WAYS * run;
-    let ends = begin + min(min(vec4u(1u, 2u, 3u, 4u), vec4u(WAYS)) * run, vec4u(segment.y - begin));
+    let run = PIECE << (2u * (merges - 1u - parameters.later));
+    let begin = segment.x + (position - segment.x) / run / 4u * 4u * run;
+    let ends = begin + min(vec4u(1u, 2u, 3u, 4u) * run, vec4u(segment.y - begin));
     let sought = position + select(0u, PIECE, finds_end);
     found = ends;
     if (sought < ends.w) {
-      {
+      // Two runs take half the steps.
+      if (ends.y == ends.w) {
+        found.x = keys_path(begin, ends.x, ends.y, sought);
+        found.y = ends.x + sought - found.x;
+      } else {
         found = split_four(vec4u(begin, ends.xyz), ends, sought);
       }
     }
@@ -1143,17 +1239,12 @@ fn merge_share(share: Share) {
   if (count > 0u && all(counts <= vec4u(PIECE))) {
     let starts = vec4u(0u, counts.x, counts.x + counts.y, count - counts.w);
     load_slots(share.begins, starts, count);
-    {
-      let early = (starts.z + ITEMS - 1u) / ITEMS;
-      var plan = select(
-        vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS),
-        vec4u(starts.xyz, thread * ITEMS),
-        thread < early,
-      );
-      for (var level = 0u; level < 2u; level++) {
-        merge_slots(plan.x, plan.y, plan.z, plan.w);
-        plan = vec4u(0u, starts.z, count, thread * ITEMS);
-      }
+    let early = (starts.z + ITEMS - 1u) / ITEMS;
+    let late = vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS);
+    var plan = select(late, vec4u(starts.xyz, thread * ITEMS), thread < early);
+    for (var level = 0u; level < 2u; level++) {
+      merge_slots(plan.x, plan.y, plan.z, plan.w);
+      plan = vec4u(0u, starts.z, count, thread * ITEMS);
     }
     output_write(share.position, 0u, count);
   }
@@ -1196,7 +1287,6 @@ fn work(workgroup: u32) {
   }
 }
 
-const WAYS = 4u;
 // What both kernels share. A segment of more than PIECE items is long, and is sorted in pieces that are then merged.
 
 // A merge of four runs needs a spare thread.
@@ -1211,7 +1301,7 @@ const ENTRY = 3u;
 
 fn merges_for(length: u32) -> u32 {
   let more_pieces = (max(length, 1u) - 1u) / PIECE;
-  return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
+  return select(pb_highest_bit(more_pieces) / 2u + 1u, 0u, more_pieces == 0u);
 }
 
 // Whether any of these positions lies in the chunk that the dispatch writes.
@@ -1226,10 +1316,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
   { const k = 0u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1237,10 +1325,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 1u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1248,10 +1334,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 2u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1259,10 +1343,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 3u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1270,10 +1352,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 4u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1281,10 +1361,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 5u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1292,10 +1370,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 6u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1303,10 +1379,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 7u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1314,10 +1388,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 8u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1325,10 +1397,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 9u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1336,10 +1406,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 10u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1347,10 +1415,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 11u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1358,10 +1424,26 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 12u;
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
-    if (RANGES > 2u) {
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 13u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (MERGES) {
+      shift = select(shift, shifts.y, place >= starts.y);
+      shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+    }
+    loaded[k] = slot_at(place + shift);
+  }
+{ const k = 14u;
+    let place = min(k * THREADS + thread, count - 1u);
+    var shift = shifts.x;
+    if (MERGES) {
+      shift = select(shift, shifts.y, place >= starts.y);
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);
@@ -1405,12 +1487,37 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 { const k = 12u;
     slots[k * THREADS + thread] = loaded[k];
   }
+{ const k = 13u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
+{ const k = 14u;
+    slots[k * THREADS + thread] = loaded[k];
+  }
   workgroupBarrier();
 }
 
-const ITEMS = 13u;
-const RANGES = 4u;
-const WAY_BITS = 2u;
+// The merge path of two sorted runs: one from `begin` to `middle`, and one from there to `end`. Of equal items, those of
+// the first run come first. `keys_precedes(a, b)` compares the items at two indices.
+
+// The index of the first run's next item, once the merge has filled the places from `begin` up to `position`. The
+// second run's is `middle + position` less that. Both lie in their runs or at their ends, whatever the comparison says.
+fn keys_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
+  var low = position - min(position - begin, end - middle);
+  var high = min(position, middle);
+  for (var halving = 0u; halving < 32u; halving++) {
+    if (low >= high) {
+      break;
+    }
+    let a = (low + high) / 2u;
+    let is_late = keys_precedes(middle + position - 1u - a, a);
+    high = select(high, a, is_late);
+    low = select(a + 1u, low, is_late);
+  }
+  return low;
+}
+
+const ITEMS = 15u;
+const MERGES = true;
 // Stable merges and sorts of the slots in a workgroup's memory. All threads call them together, after a barrier, and
 // they end with one. Whatever `slot_precedes` says, the slots only change places.
 
@@ -1487,6 +1594,16 @@ fn put_slots(own: array<array<u32, 1>, ITEMS>, first: u32, end: u32) {
     }
   }
 { const k = 12u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 13u;
+    if (k < count) {
+      slots[min(first, THREADS * ITEMS) + k] = own[k];
+    }
+  }
+{ const k = 14u;
     if (k < count) {
       slots[min(first, THREADS * ITEMS) + k] = own[k];
     }
@@ -1638,6 +1755,26 @@ fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
       of_a = either(next, of_a, takes_b);
       of_b = either(of_b, next, takes_b);
     }
+{ const k = 13u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
+{ const k = 14u;
+      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      merged[k] = either(of_a, of_b, takes_b);
+      let at = select(a, b, takes_b) + 1u;
+      let next = slots[at];
+      a = select(at, a, takes_b);
+      b = select(b, at, takes_b);
+      of_a = either(next, of_a, takes_b);
+      of_b = either(of_b, next, takes_b);
+    }
     if (first + ITEMS < end && a != path_starts[thread + 1u]) {
       atomicStore(&paths_differ, 1u);
     }
@@ -1693,6 +1830,12 @@ fn output_write(position: u32, first: u32, end: u32) {
 { const k = 12u;
       sorted[k] = slots[k * THREADS + thread];
     }
+{ const k = 13u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
+{ const k = 14u;
+      sorted[k] = slots[k * THREADS + thread];
+    }
     { const k = 0u;
       if (k * THREADS + thread - least < count) {
         output_store(sorted[k], origin + k * THREADS + thread);
@@ -1754,6 +1897,16 @@ fn output_write(position: u32, first: u32, end: u32) {
       }
     }
 { const k = 12u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 13u;
+      if (k * THREADS + thread - least < count) {
+        output_store(sorted[k], origin + k * THREADS + thread);
+      }
+    }
+{ const k = 14u;
       if (k * THREADS + thread - least < count) {
         output_store(sorted[k], origin + k * THREADS + thread);
       }

@@ -6,46 +6,55 @@ export type SegmentedSortConfig = {
   /** Threads in a workgroup, and items for each. */
   bs: number;
   ipt: number;
-  /** The runs of a long segment that a pass merges into one: 2 or 4. */
-  ways: number;
-  /** The most workgroups that share such a pass. */
+  /** The most workgroups that share a merge. It is quickest where all of them run at once. */
   wgs: number;
-  /** The offsets that a workgroup tries at once as it looks for its first segment. */
-  probes: number;
-  /** The most workgroups that share the pieces. */
-  spread: number;
   /** No kernel here uses subgroups, so this changes nothing. */
   subgroups: number;
 };
 
+interface Sizes {
+  readonly count: number;
+  readonly segments: number;
+}
+
 /** The items of the longest segment that needs no merge. */
-export const pieceOf = ({ bs, ipt }: SegmentedSortConfig): number => (bs - 1) * ipt;
+export const pieceOf = ({ bs, ipt }: Pick<SegmentedSortConfig, 'bs' | 'ipt'>): number => (bs - 1) * ipt;
+
+/** Pieces differ in cost, so more workgroups share them than run at once. */
+const WAVES = 4;
 
 /** Shares out the seats of pieces.wgsl. A window is a whole number of batches, if the segments have about the mean length. */
 export function windowsOf(
   { mostWorkgroups }: Traits,
-  { bs, ipt, spread }: SegmentedSortConfig,
-  count: number,
-  segments: number,
+  { bs, ipt, wgs }: SegmentedSortConfig,
+  { count, segments }: Sizes,
 ): { window: number; workgroups: number } {
   const seats = Math.floor(count / ipt) + segments + 2;
   const each = seats / Math.max(1, segments);
   const batch = Math.floor(each > bs ? bs - 1 : Math.max(bs - 1 - 1.25 * each, 0.75 * each));
-  const window = batch * Math.ceil(seats / batch / Math.min(spread, mostWorkgroups));
+  const window = batch * Math.ceil(seats / batch / Math.min(WAVES * wgs, mostWorkgroups));
   return { window, workgroups: Math.ceil(seats / window) };
 }
 
 function flaw(config: SegmentedSortConfig): string | undefined {
-  const { ipt, ways, wgs } = config;
-  if (ipt < 1 || ipt > 32) return 'ipt is from 1 to 32';
-  if (ways !== 2 && ways !== 4) return 'ways is 2 or 4';
-  return Math.min(wgs, config.spread) < 1 ? 'wgs and spread are at least 1' : workgroupFlaw(config);
+  if (config.ipt < 1 || config.ipt > 32) return 'ipt is from 1 to 32';
+  return config.wgs < 1 ? 'wgs is at least 1' : workgroupFlaw(config);
 }
 
-export function segmentedSortConfig(traits: Traits, words: number, given?: Config): SegmentedSortConfig {
-  const ipt = traits.anyLength ? 3 : ([13, 7, 5][words - 1] ?? 3);
-  const usual = { bs: traits.usualThreads, ipt, ways: 4, wgs: 396, probes: 64, spread: 1584, subgroups: 0 };
-  const excess = ({ bs, ipt: items }: SegmentedSortConfig): string | undefined =>
-    workgroupExcess(traits, { bs, subgroups: 0 }, slotTileBytes({ threads: bs, items, words }) + 128);
-  return chooseConfig({ algorithm: 'segmented sort', usual, yields: 'ipt', flaw, excess }, given);
+/** Up to this many, a workgroup of twice the threads for each segment is quicker than a merge. */
+const FEW_SEGMENTS = 512;
+
+/** `words` are those of a slot. A tile then has just under 16 KiB, which all devices allow, and an H100 runs 396 at once. */
+export function segmentedSortConfig(traits: Traits, words: number, sizes: Sizes, given?: Config): SegmentedSortConfig {
+  const bs = Math.min(traits.usualThreads, words > 3 ? 128 : 256);
+  const ipt = traits.anyLength ? 3 : ([15, 7, 5, 7][words - 1] ?? 5);
+  const usual = { bs, ipt, wgs: 396, subgroups: 0 };
+  const wide = { bs: 512, ipt: words > 2 ? 5 : 9, wgs: 132 };
+  // Most segments are at most a quarter longer than the mean.
+  const longest = (1.25 * sizes.count) / sizes.segments;
+  const suitsWide = sizes.segments <= FEW_SEGMENTS && longest > pieceOf(usual) && longest <= pieceOf(wide);
+  const tuned = suitsWide && !traits.anyLength ? wide : undefined;
+  const excess = ({ bs: threads, ipt: items }: SegmentedSortConfig): string | undefined =>
+    workgroupExcess(traits, { bs: threads, subgroups: 0 }, slotTileBytes({ threads, items, words }) + 128);
+  return chooseConfig({ algorithm: 'segmented sort', usual, tuned, yields: 'ipt', flaw, excess }, given);
 }

@@ -12,7 +12,7 @@ const ENTRY = 3u;
 
 fn merges_for(length: u32) -> u32 {
   let more_pieces = (max(length, 1u) - 1u) / PIECE;
-  return select(pb_highest_bit(more_pieces) / WAY_BITS + 1u, 0u, more_pieces == 0u);
+  return select(pb_highest_bit(more_pieces) / 2u + 1u, 0u, more_pieces == 0u);
 }
 
 // Whether any of these positions lies in the chunk that the dispatch writes.
@@ -27,10 +27,8 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
   for (var k = 0u; k < ITEMS; k++) { // unrolled
     let place = min(k * THREADS + thread, count - 1u);
     var shift = shifts.x;
-    if (RANGES > 1u) {
+    if (MERGES) {
       shift = select(shift, shifts.y, place >= starts.y);
-    }
-    if (RANGES > 2u) {
       shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
     }
     loaded[k] = slot_at(place + shift);

@@ -12,7 +12,6 @@ import pieces from './pieces.wgsl';
 
 export interface TileShape extends SlotShape {
   readonly tile: SlotTile;
-  readonly ways: number;
   readonly outputs: Both<Operand> | undefined;
 }
 
@@ -23,12 +22,11 @@ interface PiecesShape extends TileShape {
   readonly limit: Limit | undefined;
 }
 
-/** `ranges` is the number of places from which a tile is loaded. */
-function shared(program: Program, shape: TileShape, ranges: number): Part {
-  const { tile, ways, outputs } = shape;
+function shared(program: Program, shape: TileShape, merges: boolean): Part {
+  const { tile, outputs } = shape;
   const groups = threadGroups({ kind: 'portable', lanes: 32, threads: tile.threads });
   return part(moving, {
-    constants: { ITEMS: tile.items, RANGES: ranges, WAY_BITS: Math.log2(ways) },
+    constants: { ITEMS: tile.items, MERGES: merges },
     needs: [
       slotTile(tile, groups, slotReading(program, shape)),
       slotWriting(program, 'output', shape, outputs, tile.items),
@@ -47,7 +45,7 @@ export const piecesKernel: Generator<PiecesShape> = {
         HAS_SPARES: shape.spares !== undefined,
       },
       needs: [
-        shared(program, shape, 1),
+        shared(program, shape, false),
         slotWriting(program, 'spare', shape, shape.spares, shape.tile.items),
         positionIn(program, 'offset_at', shape.offsets),
         itemCount(program, shape.limit),
@@ -57,6 +55,5 @@ export const piecesKernel: Generator<PiecesShape> = {
 
 export const mergeKernel: Generator<TileShape> = {
   name: 'segmented sort: merge',
-  generate: (program, shape) =>
-    part(merging, { constants: { WAYS: shape.ways }, needs: [shared(program, shape, shape.ways), mergePath('keys')] }),
+  generate: (program, shape) => part(merging, { needs: [shared(program, shape, true), mergePath('keys')] }),
 };

@@ -1,4 +1,4 @@
-// Merges the sorted runs of the long segments, WAYS into one. A segment that needs m merges takes part in the last m
+// Merges the sorted runs of the long segments, four into one. A segment that needs m merges takes part in the last m
 // dispatches. So all move in one direction, and end in the output.
 
 // Where the items of one piece of the output begin and end in each run.
@@ -43,13 +43,14 @@ fn search(entry: u32, finds_end: bool) -> Share {
   let merges = merges_for(segment.y - segment.x);
   var found = vec4u();
   if (merges > parameters.later && is_written(position, PIECE)) {
-    let run = PIECE << (WAY_BITS * (merges - 1u - parameters.later));
-    let begin = segment.x + (position - segment.x) / run / WAYS * WAYS * run;
-    let ends = begin + min(min(vec4u(1u, 2u, 3u, 4u), vec4u(WAYS)) * run, vec4u(segment.y - begin));
+    let run = PIECE << (2u * (merges - 1u - parameters.later));
+    let begin = segment.x + (position - segment.x) / run / 4u * 4u * run;
+    let ends = begin + min(vec4u(1u, 2u, 3u, 4u) * run, vec4u(segment.y - begin));
     let sought = position + select(0u, PIECE, finds_end);
     found = ends;
     if (sought < ends.w) {
-      if (WAYS == 2u) {
+      // Two runs take half the steps.
+      if (ends.y == ends.w) {
         found.x = keys_path(begin, ends.x, ends.y, sought);
         found.y = ends.x + sought - found.x;
       } else {
@@ -67,19 +68,12 @@ fn merge_share(share: Share) {
   if (count > 0u && all(counts <= vec4u(PIECE))) {
     let starts = vec4u(0u, counts.x, counts.x + counts.y, count - counts.w);
     load_slots(share.begins, starts, count);
-    if (WAYS == 2u) {
-      merge_slots(0u, starts.y, count, thread * ITEMS);
-    } else {
-      let early = (starts.z + ITEMS - 1u) / ITEMS;
-      var plan = select(
-        vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS),
-        vec4u(starts.xyz, thread * ITEMS),
-        thread < early,
-      );
-      for (var level = 0u; level < 2u; level++) {
-        merge_slots(plan.x, plan.y, plan.z, plan.w);
-        plan = vec4u(0u, starts.z, count, thread * ITEMS);
-      }
+    let early = (starts.z + ITEMS - 1u) / ITEMS;
+    let late = vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS);
+    var plan = select(late, vec4u(starts.xyz, thread * ITEMS), thread < early);
+    for (var level = 0u; level < 2u; level++) {
+      merge_slots(plan.x, plan.y, plan.z, plan.w);
+      plan = vec4u(0u, starts.z, count, thread * ITEMS);
     }
     output_write(share.position, 0u, count);
   }

@@ -29,9 +29,9 @@ fn begin_of(segment: u32, count: u32) -> u32 {
 // The last segment whose first seat is not after `seat`.
 fn segment_at(seat: u32, count: u32) -> u32 {
   var low = 0u;
-  for (var stride = parameters.stride; stride > 0u; stride /= parameters.probes) {
+  for (var stride = parameters.stride; stride > 0u; stride /= THREADS) {
     let segment = low + thread * stride;
-    if (thread < parameters.probes && segment <= parameters.segments + 1u) {
+    if (segment <= parameters.segments + 1u) {
       atomicMax(&found_segment, select(0u, segment, begin_of(segment, count) / ITEMS + segment <= seat));
     }
     workgroupBarrier();

@@ -33,6 +33,8 @@ interface Plan extends Segments {
 
 /** The words of the list before its entries, and of an entry. */
 const [HEADERS, ENTRY] = [4, 3];
+/** The runs that a merge makes one. */
+const WAYS = 4;
 
 function operands(args: Arguments, sequences: readonly Sequence[], { start, count }: Range): Both<Operand> {
   const coverage = { start, count, singly: true };
@@ -53,7 +55,6 @@ function prepare(
   if (hasList) args.atomics('list', memoryOf(plan.list));
   const shape = {
     tile: { threads: config.bs, items: config.ipt, words },
-    ways: config.ways,
     keyType: plan.keys.input.type,
     descending,
     inputs: operands(args, inputs, { start: 0, count }),
@@ -69,16 +70,15 @@ function sortPieces(call: Call, plan: Plan): void {
   const inputs = routes.map(({ input }, at) =>
     stretches.length > 1 || (at > 0 && !isInSlot(input.type)) ? preserved(call, `input ${at}`, input, count) : input,
   );
-  const { window, workgroups } = windowsOf(call.traits, config, count, segments);
-  const probes = Math.min(config.probes, config.bs);
+  const { window, workgroups } = windowsOf(call.traits, config, plan);
   let stride = 1;
-  while (stride * probes < segments + 2) stride *= probes;
+  while (stride * config.bs < segments + 2) stride *= config.bs;
   const all = { start: 0, count };
 
   /** A dispatch that has all three jobs is made only if it fits the device. */
   function dispatch(written: Range, lists: boolean, outputs?: Sequence[], spares?: Sequence[]): boolean {
     const [args, shape] = prepare(plan, inputs, outputs, written, lists);
-    for (const [name, value] of Object.entries({ segments, window, stride, probes, room })) args.parameter(name, value);
+    for (const [name, value] of Object.entries({ segments, window, stride, room })) args.parameter(name, value);
     const own = {
       lists,
       spares: spares && operands(args, spares, written),
@@ -103,7 +103,7 @@ function sortPieces(call: Call, plan: Plan): void {
 function mergePieces(call: Call, plan: Plan): void {
   const { config, routes, count, room } = plan;
   let passes = 0;
-  for (let run = pieceOf(config); run < count; run *= config.ways) passes++;
+  for (let run = pieceOf(config); run < count; run *= WAYS) passes++;
   // The second clears the list.
   if (passes === 1) passes++;
   const workgroups = Math.min(room, config.wgs, call.traits.mostWorkgroups);
@@ -126,7 +126,7 @@ export function sortSegments(call: Call, job: Segments): void {
   const { columns, unpackings } = inWords(call, job, count);
   const routes = listed(columns).map((column, at) => routeOf(call, at ? 'values' : 'keys', column, count));
   const words = slotWords([columns.keys.input.type, columns.values?.input.type]);
-  const config = segmentedSortConfig(call.traits, words, call.options.config);
+  const config = segmentedSortConfig(call.traits, words, job, call.options.config);
   const piece = pieceOf(config);
   const room = count > piece ? Math.ceil((2 * count) / piece) : 0;
   const list = call.scratch.vector('pieces of long segments', u32, HEADERS + ENTRY * (room + 1));
