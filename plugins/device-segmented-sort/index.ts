@@ -80,6 +80,7 @@ function offsetsOf(point: Case, mostItems: number, seed: number): Uint32Array<Ar
 
 async function run(state: State, point: Case): Promise<void> {
   const marks = offsetsOf(point, Math.floor(state.size / point.key_type.size), salts(state.seed).keep);
+  state.setItems(marks.at(-1) ?? 0);
   state.addReads(u32, marks.length);
   const offsets = new DeviceVector(state.device, u32, marks);
   const segments = [offsets.begin(), offsets.end()] as const;
