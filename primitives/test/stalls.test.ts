@@ -115,6 +115,17 @@ test.each(NAMES)('%s never blocks where a buffer is wrapped anew, at any offset 
   }
 });
 
+test('topK never blocks with a lower k', async () => {
+  const { device, blocked } = mockDevice('hopper', { standIns: true });
+  const [keys, best, indices] = [0, 1, 2].map(() => new DeviceVector(device, u32, 100_000).begin());
+  const call = (stream, length, k) => library.topK(stream, keys, keys.plus(length), k, best, indices);
+  await precompile((stream) => call(stream, 100_000, 90_000));
+  holdCompiles(device);
+  for (const length of [100_000, 9000, 70])
+    for (const k of [0, 1, 128, 129, 2000, 60_000]) call(device.createCommandEncoder(), length, k);
+  expect(blocked).toEqual([]);
+});
+
 test('a start within a pack may take one more tile than was rehearsed', async () => {
   const { call, blocked } = await rehearsed('exclusiveScan, deterministic', { longest: 4096 });
   call(4096, () => 1);

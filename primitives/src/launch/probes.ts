@@ -93,5 +93,9 @@ class Probes {
 export function standInsFor(invocation: Invocation): Set<Kernel> {
   const probes = new Probes(invocation);
   for (const length of new Set([...probes.lengths(false), ...probes.lengths(true)])) probes.place(length);
-  return probes.found;
+  const { name, args } = invocation;
+  // An app may lower a `k` as freely as a length.
+  const at = SIGNATURES[name].iterators.indexOf('k');
+  const lower = Number(args[at]) > 3 ? standInsFor({ ...invocation, args: args.with(at, Number(args[at]) >>> 2) }) : [];
+  return new Set([...probes.found, ...lower]);
 }

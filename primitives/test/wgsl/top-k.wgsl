@@ -86,10 +86,9 @@ fn work(workgroup: u32) {
   var shift = 0u;
   var is_complete = false;
   loop {
-    var own = vec2u();
+    let own = either(vec2u(), listed[thread % ROOM], thread < count);
     var rank = thread;
     if (thread < count) {
-      own = listed[thread];
       rank = rank_of(own, count);
     }
     if (is_complete) {
@@ -380,10 +379,9 @@ fn work(workgroup: u32) {
   var shift = 0u;
   var is_complete = false;
   loop {
-    var own = vec2u();
+    let own = either(vec2u(), listed[thread % ROOM], thread < count);
     var rank = thread;
     if (thread < count) {
-      own = listed[thread];
       rank = rank_of(own, count);
     }
     if (is_complete) {

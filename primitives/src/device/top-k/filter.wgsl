@@ -47,10 +47,9 @@ fn work(workgroup: u32) {
   var shift = 0u;
   var is_complete = false;
   loop {
-    var own = Slot();
+    let own = either(Slot(), listed[thread % ROOM], thread < count);
     var rank = thread;
     if (thread < count) {
-      own = listed[thread];
       rank = rank_of(own, count);
     }
     if (is_complete) {
