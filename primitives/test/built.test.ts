@@ -63,7 +63,7 @@ function requestsOf({ library, repeatable }, name, { kind, type, length, shared,
 
 const SETTINGS = [
   { kind: 'hopper', type: 'u32', length: 2 ** 24 },
-  { kind: 'default', type: 'i16', length: 30_000, shared: true, standIns: true },
+  { kind: 'default', type: 'i16', length: 30_000, shared: true },
   // Its error lists the labels.
   { kind: 'nvidia', type: 'f32', length: 1000, config: { unknown: 1 } },
 ];
@@ -74,6 +74,16 @@ test.each(Object.keys(versions[0].CALLS))('%s asks the same of WebGPU when it is
     expect(requests).toEqual(expected);
     expect(requests.at(-1)).toMatch(setting.config ? /^(end|RangeError: .* has no parameter)/ : /^end/);
   }
+});
+
+// The choice goes by the length of the text, which the build shortens, so this takes a call where it is clear.
+test('the build stands in for a kernel as the source does', () => {
+  const setting = { kind: 'hopper', type: 'u32', length: 2 ** 22 };
+  const [expected, requests] = versions.map((version) =>
+    requestsOf(version, 'sortPairs', { ...setting, standIns: true }),
+  );
+  expect(requests).toEqual(expected);
+  expect(requests).not.toEqual(requestsOf(versions[1], 'sortPairs', setting));
 });
 
 test('no name that the build shortens is one that others know too', () => {

@@ -3,6 +3,7 @@ import { checkedFunction, withReaders } from '../elements/user-wgsl/index.js';
 import { withoutDirectives } from '../elements/user-wgsl/text.js';
 import type { Inputs, Program } from './program.js';
 import type { OperatorShape } from './shape.js';
+import { tableReader } from './tables.js';
 
 export type Result = ElementType | 'bool';
 
@@ -23,7 +24,7 @@ export function declareOperator(program: Program, operator: OperatorShape, input
     result: result === 'bool' ? undefined : result,
   });
   const readers = new Map(
-    operator.reads?.map(([name, table]) => [name, program.define('pb_read', program.tableReader(program, table))]),
+    operator.reads?.map(([name, table]) => [name, program.define('pb_read', tableReader(program, table))]),
   );
   for (const type of types) program.use(type);
   program.declare(withReaders(helpers, readers));

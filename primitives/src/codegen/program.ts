@@ -2,7 +2,7 @@ import type { ElementType } from '../elements/element-type.js';
 import { fromWords } from '../elements/words.js';
 import common from './common.wgsl';
 import { link, type Part } from './part.js';
-import type { ConstantOperand, Signature, TableShape, VectorOperand } from './shape.js';
+import type { ConstantOperand, Signature, VectorOperand } from './shape.js';
 import { type Binding, Span, View } from './span.js';
 
 export interface Source {
@@ -24,11 +24,7 @@ export class Program {
   readonly #spans = new Map<number, Span>();
   readonly #functions = new Map<string, string>();
 
-  /** `tableReader` gives the definition of a function that reads a table. It is built with the program's own help. */
-  constructor(
-    private readonly signature: Signature,
-    readonly tableReader: (program: Program, table: TableShape) => string,
-  ) {
+  constructor(private readonly signature: Signature) {
     const views: View[] = [];
     this.#bindings = signature.bindings.map((owner, index) =>
       typeof owner === 'string'

@@ -1,10 +1,8 @@
 import { type ElementType, isSameType, withoutAssignment } from '../elements/element-type.js';
 import { pack, unpack, type Words } from '../elements/words.js';
 import { copiesBitwise } from '../iterators/sequence.js';
-import type { Program } from './program.js';
-import type { Operand, TableShape } from './shape.js';
-import { loadWords, singleSite, type Site } from './site.js';
-import { type Lookup, lookUp } from './tables.js';
+import type { Operand } from './shape.js';
+import { loadWords, type Site } from './site.js';
 
 /** The WGSL for each item of a pack, by its place in the pack. */
 export type Items = (item: number) => string;
@@ -18,26 +16,6 @@ export interface Reading {
   items(site: Site, operand: Operand, onlyStored: boolean): Items;
   /** Default: the items alone. */
   source?(site: Site, operand: Operand): Source;
-}
-
-/** The item that was hit, or zero. */
-export function found(program: Program, type: ElementType, lookups: readonly Lookup[]): string {
-  const carrier = program.use(type);
-  const choose = `pb_choose_${carrier}`;
-  program.declare(
-    `fn ${choose}(other: ${carrier}, x: ${carrier}, hit: bool) -> ${carrier} { if (hit) { return x; } return other; }`,
-  );
-  return lookups.reduce(
-    (other, { site, values, hit }) => `${choose}(${other}, ${readItems(site, values)(0)}, ${hit})`,
-    `${carrier}()`,
-  );
-}
-
-/** What follows the name of a function that gives a table's item by its index. */
-export function tableReader(program: Program, table: TableShape): string {
-  const site = singleSite(program, 'index');
-  const item = found(program, table.type, lookUp(site, table, 'index', 'true'));
-  return `(index: u32) -> ${table.type.wgsl.type} {\n${site.body}\n  return ${item};\n}`;
 }
 
 /** All that a conversion asks of the 128 bits in which a counting iterator counts. */

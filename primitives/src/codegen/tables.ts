@@ -1,8 +1,10 @@
 // How a kernel finds the item of a table that an index stands for.
 import type { ElementType } from '../elements/element-type.js';
 import type { Words } from '../elements/words.js';
+import type { Program } from './program.js';
+import { readItems } from './read.js';
 import type { Operand, TableShape } from './shape.js';
-import type { Site } from './site.js';
+import { singleSite, type Site } from './site.js';
 
 /** An integer as a u32. One that does not fit becomes the greatest, which is in no table. */
 export function asIndex({ size, layout }: ElementType, value: string): string {
@@ -27,6 +29,26 @@ export function lookUp({ program, body }: Site, table: TableShape, index: string
     const pack = body.let(`select(0u, ${within}, ${hit})`);
     return { values, hit, site: { program, body, items: 1, pack, real: `u32(${hit})` } };
   });
+}
+
+/** The item that was hit, or zero. */
+export function found(program: Program, type: ElementType, lookups: readonly Lookup[]): string {
+  const carrier = program.use(type);
+  const choose = `pb_choose_${carrier}`;
+  program.declare(
+    `fn ${choose}(other: ${carrier}, x: ${carrier}, hit: bool) -> ${carrier} { if (hit) { return x; } return other; }`,
+  );
+  return lookups.reduce(
+    (other, { site, values, hit }) => `${choose}(${other}, ${readItems(site, values)(0)}, ${hit})`,
+    `${carrier}()`,
+  );
+}
+
+/** What follows the name of a function that gives a table's item by its index. */
+export function tableReader(program: Program, table: TableShape): string {
+  const site = singleSite(program, 'index');
+  const item = found(program, table.type, lookUp(site, table, 'index', 'true'));
+  return `(index: u32) -> ${table.type.wgsl.type} {\n${site.body}\n  return ${item};\n}`;
 }
 
 /** The word that starts at `start`, among `length` bytes of which `byteAt` says where each lies. */

@@ -1,8 +1,8 @@
 // The sequence that reaches the items of a table by their indices.
-import { everyItem, found, isReal, readItems, type Source, sourceOf } from '../codegen/read.js';
+import { everyItem, isReal, readItems, type Source, sourceOf } from '../codegen/read.js';
 import type { Operand } from '../codegen/shape.js';
 import type { Site } from '../codegen/site.js';
-import { asIndex, joined, type Lookup, lookUp } from '../codegen/tables.js';
+import { asIndex, found, joined, type Lookup, lookUp } from '../codegen/tables.js';
 import { writtenVectors } from '../codegen/write.js';
 import type { ElementType } from '../elements/element-type.js';
 import type { Words } from '../elements/words.js';

@@ -1,7 +1,6 @@
 import { forFxc } from '../codegen/fxc.js';
 import type { Part } from '../codegen/part.js';
 import { Program, type Source } from '../codegen/program.js';
-import { tableReader } from '../codegen/read.js';
 import { keyOf, type Signature } from '../codegen/shape.js';
 import { cachedPipeline } from '../support/pipeline-cache.js';
 import { stopRequesting, traitsOf } from '../tuning/traits.js';
@@ -131,7 +130,7 @@ export function kernelFor<Shape>(
 ): Kernel {
   const { words, bindings } = signature;
   return cachedPipeline(device, `${generator.name} ${words.join()} ${bindings.join()} ${keyOf(shape)}`, () => {
-    const program = new Program(signature, tableReader);
+    const program = new Program(signature);
     const linked = program.link(generator.generate(program, shape), immediate);
     const source = traitsOf(device).mayUseFxc ? { ...linked, code: forFxc(linked.code) } : linked;
     const immediateSize = immediate ? 4 * words.length : undefined;
