@@ -1,10 +1,9 @@
 import { ct, definePlugin, type ElementType, f32, half, i8, i32, i64, i128, matrix, type Matrix } from 'primbench';
 import { randomU32, type State, type Tuning, u32 } from 'primbench';
-import { DeviceVector, segmentedSort, segmentedSortPairs, Workspace } from 'primbench/primitives';
+import { segmentedSort, segmentedSortPairs, Workspace } from 'primbench/primitives';
 import { compileAhead } from '../support/compile.js';
 import { INPUT_ORDERS, orderMeta } from '../support/order.js';
 import { EMPTY, sortColumns, type SortRow } from '../support/sort-rows.js';
-import type { Argsort } from '../support/sorted.js';
 import { salts } from '../support/tables.js';
 import { fitsThreads } from '../support/tuning.js';
 
@@ -80,13 +79,9 @@ function offsetsOf(point: Case, mostItems: number, seed: number): Uint32Array<Ar
 
 async function run(state: State, point: Case): Promise<void> {
   const marks = offsetsOf(point, Math.floor(state.size / point.key_type.size), salts(state.seed).keep);
-  state.setItems(marks.at(-1) ?? 0);
+  const { count, keys, values, offsets } = await sortColumns(state, { ...point, entropy: 100 }, marks);
   state.addReads(u32, marks.length);
-  const offsets = new DeviceVector(state.device, u32, marks);
   const segments = [offsets.begin(), offsets.end()] as const;
-  const argsort: Argsort = (first, last, indices, ...rest) =>
-    segmentedSortPairs(first, last, indices, ...segments, ...rest);
-  const { count, keys, values } = await sortColumns(state, { ...point, entropy: 100 }, { offsets: marks, argsort });
   const [[first, keysOutput], last, workspace] = [keys, keys[0].plus(count), new Workspace()];
   await state.run((stream) => {
     const options = { workspace, config: state.params };

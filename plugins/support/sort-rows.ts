@@ -1,9 +1,9 @@
 // What the rows of the sorts and the merge share: their axes, and their inputs and outputs.
 import { ct, type ElementType, type Matrix, matrix, type Meta, type State, u32 } from 'primbench';
-import { type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
+import { type DeviceVector, type ElementIterator, sort, sortPairs, Workspace } from 'primbench/primitives';
 import { drawsFor } from './entropy.js';
 import { INPUT_ORDERS, orderMeta, orderOf, RANDOM } from './order.js';
-import { type Argsort, Reference } from './sorted.js';
+import { Reference } from './sorted.js';
 import { salts } from './tables.js';
 
 export const EMPTY = { name: 'empty' };
@@ -23,31 +23,27 @@ export function sortMeta(algo: string, { key_type, value_type, entropy, input_or
 
 type Ends = [first: ElementIterator<unknown>, output: ElementIterator<unknown>];
 
-interface Segments {
-  readonly offsets: Uint32Array<ArrayBuffer>;
-  readonly argsort: Argsort;
-}
-
 interface Columns {
   readonly count: number;
   readonly keys: Ends;
   readonly values: Ends | undefined;
+  readonly offsets: DeviceVector<number>;
 }
 
-/** Random inputs, and outputs that must end up as their stable sort, or as that of each segment. */
-export async function sortColumns(state: State, row: SortRow, segments?: Segments): Promise<Columns> {
+/** Random inputs, and outputs that must end up as their stable sort, or as that of each segment between two `marks`. */
+export async function sortColumns(state: State, row: SortRow, marks?: Uint32Array<ArrayBuffer>): Promise<Columns> {
   const [keyType, valueType] = [row.key_type, 'size' in row.value_type ? row.value_type : undefined];
-  const count = segments?.offsets.at(-1) ?? Math.floor(state.size / keyType.size);
+  const count = marks?.at(-1) ?? Math.floor(state.size / keyType.size);
   if (count >= 2 ** 30) state.skip('A sort takes fewer than 2^30 items.');
   state.setItems(count);
   // The input, the output and the scratch memory, and those of the reference's argsort.
   state.requireMemory(count * (3 * (keyType.size + (valueType?.size ?? 0)) + 2 * u32.size));
-  const [reference, seeds] = [new Reference(state, count, segments?.argsort, segments?.offsets), salts(state.seed)];
+  const [reference, seeds] = [new Reference(state, count, marks), salts(state.seed)];
   const [draws, order] = [drawsFor(row.entropy), orderOf(row.input_order, count)];
   const keys = await reference.column('keys', { type: keyType, draws, salt: seeds.data, order });
   const values =
     valueType && (await reference.column('values', { type: valueType, draws: 1, salt: seeds.values, order: RANDOM }));
-  return { count, keys, values };
+  return { count, keys, values, offsets: reference.offsets };
 }
 
 export async function runSort(state: State, row: SortRow, less?: string): Promise<void> {

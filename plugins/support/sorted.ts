@@ -2,7 +2,7 @@
 // stable one, and outputs are held against it.
 import { type ElementType, type State, u32 } from 'primbench';
 import { countingIterator, DeviceVector, discardIterator, type ElementIterator } from 'primbench/primitives';
-import { sortPairs, Workspace } from 'primbench/primitives';
+import { segmentedSortPairs, sortPairs, Workspace } from 'primbench/primitives';
 import draw from './draw.wgsl';
 import scalars from './keys.wgsl';
 import type { Order } from './order.js';
@@ -20,16 +20,6 @@ export interface Items {
 type Any = ElementIterator<unknown>;
 type Ends = [first: Any, output: Any];
 
-/** Has the arguments of `sortPairs`. */
-export type Argsort = (
-  first: Any,
-  last: Any,
-  values: Any,
-  keys: Any,
-  order: Any,
-  options: { workspace: Workspace },
-) => void;
-
 /** For keys.wgsl. */
 export const kindOf = ({ layout }: ElementType): number => (layout.kind === 'integer' ? Number(layout.signed) : 2);
 
@@ -37,16 +27,15 @@ const TASKS = ['write', 'compare', 'prove'] as const;
 
 export class Reference {
   readonly #order: DeviceVector<number>;
-  readonly #bounds: GPUBuffer;
+  readonly offsets: DeviceVector<number>;
 
-  /** Each segment between two `offsets` is sorted on its own. They run from 0 to `count`. */
+  /** Each segment between two `marks` is sorted on its own. They run from 0 to `count`. */
   constructor(
     private readonly state: State,
     private readonly count: number,
-    private readonly argsort: Argsort = sortPairs,
-    private readonly offsets = Uint32Array.of(0, count),
+    private readonly marks?: Uint32Array<ArrayBuffer>,
   ) {
-    this.#bounds = state.buffer(offsets);
+    this.offsets = new DeviceVector(state.device, u32, marks ?? [0, count]);
     this.#order = new DeviceVector(state.device, u32, count);
   }
 
@@ -69,7 +58,7 @@ export class Reference {
         const job = state.buffer(Uint32Array.of(...order, TASKS.indexOf(task), ...places, size, kind, draws, salt, 0));
         state.stream.dispatch(
           state.kernel(draw + scalars + source),
-          [job, chunk, entries, firstWrong, this.#bounds],
+          [job, chunk, entries, firstWrong, ...this.offsets.chunks],
           Math.ceil((end - first) / 1024),
         );
       }
@@ -94,9 +83,11 @@ export class Reference {
   /** Finds the order of `keys`, which are `input`, and proves it. */
   async #orderBy(keys: Items, input: DeviceVector<unknown>): Promise<void> {
     const workspace = new Workspace();
-    this.argsort(input.begin(), input.end(), countingIterator(u32), discardIterator(), this.#order.begin(), {
-      workspace,
-    });
+    const { offsets } = this;
+    const items = [input.begin(), input.end(), countingIterator(u32)] as const;
+    const outputs = [discardIterator(), this.#order.begin(), { workspace }] as const;
+    if (this.marks) segmentedSortPairs(...items, offsets.begin(), offsets.end(), ...outputs);
+    else sortPairs(...items, ...outputs);
     const wrong = await this.#run('prove', keys, input);
     workspace.destroy();
     if (wrong !== NONE_WRONG) throw new Error(`An argsort of the keys is not their stable order at position ${wrong}.`);
