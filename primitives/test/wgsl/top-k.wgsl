@@ -12,13 +12,18 @@ fn pb_span13_load8(unit: u32) -> vec2u { let index = unit / 1u; return pb_chunk1
 
 var<workgroup> bests: array<vec2u, THREADS>;
 var<workgroup> listed: array<vec2u, ROOM>;
+var<workgroup> ranks: array<atomic<u32>, ROOM>;
 var<workgroup> bound: vec2u;
 var<workgroup> passed: atomic<u32>;
 
-// The number of better entries among the first `count` in the list.
-fn rank_of(entry: vec2u, count: u32) -> u32 {
+// Leaves the number of better entries for each of the first `count` in the list. Several threads share each entry.
+fn rank_listed(count: u32) {
+  let some = max(count, 1u);
+  let sharers = THREADS / some;
+  let entry = listed[thread % some];
   var rank = 0u;
-  for (var first = 0u; first < count; first += AT_ONCE) {
+  let start = select(count, thread / some * AT_ONCE, thread / some < sharers);
+  for (var first = start; first < count; first += sharers * AT_ONCE) {
     { const k = 0u;
       rank += u32(slot_precedes(first + k < count, listed[min(first, ROOM - AT_ONCE) + k], entry));
     }
@@ -44,7 +49,10 @@ fn rank_of(entry: vec2u, count: u32) -> u32 {
       rank += u32(slot_precedes(first + k < count, listed[min(first, ROOM - AT_ONCE) + k], entry));
     }
   }
-  return rank;
+  if (rank > 0u) {
+    atomicAdd(&ranks[thread % some], rank);
+  }
+  workgroupBarrier();
 }
 
 fn work(workgroup: u32) {
@@ -86,10 +94,12 @@ fn work(workgroup: u32) {
   var shift = 0u;
   var is_complete = false;
   loop {
+    rank_listed(count);
     let own = either(vec2u(), listed[thread % ROOM], thread < count);
     var rank = thread;
     if (thread < count) {
-      rank = rank_of(own, count);
+      rank = atomicLoad(&ranks[thread]);
+      atomicStore(&ranks[thread], 0u);
     }
     if (is_complete) {
       if (rank < min(parameters.kept, end - begin)) {
@@ -305,13 +315,18 @@ fn pb_span12_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_ch
 
 var<workgroup> bests: array<vec2u, THREADS>;
 var<workgroup> listed: array<vec2u, ROOM>;
+var<workgroup> ranks: array<atomic<u32>, ROOM>;
 var<workgroup> bound: vec2u;
 var<workgroup> passed: atomic<u32>;
 
-// The number of better entries among the first `count` in the list.
-fn rank_of(entry: vec2u, count: u32) -> u32 {
+// Leaves the number of better entries for each of the first `count` in the list. Several threads share each entry.
+fn rank_listed(count: u32) {
+  let some = max(count, 1u);
+  let sharers = THREADS / some;
+  let entry = listed[thread % some];
   var rank = 0u;
-  for (var first = 0u; first < count; first += AT_ONCE) {
+  let start = select(count, thread / some * AT_ONCE, thread / some < sharers);
+  for (var first = start; first < count; first += sharers * AT_ONCE) {
     { const k = 0u;
       rank += u32(slot_precedes(first + k < count, listed[min(first, ROOM - AT_ONCE) + k], entry));
     }
@@ -337,7 +352,10 @@ fn rank_of(entry: vec2u, count: u32) -> u32 {
       rank += u32(slot_precedes(first + k < count, listed[min(first, ROOM - AT_ONCE) + k], entry));
     }
   }
-  return rank;
+  if (rank > 0u) {
+    atomicAdd(&ranks[thread % some], rank);
+  }
+  workgroupBarrier();
 }
 
 fn work(workgroup: u32) {
@@ -379,10 +397,12 @@ fn work(workgroup: u32) {
   var shift = 0u;
   var is_complete = false;
   loop {
+    rank_listed(count);
     let own = either(vec2u(), listed[thread % ROOM], thread < count);
     var rank = thread;
     if (thread < count) {
-      rank = rank_of(own, count);
+      rank = atomicLoad(&ranks[thread]);
+      atomicStore(&ranks[thread], 0u);
     }
     if (is_complete) {
       if (rank < min(parameters.kept, end - begin)) {

@@ -51,6 +51,6 @@ export function topKConfig({ traits, options }: Call, type: ElementType): TopKCo
   }
   const excess = ({ bs, ipt, wide }: TopKConfig): string | undefined =>
     workgroupExcess(traits, { bs, subgroups: 0 }, slotTileBytes({ threads: bs, items: ipt, words }) + 16) ??
-    workgroupExcess(traits, { bs: wide, subgroups: 0 }, 4 * words * (wide + threads) + 64);
+    workgroupExcess(traits, { bs: wide, subgroups: 0 }, 4 * (words * (wide + threads) + threads) + 64);
   return chooseConfig({ algorithm: 'topK', usual, yields: 'bs', flaw, excess }, options.config);
 }

@@ -3,18 +3,26 @@
 
 var<workgroup> bests: array<Slot, THREADS>;
 var<workgroup> listed: array<Slot, ROOM>;
+var<workgroup> ranks: array<atomic<u32>, ROOM>;
 var<workgroup> bound: Slot;
 var<workgroup> passed: atomic<u32>;
 
-// The number of better entries among the first `count` in the list.
-fn rank_of(entry: Slot, count: u32) -> u32 {
+// Leaves the number of better entries for each of the first `count` in the list. Several threads share each entry.
+fn rank_listed(count: u32) {
+  let some = max(count, 1u);
+  let sharers = THREADS / some;
+  let entry = listed[thread % some];
   var rank = 0u;
-  for (var first = 0u; first < count; first += AT_ONCE) {
+  let start = select(count, thread / some * AT_ONCE, thread / some < sharers);
+  for (var first = start; first < count; first += sharers * AT_ONCE) {
     for (var k = 0u; k < AT_ONCE; k++) { // unrolled
       rank += u32(slot_precedes(first + k < count, listed[min(first, ROOM - AT_ONCE) + k], entry));
     }
   }
-  return rank;
+  if (rank > 0u) {
+    atomicAdd(&ranks[thread % some], rank);
+  }
+  workgroupBarrier();
 }
 
 fn work(workgroup: u32) {
@@ -47,10 +55,12 @@ fn work(workgroup: u32) {
   var shift = 0u;
   var is_complete = false;
   loop {
+    rank_listed(count);
     let own = either(Slot(), listed[thread % ROOM], thread < count);
     var rank = thread;
     if (thread < count) {
-      rank = rank_of(own, count);
+      rank = atomicLoad(&ranks[thread]);
+      atomicStore(&ranks[thread], 0u);
     }
     if (is_complete) {
       if (rank < min(parameters.kept, end - begin)) {

@@ -15,7 +15,8 @@ fn better(a: Slot, b: Slot) -> Slot {
 fn work(workgroup: u32) {
   let team = 1u << parameters.team_bits;
   let member = thread & (team - 1u);
-  let block = (parameters.first_workgroup + workgroup) * (THREADS >> parameters.team_bits) + (thread >> parameters.team_bits);
+  let teams = THREADS >> parameters.team_bits;
+  let block = (parameters.first_workgroup + workgroup) * teams + (thread >> parameters.team_bits);
   let row = block / parameters.blocks;
   let column = (block - row * parameters.blocks) * team * ROUNDS * PACK;
   let first = row * parameters.row_length + column;

@@ -1,4 +1,5 @@
 // What the steps of a top k share: the rows that they read, and how they are dispatched.
+import type { Operand } from '../../codegen/shape.js';
 import type { ElementType } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
 import type { Range } from '../../iterators/ranges.js';
@@ -17,7 +18,7 @@ export interface Batch extends Range {
   readonly distance: number;
 }
 
-/** Rows of entries, as entries.wgsl explains them. They are stored, or a batch's, or those of the stored blocks of a batch. */
+/** Rows of entries, as entries.wgsl explains them. See rows.wgsl for where they come from. */
 export interface Rows {
   readonly rows: number;
   readonly length: number;
@@ -65,7 +66,10 @@ export class Search {
     this.tile = config.bs * config.ipt;
   }
 
-  /** How a kernel that reads rows of any length does so. A few long rows get many threads each. Fetching its code takes much of a short run, so few loads are unrolled. */
+  /**
+   * For a kernel that loops over a row. A few long rows get many threads each. Fetching the code takes much of a short
+   * run, so few loads are unrolled.
+   */
   streaming({ rows, length }: Rows): Required<Pick<Variant, 'threads' | 'items'>> {
     const { call, config } = this;
     const isWide = !call.standsIn && rows < MANY_ROWS && length > 2048;
@@ -100,17 +104,17 @@ export class Search {
       args.parameter('first_workgroup', first);
       for (const [name, value] of Object.entries(all)) args.parameter(name, value);
       if (states) args.atomics('states', states);
+      const written = (): Operand[] => {
+        if (!to || 'stored' in to) return to ? [args.output(to.stored, wordsOf(to))] : [];
+        return to.outputs.map((output) => args.output(output, { start: to.start, count: to.count, singly: true }));
+      };
       const shape = {
         ...variant,
         type,
         input: batch && args.operand(this.input, { start: batch.start, count: batch.count, singly: !variant.pack }),
         limit: batch && args.count(batch, call.limit),
         stored: stored && args.operand(stored, wordsOf({ rows, length: length >>> (blockBits ?? 0) })),
-        outputs: !to
-          ? []
-          : 'outputs' in to
-            ? to.outputs.map((output) => args.output(output, { start: to.start, count: to.count, singly: true }))
-            : [args.output(to.stored, wordsOf(to))],
+        outputs: written(),
       };
       call.dispatch(kernel, args, shape, Math.min(workgroups - first, call.traits.mostWorkgroups));
     }

@@ -5,7 +5,7 @@
 // before and counts the next digit, and the last one COLLECTS. A row's state then has three sets of counts, which are
 // read, added to and cleared in turn, two cuts, and the number of entries that are collected.
 
-// A cut is the bound, and the numbers of entries above all with its digits so far, and from it on.
+// A cut is the bound so far, the number of entries whose digits so far are higher, and the number that reach the bound.
 const CUT = WORDS + 2u;
 
 var<workgroup> cut: array<u32, CUT>;
@@ -162,7 +162,8 @@ fn work(workgroup: u32) {
 
   if (COLLECTS) {
     collect(row, begin, end);
-    for (var place = cut[WORDS + 1u] + piece * THREADS + thread; place < parameters.room; place += parameters.pieces * THREADS) {
+    let unused = cut[WORDS + 1u] + piece * THREADS + thread;
+    for (var place = unused; place < parameters.room; place += parameters.pieces * THREADS) {
       put(row * parameters.room + place, Slot());
     }
   } else {
