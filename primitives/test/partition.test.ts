@@ -67,6 +67,15 @@ test('a device with the default limits and no features partitions with its usual
   await expectSelect(await plainDevice(), partitions.flag(f32, u8, 20_000, 0.5, random), random);
 });
 
+test.each([12, 40])('without subgroups, threads of %i items exchange their marks', async (ipt) => {
+  const random = seeded(85);
+  const config = { bs: 64, ipt, subgroups: 0 };
+  await expectSelect(device, partitions.predicate(f32, undefined, 5201, 0.5, random), random, {
+    config,
+    [SILENT_TILES]: 2,
+  });
+});
+
 test('the outputs may differ in type and shape', async () => {
   const [items, kept, places, count] = [vector(i8, [4, -1, 7, -3]), vector(f32, 4), vector(u32, 4), vector(u32, 1)];
   const first = zipIterator(items.begin(), countingIterator(u32));

@@ -28,9 +28,12 @@ export function threadGroups({ kind, threads, lanes }: Groups): Part {
   return part(source, { constants: { THREADS: threads, LANES: lanes }, needs: [{ ...verbatim(main), directives }] });
 }
 
-/** `scan_counts(count)`, which sums over the lanes of a group. Shuffles are quicker, but cost a sort registers. */
-export function laneSums(groups: Groups, { byShuffles = false } = {}): Part {
-  const constants = { BY_SHUFFLES: byShuffles, STEPS: Math.log2(groups.lanes) };
+/**
+ * `scan_counts(count)`, which sums over the lanes of a group. Only the first `threads` have counts other than 0.
+ * Shuffles are quicker, but cost a sort registers.
+ */
+export function laneSums(groups: Groups, { byShuffles = false, threads = groups.threads } = {}): Part {
+  const constants = { BY_SHUFFLES: byShuffles, STEPS: Math.log2(groups.lanes), COUNTING_THREADS: threads };
   return part(groups.kind === 'portable' ? portableSums : subgroupSums, { constants, needs: [threadGroups(groups)] });
 }
 

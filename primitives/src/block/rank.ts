@@ -22,7 +22,11 @@ export function ranking({ groups, tile, sides, hasSingleItems }: Ranking, prefix
     TILE: tile,
     SIDES: sides,
     ROW: hasSingleItems && groups.lanes === 32 ? rounds : 1,
+    MARK_ROUNDS: Math.min(32, 2 ** Math.ceil(Math.log2(rounds))),
     MARK_WORDS: Math.ceil(rounds / 32),
   };
-  return part(source, { constants, needs: [marking, prefix, laneSums(groups, { byShuffles: true })] });
+  return part(source, {
+    constants,
+    needs: [marking, prefix, laneSums(groups, { byShuffles: true, threads: tile / 32 })],
+  });
 }

@@ -6,9 +6,11 @@ fn scan_counts(count: u32) -> vec2u {
   lane_counts[thread] = count;
   workgroupBarrier();
   var sums = vec2u();
-  for (var other = 0u; other < LANES; other++) {
-    let theirs = lane_counts[group * LANES + other];
-    sums += vec2u(select(0u, theirs, other < lane), theirs);
+  if (group * LANES < COUNTING_THREADS) {
+    for (var other = 0u; other < LANES; other++) {
+      let theirs = lane_counts[group * LANES + other];
+      sums += vec2u(select(0u, theirs, other < lane), theirs);
+    }
   }
   return sums;
 }

@@ -161,7 +161,7 @@ fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, round: u32, behind: p
   let real = select(pb_low_bits(in_tile - min(in_tile, item)), u32(item < in_tile), DECIDER_PACK == 1u);
   let bits = kept_bits(loaded, pack, real, behind);
   {
-    mark_slot(place_in(DECIDER_ROUNDS, round), bits != 0u);
+    mark_slot(DECIDER_ROUNDS, round, bits != 0u);
   }
 }
 
@@ -598,7 +598,8 @@ const MARK_WORDS = 1u;
 // How a group marks items, with subgroups. marks-portable.wgsl has the same function for any device.
 
 // Marks the kept items of a slot of single items.
-fn mark_slot(place: Place, keep: bool) {
+fn mark_slot(rounds: u32, round: u32, keep: bool) {
+  let place = place_in(rounds, round);
   let ballot = subgroupBallot(keep);
   if (lane % 32u == 0u && (!SPARSE || place.row < TILE / 32u / ROW)) {
     let bits = ballot[select(lane / 32u, 0u, LANES <= 32u)];

@@ -30,9 +30,9 @@ export const LARGE_ITEM = 64;
 
 export const tileOf = ({ bs, ipt, tpi }: SelectConfig): number => (bs * ipt) / tpi;
 
-/** An upper bound: marks and ranks, the columns' words for each thread, and about one more for the scan. */
+/** An upper bound: marks and ranks, the columns' words for each thread, and about two more for the scan and the marks. */
 export function workgroupBytes(bs: number, ipt: number, columnWords: number): number {
-  return bs * ((ipt * 12) / 32 + columnWords * 4 + 5) + 256;
+  return bs * ((ipt * 12) / 32 + columnWords * 4 + 9) + 256;
 }
 
 function flaw(config: SelectConfig): string | undefined {
@@ -80,15 +80,25 @@ export function selectConfig(traits: Traits, job: Job, given?: Config): SelectCo
     hold: 1,
     subgroups: Number(traits.hasSubgroups),
   };
-  const entries = traits.isHopper ? entriesOf(hopperSelect, shapeOf(job)) : {};
+  const untuned = traits.isNvidia && widest === 1 && job.columns.length === 1 ? { large: { ipt: 64 } } : {};
+  const entries = traits.isHopper ? entriesOf(hopperSelect, shapeOf(job)) : untuned;
   const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
   const fitted = sized(
     traits,
     { usual, ...entries, small: { ipt: Math.min(ipt, 4) } },
     (config) => job.count / tileOf(config),
   );
+  // A lone tile is done sooner by more threads.
+  const isLone = traits.isHopper && !traits.anyLength && widest === 4 && job.count <= tileOf(usual);
   return chooseConfig(
-    { algorithm: 'select', usual: fitted.usual, tuned: fitted.tuned, yields: 'ipt', flaw, excess },
+    {
+      algorithm: 'select',
+      usual: fitted.usual,
+      tuned: isLone ? { bs: 1024, ipt: 4 } : fitted.tuned,
+      yields: 'ipt',
+      flaw,
+      excess,
+    },
     given,
   );
 }

@@ -25,7 +25,7 @@ fn mark_pack(loaded: decider_Loaded, tile: u32, pack: u32, round: u32, behind: p
   let real = select(pb_low_bits(in_tile - min(in_tile, item)), u32(item < in_tile), DECIDER_PACK == 1u);
   let bits = kept_bits(loaded, pack, real, behind);
   if (DECIDER_PACK == 1u) {
-    mark_slot(place_in(DECIDER_ROUNDS, round), bits != 0u);
+    mark_slot(DECIDER_ROUNDS, round, bits != 0u);
   } else if (DECIDER_PACK == 32u) {
     atomicStore(&marks[item / 32u / ROW][item / 32u % ROW], bits);
   } else {
