@@ -20,7 +20,7 @@ import {
   u8,
 } from '@primbench/primitives';
 import { expect, test } from 'vitest';
-import { plainDevice } from './support/devices.js';
+import { callsOn, plainDevice } from './support/devices.js';
 import {
   callOptions,
   outputOnDevice,
@@ -175,6 +175,21 @@ test.each([10, 4096, 9000, 40_000])('%i bins count random and equal items within
   );
   const counts = await expectCounts(plain, histogramEven, items, even(0, bins, bins), random, { config: {} });
   expect(counts.at(-1)).toBeGreaterThanOrEqual(4000);
+});
+
+test('one workgroup clears the bins itself, and leaves what lies around them', async () => {
+  const random = seeded(116);
+  for (const [type, bins] of [
+    [u8, 700],
+    [i16, 5],
+  ]) {
+    const items = randomVector(type, 1500, random);
+    for (const limit of [0, 1400])
+      await expectCounts(device, histogramEven, items, even(0, 200, bins), random, { config: {}, shift: 1, limit });
+  }
+  const [items, bins] = [vector(u32, 1000), vector(u32, 10)];
+  const count = (stream) => histogramEven(stream, items.begin(), items.end(), bins.begin(), bins.end(), 0, 10);
+  expect(await callsOn(device, count)).toMatchObject({ dispatchWorkgroups: 1 });
 });
 
 test('iterators stand in for items, edges and bins, and no items give zeros', async () => {

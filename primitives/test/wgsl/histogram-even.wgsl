@@ -112,6 +112,7 @@ fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
 
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
+  
   prepare_bins();
   open_tallies(workgroup % parameters.slices);
   let end = parameters.lead + count_items();
@@ -131,6 +132,7 @@ fn work(workgroup: u32) {
       }
     }
   }
+  
   workgroupBarrier();
   close_tallies();
   close_bins();

@@ -27,6 +27,8 @@ export interface Tallies {
 export interface Demand {
   readonly packs: number;
   readonly slots: number;
+  /** Bytes are tallied by their values. */
+  readonly byValue: boolean;
   /** The workgroup memory that the binning takes. */
   readonly reservedWords: number;
 }
@@ -57,10 +59,17 @@ const HOPPER_SHARED_WORDS = 6144;
 
 export function histogramConfig(traits: Traits, demand: Demand, given?: Config): HistogramConfig {
   const isSmall = demand.packs <= 2 ** 16 && !traits.anyLength;
-  const usual = { bs: 256, ppt: isSmall ? 1 : 2, wgs: 512, copies: isSmall ? 1 : 16, slices: 8, subgroups: 0 };
+  const hasFewBins = demand.slots <= 1024 && !traits.anyLength;
+  // One workgroup needs no dispatch to clear the bins.
+  const isTiny = hasFewBins && demand.packs <= (traits.isHopper ? 1024 : 512);
+  const wgs = isTiny ? 1 : hasFewBins && !demand.byValue ? 1024 : 512;
+  // NVIDIA's GPUs gain more from the room for further workgroups than from copies of many bins.
+  const copies = isSmall ? 1 : traits.isNvidia && hasFewBins && demand.slots > 256 ? 2 : 16;
+  const usual = { bs: 256, ppt: isSmall ? 1 : 2, wgs, copies, slices: 8, subgroups: 0 };
   const isAlone = demand.slots > WORDS_FOR_COPIES || WORDS_FOR_COPIES + demand.reservedWords > HOPPER_SHARED_WORDS;
-  const large = { bs: 1024, ppt: isAlone ? 4 : 2, wgs: isAlone ? 132 : 264 };
-  const tuned = traits.isHopper && !isSmall && !traits.anyLength ? large : undefined;
+  const large = { bs: 1024, ppt: isAlone ? 4 : 2, wgs: isAlone ? 132 : 264, copies: 16 };
+  const small = isTiny && demand.packs > 256 ? { bs: 1024 } : undefined;
+  const tuned = !traits.isHopper || traits.anyLength ? undefined : isSmall ? small : large;
   const excess = (config: HistogramConfig): string | undefined => workgroupExcess(traits, config, 0);
   return chooseConfig({ algorithm: 'histogram', usual, tuned, yields: 'bs', flaw, excess }, given);
 }

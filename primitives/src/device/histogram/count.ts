@@ -29,14 +29,17 @@ export interface Counting {
   readonly output: DeviceLeaf;
 }
 
+/** A lone workgroup clears up to so many bins itself, which saves a dispatch. */
+const MOST_CLEARED = 4096;
+
 export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Shape>, given?: Config): void {
   const { input, count, output } = job;
   const { bins, reservedWords = 0 } = binning;
   const leaves = deviceLeaves(readAccesses(input));
   const vectors = vectorsFor(leaves, leaves);
-  const room =
-    input.type.size === 1 ? { slots: 256, reservedWords: reservedWords + MERGED_BINS } : { slots: bins, reservedWords };
-  const demand = { packs: count / vectors.unit, ...room };
+  const byValue = input.type.size === 1;
+  const room = byValue ? { slots: 256, reservedWords: reservedWords + MERGED_BINS } : { slots: bins, reservedWords };
+  const demand = { packs: count / vectors.unit, byValue, ...room };
   const config = histogramConfig(call.traits, demand, given);
   const tallies = talliesFor(call.traits, config, demand);
   const slices = tallies.kind === 'sliced' ? Math.ceil(bins / tallies.slots) : 1;
@@ -46,9 +49,12 @@ export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Sh
     items: vectors.unit,
   };
 
-  assignOnDevice(call, [constantIterator(u32, 0).sequence, output], bins);
-  for (const stretch of stretchesOf(vectors, count, tiling, Infinity)) {
-    const sharers = Math.min(stretch.tiles, Math.floor(Math.min(config.wgs, call.traits.mostWorkgroups) / slices) || 1);
+  const stretches = stretchesOf(vectors, count, tiling, Infinity);
+  const mostSharers = Math.floor(Math.min(config.wgs, call.traits.mostWorkgroups) / slices) || 1;
+  const isAlone = mostSharers === 1 && stretches.length === 1 && tallies.kind === 'whole' && bins <= MOST_CLEARED;
+  if (!isAlone) assignOnDevice(call, [constantIterator(u32, 0).sequence, output], bins);
+  for (const stretch of stretches) {
+    const sharers = Math.min(stretch.tiles, mostSharers);
     const args = new Arguments();
     args.parameter('lead', stretch.lead);
     args.parameter('bins', bins);
@@ -57,6 +63,7 @@ export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Sh
     const shape = {
       tiling,
       tallies,
+      isAlone,
       input: args.operand(input, stretch),
       bins: args.operand(output, { start: 0, count: bins }) as VectorOperand,
       limit: args.count(stretch, call.limit),

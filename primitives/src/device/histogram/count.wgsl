@@ -1,4 +1,5 @@
-// Counts items into bins that were cleared before. A few workgroups share all tiles, since each ends by adding what it
+// Counts items into bins that were cleared before, unless one workgroup is ALONE.
+// A few workgroups share all tiles, since each ends by adding what it
 // has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
 alias Item = array<u32, ITEM_WORDS>;
 const NO_BIN = 0xffffffffu;
@@ -14,6 +15,11 @@ fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
 
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
+  if (ALONE) {
+    for (var bin = thread; bin < parameters.bins; bin += THREADS) {
+      clear_bin(bin);
+    }
+  }
   prepare_bins();
   open_tallies(workgroup % parameters.slices);
   let end = parameters.lead + count_items();
@@ -29,6 +35,9 @@ fn work(workgroup: u32) {
         count_pack(input_load(pack), pack, real_in(pack, end));
       }
     }
+  }
+  if (ALONE) {
+    storageBarrier();
   }
   workgroupBarrier();
   close_tallies();

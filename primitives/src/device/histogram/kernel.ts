@@ -16,6 +16,8 @@ import sliced from './tallies-sliced.wgsl';
 export interface CountShape<Binning> {
   readonly tiling: Tiling;
   readonly tallies: Tallies;
+  /** Whether one workgroup does all, and so clears the bins itself. */
+  readonly isAlone: boolean;
   readonly input: Operand;
   readonly bins: VectorOperand;
   readonly limit: Limit | undefined;
@@ -41,13 +43,14 @@ export function counting(program: Program, shape: CountShape<unknown>, binning: 
 ${site.body}
   return array<Item, PACK>(${items});
 }
+fn clear_bin(bin: u32) { ${shape.isAlone ? bins.merge(`${bins.base(4)} + bin`, '~0u', '0u') : ''} }
 fn add_to_bin(bin: u32, amount: u32) { ${bins.add(`${bins.base(4)} + bin`, 'amount')} }`);
   const memory = part(tallies.kind === 'cached' ? cached : sliced, {
     constants: { SLOTS: tallies.slots, COPIES: tallies.copies, SLICED: tallies.kind === 'sliced' },
   });
   const keying = part(size === 1 ? byValue : byBin, { constants: { MERGED_BINS, BINS_OF_ITEM: binsOfItem } });
   return part(source, {
-    constants: { ROUNDS: tiling.rounds, PACK: tiling.items, ITEM_WORDS: words },
+    constants: { ROUNDS: tiling.rounds, PACK: tiling.items, ITEM_WORDS: words, ALONE: shape.isAlone },
     needs: [packLoad(fetch, tiling), ends, memory, keying, binning, itemCount(program, shape.limit)],
   });
 }
