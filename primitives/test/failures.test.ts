@@ -32,12 +32,14 @@ test('a vector without memory fails its reads, its copies and its calls', async 
 test('a workspace without memory fails the call, and asks again in the next', async () => {
   const { failNext, vector } = await faultyDevice();
   const [items, output] = [vector([2, 1]), vector(2)];
+  // Without one, so few items would need no memory.
+  const config = { ipt: 4 };
   for (const label of ['workspace', 'parameters', 'read-back']) {
     const workspace = new Workspace();
     failNext('createBuffer', 'out-of-memory', label);
-    sort(items.begin(), items.end(), output.begin(), { workspace });
+    sort(items.begin(), items.end(), output.begin(), { workspace, config });
     await expect(output.at(0)).rejects.toThrow('ran out of memory');
-    sort(items.begin(), items.end(), output.begin(), { workspace });
+    sort(items.begin(), items.end(), output.begin(), { workspace, config });
     expect(await output.toArray()).toEqual([1, 2]);
   }
   expect(logged).toHaveBeenCalledTimes(3);

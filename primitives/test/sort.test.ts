@@ -212,7 +212,7 @@ test("only the output gets a type's custom assignment", async () => {
   ]);
 });
 
-test('fewer bits save passes, one tile needs no histogram, and a workspace is reused', async () => {
+test('fewer bits save passes, and a workspace is reused', async () => {
   const [keys, output, workspace] = [vector(u32, 3000), vector(u32, 3000), new Workspace()];
   const made = (length, bits?) =>
     callsOn(device, (stream) =>
@@ -220,7 +220,6 @@ test('fewer bits save passes, one tile needs no histogram, and a workspace is re
     );
   expect(await made(3000)).toMatchObject({ dispatchWorkgroups: 6 });
   expect(await made(3000, [16, 32])).toMatchObject({ dispatchWorkgroups: 4, createBuffer: 0 });
-  expect(await made(TILE)).toMatchObject({ dispatchWorkgroups: 4, clearBuffer: 0, createBuffer: 0 });
 });
 
 test('misuse is refused with its cause', () => {

@@ -6,6 +6,9 @@ const { countingIterator, discardIterator, u32 } = library;
 const deterministic = (options) => ({ ...options, deterministic: true });
 const halved = (options, length) => ({ ...options, deviceCount: library.constantIterator(u32, length >> 1) });
 const firstHalf = (items) => items.slice(0, items.length >> 1);
+/** So short a range takes one dispatch. */
+const FEW = 300;
+const few = ([stream, first, last]) => [stream, first, first.plus(Math.min(FEW, first.distanceTo(last)))];
 /** Makes a short top k take the steps of a long one. */
 const EVERY_STEP = { ipt: 2, blocks: 0, alone: 500 };
 const segmentsOf = (length) => Math.ceil(length / 3) || 1;
@@ -174,6 +177,13 @@ export const CALLS = {
     call: ({ range, next, options }) => library.sortPairs(...range, next(), next(), next(), options),
     writes: (_, x, values) => [x, values, host.sortedBy(x, x), host.sortedBy(x, values)],
   },
+  'sortPairs of a few': {
+    call: ({ range, next, options }) => library.sortPairs(...few(range), next(), next(), next(), options),
+    writes: (_, x, values) => {
+      const [keys, own] = [x.slice(0, FEW), values.slice(0, FEW)];
+      return [x, values, host.sortedBy(keys, keys), host.sortedBy(keys, own)];
+    },
+  },
   'sort with a deviceCount': {
     call: ({ range, next, length, options }) => library.sort(...range, next(), halved(options, length)),
     writes: (_, x) => [x, host.sortedBy(firstHalf(x), x)],
@@ -288,6 +298,13 @@ export const CALLS = {
     call: ({ range, next, length, segments, options }) =>
       library.segmentedSortPairs(...range, next(), ...unevenOffsets(length, segments), next(), next(), options),
     writes: (_, x, values) => [x, values, sortedUnevenly(x, x), sortedUnevenly(x, values)],
+  },
+  'histogramEven of a few': {
+    call: ({ range, next, options }) => {
+      const bins = next(u32);
+      library.histogramEven(...few(range), bins, bins.plus(4), 0, 4, options);
+    },
+    writes: (_, x) => [x, host.counts(x.slice(0, FEW), 4)],
   },
   histogramEven: {
     call: ({ range, next, options }) => {

@@ -105,6 +105,7 @@ fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
 
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
+  
   prepare_bins();
   open_tallies(workgroup % parameters.slices);
   let end = parameters.lead + count_items();
@@ -124,6 +125,7 @@ fn work(workgroup: u32) {
       }
     }
   }
+  
   workgroupBarrier();
   close_tallies();
   close_bins();
@@ -237,7 +239,7 @@ fn slot_of(rounds: u32, round: u32) -> u32 {
 }
 
 const SLOTS = 1024u;
-const COPIES = 4u;
+const COPIES = 2u;
 const SLICED = false;
 const FIRST_BIT = 0u;
 const END_BIT = 32u;
@@ -287,7 +289,7 @@ const KEY_BITS = 32u;
 // Kernel 3: sort: pass
 
 enable subgroups;
-struct pb_Parameters { shift: u32, zero: u32, mask: u32, skipped: u32, room: u32, first_bin: u32, p6: u32, p7: u32, p8: u32, p9: u32, tiles: u32, header: u32, count: u32 }
+struct pb_Parameters { shift: u32, zero: u32, mask: u32, start: u32, skipped: u32, room: u32, first_bin: u32, p7: u32, p8: u32, p9: u32, p10: u32, tiles: u32, header: u32, count: u32 }
 var<immediate> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read_write> bins: array<atomic<u32>>;
 @group(0) @binding(1) var<storage, read> pb_chunk1: array<u32>;
@@ -295,10 +297,23 @@ var<immediate> parameters: pb_Parameters;
 @group(0) @binding(3) var<storage, read> pb_chunk3: array<u32>;
 @group(0) @binding(4) var<storage, read_write> pb_chunk4: array<u32>;
 @group(0) @binding(5) var<storage, read_write> states: array<atomic<u32>>;
-fn pb_span6_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
-fn pb_span7_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
-fn pb_span8_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk3[min(index, arrayLength(&pb_chunk3) - 1u)]; }
-fn pb_span9_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk4[index] = u32(value); } }
+fn pb_span7_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
+fn pb_span8_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
+fn pb_span9_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk3[min(index, arrayLength(&pb_chunk3) - 1u)]; }
+fn pb_span10_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk4[index] = u32(value); } }
+
+
+// The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
+// instructions.
+fn pb_lowest_bit(word: u32) -> u32 {
+  return countOneBits((word - 1u) & ~word);
+}
+
+// Without the bit below the highest, no rounding reaches the next exponent.
+fn pb_highest_bit(word: u32) -> u32 {
+  return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
+}
+
 // One pass of Onesweep (Adinets and Merrill, 2022): a workgroup orders a tile by one digit, looks back to learn where
 // each digit's items go, and writes them there.
 
@@ -327,15 +342,15 @@ fn recompute(tile: u32) -> u32 {
   return atomicLoad(&offsets[thread % RADIX]);
 }
 
-// Thread d fills in digit d. `all_before` counts the lesser digits in all tiles, and `start` in this one.
-fn find_offsets(tile: u32, all_before: u32, start: u32, total: u32) {
+// Thread d fills in digit d. `elsewhere` counts the lesser digits in the other tiles.
+fn find_offsets(tile: u32, elsewhere: u32, total: u32) {
   let before = look_back(tile, total);
   if (thread < RADIX) {
     let earlier = carried_count(thread) + before;
     if (tile == last_tile()) {
       leave_count(thread, earlier + total);
     }
-    atomicStore(&offsets[thread], select(start, all_before, HAS_BINS) + earlier - start - parameters.skipped);
+    atomicStore(&offsets[thread], elsewhere + earlier - parameters.skipped);
   }
 }
 
@@ -345,27 +360,35 @@ fn work(tile: u32) {
   request_states(tile);
   in_tile = min(count - tile * TILE, TILE);
   keys_get(tile);
-  var all_before = 0u;
-  if (HAS_BINS) {
-    let in_all = count_in_all((thread ^ INVERT) & parameters.mask);
-    all_before = sum_before_digit(select(0u, in_all, thread <= parameters.mask));
-  }
+  let bin = atomicLoad(&bins[parameters.first_bin + ((thread ^ INVERT) & parameters.mask)]);
+  let in_all = sum_before_digit(select(0u, bin, thread <= parameters.mask));
   if (in_tile < TILE) {
     pad_keys();
   }
   open_states();
+  var way = ONE_BY_ONE;
+  if (HOT) {
+    way = choose_way(bin == in_all.y);
+    if (way == UNMOVED) {
+      close_states(tile);
+      values_begin(tile);
+      keys_copy(tile);
+      values_copy(tile);
+      return;
+    }
+  }
   {
-    guess_and_prove(tile);
+    guess_and_prove(tile, way);
   }
   let total = count_of_digit() - select(0u, TILE - in_tile, thread == parameters.mask);
   post_total(tile, total);
-  let start = sum_before_digit(total);
+  let start = sum_before_digit(total).x;
   find_places(start);
 
   { const window = 0u;
     keys_put(window, 0u);
     if (window == 0u) {
-      find_offsets(tile, all_before, start, total);
+      find_offsets(tile, in_all.x - start, total);
     }
     keys_exchange(window);
     
@@ -387,7 +410,7 @@ const ITEMS = 16u;
 const PLACE_WORDS = 8u;
 const WINDOWS = 2u;
 const ROUNDS = 8u;
-const HAS_BINS = true;
+const GUESSES = true;
 const CLIPS = false;
 // Guesses ranks, and proves them.
 //
@@ -400,389 +423,234 @@ const RANK = 22u;
 const LATER_INDEX = 1u << 21u;
 
 var<workgroup> flawed: atomic<u32>;
-// The lanes of each row that have its likely digit in the first round, summed over the rows.
-var<workgroup> crowding: atomic<u32>;
 
 fn round_of(turn: u32) -> u32 {
   return select(turn, ITEMS - 1u - turn, GUESSES_WRONG);
 }
 
-// Equal digits queue at their cell. So `by_ballots` counts the likely one in registers, and sends its lanes to spare
-// words of their own.
-fn guess_ranks(by_ballots: bool, likely: u32) {
+// An item between its two atomics. With runs, `before` counts the earlier lanes of its run, and `last` ends that.
+struct Turn {
+  cell: u32,
+  number: u32,
+  before: u32,
+  last: u32,
+}
+
+var<private> flaws: u32;
+var<private> likely_count: u32;
+
+// The last lane of a run takes numbers for all of it. Lanes that need none go to spare words of their own.
+fn take_number(digit: u32, way: u32) -> Turn {
+  let own = thread % 32u;
+  var turn = Turn(select(cell_of(digit), CELLS + thread, (way == BY_LIKELY) & (digit == likely)), 0u, 0u, own);
+  if (BALLOTS && way == BY_RUNS) {
+    let ends = ends_of_runs(digit);
+    turn.before = own - pb_highest_bit((ends * 2u + 1u) & ((2u << own) - 1u));
+    turn.last += pb_lowest_bit(ends >> own);
+    turn.cell = select(CELLS + thread, turn.cell, turn.last == own);
+  }
   // Where all lanes add the same, NVIDIA's compiler puts a branch before every atomic.
-  let one = (1u << RANK) + (thread & parameters.zero);
-  var seen = 0u;
-  var flaws = 0u;
+  turn.number = atomicAdd(&stage[turn.cell], ((turn.before + 1u) << RANK) + (thread & parameters.zero)) >> RANK;
+  return turn;
+}
+
+// Gives the item's rank.
+fn swap_link(turn: Turn, round: u32, way: u32) -> u32 {
+  let link = (turn.number + turn.before + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+  flaws |= link - turn.before - 1u - atomicExchange(&stage[turn.cell], link);
+  var rank = turn.number;
+  if (BALLOTS && way == BY_RUNS) {
+    rank = of_lane(turn.number, turn.last) + turn.before;
+  }
+  if (HOT && way == BY_LIKELY) {
+    var peers = ballot_of_row(turn.cell >= CELLS);
+    
+    rank = select(rank, likely_count + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), turn.cell >= CELLS);
+    likely_count += countOneBits(peers);
+  }
+  return rank;
+}
+
+fn guess_ranks(way: u32) {
   // A batch takes its numbers before it swaps any, so that the atomics overlap.
   { const batch = 0u;
-    var cells: array<u32, BATCH>;
-    var ranks: array<u32, BATCH>;
+    var turns: array<Turn, BATCH>;
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
   }
 { const batch = 1u;
-    var cells: array<u32, BATCH>;
-    var ranks: array<u32, BATCH>;
+    var turns: array<Turn, BATCH>;
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
   }
 { const batch = 2u;
-    var cells: array<u32, BATCH>;
-    var ranks: array<u32, BATCH>;
+    var turns: array<Turn, BATCH>;
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
   }
 { const batch = 3u;
-    var cells: array<u32, BATCH>;
-    var ranks: array<u32, BATCH>;
+    var turns: array<Turn, BATCH>;
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
     { const k = 0u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 1u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 2u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
 { const k = 3u;
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
   }
-  if (by_ballots & (thread % 32u == 0u)) {
-    atomicStore(&stage[cell_of(likely)], seen);
+  if ((way == BY_LIKELY) & (thread % 32u == 0u)) {
+    atomicStore(&stage[cell_of(likely)], likely_count);
   }
   if ((flaws & (COUNT | LATER_INDEX)) != 0u) {
     atomicStore(&flawed, 1u);
   }
-}
-
-// Of four lanes' first digits, the one that most lanes of the row have.
-fn likely_digit() -> u32 {
-  let digit = digit_of(keys_items[0], 0u);
-  var best = 0u;
-  { const k = 0u;
-    let sample = of_lane(digit, k * 32u / SAMPLES);
-    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
-  }
-{ const k = 1u;
-    let sample = of_lane(digit, k * 32u / SAMPLES);
-    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
-  }
-{ const k = 2u;
-    let sample = of_lane(digit, k * 32u / SAMPLES);
-    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
-  }
-{ const k = 3u;
-    let sample = of_lane(digit, k * 32u / SAMPLES);
-    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
-  }
-  if (thread % 32u == 0u) {
-    atomicAdd(&crowding, best / RADIX);
-  }
-  return best % RADIX;
 }
 
 // Sure ranks, after a wrong guess. Slow but small, since it seldom runs: the loop stays rolled, and so loads its keys again.
@@ -824,14 +692,64 @@ fn mend_ranks(tile: u32) {
   gather_counts();
 }
 
-fn guess_and_prove(tile: u32) {
-  {
-    let likely = likely_digit();
-    if (uniform_crowding() >= 6u * ROWS) {
-      guess_ranks(true, likely);
-    } else {
-      guess_ranks(false, 0u);
+fn guess_and_prove(tile: u32, way: u32) {
+  if (HOT && way == ALIKE) {
+    { const k = 0u;
+      add_to_place(k, k * 32u + thread % 32u);
     }
+{ const k = 1u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 2u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 3u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 4u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 5u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 6u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 7u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 8u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 9u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 10u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 11u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 12u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 13u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 14u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+{ const k = 15u;
+      add_to_place(k, k * 32u + thread % 32u);
+    }
+    atomicStore(&stage[cell_of(likely)], 32u * ITEMS);
+  } else if (BALLOTS && way == BY_RUNS) {
+    guess_ranks(BY_RUNS);
+  } else if (HOT && way == BY_LIKELY) {
+    
+    guess_ranks(BY_LIKELY);
+  } else {
+    guess_ranks(ONE_BY_ONE);
   }
   if (uniform_flawed() != 0u) {
     mend_ranks(tile);
@@ -971,96 +889,92 @@ fn keys_exchange(window: u32) {
     
     workgroupBarrier();
     { const r = 0u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
 { const r = 1u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
 { const r = 2u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
 { const r = 3u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
 { const r = 4u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
 { const r = 5u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
 { const r = 6u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
 { const r = 7u;
-      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      keys_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
   }
 }
 
 // An output of several chunks takes a dispatch for each. This one has `parameters.room` positions.
+fn keys_is_wanted(place: u32, position: u32) -> bool {
+  return (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
+}
+
 fn keys_write_rounds(window: u32, is_checked: bool) {
   let first = afresh(thread, keys_SALT + u32(is_checked));
   { const r = 0u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
 { const r = 1u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
 { const r = 2u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
 { const r = 3u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
 { const r = 4u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
 { const r = 5u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
 { const r = 6u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
 { const r = 7u;
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[keys_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & keys_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | keys_is_wanted(place, position))) {
       keys_write(keys_sorted[r], position);
     }
   }
@@ -1072,6 +986,92 @@ fn keys_write_window(window: u32) {
     keys_write_rounds(window, true);
   } else {
     keys_write_rounds(window, false);
+  }
+}
+
+// For a pass in which no item changes its position.
+fn keys_copy(tile: u32) {
+  let first = afresh(first_in_tile(), keys_SALT + 2u);
+  let position = parameters.start - parameters.skipped + tile * TILE + first;
+  { const k = 0u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 1u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 2u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 3u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 4u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 5u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 6u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 7u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 8u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 9u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 10u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 11u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 12u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 13u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 14u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
+  }
+{ const k = 15u;
+    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
+      keys_write(keys_items[k], position + k * 32u);
+    }
   }
 }
 
@@ -1231,7 +1231,6 @@ fn look_back(tile: u32, total: u32) -> u32 {
   return before;
 }
 
-fn count_in_all(digit: u32) -> u32 { return atomicLoad(&bins[parameters.first_bin + digit]); }
 fn carried_count(digit: u32) -> u32 { return 0u; }
 fn last_tile() -> u32 { return 0u; }
 fn leave_count(digit: u32, count: u32) {  }
@@ -1239,9 +1238,498 @@ fn of_lane(digit: u32, source: u32) -> u32 { return subgroupShuffle(digit, sourc
 fn ballot_of_row(holds: bool) -> u32 { return subgroupBallot(holds).x; }
 
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
-const SAMPLES = 4u;
 const BATCH = 4u;
 const GUESSES_WRONG = false;
+// Equal digits queue at their cell when they are ranked. A sample of the tile tells whether that is likely, and which
+// way of ranking avoids it.
+const ONE_BY_ONE = 0u;
+// Many items have one digit, which is counted in registers.
+const BY_LIKELY = 1u;
+// Neighbours mostly have equal digits, and one lane speaks for each run.
+const BY_RUNS = 2u;
+// All items of the tile have one digit, and so keep their order.
+const ALIKE = 3u;
+// So do all keys of the sort.
+const UNMOVED = 4u;
+
+// The count of the sample's commonest digit, times RADIX, plus that digit.
+var<workgroup> crowding: atomic<u32>;
+// Not 0 if the tile's digits differ. With ballots, it may count the runs in the sample.
+var<workgroup> variety: atomic<u32>;
+var<private> likely: u32;
+
+fn ends_of_runs(digit: u32) -> u32 {
+  return ballot_of_row(digit != of_lane(digit, (thread + 1u) % 32u)) | 0x80000000u;
+}
+
+// `has_all` says that all keys have this thread's digit. The sample is the first round. `offsets` is not in use yet.
+fn choose_way(has_all: bool) -> u32 {
+  let digit = digit_of(keys_items[0], 0u);
+  var seen = 0u;
+  if (GUESSES) {
+    seen = atomicAdd(&offsets[digit], 1u) + 1u;
+  }
+  if (has_all | (seen % 16u == 15u)) {
+    atomicMax(&crowding, select(seen * RADIX + digit, 0xffffffffu, has_all));
+  }
+  let commonest = uniform_crowding();
+  let crowd = commonest / RADIX + 1u;
+  likely = commonest % RADIX;
+  var way = select(u32(16u * crowd >= 3u * THREADS), UNMOVED, commonest == 0xffffffffu);
+  if (GUESSES && crowd == THREADS) {
+    var differing = 0u;
+    { const k = 0u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 1u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 2u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 3u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 4u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 5u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 6u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 7u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 8u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 9u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 10u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 11u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 12u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 13u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 14u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+{ const k = 15u;
+      differing |= digit_of(keys_items[k], 7u) ^ likely;
+    }
+    if (differing != 0u) {
+      atomicStore(&variety, 1u);
+    }
+    way = select(way, ALIKE, uniform_variety() == 0u);
+  } else if (BALLOTS && crowd > 1u && 3u * crowd < 2u * THREADS) {
+    let ends = ends_of_runs(digit);
+    if (thread % 32u == 0u) {
+      atomicAdd(&variety, countOneBits(ends));
+    }
+    way = select(way, BY_RUNS, uniform_variety() <= 6u * ROWS);
+  }
+  return way;
+}
+
+fn uniform_flawed() -> u32 { return workgroupUniformLoad(&flawed); }
+const keys_WORDS = 1u;
+const keys_SALT = 0u;
+fn keys_load(item: u32, real: bool) -> array<u32, 1> {
+
+  return array<u32, 1>(pb_span7_load4((parameters.p7 * 1u) + item * 1u + 0u));
+}
+fn keys_write(words: array<u32, 1>, position: u32) {
+  if ((1u & 1u) != 0u) {
+    var value = u32(words[0]);
+    pb_span8_store4((parameters.p8 * 1u) + position * 1u + 0u, value);
+  }
+}
+fn keys_is_written() -> bool { return true; }
+// An array whose items pass through the stage, one window and one word at a time. They come out in the tile's order, so
+// that each digit's run is written in one piece.
+
+// This thread's items of the input, and those of its places in the present window.
+var<private> values_items: array<array<u32, values_WORDS>, ITEMS>;
+var<private> values_sorted: array<array<u32, values_WORDS>, ROUNDS>;
+
+fn values_get(tile: u32) {
+  let first = afresh(first_in_tile(), values_SALT);
+  { const k = 0u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 1u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 2u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 3u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 4u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 5u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 6u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 7u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 8u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 9u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 10u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 11u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 12u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 13u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 14u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+{ const k = 15u;
+    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
+  }
+}
+
+fn values_put(window: u32, word: u32) {
+  workgroupBarrier();
+  { const k = 0u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 1u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 2u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 3u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 4u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 5u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 6u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 7u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 8u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 9u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 10u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 11u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 12u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 13u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 14u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+{ const k = 15u;
+    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
+    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
+  }
+}
+
+// Word 0 must have been put.
+fn values_exchange(window: u32) {
+  { const w = 0u;
+    
+    workgroupBarrier();
+    { const r = 0u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+{ const r = 1u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+{ const r = 2u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+{ const r = 3u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+{ const r = 4u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+{ const r = 5u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+{ const r = 6u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+{ const r = 7u;
+      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
+    }
+  }
+}
+
+// An output of several chunks takes a dispatch for each. This one has `parameters.room` positions.
+fn values_is_wanted(place: u32, position: u32) -> bool {
+  return (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
+}
+
+fn values_write_rounds(window: u32, is_checked: bool) {
+  let first = afresh(thread, values_SALT + u32(is_checked));
+  { const r = 0u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 1u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 2u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 3u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 4u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 5u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 6u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+{ const r = 7u;
+    let place = first + window * WINDOW_PLACES + r * THREADS;
+    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | values_is_wanted(place, position))) {
+      values_write(values_sorted[r], position);
+    }
+  }
+}
+
+// A branch for each item would make its loads wait for those of the item before.
+fn values_write_window(window: u32) {
+  if (CLIPS || in_tile < TILE || !values_is_written()) {
+    values_write_rounds(window, true);
+  } else {
+    values_write_rounds(window, false);
+  }
+}
+
+// For a pass in which no item changes its position.
+fn values_copy(tile: u32) {
+  let first = afresh(first_in_tile(), values_SALT + 2u);
+  let position = parameters.start - parameters.skipped + tile * TILE + first;
+  { const k = 0u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 1u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 2u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 3u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 4u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 5u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 6u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 7u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 8u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 9u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 10u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 11u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 12u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 13u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 14u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+{ const k = 15u;
+    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
+      values_write(values_items[k], position + k * 32u);
+    }
+  }
+}
+
+const WINDOW = 8u;
+
+fn identity() -> u32 { return 0u; }
+fn combine(earlier: u32, later: u32) -> u32 { return earlier + later; }
+// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
+const GROUPS = THREADS / LANES;
+
+// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
+var<private> thread: u32;
+var<private> group: u32;
+var<private> lane: u32;
+
+// What tiles tell each other. WGSL's atomics are relaxed and one word wide, so a state is STATE_WORDS words that each
+// have a status over 30 bits of the value, and it is believed only when they agree on the status. The words start at
+// zero and only grow, by atomicMax, so the order of posts does not matter.
+//
+// A tile's own total and a helper's may round differently. They have different statuses, so their words never mix.
+const HELPED = 1u << 30u; // the tile's total, as a later tile worked it out
+const OWN = 2u << 30u; // the tile's total
+const INCLUSIVE = 3u << 30u; // the total of the tile and all before it
+const VALUE_BITS = HELPED - 1u;
+
+struct State {
+  // 0 if the tile has said nothing yet.
+  status: u32,
+  value: u32,
+}
+
+fn state_index(tile: u32, digit: u32) -> u32 {
+  return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
+}
+
+fn post(tile: u32, digit: u32, status: u32, value: u32) {
+  // SILENT makes tiles act as if they were never scheduled, which no device does on request.
+  
+  let at = state_index(tile, digit);
+  let words = encode_state(value);
+  { const w = 0u;
+    atomicMax(&states[at + w], status | words[w]);
+  }
+}
+
+// One look, without waiting.
+fn peek(tile: u32, digit: u32) -> State {
+  let at = state_index(tile, digit);
+  var words: array<u32, STATE_WORDS>;
+  var differing = 0u;
+  { const w = 0u;
+    words[w] = atomicLoad(&states[at + w]);
+    differing |= words[w] ^ words[0];
+  }
+  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
+}
+
+fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
+const HOT = true;
+const BALLOTS = true;
 // Finds each item's place in the tile's order by digit.
 //
 // The threads form rows of 32, and a row has ITEMS rounds of 32 consecutive items. An item's rank is the number of
@@ -1448,39 +1936,39 @@ fn count_of_digit() -> u32 {
 
 var<workgroup> group_sums: array<u32, GROUPS>;
 
-// The sum of `count` over the lesser digits. There must be a barrier between two calls.
-fn sum_before_digit(count: u32) -> u32 {
+// The sum of `count` over the lesser digits, and over all. There must be a barrier between two calls.
+fn sum_before_digit(count: u32) -> vec2u {
   let sums = scan_counts(count);
   if (lane == 0u) {
     group_sums[group] = sums.y;
   }
   workgroupBarrier();
-  var before = sums.x;
+  var both = vec2u(sums.x, 0u);
   { const other = 0u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
 { const other = 1u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
 { const other = 2u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
 { const other = 3u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
 { const other = 4u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
 { const other = 5u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
 { const other = 6u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
 { const other = 7u;
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
-  return before;
+  return both;
 }
 
 // Turns ranks into places, given the first place of this thread's digit.
@@ -1577,351 +2065,48 @@ fn find_places(start: u32) {
 { const k = 15u;
     add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
   }
+  // Evenly rising keys give each digit the same count, and then a row's places would all lie in one bank. So a place
+  // changes its lane by the number of the row that reads it.
+  if (SPREAD > 0u) {
+    { const w = 0u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+{ const w = 1u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+{ const w = 2u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+{ const w = 3u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+{ const w = 4u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+{ const w = 5u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+{ const w = 6u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+{ const w = 7u;
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
+  }
 }
 
-fn uniform_flawed() -> u32 { return workgroupUniformLoad(&flawed); }
 fn uniform_crowding() -> u32 { return workgroupUniformLoad(&crowding); }
-const keys_WORDS = 1u;
-const keys_SALT = 0u;
-fn keys_load(item: u32, real: bool) -> array<u32, 1> {
-
-  return array<u32, 1>(pb_span6_load4((parameters.p6 * 1u) + item * 1u + 0u));
-}
-fn keys_write(words: array<u32, 1>, position: u32) {
-  if ((1u & 1u) != 0u) {
-    var value = u32(words[0]);
-    pb_span7_store4((parameters.p7 * 1u) + position * 1u + 0u, value);
-  }
-}
-fn keys_is_written() -> bool { return true; }
-// An array whose items pass through the stage, one window and one word at a time. They come out in the tile's order, so
-// that each digit's run is written in one piece.
-
-// This thread's items of the input, and those of its places in the present window.
-var<private> values_items: array<array<u32, values_WORDS>, ITEMS>;
-var<private> values_sorted: array<array<u32, values_WORDS>, ROUNDS>;
-
-fn values_get(tile: u32) {
-  let first = afresh(first_in_tile(), values_SALT);
-  { const k = 0u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 1u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 2u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 3u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 4u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 5u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 6u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 7u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 8u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 9u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 10u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 11u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 12u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 13u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 14u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-{ const k = 15u;
-    values_items[k] = values_load(tile * TILE + first + k * 32u, first + k * 32u < in_tile);
-  }
-}
-
-fn values_put(window: u32, word: u32) {
-  workgroupBarrier();
-  { const k = 0u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 1u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 2u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 3u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 4u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 5u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 6u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 7u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 8u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 9u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 10u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 11u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 12u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 13u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 14u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-{ const k = 15u;
-    let place = place_in(k, (values_SALT + word) * WINDOWS + window);
-    atomicStore(&stage[min(place - window * WINDOW_PLACES, STAGE_WORDS - 1u)], values_items[k][word]);
-  }
-}
-
-// Word 0 must have been put.
-fn values_exchange(window: u32) {
-  { const w = 0u;
-    
-    workgroupBarrier();
-    { const r = 0u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-{ const r = 1u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-{ const r = 2u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-{ const r = 3u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-{ const r = 4u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-{ const r = 5u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-{ const r = 6u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-{ const r = 7u;
-      values_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
-    }
-  }
-}
-
-// An output of several chunks takes a dispatch for each. This one has `parameters.room` positions.
-fn values_write_rounds(window: u32, is_checked: bool) {
-  let first = afresh(thread, values_SALT + u32(is_checked));
-  { const r = 0u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-{ const r = 1u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-{ const r = 2u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-{ const r = 3u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-{ const r = 4u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-{ const r = 5u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-{ const r = 6u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-{ const r = 7u;
-    let place = first + window * WINDOW_PLACES + r * THREADS;
-    let position = atomicLoad(&offsets[values_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & values_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
-      values_write(values_sorted[r], position);
-    }
-  }
-}
-
-// A branch for each item would make its loads wait for those of the item before.
-fn values_write_window(window: u32) {
-  if (CLIPS || in_tile < TILE || !values_is_written()) {
-    values_write_rounds(window, true);
-  } else {
-    values_write_rounds(window, false);
-  }
-}
-
-const WINDOW = 8u;
-
-fn identity() -> u32 { return 0u; }
-fn combine(earlier: u32, later: u32) -> u32 { return earlier + later; }
-// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
-const GROUPS = THREADS / LANES;
-
-// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
-var<private> thread: u32;
-var<private> group: u32;
-var<private> lane: u32;
-
-// What tiles tell each other. WGSL's atomics are relaxed and one word wide, so a state is STATE_WORDS words that each
-// have a status over 30 bits of the value, and it is believed only when they agree on the status. The words start at
-// zero and only grow, by atomicMax, so the order of posts does not matter.
-//
-// A tile's own total and a helper's may round differently. They have different statuses, so their words never mix.
-const HELPED = 1u << 30u; // the tile's total, as a later tile worked it out
-const OWN = 2u << 30u; // the tile's total
-const INCLUSIVE = 3u << 30u; // the total of the tile and all before it
-const VALUE_BITS = HELPED - 1u;
-
-struct State {
-  // 0 if the tile has said nothing yet.
-  status: u32,
-  value: u32,
-}
-
-fn state_index(tile: u32, digit: u32) -> u32 {
-  return first_state() + tile * STATE_STRIDE + digit * STATE_WORDS;
-}
-
-fn post(tile: u32, digit: u32, status: u32, value: u32) {
-  // SILENT makes tiles act as if they were never scheduled, which no device does on request.
-  
-  let at = state_index(tile, digit);
-  let words = encode_state(value);
-  { const w = 0u;
-    atomicMax(&states[at + w], status | words[w]);
-  }
-}
-
-// One look, without waiting.
-fn peek(tile: u32, digit: u32) -> State {
-  let at = state_index(tile, digit);
-  var words: array<u32, STATE_WORDS>;
-  var differing = 0u;
-  { const w = 0u;
-    words[w] = atomicLoad(&states[at + w]);
-    differing |= words[w] ^ words[0];
-  }
-  return State(select(0u, words[0] & ~VALUE_BITS, differing <= VALUE_BITS), decode_state(words));
-}
-
-fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
-const ROWS = 8u;
-const KEY_WORDS = 1u;
-const DESCENDING = false;
-// The sums of `count` over the earlier lanes, and over the whole group.
-fn scan_counts(count: u32) -> vec2u {
-  var inclusive = count;
-  {
-    inclusive = subgroupInclusiveAdd(count);
-  }
-  // NVIDIA's compiler has been seen to lose lanes in subgroupAdd.
-  return vec2u(inclusive - count, subgroupShuffle(inclusive, LANES - 1u));
-}
-
-const RADIX = 1u << DIGIT_BITS;
-
-// The bits of a key's ordered form from the bit `shift` on. The lowest 8 are right, as far as the key has them.
-fn bits_at(form: array<u32, KEY_WORDS>, shift: u32) -> u32 {
-  var low = form[0];
-  var high = 0u;
-  { const w = 0u;
-    low = select(low, form[w], w > 0u && shift / 32u == w);
-    high = select(high, form[w], STRADDLES && shift / 32u + 1u == w);
-  }
-  return (low >> (shift % 32u)) | ((high << 1u) << (31u - shift % 32u));
-}
-
+fn uniform_variety() -> u32 { return workgroupUniformLoad(&variety); }
 const values_WORDS = 1u;
 const values_SALT = 4u;
 fn values_load(item: u32, real: bool) -> array<u32, 1> {
 
-  return array<u32, 1>(pb_span8_load4((parameters.p8 * 1u) + item * 1u + 0u));
+  return array<u32, 1>(pb_span9_load4((parameters.p9 * 1u) + item * 1u + 0u));
 }
 fn values_write(words: array<u32, 1>, position: u32) {
   if ((1u & 1u) != 0u) {
     var value = u32(words[0]);
-    pb_span9_store4((parameters.p9 * 1u) + position * 1u + 0u, value);
+    pb_span10_store4((parameters.p10 * 1u) + position * 1u + 0u, value);
   }
 }
 fn values_is_written() -> bool { return true; }
@@ -1952,6 +2137,33 @@ fn close_states(tile: u32) {}
 
 fn encode_state(value: u32) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value)) & VALUE_BITS); }
 fn decode_state(words: array<u32, STATE_WORDS>) -> u32 { return bitcast<u32>(((words[0] & VALUE_BITS))); }
+const ROWS = 8u;
+const SPREAD = 7u;
+const KEY_WORDS = 1u;
+const DESCENDING = false;
+// The sums of `count` over the earlier lanes, and over the whole group.
+fn scan_counts(count: u32) -> vec2u {
+  var inclusive = count;
+  {
+    inclusive = subgroupInclusiveAdd(count);
+  }
+  // NVIDIA's compiler has been seen to lose lanes in subgroupAdd.
+  return vec2u(inclusive - count, subgroupShuffle(inclusive, LANES - 1u));
+}
+
+const RADIX = 1u << DIGIT_BITS;
+
+// The bits of a key's ordered form from the bit `shift` on. The lowest 8 are right, as far as the key has them.
+fn bits_at(form: array<u32, KEY_WORDS>, shift: u32) -> u32 {
+  var low = form[0];
+  var high = 0u;
+  { const w = 0u;
+    low = select(low, form[w], w > 0u && shift / 32u == w);
+    high = select(high, form[w], STRADDLES && shift / 32u + 1u == w);
+  }
+  return (low >> (shift % 32u)) | ((high << 1u) << (31u - shift % 32u));
+}
+
 const DIGIT_BITS = 8u;
 const STRADDLES = false;
 

@@ -4,8 +4,8 @@ import { SILENT_TILES } from '../../../primitives/src/launch/options.js';
 import { BEST_KERNELS_ONLY } from '../../../primitives/src/support/best-kernels.js';
 import { traitsOf } from '../../../primitives/src/tuning/traits.js';
 import { CASES, mistakeIn } from '../../../primitives/test/support/checked-calls.js';
+import { withEmulatedLanes } from '../../../primitives/test/support/emulated-lanes.js';
 import { compileCall } from '../../../primitives/test/support/kernels.js';
-import { withEmulatedLanes } from './emulated-lanes.js';
 
 const { lengths, only = '', dawnFlags = [], isPlain, lanes, silentTiles } = JSON.parse(process.argv[2]);
 // Node's own streams would make the pipes non-blocking, and much of what a driver prints would be lost.

@@ -9,6 +9,7 @@ import { WRONG_GUESSES } from '../../launch/options.js';
 import { reserveStates } from '../../launch/states.js';
 import { groupsFor } from '../../tuning/traits.js';
 import { assignOnDevice } from '../transform/on-device.js';
+import { sortByRanks } from './by-ranks.js';
 import { sortConfig, type SortConfig } from './config.js';
 import { countDigits } from './digits.js';
 import { type Columns, digitWidth, passesOf, type SortJob } from './job.js';
@@ -50,7 +51,7 @@ function unused(call: Call, args: Arguments, purpose: string, type: ElementType)
   return args.operand(call.scratch.vector(purpose, withoutAssignment(type), 1), singly(FIRST_ONLY));
 }
 
-function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, bins: Resource | undefined): void {
+function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, bins: Resource): void {
   const { keys, values, mayNumber, mayDrop, partitions, stretches } = pass;
   const [first, end] = job.bits;
   const width = digitWidth(config.bs);
@@ -67,12 +68,11 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
       args.parameter('shift', shift);
       args.parameter('zero', 0);
       args.parameter('mask', 2 ** Math.min(width, end - shift) - 1);
+      args.parameter('start', partition.start);
       args.parameter('skipped', written.start);
       args.parameter('room', written.count);
-      if (bins) {
-        args.parameter('first_bin', pass.index << width);
-        args.atomics('bins', bins);
-      }
+      args.parameter('first_bin', pass.index << width);
+      args.atomics('bins', bins);
       if (mayDrop) args.parameter('drops', Number(drops));
       if (mayNumber) {
         args.parameter('numbers', Number(numbers));
@@ -97,7 +97,6 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
         firstBit: first % 8,
         descending: job.descending,
         guessesWrong: WRONG_GUESSES in call.options,
-        hasBins: bins !== undefined,
         states: passStates(args, index),
         continues: index > 0,
         isContinued: index < partitions.length - 1,
@@ -111,13 +110,13 @@ function dispatchPass(call: Call, job: SortJob, config: SortConfig, pass: Pass, 
 
 export function sortByDigits(call: Call, job: SortJob): void {
   const { count } = job;
+  if (sortByRanks(call, job)) return;
   const { columns, unpackings } = inWords(call, job, count);
   const config = sortConfig(call.traits, columns, count, call.options.config);
   const tile = config.bs * config.ipt;
   const digits = { bits: job.bits, width: digitWidth(config.bs) };
   const passes = planPasses(call, job, columns, tile, passesOf(digits));
-  const isAlone = !call.standsIn && count <= tile && passes.every(({ partitions }) => partitions.length === 1);
-  const bins = isAlone ? undefined : countDigits(call, job, digits);
+  const bins = countDigits(call, job, digits);
   for (const pass of passes) dispatchPass(call, job, config, pass, bins);
   call.step('unpack');
   for (const { input, output } of unpackings) assignOnDevice(call, [input, output], count, undefined, call.limit);

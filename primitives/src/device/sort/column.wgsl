@@ -28,19 +28,22 @@ fn column_exchange(window: u32) {
     }
     workgroupBarrier();
     for (var r = 0u; r < ROUNDS; r++) { // unrolled
-      column_sorted[r][w] = atomicLoad(&stage[r * THREADS + thread]);
+      column_sorted[r][w] = atomicLoad(&stage[r * THREADS + (thread ^ ((thread / 32u) & SPREAD))]);
     }
   }
 }
 
 // An output of several chunks takes a dispatch for each. This one has `parameters.room` positions.
+fn column_is_wanted(place: u32, position: u32) -> bool {
+  return (place < in_tile) & (!CLIPS | (position < parameters.room)) & column_is_written();
+}
+
 fn column_write_rounds(window: u32, is_checked: bool) {
   let first = afresh(thread, column_SALT + u32(is_checked));
   for (var r = 0u; r < ROUNDS; r++) { // unrolled
     let place = first + window * WINDOW_PLACES + r * THREADS;
     let position = atomicLoad(&offsets[column_digit(window * ROUNDS + r, r)]) + place;
-    let is_wanted = (place < in_tile) & (!CLIPS | (position < parameters.room)) & column_is_written();
-    if ((window * ROUNDS + r < ITEMS) & (!is_checked | is_wanted)) {
+    if ((window * ROUNDS + r < ITEMS) & (!is_checked | column_is_wanted(place, position))) {
       column_write(column_sorted[r], position);
     }
   }
@@ -52,5 +55,16 @@ fn column_write_window(window: u32) {
     column_write_rounds(window, true);
   } else {
     column_write_rounds(window, false);
+  }
+}
+
+// For a pass in which no item changes its position.
+fn column_copy(tile: u32) {
+  let first = afresh(first_in_tile(), column_SALT + 2u);
+  let position = parameters.start - parameters.skipped + tile * TILE + first;
+  for (var k = 0u; k < ITEMS; k++) { // unrolled
+    if (column_is_wanted(first + k * 32u, position + k * 32u)) {
+      column_write(column_items[k], position + k * 32u);
+    }
   }
 }

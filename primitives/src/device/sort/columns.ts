@@ -22,7 +22,7 @@ export const isStaged = (type: ElementType): boolean => wordsOf(type) <= 4;
 export const stagedWords = (type: ElementType): number => (isStaged(type) ? wordsOf(type) : 1);
 
 /** `NAME_load(item, real)` gives those words. */
-function loading(program: Program, name: string, input: Operand): string {
+export function loading(program: Program, name: string, input: Operand): string {
   const site = { ...singleSite(program, 'item'), real: 'u32(real)' };
   const { type } = input;
   const word = isStaged(type) ? readWords(site, input) : () => 'item';
@@ -60,14 +60,14 @@ fn ${name}_is_written() -> bool { return ${mayDrop ? 'parameters.drops == 0u' : 
   return part(staging, { column: name, constants, needs: [ends] });
 }
 
-/** `values_begin` and `values_finish`. With `mayNumber`, a parameter says whether the values are their own indices. */
+/** `values_begin`, and then `values_finish` or `values_copy`. With `mayNumber`, a parameter says whether the values are their own indices. */
 export function valueMoving(
   program: Program,
   values: Column<Operand> | undefined,
   tiling: Tiling,
   mayNumber: boolean,
 ): Part {
-  if (!values) return verbatim('fn values_begin(tile: u32) {}\nfn values_finish() {}');
+  if (!values) return verbatim('fn values_begin(tile: u32) {}\nfn values_finish() {}\nfn values_copy(tile: u32) {}');
   return part(stagedValues, {
     constants: { ...tiling, MAY_NUMBER: mayNumber },
     needs: [stagedColumn(program, 'values', values, tiling)],

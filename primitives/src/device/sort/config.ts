@@ -1,6 +1,6 @@
 import { chooseConfig, type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperSort } from '../../tuning/sort.js';
-import { groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js';
+import { type Groups, groupsFor, type Traits, workgroupExcess } from '../../tuning/traits.js';
 import { isStaged, stagedWords } from './columns.js';
 import { type Columns, digitWidth, listed } from './job.js';
 
@@ -18,7 +18,7 @@ export type SortConfig = {
   lb: number;
   /** 1 guesses ranks and proves them, which is quicker where the guess is mostly right. */
   guess: number;
-  /** 1 counts a digit that most keys have by ballots, on subgroups of 32. */
+  /** 1 samples each tile, and takes a shorter way where many of its digits are equal. */
   hot: number;
   /** 0 takes the portable path on any device. */
   subgroups: number;
@@ -29,18 +29,24 @@ export function windowsOf({ ipt, swt }: SortConfig): { WINDOWS: number; ROUNDS: 
   return { WINDOWS: windows, ROUNDS: Math.ceil(ipt / windows) };
 }
 
+export const hasBallots = ({ hot, guess }: SortConfig, { kind, lanes }: Groups): boolean =>
+  hot * guess !== 0 && kind !== 'portable' && lanes === 32;
+
 function flaw({ bs, ipt, swt, lb }: SortConfig): string | undefined {
   if (bs === 0 || bs % 64 !== 0) return 'bs is a multiple of 64';
   if (Math.min(ipt, swt, lb) < 1) return 'ipt, swt and lb are at least 1';
   return ipt <= 32 ? undefined : 'ipt is at most 32';
 }
 
-/** The stage, a word for each digit, and the sums of groups and lanes. */
+/** The stage, a word for each digit, the sums of groups and lanes, and what stands in for ballots. */
 function workgroupBytes(traits: Traits, config: SortConfig): number {
-  const { kind, lanes, threads } = groupsFor(traits, config);
+  const groups = groupsFor(traits, config);
+  const { kind, lanes, threads } = groups;
+  const perThread =
+    Number(kind === 'portable') + Number(config.hot * config.guess !== 0 && !hasBallots(config, groups));
   const radix = 2 ** digitWidth(threads);
   const stage = Math.max(threads * windowsOf(config).ROUNDS + 1, (3 * threads * radix) / 64);
-  return 4 * (stage + radix + threads / lanes + (kind === 'portable' ? threads : 0)) + 192;
+  return 4 * (stage + radix + threads / lanes + perThread * threads) + 192;
 }
 
 const tableKey = (columns: Columns): string =>
@@ -59,10 +65,13 @@ export function sortConfig(traits: Traits, columns: Columns, count: number, give
     swt: 12,
     lb: 8,
     guess: Number(traits.isNvidia && !traits.anyLength),
-    hot: 1,
+    hot: Number(!traits.anyLength),
     subgroups: Number(traits.hasSubgroups),
   };
-  const entries = traits.isHopper ? entriesOf(hopperSort, tableKey(columns)) : {};
+  // All of NVIDIA's GPUs have the same registers in a multiprocessor, which hold twice as many items of a word.
+  const isLong = traits.isNvidia && count >= 2 ** 22 && words === types.length && ipt === 16;
+  const untuned = isLong ? { large: { ipt: 32, lb: 8 / words } } : {};
+  const entries = traits.isHopper ? entriesOf(hopperSort, tableKey(columns)) : untuned;
   const fitted = sized(traits, { usual, ...entries, small: { ipt: 4 } }, (config) => count / (config.bs * config.ipt));
   const excess = (config: SortConfig): string | undefined =>
     workgroupExcess(traits, config, workgroupBytes(traits, config));

@@ -9,65 +9,77 @@ const RANK = 22u;
 const LATER_INDEX = 1u << 21u;
 
 var<workgroup> flawed: atomic<u32>;
-// The lanes of each row that have its likely digit in the first round, summed over the rows.
-var<workgroup> crowding: atomic<u32>;
 
 fn round_of(turn: u32) -> u32 {
   return select(turn, ITEMS - 1u - turn, GUESSES_WRONG);
 }
 
-// Equal digits queue at their cell. So `by_ballots` counts the likely one in registers, and sends its lanes to spare
-// words of their own.
-fn guess_ranks(by_ballots: bool, likely: u32) {
+// An item between its two atomics. With runs, `before` counts the earlier lanes of its run, and `last` ends that.
+struct Turn {
+  cell: u32,
+  number: u32,
+  before: u32,
+  last: u32,
+}
+
+var<private> flaws: u32;
+var<private> likely_count: u32;
+
+// The last lane of a run takes numbers for all of it. Lanes that need none go to spare words of their own.
+fn take_number(digit: u32, way: u32) -> Turn {
+  let own = thread % 32u;
+  var turn = Turn(select(cell_of(digit), CELLS + thread, (way == BY_LIKELY) & (digit == likely)), 0u, 0u, own);
+  if (BALLOTS && way == BY_RUNS) {
+    let ends = ends_of_runs(digit);
+    turn.before = own - pb_highest_bit((ends * 2u + 1u) & ((2u << own) - 1u));
+    turn.last += pb_lowest_bit(ends >> own);
+    turn.cell = select(CELLS + thread, turn.cell, turn.last == own);
+  }
   // Where all lanes add the same, NVIDIA's compiler puts a branch before every atomic.
-  let one = (1u << RANK) + (thread & parameters.zero);
-  var seen = 0u;
-  var flaws = 0u;
+  turn.number = atomicAdd(&stage[turn.cell], ((turn.before + 1u) << RANK) + (thread & parameters.zero)) >> RANK;
+  return turn;
+}
+
+// Gives the item's rank.
+fn swap_link(turn: Turn, round: u32, way: u32) -> u32 {
+  let link = (turn.number + turn.before + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
+  flaws |= link - turn.before - 1u - atomicExchange(&stage[turn.cell], link);
+  var rank = turn.number;
+  if (BALLOTS && way == BY_RUNS) {
+    rank = of_lane(turn.number, turn.last) + turn.before;
+  }
+  if (HOT && way == BY_LIKELY) {
+    var peers = ballot_of_row(turn.cell >= CELLS);
+    if (!BALLOTS) {
+      peers = likely_lanes[thread / 32u * 32u + round];
+    }
+    rank = select(rank, likely_count + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), turn.cell >= CELLS);
+    likely_count += countOneBits(peers);
+  }
+  return rank;
+}
+
+fn guess_ranks(way: u32) {
   // A batch takes its numbers before it swaps any, so that the atomics overlap.
   for (var batch = 0u; batch < BATCHES; batch++) { // unrolled
-    var cells: array<u32, BATCH>;
-    var ranks: array<u32, BATCH>;
+    var turns: array<Turn, BATCH>;
     for (var k = 0u; k < BATCH; k++) { // unrolled
       if (batch * BATCH + k < ITEMS) {
-        let digit = digit_of(keys_items[round_of(batch * BATCH + k)], u32(by_ballots));
-        cells[k] = select(cell_of(digit), CELLS + thread, by_ballots & (digit == likely));
-        ranks[k] = atomicAdd(&stage[cells[k]], one) >> RANK;
+        turns[k] = take_number(digit_of(keys_items[round_of(batch * BATCH + k)], 6u * way), way);
       }
     }
     for (var k = 0u; k < BATCH; k++) { // unrolled
       if (batch * BATCH + k < ITEMS) {
-        let round = round_of(batch * BATCH + k);
-        let link = (ranks[k] + 1u) * ((1u << RANK) + 1u) + ((round * 32u + thread % 32u) << INDEX);
-        flaws |= link - 1u - atomicExchange(&stage[cells[k]], link);
-        if (by_ballots) {
-          let peers = ballot_of_row(cells[k] >= CELLS);
-          ranks[k] = select(ranks[k], seen + countOneBits(peers & ((1u << (thread % 32u)) - 1u)), cells[k] >= CELLS);
-          seen += countOneBits(peers);
-        }
-        add_to_place(round, ranks[k]);
+        add_to_place(round_of(batch * BATCH + k), swap_link(turns[k], round_of(batch * BATCH + k), way));
       }
     }
   }
-  if (by_ballots & (thread % 32u == 0u)) {
-    atomicStore(&stage[cell_of(likely)], seen);
+  if ((way == BY_LIKELY) & (thread % 32u == 0u)) {
+    atomicStore(&stage[cell_of(likely)], likely_count);
   }
   if ((flaws & (COUNT | LATER_INDEX)) != 0u) {
     atomicStore(&flawed, 1u);
   }
-}
-
-// Of four lanes' first digits, the one that most lanes of the row have.
-fn likely_digit() -> u32 {
-  let digit = digit_of(keys_items[0], 0u);
-  var best = 0u;
-  for (var k = 0u; k < SAMPLES; k++) { // unrolled
-    let sample = of_lane(digit, k * 32u / SAMPLES);
-    best = max(best, countOneBits(ballot_of_row(digit == sample)) * RADIX + sample);
-  }
-  if (thread % 32u == 0u) {
-    atomicAdd(&crowding, best / RADIX);
-  }
-  return best % RADIX;
 }
 
 // Sure ranks, after a wrong guess. Slow but small, since it seldom runs: the loop stays rolled, and so loads its keys again.
@@ -88,16 +100,21 @@ fn mend_ranks(tile: u32) {
   gather_counts();
 }
 
-fn guess_and_prove(tile: u32) {
-  if (BALLOTS) {
-    let likely = likely_digit();
-    if (uniform_crowding() >= 6u * ROWS) {
-      guess_ranks(true, likely);
-    } else {
-      guess_ranks(false, 0u);
+fn guess_and_prove(tile: u32, way: u32) {
+  if (HOT && way == ALIKE) {
+    for (var k = 0u; k < ITEMS; k++) { // unrolled
+      add_to_place(k, k * 32u + thread % 32u);
     }
+    atomicStore(&stage[cell_of(likely)], 32u * ITEMS);
+  } else if (BALLOTS && way == BY_RUNS) {
+    guess_ranks(BY_RUNS);
+  } else if (HOT && way == BY_LIKELY) {
+    if (!BALLOTS) {
+      find_likely_lanes();
+    }
+    guess_ranks(BY_LIKELY);
   } else {
-    guess_ranks(false, 0u);
+    guess_ranks(ONE_BY_ONE);
   }
   if (uniform_flawed() != 0u) {
     mend_ranks(tile);

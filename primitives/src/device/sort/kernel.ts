@@ -11,7 +11,8 @@ import type { Generator } from '../../launch/kernels.js';
 import type { StatesShape } from '../../launch/states.js';
 import type { Groups } from '../../tuning/traits.js';
 import { stagedColumn, valueMoving } from './columns.js';
-import { type SortConfig, windowsOf } from './config.js';
+import { hasBallots, type SortConfig, windowsOf } from './config.js';
+import crowds from './crowds.wgsl';
 import { keyDigits } from './digits.js';
 import guess from './guess.wgsl';
 import { digitWidth } from './job.js';
@@ -31,8 +32,6 @@ export interface PassShape {
   readonly firstBit: number;
   readonly descending: boolean;
   readonly guessesWrong: boolean;
-  /** A lone tile has all the counts itself. */
-  readonly hasBins: boolean;
   readonly states: StatesShape | undefined;
   /** Whether a dispatch has left its counts for this one, and whether this one leaves its own. */
   readonly continues: boolean;
@@ -43,10 +42,9 @@ export interface PassShape {
 }
 
 /** The little that a pass does only in some shapes. */
-function hooks({ hasBins, continues, isContinued }: PassShape, ballots: boolean): Part {
+function hooks({ continues, isContinued }: PassShape, ballots: boolean): Part {
   const when = (holds: boolean, code: string, otherwise = ''): string => (holds ? code : otherwise);
-  return verbatim(`fn count_in_all(digit: u32) -> u32 { return ${when(hasBins, 'atomicLoad(&bins[parameters.first_bin + digit])', '0u')}; }
-fn carried_count(digit: u32) -> u32 { return ${when(continues, 'header_word(digit)', '0u')}; }
+  return verbatim(`fn carried_count(digit: u32) -> u32 { return ${when(continues, 'header_word(digit)', '0u')}; }
 fn last_tile() -> u32 { return ${when(isContinued, 'parameters.tiles - 1u', '0u')}; }
 fn leave_count(digit: u32, count: u32) { ${when(isContinued, 'leave_header_word(digit, count);')} }
 fn of_lane(digit: u32, source: u32) -> u32 { return ${when(ballots, 'subgroupShuffle(digit, source)', '0u')}; }
@@ -60,33 +58,35 @@ export const passKernel: Generator<PassShape> = {
     const { ipt, bs } = config;
     const width = digitWidth(bs);
     const tiling = { ITEMS: ipt, PLACE_WORDS: Math.ceil(ipt / 2), ...windowsOf(config) };
-    const ballots = config.hot * config.guess !== 0 && groups.kind !== 'portable' && groups.lanes === 32;
+    const ballots = hasBallots(config, groups);
     const placing = part(places, {
       constants: {
         ...tiling,
         ROWS: bs / 32,
+        SPREAD: (bs * ipt) % 2048 === 0 ? ((bs & -bs) >> 5) - 1 : 0,
         DIGIT_GROUPS: 2 ** width / groups.lanes,
         KEY_WORDS: wordsOf(keyType),
         DESCENDING: shape.descending,
       },
       needs: [laneSums(groups), keyDigits(keyType, shape.firstBit, width)],
     });
+    const choosing = part(crowds, {
+      constants: { ...tiling, HOT: config.hot !== 0, BALLOTS: ballots },
+      needs: [placing, uniformly('crowding', groups), uniformly('variety', groups)],
+    });
     const guessing = part(guess, {
       constants: {
         ...tiling,
-        SAMPLES: 4,
         BATCH: 4,
         BATCHES: Math.ceil(ipt / 4),
-        BALLOTS: ballots,
         GUESSES_WRONG: shape.guessesWrong,
       },
-      needs: [placing, uniformly('flawed', groups), uniformly('crowding', groups)],
+      needs: [choosing, uniformly('flawed', groups)],
     });
     return part(pass, {
       constants: {
         ...tiling,
         GUESSES: config.guess !== 0,
-        HAS_BINS: shape.hasBins,
         CLIPS: shape.clips,
         LIMITED: limit !== undefined,
       },

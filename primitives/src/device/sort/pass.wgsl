@@ -26,15 +26,15 @@ fn recompute(tile: u32) -> u32 {
   return atomicLoad(&offsets[thread % RADIX]);
 }
 
-// Thread d fills in digit d. `all_before` counts the lesser digits in all tiles, and `start` in this one.
-fn find_offsets(tile: u32, all_before: u32, start: u32, total: u32) {
+// Thread d fills in digit d. `elsewhere` counts the lesser digits in the other tiles.
+fn find_offsets(tile: u32, elsewhere: u32, total: u32) {
   let before = look_back(tile, total);
   if (thread < RADIX) {
     let earlier = carried_count(thread) + before;
     if (tile == last_tile()) {
       leave_count(thread, earlier + total);
     }
-    atomicStore(&offsets[thread], select(start, all_before, HAS_BINS) + earlier - start - parameters.skipped);
+    atomicStore(&offsets[thread], elsewhere + earlier - parameters.skipped);
   }
 }
 
@@ -47,29 +47,37 @@ fn work(tile: u32) {
   request_states(tile);
   in_tile = min(count - tile * TILE, TILE);
   keys_get(tile);
-  var all_before = 0u;
-  if (HAS_BINS) {
-    let in_all = count_in_all((thread ^ INVERT) & parameters.mask);
-    all_before = sum_before_digit(select(0u, in_all, thread <= parameters.mask));
-  }
+  let bin = atomicLoad(&bins[parameters.first_bin + ((thread ^ INVERT) & parameters.mask)]);
+  let in_all = sum_before_digit(select(0u, bin, thread <= parameters.mask));
   if (in_tile < TILE) {
     pad_keys();
   }
   open_states();
+  var way = ONE_BY_ONE;
+  if (HOT) {
+    way = choose_way(bin == in_all.y);
+    if (way == UNMOVED) {
+      close_states(tile);
+      values_begin(tile);
+      keys_copy(tile);
+      values_copy(tile);
+      return;
+    }
+  }
   if (GUESSES) {
-    guess_and_prove(tile);
+    guess_and_prove(tile, way);
   } else {
     find_ranks();
   }
   let total = count_of_digit() - select(0u, TILE - in_tile, thread == parameters.mask);
   post_total(tile, total);
-  let start = sum_before_digit(total);
+  let start = sum_before_digit(total).x;
   find_places(start);
 
   for (var window = 0u; window < WINDOWS; window++) { // unrolled
     keys_put(window, 0u);
     if (window == 0u) {
-      find_offsets(tile, all_before, start, total);
+      find_offsets(tile, in_all.x - start, total);
     }
     keys_exchange(window);
     if (window == WINDOWS - 1u) {

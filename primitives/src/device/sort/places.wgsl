@@ -115,18 +115,18 @@ fn count_of_digit() -> u32 {
 
 var<workgroup> group_sums: array<u32, GROUPS>;
 
-// The sum of `count` over the lesser digits. There must be a barrier between two calls.
-fn sum_before_digit(count: u32) -> u32 {
+// The sum of `count` over the lesser digits, and over all. There must be a barrier between two calls.
+fn sum_before_digit(count: u32) -> vec2u {
   let sums = scan_counts(count);
   if (lane == 0u) {
     group_sums[group] = sums.y;
   }
   workgroupBarrier();
-  var before = sums.x;
+  var both = vec2u(sums.x, 0u);
   for (var other = 0u; other < DIGIT_GROUPS; other++) { // unrolled
-    before += select(0u, group_sums[other], other < group);
+    both += vec2u(select(0u, group_sums[other], other < group), group_sums[other]);
   }
-  return before;
+  return both;
 }
 
 // Turns ranks into places, given the first place of this thread's digit.
@@ -142,5 +142,12 @@ fn find_places(start: u32) {
   workgroupBarrier();
   for (var k = 0u; k < ITEMS; k++) { // unrolled
     add_to_place(k, atomicLoad(&stage[cell_of(digit_of(keys_items[k], 3u))]));
+  }
+  // Evenly rising keys give each digit the same count, and then a row's places would all lie in one bank. So a place
+  // changes its lane by the number of the row that reads it.
+  if (SPREAD > 0u) {
+    for (var w = 0u; w < PLACE_WORDS; w++) { // unrolled
+      places[w] ^= (places[w] >> 5u) & (SPREAD * 0x10001u);
+    }
   }
 }

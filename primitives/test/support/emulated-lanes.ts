@@ -45,25 +45,29 @@ fn ${name}(value: ${type}, source: u32) -> ${type} {
 }`;
 
 // 37 shares no factor with the size of a workgroup, so each thread gets a place of its own.
-const ENTRY = `local_invocation_index) emulated_thread: u32) {
-  emulated_place = (emulated_thread * 37u + 5u) % THREADS;
+const entry = (inOrder) => `local_invocation_index) emulated_thread: u32) {
+  emulated_place = ${inOrder ? 'emulated_thread' : '(emulated_thread * 37u + 5u) % THREADS'};
   let index = emulated_place % LANES;`;
 
-function emulated(code) {
+function emulated(code, inOrder) {
   if (!code.includes('enable subgroups;')) return code;
   const replaced = code
     .replace('enable subgroups;', '')
-    .replace('subgroup_invocation_id) index: u32) {', ENTRY)
+    .replace('subgroup_invocation_id) index: u32) {', entry(inOrder))
     .replace(SHUFFLE, shuffle)
     .replace(/\bsubgroup(?=[A-Z]\w+\()/g, 'emulated');
   return replaced + FUNCTIONS;
 }
 
 /** Makes a device look like Apple's, whose subgroups are full, with that many lanes. */
-export function withEmulatedLanes(device, lanes) {
+export function withEmulatedLanes(device, lanes, { inOrder = false } = {}) {
   const create = device.createShaderModule.bind(device);
   Object.defineProperties(device, {
     adapterInfo: { value: { vendor: 'apple', subgroupMinSize: lanes, subgroupMaxSize: lanes } },
-    createShaderModule: { value: (shader) => create({ ...shader, code: emulated(shader.code) }) },
+    createShaderModule: {
+      configurable: true,
+      value: (shader) => create({ ...shader, code: emulated(shader.code, inOrder) }),
+    },
   });
+  return device;
 }
