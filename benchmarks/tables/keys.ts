@@ -1,7 +1,7 @@
 // The library's tables, and the built-in rows that each entry is tuned on.
 import { type ElementType, f64, i32, u32 } from 'primbench';
 import { hopperByKey } from '../../primitives/src/tuning/by-key.js';
-import type { Table } from '../../primitives/src/tuning/config.js';
+import { MEDIUM, type Table } from '../../primitives/src/tuning/config.js';
 import { hopperFill } from '../../primitives/src/tuning/fill.js';
 import { hopperReduce } from '../../primitives/src/tuning/reduce.js';
 import { hopperScan } from '../../primitives/src/tuning/scan.js';
@@ -63,19 +63,19 @@ function sorting({ key_type: key, value_type: value, entropy }: Axes): Place {
   return isTypical && { table: 'sort', key: widths, hasSizes: true };
 }
 
+const byKey = (key: string): Place => ({ table: 'by-key', key, hasSizes: MEDIUM + key in hopperByKey });
+
 export const PLACES: Readonly<Record<string, (axes: Axes) => Place>> = {
   device_select: selecting,
   device_partition: selecting,
   device_radix_sort: sorting,
   device_scan: ({ value_type: { layout, size } }) => ({ table: 'scan', key: `${layout.kind} ${size}`, hasSizes: true }),
   device_reduce: ({ key_type }) => key_type === i32 && { table: 'reduce', key: 'in any order' },
-  device_run_length_encode: ({ key_type }) => ({ table: 'by-key', key: `lengths ${key_type.size}` }),
-  device_reduce_by_key: ({ key_type: key, value_type: value }) => ({
-    table: 'by-key',
-    key: `reduce ${value === f64 ? 'f64' : key.size + value.size}`,
-  }),
+  device_run_length_encode: ({ key_type }) => byKey(`lengths ${key_type.size}`),
+  device_reduce_by_key: ({ key_type: key, value_type: value }) =>
+    byKey(`reduce ${value === f64 ? 'f64' : key.size + value.size}`),
   device_scan_by_key: ({ key_type: key, value_type: value, max_segment_length: longest }) =>
-    key === i32 && [16, 1024, 4096].includes(longest) && { table: 'by-key', key: `scan ${widthOf(value)}` },
+    key === i32 && [16, 1024, 4096].includes(longest) && byKey(`scan ${widthOf(value)}`),
   fill: ({ type, elements, aligned }) =>
     type === i32 && elements > 2 ** 30 && aligned === 'yes' && { table: 'fill', key: 'beyond 4 GiB' },
   predicate_iterator: ({ subalgo: { name }, key_type: { size }, percent }) =>

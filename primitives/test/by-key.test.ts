@@ -101,6 +101,16 @@ test.each(someOf(OTHER_TYPES, 4, 8))('%s sums other types too (%#)', async (name
   }
 });
 
+test('a reduce may hold its running totals, and a scan may store through workgroup memory', async () => {
+  const [random, { operator, items }] = [seeded(99), affine(u32)];
+  for (const share of SHARES) {
+    const problem = { keys: keysOf(i32, 1777, share, random), values: items(1777, random), operator };
+    await expectByKey(device, 'reduceByKey', problem, random, { config: { ...small, hold: 1 } });
+    const config = { ...small, ppt: 1, ipp: 8, stage: 1 };
+    await expectByKey(device, 'exclusiveScanByKey', problem, random, { config, initial: { m: 3, c: 5 } });
+  }
+});
+
 test('lengths are right through windows, late tiles and chunks', async () => {
   const random = seeded(98);
   for (const share of [...SHARES, 0.6]) {

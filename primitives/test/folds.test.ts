@@ -81,6 +81,13 @@ describe.each(['reduce', 'inclusiveScan', 'exclusiveScan'])('%s by an operator t
   });
 });
 
+test('long packs are stored through workgroup memory, from any start and up to any end', async () => {
+  const [random, { operator, items }] = [seeded(36), affine(u32)];
+  const config = { bs: 64, ppt: 2, ipp: 8, stage: 1 };
+  for (const limit of [0, 1, 1021, 2047, 2500 + random(500), 9999])
+    await expectFold(device, 'exclusiveScan', items(3001, random), operator, random, { config, shift: 3, limit });
+});
+
 test('a workspace serves calls of any length and type in turn, in whatever order they are submitted', async () => {
   const [random, workspace, ones] = [seeded(32), new Workspace(), vector(u32, Array(9000).fill(1))];
   const calls = Array.from({ length: 12 }, (_, call) => {

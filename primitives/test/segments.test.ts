@@ -25,7 +25,7 @@ import { testDevice } from './support/gpu.js';
 const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 // A block has 128 items, and a segment of over 2,048 is made of blocks.
-const small = { bs: 32, ppt: 2, ipp: 2, ppl: 4, wgs: 3 };
+const small = { bs: 32, ppt: 2, ipp: 2, ppl: 4, wgs: 3, one: 8 };
 
 async function expectSegments(on, items, offsets, operator, random, settings = {}) {
   const { type, length } = items;
@@ -108,6 +108,15 @@ test.each([
   const ranges = [input.begin(), input.end(), marks.begin(), marks.end(), output.begin()];
   const calls = await callsOn(device, (stream) => segmentedReduce(stream, ...ranges, sum(u32), { config }));
   expect(calls.dispatchWorkgroups).toBe(dispatches);
+});
+
+test('a small input takes one dispatch, even with a huge segment among many', async () => {
+  const [random, { operator, items }] = [seeded(108), affine(u32)];
+  const [offsets, config] = [offsetsOf([...some(30, 150, random), 5000, 0, 1]), { ...small, one: 256 }];
+  await expectSegments(device, items(offsets.at(-1), random), offsets, operator, random, { config });
+  const [input, marks, output] = [vector(u32, 2 ** 20), vector(u32, 1001), vector(u32, 1000)];
+  const ranges = [input.begin(), input.end(), marks.begin(), marks.end(), output.begin()];
+  expect((await callsOn(device, (stream) => segmentedReduce(stream, ...ranges))).dispatchWorkgroups).toBe(1);
 });
 
 test('a device with the default limits and no features takes its usual parameters', async () => {

@@ -84,7 +84,7 @@ const sorts = entriesIn(hopperSort).map(([key, entry, bytes]) => {
   return { key, entry, types, config: sortConfig(h100, { keys, values }, bytes / types[0].size) };
 });
 
-const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
+const byKeys = entriesIn(hopperByKey).map(([key, entry, inputBytes]) => {
   const [name, bytes] = key.split(' ');
   const sizes = [1, 2, 4, 8, 16];
   const keyBytes =
@@ -92,7 +92,7 @@ const byKeys = Object.entries(hopperByKey).map(([key, entry]) => {
   const type = bytes === 'f64' ? f64 : BY_SIZE[{ lengths: 4, reduce: bytes - keyBytes, scan: bytes }[name]];
   const input = name === 'lengths' ? { kind: 'constant', type } : leaf(type);
   const job = {
-    count: 2 ** 24,
+    count: inputBytes / (Number(bytes) || 8),
     decider: leaf(BY_SIZE[keyBytes ?? 4]),
     columns: [{ input, side: name === 'scan' ? 'all' : 'runs' }],
   };

@@ -1,14 +1,26 @@
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
+fn scan_step(value: Value, distance: u32, takes_part: bool) -> Value {
+  let earlier = shuffle_value(value, (lane - distance) % LANES);
+  var both = value;
+  // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+  if (takes_part & (lane >= distance)) {
+    both = combine(earlier, value);
+  }
+  return both;
+}
+
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
 fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   var inclusive = value;
-  for (var step = 0u; step < STEPS; step++) { // unrolled
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+  if (HAS_LONG_STEPS) {
+    for (var distance = 1u; distance < min(lanes, LANES); distance *= 2u) {
+      inclusive = scan_step(inclusive, distance, takes_part);
+    }
+  } else {
+    for (var step = 0u; step < STEPS; step++) { // unrolled
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
   }
   return inclusive;

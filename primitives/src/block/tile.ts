@@ -13,6 +13,11 @@ export interface TileInput {
   readonly input: Operand;
 }
 
+/** Whether the operator is a sum that has a quicker way for so many items at once. */
+export function packSums({ carrier: { wgsl }, combine }: MonoidShape, items: number): boolean {
+  return wgsl.packs !== undefined && combine.wgsl === `${wgsl.add}(a, b)` && items >= 4 && items <= 16;
+}
+
 export function tileLoad(program: Program, { tiling, monoid, input }: TileInput, values: Values): Part {
   const fetch = new Fetch('input');
   const site = { program, body: new Body(), fetch, items: tiling.items, pack: 'pack', real: 'real' };
@@ -22,5 +27,17 @@ export function tileLoad(program: Program, { tiling, monoid, input }: TileInput,
 ${site.body}
   return array<Value, PACK>(${list});
 }`);
-  return part(source, { constants: { PACK: tiling.items }, needs: [reading, values.part, packLoad(fetch, tiling)] });
+  // Short packs of a reduce are summed all at once.
+  const summed = tiling.items < 4 ? tiling.items * tiling.rounds : tiling.items;
+  const sum = packSums(monoid, summed) && monoid.carrier.wgsl.packs?.sum;
+  const summing = sum ? [part(sum, { constants: { SUMMED: summed } })] : [];
+  return part(source, {
+    constants: {
+      PACK: tiling.items,
+
+      SUMS_PACKS: !!sum && tiling.items >= 4,
+      SUMS_ROUNDS: !!sum && tiling.items < 4,
+    },
+    needs: [reading, values.part, packLoad(fetch, tiling), ...summing],
+  });
 }

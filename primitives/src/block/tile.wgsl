@@ -20,11 +20,15 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
 }
 
 fn pack_total(values: array<Value, PACK>) -> Value {
-  var total = values[0];
-  for (var j = 0u; j < PACK; j++) { // unrolled
-    if (j > 0u) {
-      total = combine(total, values[j]);
+  if (SUMS_PACKS) {
+    return pack_sum(values);
+  } else {
+    var total = values[0];
+    for (var j = 0u; j < PACK; j++) { // unrolled
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
+    return total;
   }
-  return total;
 }

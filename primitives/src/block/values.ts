@@ -9,7 +9,7 @@ import { tuple } from '../elements/composites.js';
 import type { ElementType } from '../elements/element-type.js';
 import { u32 } from '../elements/integers.js';
 import { memoized } from '../elements/memoized.js';
-import { wrapped } from '../elements/words.js';
+import { scalarParts, wrapped } from '../elements/words.js';
 import type { Groups } from '../tuning/traits.js';
 import { shuffle } from './groups.js';
 import scan from './scan.wgsl';
@@ -43,11 +43,23 @@ fn combine_items(earlier: ${name}, later: ${name}) -> ${name} {
 }`);
 }
 
+export const packsOf = /* @__PURE__ */ memoized(
+  (type: ElementType) => scalarParts(type).find((part) => part.type.wgsl.packs)?.type.wgsl.packs,
+);
+
+/** Whether it has an f64, which takes tens of instructions to add. */
+export const isEmulated = (type: ElementType): boolean => packsOf(type) !== undefined;
+
 /** Adds the scans of scan.wgsl to the part that defines `identity` and `combine`. */
 function scannable(program: Program, type: ElementType, definitions: Part, groups: Groups): Values {
   const needs = [verbatim(`alias Value = ${program.use(type)};`), definitions, shuffle('shuffle_value', type, groups)];
   const { kind, lanes, threads } = groups;
-  const constants = { STEPS: Math.log2(lanes), SCANS_GROUPS_BY_LANE: kind !== 'portable' && threads <= lanes ** 2 };
+  const constants = {
+    STEPS: Math.log2(lanes),
+    SCANS_GROUPS_BY_LANE: kind !== 'portable' && threads <= lanes ** 2,
+    // Unrolled, those would save little, and take a compiler long.
+    HAS_LONG_STEPS: kind === 'portable' || isEmulated(type),
+  };
   return { type, narrow: false, part: part(scan, { needs, constants }) };
 }
 
@@ -59,10 +71,10 @@ export function monoidValues(program: Program, monoid: MonoidShape, groups: Grou
   return scannable(program, monoid.carrier, verbatim(PLAIN, onItems(program, monoid)), groups);
 }
 
-const BY_RUN = `fn identity() -> Value { return Value(0u, no_items()); }
+/** A branch spares a costly operator where a run starts. */
+const byRun = (isCostly: boolean): string => `fn identity() -> Value { return Value(0u, no_items()); }
 fn combine(earlier: Value, later: Value) -> Value {
-  var total = combine_items(earlier.f1, later.f1);
-  if (later.f0 > 0u) { total = later.f1; }
+  ${isCostly ? 'var total = later.f1; if (later.f0 == 0u) { total = combine_items(earlier.f1, total); }' : 'var total = combine_items(earlier.f1, later.f1); if (later.f0 > 0u) { total = later.f1; }'}
   return Value(earlier.f0 + later.f0, total);
 }`;
 
@@ -71,7 +83,12 @@ export const runType = /* @__PURE__ */ memoized((carrier: ElementType): ElementT
 
 /** Values of that type. */
 export function runValues(program: Program, monoid: MonoidShape, groups: Groups): Values {
-  const values = scannable(program, runType(monoid.carrier), verbatim(BY_RUN, onItems(program, monoid)), groups);
+  const values = scannable(
+    program,
+    runType(monoid.carrier),
+    verbatim(byRun(isEmulated(monoid.carrier)), onItems(program, monoid)),
+    groups,
+  );
   return { ...values, of: (item) => `Value(0u, ${item})` };
 }
 

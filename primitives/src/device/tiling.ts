@@ -2,7 +2,6 @@
 import { itemsInTile, type Tiling } from '../block/packs.js';
 import { type ElementType, fieldsOf } from '../elements/element-type.js';
 import { memoized } from '../elements/memoized.js';
-import { scalarParts } from '../elements/words.js';
 import type { Monoid } from '../iterators/monoids.js';
 import { alignedTo, itemsToFill, pacerOf, type Range, splitAtChunks } from '../iterators/ranges.js';
 import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
@@ -54,11 +53,6 @@ export const bytesInWorkgroup = /* @__PURE__ */ memoized((type: ElementType): nu
   return sizes.length * Math.max(4, ...sizes);
 });
 
-/** Whether it has an f64, which takes tens of instructions to add. */
-export const isEmulated = /* @__PURE__ */ memoized((type: ElementType): boolean =>
-  scalarParts(type).some(({ type: { layout, size } }) => layout.kind === 'float' && size === 8),
-);
-
 /** The greatest power of two up to `value`, and at least 1. */
 export const floorPower = (value: number): number => 2 ** Math.max(0, Math.floor(Math.log2(value)));
 
@@ -75,7 +69,8 @@ export function tilingConfig<Full extends TilingConfig>(
   const flaw = (config: Full): string | undefined => {
     if (config.ipp > MOST_IN_PACK) return `ipp is at most ${MOST_IN_PACK}`;
     for (const label in config)
-      if (config[label] === 0 && label !== 'subgroups' && label !== 'hold') return `${label} is at least 1`;
+      if (config[label] === 0 && !['subgroups', 'hold', 'stage', 'one'].includes(label))
+        return `${label} is at least 1`;
     return workgroupFlaw(config);
   };
   const excess = (config: Full): string | undefined => {

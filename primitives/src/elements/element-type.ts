@@ -44,6 +44,8 @@ export interface ElementWgsl {
   readonly declarations: readonly string[];
   /** An expression that converts `value`, a WGSL expression of the type `from`, as `ElementType.convert` does. */
   convert(from: ElementType, value: string): string;
+  /** For a type whose `add` is long: `pack_sum` and `running_totals`, which take a thread's items together. @internal */
+  readonly packs?: { readonly sum: string; readonly running: string };
   /** For a type that WGSL lacks: makes a text without comments right for it, or throws. @internal */
   readonly follow?: (given: UserFunction) => string;
 }

@@ -7,6 +7,12 @@ fn pb_f64_round(bits: vec2u, rest: u32) -> vec2u {
   return vec2u(bits.x + up, bits.y + u32(bits.x + up < up));
 }
 
+// Dawn spells WGSL's own out in some twenty instructions.
+fn pb_leading_zeros(word: u32) -> u32 {
+  let reversed = reverseBits(word);
+  return countOneBits((reversed - 1u) & ~reversed);
+}
+
 fn pb_long_left(a: vec2u, count: u32) -> vec2u {
   let moved = select(a, vec2u(0u, a.x), count >= 32u);
   let bits = count & 31u;
@@ -42,7 +48,7 @@ fn pb_f64_add_any(a: vec2u, b: vec2u) -> vec2u {
     return vec2u(0u, a.y & b.y & 0x80000000u);
   }
   // The leading bit goes to 62, or as far as a subnormal's may. It then adds the last 1 to the exponent.
-  let zeros = select(0u, 32u, sum.y == 0u) + countLeadingZeros(select(sum.y, sum.x, sum.y == 0u));
+  let zeros = select(0u, 32u, sum.y == 0u) + pb_leading_zeros(select(sum.y, sum.x, sum.y == 0u));
   let shift = min(zeros - 1u, exponents.x);
   let top = pb_long_left(sum, shift);
   let cut = vec2u((top.x >> 10u) | (top.y << 22u), (top.y >> 10u) + ((exponents.x - shift) << 20u));
@@ -64,8 +70,10 @@ fn pb_f64_sum(a: vec2u, b: vec2u) -> vec2u {
     return pb_f64_add_any(a, b);
   }
   let top = (small.y & 0xfffffu) | 0x100000u;
-  let low = (small.x >> gap) | ((top << 1u) << (31u - gap));
-  var rest = (small.x << 1u) << (31u - gap);
+  // A product shifts left by 32 - gap, and on many GPUs runs beside the shifts.
+  let factor = 2u << (31u - gap);
+  let low = (small.x >> gap) + top * factor;
+  var rest = small.x * factor;
   var sum = vec2u(big.x + low, big.y + (top >> gap) + u32(big.x + low < low));
   if ((sum.y ^ big.y) >= 0x100000u) {
     // The significand has reached 2, and is halved.

@@ -1,5 +1,7 @@
 import type { ElementType, ElementWgsl } from './element-type.js';
 import exact from './exact.wgsl';
+import sum from './f64-pack.wgsl';
+import running from './f64-running.wgsl';
 import f64Sum from './f64.wgsl';
 import { named } from './named.js';
 import { numeric, scalarWgsl } from './scalar.js';
@@ -44,8 +46,9 @@ const nativeSum = `
 // The low word is folded into the lowest bit of the high one, which is zero in an infinity.
 const f64IsNumber = (value: string): string => `((${value}.y & 0x7fffffffu) | u32(${value}.x != 0u)) <= 0x7ff00000u`;
 
-const f64Wgsl = (): ElementWgsl =>
-  scalarWgsl('f64', {
+const f64Wgsl = (): ElementWgsl => ({
+  packs: { sum, running },
+  ...scalarWgsl('f64', {
     carrier: 'vec2u',
     equal: `return (all(a == b) & (${f64IsNumber('a')})) | ((a.x | b.x | ((a.y | b.y) << 1u)) == 0u);`,
     less: `
@@ -62,7 +65,8 @@ const f64Wgsl = (): ElementWgsl =>
     via: 'exact',
     to: 'return pb_exact_from_float(x, 11u, 52u);',
     from: 'return pb_exact_to_float(x, 11u, 52u);',
-  });
+  }),
+});
 
 /** Keeps a trace of the bits that a double has no room for, so that a narrower float is rounded only once. */
 function roundedToOdd(value: bigint): number {

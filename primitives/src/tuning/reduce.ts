@@ -1,7 +1,7 @@
-// For an input that takes two dispatches.
+// For an input of more than some tens of MiB.
 // benchmarks/tables writes the entries.
 import type { Table } from './config.js';
 
 export const hopperReduce: Table = {
-  'in any order': { bs: 512, ppt: 2, wgs: 4096 },
+  'in any order': { bs: 512, ppt: 2, wgs: 512 },
 };

@@ -10,10 +10,11 @@ export const hopperScan: Table = {
   'float 4': { bs: 512, ipp: 4, ppt: 4, lb: 128 },
   'integer 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
   'struct 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
-  'float 8': { bs: 384, ipp: 12, ppt: 1, lb: 32 },
+  'float 8': { bs: 256, ipp: 16, ppt: 1, lb: 64 },
   'integer 16': { bs: 128, ipp: 2, ppt: 6, lb: 32 },
-  'medium integer 2': { bs: 256, ipp: 8, ppt: 8, lb: 32 },
+  'medium integer 2': { bs: 512, ipp: 32, ppt: 1, lb: 256, stage: 1 },
   'medium integer 4': { bs: 384, ipp: 4, ppt: 4, lb: 128 },
   'medium integer 8': { bs: 512, ipp: 2, ppt: 4, lb: 128 },
   'medium struct 8': { bs: 512, ipp: 2, ppt: 4, lb: 128 },
+  'medium integer 16': { bs: 256, ipp: 8, ppt: 1, lb: 256, stage: 1 },
 };

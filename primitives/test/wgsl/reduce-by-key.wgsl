@@ -310,6 +310,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
   }
 }
 
+const PACK = 16u;
 const KEEPS_FIRST = true;
 fn least_carry() -> u32 { return 0u; }
 fn finish_partition(kept: u32) {
@@ -541,42 +542,34 @@ const WINDOW = 64u;
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
+fn scan_step(value: pb_Struct0, distance: u32, takes_part: bool) -> pb_Struct0 {
+  let earlier = shuffle_value(value, (lane - distance) % LANES);
+  var both = value;
+  // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+  if (takes_part & (lane >= distance)) {
+    both = combine(earlier, value);
+  }
+  return both;
+}
+
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
 fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
   var inclusive = value;
-  { const step = 0u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+  {
+    { const step = 0u;
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 1u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 2u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 3u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 4u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
   }
   return inclusive;
@@ -730,113 +723,147 @@ fn gather_totals(tile: u32, round: u32, end: u32, heads: u32, before: pb_Struct0
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 1u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 2u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 3u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 4u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 5u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 6u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 7u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 8u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 9u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 10u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 11u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 12u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 13u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 14u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
 { const j = 15u;
     if ((heads & (1u << j)) != 0u) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    {
+      total = with_item(total, items[j].f1, heads, j);
+    }
   }
+  // Held totals start with the pack.
+  
 }
 
 // Writes an output's part of a window, in packs of whole words. `origin` is the position of slot 0.
@@ -951,7 +978,6 @@ fn store_last(results: array<u32, 1>, pack: u32, real: u32) {
   }
 }
 fn shuffle_decider(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
-const PACK = 16u;
 fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<pb_Struct0, PACK> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);
@@ -999,8 +1025,7 @@ fn load_tile(tile: u32) {
 const SCANS_GROUPS_BY_LANE = true;
 fn identity() -> pb_Struct0 { return pb_Struct0(0u, no_items()); }
 fn combine(earlier: pb_Struct0, later: pb_Struct0) -> pb_Struct0 {
-  var total = combine_items(earlier.f1, later.f1);
-  if (later.f0 > 0u) { total = later.f1; }
+  var total = combine_items(earlier.f1, later.f1); if (later.f0 > 0u) { total = later.f1; }
   return pb_Struct0(earlier.f0 + later.f0, total);
 }
 fn shuffle_value(value: pb_Struct0, source: u32) -> pb_Struct0 { var moved: pb_Struct0; moved.f0 = subgroupShuffle(value.f0, source); moved.f1 = subgroupShuffle(value.f1, source); return moved; }
@@ -1129,13 +1154,15 @@ fn total_among(items: array<pb_Struct0, PACK>, heads: u32) -> pb_Struct0 {
   return pb_Struct0(countOneBits(heads), total);
 }
 
-// With one path for both, a compiler would run the masking of a last tile in every tile.
 fn total_of(tile: u32, round: u32, end: u32) -> pb_Struct0 {
   let pack = pack_of(tile, round);
+  let heads = pack_heads[round];
   if (is_whole(tile, end)) {
-    return total_among(pack_values(tile_packs[round], pack, end, true), pack_heads[round]);
+    // With one path for both, a compiler would run the masking of a last tile in every tile.
+    return total_among(pack_values(tile_packs[round], pack, end, true), heads);
+  } else {
+    return total_among(pack_values(tile_packs[round], pack, end, false), heads);
   }
-  return total_among(pack_values(tile_packs[round], pack, end, false), pack_heads[round]);
 }
 
 const keys_PACK = 1u;

@@ -88,17 +88,19 @@ fn in_any_order(first: u32, last: u32, end: u32) -> u32 {
   var total = identity();
   for (var tile = first; tile < last; tile++) {
     load_tile(tile);
-    { const k = 0u;
-      total = combine(total, round_total(tile, k, end));
-    }
+    {
+      { const k = 0u;
+        total = combine(total, round_total(tile, k, end));
+      }
 { const k = 1u;
-      total = combine(total, round_total(tile, k, end));
-    }
+        total = combine(total, round_total(tile, k, end));
+      }
 { const k = 2u;
-      total = combine(total, round_total(tile, k, end));
-    }
+        total = combine(total, round_total(tile, k, end));
+      }
 { const k = 3u;
-      total = combine(total, round_total(tile, k, end));
+        total = combine(total, round_total(tile, k, end));
+      }
     }
   }
   offer_to_total(total, THREADS);
@@ -207,67 +209,61 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
 }
 
 fn pack_total(values: array<u32, PACK>) -> u32 {
-  var total = values[0];
-  { const j = 0u;
-    
-  }
+  {
+    var total = values[0];
+    { const j = 0u;
+      
+    }
 { const j = 1u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
-  }
 { const j = 2u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
-  }
 { const j = 3u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
+    return total;
   }
-  return total;
 }
 
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
+fn scan_step(value: u32, distance: u32, takes_part: bool) -> u32 {
+  let earlier = shuffle_value(value, (lane - distance) % LANES);
+  var both = value;
+  // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+  if (takes_part & (lane >= distance)) {
+    both = combine(earlier, value);
+  }
+  return both;
+}
+
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
 fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
-  { const step = 0u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+  {
+    { const step = 0u;
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 1u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 2u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 3u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 4u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
   }
   return inclusive;

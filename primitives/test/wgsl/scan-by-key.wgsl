@@ -332,169 +332,174 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
   { const k = 0u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: array<u32, 4>;
+    var results: array<u32, PACK>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
-    { const j = 0u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+    {
+      { const j = 0u;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 1u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 2u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 3u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
-      }
-      if (!EXCLUSIVE) {
-        results[j] = total;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
     }
-    let pack = pack_of(tile, k);
-    store_pack(results, pack, real_in(pack, count));
+    store_round(results, tile, k, count);
   }
 { const k = 1u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: array<u32, 4>;
+    var results: array<u32, PACK>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
-    { const j = 0u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+    {
+      { const j = 0u;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 1u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 2u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 3u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
-      }
-      if (!EXCLUSIVE) {
-        results[j] = total;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
     }
-    let pack = pack_of(tile, k);
-    store_pack(results, pack, real_in(pack, count));
+    store_round(results, tile, k, count);
   }
 { const k = 2u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: array<u32, 4>;
+    var results: array<u32, PACK>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
-    { const j = 0u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+    {
+      { const j = 0u;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 1u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 2u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 3u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
-      }
-      if (!EXCLUSIVE) {
-        results[j] = total;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
     }
-    let pack = pack_of(tile, k);
-    store_pack(results, pack, real_in(pack, count));
+    store_round(results, tile, k, count);
   }
 { const k = 3u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
-    var results: array<u32, 4>;
+    var results: array<u32, PACK>;
     var total = combine(scanned.before_group, in_group[k]).f1;
     
-    { const j = 0u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+    {
+      { const j = 0u;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 1u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 2u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
-      if (!EXCLUSIVE) {
-        results[j] = total;
-      }
-    }
 { const j = 3u;
-      {
-        total = with_item(total, items[j].f1, heads, j);
-      }
-      if (!EXCLUSIVE) {
-        results[j] = total;
+        {
+          total = with_item(total, items[j].f1, heads, j);
+        }
+        if (!EXCLUSIVE) {
+          results[j] = total;
+        }
       }
     }
-    let pack = pack_of(tile, k);
-    store_pack(results, pack, real_in(pack, count));
+    store_round(results, tile, k, count);
   }
 }
 
+const PACK = 4u;
 const KEEPS_FIRST = true;
 
 fn finish_partition(kept: u32) {
@@ -602,42 +607,34 @@ const WINDOW = 8u;
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
+fn scan_step(value: pb_Struct0, distance: u32, takes_part: bool) -> pb_Struct0 {
+  let earlier = shuffle_value(value, (lane - distance) % LANES);
+  var both = value;
+  // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+  if (takes_part & (lane >= distance)) {
+    both = combine(earlier, value);
+  }
+  return both;
+}
+
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
 fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
   var inclusive = value;
-  { const step = 0u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+  {
+    { const step = 0u;
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 1u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 2u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 3u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 4u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
   }
   return inclusive;
@@ -772,7 +769,6 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
   return State(status, decode_state(words));
 }
 
-const PACK = 4u;
 const EXCLUSIVE = false;
 // The values of a pack, of which only f1 is set. Those past the end come after all real ones, so they show in no
 // result of the second sweep. Only a user's operator must be kept from them.
@@ -813,33 +809,20 @@ fn total_among(items: array<pb_Struct0, PACK>, heads: u32) -> pb_Struct0 {
   return pb_Struct0(countOneBits(heads), total);
 }
 
-// With one path for both, a compiler would run the masking of a last tile in every tile.
 fn total_of(tile: u32, round: u32, end: u32) -> pb_Struct0 {
   let pack = pack_of(tile, round);
+  let heads = pack_heads[round];
   if (is_whole(tile, end)) {
-    return total_among(pack_values(tile_packs[round], pack, end, true), pack_heads[round]);
+    // With one path for both, a compiler would run the masking of a last tile in every tile.
+    return total_among(pack_values(tile_packs[round], pack, end, true), heads);
+  } else {
+    return total_among(pack_values(tile_packs[round], pack, end, false), heads);
   }
-  return total_among(pack_values(tile_packs[round], pack, end, false), pack_heads[round]);
 }
 
-
-fn store_pack(results: array<u32, 4>, pack: u32, real: u32) {
-  let v0 = pb_operator0(results[0]);
-  let v1 = v0;
-  let v2 = pb_operator0(results[1]);
-  let v3 = v2;
-  let v4 = pb_operator0(results[2]);
-  let v5 = v4;
-  let v6 = pb_operator0(results[3]);
-  let v7 = v6;
-  if ((real & 15u) != 0u) {
-    var value = vec4u((bitcast<u32>(v1)),(bitcast<u32>(v3)),(bitcast<u32>(v5)),(bitcast<u32>(v7)));
-    if ((real & 15u) != 15u) {
-      let mask = vec4u((select(0u, 4294967295u, (real & 1u) != 0u)),(select(0u, 4294967295u, (real & 2u) != 0u)),(select(0u, 4294967295u, (real & 4u) != 0u)),(select(0u, 4294967295u, (real & 8u) != 0u)));
-      value = (value & mask) | (pb_span2_load16((parameters.p2 * 1u) + pack * 1u + 0u) & ~mask);
-    }
-    pb_span2_store16((parameters.p2 * 1u) + pack * 1u + 0u, value);
-  }
+fn store_round(results: array<u32, PACK>, tile: u32, round: u32, end: u32) {
+  let pack = pack_of(tile, round);
+  store_pack(results, pack, real_in(pack, end));
 }
 fn shuffle_decider(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<pb_Struct0, PACK> {
@@ -886,8 +869,7 @@ fn load_tile(tile: u32) {
 const SCANS_GROUPS_BY_LANE = true;
 fn identity() -> pb_Struct0 { return pb_Struct0(0u, no_items()); }
 fn combine(earlier: pb_Struct0, later: pb_Struct0) -> pb_Struct0 {
-  var total = combine_items(earlier.f1, later.f1);
-  if (later.f0 > 0u) { total = later.f1; }
+  var total = combine_items(earlier.f1, later.f1); if (later.f0 > 0u) { total = later.f1; }
   return pb_Struct0(earlier.f0 + later.f0, total);
 }
 fn shuffle_value(value: pb_Struct0, source: u32) -> pb_Struct0 { var moved: pb_Struct0; moved.f0 = subgroupShuffle(value.f0, source); moved.f1 = subgroupShuffle(value.f1, source); return moved; }
@@ -918,6 +900,25 @@ fn close_states(tile: u32) {}
 fn encode_state(value: pb_Struct0) -> array<u32, STATE_WORDS> { return array<u32, STATE_WORDS>((bitcast<u32>(value.f0)) & VALUE_BITS,(bitcast<u32>(value.f1)) & VALUE_BITS,0u | (((bitcast<u32>(value.f0)) >> 30u) << 0u) | (((bitcast<u32>(value.f1)) >> 30u) << 2u)); }
 fn decode_state(words: array<u32, STATE_WORDS>) -> pb_Struct0 { return pb_Struct0(bitcast<u32>(((words[0] & VALUE_BITS) | ((words[2] >> 0u) << 30u))),bitcast<u32>(((words[1] & VALUE_BITS) | ((words[2] >> 2u) << 30u)))); }
 const TAKES_ANY_BITS = true;
+
+fn store_pack(results: array<u32, 4>, pack: u32, real: u32) {
+  let v0 = pb_operator0(results[0]);
+  let v1 = v0;
+  let v2 = pb_operator0(results[1]);
+  let v3 = v2;
+  let v4 = pb_operator0(results[2]);
+  let v5 = v4;
+  let v6 = pb_operator0(results[3]);
+  let v7 = v6;
+  if ((real & 15u) != 0u) {
+    var value = vec4u((bitcast<u32>(v1)),(bitcast<u32>(v3)),(bitcast<u32>(v5)),(bitcast<u32>(v7)));
+    if ((real & 15u) != 15u) {
+      let mask = vec4u((select(0u, 4294967295u, (real & 1u) != 0u)),(select(0u, 4294967295u, (real & 2u) != 0u)),(select(0u, 4294967295u, (real & 4u) != 0u)),(select(0u, 4294967295u, (real & 8u) != 0u)));
+      value = (value & mask) | (pb_span2_load16((parameters.p2 * 1u) + pack * 1u + 0u) & ~mask);
+    }
+    pb_span2_store16((parameters.p2 * 1u) + pack * 1u + 0u, value);
+  }
+}
 const TILE = 4096u;
 struct input_Loaded { m0: vec4u }
 fn input_load(pack: u32) -> input_Loaded { return input_Loaded(pb_span1_load16((parameters.p1 * 1u) + pack * 1u + 0u)); }

@@ -39,38 +39,40 @@ fn total_of(tile: u32, round: u32, end: u32) -> u32 {
   return pack_total(tile_values[round]);
 }
 
-fn scan_pack(pack: u32, items: array<u32, PACK>, before: u32, real: u32) {
-  var results: array<u32, 4>;
-  var running = before;
-  { const j = 0u;
-    let inclusive = combine(running, items[j]);
-    {
-      results[j] = inclusive;
+fn scan_pack(items: array<u32, PACK>, before: u32) -> array<u32, PACK> {
+  var results = items;
+  {
+    var running = before;
+    { const j = 0u;
+      
+      running = combine(running, items[j]);
+      if (!EXCLUSIVE) {
+        results[j] = running;
+      }
     }
-    running = inclusive;
-  }
 { const j = 1u;
-    let inclusive = combine(running, items[j]);
-    {
-      results[j] = inclusive;
+      
+      running = combine(running, items[j]);
+      if (!EXCLUSIVE) {
+        results[j] = running;
+      }
     }
-    running = inclusive;
-  }
 { const j = 2u;
-    let inclusive = combine(running, items[j]);
-    {
-      results[j] = inclusive;
+      
+      running = combine(running, items[j]);
+      if (!EXCLUSIVE) {
+        results[j] = running;
+      }
     }
-    running = inclusive;
-  }
 { const j = 3u;
-    let inclusive = combine(running, items[j]);
-    {
-      results[j] = inclusive;
+      
+      running = combine(running, items[j]);
+      if (!EXCLUSIVE) {
+        results[j] = running;
+      }
     }
-    running = inclusive;
   }
-  output_store(results, pack, real);
+  return results;
 }
 
 fn work(tile: u32) {
@@ -92,29 +94,26 @@ fn work(tile: u32) {
   }
   let before_group = combine(before, groups.before);
   { const k = 0u;
-    let pack = pack_of(tile, k);
     
-    scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
+    store_round(scan_pack(tile_values[k], combine(before_group, in_group[k])), tile, k, end);
   }
 { const k = 1u;
-    let pack = pack_of(tile, k);
     
-    scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
+    store_round(scan_pack(tile_values[k], combine(before_group, in_group[k])), tile, k, end);
   }
 { const k = 2u;
-    let pack = pack_of(tile, k);
     
-    scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
+    store_round(scan_pack(tile_values[k], combine(before_group, in_group[k])), tile, k, end);
   }
 { const k = 3u;
-    let pack = pack_of(tile, k);
     
-    scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
+    store_round(scan_pack(tile_values[k], combine(before_group, in_group[k])), tile, k, end);
   }
 }
 
 const ROUNDS = 4u;
 const PACK = 4u;
+const EXCLUSIVE = false;
 // The first sweep of a scan through a loaded tile. The algorithm totals each pack, in `total_of(tile, round, end)`.
 
 // What comes before each pack in its group's part of the tile.
@@ -176,42 +175,34 @@ fn offer_tile(tile: u32, end: u32) {
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
+fn scan_step(value: u32, distance: u32, takes_part: bool) -> u32 {
+  let earlier = shuffle_value(value, (lane - distance) % LANES);
+  var both = value;
+  // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+  if (takes_part & (lane >= distance)) {
+    both = combine(earlier, value);
+  }
+  return both;
+}
+
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
 fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
-  { const step = 0u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+  {
+    { const step = 0u;
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 1u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 2u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 3u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 4u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
   }
   return inclusive;
@@ -348,24 +339,9 @@ fn look_back(tile: u32, total: u32) -> u32 {
 
 fn before_tile(tile: u32, total: u32) -> u32 { return look_back(tile, total); }
 fn leave_carry(total: u32) {  }
-
-fn output_store(results: array<u32, 4>, pack: u32, real: u32) {
-  let v0 = pb_operator1(results[0]);
-  let v1 = v0;
-  let v2 = pb_operator1(results[1]);
-  let v3 = v2;
-  let v4 = pb_operator1(results[2]);
-  let v5 = v4;
-  let v6 = pb_operator1(results[3]);
-  let v7 = v6;
-  if ((real & 15u) != 0u) {
-    var value = vec4u((bitcast<u32>(v1)),(bitcast<u32>(v3)),(bitcast<u32>(v5)),(bitcast<u32>(v7)));
-    if ((real & 15u) != 15u) {
-      let mask = vec4u((select(0u, 4294967295u, (real & 1u) != 0u)),(select(0u, 4294967295u, (real & 2u) != 0u)),(select(0u, 4294967295u, (real & 4u) != 0u)),(select(0u, 4294967295u, (real & 8u) != 0u)));
-      value = (value & mask) | (pb_span2_load16((parameters.p2 * 1u) + pack * 1u + 0u) & ~mask);
-    }
-    pb_span2_store16((parameters.p2 * 1u) + pack * 1u + 0u, value);
-  }
+fn store_round(results: array<u32, PACK>, tile: u32, round: u32, end: u32) {
+  let pack = pack_of(tile, round);
+  store_pack(results, pack, real_in(pack, end));
 }
 
 fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
@@ -406,26 +382,28 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
 }
 
 fn pack_total(values: array<u32, PACK>) -> u32 {
-  var total = values[0];
-  { const j = 0u;
-    
-  }
+  {
+    var total = values[0];
+    { const j = 0u;
+      
+    }
 { const j = 1u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
-  }
 { const j = 2u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
-  }
 { const j = 3u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
+    return total;
   }
-  return total;
 }
 
 const SCANS_GROUPS_BY_LANE = true;
@@ -509,6 +487,25 @@ fn recompute(tile: u32) -> u32 {
   return total;
 }
 
+
+fn store_pack(results: array<u32, 4>, pack: u32, real: u32) {
+  let v0 = pb_operator1(results[0]);
+  let v1 = v0;
+  let v2 = pb_operator1(results[1]);
+  let v3 = v2;
+  let v4 = pb_operator1(results[2]);
+  let v5 = v4;
+  let v6 = pb_operator1(results[3]);
+  let v7 = v6;
+  if ((real & 15u) != 0u) {
+    var value = vec4u((bitcast<u32>(v1)),(bitcast<u32>(v3)),(bitcast<u32>(v5)),(bitcast<u32>(v7)));
+    if ((real & 15u) != 15u) {
+      let mask = vec4u((select(0u, 4294967295u, (real & 1u) != 0u)),(select(0u, 4294967295u, (real & 2u) != 0u)),(select(0u, 4294967295u, (real & 4u) != 0u)),(select(0u, 4294967295u, (real & 8u) != 0u)));
+      value = (value & mask) | (pb_span2_load16((parameters.p2 * 1u) + pack * 1u + 0u) & ~mask);
+    }
+    pb_span2_store16((parameters.p2 * 1u) + pack * 1u + 0u, value);
+  }
+}
 fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<u32, PACK> {
   let v0 = bitcast<u32>(loaded.m0[0]);
   let v1 = bitcast<u32>(loaded.m0[1]);

@@ -1,304 +1,15 @@
-// Kernel 1: reduce
+// Kernel 1: segmented reduce: single
 
 enable subgroups;
-struct pb_Parameters { lead: u32, share: u32, p2: u32, p3: u32, count: u32 }
+struct pb_Parameters { lead: u32, start: u32, segments: u32, short: u32, long: u32, block: u32, p6: u32, p7: u32, p8: u32, p9: u32, p10: u32, p11: u32, p12: u32, p13: u32, count: u32, each: u32 }
 var<immediate> parameters: pb_Parameters;
-@group(0) @binding(0) var<storage, read> pb_chunk0: array<vec4u>;
-@group(0) @binding(1) var<storage, read_write> pb_chunk1: array<u32>;
-fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk1[index] = u32(value); } }
-fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
-
-
-// A word with its lowest `count` bits set.
-fn pb_low_bits(count: u32) -> u32 {
-  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
-
-
-fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
-fn pb_operator0(a: u32, b: u32) -> u32 {
-return (pb_u32_add(a, b)
-);}
-fn pb_operator1(x: u32) -> u32 {
-return (x
-);}
-// Each workgroup stores its own total.
-fn work(workgroup: u32) {
-  let total = reduce_share(workgroup, parameters.lead + count_uniformly(thread));
-  if (thread == 0u) {
-    store_total(workgroup, total);
-  }
-}
-
-// A workgroup combines `parameters.share` consecutive tiles. The tree is fixed, so every run gives the same bits.
-
-fn round_total(tile: u32, round: u32, end: u32) -> u32 {
-  return pack_total(pack_values(tile_packs[round], pack_of(tile, round), end, is_whole(tile, end)));
-}
-
-// Each thread keeps a total of its own, and they meet once. Only thread 0 gets the result.
-fn in_any_order(first: u32, last: u32, end: u32) -> u32 {
-  var total = identity();
-  for (var tile = first; tile < last; tile++) {
-    load_tile(tile);
-    { const k = 0u;
-      total = combine(total, round_total(tile, k, end));
-    }
-{ const k = 1u;
-      total = combine(total, round_total(tile, k, end));
-    }
-{ const k = 2u;
-      total = combine(total, round_total(tile, k, end));
-    }
-{ const k = 3u;
-      total = combine(total, round_total(tile, k, end));
-    }
-  }
-  offer_to_total(total, THREADS);
-  workgroupBarrier();
-  if (thread == 0u) {
-    total = take_total(THREADS);
-  }
-  return total;
-}
-
-// Only thread 0 gets the result.
-fn reduce_share(workgroup: u32, end: u32) -> u32 {
-  let first = workgroup * parameters.share;
-  return reduce_tiles(first, min(first + parameters.share, (end + TILE - 1u) / TILE), end);
-}
-
-
-fn count_uniformly(thread: u32) -> u32 { return parameters.count; }
-const ROUNDS = 4u;
-// A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
-fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array<u32, PACK> {
-  var values = input_values(loaded, pack, real);
-  if (!whole) {
-    { const j = 0u;
-      if ((real & (1u << j)) == 0u) {
-        values[j] = identity();
-      }
-    }
-{ const j = 1u;
-      if ((real & (1u << j)) == 0u) {
-        values[j] = identity();
-      }
-    }
-{ const j = 2u;
-      if ((real & (1u << j)) == 0u) {
-        values[j] = identity();
-      }
-    }
-{ const j = 3u;
-      if ((real & (1u << j)) == 0u) {
-        values[j] = identity();
-      }
-    }
-  }
-  return values;
-}
-
-fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<u32, PACK> {
-  var real = 0xffffffffu;
-  if (!whole) {
-    real = real_in(pack, end);
-  }
-  return real_values(loaded, pack, real, whole);
-}
-
-fn pack_total(values: array<u32, PACK>) -> u32 {
-  var total = values[0];
-  { const j = 0u;
-    
-  }
-{ const j = 1u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 2u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-{ const j = 3u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
-    }
-  }
-  return total;
-}
-
-// Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
-// All threads must call them together.
-
-// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
-  var inclusive = value;
-  { const step = 0u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
-    }
-  }
-{ const step = 1u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
-    }
-  }
-{ const step = 2u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
-    }
-  }
-{ const step = 3u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
-    }
-  }
-{ const step = 4u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
-    }
-  }
-  return inclusive;
-}
-
-// A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
-// before the next offer. It mostly has those barriers anyway.
-var<workgroup> group_totals: array<u32, GROUPS>;
-
-// Only the last lane's value counts.
-fn offer_group_total(total: u32) {
-  if (lane == LANES - 1u) {
-    group_totals[group] = total;
-  }
-}
-
-// Only the first `threads` count. The others must offer the identity.
-fn offer_to_total(value: u32, threads: u32) {
-  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
-}
-
-fn take_total(threads: u32) -> u32 {
-  var total = group_totals[0];
-  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other * LANES < threads) {
-      total = combine(total, group_totals[other]);
-    }
-  }
-  return total;
-}
-
-fn store_total(workgroup: u32, total: u32) {
-  let v0 = (total);
-  let v1 = v0;
-  if ((1u & 1u) != 0u) {
-    var value = u32((bitcast<u32>(v1)));
-    pb_span3_store4((parameters.p3 * 4u) + workgroup * 1u + 0u, value);
-  }
-}
-fn reduce_tiles(first: u32, last: u32, end: u32) -> u32 { return in_any_order(first, last, end); }
-const PACK = 4u;
-fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<u32, PACK> {
-  let v0 = bitcast<u32>(loaded.m0[0]);
-  let v1 = bitcast<u32>(loaded.m0[1]);
-  let v2 = bitcast<u32>(loaded.m0[2]);
-  let v3 = bitcast<u32>(loaded.m0[3]);
-  return array<u32, PACK>(pb_operator1(v0),pb_operator1(v1),pb_operator1(v2),pb_operator1(v3));
-}
-// Loads a tile. Each thread has ROUNDS packs of PACK items, and neighbouring lanes have neighbouring packs.
-// The real items are those from `parameters.lead` to `end`: the first pack starts early, so that packs are aligned.
-
-var<private> tile_packs: array<input_Loaded, ROUNDS>;
-
-fn pack_of(tile: u32, round: u32) -> u32 {
-  return tile * (THREADS * ROUNDS) + slot_of(ROUNDS, round) * LANES + lane;
-}
-
-// A bit for each real item of a pack.
-fn real_in(pack: u32, end: u32) -> u32 {
-  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
-  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
-}
-
-fn is_whole(tile: u32, end: u32) -> bool {
-  return tile * TILE >= parameters.lead && (tile + 1u) * TILE <= end;
-}
-
-fn load_tile(tile: u32) {
-  { const k = 0u;
-    tile_packs[k] = input_load(pack_of(tile, k));
-  }
-{ const k = 1u;
-    tile_packs[k] = input_load(pack_of(tile, k));
-  }
-{ const k = 2u;
-    tile_packs[k] = input_load(pack_of(tile, k));
-  }
-{ const k = 3u;
-    tile_packs[k] = input_load(pack_of(tile, k));
-  }
-}
-
-fn identity() -> u32 { return no_items(); }
-fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
-fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
-const TILE = 4096u;
-struct input_Loaded { m0: vec4u }
-fn input_load(pack: u32) -> input_Loaded { return input_Loaded(pb_span2_load16((parameters.p2 * 1u) + pack * 1u + 0u)); }
-// A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
-const GROUPS = THREADS / LANES;
-
-// The entry point sets these, and then calls the algorithm's `work(workgroup)`.
-var<private> thread: u32;
-var<private> group: u32;
-var<private> lane: u32;
-
-// A group owns `rounds` consecutive slots of the tile. A slot has one pack for each lane.
-fn slot_of(rounds: u32, round: u32) -> u32 {
-  return group * rounds + round;
-}
-
-fn no_items() -> u32 { return u32(); }
-fn combine_items(earlier: u32, later: u32) -> u32 {
-  let both = pb_operator0(earlier, later);
-  return both;
-}
-const THREADS = 256u;
-const LANES = 32u;
-@compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
-  thread = index;
-  group = subgroupBroadcastFirst(index / LANES) & 7u;
-  lane = index % LANES;
-  work(workgroup.x);
-}
-
-// Kernel 2: segmented reduce
-
-enable subgroups;
-struct pb_Parameters { lead: u32, start: u32, segments: u32, short: u32, long: u32, block: u32, p6: u32, p7: u32, p8: u32, p9: u32, p10: u32, p11: u32, p12: u32, p13: u32, count: u32, p15: u32, each: u32 }
-@group(0) @binding(4) var<uniform> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read> pb_chunk0: array<vec4u>;
 @group(0) @binding(1) var<storage, read> pb_chunk1: array<u32>;
 @group(0) @binding(2) var<storage, read_write> pb_chunk2: array<u32>;
-@group(0) @binding(3) var<storage, read> pb_chunk3: array<u32>;
 fn pb_span13_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
 fn pb_span7_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
 fn pb_span10_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
 fn pb_span6_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
-fn pb_span15_load4(unit: u32) -> u32 { let index = unit / 1u; return pb_chunk3[min(index, arrayLength(&pb_chunk3) - 1u)]; }
 
 
 // A word with its lowest `count` bits set.
@@ -336,41 +47,19 @@ return (pb_u32_add(a, b)
 fn pb_operator1(x: u32) -> u32 {
 return (x
 );}
-// A workgroup has `parameters.each` segments. Its teams total the short ones, and then all of it takes the others in turn.
+// Each workgroup totals one segment.
+var<workgroup> shared_bounds: vec2u;
 
-// The bounds and the number of each long one.
-var<workgroup> longs: array<vec3u, THREADS / LEAST_TEAM>;
-var<workgroup> long_count: atomic<u32>;
-
-fn work(workgroup: u32) {
-  let team = thread / team_lanes();
-  let segment = workgroup * parameters.each + team;
-  let left = total_if_short(segment, (team < parameters.each) & (segment < parameters.segments));
-  if (left.y > left.x) {
-    longs[atomicAdd(&long_count, 1u)] = vec3u(left, segment);
+fn work(segment: u32) {
+  if (thread == 0u) {
+    shared_bounds = bounds_of(segment, count_items());
   }
-  let count = uniform_long_count();
-  for (var place = 0u; place < count; place++) {
-    let entry = workgroupUniformLoad(&longs[place]);
-    let total = total_of(entry.xy);
-    if (thread == 0u) {
-      store_total(entry.z, total);
-    }
-  }
-}
-
-// A team of lanes totals one segment, unless that is long. Then one of them gets its bounds, and the others none.
-fn total_if_short(segment: u32, is_real: bool) -> vec2u {
-  let member = lane % team_lanes();
-  let bounds = bounds_of(min(segment, parameters.segments - 1u), count_items());
-  let is_short = bounds.y - bounds.x <= parameters.short;
-  var total = share_of_items(select(vec2u(), bounds, is_real & is_short), member, team_lanes());
+  let bounds = workgroupUniformLoad(&shared_bounds);
   
-  let speaks = is_real & (member == team_lanes() - 1u);
-  if (speaks & is_short) {
+  let total = total_of(bounds);
+  if (thread == 0u) {
     store_total(segment, total);
   }
-  return select(vec2u(), bounds, speaks & !is_short);
 }
 
 // A whole workgroup totals one segment. A huge one has the totals of the blocks that lie within it, and only the items
@@ -425,8 +114,7 @@ fn total_of(bounds: vec2u) -> u32 {
   return total;
 }
 
-fn uniform_long_count() -> u32 { return workgroupUniformLoad(&long_count); }
-const LEAST_TEAM = 1u;
+const HAS_BLOCKS = false;
 // What the kernels for short and for long segments share. A dispatch has one stretch of the items, and counts them from
 // `parameters.lead` on. Offsets that fall make an empty segment, and those outside the stretch stop at its ends.
 fn bounds_of(segment: u32, count: u32) -> vec2u {
@@ -462,6 +150,7 @@ fn share_of_items(bounds: vec2u, member: u32, threads: u32) -> u32 {
 { const k = 3u;
       tile_packs[k] = input_load(min(first + k * share.y, share.z - 1u));
     }
+    var packs: array<array<u32, PACK>, ROUNDS>;
     { const k = 0u;
       let pack = first + k * share.y;
       let real = pb_low_bits(bounds.y - pack * PACK) & ~pb_low_bits(bounds.x - min(bounds.x, pack * PACK));
@@ -490,16 +179,12 @@ fn share_of_items(bounds: vec2u, member: u32, threads: u32) -> u32 {
         total = combine(total, pack_total(real_values(tile_packs[k], pack, real, false)));
       }
     }
+    
   }
   return total;
 }
 
-fn team_lanes() -> u32 { return LEAST_TEAM; }
-const HAS_BLOCKS = true;
-fn block_at(position: u32) -> u32 {
-  let v0 = bitcast<u32>(pb_span15_load4((parameters.p15 * 4u) + position * 1u + 0u));
-  return v0;
-}
+fn block_at(block: u32) -> u32 { return identity(); }
 const ROUNDS = 4u;
 const COMMUTES = true;
 // A pack as values. Unless it is `whole`, the identity stands in for the items whose bit in `real` is not set.
@@ -531,26 +216,28 @@ fn real_values(loaded: input_Loaded, pack: u32, real: u32, whole: bool) -> array
 }
 
 fn pack_total(values: array<u32, PACK>) -> u32 {
-  var total = values[0];
-  { const j = 0u;
-    
-  }
+  {
+    var total = values[0];
+    { const j = 0u;
+      
+    }
 { const j = 1u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
-  }
 { const j = 2u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
-  }
 { const j = 3u;
-    if (j > 0u) {
-      total = combine(total, values[j]);
+      if (j > 0u) {
+        total = combine(total, values[j]);
+      }
     }
+    return total;
   }
-  return total;
 }
 
 fn store_total(segment: u32, total: u32) { store_one(array<u32, 1>(total), segment, 1u); }
@@ -582,42 +269,34 @@ fn input_values(loaded: input_Loaded, pack: u32, real: u32) -> array<u32, PACK> 
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
+fn scan_step(value: u32, distance: u32, takes_part: bool) -> u32 {
+  let earlier = shuffle_value(value, (lane - distance) % LANES);
+  var both = value;
+  // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
+  if (takes_part & (lane >= distance)) {
+    both = combine(earlier, value);
+  }
+  return both;
+}
+
 // Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
 fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
-  { const step = 0u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+  {
+    { const step = 0u;
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 1u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 2u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 3u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
-  }
 { const step = 4u;
-    let earlier = shuffle_value(inclusive, (lane - (1u << step)) % LANES);
-    // With && here, NVIDIA's compiler made a scan of bytes a fifth slower.
-    if (((1u << step) < lanes) & takes_part & (lane >= (1u << step))) {
-      inclusive = combine(earlier, inclusive);
+      inclusive = scan_step(inclusive, 1u << step, ((1u << step) < lanes) & takes_part);
     }
   }
   return inclusive;

@@ -1,5 +1,6 @@
 import { lookBack, walkOfValues } from '../../block/look-back.js';
 import type { Tiling } from '../../block/packs.js';
+import { runningTotals } from '../../block/running.js';
 import { tileScan } from '../../block/tile-scan.js';
 import { runValues, valueAt, type Values } from '../../block/values.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
@@ -20,6 +21,10 @@ export interface ByKeyShape {
   /** The tiles that one round of the look-back polls, and the heads for each thread that a reduce gathers at a time. */
   readonly window: number;
   readonly slots: number;
+  /** Whether a reduce keeps each item's running total for its second sweep, or works it out again. */
+  readonly holdsTotals: boolean;
+  /** Whether a scan may store long packs through workgroup memory. */
+  readonly stages: boolean;
   readonly monoid: MonoidShape;
   readonly exclusive: boolean;
   readonly initial: ConstantOperand | undefined;
@@ -52,8 +57,10 @@ fn before_tile(tile: u32, carry: Value, total: Value) -> Value { ${before} }`,
 }
 
 /** `values_of` and `total_of`. */
-export function packValues({ tiling, monoid }: ByKeyShape): Part {
-  return part(ofValues, { constants: { PACK: tiling.items, TAKES_ANY_BITS: monoid.combine.total } });
+export function packValues({ tiling, monoid, holdsTotals }: ByKeyShape): Part {
+  return part(ofValues, {
+    constants: { PACK: tiling.items, HOLDS_TOTALS: holdsTotals, TAKES_ANY_BITS: monoid.combine.total },
+  });
 }
 
 /** The kernel around `total_of` and a second sweep, `write_results`. */
@@ -65,7 +72,7 @@ export function byKey(program: Program, shape: ByKeyShape, writing: Part): Part 
   return part(source, {
     constants: { ROUNDS: tiling.rounds, ONLY_TOTALS: step === 'totals', REDUCES: side === 'runs' },
     needs: [
-      verbatim(`alias Total = ${monoid.carrier.wgsl.type};`),
+      runningTotals(shape),
       framing(program, frame),
       deciding(program, frame, tiling.items).complete(),
       tileScan(program, { tiling, monoid, input }, values),

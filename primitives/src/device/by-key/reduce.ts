@@ -64,7 +64,11 @@ export const reduceByKeyKernel: Generator<ByKeyShape> = {
   name: 'reduce by key',
   generate(program, shape) {
     const { items } = shape.tiling;
-    return reducing(program, shape, part(totals, { constants: { PACK: items }, needs: [packValues(shape)] }));
+    return reducing(
+      program,
+      shape,
+      part(totals, { constants: { PACK: items, HOLDS_TOTALS: shape.holdsTotals }, needs: [packValues(shape)] }),
+    );
   },
 };
 

@@ -34,7 +34,13 @@ interface Planned extends Plan {
 function sweep(call: Call, job: ByKey, plan: Planned, step?: ByKeyShape['step'], totals?: Resource): void {
   const { kernel, monoid, exclusive = false, initial } = job;
   const { config } = plan;
-  const sizes = { tiling: tilingOf(call.traits, config), window: config.lb, slots: config.rpt };
+  const sizes = {
+    tiling: tilingOf(call.traits, config),
+    window: config.lb,
+    slots: config.rpt,
+    holdsTotals: config.hold !== 0,
+    stages: config.stage !== 0,
+  };
   compact(call, plan, {
     kernel,
     stateType: runType(monoid.carrier),

@@ -1,7 +1,7 @@
-import { packStore } from '../../block/tile-scan.js';
 import { lifted } from '../../block/values.js';
 import { part, verbatim } from '../../codegen/part.js';
 import type { Generator } from '../../launch/kernels.js';
+import { roundStore } from '../staging.js';
 import { byKey, type ByKeyShape, packValues } from './kernel.js';
 import source from './scan.wgsl';
 
@@ -13,7 +13,7 @@ export const scanByKeyKernel: Generator<ByKeyShape> = {
     const needs = [
       verbatim(`fn first_total() -> Total { return ${start}; }`),
       packValues(shape),
-      ...frame.columns.map(({ output }) => packStore(program, 'store_pack', monoid, output, tiling.items)),
+      ...frame.columns.map(({ output }) => roundStore(program, shape, output)),
     ];
     const constants = {
       ROUNDS: tiling.rounds,

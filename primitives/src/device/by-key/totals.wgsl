@@ -15,6 +15,14 @@ fn gather_totals(tile: u32, round: u32, end: u32, heads: u32, before: Value) {
       run_totals[min(slot, SLOTS)] = total;
       slot++;
     }
-    total = with_item(total, items[j].f1, heads, j);
+    if (HOLDS_TOTALS) {
+      total = held_totals[round][j];
+    } else {
+      total = with_item(total, items[j].f1, heads, j);
+    }
+  }
+  // Held totals start with the pack.
+  if (HOLDS_TOTALS && before.f0 < SLOTS && (heads & 1u) == 0u) {
+    run_totals[before.f0] = combine_items(before.f1, run_totals[before.f0]);
   }
 }

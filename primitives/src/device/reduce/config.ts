@@ -1,7 +1,8 @@
+import { isEmulated } from '../../block/values.js';
 import type { Config } from '../../tuning/config.js';
 import { hopperReduce } from '../../tuning/reduce.js';
 import type { Traits } from '../../tuning/traits.js';
-import { type Fold, isEmulated, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
+import { type Fold, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
 
 /** `wgs` is the most workgroups that share the tiles. Up to `bs` of them finish in one dispatch. */
 export type ReduceConfig = TilingConfig & { wgs: number };
@@ -21,7 +22,7 @@ export function reduceConfig(
 ): ReduceConfig {
   const [packs, isCostly] = [count / unit, isEmulated(carrier)];
   const { bs, wgs } = workgroupsFor(packs, isCostly);
-  const rounds = isCostly && packs <= 2 ** 16 ? 1 : unit > 4 ? 2 : 4;
+  const rounds = isCostly ? (packs <= 2 ** 16 ? 2 : 4) : unit > 4 ? 2 : 4;
   // In order, the lanes meet after each pack, so those are long.
   const [ipp, ppt] = commutes ? [unit, rounds] : [Math.min(MOST_IN_PACK, 4 * unit), 1];
   const usual = { bs, ppt, ipp, wgs, subgroups: Number(traits.hasSubgroups) };

@@ -9,8 +9,16 @@ fn in_any_order(first: u32, last: u32, end: u32) -> Value {
   var total = identity();
   for (var tile = first; tile < last; tile++) {
     load_tile(tile);
-    for (var k = 0u; k < ROUNDS; k++) { // unrolled
-      total = combine(total, round_total(tile, k, end));
+    if (SUMS_ROUNDS) {
+      var packs: array<array<Value, PACK>, ROUNDS>;
+      for (var k = 0u; k < ROUNDS; k++) { // unrolled
+        packs[k] = pack_values(tile_packs[k], pack_of(tile, k), end, is_whole(tile, end));
+      }
+      total = combine(total, rounds_sum(packs));
+    } else {
+      for (var k = 0u; k < ROUNDS; k++) { // unrolled
+        total = combine(total, round_total(tile, k, end));
+      }
     }
   }
   offer_to_total(total, THREADS);

@@ -1,6 +1,7 @@
 import { itemCount } from '../../block/count.js';
 import { lookBack, walkOfValues } from '../../block/look-back.js';
-import { packStore, tileScan } from '../../block/tile-scan.js';
+import { runningTotals } from '../../block/running.js';
+import { tileScan } from '../../block/tile-scan.js';
 import type { TileInput } from '../../block/tile.js';
 import { lifted, monoidValues, valueAt } from '../../block/values.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
@@ -10,10 +11,11 @@ import { fromWords, toWords } from '../../elements/words.js';
 import { onCarrier } from '../../iterators/monoids.js';
 import type { Generator } from '../../launch/kernels.js';
 import type { StatesShape } from '../../launch/states.js';
+import { roundStore, type Storing } from '../staging.js';
 import recompute from './recompute.wgsl';
 import source from './scan.wgsl';
 
-export interface ScanShape extends TileInput {
+export interface ScanShape extends TileInput, Storing {
   readonly output: Operand;
   readonly exclusive: boolean;
   readonly initial: ConstantOperand | undefined;
@@ -55,7 +57,7 @@ export const scanKernel: Generator<ScanShape> = {
     const tiles = tileScan(program, shape, values);
     const helper = part(recompute, { needs: [tiles, valueAt(program, 'item_at', monoid, input)] });
     const prefix = lookBack(walkOfValues, { groups, values, states, window, recompute: helper });
-    const storing = packStore(program, 'output_store', monoid, shape.output, tiling.items);
+    const storing = roundStore(program, shape, shape.output);
     return part(source, {
       constants: {
         ROUNDS: tiling.rounds,
@@ -64,7 +66,15 @@ export const scanKernel: Generator<ScanShape> = {
         HOLDS_VALUES: shape.holdsValues,
         LIMITED: limit !== undefined,
       },
-      needs: [tiles, values.part, prefix, ends(program, shape), storing, itemCount(program, limit)],
+      needs: [
+        tiles,
+        values.part,
+        prefix,
+        ends(program, shape),
+        runningTotals(shape),
+        storing,
+        itemCount(program, limit),
+      ],
     });
   },
 };

@@ -62,6 +62,7 @@ function scanLevel(call: Call, scan: Scan, level: number, given?: Config): void 
       states: passStates?.(args, index),
       window: config.lb,
       holdsValues: config.hold !== 0,
+      stages: config.stage !== 0,
       continues,
       isContinued: !prefixes && index < stretches.length - 1,
       limit: args.count(stretch, scan.limit),

@@ -12,19 +12,23 @@ fn total_of(tile: u32, round: u32, end: u32) -> Value {
   return pack_total(tile_values[round]);
 }
 
-fn scan_pack(pack: u32, items: array<Value, PACK>, before: Value, real: u32) {
-  var results: output_store_Results;
-  var running = before;
-  for (var j = 0u; j < PACK; j++) { // unrolled
-    let inclusive = combine(running, items[j]);
-    if (EXCLUSIVE) {
-      results[j] = running;
-    } else {
-      results[j] = inclusive;
+fn scan_pack(items: array<Value, PACK>, before: Value) -> array<Value, PACK> {
+  var results = items;
+  if (ROLLS) {
+    results = running_totals(before, items, EXCLUSIVE, true, 0u, false, before);
+  } else {
+    var running = before;
+    for (var j = 0u; j < PACK; j++) { // unrolled
+      if (EXCLUSIVE) {
+        results[j] = running;
+      }
+      running = combine(running, items[j]);
+      if (!EXCLUSIVE) {
+        results[j] = running;
+      }
     }
-    running = inclusive;
   }
-  output_store(results, pack, real);
+  return results;
 }
 
 fn work(tile: u32) {
@@ -49,10 +53,9 @@ fn work(tile: u32) {
   }
   let before_group = combine(before, groups.before);
   for (var k = 0u; k < ROUNDS; k++) { // unrolled
-    let pack = pack_of(tile, k);
     if (!HOLDS_VALUES) {
       tile_values[k] = values_of(tile, k, end);
     }
-    scan_pack(pack, tile_values[k], combine(before_group, in_group[k]), real_in(pack, end));
+    store_round(scan_pack(tile_values[k], combine(before_group, in_group[k])), tile, k, end);
   }
 }

@@ -1,9 +1,12 @@
 import type { Config } from '../../tuning/config.js';
 import type { Traits } from '../../tuning/traits.js';
-import { type Fold, isEmulated, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
+import { type Fold, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
 
-/** `wgs` is the most workgroups that share long segments, and `ppl` the most packs for each lane of a short one. */
-export type SegmentsConfig = TilingConfig & { wgs: number; ppl: number };
+/**
+ * `wgs` is the most workgroups that share long segments, and `ppl` the most packs for each lane of a short one. Up to `one` tiles
+ * take one dispatch, unless the segments are long on average. A huge one among them is then left to one workgroup.
+ */
+export type SegmentsConfig = TilingConfig & { wgs: number; ppl: number; one: number };
 
 export function segmentsConfig(
   traits: Traits,
@@ -11,8 +14,8 @@ export function segmentsConfig(
   { unit }: Vectors,
   given?: Config,
 ): SegmentsConfig {
-  const ppt = isEmulated(carrier) || unit > 4 ? 2 : 4;
-  const usual = { bs: 256, ppt, ipp: unit, wgs: 4096, ppl: 32, subgroups: Number(traits.hasSubgroups) };
+  const ppt = unit > 4 ? 2 : 4;
+  const usual = { bs: 256, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
   return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => 16 * bs }, given);
 }
 
@@ -39,21 +42,26 @@ const BLOCKS_JOINED = 4;
 /** The most long segments that could fall to one workgroup, and the most packs that are cheap to read twice. */
 const MOST_OWN = 32;
 const CACHED_PACKS = 1_048_576;
+/** A large GPU has a group of lanes for each of this many at once. */
+const FEW_SEGMENTS = 4096;
 
 export function sharingOf(
-  { bs, ppt, ipp, ppl }: SegmentsConfig,
+  { bs, ppt, ipp, ppl, one }: SegmentsConfig,
   lanes: number,
   count: number,
   segments: number,
 ): Sharing {
-  const packs = count / ipp / segments;
+  const [packs, tile] = [count / ipp / segments, bs * ppt * ipp];
+  const isSmall = count <= one * tile;
+  // Where the GPU has threads to spare, more of them share a segment, and each waits for fewer loads in turn.
+  const load = isSmall && segments <= FEW_SEGMENTS ? 4 * packs : packs;
+  const isWhole = Math.min(load, 2 * packs) > bs;
   // In few steps, since each is a kernel to compile.
-  const team = packs > bs ? 1 : Math.min(lanes, packs > 64 ? 32 : packs > 8 ? 8 : packs > 2 ? 2 : 1);
-  const tile = bs * ppt * ipp;
+  const team = isWhole ? 1 : Math.min(lanes, load > 64 ? 32 : load > 8 ? 8 : load > 2 ? 2 : 1);
   const share = Math.ceil(count / tile / MOST_BLOCKS);
-  const [short, block] = [(packs > bs ? 1 : team * ppl) * ipp, share * tile];
-  const [long, teams] = [BLOCKS_OF_LONG * block, Math.floor(bs / team)];
-  const each = packs > bs ? 1 : teams;
+  const [short, block] = [isWhole ? 0 : team * ppl * ipp, share * tile];
+  const [long, each] = [BLOCKS_OF_LONG * block, isWhole ? 1 : Math.floor(bs / team)];
+  if (isSmall && packs * ipp <= 4 * tile) return { team, short, share, long: count, each, queued: 'none' };
   const keepsOwn = packs * ipp >= long || (count <= CACHED_PACKS * ipp && Math.min(each, count / short) <= MOST_OWN);
   if (!keepsOwn) return { team, short, share: share * BLOCKS_JOINED, long, each, queued: each === 1 ? 'huge' : 'long' };
   // Without a queue the blocks are made whether or not a segment is huge, so any that spans some may as well use them.

@@ -14,6 +14,7 @@ import mixed from './mixed.wgsl';
 import queue from './queue.wgsl';
 import source from './segments.wgsl';
 import short from './short.wgsl';
+import single from './single.wgsl';
 import whole from './whole.wgsl';
 
 export interface SegmentsShape extends TileInput {
@@ -76,6 +77,18 @@ export const longKernel: Generator<WithBlocks> = {
 };
 
 const NO_QUEUE = 'fn enqueue(segment: u32, bounds: vec2u) {}';
+
+export const singleKernel: Generator<WithBlocks & { readonly queuesHuge: boolean }> = {
+  name: 'segmented reduce: single',
+  generate: (program, shape) =>
+    part(single, {
+      constants: { QUEUES_HUGE: shape.queuesHuge },
+      needs: [
+        byWorkgroups(program, shape, segments(program, shape)),
+        shape.queuesHuge ? part(queue) : verbatim(NO_QUEUE),
+      ],
+    }),
+};
 
 export const mixedKernel: Generator<WithTeams & WithBlocks & { readonly queuesHuge: boolean }> = {
   name: 'segmented reduce',

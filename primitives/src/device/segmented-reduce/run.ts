@@ -15,7 +15,7 @@ import { beginOnDevice, checkCount } from '../begin.js';
 import { partialTotals } from '../reduce/run.js';
 import { type Fold, type Stretch, stretchesOf, tilingOf, vectorsFor } from '../tiling.js';
 import { segmentsConfig, type SegmentsConfig, type Sharing, sharingOf } from './config.js';
-import { longKernel, mixedKernel, type SegmentsShape, shortKernel } from './kernels.js';
+import { longKernel, mixedKernel, type SegmentsShape, shortKernel, singleKernel } from './kernels.js';
 
 export interface Segments extends Fold {
   /** One more than there are segments. */
@@ -88,7 +88,12 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
     if (call.standsIn) args.parameter('team', team);
     call.step('segments');
     const mixed = { ...shape, team: call.standsIn ? undefined : team, queuesHuge: queued === 'huge' };
-    call.dispatch(mixedKernel, args, mixed, Math.ceil(range.count / each));
+    call.dispatch(
+      each === 1 && !call.standsIn ? singleKernel : mixedKernel,
+      args,
+      mixed,
+      Math.ceil(range.count / each),
+    );
   }
   const longestUnqueued = queued === 'long' ? short : long;
   if (!queue || stretch.count <= longestUnqueued) return;

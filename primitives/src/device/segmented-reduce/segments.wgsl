@@ -24,12 +24,18 @@ fn share_of_items(bounds: vec2u, member: u32, threads: u32) -> Value {
     for (var k = 0u; k < ROUNDS; k++) { // unrolled
       tile_packs[k] = input_load(min(first + k * share.y, share.z - 1u));
     }
+    var packs: array<array<Value, PACK>, ROUNDS>;
     for (var k = 0u; k < ROUNDS; k++) { // unrolled
       let pack = first + k * share.y;
       let real = pb_low_bits(bounds.y - pack * PACK) & ~pb_low_bits(bounds.x - min(bounds.x, pack * PACK));
-      if (pack < share.z) {
+      if (SUMS_ROUNDS) {
+        packs[k] = real_values(tile_packs[k], pack, select(0u, real, pack < share.z), false);
+      } else if (pack < share.z) {
         total = combine(total, pack_total(real_values(tile_packs[k], pack, real, false)));
       }
+    }
+    if (SUMS_ROUNDS) {
+      total = combine(total, rounds_sum(packs));
     }
   }
   return total;
