@@ -47,12 +47,12 @@ const cases = rows('lower_bound', [i8, i16, i64, i128, half, f32, f64, i32])
 const tuning: Tuning = {
   ranges: {
     bs: [128, 256, 512, 1024],
-    ipt: [1, 2, 4],
-    wgs: [512, 1024, 2048, 8192],
-    top: [6, 8, 10, 11],
-    node: [1, 2, 3],
-    leaf: [0, 1, 2, 3],
-    nps: [0, 1, 4, 16],
+    ipt: [1, 2, 4, 8],
+    wgs: [512, 1024, 2048, 65_535],
+    top: [8, 9, 10, 11],
+    node: [2, 3],
+    leaf: [1, 2, 3, 4],
+    nps: [0, 1, 4],
   },
   sharesSetUp: true,
   allow: ({ bs = 0 }, limits) => fitsThreads(bs, limits),

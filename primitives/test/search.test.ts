@@ -21,7 +21,7 @@ const vector = (type, contents) => new DeviceVector(device, type, contents);
 const ends = (items) => [items.begin(), items.end()];
 
 /** Every stage of a search takes part from some hundred items on. */
-const indexed = { bs: 64, ipt: 2, wgs: 2, top: 2, node: 2, leaf: 2, nps: 1 };
+const indexed = { bs: 32, ipt: 2, wgs: 2, top: 4, node: 2, leaf: 1, nps: 1 };
 
 /** Each item as a list of numbers that orders as it does: a NaN lies beyond the infinity of its sign. */
 function ranksOf({ type, bytes, length }) {
@@ -56,8 +56,10 @@ async function expectBounds(search, type, [length, needleCount], random, setting
     Array.from({ length: count }, () => random(pool.length)),
   );
   items.sort(order);
+  // A needle or two out of place pass for sorted, and then lie outside their tile's samples.
+  if (settings.sorted && needleCount > 0) needles.sort(order)[random(needleCount)] = random(pool.length);
   const [sorted, sought] = [items, needles].map((each) => surroundedOnDevice(on, picked(pool, each), random, settings));
-  const { outputType = u32, ...rest } = settings;
+  const { outputType = u32, sorted: _, ...rest } = settings;
   const output = outputOnDevice(on, outputType, needleCount, random, rest, settings.inPlace ? sought : undefined);
   const ranges = [sorted.first, sorted.first.plus(length), sought.first, sought.first.plus(needleCount)];
   expect(output.first.distanceTo(search(...ranges, output.first, callOptions(on, rest)))).toBe(needleCount);
@@ -72,14 +74,28 @@ describe.each([lowerBound, upperBound])('%o', (search) => {
   test('is right for any number of items and needles, with and without an index', async () => {
     const workspace = new Workspace();
     for (const length of [0, 1, 2, 3, 15, 16, 17, 511, 512, 513, 1024, 1025, 2500 + random(2000)]) {
-      await expectBounds(search, i32, [length, 300], random, { config: indexed, shift: 1, workspace });
+      for (const sorted of [false, true])
+        await expectBounds(search, i32, [length, 300 + random(500)], random, {
+          config: indexed,
+          shift: 1,
+          workspace,
+          sorted,
+        });
       await expectBounds(search, i32, [length, random(3) * random(200)], random, { shift: 1 });
     }
   });
 
   test('crosses chunks in place, and stops at any count from the device', async () => {
     for (const limit of [0, 1, 764, 765, 766, 2499, 2 ** 32 - 1, random(2500)]) {
-      const settings = { config: indexed, chunkLength: 768, shift: 3, limit, inPlace: true, descending: true };
+      const settings = {
+        config: indexed,
+        chunkLength: 768,
+        shift: 3,
+        limit,
+        inPlace: true,
+        descending: true,
+        sorted: limit % 2 === 1,
+      };
       await expectBounds(search, u32, [2500, 800], random, settings);
     }
   });
@@ -100,7 +116,11 @@ test.each(
     descending: random(2) === 0,
     outputType: [u16, i32, u64, f32][seed % 4],
   };
-  await expectBounds(seed % 2 ? lowerBound : upperBound, type, [1100 + random(999), 400], random, settings);
+  for (const sorted of [false, true])
+    await expectBounds(seed % 2 ? lowerBound : upperBound, type, [1100 + random(999), 400], random, {
+      ...settings,
+      sorted,
+    });
 });
 
 test('the zeros tie, and a NaN lies beyond the infinity', async () => {
@@ -129,7 +149,7 @@ test('a range of 2^32 - 1 items is searched, and a longer one refused', async ()
   expect(() => upperBound(first, first.plus(2 ** 32), ...ends(needles), needles.begin())).toThrow('at most');
 });
 
-test('less gives the order, and sees only items of the ranges', async () => {
+test('less gives the order, and items past the end do not count', async () => {
   const type = struct({ id: u32, depth: f32 });
   const make = (depths) =>
     vector(

@@ -4,7 +4,7 @@ import type { Traits } from '../../tuning/traits.js';
 import { bytesInWorkgroup } from '../tiling.js';
 
 export type SearchConfig = {
-  /** Threads in a workgroup, the needles that each has at a time, and the most workgroups. */
+  /** Threads in a workgroup, the needles of a tile for each, and the most workgroups. */
   bs: number;
   ipt: number;
   wgs: number;
@@ -16,29 +16,40 @@ export type SearchConfig = {
   nps: number;
 };
 
-/** With fewer needles, an index does not repay its dispatch. */
-const MANY_NEEDLES = 2 ** 18;
+/** The items between the ends of a tile of sorted needles, in bytes. With more, they leave the cache before their use. */
+const TILE_BYTES = 24_000;
+const ENOUGH_TILES = 1024;
 
-const log2 = (value: number): number => Math.max(0, Math.floor(Math.log2(value)));
+export const floorLog = (value: number): number => Math.max(0, Math.floor(Math.log2(value)));
 
-export function searchConfig(traits: Traits, type: ElementType, needles: number, given?: Config): SearchConfig {
-  const bytes = bytesInWorkgroup(type);
-  const isMany = needles >= MANY_NEEDLES && !traits.anyLength && bytes <= 16;
+export function searchConfig(
+  traits: Traits,
+  type: ElementType,
+  count: number,
+  needles: number,
+  given?: Config,
+): SearchConfig {
+  const [bs, held, bytes] = [traits.usualThreads, bytesInWorkgroup(type), count * type.size];
+  // An index must repay its dispatch, which takes fewer needles where the items outgrow the cache.
+  const isMany = needles >= (bytes > 2 ** 23 ? 2 ** 16 : 2 ** 18) && held <= 16 && !traits.anyLength;
+  const ipt = 2 ** Math.min(3, floorLog(needles / bs / Math.max(ENOUGH_TILES, bytes / TILE_BYTES)));
   const usual = {
-    bs: traits.usualThreads,
-    ipt: isMany ? 2 : 1,
-    wgs: 2048,
-    top: Math.min(isMany ? 10 : 8, log2(Math.min(8192, 4 * traits.usualWords) / bytes)),
-    node: bytes <= 4 ? 2 : 1,
-    leaf: type.size <= 4 ? 2 : type.size <= 16 ? 1 : 0,
-    nps: isMany ? 4 : 0,
+    bs,
+    ipt,
+    wgs: ipt > 2 ? traits.mostWorkgroups : 2 * ENOUGH_TILES,
+    top: Math.min(!isMany ? 8 : held > 4 ? 9 : 10, floorLog(Math.min(8192, 4 * traits.usualWords) / held)),
+    node: type.size === 4 ? 3 : 2,
+    leaf: Math.min(isMany ? 4 : 2, floorLog(32 / type.size)),
+    nps: Number(isMany),
   };
   const limits = plainLimits(traits, ['bs', 'ipt', 'wgs', 'node']);
-  const flaw = (config: SearchConfig): string | undefined =>
-    limits.flaw(config) ?? (Math.max(config.node, config.leaf) > 5 ? 'node and leaf are at most 5' : undefined);
+  const flaw = (config: SearchConfig): string | undefined => {
+    if (Math.max(config.node, config.leaf) > 5) return 'node and leaf are at most 5';
+    return config.bs < 32 || config.ipt > 32 ? 'bs is at least 32, and ipt at most 32' : limits.flaw(config);
+  };
   const excess = (config: SearchConfig): string | undefined =>
-    bytes * 2 ** config.top > traits.mostWorkgroupBytes
-      ? 'top needs more workgroup memory than it has'
+    held * 2 ** config.top + 32 > traits.mostWorkgroupBytes
+      ? 'top needs more workgroup memory than the device has'
       : limits.excess(config);
   return chooseConfig({ algorithm: 'search', usual, yields: 'bs', flaw, excess }, given);
 }

@@ -6,7 +6,6 @@ import { everyItem, readItems } from '../../codegen/read.js';
 import type { Limit, Operand } from '../../codegen/shape.js';
 import { Body, singleSite } from '../../codegen/site.js';
 import { writeItems } from '../../codegen/write.js';
-import type { ElementType } from '../../elements/element-type.js';
 import { u32 } from '../../elements/integers.js';
 import type { Generator } from '../../launch/kernels.js';
 import building from './index.wgsl';
@@ -15,20 +14,21 @@ import ofTree from './tree.wgsl';
 
 export interface TreeShape {
   readonly bs: number;
-  readonly top: number;
   readonly node: number;
+  readonly order: OrderShape;
   readonly items: Operand;
+  readonly needles: Operand;
+  /** The index, and its first word. */
   readonly index: Operand | undefined;
+  readonly depth: Operand | undefined;
   readonly limit: Limit | undefined;
 }
 
 interface SearchShape {
   readonly tree: TreeShape;
-  readonly ipt: number;
+  readonly top: number;
   readonly leaf: number;
   readonly isUpper: boolean;
-  readonly order: OrderShape;
-  readonly needles: Operand;
   /** The bounds in the items before these. */
   readonly earlier: Operand | undefined;
   readonly output: Operand;
@@ -42,51 +42,61 @@ function reader(program: Program, name: string, operand: Operand, items = 1): Pa
   return verbatim(`fn ${name}(pack: u32, real: u32) -> ${array} {\n${site.body}\n  return ${array}(${values});\n}`);
 }
 
-function writer(program: Program, output: Operand, type: ElementType): Part {
+function writer(program: Program, name: string, output: Operand, type = output.type): Part {
   const site = singleSite(program, 'index');
   writeItems(site, output, { type, items: () => () => 'value' });
-  return verbatim(`fn store(index: u32, value: ${program.use(type)}) {\n${site.body}\n}`);
+  return verbatim(`fn ${name}(index: u32, value: ${program.use(type)}) {\n${site.body}\n}`);
 }
 
-function treeOf(program: Program, { bs, top, node, items, limit }: TreeShape): Part {
-  const needs = [verbatim(`alias Item = ${program.use(items.type)};`), reader(program, 'items_at', items)];
-  return part(ofTree, {
-    constants: { THREADS: bs, TOP: top, NODE: node },
-    needs: [...needs, itemCount(program, limit)],
-  });
+function treeOf(program: Program, { bs, node, order, items, needles, limit }: TreeShape): Part {
+  const needs = [
+    verbatim(`alias Item = ${program.use(items.type)};`),
+    comparison(program, order),
+    reader(program, 'items_at', items),
+    reader(program, 'needles_at', needles),
+    itemCount(program, limit),
+  ];
+  return part(ofTree, { constants: { THREADS: bs, NODE: node }, needs });
 }
 
 export const indexKernel: Generator<TreeShape> = {
   name: 'search: index',
   generate(program, tree) {
-    const index = tree.index as Operand;
-    return part(building, { needs: [treeOf(program, tree), writer(program, index, index.type)] });
+    const stores = [
+      writer(program, 'store', tree.index as Operand),
+      writer(program, 'store_depth', tree.depth as Operand),
+    ];
+    return part(building, { needs: [treeOf(program, tree), ...stores] });
   },
 };
 
 export const searchKernel: Generator<SearchShape> = {
   name: 'search',
-  generate(program, { tree, ipt, leaf, isUpper, order, needles, earlier, output }) {
-    const { index } = tree;
+  generate(program, { tree, top, leaf, isUpper, earlier, output }) {
+    const { index, depth } = tree;
     const constants = {
-      NEEDLES: ipt,
-      TOP: tree.top,
+      TOP: top,
+      ROUNDS: Math.ceil(2 ** top / tree.bs),
       LEAF: leaf,
       LEAF_ITEMS: 2 ** leaf,
       NODE_SAMPLES: 2 ** tree.node - 1,
       UPPER: isUpper,
       INDEXED: index !== undefined,
       CONTINUES: earlier !== undefined,
-      GUARDED: order.less?.total === false,
+      GUARDED: tree.order.less?.total === false,
     };
     const needs = [
       treeOf(program, tree),
-      comparison(program, order),
       reader(program, 'leaf_at', tree.items, 2 ** leaf),
-      reader(program, 'needles_at', needles),
-      writer(program, output, u32),
+      writer(program, 'store', output, u32),
     ];
-    if (index) needs.push(reader(program, 'samples_at', index), reader(program, 'node_at', index, 2 ** tree.node));
+    if (index && depth) {
+      needs.push(
+        reader(program, 'samples_at', index),
+        reader(program, 'node_at', index, 2 ** tree.node),
+        reader(program, 'depth_at', depth),
+      );
+    }
     if (earlier) needs.push(reader(program, 'earlier_at', earlier));
     return part(source, { constants, needs });
   },

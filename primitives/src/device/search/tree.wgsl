@@ -1,15 +1,14 @@
-// A search takes the items for 2^bits, of which those past the end repeat the last. It walks a tree of samples that is
-// numbered as a heap: 2^depth + i stands for the i-th of 2^depth equal blocks of the items.
-// - In the TOP first depths, a number's sample is the last item of its block's first half.
-// - Then the index has every NODE-th depth, down to `sample_bits`. There a number's sample is its block's last item, so
-//   that one load gives the samples of the 2^NODE blocks within the block above.
+// A search takes the items for 2^bits, of which those past the end repeat the last. At a depth d they form 2^d equal
+// blocks, and a block's sample is its last item. The index has the samples of every NODE-th depth from `root` on, so that
+// one load, a node, gives those of all blocks within a block of the level above. It ends at `deep`, or for
+// sorted needles at `shallow`, and its first word says which. `top` is its last level that fits workgroup memory.
 
-fn item_at(index: u32, count: u32) -> Item {
-  return items_at(min(index, count - 1u), 1u)[0];
+// The last item before `position`, among those before `end`.
+fn item_before(position: u32, end: u32) -> Item {
+  return items_at(min(position - 1u, end - 1u), 1u)[0];
 }
 
-fn sample_of(number: u32, count: u32) -> Item {
-  let depth = pb_highest_bit(number);
-  let size = 1u << (parameters.bits - depth);
-  return item_at((number - (1u << depth)) * size + (size >> u32(depth < TOP)) - 1u, count);
+// The root is padded to a whole node.
+fn level_start(depth: u32) -> u32 {
+  return 1u << max(depth, NODE);
 }
