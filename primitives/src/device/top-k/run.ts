@@ -54,7 +54,7 @@ function searchRows(search: Search, batch: Batch, k: number, results: Results): 
   writeResults(search, sorted, k, results);
 }
 
-/** The best entries of one row in several batches. Each batch's are sorted with the best of those before. */
+/** The best entries of one row in several batches. Each batch's are merged with the best of those before. */
 function searchPieces(search: Search, pieces: readonly Batch[], k: number): Stored {
   const lengthAt = (index: number): number => Math.min(k, pieces[index]?.count ?? 0);
   let length = lengthAt(0);
@@ -64,9 +64,10 @@ function searchPieces(search: Search, pieces: readonly Batch[], k: number): Stor
     const stored = advance(joined.stored, search.words * (index > 0 ? length : 0));
     findBest(search, piece, own, { rows: 1, length: own, stored });
     if (index === 0) return;
+    const runs = { ...joined, split: length };
     length = Math.min(k, length + own);
     const next = search.scratch(`pieces ${index % 2}`, 1, length + lengthAt(index + 1));
-    sortInto(search, joined, length, { ...next, length });
+    sortInto(search, runs, length, { ...next, length });
     joined = next;
   });
   return { ...joined, length };

@@ -26,6 +26,8 @@ export interface Rows {
   readonly stored?: Sequence;
   readonly batch?: Batch;
   readonly blockBits?: number;
+  /** Where each row is two sorted runs: the length of the first. */
+  readonly split?: number;
 }
 
 export type Stored = Rows & { readonly stored: Sequence };

@@ -30,11 +30,11 @@ function filtering(search: Search, from: Rows, k: number): Plan {
 /** Sorts tiles, or with a `run` merges sorted runs of that length in pairs. */
 function merging(
   { config: { bs: threads, ipt: items }, tile }: Search,
-  { length }: Rows,
+  { length, split }: Rows,
   k: number,
   run: number,
 ): Plan {
-  const span = 2 * run || tile;
+  const span = split ? length : 2 * run || tile;
   const team = run ? threads : Math.min(threads, Math.ceil(length / items));
   const [tiles, probes] = [Math.ceil(Math.min(k, span) / tile), Math.min(32, threads >> 1)];
   let step = 1;
@@ -43,7 +43,7 @@ function merging(
   return {
     span,
     workgroups: tiles / Math.floor(threads / team),
-    numbers: { team, tiles, step },
+    numbers: { team, tiles, run, step },
     threads,
     items,
     constants,
@@ -53,7 +53,7 @@ function merging(
 /** Writes the best `k` entries of each row in order. Each step keeps the best of each span, until one is left. */
 export function sortInto(search: Search, given: Rows, k: number, target: Stored | Results): void {
   const { rows } = given;
-  for (let from = given, run = 0, turn = 0; ; turn++) {
+  for (let from = given, run = given.split ?? 0, turn = 0; ; turn++) {
     const filters = !run && isFiltered(search, from, k);
     const { span, workgroups, numbers, ...variant } = filters
       ? filtering(search, from, k)

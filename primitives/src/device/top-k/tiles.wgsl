@@ -47,7 +47,7 @@ fn work(workgroup: u32) {
   var split = count;
   var begins = vec2u(begin);
   if (MERGES) {
-    let middle = min(begin + parameters.span / 2u, end);
+    let middle = min(begin + parameters.run, end);
     find_cuts(row, begin, middle, end, begin + skipped, written);
     let cut = atomicLoad(&cuts[0]);
     count = written;
