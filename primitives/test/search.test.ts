@@ -49,6 +49,7 @@ function picked(items, indices) {
 
 /** Searches random items with many ties, and holds the output and all around it against a count of the items. */
 async function expectBounds(search, type, [length, needleCount], random, settings = {}, on = device) {
+  const { outputType = u32, sorted: areSorted, ...rest } = settings;
   const pool = randomVector(type, 1 + random(2 * length + 2), random);
   const ranks = ranksOf(pool);
   const order = (a, b) => compare(ranks[a], ranks[b]) * (settings.descending ? -1 : 1);
@@ -57,9 +58,8 @@ async function expectBounds(search, type, [length, needleCount], random, setting
   );
   items.sort(order);
   // A needle or two out of place pass for sorted, and then lie outside their tile's samples.
-  if (settings.sorted && needleCount > 0) needles.sort(order)[random(needleCount)] = random(pool.length);
+  if (areSorted && needleCount > 0) needles.sort(order)[random(needleCount)] = random(pool.length);
   const [sorted, sought] = [items, needles].map((each) => surroundedOnDevice(on, picked(pool, each), random, settings));
-  const { outputType = u32, sorted: _, ...rest } = settings;
   const output = outputOnDevice(on, outputType, needleCount, random, rest, settings.inPlace ? sought : undefined);
   const ranges = [sorted.first, sorted.first.plus(length), sought.first, sought.first.plus(needleCount)];
   expect(output.first.distanceTo(search(...ranges, output.first, callOptions(on, rest)))).toBe(needleCount);
