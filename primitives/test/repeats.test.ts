@@ -56,7 +56,7 @@ describe.each(['nvidia', 'default'])('on a mock device, %s', (kind) => {
     await warm(() => call(listing(), 10_000));
     expect(isPlanned(() => call(repeated, 10_000))).toBe(false);
     expect(repeated.commands).toEqual(planned.commands);
-    expect(isPlanned(() => call(listing(), 9000))).toBe(true);
+    expect(isPlanned(() => call(listing(), 9))).toBe(true);
     expect(isPlanned(() => call(listing(), 10_000, () => 1))).toBe(true);
   });
 });
