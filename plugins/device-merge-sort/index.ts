@@ -14,7 +14,7 @@ export default definePlugin({
   name: 'device-merge-sort',
   reuseBuffers: true,
   register(executor) {
-    const tuning = mergeTuning({ ways: [2, 4], first: [1, 2, 3] });
+    const tuning = mergeTuning({ ways: [2, 4] });
     executor.queueEach(cases, (row) => {
       const meta = sortMeta('device_merge_sort', row);
       return { meta: () => meta, tuning, compileAhead, run: (state) => runSort(state, row, 'a < b') };

@@ -34,7 +34,7 @@ export function byKeyTuning(bytes: number, reduces: boolean): Tuning {
 
 /** The same for the merge and the merge sort. */
 export const mergeTuning = (own: Record<string, number[]> = {}): Tuning => ({
-  ranges: { bs: [128, 192, 256, 384, 512], ipt: [3, 5, 7, 9, 11, 13, 15, 19, 23], ...own },
+  ranges: { bs: [64, 128, 192, 256], ipt: [3, 5, 7, 9, 11, 15, 19, 21, 27], wgs: [528, 1584, 2640, 65_535], ...own },
   sharesSetUp: true,
-  allow: ({ bs = 0, first = 1 }, limits) => fitsThreads(bs * first, limits),
+  allow: ({ bs = 0 }, limits) => fitsThreads(bs, limits),
 });

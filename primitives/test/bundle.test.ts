@@ -41,8 +41,8 @@ const LARGER = {
   reduceByKey: 43_500,
   inclusiveScanByKey: 43_500,
   // They hold the merge sort too, since no bundler can tell whether a call has `less`.
-  sortPairs: 46_000,
-  sort: 46_500,
+  sortPairs: 47_500,
+  sort: 48_000,
 };
 
 async function pageWith(names) {

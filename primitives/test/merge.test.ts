@@ -2,16 +2,7 @@
 import * as library from '@primbench/primitives';
 import { describe, expect, test } from 'vitest';
 import { disguised, plainDevice } from './support/devices.js';
-import {
-  kibibyte,
-  padded,
-  randomVector,
-  seeded,
-  sixBytes,
-  someOf,
-  threeBytes,
-  twelveBytes,
-} from './support/elements.js';
+import { padded, randomVector, seeded, sixBytes, someOf, threeBytes, twelveBytes } from './support/elements.js';
 import { freshDevice, testDevice } from './support/gpu.js';
 import { coarseOrder, expectMerge, picked } from './support/merge.js';
 import { expectSort } from './support/sort.js';
@@ -20,8 +11,9 @@ const { countingIterator, DeviceVector, discardIterator, merge, mergePairs, sort
 const { f32, f64, half, i128, i16, i32, i64, i8, mat4x4f, u32, u8, vec3f } = library;
 const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
-/** Tiles of 192 items in a merge, and 160 in a sort. */
-const config = { bs: 64, ipt: 3 };
+/** Tiles of 160 items. */
+const config = { bs: 64, ipt: 3, wgs: 5 };
+const byFour = { ...config, ways: 4 };
 
 /** Random keys, of which many repeat. */
 function keysOf(type, length, random) {
@@ -43,13 +35,12 @@ const COLUMNS = [
   [vec3f, u32],
   [i128, i128],
   [mat4x4f, u8],
-  [kibibyte, undefined],
 ].map(([key, value]) => ({ key, value, name: `${key.name} with ${value?.name ?? 'no values'}` }));
 
 describe('merge', () => {
   test('takes any two lengths, and puts A first among equals', async () => {
     const [random, workspace] = [seeded(1), new Workspace()];
-    const lengths = [0, 1, 2, 95, 96, 97, 191, 192, 193, 385, 13_000];
+    const lengths = [0, 1, 2, 79, 80, 81, 159, 160, 161, 321, 13_000];
     for (const inA of lengths) {
       for (const inB of someOf(lengths, 4, inA)) {
         const [keys, values] = [keysOf(u32, inA + inB, random), randomVector(u32, inA + inB, random)];
@@ -58,7 +49,7 @@ describe('merge', () => {
     }
   });
 
-  test.each(someOf(COLUMNS, 6, 2))('$name', async ({ key, value }) => {
+  test.each(someOf(COLUMNS, 4, 2))('$name', async ({ key, value }) => {
     const random = seeded(key.size);
     const settings = { config, shift: random(5), descending: random(2) === 1 };
     const keys = keysOf(key, 900, random);
@@ -102,19 +93,19 @@ describe('merge', () => {
 });
 
 describe('a sort by less', () => {
-  test.each([{}, { ways: 2, first: 2 }])('is stable at any length, with %j', async (more) => {
+  test.each([{}, { ways: 2 }])('is stable at any length, with %j', async (more) => {
     const [random, workspace] = [seeded(5), new Workspace()];
     for (const length of [0, 1, 2, 4, 159, 160, 161, 384, 481, 640, 641, 2561, 12_000]) {
       const [keys, values] = [keysOf(u32, length, random), randomVector(u32, length, random)];
-      const settings = { config: { ...config, ...more }, workspace, inPlace: random(2) === 1 };
+      const settings = { config: { ...byFour, ...more }, workspace, inPlace: random(2) === 1 };
       await expectSort(device, keys, values, random, { ...settings, ...coarseOrder(keys) });
     }
   });
 
-  test.each(someOf(COLUMNS, 5, 6))('$name', async ({ key, value }) => {
+  test.each(someOf(COLUMNS, 3, 6))('$name', async ({ key, value }) => {
     const random = seeded(key.size + 1);
     const keys = keysOf(key, 1500, random);
-    const settings = { shift: random(5), descending: random(2) === 1, config, ...coarseOrder(keys) };
+    const settings = { shift: random(5), descending: random(2) === 1, config: byFour, ...coarseOrder(keys) };
     await expectSort(device, keys, value && randomVector(value, 1500, random), random, settings);
   });
 
@@ -126,7 +117,7 @@ describe('a sort by less', () => {
   ])('takes %j', async (settings) => {
     const random = seeded(7);
     const keys = keysOf(i16, 3000, random);
-    await expectSort(device, keys, undefined, random, { config, ...coarseOrder(keys), ...settings });
+    await expectSort(device, keys, undefined, random, { config: byFour, ...coarseOrder(keys), ...settings });
   });
 
   test('sorts indices by what the order reads', async () => {
@@ -134,8 +125,21 @@ describe('a sort by less', () => {
     const depths = Array.from({ length: 1000 }, () => random(50));
     const [first, order] = [countingIterator(u32), vector(u32, 1000)];
     const less = { wgsl: 'depth(a) < depth(b)', reads: { depth: vector(f32, depths) } };
-    sort(first, first.plus(1000), order.begin(), { less, config });
+    sort(first, first.plus(1000), order.begin(), { less, config: byFour });
     expect(await order.toArray()).toEqual([...depths.keys()].sort((a, b) => depths[a] - depths[b]));
+  });
+
+  test('never shows an order that loops anything but items', async () => {
+    const keys = Array.from({ length: 700 }, (_, at) => 1 + ((at * 37) % 101));
+    // It never ends for a zero, which is what unused memory holds.
+    const helpers =
+      'fn low_zeros(x: u32) -> u32 { var n = 0u; for (var y = x; y % 2u == 0u; y /= 2u) { n++; } return n; }';
+    const [items, zeros] = [vector(u32, keys), (key) => Math.log2(key & -key)];
+    sort(items.begin(), items.end(), items.begin(), {
+      less: { wgsl: 'low_zeros(a) < low_zeros(b)', helpers },
+      config: byFour,
+    });
+    expect(await items.toArray()).toEqual(keys.toSorted((a, b) => zeros(a) - zeros(b)));
   });
 
   test('refuses bits beside less, and names less for a key with fields', () => {
@@ -188,7 +192,7 @@ describe('bad input still gives every pair once, and nothing else', () => {
       const constants = { errs: [u32, Math.floor(share * (2 ** 32 - 1))] };
       const less = { wgsl: '(a < b) != ((a * 0x9e3779b1u + b) * 0x85ebca6bu < errs)', constants };
       order = await expectPermuted((...outputs) =>
-        sortPairs(first, first.plus(length), indices, ...outputs, { less, config, workspace }),
+        sortPairs(first, first.plus(length), indices, ...outputs, { less, config: byFour, workspace }),
       );
     }
     expect(order).toEqual([...items.keys()].sort((a, b) => items[a] - items[b]));

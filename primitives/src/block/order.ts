@@ -51,9 +51,13 @@ function fieldByField(program: Program, type: ElementType, a: string, b: string)
   }, '');
 }
 
+/** Only a loop can do harm on what is no item, since the result for that is ignored. */
+export const mayHang = (less: OperatorShape | undefined): boolean =>
+  less !== undefined && (!!less.reads || /\b(loop|for|while)\b/.test(`${less.wgsl} ${less.helpers}`));
+
 /**
- * `precedes(a, b)`: whether `a` comes strictly before `b`. A user's operator must see only items of the range, so
- * `precedes_if(real, a, b)` gives false for any others.
+ * `precedes(a, b)`: whether `a` comes strictly before `b`. `precedes_if(real, a, b)` gives false unless both are
+ * `real` items of the range.
  */
 export function comparison(program: Program, { type, less, descending }: OrderShape): Part {
   const [a, b] = descending ? ['b', 'a'] : ['a', 'b'];
@@ -61,7 +65,7 @@ export function comparison(program: Program, { type, less, descending }: OrderSh
   const test = less
     ? `${declareOperator(program, less, { a: type, b: type }, 'bool')}(${a}, ${b})`
     : fieldByField(program, type, a, b);
-  const and = less && !less.total ? '&&' : '&';
+  const and = mayHang(less) ? '&&' : '&';
   return verbatim(
     `fn precedes(${pair}) -> bool { return ${test}; }
 fn precedes_if(real: bool, ${pair}) -> bool { return real ${and} precedes(a, b); }`,

@@ -519,268 +519,333 @@ fn offset_at(index: u32) -> u32 {
 fn count_items() -> u32 { return parameters.count; }
 const ITEMS = 15u;
 // Stable merges and sorts of the slots in a workgroup's memory. All threads call them together, after a barrier, and
-// they end with one. Whatever `slot_precedes` says, the slots only change places.
+// they end with one.
 
 // A thread reads on beyond the last slot.
 var<workgroup> slots: array<array<u32, 1>, THREADS * ITEMS + ITEMS>;
-var<workgroup> path_starts: array<u32, THREADS>;
-// Set where the threads' paths do not join, which takes unsorted runs or an inconsistent order. Nothing moves after that.
-var<workgroup> paths_differ: atomic<u32>;
+// The unused slots between two runs.
+var<private> gap: u32;
 
-fn slots_precedes(a: u32, b: u32) -> bool {
-  return slot_precedes(true, slots[a], slots[b]);
+fn slots_precedes(b: u32, a: u32) -> bool {
+  return slot_precedes(true, slots[b + gap], slots[a]);
 }
 
 fn put_slots(own: array<array<u32, 1>, ITEMS>, first: u32, end: u32) {
-  let count = max(end, first) - first;
-  { const k = 0u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+  if (first < end) {
+    { const k = 0u;
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 1u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 2u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 3u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 4u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 5u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 6u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 7u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 8u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 9u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 10u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 11u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 12u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 13u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 14u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
   }
   workgroupBarrier();
 }
 
-// Merges the runs that meet at `middle`. This thread fills ITEMS places from `first`, and the next thread those after.
-fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
-  let has_work = (begin < middle) & (middle < end) & (first < end);
-  var a = 0u;
-  if (has_work) {
-    a = slots_path(begin, middle, end, first);
-    path_starts[thread] = a;
-  }
-  workgroupBarrier();
+// Merges two runs into the places from `begin` to `end`, as if they met at `middle`. They lie `shifts` further on. This
+// thread fills ITEMS places from `first`, and the next thread those after.
+fn merge_shifted(begin: u32, middle: u32, end: u32, first: u32, shifts: vec2u) {
+  let merges = (begin < middle) & (middle < end) & (first < end);
+  let shift = select(shifts.y, shifts.x, begin < middle);
+  let moves = merges | ((first < end) & (shift != 0u));
   var merged: array<array<u32, 1>, ITEMS>;
-  if (has_work) {
-    var b = middle + first - a;
+  var a = 0u;
+  if (merges) {
+    let ends = vec2u(middle, end) + shifts;
+    gap = shifts.y - shift;
+    a = slots_path(begin + shift, ends.x, end + shift, first + shift);
+    
+    var b = ends.x + first + shifts.y - a;
     var of_a = slots[a];
     var of_b = slots[b];
     { const k = 0u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 1u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 2u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 3u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 4u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 5u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 6u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 7u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 8u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 9u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 10u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 11u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 12u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 13u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 14u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
-    if (first + ITEMS < end && a != path_starts[thread + 1u]) {
-      atomicStore(&paths_differ, 1u);
+  } else if (moves) {
+    { const k = 0u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 1u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 2u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 3u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 4u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 5u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 6u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 7u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 8u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 9u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 10u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 11u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 12u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 13u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 14u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
     }
   }
   workgroupBarrier();
-  put_slots(merged, first, select(0u, end, has_work & (atomicLoad(&paths_differ) == 0u)));
+  
+  put_slots(merged, first, select(0u, end, moves));
+}
+
+fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
+  merge_shifted(begin, middle, end, first, vec2u());
 }
 
 // Consecutive threads sort the slots from `begin` to `end`, and this is the `member`-th of them. No range is longer than
@@ -951,7 +1016,9 @@ fn sort_slots(begin: u32, end: u32, member: u32, longest: u32) {
       }
     }
   }
-  workgroupBarrier();
+  if (PACKED) {
+    workgroupBarrier();
+  }
   put_slots(own, first, end);
   for (var level = 0u; level < LEVELS; level++) {
     let run = ITEMS << level;
@@ -1100,25 +1167,26 @@ fn spare_store(slot: array<u32, 1>, position: u32) {
     pb_span8_store4((parameters.p8 * 1u) + position * 1u + 0u, value);
   }
 }
+const GUARDS = false;
+const PACKED = true;
 const LEVELS = 8u;
 
 fn either(a: array<u32, 1>, b: array<u32, 1>, takes_b: bool) -> array<u32, 1> { return array<u32, 1>(select(a[0], b[0], takes_b)); }
 // The merge path of two sorted runs: one from `begin` to `middle`, and one from there to `end`. Of equal items, those of
-// the first run come first. `slots_precedes(a, b)` compares the items at two indices.
+// the first run come first. `slots_precedes(b, a)` compares an item of the second run with one of the first, by index.
 
 // The index of the first run's next item, once the merge has filled the places from `begin` up to `position`. The
 // second run's is `middle + position` less that. Both lie in their runs or at their ends, whatever the comparison says.
 fn slots_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
   var low = position - min(position - begin, end - middle);
-  var high = min(position, middle);
+  var left = min(position, middle) - low;
   for (var halving = 0u; halving < 32u; halving++) {
-    if (low >= high) {
+    if (left == 0u) {
       break;
     }
-    let a = (low + high) / 2u;
-    let is_late = slots_precedes(middle + position - 1u - a, a);
-    high = select(high, a, is_late);
-    low = select(a + 1u, low, is_late);
+    let a = low + left / 2u;
+    low = select(low + left - left / 2u, low, slots_precedes(middle + position - 1u - a, a));
+    left /= 2u;
   }
   return low;
 }
@@ -1497,21 +1565,20 @@ fn load_slots(begins: vec4u, starts: vec4u, count: u32) {
 }
 
 // The merge path of two sorted runs: one from `begin` to `middle`, and one from there to `end`. Of equal items, those of
-// the first run come first. `keys_precedes(a, b)` compares the items at two indices.
+// the first run come first. `keys_precedes(b, a)` compares an item of the second run with one of the first, by index.
 
 // The index of the first run's next item, once the merge has filled the places from `begin` up to `position`. The
 // second run's is `middle + position` less that. Both lie in their runs or at their ends, whatever the comparison says.
 fn keys_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
   var low = position - min(position - begin, end - middle);
-  var high = min(position, middle);
+  var left = min(position, middle) - low;
   for (var halving = 0u; halving < 32u; halving++) {
-    if (low >= high) {
+    if (left == 0u) {
       break;
     }
-    let a = (low + high) / 2u;
-    let is_late = keys_precedes(middle + position - 1u - a, a);
-    high = select(high, a, is_late);
-    low = select(a + 1u, low, is_late);
+    let a = low + left / 2u;
+    low = select(low + left - left / 2u, low, keys_precedes(middle + position - 1u - a, a));
+    left /= 2u;
   }
   return low;
 }
@@ -1519,268 +1586,333 @@ fn keys_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
 const ITEMS = 15u;
 const MERGES = true;
 // Stable merges and sorts of the slots in a workgroup's memory. All threads call them together, after a barrier, and
-// they end with one. Whatever `slot_precedes` says, the slots only change places.
+// they end with one.
 
 // A thread reads on beyond the last slot.
 var<workgroup> slots: array<array<u32, 1>, THREADS * ITEMS + ITEMS>;
-var<workgroup> path_starts: array<u32, THREADS>;
-// Set where the threads' paths do not join, which takes unsorted runs or an inconsistent order. Nothing moves after that.
-var<workgroup> paths_differ: atomic<u32>;
+// The unused slots between two runs.
+var<private> gap: u32;
 
-fn slots_precedes(a: u32, b: u32) -> bool {
-  return slot_precedes(true, slots[a], slots[b]);
+fn slots_precedes(b: u32, a: u32) -> bool {
+  return slot_precedes(true, slots[b + gap], slots[a]);
 }
 
 fn put_slots(own: array<array<u32, 1>, ITEMS>, first: u32, end: u32) {
-  let count = max(end, first) - first;
-  { const k = 0u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+  if (first < end) {
+    { const k = 0u;
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 1u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 2u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 3u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 4u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 5u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 6u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 7u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 8u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 9u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 10u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 11u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 12u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 13u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
-  }
 { const k = 14u;
-    if (k < count) {
-      slots[min(first, THREADS * ITEMS) + k] = own[k];
+      if (!PACKED || k < end - first) {
+        slots[min(first, THREADS * ITEMS) + k] = own[k];
+      }
     }
   }
   workgroupBarrier();
 }
 
-// Merges the runs that meet at `middle`. This thread fills ITEMS places from `first`, and the next thread those after.
-fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
-  let has_work = (begin < middle) & (middle < end) & (first < end);
-  var a = 0u;
-  if (has_work) {
-    a = slots_path(begin, middle, end, first);
-    path_starts[thread] = a;
-  }
-  workgroupBarrier();
+// Merges two runs into the places from `begin` to `end`, as if they met at `middle`. They lie `shifts` further on. This
+// thread fills ITEMS places from `first`, and the next thread those after.
+fn merge_shifted(begin: u32, middle: u32, end: u32, first: u32, shifts: vec2u) {
+  let merges = (begin < middle) & (middle < end) & (first < end);
+  let shift = select(shifts.y, shifts.x, begin < middle);
+  let moves = merges | ((first < end) & (shift != 0u));
   var merged: array<array<u32, 1>, ITEMS>;
-  if (has_work) {
-    var b = middle + first - a;
+  var a = 0u;
+  if (merges) {
+    let ends = vec2u(middle, end) + shifts;
+    gap = shifts.y - shift;
+    a = slots_path(begin + shift, ends.x, end + shift, first + shift);
+    
+    var b = ends.x + first + shifts.y - a;
     var of_a = slots[a];
     var of_b = slots[b];
     { const k = 0u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 1u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 2u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 3u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 4u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 5u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 6u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 7u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 8u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 9u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 10u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 11u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 12u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 13u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
 { const k = 14u;
-      let takes_b = slot_precedes((a < middle) & (b < end), of_b, of_a) | (a >= middle);
+      let takes_b = slot_precedes((b < ends.y) & (!GUARDS | (a < ends.x)), of_b, of_a) | (a >= ends.x);
       merged[k] = either(of_a, of_b, takes_b);
-      let at = select(a, b, takes_b) + 1u;
-      let next = slots[at];
-      a = select(at, a, takes_b);
-      b = select(b, at, takes_b);
-      of_a = either(next, of_a, takes_b);
-      of_b = either(of_b, next, takes_b);
+      if (takes_b) {
+        b++;
+        of_b = slots[b];
+      } else {
+        a++;
+        of_a = slots[a];
+      }
     }
-    if (first + ITEMS < end && a != path_starts[thread + 1u]) {
-      atomicStore(&paths_differ, 1u);
+  } else if (moves) {
+    { const k = 0u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 1u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 2u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 3u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 4u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 5u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 6u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 7u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 8u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 9u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 10u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 11u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 12u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 13u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
+    }
+{ const k = 14u;
+      merged[k] = slots[min(first + shift, THREADS * ITEMS) + k];
     }
   }
   workgroupBarrier();
-  put_slots(merged, first, select(0u, end, has_work & (atomicLoad(&paths_differ) == 0u)));
+  
+  put_slots(merged, first, select(0u, end, moves));
+}
+
+fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
+  merge_shifted(begin, middle, end, first, vec2u());
 }
 
 // Writes the slots from `first` to `end`, where slot 0 belongs at `position`. A dispatch has one chunk of the output.
@@ -1914,24 +2046,25 @@ fn output_write(position: u32, first: u32, end: u32) {
   }
 }
 
+const GUARDS = false;
+const PACKED = true;
 
 fn either(a: array<u32, 1>, b: array<u32, 1>, takes_b: bool) -> array<u32, 1> { return array<u32, 1>(select(a[0], b[0], takes_b)); }
 // The merge path of two sorted runs: one from `begin` to `middle`, and one from there to `end`. Of equal items, those of
-// the first run come first. `slots_precedes(a, b)` compares the items at two indices.
+// the first run come first. `slots_precedes(b, a)` compares an item of the second run with one of the first, by index.
 
 // The index of the first run's next item, once the merge has filled the places from `begin` up to `position`. The
 // second run's is `middle + position` less that. Both lie in their runs or at their ends, whatever the comparison says.
 fn slots_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
   var low = position - min(position - begin, end - middle);
-  var high = min(position, middle);
+  var left = min(position, middle) - low;
   for (var halving = 0u; halving < 32u; halving++) {
-    if (low >= high) {
+    if (left == 0u) {
       break;
     }
-    let a = (low + high) / 2u;
-    let is_late = slots_precedes(middle + position - 1u - a, a);
-    high = select(high, a, is_late);
-    low = select(a + 1u, low, is_late);
+    let a = low + left / 2u;
+    low = select(low + left - left / 2u, low, slots_precedes(middle + position - 1u - a, a));
+    left /= 2u;
   }
   return low;
 }

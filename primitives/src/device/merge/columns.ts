@@ -1,12 +1,12 @@
 // Generates how a merge reads and writes its keys and values, and what a slot holds of them.
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
-import { everyItem, readItems, readWords, type Source, sourceOf } from '../../codegen/read.js';
+import { everyItem, readItems, readWords, sourceOf } from '../../codegen/read.js';
 import type { Operand } from '../../codegen/shape.js';
 import { singleSite, type Site } from '../../codegen/site.js';
-import { joined } from '../../codegen/tables.js';
+import { joined, wordsOfItem } from '../../codegen/tables.js';
 import { writeItems } from '../../codegen/write.js';
-import type { ElementType } from '../../elements/element-type.js';
+import { type ElementType, fieldsOf } from '../../elements/element-type.js';
 import { unpack, type Words, wordsOf } from '../../elements/words.js';
 import { copiesBitwise } from '../../iterators/sequence.js';
 import writing from './write.wgsl';
@@ -17,8 +17,6 @@ export type Inputs<Range> = readonly [Range, Range?];
 export interface ColumnShape {
   readonly inputs: Inputs<Operand>;
   readonly output: Operand;
-  /** The items that a thread writes at once. */
-  readonly pack: number;
 }
 
 /** The byte of a slot at which each column lies. One that has none is read by the index in the slot's last word. */
@@ -28,85 +26,139 @@ export interface Layout {
 }
 
 const MOST_KEY_WORDS = 7;
+/** Of a key with a value of several words. Wider slots make the tiles too short. */
+const MOST_WORDS = 4;
 
-export function layoutOf([key, value]: readonly ElementType[], mostWords: number): Layout {
+export function layoutOf([key, value]: readonly ElementType[]): Layout {
   const words = wordsOf(key as ElementType);
   if (words > MOST_KEY_WORDS) return { offsets: [], words: 1 };
   if (!value) return { offsets: [0], words };
   if (Math.max((key as ElementType).size, value.size) <= 2) return { offsets: [0, 2], words };
   const both = words + wordsOf(value);
-  return both <= Math.max(mostWords, words + 1)
+  return both <= Math.max(MOST_WORDS, words + 1)
     ? { offsets: [0, 4 * words], words: both }
     : { offsets: [0], words: words + 1 };
 }
 
-/** The statements that `use` makes of the input in which `index` lies. */
-function atIndex(program: Program, inputs: Inputs<Operand>, use: (site: Site, input: Operand) => string): string {
-  const [first, second] = inputs.map((input, at) => {
-    const site = { ...singleSite(program, at ? '(index - boundary)' : 'index'), real: 'u32(real)' };
-    const last = use(site, input as Operand);
-    return `${site.body}\n  ${last}`;
-  });
-  return second ? `if (index < boundary) {\n${first}\n} else {\n${second}\n}` : `${first}`;
-}
+/** A narrow scalar with a word to itself lies there as WGSL carries it, so that no comparison has to extend its sign. */
+const isExtended = (type: ElementType, offsets: readonly number[]): boolean =>
+  type.size < 4 && !fieldsOf(type) && offsets[1] !== 2;
 
-/** `key_at(index, real)`. */
+/** `key_in(index, is_second, real)`. */
 export function keyReading(program: Program, inputs: Inputs<Operand>): string {
-  const type = program.use(inputs[0].type);
-  const reads = atIndex(program, inputs, (site, input) => `key = ${readItems(site, input)(0)};`);
-  return `fn key_at(index: u32, real: bool) -> ${type} { var key: ${type};\n${reads}\nreturn key; }`;
+  const [a, b] = inputs.map((input) => {
+    const site = { ...singleSite(program, 'index'), real: 'u32(real)' };
+    const key = readItems(site, input as Operand)(0);
+    return `${site.body} return ${key};`;
+  });
+  return `fn key_in(index: u32, is_second: bool, real: bool) -> ${program.use(inputs[0].type)} {
+${b ? `if (is_second) { ${b} }\n` : ''}${a}
+}`;
 }
 
-/** `slot_at(index, real)` and `slot_precedes`. */
-export function slotReading(program: Program, columns: readonly ColumnShape[], { offsets, words }: Layout): Part {
-  const { inputs } = columns[0] as ColumnShape;
-  const { type } = inputs[0];
-  const reads = offsets.map((offset, at) =>
-    atIndex(program, (columns[at] as ColumnShape).inputs, (site, input) => {
-      const word = readWords(site, input);
-      if (offset === 2) return `slot[0] = (slot[0] & 0xffffu) | (${word(0)} << 16u);`;
-      return Array.from({ length: wordsOf(input.type) }, (_, i) => `slot[${offset / 4 + i}] = ${word(i)};`).join(' ');
-    }),
-  );
-  const key = (slot: string): string =>
-    offsets.length > 0 ? unpack(type, (word) => `${slot}[${word}]`) : `key_at(${slot}[0], real)`;
-  return verbatim(`${offsets.length > 0 ? '' : keyReading(program, inputs)}
-fn slot_at(index: u32, real: bool) -> Slot {
-  var slot: Slot;
-  slot[${words - 1}] = index;
-${reads.map((read) => `{ ${read} }`).join('\n')}
-  return slot;
-}
-fn slot_precedes(real: bool, a: Slot, b: Slot) -> bool { return precedes_if(real, ${key('a')}, ${key('b')}); }`);
-}
-
-/** `NAME_write(position, count)` writes the tile's slots. */
-export function slotWriting(program: Program, column: ColumnShape, at: number, layout: Layout, items: number): Part {
-  const { inputs, output, pack } = column;
-  const { type } = inputs[0];
-  const [name, offset] = [at ? 'values' : 'keys', layout.offsets[at]];
-  const site = { ...singleSite(program, 'pack'), items: pack, real: 'wanted' };
-  program.use(type);
-  if (offset === undefined) {
-    const copy = atIndex(program, inputs, (from, input) => {
-      writeItems({ ...site, body: from.body }, output, sourceOf(from, input));
-      return '';
+/** `NAME_words(pack, is_second)` loads a pack of `items`, and `NAME_slots(words, pack, is_second)` makes slots of that. */
+export function packReading(
+  program: Program,
+  name: string,
+  columns: readonly ColumnShape[],
+  { offsets, words }: Layout,
+  items: number,
+): string {
+  const slots = Array.from({ length: items }, (_, item) => Array<string>(words).fill(`start + ${item}u`));
+  const sites = (columns[0] as ColumnShape).inputs.map(() => ({ ...singleSite(program, 'pack'), items, real: 'real' }));
+  let loaded = 0;
+  offsets.forEach((offset, at) => {
+    const { inputs } = columns[at] as ColumnShape;
+    const { type } = inputs[0];
+    const [first, count] = [loaded, Math.ceil((items * type.size) / 4)];
+    loaded += count;
+    sites.forEach((site, side) => {
+      const read = readWords(site, inputs[side] as Operand);
+      for (let word = 0; word < count; word++) site.body.add(`words[${first + word}] = ${read(word)};`);
     });
-    site.body.add(`let index = slots[place][${layout.words - 1}]; let real = true;\n${copy}`);
-  } else {
-    const words = everyItem(site, (item) => site.body.let(`slots[place + ${item}u]`)).map(
+    slots.forEach((slot, item) => {
+      const own = wordsOfItem((word) => `words[${first + word}]`, type.size, item);
+      if (offset === 2) slot[0] += ` | (${own(0)} << 16u)`;
+      else if (at === 0 && isExtended(type, offsets)) slot[0] = `bitcast<u32>(${unpack(type, own)})`;
+      else for (let word = 0; word < wordsOf(type); word++) slot[offset / 4 + word] = own(word);
+    });
+  });
+  const start = `let start = pack * ${items}u + select(0u, boundary, is_second & TWO_INPUTS);`;
+  const [a, b] = sites.map(({ body }) => `{\n${body}\n}`);
+  return `alias ${name}_Words = array<u32, ${loaded || 1}>;
+fn ${name}_words(pack: u32, is_second: bool) -> ${name}_Words {
+  ${start}
+  let real = pb_low_bits(max(select(boundary, total, is_second), start) - start);
+  var words: ${name}_Words;
+  ${b ? `if (is_second) ${b} else ` : ''}${a}
+  return words;
+}
+fn ${name}_slots(words: ${name}_Words, pack: u32, is_second: bool) -> array<Slot, ${items}> {
+  ${start}
+  return array(${slots.map((slot) => `Slot(${slot})`)});
+}`;
+}
+
+/** The arguments for the item whose index a slot holds. */
+const placeOf = (index: string): string =>
+  `${index} - select(0u, boundary, ${index} >= boundary), ${index} >= boundary`;
+
+/** `slot_precedes`. */
+export function slotOrder(program: Program, keys: Inputs<Operand>, { offsets }: Layout): string {
+  const { type } = keys[0];
+  const isHeld = offsets.length > 0;
+  const [a, b] = ['a', 'b'].map((slot) =>
+    isExtended(type, offsets)
+      ? `bitcast<${type.wgsl.type}>(${slot}[0])`
+      : isHeld
+        ? unpack(type, (word) => `${slot}[${word}]`)
+        : `key_in(${placeOf(`${slot}[0]`)}, real)`,
+  );
+  return `${isHeld ? '' : keyReading(program, keys)}
+fn slot_precedes(real: bool, a: Slot, b: Slot) -> bool { return precedes_if(real, ${a}, ${b}); }`;
+}
+
+/** `held_write(position, count)` writes the columns that the slots hold, and `indexed_write` the others. */
+export function slotWriting(
+  program: Program,
+  columns: readonly ColumnShape[],
+  { offsets, words }: Layout,
+  pack: number,
+  items: number,
+): Part[] {
+  const [held, indexed] = [pack, 1].map((each) => ({
+    ...singleSite(program, 'pack'),
+    items: each,
+    real: 'wanted',
+  })) as [Site, Site];
+  held.body.add('let items = pack_from(place);');
+  indexed.body.add(`let index = slots[place][${words - 1}];`);
+  columns.forEach(({ inputs, output }, at) => {
+    const [{ type }, offset] = [inputs[0], offsets[at]];
+    program.use(type);
+    if (offset === undefined) {
+      return inputs.forEach((input, side) => {
+        const from = singleSite(program, side ? '(index - boundary)' : 'index');
+        writeItems({ ...indexed, body: from.body }, output, sourceOf(from, input as Operand));
+        indexed.body.add(`${side ? 'else' : inputs[1] ? 'if (index < boundary)' : ''} {\n${from.body}\n}`);
+      });
+    }
+    const each = everyItem(held, (item) => `items[${item}]`).map(
       (slot): Words =>
         (word) =>
           offset === 2 ? `(${slot}[0] >> 16u)` : `${slot}[${offset / 4 + word}]`,
     );
-    const source: Source = {
+    writeItems(held, output, {
       type,
-      items: () => (item) => site.body.let(unpack(type, words[item] as Words)),
-      bitwise: (target) => (copiesBitwise({ kind: 'device', type }, target) ? joined(words, type.size) : undefined),
-    };
-    writeItems(site, output, source);
-  }
-  const store = verbatim(`fn ${name}_store(place: u32, pack: u32, wanted: u32) {\n${site.body}\n}`);
-  const constants = { column_PACK: pack, column_ROUNDS: Math.ceil(items / pack) };
-  return part(writing, { column: name, constants, needs: [store] });
+      items: () => (item) => held.body.let(unpack(type, each[item] as Words)),
+      bitwise: (target) => (copiesBitwise({ kind: 'device', type }, target) ? joined(each, type.size) : undefined),
+    });
+  });
+  return Object.entries({ held, indexed }).map(([column, site]) =>
+    part(writing, {
+      column,
+      constants: { column_PACK: site.items, column_ROUNDS: Math.ceil(items / site.items) },
+      needs: [verbatim(`fn ${column}_store(place: u32, pack: u32, wanted: u32) {\n${site.body}\n}`)],
+    }),
+  );
 }

@@ -1,21 +1,29 @@
 import { itemCount } from '../../block/count.js';
 import { threadGroups } from '../../block/groups.js';
-import { mergePath, slotTile } from '../../block/merge.js';
-import { comparison, type OrderShape } from '../../block/order.js';
+import { fourRuns, slotTile } from '../../block/merge.js';
+import { comparison, mayHang, type OrderShape } from '../../block/order.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
-import { readItems } from '../../codegen/read.js';
+import { everyItem, readItems } from '../../codegen/read.js';
 import type { Limit, Operand } from '../../codegen/shape.js';
-import { singleSite } from '../../codegen/site.js';
+import { singleSite, type Site } from '../../codegen/site.js';
 import { writeItems } from '../../codegen/write.js';
 import type { Generator } from '../../launch/kernels.js';
-import { type ColumnShape, type Inputs, keyReading, type Layout, slotReading, slotWriting } from './columns.js';
+import {
+  type ColumnShape,
+  type Inputs,
+  keyReading,
+  type Layout,
+  packReading,
+  slotOrder,
+  slotWriting,
+} from './columns.js';
 import runs from './runs.wgsl';
+import shares from './shares.wgsl';
 import splitting from './splits.wgsl';
 import tiles from './tiles.wgsl';
 
 export interface PassShape {
-  readonly threads: number;
   readonly tile: number;
   /** The runs that merge into one. With 1, the kernel sorts each tile. */
   readonly ways: number;
@@ -26,53 +34,73 @@ export interface PassShape {
 interface SplitsShape extends PassShape {
   readonly keys: Inputs<Operand>;
   readonly splits: Operand;
-  readonly aligned: boolean;
 }
 
 interface TilesShape extends PassShape {
+  readonly threads: number;
   readonly items: number;
+  /** The items that a thread loads and stores at once. */
+  readonly pack: number;
   readonly slot: Layout;
   readonly columns: readonly ColumnShape[];
   readonly splits: Operand | undefined;
 }
 
-function shared(program: Program, { threads, tile, ways, order, limit }: PassShape, keys: Inputs<Operand>): Part {
+/** Few, so that the searches spread over the whole GPU. */
+export const SPLIT_THREADS = 64;
+
+function shared(program: Program, shape: PassShape, keys: Inputs<Operand>, threads: number): Part {
+  const groups = threadGroups({ kind: 'portable', lanes: 32, threads });
   return part(runs, {
-    constants: { TILE: tile, WAYS: ways, SORTS: keys.length === 1 },
-    needs: [
-      threadGroups({ kind: 'portable', lanes: 32, threads }),
-      itemCount(program, limit),
-      comparison(program, order),
-    ],
+    constants: { TILE: shape.tile, WAYS: shape.ways, TWO_INPUTS: keys.length > 1 },
+    needs: [groups, itemCount(program, shape.limit), comparison(program, shape.order), fourRuns()],
   });
 }
+
+/** An entry of the splits has four words. */
+const entrySite = (program: Program): Site => ({ ...singleSite(program, 'index'), items: 4, real: '15u' });
 
 export const splitsKernel: Generator<SplitsShape> = {
   name: 'merge: splits',
   generate(program, shape) {
     const { keys, splits } = shape;
-    const site = singleSite(program, 'index');
-    writeItems(site, splits, { type: splits.type, items: () => () => 'entry' });
-    const ends = verbatim(`${keyReading(program, keys)}\nfn store_split(index: u32, entry: vec4u) {\n${site.body}\n}`);
-    return part(splitting, {
-      constants: { ALIGNED: shape.aligned },
-      needs: [shared(program, shape, keys), mergePath('keys'), ends],
-    });
+    const site = entrySite(program);
+    writeItems(site, splits, { type: splits.type, items: () => (word) => `entry[${word}]` });
+    const ends = verbatim(`${keyReading(program, keys)}
+fn run_key(index: u32, real: bool) -> ${keys[0].type.wgsl.type} { return key_in(index, false, real); }
+fn store_split(index: u32, entry: vec4u) {\n${site.body}\n}`);
+    return part(splitting, { constants: { PROBES: 3 }, needs: [shared(program, shape, keys, SPLIT_THREADS), ends] });
   },
 };
 
 export const tilesKernel: Generator<TilesShape> = {
   name: 'merge: tiles',
   generate(program, shape) {
-    const { threads, items, slot: layout, columns, splits } = shape;
-    const site = singleSite(program, 'index');
-    const entry = splits ? readItems(site, splits)(0) : 'vec4u()';
+    const { threads, items, pack, slot, columns, splits } = shape;
+    const { words, offsets } = slot;
+    const keys = (columns[0] as ColumnShape).inputs;
+    const site = entrySite(program);
+    const entry = splits ? everyItem(site, readItems(site, splits)) : [];
+    const guards = mayHang(shape.order.less) || offsets.length === 0;
     const needs = [
-      shared(program, shape, (columns[0] as ColumnShape).inputs),
-      slotTile({ threads, items, words: layout.words }, slotReading(program, columns, layout)),
-      ...columns.map((column, at) => slotWriting(program, column, at, layout, items)),
-      verbatim(`fn split_at(index: u32) -> vec4u {\n${site.body}\n  return ${entry};\n}`),
+      shared(program, shape, keys, threads),
+      part(shares),
+      slotTile({ threads, items, words, checks: true, packed: false, guards }),
+      ...slotWriting(program, columns, slot, pack, items),
+      verbatim(`${slotOrder(program, keys, slot)}
+${packReading(program, 'pack', columns, slot, pack)}
+${packReading(program, 'item', columns, slot, 1)}
+fn split_at(index: u32) -> vec4u {\n${site.body}\n  return vec4u(${entry});\n}`),
     ];
-    return part(tiles, { constants: { ITEMS: items, HAS_VALUES: columns.length > 1 }, needs });
+    const constants = {
+      PACK: pack,
+      PACK_BITS: Math.log2(pack),
+      ITEMS: items,
+      ROUNDS: Math.ceil(items / pack),
+      TURN_LANES: 32 / pack / (words === 2 ? 2 : 1),
+      HOLDS: offsets.length > 0,
+      INDEXES: offsets.length < columns.length,
+    };
+    return part(tiles, { constants, needs });
   },
 };

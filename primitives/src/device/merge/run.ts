@@ -67,7 +67,7 @@ export function runMerge(
   const written = given.flatMap(({ output }) => over(writeAccesses(output), total));
   const call = beginOnDevice('merge', [...read, ...written], options);
   const types = given.map(({ inputs }) => inputs[0].type);
-  const config = mergeConfig(call.traits, types, false, options.config);
+  const config = mergeConfig(call, 'merge', types, total);
   if (total > 0) {
     // A stand-in works on a copy, whose kernel serves all lengths and starts of both ranges.
     const isDirect = !call.standsIn && !counts.includes(0) && areReadable(call, read, written);

@@ -14,7 +14,7 @@ struct Runs {
 }
 
 fn runs_at(position: u32) -> Runs {
-  if (!SORTS) {
+  if (TWO_INPUTS) {
     return Runs(vec4u(0u, boundary, total, total), vec4u(boundary, total, total, total));
   } else {
     let begin = position - position % (WAYS * parameters.run);

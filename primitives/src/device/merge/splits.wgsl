@@ -3,56 +3,48 @@
 
 var<workgroup> found: array<vec4u, THREADS>;
 
-fn keys_precedes(a: u32, b: u32) -> bool {
-  return precedes(key_at(a, true), key_at(b, true));
-}
-
-// With `left` places to fill, the least of the runs' items at `stride` is among them, and so are those before it.
-fn split_four(runs: Runs, position: u32) -> vec4u {
-  var next = runs.begins;
-  var left = position - next.x;
-  while (left > 0u) {
-    var stride = (left + 3u) / 4u;
-    if (ALIGNED) {
-      stride = 1u << pb_highest_bit(stride);
-    }
-    let at = next + stride - 1u;
-    let real = at < runs.ends;
-    let a = key_at(at.x, real.x);
-    let b = key_at(at.y, real.y);
-    let c = key_at(at.z, real.z);
-    let d = key_at(at.w, real.w);
-    var least = vec2u(0u, 2u);
-    var of_ab = a;
-    var of_cd = c;
-    if (precedes_if(real.x & real.y, b, a) | !real.x) {
-      of_ab = b;
-      least.x = 1u;
-    }
-    if (precedes_if(real.z & real.w, d, c) | !real.z) {
-      of_cd = d;
-      least.y = 3u;
-    }
-    let takes_cd = precedes_if(any(real.xy) & any(real.zw), of_cd, of_ab) | !any(real.xy);
-    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(least.x, least.y, takes_cd)));
-    left -= stride;
+// The merge path, with several probes in flight. The long strides are multiples of a tile, so that all tiles probe the
+// same few items, which stay in the cache.
+fn split_two(runs: Runs, position: u32) -> vec4u {
+  let places = position - runs.begins.x;
+  let least = places - min(places, runs.ends.y - runs.begins.y);
+  let most = min(places, runs.ends.x - runs.begins.x);
+  var taken = 0u;
+  var stride = TILE;
+  while (stride <= most / (PROBES + 1u)) {
+    stride *= PROBES + 1u;
   }
-  return next;
+  loop {
+    var advances = true;
+    let known = taken;
+    for (var p = 0u; p < PROBES; p++) { // unrolled
+      let tried = known + (p + 1u) * stride;
+      let real = (tried > least) & (tried <= most);
+      let a = key_in(select(0u, runs.begins.x + tried - 1u, real), false, real);
+      let b = key_in(select(0u, select(runs.begins.y, 0u, TWO_INPUTS) + places - tried, real), true, real);
+      advances &= (tried <= most) & !precedes_if(real, b, a);
+      taken = select(taken, tried, advances);
+    }
+    if (stride == 1u) {
+      break;
+    }
+    stride = (stride + PROBES) / (PROBES + 1u);
+  }
+  return runs.begins + vec4u(taken, places - taken, 0u, 0u);
 }
 
 // The last thread only finds where the tile before it ends.
 fn work(workgroup: u32) {
   count_all();
-  let tile = (parameters.first_workgroup + workgroup) * (THREADS - 1u) + thread;
+  let tile = parameters.first_tile + workgroup * (THREADS - 1u) + thread;
   let position = tile * TILE;
   let runs = runs_at(position);
   var begins = runs.begins;
   if (position < total) {
     if (WAYS == 2u) {
-      begins.x = keys_path(runs.begins.x, runs.ends.x, runs.ends.y, position);
-      begins.y = runs.ends.x + position - begins.x;
+      begins = split_two(runs, position);
     } else {
-      begins = split_four(runs, position);
+      begins = split_four(runs.begins, runs.ends, position);
     }
   }
   found[thread] = begins;

@@ -1,72 +1,100 @@
-// A workgroup fills one tile of the output. It sorts that tile of the input, or merges its share of each run.
+// A workgroup fills tiles of the output in turn. It sorts that tile of the input, or merges its share of each run. Few
+// workgroups fit a multiprocessor, so each loads its next tile while it works on one.
 
-// Whether the tiles' shares fit together. The entry that says otherwise may be from an earlier pass, so it is checked.
-fn splits_hold() -> bool {
-  let named = split_at(0u).x;
-  return named == 0u || named - 1u > (total - 1u) / TILE || all(split_at(2u * named) <= vec4u(TILE));
+// Threads go through their packs in different orders, which keeps them off each other's banks.
+fn turn() -> u32 {
+  return min(thread, THREADS - 1u) / TURN_LANES % PACK;
+}
+
+// Item i becomes item `i ^ turn()`.
+fn turned(items: array<Slot, PACK>) -> array<Slot, PACK> {
+  var after = items;
+  for (var bit = 0u; bit < PACK_BITS; bit++) { // unrolled
+    let before = after;
+    for (var i = 0u; i < PACK; i++) { // unrolled
+      after[i] = either(before[i], before[i ^ (1u << bit)], (turn() & (1u << bit)) != 0u);
+    }
+  }
+  return after;
+}
+
+fn pack_from(place: u32) -> array<Slot, PACK> {
+  var items: array<Slot, PACK>;
+  for (var i = 0u; i < PACK; i++) { // unrolled
+    items[i] = slots[min(place, THREADS * ITEMS - PACK) + (i ^ turn())];
+  }
+  return turned(items);
+}
+
+fn fill_tile(position: u32, shares: Shares) {
+  let starts = starts_of(shares.counts);
+  let count = starts.w + shares.counts.w;
+  let shifts = (first_packs(shares) * PACK + shares.begins % PACK - starts) * u32(PACK > 1u && WAYS > 1u);
+  if (WAYS == 1u) {
+    sort_slots(0u, count, thread, parameters.count);
+  } else if (WAYS == 2u) {
+    merge_shifted(0u, starts.y, count, min(thread, THREADS - 1u) * ITEMS, shifts.xy);
+  } else {
+    merge_four(starts, count, shifts);
+  }
+  // No item may get lost, so such a tile is written as it was.
+  if (atomicLoad(&paths_differ) != 0u) {
+    for (var k = 0u; k < ROUNDS * PACK; k++) {
+      let place = (k / PACK * THREADS + thread) * PACK + k % PACK;
+      if (place < count) {
+        let index = place + of_run(shares.begins - starts, starts, place);
+        slots[place] = item_slots(item_words(index, place >= starts.y), index, place >= starts.y)[0];
+      }
+    }
+  }
+  if (HOLDS) {
+    held_write(position, count);
+  }
+  // A thread has written out the slots that it loads, so only these need barriers.
+  if (INDEXES) {
+    workgroupBarrier();
+    indexed_write(position, count);
+    workgroupBarrier();
+  }
 }
 
 fn work(workgroup: u32) {
   count_all();
-  let tile = parameters.first_tile + workgroup * parameters.direction;
-  let position = tile * TILE;
-  let count = min(max(total, position) - position, TILE);
-  // Without shares that fit, the items stay where they are.
-  var begins = vec4u(position);
-  var counts = vec4u(count, 0u, 0u, 0u);
-  if (WAYS > 1u) {
-    let found_begins = split_at(2u * tile + 1u);
-    let found_counts = split_at(2u * tile + 2u);
-    if (!SORTS && total <= TILE) {
-      begins.y = boundary;
-      counts = select(counts, vec4u(boundary, total - boundary, 0u, 0u), count > 0u);
-    } else if (count > 0u && splits_hold()) {
-      begins = found_begins;
-      counts = found_counts;
-    }
-  }
-  let starts = vec4u(0u, counts.x, counts.x + counts.y, count - counts.w);
-  let shifts = begins - starts;
-
-  if (count > 0u) {
-    let own = min(thread, THREADS - 1u);
-    var loaded: array<Slot, ITEMS>;
-    for (var k = 0u; k < ITEMS; k++) { // unrolled
-      let place = k * THREADS + own;
-      var shift = shifts.x;
-      if (WAYS > 1u) {
-        shift = select(shift, shifts.y, place >= starts.y);
+  let own = min(thread, THREADS - 1u);
+  let step = parameters.workgroups;
+  let first = parameters.first_tile + workgroup;
+  var found = found_shares(first);
+  let fit = WAYS > 1u && total > TILE && splits_hold();
+  var next: Shares;
+  var loaded: array<pack_Words, ROUNDS>;
+  for (var tile = first; tile < parameters.end_tile + step; tile += step) {
+    let shares = next;
+    if (tile > first) {
+      let starts = first_packs(shares);
+      for (var r = 0u; r < ROUNDS; r++) { // unrolled
+        let pack = r * THREADS + own;
+        let items = turned(pack_slots(loaded[r], pack + of_run(shares.begins / PACK - starts, starts, pack), pack >= starts.y));
+        if (r * PACK + PACK < ITEMS + 1u || pack < THREADS * ITEMS / PACK) {
+          for (var i = 0u; i < PACK; i++) { // unrolled
+            slots[min(pack, THREADS * ITEMS / PACK - 1u) * PACK + (i ^ turn())] = items[i];
+          }
+        }
       }
-      if (WAYS > 2u) {
-        shift = select(shift, select(shifts.z, shifts.w, place >= starts.w), place >= starts.z);
+      workgroupBarrier();
+    }
+    if (tile < parameters.end_tile) {
+      next = shares_of(tile, found, fit);
+      let starts = first_packs(next);
+      for (var r = 0u; r < ROUNDS; r++) { // unrolled
+        let pack = r * THREADS + own;
+        // Threads without a pack load the first, which costs no more memory.
+        let needed = select(0u, pack, pack < THREADS * ITEMS / PACK);
+        loaded[r] = pack_words(needed + of_run(next.begins / PACK - starts, starts, needed), needed >= starts.y);
       }
-      loaded[k] = slot_at(place + shift, place < count);
+      found = found_shares(tile + step);
     }
-    for (var k = 0u; k < ITEMS; k++) { // unrolled
-      slots[k * THREADS + own] = loaded[k];
+    if (tile > first) {
+      fill_tile((tile - step) * TILE, shares);
     }
-  }
-  workgroupBarrier();
-
-  if (WAYS == 1u) {
-    sort_slots(0u, count, thread, parameters.count);
-  } else if (WAYS == 2u) {
-    merge_slots(0u, starts.y, count, thread * ITEMS);
-  } else {
-    // The threads that the first two runs do not need merge the other two. A tile leaves one thread spare for that.
-    let early = (starts.z + ITEMS - 1u) / ITEMS;
-    var plan = select(
-      vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS),
-      vec4u(starts.xyz, thread * ITEMS),
-      thread < early,
-    );
-    for (var level = 0u; level < 2u; level++) {
-      merge_slots(plan.x, plan.y, plan.z, plan.w);
-      plan = vec4u(0u, starts.z, count, thread * ITEMS);
-    }
-  }
-  keys_write(position, count);
-  if (HAS_VALUES) {
-    values_write(position, count);
   }
 }

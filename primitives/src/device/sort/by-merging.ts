@@ -2,23 +2,17 @@
 import type { OrderOptions } from '../../block/order.js';
 import type { Call } from '../../launch/call.js';
 import { bindable, isBindable } from '../begin.js';
-import { type MergeConfig, tileOf } from '../merge/config.js';
+import { mergeConfig, tileOf } from '../merge/config.js';
 import { type MergedColumn, mergePass } from '../merge/pass.js';
-import { type Columns, listed } from './job.js';
+import { listed, type SortJob } from './job.js';
 import { routeOf } from './route.js';
 
-interface Method {
-  readonly order: OrderOptions<never>;
-  readonly config: MergeConfig;
-  /** The passes stop at runs of this length or more. Default: at one run. */
-  readonly runLength?: number;
-}
-
-export function sortByMerging(call: Call, job: Columns & { readonly count: number }, method: Method): void {
+export function sortByMerging(call: Call, job: SortJob): void {
   const { count } = job;
-  const { order, config, runLength = count } = method;
+  const types = listed(job).map(({ input }) => input.type);
+  const config = mergeConfig(call, 'sort', types, count);
   const runs = [1];
-  for (let run = config.first * tileOf(config); run < runLength; run *= config.ways) runs.push(run);
+  for (let run = tileOf(config); run < count; run *= config.ways) runs.push(run);
 
   const routes = listed(job).map((column, at) => {
     const name = at ? 'values' : 'keys';
@@ -31,7 +25,6 @@ export function sortByMerging(call: Call, job: Columns & { readonly count: numbe
   runs.forEach((run, pass) => {
     call.step(pass ? `runs of ${run}` : 'tiles');
     const columns = routes.map((route) => route[pass] as MergedColumn);
-    // What a pass wrote last may still be in the cache, so the next starts there.
-    mergePass(call, { columns, counts: [count], order, config, run, backwards: config.rev > 0 && pass % 2 === 1 });
+    mergePass(call, { columns, counts: [count], order: call.options as OrderOptions, config, run });
   });
 }

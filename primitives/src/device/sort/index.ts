@@ -4,15 +4,13 @@ import type { ElementType } from '../../elements/element-type.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
-import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { checkIndices } from '../capacity.js';
-import { mergeConfig } from '../merge/config.js';
 import { dispatch, type On } from '../systems.js';
 import { sortByCounting, suitsCounting } from './by-counting.js';
 import { sortByDigits } from './by-digits.js';
 import { sortByMerging } from './by-merging.js';
-import { listed, type SortJob } from './job.js';
+import type { SortJob } from './job.js';
 import { runSort } from './run.js';
 
 type Any = ElementIterator<unknown>;
@@ -46,14 +44,6 @@ function jobOf<T>([first, last]: Input<T>, output: Any, options: SortOptions<T>,
   return { keys: { input: first.sequence, output: output.sequence }, values, count: countOf(first, last), ...order };
 }
 
-function byMerging(call: Call, job: SortJob): void {
-  const types = listed(job).map(({ input }) => input.type);
-  sortByMerging(call, job, {
-    order: call.options as SortOptions,
-    config: mergeConfig(call.traits, types, true, call.options.config),
-  });
-}
-
 /** Writes the keys in rising order, or in that of `less`. Equal keys keep theirs. */
 export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOptions<T>]>): void {
   dispatch('sort', args, (recorder, first, last, output, options = {}) => {
@@ -62,7 +52,7 @@ export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOpt
       recorder,
       job,
       options,
-      options.less !== undefined ? byMerging : suitsCounting(job) ? sortByCounting : sortByDigits,
+      options.less !== undefined ? sortByMerging : suitsCounting(job) ? sortByCounting : sortByDigits,
     );
   });
 }
@@ -74,6 +64,6 @@ export function sortPairs<T>(
   dispatch('sortPairs', args, (recorder, first, last, values, keysOutput, valuesOutput, options = {}) => {
     const job = jobOf([first, last], keysOutput, options, { input: values.sequence, output: valuesOutput.sequence });
     checkIndices(values.sequence, valuesOutput.sequence, job.count);
-    runSort(recorder, job, options, options.less !== undefined ? byMerging : sortByDigits);
+    runSort(recorder, job, options, options.less !== undefined ? sortByMerging : sortByDigits);
   });
 }
