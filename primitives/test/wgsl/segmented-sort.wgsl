@@ -1254,24 +1254,12 @@ fn keys_precedes(a: u32, b: u32) -> bool {
   return slot_precedes(true, key_at(a), key_at(b));
 }
 
-fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
-  var next = begins;
-  var left = position - next.x;
-  while (left > 0u) {
-    let stride = 1u << pb_highest_bit((left + 3u) / 4u);
-    let at = next + stride - 1u;
-    let real = at < ends;
-    let a = key_at(at.x);
-    let b = key_at(at.y);
-    let c = key_at(at.z);
-    let d = key_at(at.w);
-    let takes_b = slot_precedes(real.x & real.y, b, a) | !real.x;
-    let takes_d = slot_precedes(real.z & real.w, d, c) | !real.z;
-    let takes_cd = slot_precedes(any(real.xy) & any(real.zw), either(c, d, takes_d), either(a, b, takes_b)) | !any(real.xy);
-    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(u32(takes_b), 2u + u32(takes_d), takes_cd)));
-    left -= stride;
-  }
-  return next;
+fn run_key(index: u32, real: bool) -> array<u32, 1> {
+  return key_at(index);
+}
+
+fn precedes_if(real: bool, a: array<u32, 1>, b: array<u32, 1>) -> bool {
+  return slot_precedes(real, a, b);
 }
 
 // Two threads search for a piece: one where its items begin, and one where they end. Each gets that as `begins`.
@@ -1307,13 +1295,7 @@ fn merge_share(share: Share) {
   if (count > 0u && all(counts <= vec4u(PIECE))) {
     let starts = vec4u(0u, counts.x, counts.x + counts.y, count - counts.w);
     load_slots(share.begins, starts, count);
-    let early = (starts.z + ITEMS - 1u) / ITEMS;
-    let late = vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS);
-    var plan = select(late, vec4u(starts.xyz, thread * ITEMS), thread < early);
-    for (var level = 0u; level < 2u; level++) {
-      merge_slots(plan.x, plan.y, plan.z, plan.w);
-      plan = vec4u(0u, starts.z, count, thread * ITEMS);
-    }
+    merge_four(starts, count, vec4u());
     output_write(share.position, 0u, count);
   }
 }
@@ -1581,6 +1563,48 @@ fn keys_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
     left /= 2u;
   }
   return low;
+}
+
+// The stable merge of four sorted runs.
+
+// Where each run goes on, once their merge has filled the places from `begins.x` up to `position`. With `left` places to
+// fill, the least of the runs' items at `stride` is among them, and so are those before it.
+fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
+  var next = begins;
+  var left = position - next.x;
+  while (left > 0u) {
+    let stride = 1u << pb_highest_bit((left + 3u) / 4u);
+    let at = next + stride - 1u;
+    let real = at < ends;
+    var a = run_key(at.x, real.x);
+    let b = run_key(at.y, real.y);
+    var c = run_key(at.z, real.z);
+    let d = run_key(at.w, real.w);
+    var least = vec2u(0u, 2u);
+    if (precedes_if(real.x & real.y, b, a) | !real.x) {
+      a = b;
+      least.x = 1u;
+    }
+    if (precedes_if(real.z & real.w, d, c) | !real.z) {
+      c = d;
+      least.y = 3u;
+    }
+    let takes_c = precedes_if(any(real.xy) & any(real.zw), c, a) | !any(real.xy);
+    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(least.x, least.y, takes_c)));
+    left -= stride;
+  }
+  return next;
+}
+
+// Merges the slots of the runs that start at `starts` and lie `shifts` further on. The threads that the first two do not
+// need merge the other two, so `count` must leave one thread spare.
+fn merge_four(starts: vec4u, count: u32, shifts: vec4u) {
+  let first = min(thread, THREADS - 1u) * ITEMS;
+  let unused = (starts.z + ITEMS - 1u) / ITEMS * ITEMS - starts.z;
+  let is_early = first < starts.z;
+  let runs = select(vec3u(starts.zw, count) + unused, starts.xyz, is_early);
+  merge_shifted(runs.x, runs.y, runs.z, first, select(shifts.zw - unused, shifts.xy, is_early));
+  merge_shifted(0u, starts.z, count, first, vec2u(0u, unused));
 }
 
 const ITEMS = 15u;
@@ -1909,10 +1933,6 @@ fn merge_shifted(begin: u32, middle: u32, end: u32, first: u32, shifts: vec2u) {
   workgroupBarrier();
   
   put_slots(merged, first, select(0u, end, moves));
-}
-
-fn merge_slots(begin: u32, middle: u32, end: u32, first: u32) {
-  merge_shifted(begin, middle, end, first, vec2u());
 }
 
 // Writes the slots from `first` to `end`, where slot 0 belongs at `position`. A dispatch has one chunk of the output.

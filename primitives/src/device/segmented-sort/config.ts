@@ -50,8 +50,8 @@ export function segmentedSortConfig(traits: Traits, words: number, sizes: Sizes,
   const ipt = traits.anyLength ? 3 : ([15, 7, 5, 7][words - 1] ?? 5);
   const usual = { bs, ipt, wgs: 396, subgroups: 0 };
   const wide = { bs: 512, ipt: words > 2 ? 5 : 9, wgs: 132 };
-  // Most segments are at most a quarter longer than the mean.
-  const longest = (1.25 * sizes.count) / sizes.segments;
+  // One segment that needs a merge delays the call, so this leaves room beyond the mean.
+  const longest = (1.3 * sizes.count) / sizes.segments;
   const suitsWide = sizes.segments <= FEW_SEGMENTS && longest > pieceOf(usual) && longest <= pieceOf(wide);
   const tuned = suitsWide && !traits.anyLength ? wide : undefined;
   const excess = ({ bs: threads, ipt: items }: SegmentedSortConfig): string | undefined =>

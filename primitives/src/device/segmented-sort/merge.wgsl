@@ -15,24 +15,12 @@ fn keys_precedes(a: u32, b: u32) -> bool {
   return slot_precedes(true, key_at(a), key_at(b));
 }
 
-fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
-  var next = begins;
-  var left = position - next.x;
-  while (left > 0u) {
-    let stride = 1u << pb_highest_bit((left + 3u) / 4u);
-    let at = next + stride - 1u;
-    let real = at < ends;
-    let a = key_at(at.x);
-    let b = key_at(at.y);
-    let c = key_at(at.z);
-    let d = key_at(at.w);
-    let takes_b = slot_precedes(real.x & real.y, b, a) | !real.x;
-    let takes_d = slot_precedes(real.z & real.w, d, c) | !real.z;
-    let takes_cd = slot_precedes(any(real.xy) & any(real.zw), either(c, d, takes_d), either(a, b, takes_b)) | !any(real.xy);
-    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(u32(takes_b), 2u + u32(takes_d), takes_cd)));
-    left -= stride;
-  }
-  return next;
+fn run_key(index: u32, real: bool) -> Slot {
+  return key_at(index);
+}
+
+fn precedes_if(real: bool, a: Slot, b: Slot) -> bool {
+  return slot_precedes(real, a, b);
 }
 
 // Two threads search for a piece: one where its items begin, and one where they end. Each gets that as `begins`.
@@ -68,13 +56,7 @@ fn merge_share(share: Share) {
   if (count > 0u && all(counts <= vec4u(PIECE))) {
     let starts = vec4u(0u, counts.x, counts.x + counts.y, count - counts.w);
     load_slots(share.begins, starts, count);
-    let early = (starts.z + ITEMS - 1u) / ITEMS;
-    let late = vec4u(starts.zw, count, starts.z + (thread - early) * ITEMS);
-    var plan = select(late, vec4u(starts.xyz, thread * ITEMS), thread < early);
-    for (var level = 0u; level < 2u; level++) {
-      merge_slots(plan.x, plan.y, plan.z, plan.w);
-      plan = vec4u(0u, starts.z, count, thread * ITEMS);
-    }
+    merge_four(starts, count, vec4u());
     output_write(share.position, 0u, count);
   }
 }
