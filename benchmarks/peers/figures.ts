@@ -51,8 +51,9 @@ function headline(columns: Columns, saved: SavedParts): Block[] {
   return [
     paragraph(
       `On inputs that it was not tuned on, the library is ${expected} times as fast as CUB. `,
-      onPage &&
-        `On a page's default device, which has no subgroups and lower limits, it takes ${onPage} times as long as with all that the GPU offers.`,
+      onPage
+        ? `On a page's default device, which has no subgroups and lower limits, it takes ${onPage} times as long as with all that the GPU offers.`
+        : '',
     ),
     table(['Inputs', `>Mean, no ratio above ${CAP}`, '>Plain mean', 'Worst family'], rows),
   ];
