@@ -70,7 +70,8 @@ export const PLACES: Readonly<Record<string, (axes: Axes) => Place>> = {
   device_partition: selecting,
   device_radix_sort: sorting,
   device_scan: ({ value_type: { layout, size } }) => ({ table: 'scan', key: `${layout.kind} ${size}`, hasSizes: true }),
-  device_reduce: ({ key_type }) => key_type === i32 && { table: 'reduce', key: 'in any order' },
+  device_reduce: ({ key_type }) =>
+    (key_type === i32 || key_type === f64) && { table: 'reduce', key: key_type === f64 ? 'f64' : 'in any order' },
   device_run_length_encode: ({ key_type }) => byKey(`lengths ${key_type.size}`),
   device_reduce_by_key: ({ key_type: key, value_type: value }) =>
     byKey(`reduce ${value === f64 ? 'f64' : key.size + value.size}`),

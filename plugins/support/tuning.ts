@@ -2,7 +2,7 @@
 import type { ElementType, Tuning } from 'primbench';
 
 /** By one thread. Beyond it, registers spill. */
-const MOST_BYTES_HELD = 256;
+const MOST_BYTES_HELD = 288;
 
 export const fitsThreads = (threads: number, limits?: GPUSupportedLimits): boolean =>
   !limits || threads <= Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);

@@ -58,7 +58,7 @@ function scannable(program: Program, type: ElementType, definitions: Part, group
     STEPS: Math.log2(lanes),
     SCANS_GROUPS_BY_LANE: kind !== 'portable' && threads <= lanes ** 2,
     // Unrolled, those would save little, and take a compiler long.
-    HAS_LONG_STEPS: kind === 'portable' || isEmulated(type),
+    HAS_LONG_STEPS: (kind === 'portable' && type.size > 4) || isEmulated(type),
   };
   return { type, narrow: false, part: part(scan, { needs, constants }) };
 }

@@ -18,7 +18,7 @@ const BYTES_OF_THREAD = 128;
 /** Keys only pass through them. */
 const MOST_KEY_BYTES = 512;
 /** What a Hopper card's registers hold of the tiles of a reduce's medium entry. Beyond, those lose. */
-const BYTES_AT_ONCE = 16 * 2 ** 20;
+const BYTES_AT_ONCE = 13 * 2 ** 20;
 
 export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, given?: Config): ByKeyConfig {
   const { input, side } = job.columns.at(-1) as SidedColumn;

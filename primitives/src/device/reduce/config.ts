@@ -22,10 +22,13 @@ export function reduceConfig(
 ): ReduceConfig {
   const [packs, isCostly] = [count / unit, isEmulated(carrier)];
   const { bs, wgs } = workgroupsFor(packs, isCostly);
-  const rounds = isCostly ? (packs <= 2 ** 16 ? 2 : 4) : unit > 4 ? 2 : 4;
+  const rounds = isCostly && packs <= 2 ** 16 ? 1 : unit > 4 ? 2 : 4;
   // In order, the lanes meet after each pack, so those are long.
   const [ipp, ppt] = commutes ? [unit, rounds] : [Math.min(MOST_IN_PACK, 4 * unit), 1];
   const usual = { bs, ppt, ipp, wgs, subgroups: Number(traits.hasSubgroups) };
-  const tuned = traits.isHopper && wgs > bs && commutes && !isCostly ? hopperReduce['in any order'] : undefined;
+  const key = !isCostly ? 'in any order' : carrier.size === 8 && unit === 2 ? 'f64' : '';
+  const entry = traits.isHopper && wgs > bs && commutes ? hopperReduce[key] : undefined;
+  // An entry's few workgroups save a dispatch, but beyond 512 MiB they read more slowly than many.
+  const tuned = entry && packs > 2 ** 25 && !isCostly ? { ...entry, wgs } : entry;
   return tilingConfig('reduce', traits, carrier, { usual, tuned }, given);
 }

@@ -1,3 +1,4 @@
+import { isEmulated } from '../../block/values.js';
 import type { Config } from '../../tuning/config.js';
 import type { Traits } from '../../tuning/traits.js';
 import { type Fold, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
@@ -10,12 +11,15 @@ export type SegmentsConfig = TilingConfig & { wgs: number; ppl: number; one: num
 
 export function segmentsConfig(
   traits: Traits,
-  { monoid: { carrier } }: Fold,
+  { count, monoid: { carrier } }: Fold,
   { unit }: Vectors,
   given?: Config,
 ): SegmentsConfig {
-  const ppt = unit > 4 ? 2 : 4;
-  const usual = { bs: 256, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
+  const isCostly = isEmulated(carrier);
+  // Threads take long to add their totals of f64 up, so where there is work for all, few share a segment.
+  const hasFewThreads = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia && count > 2 ** 22;
+  const [bs, ppt] = hasFewThreads ? [64, 8] : [256, unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4];
+  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
   return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => 16 * bs }, given);
 }
 
