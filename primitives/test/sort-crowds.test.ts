@@ -6,6 +6,7 @@ import {
   f32,
   HostVector,
   sortPairs,
+  u128,
   u32,
   u8,
 } from '@primbench/primitives';
@@ -69,15 +70,26 @@ test('tiles of one digit are copied across chunks, up to a count from the device
     f32,
     Array.from({ length: 3000 }, (_, i) => (i < 1700 ? -2 : 8)),
   );
-  const options = { config: { ipt: 2 }, descending: true, chunkLength: 1024, shift: 1 };
+  const options = { config: { ipt: 2, guess: 1 }, descending: true, chunkLength: 1024, shift: 1 };
   for (const limit of [3000, 1025])
     await expectSort(device, keys, randomVector(u8, 3000, random), random, { ...options, limit });
+});
+
+test('the largest items are ranked even where all have one digit', async () => {
+  const [device, random] = [await testDevice(), seeded(81)];
+  const keys = new HostVector(
+    u128,
+    Array.from({ length: 700 }, () => BigInt(random(3)) << 8n),
+  );
+  const options = { config: { ipt: 1, guess: 1 }, bits: [0, 16] };
+  await expectSort(device, keys, randomVector(u128, 700, random), random, options);
 });
 
 test('an argsort numbers the items of such tiles, and drops their keys', async () => {
   const device = await testDevice();
   const keys = new DeviceVector(
     device,
+    u128,
     u32,
     Uint32Array.from({ length: 2000 }, (_, i) => (i < 1024 ? 256 : 0)),
   );

@@ -354,6 +354,23 @@ fn find_offsets(tile: u32, elsewhere: u32, total: u32) {
   }
 }
 
+// For a tile that keeps its order. Where all tiles do, none needs to look back.
+fn copy_tile(tile: u32, way: u32, all_before: u32) {
+  var position = parameters.start - parameters.skipped + tile * TILE;
+  if (GUESSES && way == ALIKE) {
+    let total = select(0u, in_tile, thread == likely);
+    post_total(tile, total);
+    find_offsets(tile, all_before, total);
+    workgroupBarrier();
+    position = atomicLoad(&offsets[likely]);
+  } else {
+    close_states(tile);
+  }
+  keys_copy(position);
+  values_begin(tile);
+  values_copy(position);
+}
+
 fn work(tile: u32) {
   let count = count_uniformly(thread);
   
@@ -368,12 +385,9 @@ fn work(tile: u32) {
   open_states();
   var way = ONE_BY_ONE;
   if (HOT) {
-    way = choose_way(bin == in_all.y);
-    if (way == UNMOVED) {
-      close_states(tile);
-      values_begin(tile);
-      keys_copy(tile);
-      values_copy(tile);
+    way = choose_way(COPIES & (bin == in_all.y));
+    if (COPIES && way >= ALIKE) {
+      copy_tile(tile, way, in_all.x);
       return;
     }
   }
@@ -693,57 +707,7 @@ fn mend_ranks(tile: u32) {
 }
 
 fn guess_and_prove(tile: u32, way: u32) {
-  if (HOT && way == ALIKE) {
-    { const k = 0u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 1u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 2u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 3u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 4u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 5u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 6u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 7u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 8u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 9u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 10u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 11u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 12u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 13u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 14u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-{ const k = 15u;
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-    atomicStore(&stage[cell_of(likely)], 32u * ITEMS);
-  } else if (BALLOTS && way == BY_RUNS) {
+  if (BALLOTS && way == BY_RUNS) {
     guess_ranks(BY_RUNS);
   } else if (HOT && way == BY_LIKELY) {
     
@@ -989,89 +953,96 @@ fn keys_write_window(window: u32) {
   }
 }
 
-// For a pass in which no item changes its position.
-fn keys_copy(tile: u32) {
-  let first = afresh(first_in_tile(), keys_SALT + 2u);
-  let position = parameters.start - parameters.skipped + tile * TILE + first;
+fn keys_copy_items(position: u32, is_checked: bool) {
+  let first = afresh(first_in_tile(), keys_SALT + 2u + u32(is_checked));
   { const k = 0u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 1u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 2u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 3u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 4u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 5u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 6u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 7u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 8u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 9u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 10u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 11u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 12u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 13u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 14u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
   }
 { const k = 15u;
-    if (keys_is_wanted(first + k * 32u, position + k * 32u)) {
-      keys_write(keys_items[k], position + k * 32u);
+    if (!is_checked | keys_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      keys_write(keys_items[k], position + first + k * 32u);
     }
+  }
+}
+
+// A tile that keeps its order needs no stage.
+fn keys_copy(position: u32) {
+  if (CLIPS || in_tile < TILE || !keys_is_written()) {
+    keys_copy_items(position, true);
+  } else {
+    keys_copy_items(position, false);
   }
 }
 
@@ -1276,7 +1247,7 @@ fn choose_way(has_all: bool) -> u32 {
   let crowd = commonest / RADIX + 1u;
   likely = commonest % RADIX;
   var way = select(u32(16u * crowd >= 3u * THREADS), UNMOVED, commonest == 0xffffffffu);
-  if (GUESSES && crowd == THREADS) {
+  if (COPIES && GUESSES && crowd == THREADS) {
     var differing = 0u;
     { const k = 0u;
       differing |= digit_of(keys_items[k], 7u) ^ likely;
@@ -1587,89 +1558,96 @@ fn values_write_window(window: u32) {
   }
 }
 
-// For a pass in which no item changes its position.
-fn values_copy(tile: u32) {
-  let first = afresh(first_in_tile(), values_SALT + 2u);
-  let position = parameters.start - parameters.skipped + tile * TILE + first;
+fn values_copy_items(position: u32, is_checked: bool) {
+  let first = afresh(first_in_tile(), values_SALT + 2u + u32(is_checked));
   { const k = 0u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 1u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 2u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 3u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 4u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 5u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 6u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 7u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 8u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 9u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 10u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 11u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 12u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 13u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 14u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
   }
 { const k = 15u;
-    if (values_is_wanted(first + k * 32u, position + k * 32u)) {
-      values_write(values_items[k], position + k * 32u);
+    if (!is_checked | values_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      values_write(values_items[k], position + first + k * 32u);
     }
+  }
+}
+
+// A tile that keeps its order needs no stage.
+fn values_copy(position: u32) {
+  if (CLIPS || in_tile < TILE || !values_is_written()) {
+    values_copy_items(position, true);
+  } else {
+    values_copy_items(position, false);
   }
 }
 
@@ -1729,6 +1707,7 @@ fn peek(tile: u32, digit: u32) -> State {
 
 fn uniform_nearest_stop() -> u32 { return workgroupUniformLoad(&nearest_stop); }
 const HOT = true;
+const COPIES = true;
 const BALLOTS = true;
 // Finds each item's place in the tile's order by digit.
 //

@@ -80,7 +80,9 @@ export function selectConfig(traits: Traits, job: Job, given?: Config): SelectCo
     hold: 1,
     subgroups: Number(traits.hasSubgroups),
   };
-  const untuned = traits.isNvidia && widest === 1 && job.columns.length === 1 ? { large: { ipt: 64 } } : {};
+  // On NVIDIA's GPUs, one column of these widths gains from tiles of twice the size.
+  const isSingle = job.columns.length === (widest === 8 && isTwoWay(job.columns) ? 2 : 1);
+  const untuned = traits.isNvidia && isSingle && [1, 8].includes(widest) ? { large: { ipt: 2 * ipt } } : {};
   const entries = traits.isHopper ? entriesOf(hopperSelect, shapeOf(job)) : untuned;
   const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
   const fitted = sized(

@@ -58,13 +58,20 @@ fn column_write_window(window: u32) {
   }
 }
 
-// For a pass in which no item changes its position.
-fn column_copy(tile: u32) {
-  let first = afresh(first_in_tile(), column_SALT + 2u);
-  let position = parameters.start - parameters.skipped + tile * TILE + first;
+fn column_copy_items(position: u32, is_checked: bool) {
+  let first = afresh(first_in_tile(), column_SALT + 2u + u32(is_checked));
   for (var k = 0u; k < ITEMS; k++) { // unrolled
-    if (column_is_wanted(first + k * 32u, position + k * 32u)) {
-      column_write(column_items[k], position + k * 32u);
+    if (!is_checked | column_is_wanted(first + k * 32u, position + first + k * 32u)) {
+      column_write(column_items[k], position + first + k * 32u);
     }
+  }
+}
+
+// A tile that keeps its order needs no stage.
+fn column_copy(position: u32) {
+  if (CLIPS || in_tile < TILE || !column_is_written()) {
+    column_copy_items(position, true);
+  } else {
+    column_copy_items(position, false);
   }
 }

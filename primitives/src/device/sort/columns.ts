@@ -67,7 +67,8 @@ export function valueMoving(
   tiling: Tiling,
   mayNumber: boolean,
 ): Part {
-  if (!values) return verbatim('fn values_begin(tile: u32) {}\nfn values_finish() {}\nfn values_copy(tile: u32) {}');
+  if (!values)
+    return verbatim('fn values_begin(tile: u32) {}\nfn values_finish() {}\nfn values_copy(position: u32) {}');
   return part(stagedValues, {
     constants: { ...tiling, MAY_NUMBER: mayNumber },
     needs: [stagedColumn(program, 'values', values, tiling)],

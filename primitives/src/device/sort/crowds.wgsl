@@ -53,7 +53,7 @@ fn choose_way(has_all: bool) -> u32 {
   let crowd = commonest / RADIX + 1u;
   likely = commonest % RADIX;
   var way = select(u32(16u * crowd >= 3u * THREADS), UNMOVED, commonest == 0xffffffffu);
-  if (GUESSES && crowd == THREADS) {
+  if (COPIES && GUESSES && crowd == THREADS) {
     var differing = 0u;
     for (var k = 0u; k < ITEMS; k++) { // unrolled
       differing |= digit_of(keys_items[k], 7u) ^ likely;

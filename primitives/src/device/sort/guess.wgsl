@@ -101,12 +101,7 @@ fn mend_ranks(tile: u32) {
 }
 
 fn guess_and_prove(tile: u32, way: u32) {
-  if (HOT && way == ALIKE) {
-    for (var k = 0u; k < ITEMS; k++) { // unrolled
-      add_to_place(k, k * 32u + thread % 32u);
-    }
-    atomicStore(&stage[cell_of(likely)], 32u * ITEMS);
-  } else if (BALLOTS && way == BY_RUNS) {
+  if (BALLOTS && way == BY_RUNS) {
     guess_ranks(BY_RUNS);
   } else if (HOT && way == BY_LIKELY) {
     if (!BALLOTS) {

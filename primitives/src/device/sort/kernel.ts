@@ -10,7 +10,7 @@ import { wordsOf } from '../../elements/words.js';
 import type { Generator } from '../../launch/kernels.js';
 import type { StatesShape } from '../../launch/states.js';
 import type { Groups } from '../../tuning/traits.js';
-import { stagedColumn, valueMoving } from './columns.js';
+import { stagedColumn, stagedWords, valueMoving } from './columns.js';
 import { hasBallots, type SortConfig, windowsOf } from './config.js';
 import crowds from './crowds.wgsl';
 import { keyDigits } from './digits.js';
@@ -41,6 +41,9 @@ export interface PassShape {
   readonly limit: Limit | undefined;
 }
 
+/** The largest items leave no registers for a copy of a tile, which would slow all other tiles down. */
+const MOST_WORDS = 8;
+
 /** The little that a pass does only in some shapes. */
 function hooks({ continues, isContinued }: PassShape, ballots: boolean): Part {
   const when = (holds: boolean, code: string, otherwise = ''): string => (holds ? code : otherwise);
@@ -70,8 +73,9 @@ export const passKernel: Generator<PassShape> = {
       },
       needs: [laneSums(groups), keyDigits(keyType, shape.firstBit, width)],
     });
+    const words = wordsOf(keys.input.type) + (values ? stagedWords(values.input.type) : 0);
     const choosing = part(crowds, {
-      constants: { ...tiling, HOT: config.hot !== 0, BALLOTS: ballots },
+      constants: { ...tiling, HOT: config.hot !== 0, COPIES: words < MOST_WORDS, BALLOTS: ballots },
       needs: [placing, uniformly('crowding', groups), uniformly('variety', groups)],
     });
     const guessing = part(guess, {

@@ -38,6 +38,23 @@ fn find_offsets(tile: u32, elsewhere: u32, total: u32) {
   }
 }
 
+// For a tile that keeps its order. Where all tiles do, none needs to look back.
+fn copy_tile(tile: u32, way: u32, all_before: u32) {
+  var position = parameters.start - parameters.skipped + tile * TILE;
+  if (GUESSES && way == ALIKE) {
+    let total = select(0u, in_tile, thread == likely);
+    post_total(tile, total);
+    find_offsets(tile, all_before, total);
+    workgroupBarrier();
+    position = atomicLoad(&offsets[likely]);
+  } else {
+    close_states(tile);
+  }
+  keys_copy(position);
+  values_begin(tile);
+  values_copy(position);
+}
+
 fn work(tile: u32) {
   let count = count_uniformly(thread);
   if (LIMITED && tile * TILE >= count) {
@@ -55,12 +72,9 @@ fn work(tile: u32) {
   open_states();
   var way = ONE_BY_ONE;
   if (HOT) {
-    way = choose_way(bin == in_all.y);
-    if (way == UNMOVED) {
-      close_states(tile);
-      values_begin(tile);
-      keys_copy(tile);
-      values_copy(tile);
+    way = choose_way(COPIES & (bin == in_all.y));
+    if (COPIES && way >= ALIKE) {
+      copy_tile(tile, way, in_all.x);
       return;
     }
   }
