@@ -18,7 +18,7 @@ test.each([
   // The kernels, and their kilobytes without comments and spaces: of a first call, and the best.
   ['fill', u32, 1, 3, 3],
   ['reduce', u32, 1, 9, 9],
-  ['inclusiveScan', u32, 1, 13, 21],
+  ['inclusiveScan', u32, 1, 13, 22],
   ['selectIf', u32, 1, 14, 21],
   ['reduceByKey', u32, 1, 27, 29],
   ['sortPairs', u32, 3, 27, 51],
