@@ -1,7 +1,8 @@
 // A and B are the two parts of a random input, each sorted. So their merge must be the stable sort of the whole.
 import { ct, definePlugin, type ElementType, f32, f64, half, i8, i16, i32, i64, i128, matrix } from 'primbench';
 import { type Matrix, type State, u32 } from 'primbench';
-import { merge, mergePairs, sort, sortPairs, Workspace } from 'primbench/primitives';
+import { countingIterator, DeviceVector, discardIterator, gather, merge, mergePairs } from 'primbench/primitives';
+import { sortPairs, Workspace } from 'primbench/primitives';
 import { compileAhead } from '../support/compile.js';
 import { INPUT_ORDERS } from '../support/order.js';
 import { EMPTY, sortColumns, sortMeta, type SortRow } from '../support/sort-rows.js';
@@ -24,14 +25,17 @@ async function run(state: State, row: SortRow, percent: number): Promise<void> {
   const { count, keys, values } = await sortColumns(state, row);
   const [[first, keysOutput], inA] = [keys, Math.floor((count * percent) / 100)];
   const [middle, last] = [first.plus(inA), first.plus(count)];
-  for (const [from, to] of [
-    [first, middle],
-    [middle, last],
+  // The reference has compiled this argsort already.
+  const order = new DeviceVector(state.device, u32, count);
+  for (const [start, end] of [
+    [0, inA],
+    [inA, count],
   ] as const) {
-    const own = values?.[0].plus(first.distanceTo(from));
-    if (own) sortPairs(from, to, own, from, own);
-    else sort(from, to, from);
+    const indices = order.begin().plus(start);
+    sortPairs(first.plus(start), first.plus(end), countingIterator(u32, start), discardIterator(), indices);
   }
+  for (const items of values ? [first, values[0]] : [first])
+    gather(order.begin(), order.end(), items, items.plus(count), items);
   const [valuesB, workspace] = [values?.[0].plus(inA), new Workspace()];
   await state.run((stream) => {
     const options = { workspace, config: state.params };
