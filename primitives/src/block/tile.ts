@@ -34,7 +34,6 @@ ${site.body}
   return part(source, {
     constants: {
       PACK: tiling.items,
-
       SUMS_PACKS: !!sum && tiling.items >= 4,
       SUMS_ROUNDS: !!sum && tiling.items < 4,
     },
