@@ -1,5 +1,6 @@
 // Differences and products of the types that WGSL lacks. The library's own kernels need neither.
 import type { ElementType, ElementWgsl } from './element-type.js';
+import exactProduct from './exact-product.wgsl';
 import products from './products.wgsl';
 
 /** A type that WGSL lacks. Its integers wrap around, and its floats are rounded to the nearest, ties to even. */
@@ -27,9 +28,11 @@ export function withArithmetic<T extends number | bigint>(type: ElementType<T>):
   const signature = `(a: ${type.wgsl.type}, b: ${type.wgsl.type}) -> ${type.wgsl.type}`;
   const functions = `fn ${subtract}${signature} { return ${difference}; }
 fn ${multiply}${signature} { return ${product}; }`;
+  // Only floats declare pb_Exact, and a user's kernel gets every declaration, called or not.
+  const needed = type.layout.kind === 'float' ? [products, exactProduct] : [products];
   return {
     ...type,
-    wgsl: { ...type.wgsl, subtract, multiply, declarations: [...type.wgsl.declarations, products, functions] },
+    wgsl: { ...type.wgsl, subtract, multiply, declarations: [...type.wgsl.declarations, ...needed, functions] },
     // A double holds the difference and the product of two halves exactly.
     subtract: (a, b) => type.convert(a - b),
     multiply: (a, b) => type.convert(a * b),

@@ -22,11 +22,3 @@ fn pb_wide_multiply(a: vec4u, b: vec4u) -> vec4u {
   let crossed = pb_wide_add(vec4u(0u, 0u, pb_wide_low_product(a.xy, b.zw)), vec4u(0u, 0u, pb_wide_low_product(a.zw, b.xy)));
   return pb_wide_add(pb_wide_full_product(a.xy, b.xy), crossed);
 }
-
-// For two floats. Nothing is lost, so the result is rounded only once.
-fn pb_exact_multiply(a: pb_Exact, b: pb_Exact) -> pb_Exact {
-  let magnitude = pb_wide_full_product(a.magnitude.xy, b.magnitude.xy);
-  let infinite = a.infinite | b.infinite;
-  let nan = a.nan | b.nan | (infinite & all(magnitude == vec4u()));
-  return pb_Exact(magnitude, a.exponent + b.exponent, a.negative != b.negative, infinite, nan);
-}
