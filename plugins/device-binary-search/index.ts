@@ -23,16 +23,16 @@ import { fitsThreads } from '../support/tuning.js';
 import { expectBounds, keysOf, type Problem } from './keys.js';
 
 interface Case {
-  readonly subalgo: string;
+  readonly subalgo: { readonly name: string };
   readonly key_type: ElementType;
   readonly output_type: ElementType;
   readonly needles_percent: number;
   readonly sorted_needles: boolean;
 }
 
-const rows = (subalgo: string, keys: ElementType[], percents = [10], output: ElementType = i32): Matrix<Case> =>
+const rows = (name: string, keys: ElementType[], percents = [10], output: ElementType = i32): Matrix<Case> =>
   matrix({
-    subalgo: ct([subalgo]),
+    subalgo: ct([{ name }]),
     key_type: ct(keys),
     output_type: ct([output]),
     needles_percent: percents,
@@ -91,8 +91,8 @@ export default definePlugin({
       if (!Number.isInteger(percent) || percent < 1 || percent > 100) {
         throw new RangeError(`needles_percent is a whole number from 1 to 100, not ${percent}.`);
       }
-      const names = { key_type: type.name, output_type: outputType.name };
-      const given = { type, isSorted: point.sorted_needles, isUpper: subalgo === 'upper_bound' };
+      const names = { subalgo: subalgo.name, key_type: type.name, output_type: outputType.name };
+      const given = { type, isSorted: point.sorted_needles, isUpper: subalgo.name === 'upper_bound' };
       return {
         meta: () => ({ lvl: 'device', algo: 'device_binary_search', ...point, ...names, cfg: 'default' }),
         tuning,

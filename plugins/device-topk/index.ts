@@ -10,7 +10,7 @@ import { fitsThreads } from '../support/tuning.js';
 import { expectTopK, inputOf, type Problem } from './reference.js';
 
 interface Case {
-  readonly subalgo: string;
+  readonly subalgo: { readonly name: string };
   readonly key_type: ElementType;
   /** A number, or one of rocPRIM's names: 10 or half of the items, of any keys or of those that share their high bits. */
   readonly k: string;
@@ -25,15 +25,18 @@ const NAMED_K = /^(small|large)_(natural|adversarial)$/;
 /** Their tallies fit one binding of any device. */
 const MOST_ROWS = 2 ** 24;
 
+// As objects they make a type axis, which --axis narrows and does not replace.
+const [ONE_ROW, ROWS] = [{ name: 'air_topk' }, { name: 'rows' }];
+
 const RANDOM = { entropy: [100], input_order: ['random'] };
 const EQUAL = { ...RANDOM, entropy: [0] };
 const SORTED = { ...RANDOM, input_order: ['sorted'] };
 
 const oneRow = (types: ElementType[], k: (number | string)[], keys = RANDOM): Matrix<Case> =>
-  matrix({ subalgo: ['air_topk'], key_type: ct(types), k: k.map(String), ...keys });
+  matrix({ subalgo: [ONE_ROW], key_type: ct(types), k: k.map(String), ...keys });
 
 const batch = (types: ElementType[], rows: number[], length: number, k: number, keys = RANDOM): Matrix<Case> =>
-  matrix({ subalgo: ['rows'], key_type: ct(types), rows, row_length: [length], k: [String(k)], ...keys });
+  matrix({ subalgo: [ROWS], key_type: ct(types), rows, row_length: [length], k: [String(k)], ...keys });
 
 const cases = [
   oneRow([i8, i16, i32, i64, i128, u8, u128, half, f32, f64], ['small_natural']),
@@ -118,14 +121,21 @@ export default definePlugin({
       const { key_type, entropy, input_order, k: given, ...others } = point;
       const k = Number(given) || given;
       const { subalgo, rows, row_length } = point;
-      if (subalgo !== (rows === undefined ? 'air_topk' : 'rows'))
-        throw new RangeError(`topk has no subalgo ${subalgo}.`);
       if (!NAMED_K.test(given)) requireWhole('k', k, 2 ** 30, 'small_ or large_ and natural or adversarial, or ');
       requireWhole('rows', rows ?? 1, MOST_ROWS);
       requireWhole('row_length', row_length ?? 1, 2 ** 30);
       const keys = { key_type: key_type.name, ...(drawsFor(entropy) !== 1 && { entropy }), ...orderMeta(input_order) };
       return {
-        meta: () => ({ lvl: 'device', algo: 'topk', ...others, k, ...keys, value_type: 'u32', cfg: 'default' }),
+        meta: () => ({
+          lvl: 'device',
+          algo: 'topk',
+          ...others,
+          subalgo: subalgo.name,
+          k,
+          ...keys,
+          value_type: 'u32',
+          cfg: 'default',
+        }),
         tuning,
         compileAhead,
         run: (state) => run(state, point),

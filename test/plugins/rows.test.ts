@@ -43,6 +43,15 @@ test('a probability prints with at least two decimals and is never rounded', asy
   ]);
 });
 
+test.each([
+  ['unique', 'device_select'],
+  ['rows', 'topk'],
+  ['upper_bound', 'device_binary_search'],
+])('-a subalgo=%s makes up no row in other plugins', async (subalgo, algo) => {
+  const args = ['-a', `subalgo=${subalgo}`, '--filter', `subalgo: ${subalgo}`];
+  expect(await names(...args)).toEqual(await names('--algo', algo, ...args));
+});
+
 test("fill has 40 rows, and answers to CCCL's name for its type axis", async () => {
   expect(await names('--algo', 'fill')).toHaveLength(40);
   expect(await names('--algo', 'fill', '-a', 'T{ct}=I32', '-a', 'Elements{io}[pow2]=16')).toEqual([
