@@ -195,10 +195,12 @@ test("a kernel's hash follows its own code and constants, and nothing else", () 
 
 test("a profile has a pass for each of the library's steps, which otherwise share one", async () => {
   const run = async (state) => {
-    const keys = new DeviceVector(state.device, u32, 8);
+    // Few keys are sorted in one step.
+    const keys = new DeviceVector(state.device, u32, 20_000);
     state.setItems(keys.length);
     await state.run((stream) => sort(stream, keys.begin(), keys.end(), keys.begin(), { bits: [0, 16] }));
   };
   const { figures } = await measured(run, { profile: true });
-  expect(figures.passes.map(({ label }) => label)).toEqual(['sort: bits 0 to 8', 'sort: bits 8 to 16']);
+  const steps = figures.passes.map(({ label }) => label).filter((label) => label !== 'clearBuffer');
+  expect(steps).toEqual(['sort: histogram', 'sort: bits 0 to 8', 'sort: bits 8 to 16']);
 });
