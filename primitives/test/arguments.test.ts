@@ -1,8 +1,8 @@
 // A slip in a call throws, where ignoring it would give a wrong value.
 import * as library from '@primbench/primitives';
 import { describe, expect, test } from 'vitest';
-import { SIGNATURES } from '../src/iterators/signatures.js';
 import { testDevice } from './support/gpu.js';
+import { SIGNATURES } from './support/signatures.js';
 
 const { DeviceVector, HostVector, Workspace, countingIterator, fill, fillN, reduce, selectIf, sort, sum } = library;
 const { f32, half, i8, u8, u32, transform, transformIterator } = library;
@@ -176,4 +176,40 @@ test("destroy() leaves a user's buffer alone", async () => {
   gone.destroy();
   await expect(gone.at(0)).rejects.toThrow('was destroyed');
   expect([await other.at(0), await items.at(0)]).toEqual([3, 3]);
+});
+
+test('a call without the stream of precompile is refused before it runs', async () => {
+  const data = vector(u32, [1, 2, 3]);
+  const scan = (...target) => library.inclusiveScan(...target, data.begin(), data.end(), data.begin());
+  for (const calls of [() => scan(), async () => scan(), () => scan(device.createCommandEncoder())]) {
+    await expect(library.precompile(calls)).rejects.toThrow('precompile((stream) => inclusiveScan(stream, …))');
+  }
+  expect(await data.toArray()).toEqual([1, 2, 3]);
+
+  // What a system hands back keeps the stream, and the app's own calls run while the kernels compile.
+  const own = library.retag(data.begin(), { fillN });
+  const compiling = library.precompile((stream) => fillN(stream, own, 3, 9));
+  scan();
+  await compiling;
+  expect(await data.toArray()).toEqual([1, 3, 6]);
+});
+
+test('a message names the argument at fault', () => {
+  const { adjacentDifference, inclusiveScan, lowerBound, mergePairs, zipIterator } = library;
+  const [first, last] = range;
+  const slips = [
+    [() => adjacentDifference(...range, out(), { workspace: new Workspace() }), 'Pass undefined'],
+    [() => inclusiveScan(...range, out(), { initial: 10 }), 'Pass undefined'],
+    [() => inclusiveScan(...range, out(), undefined, { initial: first }), "'initial' is a value"],
+    [() => reduce(...range, out(), sum(u32), { initial: items }), "'initial' is a value"],
+    [() => mergePairs(...range, out(), ...range, out(f32), out(u32, 8), out(u32, 8)), 'valuesA and valuesB'],
+    [() => sort(...range, out(), { less: (a, b) => a < b }), "'less' is an operator, such as 'a < b', not a function"],
+    [() => sort(...range, out(u32, 2)), "of a vector of 2 for 'output' of sort."],
+    [
+      () => library.sortPairs(...range, zipIterator(first, out(u32, 2)), out(), library.discardIterator()),
+      "for 'values' of sortPairs.",
+    ],
+    [() => lowerBound(...range, out(), last, out()), "'needlesFirst' and 'needlesLast' of lowerBound are not in"],
+  ];
+  for (const [call, message] of slips) expect(call).toThrow(message);
 });

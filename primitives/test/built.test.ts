@@ -4,8 +4,8 @@ import { expect, test, vi } from 'vitest';
 import * as built from '../../dist/primitives/src/index.js';
 import { INTERNAL_NAMES } from '../../scripts/internal-names.js';
 import * as source from '../src/index.js';
-import { SIGNATURES } from '../src/iterators/signatures.js';
 import { mockDevice } from './support/mock-device.js';
+import { SIGNATURES } from './support/signatures.js';
 
 async function callsOf(library) {
   vi.resetModules();

@@ -7,6 +7,7 @@ import {
   precompile,
   predicateIterator,
   reduce,
+  sort,
   selectIf,
   struct,
   transform,
@@ -142,6 +143,13 @@ describe("a mistake in a user's WGSL", async () => {
     fill({ encoder }, items.begin(), items.end(), 7);
     own.queue.submit([encoder.finish()]);
     await expect(items.toArray()).rejects.toThrow('reduce kernel does not compile');
+  });
+
+  test("names the user's call, and the type that an order returns", async () => {
+    const { message } = await precompile((stream) => sort(stream, ...range, { less: 'a - b' })).catch((error) => error);
+    expect(message).toMatch(/^The sort kernel does not compile[^]*returns bool/);
+    expect(message).not.toContain('result: f32');
+    await expect(precompile((stream) => transform(stream, ...range, 'f32(x)'))).rejects.toThrow('result: f32');
   });
 
   test('rejects precompile', async () => {

@@ -1,13 +1,13 @@
 // After precompile, no call waits for the compiler. A mock device counts that, and stand-ins.test.ts has the values.
 import * as library from '@primbench/primitives';
 import { describe, expect, test, vi } from 'vitest';
-import { SIGNATURES } from '../src/iterators/signatures.js';
 import { BEST_KERNELS_ONLY } from '../src/support/best-kernels.js';
 import { forgetPipelines } from '../src/support/pipeline-cache.js';
 import { CALLS, repeatable } from './support/calls.js';
 import { holdCompiles } from './support/devices.js';
 import { seeded } from './support/elements.js';
 import { mockDevice } from './support/mock-device.js';
+import { SIGNATURES } from './support/signatures.js';
 
 const { DeviceVector, f32, precompile, u32, u8, Workspace } = library;
 const LONGEST = 2 ** 22;

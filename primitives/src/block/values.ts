@@ -27,7 +27,7 @@ export interface Values {
 export const counts: Values = {
   type: u32,
   narrow: true,
-  part: verbatim(`alias Value = u32;
+  part: /* @__PURE__ */ verbatim(`alias Value = u32;
 fn identity() -> Value { return 0u; }
 fn combine(earlier: Value, later: Value) -> Value { return earlier + later; }`),
 };

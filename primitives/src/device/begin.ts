@@ -5,6 +5,7 @@ import { checkExtents, type Extent, nextEdge, over, overlap } from '../iterators
 import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
 import { Call } from '../launch/call.js';
 import type { AlgorithmOptions } from '../launch/options.js';
+import { type Invocation, planning } from '../launch/planning.js';
 import { chunkLengthFor } from '../vectors/chunks.js';
 import { copyPlainly } from './tables.js';
 
@@ -60,11 +61,19 @@ export function bindable(call: Call, purpose: string, sequence: Sequence, count:
   });
 }
 
+/** For a message: the argument of the present call that holds `leaf`. */
+function argumentWith(leaf: Sequence): string {
+  const { signature, args } = planning.invocation as Invocation;
+  const holds = (sequence?: Sequence): unknown => sequence === leaf || sequence?.inputs.some(holds);
+  const role = signature.iterators.findLast((_, at) => holds((args[at] as ElementIterator<unknown>).sequence));
+  return ` for ${role ? `'${role}' of ` : ''}${signature.name}`;
+}
+
 /** Checks the ranges that a call touches. Gives nothing if they are on the host. */
 export function beginCall(label: string, ranges: readonly Extent[], options: AlgorithmOptions): Call | undefined {
   const limit = limitOf(options);
   const extents = limit ? [...ranges, ...over(readAccesses(limit), 1, 'anyhow')] : ranges;
-  const device = checkExtents(extents);
+  const device = checkExtents(extents, argumentWith);
   if (!device) return undefined;
   const call = new Call(label, device, extents, options);
   call.limit = limit && preserved(call, 'device count', limit, 1);

@@ -1,7 +1,7 @@
 import { ElementIterator } from '../iterators/iterators.js';
-import type { AlgorithmName } from '../iterators/signatures.js';
+import type { AlgorithmName, Signature } from '../iterators/signatures.js';
 import { isSystem, type System } from '../iterators/system.js';
-import type { Invocation } from '../launch/planning.js';
+import { type Invocation, rehearsing } from '../launch/planning.js';
 import { isEncoder, type Recorder } from '../launch/recorder.js';
 import { planOrRepeat } from '../launch/repeats.js';
 import { show } from '../support/show.js';
@@ -46,10 +46,11 @@ function runOwn(system: System, name: AlgorithmName, recorder: Recorder | undefi
 
 /** Calls the version of an algorithm that the target or a retagged iterator names, or else `builtIn`. */
 export function dispatch<Given extends unknown[], Result>(
-  name: AlgorithmName,
+  signature: Signature,
   given: Given,
   builtIn: (recorder: Recorder | undefined, ...args: WithoutTarget<Given>) => Result,
 ): Result {
+  const { name } = signature;
   if (given.some(isVector)) throw new TypeError(`${name} takes iterators, such as vector.begin(), and not vectors.`);
   const [target] = given;
   const hasTarget = !(target instanceof ElementIterator);
@@ -59,7 +60,8 @@ export function dispatch<Given extends unknown[], Result>(
   let system = tag?.system;
   if (hasTarget && !stream) system = isSystem(target) ? target : refuseTarget(name, target);
   const recorder = stream ?? inherited;
+  rehearsing.check?.(name, recorder);
   if (system?.[name]) return runOwn(system, name, recorder, args) as Result;
-  checkCall(name, stream, args);
-  return planOrRepeat({ name, args, run: builtIn as Invocation['run'] }, recorder) as Result;
+  checkCall(signature, stream, args);
+  return planOrRepeat({ signature, args, run: builtIn as Invocation['run'] }, recorder) as Result;
 }

@@ -93,7 +93,7 @@ export interface Stretch extends Range {
 }
 
 /** Kernels count items in 32 bits, with room to round up. */
-const MOST_ITEMS = 2 ** 31;
+const MOST_ITEMS = 0x8000_0000;
 
 export function stretchesOf({ leaves, pacer }: Vectors, count: number, tiling: Tiling, mostTiles: number): Stretch[] {
   const tile = itemsInTile(tiling);

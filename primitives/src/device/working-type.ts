@@ -3,7 +3,9 @@ import { struct, tuple } from '../elements/composites.js';
 import { type ElementType, fieldsOf, isSameType } from '../elements/element-type.js';
 import { f32 } from '../elements/floats.js';
 import { i128, i32, i64, u128, u32, u64 } from '../elements/integers.js';
+import { ElementIterator } from '../iterators/iterators.js';
 import { type Combiner, type Monoid, monoidOf, sum } from '../iterators/monoids.js';
+import { startOf } from '../iterators/operator-keys.js';
 import { isTotal, type Operator } from '../iterators/operators.js';
 import type { Sequence } from '../iterators/sequence.js';
 
@@ -88,6 +90,9 @@ export function combining(
   output: Sequence,
   initial?: unknown,
 ): { readonly monoid: Monoid; readonly initial: unknown } {
+  if (startOf(initial) instanceof ElementIterator) {
+    throw new TypeError("'initial' is a value, not an iterator or a vector. Read it first, with await vector.at(0).");
+  }
   if (operator !== undefined && operator !== null)
     return { monoid: monoidOf(withWideResult(operator, input, output), input), initial };
   const summing = (type: ElementType, start = initial): ReturnType<typeof combining> => ({

@@ -3,7 +3,7 @@ import type { MonoidShape, OperatorShape, TableShape } from '../codegen/shape.js
 import { reachable } from '../device/tables.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../iterators/accesses.js';
 import type { Monoid } from '../iterators/monoids.js';
-import { isTotal, type Operator } from '../iterators/operators.js';
+import { type Constant, isTotal, type Operator } from '../iterators/operators.js';
 import { splitAtChunks } from '../iterators/ranges.js';
 import type { Table } from '../iterators/sequence.js';
 import { tableRead } from '../iterators/tables.js';
@@ -53,7 +53,9 @@ export function passTable(args: Arguments, source: object, table: Table, writes:
 
 export function passOperator(args: Arguments, operator: Operator): OperatorShape {
   const { wgsl, helpers = '', constants = {} } = operator;
-  const passed = Object.entries(constants).map(([name, [type, value]]) => [name, args.constant(type, value)] as const);
+  const passed = Object.entries(constants as Record<string, Constant>).map(
+    ([name, [type, value]]) => [name, args.constant(type, value)] as const,
+  );
   const shape = { wgsl, helpers, total: isTotal(operator), constants: passed };
   if (!operator.reads) return shape;
   const reads = Object.entries(operator.reads).map(

@@ -45,7 +45,7 @@ export function monoidOf(operator: Combiner<unknown>, inputType: ElementType): M
   if (typeof operator?.wgsl !== 'string' || operator.identity === undefined) {
     throw new TypeError(
       "The operator is sum(type), minimum(type), maximum(type) or one like { wgsl: 'a * b', identity: 1 }. " +
-        'Options come after it.',
+        'Options come after it. Pass undefined for a default operator.',
     );
   }
   const type = operator.result ?? inputType;
@@ -248,7 +248,7 @@ export function boundingBox<T>(
 }
 
 /** The index that stands for no item. */
-export const NO_INDEX = 2 ** 32 - 1;
+export const NO_INDEX = 0xffff_ffff;
 
 /** The same choice among tuples of an item and its index. */
 export function indexedExtreme(type: ElementType, extreme: Extreme): Monoid {

@@ -2,12 +2,15 @@ import type { ElementType, Scalar } from '../elements/element-type.js';
 import { refuseExtra } from '../support/argument-checks.js';
 import { checkOperatorKeys, type Indexed, OPERATOR_KEYS } from './operator-keys.js';
 
+/** Outside of a call TypeScript infers an array for this pair, so an operator takes that too, and the call checks it. */
+export type Constant = readonly [type: ElementType, value: unknown];
+
 /** A pure function of elements, for kernels and optionally for the host. */
 export interface Operator<Inputs extends readonly unknown[] = readonly unknown[], Result = unknown> {
   /** An expression, or a function body with `return`. It sees `x`, or `a` and `b` if it takes two. */
   readonly wgsl: string;
   /** Values that `wgsl` sees by name. They are passed at dispatch, so a new value costs no compile. */
-  readonly constants?: Readonly<Record<string, readonly [type: ElementType, value: unknown]>>;
+  readonly constants?: Readonly<Record<string, Constant | readonly unknown[]>>;
   /** Vectors or iterators that `wgsl` reads as `NAME(index)`. An index outside of one gives zero. */
   readonly reads?: Readonly<Record<string, Indexed>>;
   /** Module-scope WGSL that `wgsl` calls. */
@@ -26,7 +29,9 @@ export type Equality<T> = Operator<[a: T, b: T], boolean> | string;
 export function toOperator(given: Operator | string): Operator {
   if (typeof given === 'string') return { wgsl: given };
   if (typeof given?.wgsl !== 'string') {
-    throw new TypeError('An operator is WGSL text, or an object with that text as "wgsl". Options come after it.');
+    throw new TypeError(
+      'An operator is WGSL text, or an object with that text as "wgsl". Options come after it. Pass undefined for a default operator.',
+    );
   }
   checkOperatorKeys(given, OPERATOR_KEYS);
   return given;

@@ -4,7 +4,7 @@ import { widestAccess } from '../vectors/buffers.js';
 import { checkUsable } from '../vectors/chunks.js';
 import type { Access } from './accesses.js';
 import type { ElementIterator } from './iterators.js';
-import type { DeviceLeaf } from './sequence.js';
+import type { DeviceLeaf, Sequence } from './sequence.js';
 
 export interface Range {
   readonly start: number;
@@ -76,14 +76,14 @@ function checkOverlap(written: Extent, other: Extent): void {
 const placeOf = ({ leaf }: Extent): GPUDevice | undefined => (leaf.kind === 'device' ? leaf.vector.device : undefined);
 
 /** Throws unless the extents can be used together, and returns their device, if they are on one. */
-export function checkExtents(extents: readonly Extent[]): GPUDevice | undefined {
+export function checkExtents(extents: readonly Extent[], ownerOf?: (leaf: Sequence) => string): GPUDevice | undefined {
   const device = extents[0] && placeOf(extents[0]);
   for (const extent of extents) {
     const { leaf, count, writes } = extent;
     if (leaf.index < 0 || leaf.index + count > leaf.vector.length) {
       throw new RangeError(
         `Cannot ${writes ? 'write' : 'read'} the elements from ${leaf.index} to ${leaf.index + count} ` +
-          `of a vector of ${leaf.vector.length}.`,
+          `of a vector of ${leaf.vector.length}${ownerOf?.(leaf) ?? ''}.`,
       );
     }
     if (writes) for (const other of extents) if (other !== extent) checkOverlap(extent, other);

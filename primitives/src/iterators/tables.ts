@@ -5,7 +5,7 @@ import type { Operator } from './operators.js';
 import type { Sequence, Table } from './sequence.js';
 
 /** Kernels hold an index in a u32, and need one that stands for no item. */
-const MOST_INDEXED = 2 ** 32 - 1;
+const MOST_INDEXED = 0xffff_ffff;
 
 /** The items up to where the first of its vectors ends. */
 function itemsLeft(sequence: Sequence): number {

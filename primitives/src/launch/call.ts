@@ -119,6 +119,7 @@ export class Call {
       if (error) throw error;
     }
     const kernel = kernelFor(this.device, generator, shape, args, this.#fitsImmediates(args));
+    kernel.algorithm = this.algorithm;
     if (kernel.error && kernel.verdict) {
       noteReported(this.device, kernel.verdict);
       throw kernel.error;

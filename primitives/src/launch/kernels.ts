@@ -21,6 +21,8 @@ export class Kernel {
   verdict: Verdict | undefined;
   /** Why it did not, once that is known. */
   error: Error | undefined;
+  /** The algorithm that last wanted it, for messages. A sort and a merge share kernels. */
+  algorithm = '';
   /** Whether it asks for a subgroup size. */
   readonly mayBeRefused: boolean;
   #module: GPUShaderModule | undefined;
@@ -103,11 +105,11 @@ export class Kernel {
 
   #explain(cause: Error, mistakes: readonly string[]): Error {
     const reason = mistakes.length > 0 ? `Check the WGSL of its operators: ${mistakes.join('\n')}` : cause.message;
-    const isOtherType = mistakes.some((mistake) => mistake.includes('return type'));
-    const advice = isOtherType
-      ? "\nAn operator returns its input's type, unless it names another, as in { wgsl, result: f32 }."
-      : '';
-    return new Error(`The ${this.label} kernel does not compile. ${reason}${advice}`, { cause });
+    const expected = reason.includes("expected 'bool'")
+      ? "bool here, as in 'a < b'"
+      : "its input's type, unless it names another, as in { wgsl, result: f32 }";
+    const advice = reason.includes('return type') ? `\nAn operator returns ${expected}.` : '';
+    return new Error(`The ${this.algorithm} kernel does not compile. ${reason}${advice}`, { cause });
   }
 }
 

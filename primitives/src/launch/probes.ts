@@ -1,7 +1,6 @@
 // Finds every stand-in that a call can need, by planning it at shorter lengths and from other starts.
 import type { ElementIterator } from '../iterators/iterators.js';
 import type { DeviceLeaf, Sequence } from '../iterators/sequence.js';
-import { SIGNATURES } from '../iterators/signatures.js';
 import { planStandIn } from './call.js';
 import type { Kernel } from './kernels.js';
 import type { Invocation } from './planning.js';
@@ -31,7 +30,7 @@ class Probes {
   readonly #names: readonly string[];
 
   constructor(private readonly invocation: Invocation) {
-    this.#names = SIGNATURES[invocation.name].iterators;
+    this.#names = invocation.signature.iterators;
   }
 
   #isEnd(at: number): boolean {
@@ -93,9 +92,9 @@ class Probes {
 export function standInsFor(invocation: Invocation): Set<Kernel> {
   const probes = new Probes(invocation);
   for (const length of new Set([...probes.lengths(false), ...probes.lengths(true)])) probes.place(length);
-  const { name, args } = invocation;
+  const { signature, args } = invocation;
   // An app may lower a `k` as freely as a length.
-  const at = SIGNATURES[name].iterators.indexOf('k');
+  const at = signature.iterators.indexOf('k');
   const lower = Number(args[at]) > 3 ? standInsFor({ ...invocation, args: args.with(at, Number(args[at]) >>> 2) }) : [];
   return new Set([...probes.found, ...lower]);
 }

@@ -54,10 +54,10 @@ function describe(value: unknown, key: unknown[]): boolean {
 
 /** Plans a call and records it, or only records it if its workspace has the plan. */
 export function planOrRepeat(invocation: Invocation, recorder: Recorder | undefined): unknown {
-  const { name, args } = invocation;
+  const { signature, args } = invocation;
   const options = args.at(-1) as AlgorithmOptions | undefined;
   const workspace = options?.workspace;
-  const key: unknown[] = [name];
+  const key: unknown[] = [signature];
   const isDescribed = workspace instanceof Workspace && !(recorder instanceof Rehearsal) && describe(args, key);
   const vector = isDescribed && key.find((each) => each instanceof DeviceVector);
   if (!vector) return plan({ invocation }, recorder);

@@ -12,7 +12,7 @@ const PATIENCE = 128;
 /** Up to this many tiles, a workspace's states clean themselves. Beyond, their tickets cost more than a clear. */
 const RECYCLED_TILES = 2048;
 /** A state for each digit is much to clear, so those clean themselves for as many tiles as a ticket counts. */
-const RECYCLED_TILES_OF_DIGITS = 2 ** 15 - 1;
+const RECYCLED_TILES_OF_DIGITS = 0x7fff;
 
 export interface StatesShape {
   /** The words of one state, the states of one tile, and the words from one tile's to the next's. */

@@ -5,6 +5,7 @@ import { type Monoid, monoidOf, sum } from '../../iterators/monoids.js';
 import { type Operator, toOperator, total } from '../../iterators/operators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { dispatch, type On } from '../systems.js';
 import { differenceType, withWideResult } from '../working-type.js';
@@ -47,7 +48,7 @@ export function adjacentDifference<T, Out, R = T>(
     ]
   >
 ): ElementIterator<Out> {
-  return dispatch('adjacentDifference', args, (recorder, first, last, result, operator, options = {}) => {
+  return dispatch(signatures.adjacentDifference, args, (recorder, first, last, result, operator, options = {}) => {
     const [input, output, count] = [first.sequence, result.sequence, countOf(first, last)];
     const monoid = operator === undefined ? subtraction(input, output) : applying(operator, input, output);
     runDifferences(recorder, { input, output, count, monoid }, options);

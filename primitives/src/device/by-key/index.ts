@@ -4,6 +4,7 @@ import { u32 } from '../../elements/integers.js';
 import { constantIterator, discardIterator, type ElementIterator } from '../../iterators/iterators.js';
 import { type Combiner, sum } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { checkHolds } from '../capacity.js';
 import type { UniqueOptions } from '../select/index.js';
@@ -59,14 +60,16 @@ function reduceRuns<Key, T, R>(
 
 /** Writes the first key of each run and the total of its values, and to `count` the number of runs. */
 export function reduceByKey<Key, T, R = T>(...args: On<Reduction<Key, T, R>>): void {
-  dispatch('reduceByKey', args, (recorder, ...rest) => reduceRuns<Key, T, R>(reduceByKeyKernel, recorder, ...rest));
+  dispatch(signatures.reduceByKey, args, (recorder, ...rest) =>
+    reduceRuns<Key, T, R>(reduceByKeyKernel, recorder, ...rest),
+  );
 }
 
 /** Writes the first key and the length of each run, and to `count` the number of runs. */
 export function runLengthEncode<Key>(
   ...args: On<[...Keys<Key>, keysOutput: Any, lengthsOutput: Any, count: Any, options?: UniqueOptions<NoInfer<Key>>]>
 ): void {
-  dispatch('runLengthEncode', args, (recorder, first, last, keysOutput, lengthsOutput, count, options) => {
+  dispatch(signatures.runLengthEncode, args, (recorder, first, last, keysOutput, lengthsOutput, count, options) => {
     checkHolds('The length of a run', lengthsOutput.sequence, countOf(first, last));
     const ones = constantIterator(u32, 1);
     reduceRuns(runLengthKernel, recorder, first, last, ones, keysOutput, lengthsOutput, count, sum(u32), options);
@@ -98,7 +101,7 @@ function scanRuns<Key, T, Out, R>(
 export function inclusiveScanByKey<Key, T, Out, R = T>(
   ...args: On<Scan<Key, T, Out, R, ScanByKeyOptions<NoInfer<Key>, NoInfer<R>>>>
 ): ElementIterator<Out> {
-  return dispatch('inclusiveScanByKey', args, (recorder, ...rest) =>
+  return dispatch(signatures.inclusiveScanByKey, args, (recorder, ...rest) =>
     scanRuns<Key, T, Out, R>(false, recorder, ...rest),
   );
 }
@@ -107,5 +110,7 @@ export function inclusiveScanByKey<Key, T, Out, R = T>(
 export function exclusiveScanByKey<Key, T, Out, R = T>(
   ...args: On<Scan<Key, T, Out, R, ScanByKeyOptions<NoInfer<Key>, NoInfer<R>>>>
 ): ElementIterator<Out> {
-  return dispatch('exclusiveScanByKey', args, (recorder, ...rest) => scanRuns<Key, T, Out, R>(true, recorder, ...rest));
+  return dispatch(signatures.exclusiveScanByKey, args, (recorder, ...rest) =>
+    scanRuns<Key, T, Out, R>(true, recorder, ...rest),
+  );
 }

@@ -2,6 +2,7 @@ import type { Scalar } from '../../elements/element-type.js';
 import { writeAccesses } from '../../iterators/accesses.js';
 import { constantIterator, type ElementIterator } from '../../iterators/iterators.js';
 import { countOf, over } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { withDefaults } from '../../tuning/config.js';
@@ -39,7 +40,7 @@ export function fill<T>(
     [first: ElementIterator<T>, last: ElementIterator<T>, value: NoInfer<T> | Scalar, options?: AlgorithmOptions]
   >
 ): void {
-  dispatch('fill', args, (recorder, first, last, value, options) => {
+  dispatch(signatures.fill, args, (recorder, first, last, value, options) => {
     fillRange(recorder, first, countOf(first, last), value, options);
   });
 }
@@ -48,5 +49,5 @@ export function fill<T>(
 export function fillN<T>(
   ...args: On<[first: ElementIterator<T>, count: number, value: NoInfer<T> | Scalar, options?: AlgorithmOptions]>
 ): ElementIterator<T> {
-  return dispatch('fillN', args, fillRange<T>);
+  return dispatch(signatures.fillN, args, fillRange<T>);
 }

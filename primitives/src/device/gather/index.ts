@@ -4,6 +4,7 @@ import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import * as signatures from '../../iterators/signatures.js';
 import { tableOf } from '../../iterators/tables.js';
 import { type Call, Rehearsal } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
@@ -47,7 +48,7 @@ function copy(label: string, recorder: Recorder | undefined, job: Copy, options:
 export function gather<Index extends number | bigint, T, Out>(
   ...args: On<[...indices: Range<Index>, ...values: Range<T>, output: ElementIterator<Out>, options?: AlgorithmOptions]>
 ): ElementIterator<Out> {
-  return dispatch('gather', args, (recorder, first, last, valuesFirst, valuesLast, output, options = {}) => {
+  return dispatch(signatures.gather, args, (recorder, first, last, valuesFirst, valuesLast, output, options = {}) => {
     const count = countOf(first, last);
     const table = tableOf(valuesFirst.sequence, countOf(valuesFirst, valuesLast));
     const onDevice = (call: Call): void =>
@@ -62,7 +63,7 @@ export function gather<Index extends number | bigint, T, Out>(
 export function scatter<T, Out>(
   ...args: On<[...input: Range<T>, indices: Any, ...output: Range<Out>, options?: ScatterOptions]>
 ): void {
-  dispatch('scatter', args, (recorder, first, last, indices, outputFirst, outputLast, options = {}) => {
+  dispatch(signatures.scatter, args, (recorder, first, last, indices, outputFirst, outputLast, options = {}) => {
     const count = countOf(first, last);
     checkCount('scatter', count);
     checkIndices(first.sequence, outputFirst.sequence, count);

@@ -1,6 +1,7 @@
 // Histograms of one channel. A bin holds its lower edge but not its upper, and NaNs and items outside are not counted.
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { DeviceVector } from '../../vectors/device-vector.js';
 import { HostVector } from '../../vectors/host-vector.js';
@@ -30,7 +31,7 @@ function histogramOf<T, Count>(...[first, last, binsFirst, binsLast]: Ranges<T, 
 export function histogramEven<T, Count>(
   ...args: On<[...Ranges<T, Count>, lower: Bound, upper: Bound, options?: AlgorithmOptions]>
 ): void {
-  dispatch('histogramEven', args, (recorder, first, last, binsFirst, binsLast, lower, upper, options = {}) => {
+  dispatch(signatures.histogramEven, args, (recorder, first, last, binsFirst, binsLast, lower, upper, options = {}) => {
     const histogram = histogramOf(first, last, binsFirst, binsLast);
     const scale = scaleOf(first.type, lower, upper, histogram.bins);
     runHistogram(recorder, histogram, options, () => evenBinning(first.type, scale, histogram.bins));
@@ -41,7 +42,7 @@ export function histogramEven<T, Count>(
 export function histogramRange<T, Count>(
   ...args: On<[...Ranges<T, Count>, edges: Edges, options?: AlgorithmOptions]>
 ): void {
-  dispatch('histogramRange', args, (recorder, first, last, binsFirst, binsLast, given, options = {}) => {
+  dispatch(signatures.histogramRange, args, (recorder, first, last, binsFirst, binsLast, given, options = {}) => {
     const histogram = histogramOf(first, last, binsFirst, binsLast);
     const { bins } = histogram;
     const edges = checkedEdges(first.type, given, bins);

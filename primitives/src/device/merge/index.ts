@@ -1,6 +1,7 @@
 import type { OrderOptions } from '../../block/order.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { checkIndices } from '../capacity.js';
 import { dispatch, type On } from '../systems.js';
@@ -14,7 +15,7 @@ export interface MergeOptions<T = unknown> extends AlgorithmOptions, OrderOption
 
 /** Merges two sorted ranges into one. Of equal items, those of A come first. `deviceCount` limits A. */
 export function merge<T>(...args: On<[...RangeA<T>, ...RangeB<T>, output: Any, options?: MergeOptions<T>]>): void {
-  dispatch('merge', args, (recorder, firstA, lastA, firstB, lastB, output, options = {}) => {
+  dispatch(signatures.merge, args, (recorder, firstA, lastA, firstB, lastB, output, options = {}) => {
     const keys = { inputs: [firstA.sequence, firstB.sequence], output: output.sequence } as const;
     runMerge(recorder, [keys], [countOf(firstA, lastA), countOf(firstB, lastB)], options);
   });
@@ -25,7 +26,7 @@ type Pairs<T> = [...RangeA<T>, valuesA: Any, ...RangeB<T>, valuesB: Any, keysOut
 /** The same, and each value goes with its key. */
 export function mergePairs<T>(...args: On<[...Pairs<T>, options?: MergeOptions<T>]>): void {
   dispatch(
-    'mergePairs',
+    signatures.mergePairs,
     args,
     (recorder, firstA, lastA, valuesA, firstB, lastB, valuesB, keysOutput, valuesOutput, options = {}) => {
       const counts = [countOf(firstA, lastA), countOf(firstB, lastB)] as const;

@@ -20,7 +20,7 @@ interface Column {
 type Counts = readonly [number, number];
 
 /** Kernels add two indices. */
-const MOST_ITEMS = 2 ** 31 - 1;
+const MOST_ITEMS = 0x7fff_ffff;
 
 /** Whether one kernel can read the inputs where they are. */
 function areReadable(call: Call, read: readonly Extent[], written: readonly Extent[]): boolean {
@@ -53,12 +53,11 @@ export function runMerge(
 ): void {
   const total = counts[0] + counts[1];
   if (total > MOST_ITEMS) throw new RangeError(`A merge takes at most ${MOST_ITEMS} items, not ${total}.`);
-  for (const {
-    inputs: [a, b],
-  } of given) {
+  for (const [at, { inputs }] of given.entries()) {
+    const [a, b] = inputs;
     if (isSameType(a.type, b.type)) continue;
     throw new TypeError(
-      `A merge takes two ranges of one type, not ${a.type.name} and ${b.type.name}. Convert one with a transformIterator.`,
+      `A merge takes ${at ? 'valuesA and valuesB' : 'two ranges'} of one type, not ${a.type.name} and ${b.type.name}. Convert one with a transformIterator.`,
     );
   }
   const read = given.flatMap(({ inputs }) =>

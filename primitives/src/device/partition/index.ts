@@ -2,6 +2,7 @@
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { nonZero, type Predicate, toOperator } from '../../iterators/operators.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { columnsOf, type Job } from '../select/job.js';
 import { runSelect } from '../select/run.js';
@@ -29,7 +30,7 @@ function jobOf<T, Flag>(
 export function partitionIf<T>(
   ...args: On<[...Input<T>, ...Outputs, predicate: Predicate<NoInfer<T>>, options?: AlgorithmOptions]>
 ): void {
-  dispatch('partitionIf', args, (recorder, first, last, kept, rejected, count, predicate, options) =>
+  dispatch(signatures.partitionIf, args, (recorder, first, last, kept, rejected, count, predicate, options) =>
     runSelect(recorder, jobOf([first, last], [kept, rejected, count], first, predicate), options),
   );
 }
@@ -38,7 +39,7 @@ export function partitionIf<T>(
 export function partitionFlagged<T>(
   ...args: On<[...Input<T>, flags: Any, ...Outputs, options?: AlgorithmOptions]>
 ): void {
-  dispatch('partitionFlagged', args, (recorder, first, last, flags, kept, rejected, count, options) =>
+  dispatch(signatures.partitionFlagged, args, (recorder, first, last, flags, kept, rejected, count, options) =>
     runSelect(recorder, jobOf([first, last], [kept, rejected, count], flags, nonZero(flags.type)), options),
   );
 }

@@ -4,6 +4,7 @@ import { countingIterator, type ElementIterator } from '../../iterators/iterator
 import { type Combiner, type Extreme, indexedExtreme, NO_INDEX } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { checkHolds } from '../capacity.js';
@@ -25,7 +26,7 @@ export interface ReduceOptions<T> extends AlgorithmOptions {
 export function reduce<T, R = T>(
   ...args: On<[...Input<T>, output: Any, operator?: Combiner<R>, options?: ReduceOptions<NoInfer<R>>]>
 ): void {
-  dispatch('reduce', args, (recorder, first, last, output, operator, options = {}) => {
+  dispatch(signatures.reduce, args, (recorder, first, last, output, operator, options = {}) => {
     const { monoid, initial } = combining(operator, first.type, output.sequence, options.initial);
     const fold = { input: first.sequence, count: countOf(first, last), monoid, initial };
     runReduce(recorder, fold, output.sequence, options);
@@ -53,10 +54,10 @@ function search<T>(extreme: Extreme, recorder: Recorder | undefined, ...args: Se
 
 /** Writes the least item and its distance from `first`. Of equal items it takes the first, and it leaves NaNs out. */
 export function argMin<T>(...args: On<Search<T>>): void {
-  dispatch('argMin', args, (recorder, ...rest) => search<T>('minimum', recorder, ...rest));
+  dispatch(signatures.argMin, args, (recorder, ...rest) => search<T>('minimum', recorder, ...rest));
 }
 
 /** The same for the greatest item. */
 export function argMax<T>(...args: On<Search<T>>): void {
-  dispatch('argMax', args, (recorder, ...rest) => search<T>('maximum', recorder, ...rest));
+  dispatch(signatures.argMax, args, (recorder, ...rest) => search<T>('maximum', recorder, ...rest));
 }

@@ -2,6 +2,7 @@ import type { Scalar } from '../../elements/element-type.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import type { Combiner } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { dispatch, type On } from '../systems.js';
@@ -40,12 +41,12 @@ function scan<T, Out, R>(
 export function inclusiveScan<T, Out, R = T>(
   ...args: On<ScanArguments<T, Out, R, ScanOptions<NoInfer<R>>>>
 ): ElementIterator<Out> {
-  return dispatch('inclusiveScan', args, (recorder, ...rest) => scan<T, Out, R>(false, recorder, ...rest));
+  return dispatch(signatures.inclusiveScan, args, (recorder, ...rest) => scan<T, Out, R>(false, recorder, ...rest));
 }
 
 /** Writes for each item the total of the items before it. Returns the end of the output. */
 export function exclusiveScan<T, Out, R = T>(
   ...args: On<ScanArguments<T, Out, R, ScanOptions<NoInfer<R>>>>
 ): ElementIterator<Out> {
-  return dispatch('exclusiveScan', args, (recorder, ...rest) => scan<T, Out, R>(true, recorder, ...rest));
+  return dispatch(signatures.exclusiveScan, args, (recorder, ...rest) => scan<T, Out, R>(true, recorder, ...rest));
 }

@@ -6,6 +6,7 @@ import type { ElementIterator } from '../../iterators/iterators.js';
 import { total } from '../../iterators/operators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { countsUpTo } from '../capacity.js';
@@ -56,10 +57,10 @@ function search<T, Needle, Out>(
 
 /** Writes for each needle how many of the sorted items come before it. Returns the end of the output. */
 export function lowerBound<T, Needle, Out>(...args: On<SearchArguments<T, Needle, Out>>): ElementIterator<Out> {
-  return dispatch('lowerBound', args, (recorder, ...rest) => search<T, Needle, Out>(false, recorder, ...rest));
+  return dispatch(signatures.lowerBound, args, (recorder, ...rest) => search<T, Needle, Out>(false, recorder, ...rest));
 }
 
 /** Writes for each needle how many of the sorted items come before it or equal it. Returns the end of the output. */
 export function upperBound<T, Needle, Out>(...args: On<SearchArguments<T, Needle, Out>>): ElementIterator<Out> {
-  return dispatch('upperBound', args, (recorder, ...rest) => search<T, Needle, Out>(true, recorder, ...rest));
+  return dispatch(signatures.upperBound, args, (recorder, ...rest) => search<T, Needle, Out>(true, recorder, ...rest));
 }

@@ -25,7 +25,7 @@ interface Search {
 }
 
 /** Kernels count in 32 bits, with room to round up. */
-const MOST_AT_ONCE = 2 ** 31;
+const MOST_AT_ONCE = 0x8000_0000;
 /** The most workgroups that build an index. Each first looks at the needles. */
 const INDEXERS = 1024;
 

@@ -1,6 +1,7 @@
 import type { ElementIterator } from '../../iterators/iterators.js';
 import type { Combiner } from '../../iterators/monoids.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import { checkOffsets } from '../offsets.js';
 import type { ReduceOptions } from '../reduce/index.js';
 import { dispatch, type On } from '../systems.js';
@@ -22,7 +23,7 @@ export function segmentedReduce<T, Offset, R = T>(
   >
 ): void {
   dispatch(
-    'segmentedReduce',
+    signatures.segmentedReduce,
     args,
     (recorder, first, last, offsetsFirst, offsetsLast, output, operator, options = {}) => {
       const [count, length] = [countOf(first, last), countOf(offsetsFirst, offsetsLast)];

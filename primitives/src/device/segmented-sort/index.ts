@@ -3,6 +3,7 @@ import { readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { beginOnDevice } from '../begin.js';
@@ -54,7 +55,7 @@ function run<T, Offset>(
 export function segmentedSort<T, Offset>(
   ...args: On<[...Input<T>, ...Offsets<Offset>, output: Any, options?: SegmentedSortOptions]>
 ): void {
-  dispatch('segmentedSort', args, (recorder, first, last, offsetsFirst, offsetsLast, output, options = {}) =>
+  dispatch(signatures.segmentedSort, args, (recorder, first, last, offsetsFirst, offsetsLast, output, options = {}) =>
     run(recorder, [first, last, offsetsFirst, offsetsLast], output, options),
   );
 }
@@ -66,7 +67,7 @@ export function segmentedSortPairs<T, Offset>(
   >
 ): void {
   dispatch(
-    'segmentedSortPairs',
+    signatures.segmentedSortPairs,
     args,
     (recorder, first, last, values, offsetsFirst, offsetsLast, keysOutput, valuesOutput, options = {}) => {
       const moved = { input: values.sequence, output: valuesOutput.sequence };

@@ -2,6 +2,7 @@
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { type Equality, nonZero, type Predicate, toOperator } from '../../iterators/operators.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { dispatch, type On } from '../systems.js';
@@ -53,7 +54,7 @@ function selectChanges<T>(
 export function selectIf<T>(
   ...args: On<[...Input<T>, output: Any, count: Any, predicate: Predicate<NoInfer<T>>, options?: AlgorithmOptions]>
 ): void {
-  dispatch('selectIf', args, (recorder, first, last, output, count, predicate, options) =>
+  dispatch(signatures.selectIf, args, (recorder, first, last, output, count, predicate, options) =>
     selectWhere(recorder, first, last, first, output, count, predicate, options),
   );
 }
@@ -62,7 +63,7 @@ export function selectIf<T>(
 export function selectFlagged<T>(
   ...args: On<[...Input<T>, flags: Any, output: Any, count: Any, options?: AlgorithmOptions]>
 ): void {
-  dispatch('selectFlagged', args, (recorder, first, last, flags, output, count, options) =>
+  dispatch(signatures.selectFlagged, args, (recorder, first, last, flags, output, count, options) =>
     selectWhere(recorder, first, last, flags, output, count, nonZero(flags.type), options),
   );
 }
@@ -80,14 +81,14 @@ export function selectFlaggedIf<T, Flag>(
     ]
   >
 ): void {
-  dispatch('selectFlaggedIf', args, selectWhere<T, Flag>);
+  dispatch(signatures.selectFlaggedIf, args, selectWhere<T, Flag>);
 }
 
 /** Copies the first item of each run of equal items. */
 export function unique<T>(
   ...args: On<[...Input<T>, output: Any, count: Any, options?: UniqueOptions<NoInfer<T>>]>
 ): void {
-  dispatch('unique', args, (recorder, first, last, output, count, options) =>
+  dispatch(signatures.unique, args, (recorder, first, last, output, count, options) =>
     selectChanges(recorder, [first, last], columnsOf(first.sequence, output.sequence), count, options),
   );
 }
@@ -98,7 +99,7 @@ export function uniqueByKey<T>(
     [...Input<T>, values: Any, keysOutput: Any, valuesOutput: Any, count: Any, options?: UniqueOptions<NoInfer<T>>]
   >
 ): void {
-  dispatch('uniqueByKey', args, (recorder, first, last, values, keysOutput, valuesOutput, count, options) => {
+  dispatch(signatures.uniqueByKey, args, (recorder, first, last, values, keysOutput, valuesOutput, count, options) => {
     const columns = [
       ...columnsOf(first.sequence, keysOutput.sequence),
       ...columnsOf(values.sequence, valuesOutput.sequence),

@@ -4,7 +4,7 @@ import { nextEdge, type Range, splitAtChunks } from '../../iterators/ranges.js';
 import type { DeviceLeaf } from '../../iterators/sequence.js';
 import type { Job, Side } from './job.js';
 
-const MOST_ITEMS_IN_PARTITION = 2 ** 30 - 1;
+const MOST_ITEMS_IN_PARTITION = 0x3fff_ffff;
 
 /** One dispatch of a partition. It does the work if the number kept before the partition is within its bounds. */
 export interface Attempt {

@@ -4,6 +4,7 @@ import type { ElementType } from '../../elements/element-type.js';
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { checkIndices } from '../capacity.js';
 import { dispatch, type On } from '../systems.js';
@@ -46,7 +47,7 @@ function jobOf<T>([first, last]: Input<T>, output: Any, options: SortOptions<T>,
 
 /** Writes the keys in rising order, or in that of `less`. Equal keys keep theirs. */
 export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOptions<T>]>): void {
-  dispatch('sort', args, (recorder, first, last, output, options = {}) => {
+  dispatch(signatures.sort, args, (recorder, first, last, output, options = {}) => {
     const job = jobOf([first, last], output, options);
     runSort(
       recorder,
@@ -61,7 +62,7 @@ export function sort<T>(...args: On<[...Input<T>, output: Any, options?: SortOpt
 export function sortPairs<T>(
   ...args: On<[...Input<T>, values: Any, keysOutput: Any, valuesOutput: Any, options?: SortOptions<T>]>
 ): void {
-  dispatch('sortPairs', args, (recorder, first, last, values, keysOutput, valuesOutput, options = {}) => {
+  dispatch(signatures.sortPairs, args, (recorder, first, last, values, keysOutput, valuesOutput, options = {}) => {
     const job = jobOf([first, last], keysOutput, options, { input: values.sequence, output: valuesOutput.sequence });
     checkIndices(values.sequence, valuesOutput.sequence, job.count);
     runSort(recorder, job, options, options.less !== undefined ? sortByMerging : sortByDigits);

@@ -1,5 +1,6 @@
 import type { ElementIterator } from '../../iterators/iterators.js';
 import { countOf } from '../../iterators/ranges.js';
+import * as signatures from '../../iterators/signatures.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import { requireKind } from '../../support/argument-checks.js';
 import { show } from '../../support/show.js';
@@ -32,7 +33,7 @@ function requireWhole(name: string, value: number, least: number): void {
 export function topK<T>(
   ...args: On<[...Input<T>, k: number, keysOutput: Any, indicesOutput: Any, options?: TopKOptions]>
 ): void {
-  dispatch('topK', args, (recorder, first, last, k, keysOutput, indicesOutput, options = {}) => {
+  dispatch(signatures.topK, args, (recorder, first, last, k, keysOutput, indicesOutput, options = {}) => {
     const count = countOf(first, last);
     const { rowLength, smallest = false } = options;
     requireWhole('k', k, 0);

@@ -4,6 +4,7 @@ import type { ElementIterator } from '../../iterators/iterators.js';
 import { type Mapping, toOperator } from '../../iterators/operators.js';
 import { countOf, over } from '../../iterators/ranges.js';
 import type { Sequence } from '../../iterators/sequence.js';
+import * as signatures from '../../iterators/signatures.js';
 import { Rehearsal } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
@@ -46,7 +47,7 @@ export function transform<T, Out, R = T>(
     ]
   >
 ): ElementIterator<Out> {
-  return dispatch('transform', args, (recorder, first, last, output, mapping, options = {}) => {
+  return dispatch(signatures.transform, args, (recorder, first, last, output, mapping, options = {}) => {
     const count = countOf(first, last);
     const operator =
       mapping === undefined ? undefined : withWideResult(toOperator(mapping), first.type, output.sequence);
