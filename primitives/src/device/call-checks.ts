@@ -57,20 +57,22 @@ function checkOptions(signature: Signature, options: unknown): void {
 export function checkCall(signature: Signature, stream: object | undefined, args: readonly unknown[]): void {
   const { name, iterators, values } = signature;
   for (let index = 0; index < iterators.length; index++) {
-    const [given, role] = [args[index], iterators[index] as string];
-    if (role === 'k') continue;
-    if (!(given instanceof ElementIterator)) {
-      throw new TypeError(
-        `${name} takes iterators, such as vector.begin(), but '${role}' of ${usageOf(signature)} is ${show(given)}.`,
-      );
-    }
-    // The end of a range follows its start.
+    if (args[index] instanceof ElementIterator || iterators[index] === 'k') continue;
+    throw new TypeError(
+      `${name} takes iterators, such as vector.begin(), but '${iterators[index]}' of ${usageOf(signature)} is ` +
+        `${show(args[index])}.`,
+    );
+  }
+  // Only now, since an argument that is left out also breaks a range.
+  for (let index = 0; index < iterators.length; index++) {
+    if (!/last/i.test(iterators[index] as string)) continue;
     const first = args[index - 1] as ElementIterator<unknown>;
-    if (/last/i.test(role) && !isAdvanced(first.sequence, given.sequence, given.index - first.index)) {
-      throw new RangeError(
-        `'${iterators[index - 1]}' and '${role}' of ${name} are not in the same sequence. Make the second with first.plus(count).`,
-      );
-    }
+    const end = args[index] as ElementIterator<unknown>;
+    if (isAdvanced(first.sequence, end.sequence, end.index - first.index)) continue;
+    throw new RangeError(
+      `'${iterators[index - 1]}' and '${iterators[index]}' of ${name} are not in the same sequence. ` +
+        'Make the second with first.plus(count).',
+    );
   }
   const last = iterators.length + (values?.length ?? 0);
   const options = args[last];

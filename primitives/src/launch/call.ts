@@ -110,7 +110,7 @@ export class Call {
     if (!this.fits(args)) {
       throw new RangeError(
         `These iterators need ${args.bindings.length} storage buffers in one kernel, and the device allows ` +
-          `${this.traits.mostBindings}. Work on indices instead: select or sort a countingIterator, and then gather ` +
+          `${this.traits.mostBindings}. Select or sort a countingIterator instead, and gather ` +
           'the vectors by the result. Or request a higher maxStorageBuffersPerShaderStage.',
       );
     }
