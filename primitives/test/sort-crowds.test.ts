@@ -89,7 +89,6 @@ test('an argsort numbers the items of such tiles, and drops their keys', async (
   const device = await testDevice();
   const keys = new DeviceVector(
     device,
-    u128,
     u32,
     Uint32Array.from({ length: 2000 }, (_, i) => (i < 1024 ? 256 : 0)),
   );

@@ -218,8 +218,8 @@ test('fewer bits save passes, and a workspace is reused', async () => {
     callsOn(device, (stream) =>
       sort(stream, keys.begin(), keys.begin().plus(length), output.begin(), { workspace, bits, config: small }),
     );
-  expect(await made(3000)).toMatchObject({ dispatchWorkgroups: 6 });
-  expect(await made(3000, [16, 32])).toMatchObject({ dispatchWorkgroups: 4, createBuffer: 0 });
+  const { dispatchWorkgroups: ofAllBits } = await made(3000);
+  expect(await made(3000, [16, 32])).toMatchObject({ dispatchWorkgroups: ofAllBits - 2, createBuffer: 0 });
 });
 
 test('misuse is refused with its cause', () => {
