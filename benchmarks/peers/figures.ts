@@ -68,24 +68,23 @@ function scoreboard(columns: Columns, saved: SavedParts): Block[] {
     });
     return [family, ...ratios, ...besideCells(saved, family)];
   });
+  const titles = [
+    'Family',
+    '>Untuned',
+    '>Cold',
+    '>Small',
+    '>On a page',
+    '>Without tuning',
+    '>In Chrome',
+    '>Of a copy',
+    '>CPU time',
+  ];
+  const measured = (cells: string[]): string[] => cells.filter((_, at) => rows.some((row) => row[at]));
   const losses = COLUMNS.map((part) => {
     return `${columns[part].filter(({ ratio }) => ratio < 1).length} of ${columns[part].length} ${part} rows`;
   });
   return [
-    table(
-      [
-        'Family',
-        '>Untuned',
-        '>Cold',
-        '>Small',
-        '>On a page',
-        '>Without tuning',
-        '>In Chrome',
-        '>Of a copy',
-        '>CPU time',
-      ],
-      rows,
-    ),
+    table(measured(titles), rows.map(measured)),
     paragraph(`The peer is faster in ${new Intl.ListFormat('en-GB').format(losses)}.`),
   ];
 }
