@@ -17,6 +17,14 @@ test.each(['internal', 'out-of-memory'])('an %s error of a compile reaches the c
   await expect(precompile((stream) => fill(stream, items.begin(), items.end(), 1))).rejects.toThrow(kind);
 });
 
+test("an error without a message, as Deno's internal ones are, still fails the read", async () => {
+  const { failNext, vector } = await faultyDevice();
+  const items = vector(4);
+  failNext('createComputePipeline', 'internal', '', {});
+  fill(items.begin(), items.end(), 1);
+  await expect(items.at(0)).rejects.toThrow('fill kernel does not compile. The driver failed');
+});
+
 test('a vector without memory fails its reads, its copies and its calls', async () => {
   const { failNext, vector } = await faultyDevice();
   failNext('createBuffer', 'out-of-memory');

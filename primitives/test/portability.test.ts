@@ -55,18 +55,21 @@ describe("naga's HLSL fails on an alias beside its type", () => {
 });
 
 describe('FXC', () => {
-  test.each(['inclusiveScan', 'selectIf', 'reduceByKey', 'sort'])('finds no barrier of %s unguarded', async (name) => {
-    const codeOn = async (platform) => {
-      const { device, shaders } = mockDeviceOn(platform);
-      await compileCall(device, name, u32);
-      return shaders.at(-1).code;
-    };
-    const code = await codeOn('win32');
-    expect(code.match(/workgroupBarrier\(/g)).toHaveLength(1);
-    expect(code).not.toMatch(/(?<!pb_barrier\(\);.*)workgroupUniformLoad\(/);
-    expect(code).toMatch(/work\(workgroup.x\); if \(pb_seen/);
-    for (const other of ['darwin', 'linux']) expect(await codeOn(other)).not.toContain('pb_barrier');
-  });
+  test.each(['inclusiveScan', 'selectIf', 'reduceByKey', 'sort', 'upperBound with an index'])(
+    'finds no barrier of %s unguarded',
+    async (name) => {
+      const codeOn = async (platform) => {
+        const { device, shaders } = mockDeviceOn(platform);
+        await compileCall(device, name, u32);
+        return shaders.at(-1).code;
+      };
+      const code = await codeOn('win32');
+      expect(code.match(/workgroupBarrier\(/g)).toHaveLength(1);
+      expect(code).not.toMatch(/(?<!pb_barrier\(\);.*)workgroupUniformLoad\(/);
+      expect(code).toMatch(/if \(pb_seen != 0u\) {.*; }}/);
+      for (const other of ['darwin', 'linux']) expect(await codeOn(other)).not.toContain('pb_barrier');
+    },
+  );
 
   test('gets no remainder of 4 in an index or a product', async () => {
     const hasThem = async (platform) => {

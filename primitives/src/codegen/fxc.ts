@@ -1,4 +1,5 @@
 // Works round the faults of FXC, the older compiler of Direct3D.
+import { closingBrace } from './trim.js';
 
 /**
  * FXC keeps a barrier only if the code just before it and just after it share a workgroup
@@ -16,9 +17,9 @@ function withKeptBarriers(code: string): string {
     .replaceAll('workgroupBarrier', 'pb_barrier')
     .replace(/.*workgroupUniformLoad\(/g, 'pb_barrier(); pb_barrier(); $&')
     // After a shuffle that stores the same large value again, it would drop every barrier.
-    .replaceAll('_lanes[thread', '$& + pb_seen')
-    .replace('work(workgroup.x);', `$& if (pb_seen != 0u) { ${store}; }`);
-  return `${kept}
+    .replaceAll('_lanes[thread', '$& + pb_seen');
+  const end = closingBrace(kept, kept.indexOf('{', kept.indexOf('fn main(')) + 1) - 1;
+  return `${kept.slice(0, end)}if (pb_seen != 0u) { ${store}; }${kept.slice(end)}
 var<workgroup> pb_kept: atomic<u32>;
 var<private> pb_seen: u32;
 fn pb_barrier() { if (parameters.${parameter} == 0xffffffffu) { pb_seen |= atomicLoad(&pb_kept); } workgroupBarrier(); }`;

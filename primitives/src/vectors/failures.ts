@@ -26,7 +26,8 @@ async function popError(device: WatchedDevice, filter: GPUErrorFilter): Verdict 
     return undefined;
   }
   if (error && filter === 'out-of-memory') device[ON_OUT_OF_MEMORY]?.(error);
-  return error ? new Error(`${CAUSES[filter]}: ${error.message.trim()}`, { cause: error }) : undefined;
+  // Deno's internal errors have no message.
+  return error ? new Error(`${CAUSES[filter]}: ${error.message ?? ''}`.trim(), { cause: error }) : undefined;
 }
 
 /** Does the work at once, and gives the error that it caused, if any. */

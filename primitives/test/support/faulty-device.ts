@@ -14,13 +14,13 @@ export async function faultyDevice() {
     const { error } = scopes.pop();
     return pop().then((real) => error ?? real);
   });
-  function failNext(method, filter, label = '') {
+  function failNext(method, filter, label = '', error = { message: `a made-up ${filter} error` }) {
     const real = device[method].bind(device);
     replace(method, (descriptor) => {
       if (!descriptor.label?.includes(label)) return real(descriptor);
       Reflect.deleteProperty(device, method);
       const scope = scopes.findLast((each) => each.filter === filter);
-      if (scope) scope.error ??= { message: `a made-up ${filter} error` };
+      if (scope) scope.error ??= error;
       push('validation');
       const invalid = real({ ...descriptor, usage: 0, compute: { ...descriptor.compute, entryPoint: 'none' } });
       void pop();

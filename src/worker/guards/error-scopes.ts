@@ -47,7 +47,9 @@ export class ErrorScopes {
     const shader = /WGSL|shader/i.test(error.message) ? await firstRefused(shaders) : undefined;
     // Firefox's error says only that a shader was refused.
     const isVague = /Shader module creation failed/.test(error.message);
-    const message = (isVague && shader?.messages.map((each) => each.message).join('\n')) || error.message;
+    // Deno's internal errors say nothing.
+    const told = error.message ?? 'The driver failed, as when it cannot compile a shader.';
+    const message = (isVague && shader?.messages.map((each) => each.message).join('\n')) || told;
     const advice = this.hasCleared && /destroyed/i.test(message) ? `\n${CLEARED}` : '';
     return new DeviceError(`WebGPU error: ${message.trim().replace(/\n{2,}/g, '\n')}${advice}`, shader);
   }
