@@ -38,11 +38,11 @@ const LARGER = {
   inclusiveScan: 39_500,
   segmentedReduce: 40_500,
   selectIf: 39_500,
-  reduceByKey: 43_500,
+  reduceByKey: 44_000,
   inclusiveScanByKey: 43_500,
   // They hold the merge sort too, since no bundler can tell whether a call has `less`.
-  sortPairs: 47_500,
-  sort: 48_000,
+  sortPairs: 48_000,
+  sort: 48_500,
 };
 
 async function pageWith(names) {

@@ -71,6 +71,14 @@ describe('FXC', () => {
     },
   );
 
+  test('gets an entry point that reads the parameters only before its loops', async () => {
+    const { device, shaders } = mockDeviceOn('win32');
+    await compileCall(device, 'upperBound with an index', u32);
+    const [main] = /fn main\(.*?pb_seen != 0u/s.exec(shaders.at(-1).code);
+    expect(main.match(/\bparameters\b.|\bfor\b/g).slice(0, 2)).toEqual(['parameters;', 'for']);
+    expect(main).not.toContain('parameters.');
+  });
+
   test('gets no remainder of 4 in an index or a product', async () => {
     const hasThem = async (platform) => {
       const { device, shaders } = mockDeviceOn(platform);

@@ -95,6 +95,20 @@ test.each(['selectIf', 'gather'])('%s never blocks on ranges of several chunks',
   expect(blocked).toEqual([]);
 });
 
+test.each(NAMES.filter((name) => /^merge|^segmentedSort|^sort.* less/.test(name)))(
+  '%s never blocks on ranges of more than two bindings',
+  async (name) => {
+    const [random, longest] = [seeded(95), 2 ** 27];
+    const { call, blocked } = await rehearsed(name, { kind: 'default', longest });
+    for (let round = 0; round < 20; round++) {
+      const length = longest - random(longest >> 1) - random(longest >> 2);
+      const start = random(longest - length + 1) & ~3;
+      call(length, () => start);
+      expect(blocked, `${length} items from ${start}`).toEqual([]);
+    }
+  },
+);
+
 test.each(NAMES)('%s never blocks where a buffer is wrapped anew, at any offset and up to its end', async (name) => {
   const length = 4000;
   for (const type of [u32, u8]) {

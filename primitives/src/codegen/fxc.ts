@@ -18,8 +18,11 @@ function withKeptBarriers(code: string): string {
     .replace(/.*workgroupUniformLoad\(/g, 'pb_barrier(); pb_barrier(); $&')
     // After a shuffle that stores the same large value again, it would drop every barrier.
     .replaceAll('_lanes[thread', '$& + pb_seen');
-  const end = closingBrace(kept, kept.indexOf('{', kept.indexOf('fn main(')) + 1) - 1;
-  return `${kept.slice(0, end)}if (pb_seen != 0u) { ${store}; }${kept.slice(end)}
+  const start = kept.indexOf('{', kept.indexOf('fn main(')) + 1;
+  const end = closingBrace(kept, start) - 1;
+  // After a loop whose length varies, it takes the parameters to vary, and would refuse a barrier that depends on them.
+  const main = `let pb_copy = parameters;${kept.slice(start, end).replaceAll('parameters.', 'pb_copy.')}`;
+  return `${kept.slice(0, start)}${main}if (pb_seen != 0u) { ${store}; }${kept.slice(end)}
 var<workgroup> pb_kept: atomic<u32>;
 var<private> pb_seen: u32;
 fn pb_barrier() { if (parameters.${parameter} == 0xffffffffu) { pb_seen |= atomicLoad(&pb_kept); } workgroupBarrier(); }`;

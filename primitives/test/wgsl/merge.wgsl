@@ -94,6 +94,7 @@ var<private> total: u32;
 fn count_all() {
   boundary = count_items();
   total = boundary + parameters.second;
+  
 }
 
 // Where the runs begin and end that fill `position`. Runs that are missing are empty.
@@ -438,6 +439,7 @@ var<private> total: u32;
 fn count_all() {
   boundary = count_items();
   total = boundary + parameters.second;
+  
 }
 
 // A tile's share of each run: where it begins in its input, and how many items it has.

@@ -369,15 +369,11 @@ fn main(
   }
   workgroupBarrier();
 
-  // FXC takes the parameters to vary after the inner loop, and would refuse a barrier that depends on them.
-  let tile = parameters.tile;
-  let needles = parameters.needles;
-  let look_sorted = last_depth < parameters.deep;
-  for (var first = workgroup.x * tile; first < needles; first += grid.x * tile) {
-    let end = min(first + tile, needles);
+  for (var first = workgroup.x * parameters.tile; first < parameters.needles; first += grid.x * parameters.tile) {
+    let end = min(first + parameters.tile, parameters.needles);
     // Each needle is loaded a round early.
     var next = needles_at(first + thread, u32(first + thread < end))[0];
-    if (INDEXED && look_sorted) {
+    if (INDEXED && last_depth < parameters.deep) {
       sampled = sample_tile(thread, first, end - 1u, count);
     }
     for (var index = first + thread; index < end; index += THREADS) {

@@ -1,4 +1,4 @@
-import { itemCount } from '../../block/count.js';
+import { itemCount, positionIn } from '../../block/count.js';
 import { threadGroups } from '../../block/groups.js';
 import { fourRuns, slotTile } from '../../block/merge.js';
 import { comparison, mayHang, type OrderShape } from '../../block/order.js';
@@ -29,6 +29,8 @@ export interface PassShape {
   readonly ways: number;
   readonly order: OrderShape;
   readonly limit: Limit | undefined;
+  /** That of the second input. */
+  readonly cut?: Limit;
 }
 
 interface SplitsShape extends PassShape {
@@ -51,10 +53,10 @@ export const SPLIT_THREADS = 64;
 
 function shared(program: Program, shape: PassShape, keys: Inputs<Operand>, threads: number): Part {
   const groups = threadGroups({ kind: 'portable', lanes: 32, threads });
-  return part(runs, {
-    constants: { TILE: shape.tile, WAYS: shape.ways, TWO_INPUTS: keys.length > 1 },
-    needs: [groups, itemCount(program, shape.limit), comparison(program, shape.order), fourRuns()],
-  });
+  const needs = [groups, itemCount(program, shape.limit), comparison(program, shape.order), fourRuns()];
+  if (shape.cut) needs.push(positionIn(program, 'cut_at', shape.cut));
+  const constants = { TILE: shape.tile, WAYS: shape.ways, TWO_INPUTS: keys.length > 1, CUTS: !!shape.cut };
+  return part(runs, { constants, needs });
 }
 
 /** An entry of the splits has four words. */

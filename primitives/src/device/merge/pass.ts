@@ -3,7 +3,7 @@ import { type OrderOptions, orderShape } from '../../block/order.js';
 import type { Operand } from '../../codegen/shape.js';
 import { u32 } from '../../elements/integers.js';
 import { deviceLeaves, writeAccesses } from '../../iterators/accesses.js';
-import { splitAtChunks } from '../../iterators/ranges.js';
+import { FIRST_ONLY, splitAtChunks } from '../../iterators/ranges.js';
 import type { DeviceLeaf, Sequence } from '../../iterators/sequence.js';
 import { Arguments } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
@@ -23,16 +23,19 @@ interface MergePass {
   readonly columns: readonly MergedColumn[];
   /** The items of each input. The call's `deviceCount` limits the first. */
   readonly counts: Inputs<number>;
-  readonly order: OrderOptions<never>;
   readonly config: MergeConfig;
   /** For a sort: the length of its sorted runs, or 1 before there are any. */
   readonly run?: number;
+  /** For a block of a longer range: where it starts among the items that `deviceCount` limits. */
+  readonly start?: number;
+  /** Of the second input, only the first `sure` items count, and those after them that `deviceCount` has from `start` on. */
+  readonly cut?: { readonly sure: number; readonly start: number };
 }
 
 const writtenBy = (columns: readonly MergedColumn[]): DeviceLeaf[] =>
   columns.flatMap(({ output }) => deviceLeaves(writeAccesses(output)));
 
-export function mergePass(call: Call, { columns, counts, order, config, run = 0 }: MergePass): void {
+export function mergePass(call: Call, { columns, counts, config, run = 0, start = 0, cut }: MergePass): void {
   const [count, second = 0] = counts;
   const total = count + second;
   const keys = columns[0] as MergedColumn;
@@ -51,8 +54,11 @@ export function mergePass(call: Call, { columns, counts, order, config, run = 0 
     args.parameter('second', second);
     args.parameter('run', run);
     args.parameter('first_tile', firstTile);
-    const limit = args.count({ start: 0, count }, call.limit);
-    return { tile, ways, order: orderShape(args, keys.inputs[0].type, order), limit };
+    const limit = args.count({ start, count }, call.limit);
+    const order = orderShape(args, keys.inputs[0].type, call.options as OrderOptions);
+    if (!cut || !call.limit) return { tile, ways, order, limit };
+    args.parameter('sure', cut.sure);
+    return { tile, ways, order, limit, cut: args.positions(call.limit, FIRST_ONLY, cut.start) };
   }
 
   // The one tile of a short merge takes all of both runs.

@@ -1,14 +1,16 @@
 import type { OrderOptions } from '../../block/order.js';
-import { isSameType, withoutAssignment } from '../../elements/element-type.js';
+import { isSameType } from '../../elements/element-type.js';
 import { type Access, readAccesses, writeAccesses } from '../../iterators/accesses.js';
 import { chunksCovered, type Extent, over, overlap } from '../../iterators/ranges.js';
 import { advance, type DeviceLeaf, type Sequence } from '../../iterators/sequence.js';
 import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
-import { beginOnDevice, bindable, isBindable } from '../begin.js';
+import { beginOnDevice, isBindable } from '../begin.js';
+import { copyOf } from '../blocks.js';
 import { bindingsFor } from '../tables.js';
 import { assignOnDevice } from '../transform/on-device.js';
+import { mergeBlocks } from './blocks.js';
 import { mergeConfig } from './config.js';
 import { mergePass } from './pass.js';
 
@@ -37,10 +39,8 @@ function areReadable(call: Call, read: readonly Extent[], written: readonly Exte
 
 /** The same column, with both inputs copied to one vector. That has a spare item, so that an empty input has a place. */
 function together(call: Call, purpose: string, { inputs: [a, b], output }: Column, [ofA, ofB]: Counts): Column {
-  const length = ofA + (ofB || 1);
-  const both = bindable(call, purpose, call.scratch.vector(purpose, withoutAssignment(a.type), length), length);
+  const both = copyOf(call, purpose, a, ofA, call.limit, ofA + (ofB || 1));
   const inputs = [both, advance(both, ofA)] as const;
-  assignOnDevice(call, [a, both], ofA, undefined, call.limit);
   assignOnDevice(call, [b, inputs[1]], ofB);
   return { inputs, output };
 }
@@ -73,7 +73,9 @@ export function runMerge(
     const columns = isDirect
       ? given
       : given.map((column, at) => together(call, at ? 'values' : 'keys', column, counts));
-    mergePass(call, { columns, counts, order: options, config });
+    const isReached = isDirect || columns.every(({ inputs }) => (inputs[0] as DeviceLeaf).vector.chunks.length < 3);
+    if (isReached) mergePass(call, { columns, counts, config });
+    else mergeBlocks(call, columns, counts, config);
   }
   call.finish(recorder);
 }

@@ -5,6 +5,9 @@ var<private> total: u32;
 fn count_all() {
   boundary = count_items();
   total = boundary + parameters.second;
+  if (CUTS) {
+    total = min(total, boundary + parameters.sure + cut_at(0u));
+  }
 }
 
 // Where the runs begin and end that fill `position`. Runs that are missing are empty.

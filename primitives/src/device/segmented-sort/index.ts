@@ -11,7 +11,7 @@ import { checkIndices } from '../capacity.js';
 import { checkOffsets } from '../offsets.js';
 import { listed } from '../sort/job.js';
 import { dispatch, type On } from '../systems.js';
-import { sortSegments } from './run.js';
+import { sortAnyLength } from './blocks.js';
 
 type Any = ElementIterator<unknown>;
 type Input<T> = [first: ElementIterator<T>, last: ElementIterator<T>];
@@ -47,7 +47,7 @@ function run<T, Offset>(
   ]);
   const call = beginOnDevice('segmented sort', [...extents, ...over(readAccesses(offsets), length)], options);
   const { descending = false } = options;
-  if (count > 0) sortSegments(call, { ...columns, count, descending, offsets, segments: length - 1 });
+  if (count > 0) sortAnyLength(call, { ...columns, start: 0, count, descending, offsets, segments: length - 1 });
   call.finish(recorder);
 }
 

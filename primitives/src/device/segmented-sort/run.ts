@@ -18,6 +18,8 @@ export interface Segments extends Omit<SortJob, 'bits'> {
   /** One more than there are segments. */
   readonly offsets: Sequence;
   readonly segments: number;
+  /** Where these items start in the range that the offsets and `deviceCount` refer to. */
+  readonly start: number;
 }
 
 interface Plan extends Segments {
@@ -64,7 +66,7 @@ function prepare(
 }
 
 function sortPieces(call: Call, plan: Plan): void {
-  const { config, routes, count, segments, room, stretches } = plan;
+  const { config, routes, start, count, segments, room, stretches } = plan;
   const offsets = bindable(call, 'offsets', plan.offsets, segments + 1);
   // In place, a piece must be read before any of it is written.
   const inputs = routes.map(({ input }, at) =>
@@ -82,8 +84,8 @@ function sortPieces(call: Call, plan: Plan): void {
     const own = {
       lists,
       spares: spares && operands(args, spares, written),
-      offsets: args.positions(offsets, { start: 0, count: segments + 1, singly: true }, 0),
-      limit: args.count(all, call.limit),
+      offsets: args.positions(offsets, { start: 0, count: segments + 1, singly: true }, start),
+      limit: args.count({ start, count }, call.limit),
     };
     if (outputs && spares && !call.fits(args)) return false;
     call.dispatch(piecesKernel, args, { ...shape, ...own }, workgroups);
