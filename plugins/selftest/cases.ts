@@ -31,8 +31,8 @@ const PARAMETERS: readonly (readonly [RegExp, Readonly<Record<string, readonly n
   [/^segmented/, { ...TILES, wgs: [7, 4096], ppl: [4, 32] }],
   [/^(reduce|arg)/, { ...TILES, wgs: [1, 30, 128, 4096] }],
   [/Bound/, { bs, ipt: [1, 2, 3], wgs: [1, 30], top: [0, 2, 5], node: [1, 2, 3], leaf: [0, 1, 3], nps: [1, 4] }],
+  [/^mergeSort|^sort.* by less$/, { bs, ipt, ways: [2, 4], wgs: [3, 50] }],
   [/^merge/, { bs, ipt, wgs: [3, 50] }],
-  [/ by less$/, { bs, ipt, ways: [2, 4], wgs: [3, 50] }],
   [
     /^topK/,
     { bs: [8, ...bs], ipt: [2, 3, 4, 7], ppt: [1, 2, 8], blocks: [0], list: [0, 16], alone: [300], wgs: [1, 30] },

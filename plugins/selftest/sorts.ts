@@ -4,20 +4,20 @@ import { input, offsetsInto, outputFor } from './ranges.js';
 import { anyType, SCALARS } from './types.js';
 
 const sorting =
-  (hasValues: boolean, isSegmented = false) =>
+  (hasValues: boolean, kind?: 'segmented' | 'merge') =>
   (draft: Draft): Call => {
     const { dice } = draft;
-    const merges = !isSegmented && dice.oneIn(3);
+    const merges = kind ? kind === 'merge' : dice.oneIn(3);
     const [type, valueType] = [merges ? anyType(dice) : dice.pick(SCALARS), anyType(dice)];
     const keys = input(draft, type, hasValues ? draft.size(type, valueType) : draft.size(type), { wide: true });
     const values = hasValues ? [input(draft, valueType, keys.length)] : [];
-    const offsets = isSegmented ? offsetsInto(draft, keys.length) : undefined;
+    const offsets = kind === 'segmented' ? offsetsInto(draft, keys.length) : undefined;
     const columns = [keys, ...values].map((from) => ({ from, to: outputFor(draft, from) }));
     const descending = dice.oneIn(3);
-    const less = merges ? ordering(dice, type) : undefined;
+    const less = merges && !(kind && dice.oneIn(2)) ? ordering(dice, type) : undefined;
     const isUnsigned = type.layout.kind === 'integer' && !type.layout.signed;
     const from = dice.below(8 * type.size);
-    const width = !less && !offsets && isUnsigned && dice.oneIn(2) ? 1 + dice.below(8 * type.size - from) : undefined;
+    const width = !merges && !offsets && isUnsigned && dice.oneIn(2) ? 1 + dice.below(8 * type.size - from) : undefined;
     return {
       args: [...ends(keys), ...values, ...(offsets ? ends(offsets) : []), ...columns.map(({ to }) => to)],
       options: {
@@ -29,7 +29,13 @@ const sorting =
         const all = host.read(keys, draft.count) as (number | bigint)[];
         const ranks = width ? all.map((key) => BigInt.asUintN(width, BigInt(key) >> BigInt(from))) : all;
         const before = (a: number, b: number): number =>
-          Number(less ? less.host(all[a], all[b]) : (ranks[a] as number) < (ranks[b] as number));
+          Number(
+            less
+              ? less.host(all[a], all[b])
+              : width
+                ? (ranks[a] as bigint) < (ranks[b] as bigint)
+                : type.less(all[a], all[b]),
+          );
         const order = Uint32Array.from(all.keys());
         const cuts = offsets ? host.read(offsets).map(Number) : [0, all.length];
         cuts.slice(1).forEach((end, at) => {
@@ -46,5 +52,7 @@ const sorting =
 
 export const sort = sorting(false);
 export const sortPairs = sorting(true);
-export const segmentedSort = sorting(false, true);
-export const segmentedSortPairs = sorting(true, true);
+export const segmentedSort = sorting(false, 'segmented');
+export const segmentedSortPairs = sorting(true, 'segmented');
+export const mergeSort = sorting(false, 'merge');
+export const mergeSortPairs = sorting(true, 'merge');

@@ -15,6 +15,7 @@ export { segmentedSort, segmentedSortPairs } from './device/segmented-sort/index
 export { selectFlagged, selectFlaggedIf, selectIf, unique, uniqueByKey } from './device/select/index.js';
 export { selectTuning } from './device/select/tuning.js';
 export { sort, sortPairs } from './device/sort/index.js';
+export { mergeSort, mergeSortPairs } from './device/sort/merge-sort.js';
 export { topK } from './device/top-k/index.js';
 export { transform } from './device/transform/index.js';
 export * from './elements/index.js';

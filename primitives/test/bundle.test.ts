@@ -60,7 +60,7 @@ test.each(Object.keys(MARKS))('a page that imports %s pays for that alone', asyn
   expect(gzipSync(text).length).toBeLessThanOrEqual(LARGER[name] ?? 35_000);
 });
 
-test.each(['upperBound', 'mergePairs', 'segmentedSort'])(
+test.each(['upperBound', 'mergePairs', 'mergeSort', 'mergeSortPairs', 'segmentedSort'])(
   'a page that imports %s pays no more than 35 KB',
   async (name) => {
     expect(gzipSync(await pageWith(name)).length).toBeLessThanOrEqual(35_000);

@@ -149,6 +149,33 @@ describe('a sort by less', () => {
   });
 });
 
+describe('mergeSort', () => {
+  const algorithms = [library.mergeSort, library.mergeSortPairs];
+
+  test.each(someOf(COLUMNS, 3, 6))('sorts $name by less', async ({ key, value }) => {
+    const random = seeded(key.size + 1);
+    const keys = keysOf(key, 1500, random);
+    const settings = { shift: random(5), descending: random(2) === 1, config: byFour, ...coarseOrder(keys) };
+    await expectSort(device, keys, value && randomVector(value, 1500, random), random, { algorithms, ...settings });
+  });
+
+  test.each(someOf([half, f32, f64], 1, 3))(
+    'without less, orders the NaNs and zeros of $name as sort does',
+    async (type) => {
+      const random = seeded(10);
+      const keys = randomVector(type, 3000, random);
+      [0, -0, NaN, Infinity, -Infinity, -0, 0].forEach((key, at) => keys.set(400 * at, key));
+      await expectSort(device, keys, undefined, random, { algorithms, config: byFour, inPlace: true, limit: 2900 });
+    },
+  );
+
+  test('without less, orders field by field', async () => {
+    const points = vector(library.vec2i, Int32Array.of(2, -1, 1, 7, 2, -3, 1, 0));
+    library.mergeSort(points.begin(), points.end(), points.begin());
+    expect(await points.toTypedArray()).toEqual(Int32Array.of(1, 0, 1, 7, 2, -3, 2, -1));
+  });
+});
+
 test.each([
   ['default limits', plainDevice],
   [

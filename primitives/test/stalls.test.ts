@@ -95,7 +95,7 @@ test.each(['selectIf', 'gather'])('%s never blocks on ranges of several chunks',
   expect(blocked).toEqual([]);
 });
 
-test.each(NAMES.filter((name) => /^merge|^segmentedSort|^sort.* less/.test(name)))(
+test.each(NAMES.filter((name) => /^merge|^segmentedSort/.test(name)))(
   '%s never blocks on ranges of more than two bindings',
   async (name) => {
     const [random, longest] = [seeded(95), 2 ** 27];

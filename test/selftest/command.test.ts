@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { inProcess, scripted } from '../support/command.js';
 
 test('a case of each algorithm is right on this adapter', async () => {
-  const { exitCode, stdout } = await inProcess(['selftest', '--cases', '25', '--seed', '2']);
-  expect(stdout).toMatch(/^primbench \S+ on .*, seed 2\n[^]*Driver[^]*\n25 cases gave the same output .*; 0 failed\.$/);
+  const { exitCode, stdout } = await inProcess(['selftest', '--cases', '36', '--seed', '2']);
+  expect(stdout).toMatch(/^primbench \S+ on .*, seed 2\n[^]*Driver[^]*\n36 cases gave the same output .*; 0 failed\.$/);
   expect(exitCode).toBe(0);
 });
 

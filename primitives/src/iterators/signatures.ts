@@ -17,6 +17,8 @@ const options = {
   exclusiveScan: ['initial'],
   sort: ['descending', 'less', 'bits'],
   sortPairs: ['descending', 'less', 'bits'],
+  mergeSort: ['descending', 'less'],
+  mergeSortPairs: ['descending', 'less'],
   merge: ['descending', 'less'],
   mergePairs: ['descending', 'less'],
   topK: ['rowLength', 'smallest'],
@@ -94,6 +96,11 @@ export const exclusiveScan: Signature = {
 export const sort: Signature = { name: 'sort', iterators: ['first', 'last', 'output'] };
 export const sortPairs: Signature = {
   name: 'sortPairs',
+  iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput'],
+};
+export const mergeSort: Signature = { name: 'mergeSort', iterators: ['first', 'last', 'output'] };
+export const mergeSortPairs: Signature = {
+  name: 'mergeSortPairs',
   iterators: ['first', 'last', 'values', 'keysOutput', 'valuesOutput'],
 };
 export const merge: Signature = { name: 'merge', iterators: ['firstA', 'lastA', 'firstB', 'lastB', 'output'] };

@@ -193,9 +193,13 @@ export const CALLS = {
       library.sortPairs(...range, countingIterator(u32), discardIterator(), next(u32), options),
     writes: (_, x) => [x, host.sortedBy(x, [...x.keys()])],
   },
-  'sortPairs by less': {
+  mergeSort: {
+    call: ({ range, next, options }) => library.mergeSort(...range, next(), options),
+    writes: (_, x) => [x, host.sortedBy(x, x)],
+  },
+  mergeSortPairs: {
     call: ({ range, next, options }) =>
-      library.sortPairs(...range, next(), next(), next(), { ...options, less: 'a < b' }),
+      library.mergeSortPairs(...range, next(), next(), next(), { ...options, less: 'a < b' }),
     writes: (_, x, values) => [x, values, host.sortedBy(x, x), host.sortedBy(x, values)],
   },
   merge: {

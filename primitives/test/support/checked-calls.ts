@@ -20,7 +20,7 @@ export const CASES = [
   ['adjacentDifference in place', i16],
   ['sort', u8],
   ['sortPairs', u64],
-  ['sortPairs by less', u8],
+  ['mergeSortPairs', u8],
   ['sortPairs of indices', f32],
   ['topK of many', f64],
   ['topK of rows', half],

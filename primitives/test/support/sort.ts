@@ -49,6 +49,7 @@ export async function expectSort(device, keys, values, random, settings = {}) {
     inPlace,
     limit,
     offsets,
+    algorithms = offsets ? [segmentedSort, segmentedSortPairs] : [sort, sortPairs],
     ranks = ranksOf(keys, settings.bits),
     ...options
   } = settings;
@@ -65,7 +66,7 @@ export async function expectSort(device, keys, values, random, settings = {}) {
   const [first, ...others] = columns.map(({ input }) => input.begin().plus(shift));
   const deviceCount = limit === undefined ? undefined : new DeviceVector(device, u32, [limit]).begin();
   const outputs = columns.map(({ output }) => output.begin().plus(start));
-  const [ofKeys, ofPairs] = offsets ? [segmentedSort, segmentedSortPairs] : [sort, sortPairs];
+  const [ofKeys, ofPairs] = algorithms;
   const bounds = offsets && new DeviceVector(device, u32, offsets);
   if (bounds) others.push(bounds.begin(), bounds.end());
   (values ? ofPairs : ofKeys)(first, first.plus(length), ...others, ...outputs, { ...options, deviceCount });

@@ -8,7 +8,7 @@ import { blockOf, copyOf, fitTwoBindings } from '../blocks.js';
 import { mergeBlocks } from '../merge/blocks.js';
 import { type MergeConfig, mergeConfig, tileOf } from '../merge/config.js';
 import { type MergedColumn, mergePass } from '../merge/pass.js';
-import { listed, type SortJob } from './job.js';
+import { type Items, listed } from './job.js';
 import { routeOf } from './route.js';
 
 function sortRange(call: Call, given: Column<Sequence>[], { start, count }: Range, config: MergeConfig): void {
@@ -30,7 +30,7 @@ function sortRange(call: Call, given: Column<Sequence>[], { start, count }: Rang
   });
 }
 
-export function sortByMerging(call: Call, job: SortJob): void {
+export function sortByMerging(call: Call, job: Items): void {
   const { count } = job;
   const inputs = listed(job).map(({ input }) => input);
   const types = inputs.map(({ type }) => type);

@@ -7,8 +7,11 @@ export interface Columns {
   readonly values: Column<Sequence> | undefined;
 }
 
-export interface SortJob extends Columns {
+export interface Items extends Columns {
   readonly count: number;
+}
+
+export interface SortJob extends Items {
   readonly descending: boolean;
   readonly bits: readonly [first: number, end: number];
 }

@@ -4,16 +4,16 @@ import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
 import { beginOnDevice } from '../begin.js';
-import { listed, type SortJob } from './job.js';
+import { type Items, listed } from './job.js';
 
 /** A tile's state has 30 bits for a count. */
 const MOST_ITEMS = 0x3fff_ffff;
 
-export function runSort(
+export function runSort<Job extends Items>(
   recorder: Recorder | undefined,
-  job: SortJob,
+  job: Job,
   options: AlgorithmOptions,
-  method: (call: Call, job: SortJob) => void,
+  method: (call: Call, job: Job) => void,
 ): void {
   const { count } = job;
   if (count > MOST_ITEMS) {
