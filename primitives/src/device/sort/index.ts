@@ -28,9 +28,9 @@ function bitsOf({ name, size, layout }: ElementType, options: SortOptions<never>
     if (options.bits) throw new TypeError('A sort takes less or bits, not both. Mask the bits within less.');
   } else if ('fields' in layout) {
     throw new TypeError(
-      `A key is an integer or a float, not ${name}. Give an order, as in { less: 'a.z < b.z' }. ` +
-        'Or make a key and use sortPairs, which is faster. ' +
-        "The mapping needs a result, as in transformIterator(items, { wgsl: 'x.z', result: f32 }).",
+      `A key is an integer or a float, not ${name}. Give an order of a and b, as in { less: 'a.x < b.x' }, ` +
+        'or use mergeSort to order field by field. Or make a key and use sortPairs, which is faster. ' +
+        "The mapping needs a result, as in transformIterator(items, { wgsl: 'x.x', result: f32 }).",
     );
   }
   const isRange = Array.isArray(bits) && bits.length === 2 && bits.every(Number.isInteger);
