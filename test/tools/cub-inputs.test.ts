@@ -17,7 +17,7 @@ vi.mock('primbench/primitives', async (original) => {
 });
 
 const [SIZE, SEED] = [12_345, 7];
-const isBatch = ({ point }) => point.subalgo === 'rows';
+const isBatch = ({ make }) => make().meta().subalgo === 'rows';
 const [rows, batches] = [(await builtIns()).filter((row) => !isBatch(row)), (await builtIns()).filter(isBatch)];
 
 async function cub(args, ids = []) {

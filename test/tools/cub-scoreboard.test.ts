@@ -5,7 +5,7 @@ import { inProject, peers, tableOf } from '../support/peers.js';
 
 test('the scoreboard measures all its parts, and CUB has the same rows in each', async () => {
   const programs = ['--cub', inject('cub'), '--luma', inProject('examples/clear.bench.ts')];
-  const brief = ['--quick', '--noise-timeout-secs', '0.01', '--adapter', 'software', '--size', '100000'];
+  const brief = ['--quick', '--noise-timeout-secs', '0.01', '--software', '--adapter', 'software', '--size', '100000'];
   const filter = ['--filter', 'device_run_length_encode/.*key_type: half'];
   const { stdout, stderr, exitCode } = await peers(scratchFolder(), '--scoreboard', ...programs, ...brief, ...filter);
   expect(exitCode, stderr).toBe(0);
@@ -13,12 +13,12 @@ test('the scoreboard measures all its parts, and CUB has the same rows in each',
     tableOf(stdout, 'Targets')
       .slice(1, 4)
       .map(([, rows]) => rows),
-  ).toEqual(['2 of 2', '3 of 3', '3 of 3']);
+  ).toEqual(['3 of 3', '2 of 2', '3 of 3']);
   const figure = expect.stringMatching(/^\d+\.\d\d$/);
-  expect(tableOf(stdout, 'Against CUB')).toContainEqual(['by key', figure, figure, figure]);
+  expect(tableOf(stdout, 'With every row as it is')).toContainEqual(['by key', figure, figure, figure]);
   expect(
     tableOf(stdout, 'Beside the ratios, cold')
       .find(([family]) => family === 'by key')
-      .slice(3),
-  ).toEqual([figure, figure]);
+      .slice(1, 4),
+  ).toEqual([figure, figure, figure]);
 });
