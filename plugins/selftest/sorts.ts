@@ -14,7 +14,8 @@ const sorting =
     const offsets = kind === 'segmented' ? offsetsInto(draft, keys.length) : undefined;
     const columns = [keys, ...values].map((from) => ({ from, to: outputFor(draft, from) }));
     const descending = dice.oneIn(3);
-    const less = merges && !(kind && dice.oneIn(2)) ? ordering(dice, type) : undefined;
+    const hasLess = kind === 'merge' ? !dice.oneIn(2) : merges;
+    const less = hasLess ? ordering(dice, type) : undefined;
     const isUnsigned = type.layout.kind === 'integer' && !type.layout.signed;
     const from = dice.below(8 * type.size);
     const width = !merges && !offsets && isUnsigned && dice.oneIn(2) ? 1 + dice.below(8 * type.size - from) : undefined;
@@ -27,15 +28,11 @@ const sorting =
       },
       expect(host) {
         const all = host.read(keys, draft.count) as (number | bigint)[];
-        const ranks = width ? all.map((key) => BigInt.asUintN(width, BigInt(key) >> BigInt(from))) : all;
-        const before = (a: number, b: number): number =>
-          Number(
-            less
-              ? less.host(all[a], all[b])
-              : width
-                ? (ranks[a] as bigint) < (ranks[b] as bigint)
-                : type.less(all[a], all[b]),
-          );
+        const ranks = width && all.map((key) => BigInt.asUintN(width, BigInt(key) >> BigInt(from)));
+        const before = (a: number, b: number): number => {
+          if (ranks) return Number((ranks[a] as bigint) < (ranks[b] as bigint));
+          return Number(less ? less.host(all[a], all[b]) : type.less(all[a], all[b]));
+        };
         const order = Uint32Array.from(all.keys());
         const cuts = offsets ? host.read(offsets).map(Number) : [0, all.length];
         cuts.slice(1).forEach((end, at) => {
