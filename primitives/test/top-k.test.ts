@@ -13,7 +13,7 @@ const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
 const NONE = 2 ** 32 - 1;
 /** Tiles of 24 entries, so that a few thousand keys take every step. */
-const tiny = { bs: 8, ipt: 3, blocks: 0, list: 16, alone: 200, wgs: 3 };
+const tiny = { bs: 8, ipt: 3, blocks: 0, list: 16, alone: 200, wgs: 3, four: 400 };
 
 const copy = (from, at, to, place) =>
   to.bytes.set(from.bytes.subarray(at * from.type.size, (at + 1) * from.type.size), place * from.type.size);

@@ -22,6 +22,8 @@ export type TopKConfig = {
   wide: number;
   /** The most workgroups that share longer rows. */
   wgs: number;
+  /** From this many entries on, a step merges four runs at once. For fewer, their search takes longer than two steps. */
+  four: number;
   /** No kernel here uses subgroups, so this changes nothing. */
   subgroups: number;
 };
@@ -39,6 +41,7 @@ export function topKConfig({ traits, options }: Call, type: ElementType): TopKCo
     alone: 2 ** 15,
     wide: traits.isNvidia && !traits.mayUseFxc && mostThreads >= 1024 && mostWorkgroupBytes >= 2 ** 15 ? 1024 : threads,
     wgs: 1024,
+    four: 2 ** 21,
     subgroups: 0,
   };
   function flaw({ bs, ipt, ppt, list, alone, wide, wgs }: TopKConfig): string | undefined {

@@ -1,6 +1,6 @@
 import { itemCount } from '../../block/count.js';
 import { threadGroups, uniformly } from '../../block/groups.js';
-import { slotTile } from '../../block/merge.js';
+import { fourRuns, slotTile } from '../../block/merge.js';
 import { orderedForm } from '../../block/ordered.js';
 import { part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
@@ -17,6 +17,7 @@ import type { Generator } from '../../launch/kernels.js';
 import entries from './entries.wgsl';
 import filter from './filter.wgsl';
 import maxima from './maxima.wgsl';
+import merges from './merges.wgsl';
 import results from './results.wgsl';
 import rows from './rows.wgsl';
 import select from './select.wgsl';
@@ -104,6 +105,7 @@ function kernel(name: string, source: string): Generator<TopKShape> {
       ];
       const needs = [
         slotTile({ threads, items, words }, threadGroups(groups)),
+        fourRuns(),
         uniformly('passed', groups),
         part(entries, { constants: { ...sizes, INFINITY: INFINITIES[type.size] ?? 0 }, needs: [orderedForm(type)] }),
         part(rows, {
@@ -120,5 +122,6 @@ function kernel(name: string, source: string): Generator<TopKShape> {
 export const maximaKernel = /* @__PURE__ */ kernel('maxima', maxima);
 export const filterKernel = /* @__PURE__ */ kernel('filter', filter);
 export const tilesKernel = /* @__PURE__ */ kernel('tiles', tiles);
+export const mergesKernel = /* @__PURE__ */ kernel('merges', merges);
 export const selectKernel = /* @__PURE__ */ kernel('select', select);
 export const resultsKernel = /* @__PURE__ */ kernel('results', results);

@@ -1,5 +1,6 @@
+import type { Generator } from '../../launch/kernels.js';
 import { roundUp } from '../../support/round-up.js';
-import { filterKernel, tilesKernel } from './kernels.js';
+import { filterKernel, mergesKernel, tilesKernel, type TopKShape } from './kernels.js';
 import { MANY_ROWS, type Results, type Rows, type Search, type Step, type Stored } from './search.js';
 
 const SHORT_ROW = 512;
@@ -11,8 +12,8 @@ export function isFiltered({ config }: Search, { rows, length }: Rows, k: number
 
 /** A step's kernel, and the entries of a row that it turns into one sorted run. */
 interface Plan extends Omit<Step, 'from' | 'to' | 'workgroups'> {
+  readonly kernel: Generator<TopKShape>;
   readonly span: number;
-  /** For each span. */
   readonly workgroups: number;
 }
 
@@ -24,13 +25,22 @@ function filtering(search: Search, from: Rows, k: number): Plan {
   const least = Math.max((length * k) / alone, (length * rows) / wgs, 2 * k);
   const span = length <= alone || rows >= MANY_ROWS ? length : roundUp(least, threads * items);
   const numbers = { groups: Math.min(list, roundUp(2 * k, 32)) };
-  return { span, workgroups: 1, numbers, threads, items, constants: { ROOM: list, AT_ONCE: 8 } };
+  const constants = { ROOM: list, AT_ONCE: 8 };
+  return {
+    kernel: filterKernel,
+    span,
+    workgroups: rows * Math.ceil(length / span),
+    numbers,
+    threads,
+    items,
+    constants,
+  };
 }
 
 /** Sorts tiles, or with a `run` merges sorted runs of that length in pairs. */
 function merging(
   { config: { bs: threads, ipt: items }, tile }: Search,
-  { length, split }: Rows,
+  { rows, length, split }: Rows,
   k: number,
   run: number,
 ): Plan {
@@ -41,8 +51,9 @@ function merging(
   while (step * probes < run) step *= probes;
   const constants = { MERGES: run > 0, PROBES: probes };
   return {
+    kernel: tilesKernel,
     span,
-    workgroups: tiles / Math.floor(threads / team),
+    workgroups: Math.ceil((rows * Math.ceil(length / span) * tiles) / Math.floor(threads / team)),
     numbers: { team, tiles, run, step },
     threads,
     items,
@@ -50,23 +61,30 @@ function merging(
   };
 }
 
+function mergingFour({ config: { bs: threads, ipt: items, wgs } }: Search, from: Rows, k: number, run: number): Plan {
+  const span = 4 * run;
+  const tiles = Math.ceil(Math.min(k, span) / (threads - 1) / items);
+  // Each workgroup begins by waiting for its searches, so there are only as many as run at once.
+  const workgroups = Math.min(from.rows * Math.ceil(from.length / span) * tiles, Math.ceil(wgs / 2));
+  return { kernel: mergesKernel, span, workgroups, numbers: { tiles, run, workgroups }, threads, items };
+}
+
 /** Writes the best `k` entries of each row in order. Each step keeps the best of each span, until one is left. */
 export function sortInto(search: Search, given: Rows, k: number, target: Stored | Results): void {
   const { rows } = given;
   for (let from = given, run = given.split ?? 0, turn = 0; ; turn++) {
     const filters = !run && isFiltered(search, from, k);
-    const { span, workgroups, numbers, ...variant } = filters
-      ? filtering(search, from, k)
-      : merging(search, from, k, run);
+    const isLong = !search.call.standsIn && !from.split && rows * from.length >= search.config.four;
+    const plan = filters ? filtering : isLong && run && from.length > 2 * run ? mergingFour : merging;
+    const { kernel, span, numbers, ...variant } = plan(search, from, k, run);
     const [kept, spans] = [Math.min(k, span), Math.ceil(from.length / span)];
     const stride = (spans - 1) * kept + Math.min(kept, from.length - (spans - 1) * span);
     const next = spans > 1 ? search.scratch(`runs ${turn % 2}`, rows, stride) : undefined;
     search.call.step(filters ? 'filter' : run ? 'merges' : 'tiles');
-    search.dispatch(filters ? filterKernel : tilesKernel, {
+    search.dispatch(kernel, {
       ...variant,
       from,
       to: next ?? target,
-      workgroups: Math.ceil(rows * spans * workgroups),
       numbers: { ...numbers, spans, span, kept, stride },
     });
     if (!next) return;
