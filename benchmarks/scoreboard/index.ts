@@ -21,6 +21,7 @@ function withoutTables(benchmark: Benchmark): Benchmark {
 
 export default definePlugin({
   name: 'scoreboard',
+  reuseBuffers: true,
   async register(executor) {
     const names = Object.keys(INPUTS).join(', ');
     const inputs = executor.option('inputs', 'usual', `One of ${names}`);

@@ -53,6 +53,19 @@ async function segmentTotals(segments, config?) {
 
 const inTurn = (items) => items.reduce((total, item) => total + item, 0);
 
+test("differences of near numbers are JavaScript's, however many digits cancel", async () => {
+  const random = seeded(5);
+  const items = Array.from({ length: 3000 }, () => {
+    const top = [1023, 1 + random(2046), 2046, 1 + random(60)][random(4)];
+    return itemsOf(16, top, [0, 1, 3, 34][random(4)], random).map((item) => (random(4) ? Math.abs(item) : item));
+  }).flat();
+  const [input, output] = [vectorOf(items), vectorOf(items)];
+  library.adjacentDifference(input.begin(), input.end(), output.begin());
+  const differences = await output.toArray();
+  const wrong = items.findIndex((item, at) => at > 0 && !Object.is(differences[at], item - items[at - 1]));
+  expect(wrong, `${items[wrong]} - ${items[wrong - 1]} is not ${differences[wrong]}`).toBe(-1);
+});
+
 test('a pack is rounded once, or else added in turn', async () => {
   const ipp = 16;
   const random = seeded(ipp);

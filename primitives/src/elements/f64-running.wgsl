@@ -57,11 +57,11 @@ fn sums_near(before: vec2u, items: array<vec2u, PACK>, exclusive: bool) -> array
     let shifted = vec3u(items[j].x * factor, (items[j].x >> (gap & 31u)) + high * factor, high >> (gap & 31u));
     let parts = select(shifted, vec3u(shifted.yz, 0u), gap >= 32u);
     let sign = bitcast<u32>(bitcast<i32>(items[j].y ^ before.y) >> 31u);
-    let size = pb_f64_round(parts.yz, parts.x);
-    // To subtract from a number is to add to its complement.
-    let flipped = sum ^ vec2u(sign);
+    // To subtract is to add the complement and 1. The highest bit that was cut off rounds.
+    let added = parts.yz ^ vec2u(sign);
     let earlier = sum;
-    sum = vec2u(flipped.x + size.x, flipped.y + size.y + u32(flipped.x + size.x < size.x)) ^ vec2u(sign);
+    let low = sum.x + added.x + ((parts.x ^ sign) >> 31u);
+    sum = vec2u(low, sum.y + added.y + (pb_carries(sum.x, added.x, low) >> 31u));
     sums[j] = select(sum, earlier, exclusive);
   }
   return sums;

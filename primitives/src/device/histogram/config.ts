@@ -21,6 +21,8 @@ export interface Tallies {
   readonly kind: 'whole' | 'sliced' | 'cached';
   readonly slots: number;
   readonly copies: number;
+  /** Whether a further slot takes the items that have no bin, which saves a branch for each item. */
+  readonly hasSpare?: boolean;
 }
 
 /** What counting asks of a workgroup. */
@@ -46,7 +48,8 @@ export function talliesFor(traits: Traits, config: HistogramConfig, { slots, res
   // In few steps, since each is a kernel to compile.
   const rounded = Math.min(words, Math.max(128, floorPower(2 * slots - 1)));
   const room = Math.min(words, WORDS_FOR_COPIES) / rounded;
-  return { kind: 'whole', slots: rounded, copies: floorPower(Math.min(config.copies, room)) };
+  const copies = floorPower(Math.min(config.copies, room));
+  return { kind: 'whole', slots: rounded, copies, hasSpare: (rounded + 1) * copies <= words };
 }
 
 function flaw(config: HistogramConfig): string | undefined {

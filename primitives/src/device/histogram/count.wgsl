@@ -20,12 +20,17 @@ fn work(workgroup: u32) {
       clear_bin(bin);
     }
   }
+  let first = workgroup / parameters.slices;
+  // These arrive while the bins are prepared.
+  load_tile(first);
   prepare_bins();
   open_tallies(workgroup % parameters.slices);
   let end = parameters.lead + count_items();
-  for (var tile = workgroup / parameters.slices; tile * TILE < end; tile += parameters.sharers) {
+  for (var tile = first; tile * TILE < end; tile += parameters.sharers) {
     if (is_whole(tile, end)) {
-      load_tile(tile);
+      if (tile != first) {
+        load_tile(tile);
+      }
       for (var k = 0u; k < ROUNDS; k++) { // unrolled
         count_pack(tile_packs[k], pack_of(tile, k), 0xffffffffu);
       }

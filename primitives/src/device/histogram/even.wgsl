@@ -1,5 +1,5 @@
 // Bins of equal width. An item is a whole number of units from the lower bound, and the bin is that distance times the
-// bins over the range, rounded down. f32 gives an estimate that is never too high, and the exact remainder corrects it.
+// bins over the range, rounded down. An estimate is never too high, and the exact remainder corrects it.
 
 // Modulo 2^(32 * WORDS), which holds any such remainder.
 alias Units = array<u32, WORDS>;
@@ -72,20 +72,32 @@ fn units_of(key: Key) -> Units {
   return units;
 }
 
+// Conversions from and to f32 are slow, so up to some thousands of bins, the top 16 bits of a distance give the estimate.
+fn estimate_of(distance: Units) -> u32 {
+  if (IN_FIXED_POINT) {
+    return ((distance[0] >> parameters.dropped) * bins_by_word()[0]) >> POINT;
+  } else {
+    var estimate = 0.0;
+    for (var w = 0u; w < WORDS; w++) { // unrolled
+      estimate += f32(distance[w]) * bitcast<f32>(bins_by_word()[w]);
+    }
+    return u32(estimate);
+  }
+}
+
 fn bin_of(key: Key, which: u32) -> u32 {
   let distance = minus(units_of(key), lower_units());
-  var estimate = 0.0;
-  for (var w = 0u; w < WORDS; w++) { // unrolled
-    estimate += f32(distance[w]) * bitcast<f32>(bins_by_word()[w]);
-  }
-  var bin = u32(estimate);
+  var bin = estimate_of(distance);
   var rest = minus(times(distance, parameters.bins), times(range_units(), bin));
-  for (var turn = 0u; turn < CORRECTIONS; turn++) {
-    if (reaches(rest, range_units())) {
-      bin++;
-      rest = minus(rest, range_units());
+  if (CORRECTIONS > 1u) {
+    for (var turn = 1u; turn < CORRECTIONS; turn++) {
+      if (reaches(rest, range_units())) {
+        bin++;
+        rest = minus(rest, range_units());
+      }
     }
   }
+  bin += u32(reaches(rest, range_units()));
   let is_outside = is_below(ordered(key), ordered(least_key())) | is_below(ordered(greatest_key()), ordered(key));
   return select(bin, NO_BIN, is_outside);
 }

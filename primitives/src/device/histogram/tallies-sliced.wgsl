@@ -1,6 +1,6 @@
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
 // banks of their own.
-var<workgroup> tallies: array<atomic<u32>, SLOTS * COPIES>;
+var<workgroup> tallies: array<atomic<u32>, (SLOTS + u32(HAS_SPARE)) * COPIES>;
 var<private> first_bin: u32;
 
 fn open_tallies(slice: u32) {
@@ -8,7 +8,9 @@ fn open_tallies(slice: u32) {
 }
 
 fn tally(bin: u32) {
-  if (bin - first_bin < SLOTS) {
+  if (HAS_SPARE) {
+    atomicAdd(&tallies[min(bin, SLOTS) * COPIES + thread % COPIES], 1u);
+  } else if (bin - first_bin < SLOTS) {
     atomicAdd(&tallies[(bin - first_bin) * COPIES + thread % COPIES], 1u);
   }
 }

@@ -15,6 +15,11 @@ fn in_any_order(first: u32, last: u32, end: u32) -> Value {
         packs[k] = pack_values(tile_packs[k], pack_of(tile, k), end, is_whole(tile, end));
       }
       total = combine(total, rounds_sum(packs));
+    } else if (PACK > 4u && is_whole(tile, end)) {
+      // With one path for both, a compiler would mask every item of every tile.
+      for (var k = 0u; k < ROUNDS; k++) { // unrolled
+        total = combine(total, pack_total(pack_values(tile_packs[k], pack_of(tile, k), end, true)));
+      }
     } else {
       for (var k = 0u; k < ROUNDS; k++) { // unrolled
         total = combine(total, round_total(tile, k, end));

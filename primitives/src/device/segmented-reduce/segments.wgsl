@@ -30,6 +30,8 @@ fn share_of_items(bounds: vec2u, member: u32, threads: u32) -> Value {
       let real = pb_low_bits(bounds.y - pack * PACK) & ~pb_low_bits(bounds.x - min(bounds.x, pack * PACK));
       if (SUMS_ROUNDS) {
         packs[k] = real_values(tile_packs[k], pack, select(0u, real, pack < share.z), false);
+      } else if (PACK > 4u && pack < share.z && (~real << (32u - PACK)) == 0u) {
+        total = combine(total, pack_total(real_values(tile_packs[k], pack, real, true)));
       } else if (pack < share.z) {
         total = combine(total, pack_total(real_values(tile_packs[k], pack, real, false)));
       }

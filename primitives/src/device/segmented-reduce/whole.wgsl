@@ -41,8 +41,14 @@ fn total_of(bounds: vec2u) -> Value {
     if (!COMMUTES || piece == pieces - 1u) {
       offer_to_total(share, THREADS);
       workgroupBarrier();
+      if (HAS_LONG_STEPS && SCANS_GROUPS_BY_LANE) {
+        let of_groups = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, thread < GROUPS);
+        more = shuffle_value(of_groups, GROUPS - 1u);
+      } else if (thread == 0u) {
+        more = take_total(THREADS);
+      }
       if (thread == 0u) {
-        total = combine(total, take_total(THREADS));
+        total = combine(total, more);
       }
       workgroupBarrier();
     }
