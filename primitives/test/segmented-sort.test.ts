@@ -73,6 +73,19 @@ test('the usual parameters sort short segments and very long ones in one call', 
   await expectSegments(device, [f32, u32], offsetsOf(lengths), random, { descending: true });
 });
 
+test.each([
+  [i8, false],
+  [u8, true],
+])('bytes without values, which are counted, are sorted too (%#)', async (type, descending) => {
+  const random = seeded(9);
+  for (const config of [small, undefined]) {
+    const offsets = offsetsOf([...mixedLengths(60, 5000, random), 20_000], 3);
+    const length = offsets.at(-1) + 100;
+    for (const keys of [randomVector(type, length, random), repeatingKeys(type, length, random)])
+      await expectSort(device, keys, undefined, random, { offsets, config, descending });
+  }
+});
+
 test('the two zeros tie and keep their signs, in a piece and in a merge', async () => {
   const random = seeded(13);
   const keys = new HostVector(

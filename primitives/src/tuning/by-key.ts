@@ -36,4 +36,5 @@ export const hopperByKey: Table = {
   'medium reduce 12': { bs: 256, ppt: 1, ipp: 16, rpt: 4, lb: 256, hold: 1 },
   'medium reduce 16': { bs: 256, ppt: 1, ipp: 16, rpt: 4, lb: 256, hold: 1 },
   'medium reduce 20': { bs: 256, ppt: 1, ipp: 8, rpt: 2, lb: 256, hold: 1 },
+  'medium scan f64': { bs: 128, ppt: 1, ipp: 8, lb: 32 },
 };

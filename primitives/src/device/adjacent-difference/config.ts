@@ -1,3 +1,4 @@
+import { isEmulated } from '../../block/values.js';
 import type { ElementType } from '../../elements/element-type.js';
 import { chooseConfig, type Config, plainLimits } from '../../tuning/config.js';
 import type { Traits } from '../../tuning/traits.js';
@@ -11,7 +12,7 @@ export function differenceConfig(
   inPlace: boolean,
   given?: Config,
 ): DifferenceConfig {
-  const usual = { bs: 256, ppt: type.size > 16 ? 1 : inPlace ? 4 : 2 };
+  const usual = { bs: 256, ppt: type.size > 16 ? 1 : inPlace && !isEmulated(type) ? 4 : 2 };
   return chooseConfig<DifferenceConfig>(
     { algorithm: 'adjacentDifference', usual, yields: 'bs', ...plainLimits(traits, ['bs', 'ppt']) },
     given,

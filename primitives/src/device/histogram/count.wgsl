@@ -20,11 +20,12 @@ fn work(workgroup: u32) {
       clear_bin(bin);
     }
   }
-  let first = workgroup / parameters.slices;
+  let slices = select(1u, parameters.slices, SLICED);
+  let first = workgroup / slices;
   // These arrive while the bins are prepared.
   load_tile(first);
   prepare_bins();
-  open_tallies(workgroup % parameters.slices);
+  open_tallies(workgroup % slices);
   let end = parameters.lead + count_items();
   for (var tile = first; tile * TILE < end; tile += parameters.sharers) {
     if (is_whole(tile, end)) {

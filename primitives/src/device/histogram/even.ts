@@ -33,7 +33,13 @@ const kernel: Generator<CountShape<EvenShape>> = {
       });
     const numbers = [UNPREPARED, ...getters('Key', wordsOf(type), keys), ...getters('Units', words, units)];
     program.use(f32);
-    const constants = { WORDS: words, CORRECTIONS: corrections, FRACTION_BITS: fractionBits(type), IN_FIXED_POINT: inFixedPoint, POINT };
+    const constants = {
+      WORDS: words,
+      CORRECTIONS: corrections,
+      FRACTION_BITS: fractionBits(type),
+      IN_FIXED_POINT: inFixedPoint,
+      POINT,
+    };
     return counting(
       program,
       shape,

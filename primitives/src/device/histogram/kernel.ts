@@ -46,7 +46,12 @@ ${site.body}
 fn clear_bin(bin: u32) { ${shape.isAlone ? bins.merge(`${bins.base(4)} + bin`, '~0u', '0u') : ''} }
 fn add_to_bin(bin: u32, amount: u32) { ${bins.add(`${bins.base(4)} + bin`, 'amount')} }`);
   const memory = part(tallies.kind === 'cached' ? cached : sliced, {
-    constants: { SLOTS: tallies.slots, COPIES: tallies.copies, SLICED: tallies.kind === 'sliced', HAS_SPARE: !!tallies.hasSpare },
+    constants: {
+      SLOTS: tallies.slots,
+      COPIES: tallies.copies,
+      SLICED: tallies.kind === 'sliced',
+      HAS_SPARE: !!tallies.hasSpare,
+    },
   });
   const keying = part(size === 1 ? byValue : byBin, { constants: { MERGED_BINS, BINS_OF_ITEM: binsOfItem } });
   return part(source, {

@@ -44,10 +44,21 @@ function flaw(config: SegmentedSortConfig): string | undefined {
 /** Up to this many, a workgroup of twice the threads for each segment is quicker than a merge. */
 const FEW_SEGMENTS = 512;
 
-/** `words` are those of a slot. A tile then has just under 16 KiB, which all devices allow, and an H100 runs 396 at once. */
-export function segmentedSortConfig(traits: Traits, words: number, sizes: Sizes, given?: Config): SegmentedSortConfig {
+interface Slots {
+  readonly words: number;
+  /** Whether they may get a counting sort, whose counts take some of the memory. */
+  readonly counts: boolean;
+}
+
+/** A tile has just under 16 KiB, which all devices allow, and an H100 runs 396 at once. */
+export function segmentedSortConfig(
+  traits: Traits,
+  { words, counts }: Slots,
+  sizes: Sizes,
+  given?: Config,
+): SegmentedSortConfig {
   const bs = Math.min(traits.usualThreads, words > 3 ? 128 : 256);
-  const ipt = traits.anyLength ? 3 : ([15, 7, 5, 7][words - 1] ?? 5);
+  const ipt = traits.anyLength ? 3 : ([counts ? 13 : 15, 7, 5, 7][words - 1] ?? 5);
   const usual = { bs, ipt, wgs: 396, subgroups: 0 };
   const wide = { bs: 512, ipt: words > 2 ? 5 : 9, wgs: 132 };
   // One segment that needs a merge delays the call, so this leaves room beyond the mean.
@@ -55,6 +66,10 @@ export function segmentedSortConfig(traits: Traits, words: number, sizes: Sizes,
   const suitsWide = sizes.segments <= FEW_SEGMENTS && longest > pieceOf(usual) && longest <= pieceOf(wide);
   const tuned = suitsWide && !traits.anyLength ? wide : undefined;
   const excess = ({ bs: threads, ipt: items }: SegmentedSortConfig): string | undefined =>
-    workgroupExcess(traits, { bs: threads, subgroups: 0 }, slotTileBytes({ threads, items, words }) + 128);
+    workgroupExcess(
+      traits,
+      { bs: threads, subgroups: 0 },
+      slotTileBytes({ threads, items, words }) + (counts ? 1216 : 128),
+    );
   return chooseConfig({ algorithm: 'segmented sort', usual, tuned, yields: 'ipt', flaw, excess }, given);
 }

@@ -6,6 +6,7 @@ import type { Program } from '../../codegen/program.js';
 import type { Limit, Operand } from '../../codegen/shape.js';
 import type { Generator } from '../../launch/kernels.js';
 import { type Both, slotReading, type SlotShape, slotWriting } from './columns.js';
+import counting from './counting.wgsl';
 import moving from './items.wgsl';
 import merging from './merge.wgsl';
 import pieces from './pieces.wgsl';
@@ -17,6 +18,8 @@ export interface TileShape extends SlotShape {
 
 interface PiecesShape extends TileShape {
   readonly lists: boolean;
+  /** Whether a piece that is alone in its batch gets a counting sort. */
+  readonly counts: boolean;
   readonly spares: Both<Operand> | undefined;
   readonly offsets: Limit;
   readonly limit: Limit | undefined;
@@ -34,6 +37,9 @@ function shared(program: Program, shape: TileShape, merges: boolean): Part {
   });
 }
 
+const flipOf = ({ keyType: { layout }, descending }: TileShape): number =>
+  ('signed' in layout && layout.signed ? 128 : 0) ^ (descending ? 255 : 0);
+
 export const piecesKernel: Generator<PiecesShape> = {
   name: 'segmented sort: pieces',
   generate: (program, shape) =>
@@ -41,11 +47,13 @@ export const piecesKernel: Generator<PiecesShape> = {
       constants: {
         SEARCH_STEPS: Math.ceil(Math.log2(shape.tile.threads)),
         LISTS: shape.lists,
+        COUNTS: shape.counts,
         HAS_OUTPUTS: shape.outputs !== undefined,
         HAS_SPARES: shape.spares !== undefined,
       },
       needs: [
         shared(program, shape, false),
+        part(counting, { constants: { FLIP: flipOf(shape) } }),
         slotWriting(program, 'spare', shape, shape.spares, shape.tile.items),
         positionIn(program, 'offset_at', shape.offsets),
         itemCount(program, shape.limit),

@@ -25,6 +25,7 @@ export interface Segments extends Omit<SortJob, 'bits'> {
 interface Plan extends Segments {
   readonly config: SegmentedSortConfig;
   readonly words: number;
+  readonly counts: boolean;
   readonly routes: readonly Route[];
   /** The pieces of long segments, and the most that there can be. */
   readonly list: DeviceLeaf;
@@ -83,6 +84,7 @@ function sortPieces(call: Call, plan: Plan): void {
     for (const [name, value] of Object.entries({ segments, window, stride, room })) args.parameter(name, value);
     const own = {
       lists,
+      counts: plan.counts,
       spares: spares && operands(args, spares, written),
       offsets: args.positions(offsets, { start: 0, count: segments + 1, singly: true }, start),
       limit: args.count({ start, count }, call.limit),
@@ -128,12 +130,22 @@ export function sortSegments(call: Call, job: Segments): void {
   const { columns, unpackings } = inWords(call, job, count);
   const routes = listed(columns).map((column, at) => routeOf(call, at ? 'values' : 'keys', column, count));
   const words = slotWords([columns.keys.input.type, columns.values?.input.type]);
-  const config = segmentedSortConfig(call.traits, words, job, call.options.config);
+  const counts = job.keys.input.type.size === 1 && !job.values && !call.traits.anyLength;
+  const config = segmentedSortConfig(call.traits, { words, counts }, job, call.options.config);
   const piece = pieceOf(config);
   const room = count > piece ? Math.ceil((2 * count) / piece) : 0;
   const list = call.scratch.vector('pieces of long segments', u32, HEADERS + ENTRY * (room + 1));
   const written = routes.flatMap(({ output, spare }) => [output, spare]);
-  const plan = { ...job, config, words, routes, list, room, stretches: splitAtChunks(written, count, Infinity) };
+  const plan = {
+    ...job,
+    config,
+    words,
+    counts,
+    routes,
+    list,
+    room,
+    stretches: splitAtChunks(written, count, Infinity),
+  };
   sortPieces(call, plan);
   mergePieces(call, plan);
   call.step('copy');
