@@ -69,6 +69,8 @@ export const MEDIUM = 'medium ';
 export interface Entries {
   readonly large?: Config;
   readonly medium?: Config;
+  /** Where the number of tiles does not tell. */
+  readonly isMedium?: boolean;
 }
 
 export const entriesOf = (table: Table, key: string): Entries => ({ large: table[key], medium: table[MEDIUM + key] });
@@ -86,13 +88,13 @@ const MOST_FOR_SMALL = 8192;
  */
 export function sized<Full extends Config>(
   { anyLength }: Pick<Traits, 'anyLength'>,
-  { usual, small, medium, large }: Entries & { readonly usual: Full; readonly small: Partial<Full> },
+  { usual, small, medium, large, isMedium }: Entries & { readonly usual: Full; readonly small: Partial<Full> },
   tilesWith: (config: Full) => number,
 ): Pick<Choice<Full>, 'usual' | 'tuned'> {
   const tiles = tilesWith(usual);
   if (anyLength) return { usual: tiles <= MOST_FOR_SMALL ? { ...usual, ...small } : usual };
   if (tiles < FEW_TILES) return { usual: tiles > 1 ? { ...usual, ...small } : usual };
-  if (medium && tiles <= MEDIUM_TILES && tilesWith({ ...usual, ...medium }) >= FEW_TILES)
+  if (medium && (isMedium ?? tiles <= MEDIUM_TILES) && tilesWith({ ...usual, ...medium }) >= FEW_TILES)
     return { usual, tuned: medium };
   return large && tilesWith({ ...usual, ...large }) >= ENOUGH_TILES ? { usual, tuned: large } : { usual };
 }

@@ -17,8 +17,8 @@ export type ByKeyConfig = TilingConfig & { lb: number; rpt: number; hold: number
 const BYTES_OF_THREAD = 128;
 /** Keys only pass through them. */
 const MOST_KEY_BYTES = 512;
-/** What a Hopper card's registers hold of the tiles of a reduce's medium entry. Beyond, those lose. */
-const BYTES_AT_ONCE = 13 * 2 ** 20;
+/** Up to here, a Hopper card has about all tiles of a medium entry at once. Beyond, those lose. */
+const MEDIUM_BYTES = 16 * 2 ** 20;
 
 export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, given?: Config): ByKeyConfig {
   const { input, side } = job.columns.at(-1) as SidedColumn;
@@ -55,8 +55,8 @@ export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, give
     keyBytes * (entry?.ppt ?? 0) * (entry?.ipp ?? 0) <= MOST_KEY_BYTES
       ? entry
       : undefined;
-  const isOneWave = !reduces || job.count * (keyBytes + valueBytes) <= BYTES_AT_ONCE;
-  const entries = { large: fitting(large), medium: isOneWave ? fitting(medium) : undefined };
+  const isMedium = job.count * (valueBytes + (reduces ? keyBytes : 0)) <= MEDIUM_BYTES;
+  const entries = { large: fitting(large), medium: fitting(medium), isMedium };
   const fitted = sized(traits, { usual, small, ...entries }, ({ bs, ppt, ipp }) => job.count / (bs * ppt * ipp));
   // Without subgroups, a thread's last key reaches its neighbour through workgroup memory.
   const moreBytes = ({ bs, rpt, stage }: ByKeyConfig): number =>

@@ -70,7 +70,8 @@ export function histogramConfig(traits: Traits, demand: Demand, given?: Config):
   const copies = isSmall ? 1 : traits.isNvidia && hasFewBins && demand.slots > 256 ? 2 : 16;
   const usual = { bs: 256, ppt: isSmall ? 1 : 2, wgs, copies, slices: 8, subgroups: 0 };
   const isAlone = demand.slots > WORDS_FOR_COPIES || WORDS_FOR_COPIES + demand.reservedWords > HOPPER_SHARED_WORDS;
-  const large = { bs: 1024, ppt: isAlone ? 4 : 2, wgs: isAlone ? 132 : 264, copies: 16 };
+  // Hopper adds the ones of a whole subgroup to a bin at once, so copies only help where bins share banks.
+  const large = { bs: 1024, ppt: isAlone ? 4 : 2, wgs: isAlone ? 132 : 264, copies: demand.slots > 128 ? 16 : 1 };
   const small = isTiny && demand.packs > 256 ? { bs: 1024 } : undefined;
   const tuned = !traits.isHopper || traits.anyLength ? undefined : isSmall ? small : large;
   const excess = (config: HistogramConfig): string | undefined => workgroupExcess(traits, config, 0);

@@ -16,9 +16,10 @@ export function segmentsConfig(
   given?: Config,
 ): SegmentsConfig {
   const isCostly = isEmulated(carrier);
-  // Threads take long to add their totals of f64 up, so where there is work for all, few share a segment.
-  const hasFewThreads = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia && count > 2 ** 22;
-  const [bs, ppt] = hasFewThreads ? [64, 8] : [256, unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4];
+  // Totals of f64 take long to add, so threads sum many items at once, and where there is work for all, few share a segment.
+  const sumsMany = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia;
+  const bs = sumsMany && count > 2 ** 22 ? 64 : 256;
+  const ppt = sumsMany ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
   const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
   return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => 16 * bs }, given);
 }

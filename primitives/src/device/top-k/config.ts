@@ -40,7 +40,7 @@ export function topKConfig({ traits, options }: Call, type: ElementType): TopKCo
     select: 2,
     alone: 2 ** 15,
     wide: traits.isNvidia && !traits.mayUseFxc && mostThreads >= 1024 && mostWorkgroupBytes >= 2 ** 15 ? 1024 : threads,
-    wgs: 1024,
+    wgs: 1056,
     four: 2 ** 21,
     subgroups: 0,
   };
