@@ -6,7 +6,9 @@
 
 namespace {
 
-constexpr int max_calls_per_batch = 32, packed_calls = 200, trial_calls = 5;
+constexpr int max_calls_per_batch = 32, trial_calls = 5;
+// Calls back to back fill a millisecond, as primbench's do, within these numbers.
+constexpr int fewest_packed = 20, most_packed = 200;
 constexpr size_t min_batches = 10, flush_bytes = 256 * MiB, flush_threads = 256;
 
 __global__ void flush_kernel(uint4 *words) { words[blockIdx.x * flush_threads + threadIdx.x] = make_uint4(0, 0, 0, 0); }
@@ -22,6 +24,12 @@ double ms_since(Clock::time_point start) {
   return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
 
+// What the batches of one entry point have learnt: the calls between two events, and how long each takes to queue.
+struct Pace {
+  int in_span;
+  long long cycles = 25'000;
+};
+
 class Timer {
 public:
   Timer() {
@@ -35,10 +43,10 @@ public:
   // The time of each call. A kernel holds the GPU while the batch is queued, so that the GPU never waits for the
   // host between two events. A batch that took longer to queue than the hold lasted is run again.
   // A call that waits for the GPU outlasts any hold. Its flush then covers the launches before its wait.
-  std::vector<double> batch(const EntryPoint &entry, int calls, const Settings &settings) {
-    int in_span = settings.packed ? packed_calls : 1;
-    for (long long cycles = 100'000LL * (calls * in_span + 1); cycles < 2'000'000'000; cycles *= 2) {
-      if (!entry.waits) hold_kernel<<<1, 1>>>(cycles);
+  std::vector<double> batch(const EntryPoint &entry, int calls, const Settings &settings, Pace &pace) {
+    for (; pace.cycles < 100'000'000; pace.cycles *= 2) {
+      const int in_span = pace.in_span;
+      if (!entry.waits) hold_kernel<<<1, 1>>>(pace.cycles * (calls * in_span + 4));
       ok(cudaEventRecord(released));
       for (int i = 0; i < calls; i++) {
         if (!settings.hot) flush();
@@ -52,7 +60,7 @@ public:
       ok(cudaDeviceSynchronize());
       if (queued_ahead || entry.waits) return read(calls, in_span);
       // Calls of many launches fill the driver's queue.
-      if (in_span > 32) in_span /= 2;
+      if (in_span > fewest_packed && pace.cycles >= 200'000) pace.in_span /= 2;
     }
     throw std::runtime_error(entry.name + " waits for the GPU, so it cannot be queued ahead");
   }
@@ -90,13 +98,17 @@ Measurement measure(const Job &job, const Settings &settings) {
 
   // A short trial picks the entry point, and the winner is measured afresh: its luck in the trial does not count.
   const EntryPoint *best = nullptr;
+  Pace pace{1};
   double wall_ms_per_call = 0;
   for (const EntryPoint &entry : job.entry_points) {
     verify(job, entry); // also loads its kernels and warms it up
     const auto start = Clock::now();
-    const double ms = result.trial_ms[entry.name] = median(timer.batch(entry, trial_spans, settings));
+    Pace tried{settings.packed ? fewest_packed : 1};
+    const double ms = result.trial_ms[entry.name] = median(timer.batch(entry, trial_spans, settings, tried));
     if (best && ms >= result.trial_ms[best->name]) continue;
     best = &entry;
+    pace = tried;
+    if (settings.packed) pace.in_span = std::clamp<double>(1 / ms, fewest_packed, most_packed);
     wall_ms_per_call = ms_since(start) / trial_spans;
   }
   result.entry_point = best->name;
@@ -105,11 +117,11 @@ Measurement measure(const Job &job, const Settings &settings) {
   const auto start = Clock::now();
   while (result.samples_ms.size() < min_batches || ms_since(start) < settings.row_ms) {
     double sum = 0;
-    for (const double ms : timer.batch(*best, result.calls_per_batch, settings)) sum += ms;
+    for (const double ms : timer.batch(*best, result.calls_per_batch, settings, pace)) sum += ms;
     result.samples_ms.push_back(sum / result.calls_per_batch);
   }
   result.host_secs = ms_since(start) / 1000;
-  if (settings.packed) result.calls_per_batch = packed_calls;
+  if (settings.packed) result.calls_per_batch = pace.in_span;
   verify(job, *best);
   return result;
 }

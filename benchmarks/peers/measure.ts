@@ -108,6 +108,7 @@ export async function measure(folder: string, words: readonly string[], peers?: 
   const sized = context.general.gpu.is_software || words.some((word) => /^--size(=|$)/.test(word));
   const method = stream === 'packed' ? ['--packed'] : hot ? ['--hot'] : [];
   const flags = ['--stdin', '--seed', `${seed}`, ...(sized ? ['--size', `${size}`] : []), ...method];
+  if (words.includes('--quick')) flags.push('--row-ms', '10');
   let passed = true;
   for (const name of ['cub', 'torch'] as const) {
     const isOwn = ({ meta }: Row): boolean =>

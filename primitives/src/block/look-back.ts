@@ -31,6 +31,8 @@ export interface LookBack {
   readonly states: StatesShape | undefined;
   /** The tiles that one round polls. */
   readonly window: number;
+  /** Whether the threads combine what they have polled only after the last round. The operator must commute. */
+  readonly meetsOnce?: boolean;
   /**
    * `recompute(tile) -> Value`, which all threads call for a late tile. It gives the thread's share of the tile's
    * total, in the threads' order, or with several digits the total of the thread's digit.
@@ -39,11 +41,14 @@ export interface LookBack {
 }
 
 /** `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`. */
-export function lookBack(walk: string, { groups, values, states, window, recompute }: LookBack): Part {
+export function lookBack(
+  walk: string,
+  { groups, values, states, window, meetsOnce = false, recompute }: LookBack,
+): Part {
   const needs = [verbatim(SKIP), values.part, threadGroups(groups)];
   if (!states) return verbatim(ALONE, ...needs);
   return part(walk, {
-    constants: { WINDOW: Math.min(window, groups.threads) },
+    constants: { WINDOW: Math.min(window, groups.threads), MEETS_ONCE: meetsOnce },
     needs: [...needs, tileStates(states, values), uniformly('nearest_stop', groups), recompute],
   });
 }

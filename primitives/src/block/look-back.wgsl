@@ -30,7 +30,9 @@ fn help(tile: u32) -> Value {
 fn look_back(tile: u32, total: Value) -> Value {
   var patience = PATIENCE;
   var before = identity();
-  // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
+  var polled = identity();
+  // The tiles from `end` on are in `before`, or in the threads' `polled`.
+  // Every round ends the walk, passes a window, or settles a late tile.
   var end = tile;
   while (end > 0u) {
     let polls = thread < WINDOW && end + thread >= WINDOW;
@@ -51,9 +53,15 @@ fn look_back(tile: u32, total: Value) -> Value {
     if (state.status == 0u || reach < nearest / 2u) {
       state.value = identity();
     }
-    offer_to_total(state.value, WINDOW);
+    if (MEETS_ONCE) {
+      polled = combine(state.value, polled);
+    } else {
+      offer_to_total(state.value, WINDOW);
+    }
     let stop = workgroupUniformLoad(&agreed_stop);
-    before = combine(take_total(WINDOW), before);
+    if (!MEETS_ONCE) {
+      before = combine(take_total(WINDOW), before);
+    }
     if (stop == 0u) {
       end -= min(end, WINDOW);
     } else if (stop % 2u == 1u) {
@@ -63,6 +71,12 @@ fn look_back(tile: u32, total: Value) -> Value {
       patience = 1u;
       before = combine(help(end), before);
     }
+  }
+  if (MEETS_ONCE && tile > 0u) {
+    workgroupBarrier();
+    offer_to_total(polled, WINDOW);
+    workgroupBarrier();
+    before = combine(take_total(WINDOW), before);
   }
   if (thread == 0u) {
     post(tile, 0u, INCLUSIVE, combine(before, total));

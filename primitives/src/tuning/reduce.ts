@@ -1,4 +1,4 @@
-// For an input of more than some tens of MiB.
+// For an input of more than 16 MiB, or 32 of f64.
 // benchmarks/tables writes the entries.
 import type { Table } from './config.js';
 

@@ -12,6 +12,7 @@ export const hopperScan: Table = {
   'struct 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
   'float 8': { bs: 192, ipp: 16, ppt: 1, lb: 64 },
   'integer 16': { bs: 256, ipp: 8, ppt: 1, lb: 64, stage: 1 },
+  'medium float 4': { bs: 512, ipp: 16, ppt: 1, lb: 256, stage: 1 },
   'medium integer 1': { bs: 512, ipp: 32, ppt: 1, lb: 256, stage: 1 },
   'medium integer 2': { bs: 512, ipp: 32, ppt: 1, lb: 256, stage: 1 },
   'medium integer 4': { bs: 512, ipp: 16, ppt: 1, lb: 256, stage: 1 },

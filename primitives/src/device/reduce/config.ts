@@ -27,7 +27,7 @@ export function reduceConfig(
   const [ipp, ppt] = commutes ? [unit, rounds] : [Math.min(MOST_IN_PACK, 4 * unit), 1];
   const usual = { bs, ppt, ipp, wgs, subgroups: Number(traits.hasSubgroups) };
   const key = !isCostly ? 'in any order' : carrier.size === 8 && unit === 2 ? 'f64' : '';
-  const entry = traits.isHopper && wgs > bs && commutes ? hopperReduce[key] : undefined;
+  const entry = traits.isHopper && packs > (isCostly ? 2 ** 21 : 2 ** 20) && commutes ? hopperReduce[key] : undefined;
   // An entry's few workgroups save a dispatch, but beyond 512 MiB they read more slowly than many.
   const tuned = entry && packs > 2 ** 25 && !isCostly ? { ...entry, wgs } : entry;
   return tilingConfig('reduce', traits, carrier, { usual, tuned }, given);
