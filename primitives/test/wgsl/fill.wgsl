@@ -51,21 +51,23 @@ fn main(
 ) {
   let begin = parameters.first_byte;
   let end = begin + count_items() * SIZE;
-  if (end == begin) {
-    return;
-  }
-  let first_unit = begin / WIDTH;
-  let last_unit = (end - 1u) / WIDTH;
   // Workgroups start on a line of 128 bytes wherever the range does, so that no line is written in two parts.
   let origin = begin / 128u * (128u / WIDTH);
   let first = origin + (workgroup.y * grid.x + workgroup.x) * THREADS * STORES + thread;
+  let whole = vec2u(begin / WIDTH + u32(begin % WIDTH != 0u), end / WIDTH);
   { const k = 0u;
     let unit = first + k * THREADS;
-    if (unit > first_unit && unit < last_unit) {
+    if ((unit >= whole.x) & (unit < whole.y)) {
       store(unit, pattern(unit));
-    } else if (unit == first_unit || unit == last_unit) {
-      let inside = bytes_before(unit, end) & ~bytes_before(unit, begin);
-      store_part(unit, inside, pattern(unit));
+    }
+  }
+  // A unit that is partly outside must be read first. The first workgroup does that, so the wait is not at the fill's end.
+  if (workgroup.x + workgroup.y == 0u && end != begin) {
+    for (var side = thread; side < 2u; side += THREADS) {
+      let unit = select(begin, end, side > 0u) / WIDTH;
+      if (select((unit < whole.x), (end % WIDTH != 0u) & (unit >= whole.x), side > 0u)) {
+        store_part(unit, bytes_before(unit, end) & ~bytes_before(unit, begin), pattern(unit));
+      }
     }
   }
 }

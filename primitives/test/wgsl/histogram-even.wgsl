@@ -64,7 +64,7 @@ fn count_items() -> u32 { return parameters.count; }
 
 // Kernel 2: histogram: even
 
-struct pb_Parameters { lead: u32, bins: u32, slices: u32, sharers: u32, p4: u32, p5: u32, count: u32, exponent: u32, p8: u32, p9: u32, p10: u32, p11: u32, p12: u32 }
+struct pb_Parameters { lead: u32, bins: u32, slices: u32, sharers: u32, p4: u32, p5: u32, count: u32, exponent: u32, dropped: u32, p9: u32, p10: u32, p11: u32, p12: u32, p13: u32 }
 var<immediate> parameters: pb_Parameters;
 @group(0) @binding(0) var<storage, read> pb_chunk0: array<vec4u>;
 @group(0) @binding(1) var<storage, read_write> pb_chunk1: array<atomic<u32>>;
@@ -113,12 +113,18 @@ fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
   
+  let slices = select(1u, parameters.slices, SLICED);
+  let first = workgroup / slices;
+  // These arrive while the bins are prepared.
+  load_tile(first);
   prepare_bins();
-  open_tallies(workgroup % parameters.slices);
+  open_tallies(workgroup % slices);
   let end = parameters.lead + count_items();
-  for (var tile = workgroup / parameters.slices; tile * TILE < end; tile += parameters.sharers) {
+  for (var tile = first; tile * TILE < end; tile += parameters.sharers) {
     if (is_whole(tile, end)) {
-      load_tile(tile);
+      if (tile != first) {
+        load_tile(tile);
+      }
       { const k = 0u;
         count_pack(tile_packs[k], pack_of(tile, k), 0xffffffffu);
       }
@@ -176,7 +182,7 @@ fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<array<u32, I
 fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
 // banks of their own.
-var<workgroup> tallies: array<atomic<u32>, SLOTS * COPIES>;
+var<workgroup> tallies: array<atomic<u32>, (SLOTS + u32(HAS_SPARE)) * COPIES>;
 var<private> first_bin: u32;
 
 fn open_tallies(slice: u32) {
@@ -184,8 +190,8 @@ fn open_tallies(slice: u32) {
 }
 
 fn tally(bin: u32) {
-  if (bin - first_bin < SLOTS) {
-    atomicAdd(&tallies[(bin - first_bin) * COPIES + thread % COPIES], 1u);
+  {
+    atomicAdd(&tallies[min(bin, SLOTS) * COPIES + thread % COPIES], 1u);
   }
 }
 
@@ -279,20 +285,19 @@ fn units_of(key: array<u32, KEY_WORDS>) -> array<u32, WORDS> {
   return units;
 }
 
+// Conversions from and to f32 are slow, so up to some thousands of bins, the top 16 bits of a distance give the estimate.
+fn estimate_of(distance: array<u32, WORDS>) -> u32 {
+  {
+    return ((distance[0] >> parameters.dropped) * bins_by_word()[0]) >> POINT;
+  }
+}
+
 fn bin_of(key: array<u32, KEY_WORDS>, which: u32) -> u32 {
   let distance = minus(units_of(key), lower_units());
-  var estimate = 0.0;
-  { const w = 0u;
-    estimate += f32(distance[w]) * bitcast<f32>(bins_by_word()[w]);
-  }
-  var bin = u32(estimate);
+  var bin = estimate_of(distance);
   var rest = minus(times(distance, parameters.bins), times(range_units(), bin));
-  for (var turn = 0u; turn < CORRECTIONS; turn++) {
-    if (reaches(rest, range_units())) {
-      bin++;
-      rest = minus(rest, range_units());
-    }
-  }
+  
+  bin += u32(reaches(rest, range_units()));
   let is_outside = is_below(ordered(key), ordered(least_key())) | is_below(ordered(greatest_key()), ordered(key));
   return select(bin, NO_BIN, is_outside);
 }
@@ -316,9 +321,10 @@ fn slot_of(rounds: u32, round: u32) -> u32 {
 const SLOTS = 128u;
 const COPIES = 16u;
 const SLICED = false;
+const HAS_SPARE = true;
 const WORDS = 1u;
-const CORRECTIONS = 1u;
 const FRACTION_BITS = 23u;
+const POINT = 18u;
 
 
 const SIGN = 1u << ((KEY_BITS - 1u) % 32u);
@@ -344,11 +350,11 @@ fn is_below(a: array<u32, KEY_WORDS>, b: array<u32, KEY_WORDS>) -> bool {
 }
 
 fn prepare_bins() {}
-fn least_key() -> array<u32, KEY_WORDS> { return array<u32, KEY_WORDS>(parameters.p11); }
-fn greatest_key() -> array<u32, KEY_WORDS> { return array<u32, KEY_WORDS>(parameters.p12); }
-fn lower_units() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p8); }
-fn range_units() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p9); }
-fn bins_by_word() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p10); }
+fn least_key() -> array<u32, KEY_WORDS> { return array<u32, KEY_WORDS>(parameters.p12); }
+fn greatest_key() -> array<u32, KEY_WORDS> { return array<u32, KEY_WORDS>(parameters.p13); }
+fn lower_units() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p9); }
+fn range_units() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p10); }
+fn bins_by_word() -> array<u32, WORDS> { return array<u32, WORDS>(parameters.p11); }
 const THREADS = 256u;
 const LANES = 32u;
 @compute @workgroup_size(THREADS) fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {

@@ -114,12 +114,18 @@ fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
   
+  let slices = select(1u, parameters.slices, SLICED);
+  let first = workgroup / slices;
+  // These arrive while the bins are prepared.
+  load_tile(first);
   prepare_bins();
-  open_tallies(workgroup % parameters.slices);
+  open_tallies(workgroup % slices);
   let end = parameters.lead + count_items();
-  for (var tile = workgroup / parameters.slices; tile * TILE < end; tile += parameters.sharers) {
+  for (var tile = first; tile * TILE < end; tile += parameters.sharers) {
     if (is_whole(tile, end)) {
-      load_tile(tile);
+      if (tile != first) {
+        load_tile(tile);
+      }
       { const k = 0u;
         count_pack(tile_packs[k], pack_of(tile, k), 0xffffffffu);
       }
@@ -177,7 +183,7 @@ fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<array<u32, I
 fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
 // banks of their own.
-var<workgroup> tallies: array<atomic<u32>, SLOTS * COPIES>;
+var<workgroup> tallies: array<atomic<u32>, (SLOTS + u32(HAS_SPARE)) * COPIES>;
 var<private> first_bin: u32;
 
 fn open_tallies(slice: u32) {
@@ -185,8 +191,8 @@ fn open_tallies(slice: u32) {
 }
 
 fn tally(bin: u32) {
-  if (bin - first_bin < SLOTS) {
-    atomicAdd(&tallies[(bin - first_bin) * COPIES + thread % COPIES], 1u);
+  {
+    atomicAdd(&tallies[min(bin, SLOTS) * COPIES + thread % COPIES], 1u);
   }
 }
 
@@ -284,6 +290,7 @@ fn slot_of(rounds: u32, round: u32) -> u32 {
 const SLOTS = 128u;
 const COPIES = 16u;
 const SLICED = false;
+const HAS_SPARE = true;
 const LEVELS = 7u;
 const NEAR_LEVELS = 7u;
 

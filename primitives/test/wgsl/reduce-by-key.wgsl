@@ -214,7 +214,9 @@ fn help(tile: u32) -> pb_Struct0 {
 fn look_back(tile: u32, total: pb_Struct0) -> pb_Struct0 {
   var patience = PATIENCE;
   var before = identity();
-  // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
+  var polled = identity();
+  // The tiles from `end` on are in `before`, or in the threads' `polled`.
+  // Every round ends the walk, passes a window, or settles a late tile.
   var end = tile;
   while (end > 0u) {
     let polls = thread < WINDOW && end + thread >= WINDOW;
@@ -235,9 +237,13 @@ fn look_back(tile: u32, total: pb_Struct0) -> pb_Struct0 {
     if (state.status == 0u || reach < nearest / 2u) {
       state.value = identity();
     }
-    offer_to_total(state.value, WINDOW);
+    {
+      offer_to_total(state.value, WINDOW);
+    }
     let stop = workgroupUniformLoad(&agreed_stop);
-    before = combine(take_total(WINDOW), before);
+    if (!MEETS_ONCE) {
+      before = combine(take_total(WINDOW), before);
+    }
     if (stop == 0u) {
       end -= min(end, WINDOW);
     } else if (stop % 2u == 1u) {
@@ -248,6 +254,7 @@ fn look_back(tile: u32, total: pb_Struct0) -> pb_Struct0 {
       before = combine(help(end), before);
     }
   }
+  
   if (thread == 0u) {
     post(tile, 0u, INCLUSIVE, combine(before, total));
   }
@@ -539,6 +546,7 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
 }
 
 const WINDOW = 64u;
+const MEETS_ONCE = false;
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 

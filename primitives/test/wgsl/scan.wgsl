@@ -296,7 +296,9 @@ fn help(tile: u32) -> u32 {
 fn look_back(tile: u32, total: u32) -> u32 {
   var patience = PATIENCE;
   var before = identity();
-  // The tiles from `end` on are in `before`. Every round ends the walk, passes a window, or settles a late tile.
+  var polled = identity();
+  // The tiles from `end` on are in `before`, or in the threads' `polled`.
+  // Every round ends the walk, passes a window, or settles a late tile.
   var end = tile;
   while (end > 0u) {
     let polls = thread < WINDOW && end + thread >= WINDOW;
@@ -317,9 +319,13 @@ fn look_back(tile: u32, total: u32) -> u32 {
     if (state.status == 0u || reach < nearest / 2u) {
       state.value = identity();
     }
-    offer_to_total(state.value, WINDOW);
+    {
+      offer_to_total(state.value, WINDOW);
+    }
     let stop = workgroupUniformLoad(&agreed_stop);
-    before = combine(take_total(WINDOW), before);
+    if (!MEETS_ONCE) {
+      before = combine(take_total(WINDOW), before);
+    }
     if (stop == 0u) {
       end -= min(end, WINDOW);
     } else if (stop % 2u == 1u) {
@@ -330,6 +336,7 @@ fn look_back(tile: u32, total: u32) -> u32 {
       before = combine(help(end), before);
     }
   }
+  
   if (thread == 0u) {
     post(tile, 0u, INCLUSIVE, combine(before, total));
   }
@@ -411,6 +418,7 @@ fn identity() -> u32 { return no_items(); }
 fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 const WINDOW = 128u;
+const MEETS_ONCE = false;
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
 const GROUPS = THREADS / LANES;
 

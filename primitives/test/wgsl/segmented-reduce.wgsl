@@ -106,7 +106,10 @@ fn total_of(bounds: vec2u) -> u32 {
       offer_to_total(share, THREADS);
       workgroupBarrier();
       if (thread == 0u) {
-        total = combine(total, take_total(THREADS));
+        more = take_total(THREADS);
+      }
+      if (thread == 0u) {
+        total = combine(total, more);
       }
       workgroupBarrier();
     }

@@ -152,7 +152,7 @@ fn take_piece(first: u32, first_seat: u32, end_seat: u32) -> Piece {
     if (is_wanted) {
       atomicMax(&gathered[0], ~begin);
       atomicMax(&gathered[1], begin + length);
-      atomicMax(&gathered[2], length);
+      atomicMax(&gathered[2], select(1u, length, is_real));
     }
     if (merges > 0u) {
       atomicMax(&gathered[3], (merges & 1u) * (begin + length));
@@ -200,7 +200,9 @@ fn work(workgroup: u32) {
       let items = min(batch.end - batch.begin, PIECE);
       load_slots(vec4u(batch.begin), vec4u(), items);
       let start = min(piece.begin - batch.begin, items);
-      sort_slots(start, min(start + piece.length, items), piece.member, batch.longest);
+      {
+        sort_slots(start, min(start + piece.length, items), piece.member, batch.longest);
+      }
       let spared = min(max(batch.spare_end, batch.begin) - batch.begin, items);
       spare_write(batch.begin, 0u, spared);
       output_write(batch.begin, spared, items);
