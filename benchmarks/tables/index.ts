@@ -7,7 +7,7 @@ import { type BuiltIn, builtIns, withSize } from '../scoreboard/built-ins.js';
 import { type Axes, PLACES, type TableName, TABLES } from './keys.js';
 
 /** Neither is a size of the scoreboard. */
-const MEDIUM_SIZES = [3 * MiB, 7 * MiB];
+const MEDIUM_SIZES = [7 * MiB, 15 * MiB];
 
 /** A built-in row at one size. */
 interface Sample {

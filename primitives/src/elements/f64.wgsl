@@ -37,7 +37,7 @@ fn pb_f64_significand(x: vec2u, exponent: u32) -> vec2u {
   return pb_long_left(vec2u(x.x, (x.y & 0x7fffffffu) - ((exponent - 1u) << 20u)), 9u);
 }
 
-// `big` less the size of `small`, in half the instructions of any sum. It gives 0 where the high words cancel.
+// `big` less the size of `small`, where both are normal and not far apart. It gives 0 where the high words cancel.
 fn pb_f64_difference(big: vec2u, small: vec2u, gap: u32) -> vec2u {
   let top = (small.y & 0xfffffu) | 0x100000u;
   let factor = 2u << (31u - gap);
