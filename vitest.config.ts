@@ -19,12 +19,13 @@ const subgroupsOf = (lanes) => (isLavapipe ? { LP_NATIVE_VECTOR_WIDTH: String(32
 
 // These start many programs, compile many kernels, or wait for signals and time limits. `npm run test:slow` runs them, with the other subgroup sizes.
 const SLOW = [
-  'test/ab/{apart,dependencies,edits,kernels,watch}.test.ts',
-  'primitives/test/stand-ins.test.ts',
+  'test/ab/{apart,command,dependencies,edits,kernels,watch}.test.ts',
+  'primitives/test/{blocks,sort-crowds,stand-ins,tables}.test.ts',
   'test/benchmarks/{peers,scoreboard}.test.ts',
   'test/examples/examples.test.ts',
-  'test/plugins/{guide,manage,secrets,tuning}.test.ts',
+  'test/plugins/{faults,guide,input-order,manage,secrets,tuning}.test.ts',
   'test/files/commands.test.ts',
+  'test/record/{features,script}.test.ts',
   'test/released/*.test.ts',
   'test/run/{faults,interrupt,sharing,units}.test.ts',
   'test/{replay,selftest,shader,tune}/command.test.ts',

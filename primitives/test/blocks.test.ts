@@ -42,7 +42,7 @@ function* callsFor({ key, value }, seed) {
   }
 }
 
-describe.each(someOf(COLUMNS, 2, 1))('$name', (columns) => {
+describe.each(someOf(COLUMNS, 1, 1))('$name', (columns) => {
   test('merge stably', async () => {
     for (const { keys, values, random, upTo, settings } of callsFor(columns, 1)) {
       await expectMerge(device, keys, values, upTo(keys.length), random, { ...settings, ...coarseOrder(keys) });

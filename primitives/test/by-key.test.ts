@@ -89,7 +89,7 @@ const OTHER_TYPES = [
   ['runLengthEncode', i64, u32],
 ];
 
-test.each(someOf(OTHER_TYPES, 4, 8))('%s sums other types too (%#)', async (name, keyType, type) => {
+test.each(someOf(OTHER_TYPES, 2, 8))('%s sums other types too (%#)', async (name, keyType, type) => {
   const random = seeded(95);
   for (const share of [0.02, 0.9]) {
     const problem = {

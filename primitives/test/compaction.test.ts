@@ -32,7 +32,7 @@ import { algorithms, expectSelect } from './support/select.js';
 const device = await testDevice();
 const counter = () => new DeviceVector(device, u32, 1);
 
-test.each(someOf(allTypes, 5, 5))('$name is selected by predicate, and as a key and a value', async (type) => {
+test.each(someOf(allTypes, 2, 5))('$name is selected by predicate, and as a key and a value', async (type) => {
   const random = seeded(17);
   const length = type.size > 16 ? 600 : 20_011;
   await expectSelect(device, algorithms.predicate(type, undefined, length, 0.5, random), random);

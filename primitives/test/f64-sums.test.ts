@@ -1,6 +1,7 @@
 // Sums of f64 are emulated, and a pack's is worked out in integers where it can be. These hold them to exact arithmetic.
 import * as library from '@primbench/primitives';
 import { describe, expect, test } from 'vitest';
+import { SILENT_TILES } from '../src/launch/options.js';
 import { seeded } from './support/elements.js';
 import { testDevice } from './support/gpu.js';
 
@@ -137,6 +138,16 @@ test.each([1, -1])(
     }
   },
 );
+
+test('a scan gets the totals of many windows, and of late tiles', async () => {
+  const random = seeded(6);
+  const items = Array.from({ length: 9000 }, () => random(2 ** 30) - 2 ** 28);
+  const [input, output] = [vectorOf(items), vectorOf(items)];
+  const options = { config: { bs: 32, ppt: 1, ipp: 4, lb: 2 }, [SILENT_TILES]: 3 };
+  library.inclusiveScan(input.begin(), input.end(), output.begin(), undefined, options);
+  let total = 0;
+  expect(await output.toArray()).toEqual(items.map((item) => (total += item)));
+});
 
 describe.each([
   ['near one another', 1023, 20],

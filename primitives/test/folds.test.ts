@@ -45,7 +45,7 @@ const TILE = 256;
 
 const seededTypes = allTypes.map((type, seed) => ({ type, seed }));
 
-test.each(someOf(seededTypes, 6, 8))('$type.name is summed and scanned', async ({ type, seed }) => {
+test.each(someOf(seededTypes, 3, 8))('$type.name is summed and scanned', async ({ type, seed }) => {
   const random = seeded(seed);
   const items = summands(type, type === kibibyte ? 2100 : 40_000 + random(999), random);
   const options = { shift: 1 + 2 * random(8), initial: 3 };

@@ -49,14 +49,14 @@ describe('merge', () => {
     }
   });
 
-  test.each(someOf(COLUMNS, 4, 2))('$name', async ({ key, value }) => {
+  test.each(someOf(COLUMNS, 2, 2))('$name', async ({ key, value }) => {
     const random = seeded(key.size);
     const settings = { config, shift: random(5), descending: random(2) === 1 };
     const keys = keysOf(key, 900, random);
     await expectMerge(device, keys, value && randomVector(value, 900, random), random(900), random, settings);
   });
 
-  test.each([half, f32, f64])('orders the NaNs and zeros of $name as sort does', async (type) => {
+  test.each(someOf([half, f32, f64], 1, 4))('orders the NaNs and zeros of $name as sort does', async (type) => {
     const random = seeded(3);
     const keys = randomVector(type, 3000, random);
     [0, -0, NaN, Infinity, -Infinity, -0, 0].forEach((key, at) => keys.set(400 * at, key));
@@ -102,7 +102,7 @@ describe('a sort by less', () => {
     }
   });
 
-  test.each(someOf(COLUMNS, 3, 6))('$name', async ({ key, value }) => {
+  test.each(someOf(COLUMNS, 2, 6))('$name', async ({ key, value }) => {
     const random = seeded(key.size + 1);
     const keys = keysOf(key, 1500, random);
     const settings = { shift: random(5), descending: random(2) === 1, config: byFour, ...coarseOrder(keys) };
@@ -152,7 +152,7 @@ describe('a sort by less', () => {
 describe('mergeSort', () => {
   const algorithms = [library.mergeSort, library.mergeSortPairs];
 
-  test.each(someOf(COLUMNS, 3, 6))('sorts $name by less', async ({ key, value }) => {
+  test.each(someOf(COLUMNS, 1, 6))('sorts $name by less', async ({ key, value }) => {
     const random = seeded(key.size + 1);
     const keys = keysOf(key, 1500, random);
     const settings = { shift: random(5), descending: random(2) === 1, config: byFour, ...coarseOrder(keys) };

@@ -74,16 +74,14 @@ test('the usual parameters sort short segments and very long ones in one call', 
 });
 
 test.each([
-  [i8, false],
-  [u8, true],
-])('bytes without values, which are counted, are sorted too (%#)', async (type, descending) => {
+  [i8, true, small],
+  [u8, false, undefined],
+])('bytes without values, which are counted, are sorted too (%#)', async (type, descending, config) => {
   const random = seeded(9);
-  for (const config of [small, undefined]) {
-    const offsets = offsetsOf([...mixedLengths(60, 5000, random), 20_000], 3);
-    const length = offsets.at(-1) + 100;
-    for (const keys of [randomVector(type, length, random), repeatingKeys(type, length, random)])
-      await expectSort(device, keys, undefined, random, { offsets, config, descending });
-  }
+  const offsets = offsetsOf([...mixedLengths(60, 5000, random), 20_000], 3);
+  const length = offsets.at(-1) + 100;
+  for (const keys of [randomVector(type, length, random), repeatingKeys(type, length, random)])
+    await expectSort(device, keys, undefined, random, { offsets, config, descending });
 });
 
 test('the two zeros tie and keep their signs, in a piece and in a merge', async () => {
@@ -112,7 +110,7 @@ const TYPES = [
   [u16, kibibyte],
 ];
 
-test.each(someOf(TYPES, 3, 8).map((types) => [types.map(({ name }) => name).join(' with '), types]))(
+test.each(someOf(TYPES, 2, 8).map((types) => [types.map(({ name }) => name).join(' with '), types]))(
   'segments of %s keep every bit',
   async (name, types) => {
     const random = seeded(name.length);

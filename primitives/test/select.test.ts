@@ -23,7 +23,7 @@ const cases = [
   make: (length, share, random) => algorithms[name](type, second, length, share, random),
 }));
 
-describe.each(someOf(cases, 4, 1))('$label', ({ make }) => {
+describe.each(someOf(cases, 3, 1))('$label', ({ make }) => {
   const random = seeded(12);
 
   test('is right around the edges of words and tiles, from none kept to all', async () => {

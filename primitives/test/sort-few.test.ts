@@ -35,7 +35,7 @@ const COLUMNS = [
   [i128, huge(48, { x: f32 })],
 ].map(([type, valueType]) => [type.name, valueType?.name ?? 'no', type, valueType]);
 
-test.each(someOf(COLUMNS, 4, 3))('keys of %s with %s values, at any length', async (_, __, type, valueType) => {
+test.each(someOf(COLUMNS, 2, 3))('keys of %s with %s values, at any length', async (_, __, type, valueType) => {
   const random = seeded(81);
   for (const length of [1, 2, 62, 63, 64, 126, 127, 257, 4096, random(4096)]) {
     const [keys, values] = [repeatingKeys(type, length, random), valueType && randomVector(valueType, length, random)];

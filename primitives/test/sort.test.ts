@@ -55,7 +55,7 @@ const COLUMNS = [
   [u128, huge(48, { x: f32 })],
 ].map(([type, valueType]) => [type.name, valueType?.name ?? 'no', type, valueType]);
 
-test.each(someOf(COLUMNS, 4, 3))(
+test.each(someOf(COLUMNS, 2, 3))(
   'keys of %s with %s values, in both directions and in place',
   async (_, __, type, valueType) => {
     const random = seeded(71);

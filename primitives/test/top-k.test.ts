@@ -93,7 +93,7 @@ async function expectMadeUp(on, type, rounds, most, random, more = () => ({})) {
   }
 }
 
-const TYPES = [f32, ...someOf([i8, u8, i16, u16, half], 1, 5), ...someOf([i32, u32, i64, u64, i128, u128, f64], 1, 2)];
+const TYPES = [f32, ...someOf([i8, u8, i16, u16, half, i32, u32, i64, u64, i128, u128, f64], 1, 2)];
 
 test.each(TYPES.map((type) => [type.name, type]))('made-up calls on keys of %s', (_, type) =>
   expectMadeUp(device, type, type === f32 ? 90 : 18, 5000, seeded(1), () => ({

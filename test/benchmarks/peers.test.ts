@@ -118,7 +118,7 @@ describe('the comparison with the peers', () => {
     const { stdout, stderr, exitCode } = await peers(cwd, ...flags, ...programs);
     expect(exitCode, stderr).toBe(0);
     expect(JSON.parse(readFileSync(join(cwd, 'asked'), 'utf8'))).toEqual([
-      ['--stdin', '--seed', '7', '--size', '1048576'],
+      ['--stdin', '--seed', '7', '--size', '1048576', '--row-ms', '10'],
       id,
     ]);
     expect(stdout).toMatch(/5\.000 µs +\d+\.\d\d +fill\/aligned: yes/);

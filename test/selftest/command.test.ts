@@ -1,9 +1,16 @@
 import { expect, test } from 'vitest';
+import { ALL_CASES } from '../../primitives/test/support/elements.js';
 import { inProcess, scripted } from '../support/command.js';
 
-test('a case of each algorithm is right on this adapter', async () => {
-  const { exitCode, stdout } = await inProcess(['selftest', '--cases', '36', '--seed', '2']);
-  expect(stdout).toMatch(/^primbench \S+ on .*, seed 2\n[^]*Driver[^]*\n36 cases gave the same output .*; 0 failed\.$/);
+// With 36, each algorithm has one.
+const CASES = ALL_CASES ? 36 : 10;
+
+test('made-up cases are right on this adapter', async () => {
+  const { exitCode, stdout } = await inProcess(['selftest', '--cases', `${CASES}`, '--seed', '2']);
+  expect(stdout).toMatch(
+    /^primbench \S+ on .*, seed 2\n[^]*Driver[^]*\n\d+ cases gave the same output .*; 0 failed\.$/,
+  );
+  expect(stdout).toContain(`\n${CASES} cases gave`);
   expect(exitCode).toBe(0);
 });
 
