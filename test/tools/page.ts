@@ -26,9 +26,9 @@ afterAll(() => Promise.all(Object.values(browsers).map(async (browser) => (await
 
 let browser = 'chromium';
 
-/** Defines the same tests for each browser. */
+/** Defines the same tests for each browser. Firefox is slow to drive, so it is among all cases only. */
 export const inEachBrowser = (define: () => void) =>
-  describe.each(Object.keys(LAUNCHERS))('in %s', (name) => {
+  describe.each(process.env.TEST_ALL_CASES === '1' ? Object.keys(LAUNCHERS) : ['chromium'])('in %s', (name) => {
     beforeAll(() => void (browser = name));
     define();
   });

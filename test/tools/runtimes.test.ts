@@ -13,13 +13,18 @@ const has = (text) => expect.stringContaining(text);
 const BRIEF = ['--quick', '--noise-timeout-secs', '0.01'];
 
 const RUNTIMES = ['chrome', 'firefox', 'deno'];
+const ALL_CASES = process.env.TEST_ALL_CASES === '1';
 
 describe.each(RUNTIMES)('--runtime %s', (runtime) => {
   const on = ['--runtime', runtime, '--adapter', 'software'];
 
-  it('verifies a row of every built-in plugin', async () => {
+  it('verifies rows of the built-in plugins', async () => {
     const listed = JSON.parse((await primbench(['list', '--json'])).stdout);
-    const ids = [...new Set(listed.map(({ meta }) => meta.algo))].map((algo) => {
+    // Short of all cases, the runtimes share the algorithms out.
+    const algos = [...new Set(listed.map(({ meta }) => meta.algo))].filter(
+      (_, at) => ALL_CASES || RUNTIMES[at % RUNTIMES.length] === runtime,
+    );
+    const ids = algos.map((algo) => {
       const rows = listed.filter(({ meta }) => meta.algo === algo && !(meta.elements > 2 ** 16));
       // Each runtime takes another, since every row has kernels of its own to compile.
       return rows[Math.floor((RUNTIMES.indexOf(runtime) * rows.length) / RUNTIMES.length)].id;
@@ -36,14 +41,15 @@ describe.each(RUNTIMES)('--runtime %s', (runtime) => {
     ).toEqual(ids.sort());
     const kernels = specializations.flatMap((row) => row.kernels);
     expect([kernels.length >= ids.length, kernels.every(({ compile_ns }) => compile_ns > 0)]).toEqual([true, true]);
-    expect(readFileSync(join(run.cwd, 'wgsl', 'transform.wgsl'), 'utf8')).toContain('@compute');
+    const [saved] = readdirSync(join(run.cwd, 'wgsl'));
+    expect(readFileSync(join(run.cwd, 'wgsl', saved), 'utf8')).toContain('@compute');
     expect(context.general).toMatchObject({
       runtime: { name: runtime, version: expect.stringMatching(/^\d/) },
       gpu: { is_software: true },
     });
-    expect(context.plugins.map(({ name }) => name)).toEqual(
-      readdirSync('plugins').filter((name) => existsSync(join('plugins', name, 'index.ts'))),
-    );
+    const builtIn = readdirSync('plugins').filter((name) => existsSync(join('plugins', name, 'index.ts')));
+    const used = context.plugins.map(({ name }) => name);
+    expect(used).toEqual(builtIn.filter((name) => ALL_CASES || used.includes(name)));
     expect([run.processes(), run.files()]).toEqual([[], []]);
   });
 
