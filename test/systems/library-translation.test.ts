@@ -95,10 +95,10 @@ test.each([
   ['a conversion to i32', f32, (range, out) => library.transform(...range, out(i32)), []],
   ['a conversion to half', f32, (range, out) => library.transform(...range, out(half)), []],
   ['a conversion to f32', f64, (range, out) => library.transform(...range, out(f32)), []],
-  // It converts a whole number of at most 21 bits, which is exact.
-  ['a sum', f64, (range, out) => library.inclusiveScan(...range, out(), sum(f64)), ['pb_f64_difference']],
+  ['a sum', f64, (range, out) => library.inclusiveScan(...range, out(), sum(f64)), []],
   // It adds only numbers whose sum is normal, and tells those by their bits.
   ['plus', f32, (range, out) => library.transform(...range, out(), plus(f32, 1)), ['pb_f32_add']],
+  ['histogramEven of few bins', f32, (range, out, bins = out(u32)) => library.histogramEven(...range, bins, bins.plus(9), 0, 1), []],
   // Only so many bins have an estimate in f32. It is finite, leaves room for any rounding, and is corrected in integers.
   [
     'histogramEven',

@@ -13,14 +13,15 @@ export function positionIn(program: Program, name: string, { operand, start }: L
   const site = singleSite(program, 'index');
   const { type } = operand;
   const value = readItems(site, operand)(0);
-  return verbatim(`fn ${name}(index: u32) -> u32 {
-${site.body}
-  let limit = pb_${type.name}_to_wide(${value});
-  let start = vec4u(${program.word(start)}, ${program.word(start + 1)}, 0u, 0u);
+  const [low, high] = [program.word(start), program.word(start + 1)];
+  const ofWord = `let limit = u32(max(${value}, 0));
+  return select(min(limit - min(limit, ${low}), parameters.count), 0u, ${high} != 0u);`;
+  const ofMore = `let limit = pb_${type.name}_to_wide(${value});
+  let start = vec4u(${low}, ${high}, 0u, 0u);
   if (${type.wgsl.less}(${value}, ${type.wgsl.type}()) || pb_wide_less(limit, start)) { return 0u; }
   let left = pb_wide_add(limit, pb_wide_negate(start));
-  return select(min(left.x, parameters.count), parameters.count, any(left.yzw != vec3u()));
-}`);
+  return select(min(left.x, parameters.count), parameters.count, any(left.yzw != vec3u()));`;
+  return verbatim(`fn ${name}(index: u32) -> u32 {\n${site.body}\n  ${type.size > 4 ? ofMore : ofWord}\n}`);
 }
 
 const FROM_DEVICE = `fn count_items() -> u32 { return limit_at(0u); }

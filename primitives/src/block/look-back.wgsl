@@ -26,7 +26,14 @@ fn help(tile: u32) -> Value {
   return total;
 }
 
-// Returns the total of the tiles before this one.
+fn prepend(earlier: Value, before: Value) -> Value {
+  if (thread > 0u) {
+    return before;
+  }
+  return combine(earlier, before);
+}
+
+// Only thread 0 needs the tile's `total`, and only it gets the total of the tiles before this one.
 fn look_back(tile: u32, total: Value) -> Value {
   var patience = PATIENCE;
   var before = identity();
@@ -60,7 +67,7 @@ fn look_back(tile: u32, total: Value) -> Value {
     }
     let stop = workgroupUniformLoad(&agreed_stop);
     if (!MEETS_ONCE) {
-      before = combine(take_total(WINDOW), before);
+      before = prepend(take_total(WINDOW), before);
     }
     if (stop == 0u) {
       end -= min(end, WINDOW);
@@ -69,14 +76,14 @@ fn look_back(tile: u32, total: Value) -> Value {
     } else {
       end = stop / 2u - 1u;
       patience = 1u;
-      before = combine(help(end), before);
+      before = prepend(help(end), before);
     }
   }
   if (MEETS_ONCE && tile > 0u) {
     workgroupBarrier();
     offer_to_total(polled, WINDOW);
     workgroupBarrier();
-    before = combine(take_total(WINDOW), before);
+    before = prepend(take_total(WINDOW), before);
   }
   if (thread == 0u) {
     post(tile, 0u, INCLUSIVE, combine(before, total));

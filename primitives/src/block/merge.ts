@@ -1,5 +1,6 @@
 import { type Part, part, verbatim } from '../codegen/part.js';
 import fourRunsSource from './four-runs.wgsl';
+import fourSharesSource from './four-shares.wgsl';
 import path from './merge-path.wgsl';
 import source from './tile-merge.wgsl';
 
@@ -8,6 +9,9 @@ export const mergePath = (name: string, ...needs: readonly Part[]): Part => part
 
 /** `split_four`, which needs `run_key(index, real)` and `precedes_if`, and `merge_four`, which needs `slotTile`. */
 export const fourRuns = (): Part => part(fourRunsSource);
+
+/** `merge_tiles`, for a kernel whose workgroups search for their own shares of four runs. */
+export const fourShares = (): Part => part(fourSharesSource, { needs: [fourRuns()] });
 
 export interface SlotTile {
   readonly threads: number;

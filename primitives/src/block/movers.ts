@@ -61,9 +61,11 @@ interface Mover {
 }
 
 // All staged columns share it. The margins take what a pack of 32 items writes outside the window.
+// A gap after every 32 words keeps lanes off each other's banks where all of their items stay.
 const STAGE = `const STAGE_WINDOW = THREADS * STAGE_WORDS;
 const STAGE_MARGIN = 17u;
-var<workgroup> stage: array<atomic<u32>, STAGE_WINDOW + 2u * STAGE_MARGIN>;`;
+var<workgroup> stage: array<atomic<u32>, (STAGE_WINDOW + 2u * STAGE_MARGIN) * 33u / 32u>;
+fn staged_at(word: u32) -> u32 { return word + word / 32u; }`;
 
 /** `NAME_address`, `NAME_store` and `NAME_merge`, through which items of 1 or 2 bytes leave as words. */
 function wordWriters(program: Program, name: string, output: VectorOperand): string {

@@ -1,6 +1,22 @@
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
 
+// What the earlier lanes have, and what all do.
+struct Scanned {
+  before: Value,
+  total: Value,
+}
+
+// A subgroup skips the shuffles that it does not need, which leaves the multiprocessor to the one that all wait for.
+// Other groups shuffle with barriers, so the code behind this must do no harm where it is not needed.
+fn group_runs(is_needed: bool) -> bool {
+  if (HAS_SUBGROUPS) {
+    return is_needed;
+  } else {
+    return true;
+  }
+}
+
 fn scan_step(value: Value, distance: u32, takes_part: bool) -> Value {
   let earlier = shuffle_value(value, (lane - distance) % LANES);
   var both = value;
@@ -11,8 +27,8 @@ fn scan_step(value: Value, distance: u32, takes_part: bool) -> Value {
   return both;
 }
 
-// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
+// Inclusive, and right for the first `lanes` that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   var inclusive = value;
   if (HAS_LONG_STEPS) {
     for (var distance = 1u; distance < min(lanes, LANES); distance *= 2u) {
@@ -26,8 +42,52 @@ fn scan_some_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   return inclusive;
 }
 
-fn scan_lanes(value: Value) -> Value {
-  return scan_some_lanes(value, LANES, true);
+// Without subgroups this takes three barriers, where shuffles take fourteen. A few threads scan a row of 8 values each.
+fn scan_by_rows(value: Value) -> Scanned {
+  shuffle_value_lanes[thread] = value;
+  workgroupBarrier();
+  if (thread < THREADS / 8u) {
+    var total = shuffle_value_lanes[8u * thread];
+    for (var at = 1u; at < 8u; at++) {
+      total = combine(total, shuffle_value_lanes[8u * thread + at]);
+      shuffle_value_lanes[8u * thread + at] = total;
+    }
+  }
+  workgroupBarrier();
+  var sums = Scanned(identity(), shuffle_value_lanes[group * LANES + 7u]);
+  for (var row = 1u; row < LANES / 8u; row++) {
+    if (row == lane / 8u) {
+      sums.before = sums.total;
+    }
+    sums.total = combine(sums.total, shuffle_value_lanes[group * LANES + 8u * row + 7u]);
+  }
+  if (lane % 8u > 0u) {
+    sums.before = combine(sums.before, shuffle_value_lanes[thread - 1u]);
+  }
+  workgroupBarrier();
+  return sums;
+}
+
+fn scan_group(value: Value) -> Scanned {
+  if (BY_ROWS) {
+    return scan_by_rows(value);
+  } else {
+    let inclusive = scan_lanes(value, LANES, true);
+    var before = shuffle_value(inclusive, (lane - 1u) % LANES);
+    if (lane == 0u) {
+      before = identity();
+    }
+    return Scanned(before, shuffle_value(inclusive, LANES - 1u));
+  }
+}
+
+// Only the last lane gets it, and only in a group that `takes_part`.
+fn total_of_group(value: Value, takes_part: bool) -> Value {
+  if (BY_ROWS) {
+    return scan_by_rows(value).total;
+  } else {
+    return scan_lanes(value, LANES, takes_part);
+  }
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
@@ -43,41 +103,54 @@ fn offer_group_total(total: Value) {
 
 // Only the first `threads` count. The others must offer the identity.
 fn offer_to_total(value: Value, threads: u32) {
-  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
+  let counts = (threads == THREADS) | (group * LANES < threads);
+  if (group_runs(counts)) {
+    offer_group_total(total_of_group(value, counts));
+  }
 }
 
+// Only thread 0 gets it.
 fn take_total(threads: u32) -> Value {
-  var total = group_totals[0];
-  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other * LANES < threads) {
-      total = combine(total, group_totals[other]);
+  let groups = (threads + LANES - 1u) / LANES;
+  var total = identity();
+  if (TOTALS_BY_LANE) {
+    if (group_runs(group == 0u)) {
+      total = shuffle_value(scan_lanes(group_totals[min(lane, GROUPS - 1u)], groups, thread < groups), groups - 1u);
+    }
+  } else if (thread == 0u) {
+    total = group_totals[0];
+    // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
+    for (var other = 1u; other < GROUPS; other++) {
+      if (other < groups) {
+        total = combine(total, group_totals[other]);
+      }
     }
   }
   return total;
 }
 
-struct GroupScan {
-  before: Value,
-  total: Value,
-}
+// What the groups before each one offered, and then what all did. A barrier must follow `scan_groups`.
+var<workgroup> before_groups: array<Value, GROUPS + 1u>;
 
-// What the groups before this one offered, and what all did.
-fn take_group_scan() -> GroupScan {
-  var sums = GroupScan(identity(), group_totals[0]);
-  if (SCANS_GROUPS_BY_LANE) {
-    let inclusive = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, lane < GROUPS);
-    let before = shuffle_value(inclusive, max(group, 1u) - 1u);
-    if (group > 0u) {
-      sums.before = before;
-    }
-    return GroupScan(sums.before, shuffle_value(inclusive, GROUPS - 1u));
+// Thread 0 gets the total at once.
+fn scan_groups() -> Value {
+  var total = identity();
+  if (thread == 0u) {
+    before_groups[0] = total;
   }
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other == group) {
-      sums.before = sums.total;
+  if (SCANS_BY_LANE) {
+    if (group_runs(group == 0u)) {
+      let inclusive = scan_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, thread < GROUPS);
+      if (thread < GROUPS) {
+        before_groups[thread + 1u] = inclusive;
+      }
+      total = shuffle_value(inclusive, GROUPS - 1u);
     }
-    sums.total = combine(sums.total, group_totals[other]);
+  } else if (thread == 0u) {
+    for (var other = 0u; other < GROUPS; other++) {
+      total = combine(total, group_totals[other]);
+      before_groups[other + 1u] = total;
+    }
   }
-  return sums;
+  return total;
 }

@@ -48,7 +48,7 @@ fn column_append(loaded: column_Loaded, tile: u32, pack: u32, origin: u32) -> ve
     let moves_on = ((next ^ at) & 32u) != 0u;
     pending += squeezed * (256u << at);
     if (moves_on) {
-      atomicStore(&stage[at / 32u], pending);
+      atomicStore(&stage[staged_at(at / 32u)], pending);
     }
     pending = select(pending, squeezed >> (~at & 24u), moves_on);
     at = next;
@@ -61,7 +61,7 @@ fn column_drain(first: u32, begin: u32, end: u32) {
   let first_whole = (begin + 3u) / 4u;
   for (var k = 0u; k < STAGE_WORDS; k++) { // unrolled
     let word = first + k * THREADS + thread;
-    let bits = atomicLoad(&stage[STAGE_MARGIN + k * THREADS + thread]);
+    let bits = atomicLoad(&stage[staged_at(STAGE_MARGIN + k * THREADS + thread)]);
     if (word < end / 4u && (k > 0u || word >= first_whole)) {
       column_store(word, bits);
     }
@@ -71,7 +71,7 @@ fn column_drain(first: u32, begin: u32, end: u32) {
   if (thread < 2u && edge - first < STAGE_WINDOW) {
     let mask = pb_low_bits(min(end - edge * 4u, 4u) * 8u) & ~pb_low_bits((begin - min(begin, edge * 4u)) * 8u);
     if (mask != 0xffffffffu) {
-      column_merge(edge, mask, atomicLoad(&stage[STAGE_MARGIN + edge - first]));
+      column_merge(edge, mask, atomicLoad(&stage[staged_at(STAGE_MARGIN + edge - first)]));
     }
   }
 }
@@ -90,12 +90,12 @@ fn column_finish(tile: u32, position: u32, kept: u32) {
     }
     // No byte follows the last word.
     if (thread == 0u && (end - 1u) / 4u - first < STAGE_WINDOW) {
-      atomicStore(&stage[STAGE_MARGIN + (end - 1u) / 4u - first], 0u);
+      atomicStore(&stage[staged_at(STAGE_MARGIN + (end - 1u) / 4u - first)], 0u);
     }
     workgroupBarrier();
     for (var k = 0u; k < column_ROUNDS; k++) { // unrolled
       if (left_over[k].x != 0u) {
-        atomicOr(&stage[left_over[k].y], left_over[k].x);
+        atomicOr(&stage[staged_at(left_over[k].y)], left_over[k].x);
       }
     }
     workgroupBarrier();

@@ -18,6 +18,9 @@ export function packSums({ carrier: { wgsl }, combine }: MonoidShape, items: num
   return wgsl.packs !== undefined && combine.wgsl === `${wgsl.add}(a, b)` && items >= 4 && items <= 16;
 }
 
+/** The items that such a sum takes. Short packs of a reduce are summed all at once. */
+export const summedIn = ({ items, rounds }: Tiling): number => (items < 4 ? items * rounds : items);
+
 export function tileLoad(program: Program, { tiling, monoid, input }: TileInput, values: Values): Part {
   const fetch = new Fetch('input');
   const site = { program, body: new Body(), fetch, items: tiling.items, pack: 'pack', real: 'real' };
@@ -27,8 +30,7 @@ export function tileLoad(program: Program, { tiling, monoid, input }: TileInput,
 ${site.body}
   return array<Value, PACK>(${list});
 }`);
-  // Short packs of a reduce are summed all at once.
-  const summed = tiling.items < 4 ? tiling.items * tiling.rounds : tiling.items;
+  const summed = summedIn(tiling);
   const sum = packSums(monoid, summed) && monoid.carrier.wgsl.packs?.sum;
   const summing = sum ? [part(sum, { constants: { SUMMED: summed } })] : [];
   return part(source, {

@@ -54,13 +54,20 @@ export const isEmulated = (type: ElementType): boolean => packsOf(type) !== unde
 function scannable(program: Program, type: ElementType, definitions: Part, groups: Groups): Values {
   const needs = [verbatim(`alias Value = ${program.use(type)};`), definitions, shuffle('shuffle_value', type, groups)];
   const { kind, lanes, threads } = groups;
+  const hasSubgroups = kind !== 'portable';
+  const byLane = hasSubgroups && threads <= lanes ** 2;
   const constants = {
     STEPS: Math.log2(lanes),
-    SCANS_GROUPS_BY_LANE: kind !== 'portable' && threads <= lanes ** 2,
+    HAS_SUBGROUPS: hasSubgroups,
+    BY_ROWS: !hasSubgroups && !isEmulated(type) && type.size <= 32,
+    SCANS_BY_LANE: byLane,
+    // One thread adds a few words sooner than shuffles do.
+    TOTALS_BY_LANE: byLane && (type.size > 4 || threads > 16 * lanes),
     // Unrolled, those would save little, and take a compiler long.
-    HAS_LONG_STEPS: (kind === 'portable' && type.size > 4) || isEmulated(type),
+    HAS_LONG_STEPS: !hasSubgroups || isEmulated(type),
   };
-  return { type, narrow: false, part: part(scan, { needs, constants }) };
+  const directives = hasSubgroups ? ['diagnostic(off, subgroup_uniformity);'] : [];
+  return { type, narrow: false, part: { ...part(scan, { needs, constants }), directives } };
 }
 
 const PLAIN = `fn identity() -> Value { return no_items(); }

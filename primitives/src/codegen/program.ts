@@ -19,6 +19,8 @@ export type Inputs = Readonly<Record<string, ElementType>>;
 export class Program {
   /** What its operators `enable`. */
   readonly extensions = new Set<string>();
+  /** Whether an operator must be kept from items that are not real. */
+  hasGuards = false;
   readonly #declarations = new Set([common]);
   readonly #bindings: readonly Binding[];
   readonly #spans = new Map<number, Span>();
@@ -63,6 +65,7 @@ export class Program {
   /** The function `name`, with a first argument that says whether the others are real. If not, it gives zero without a call. */
   guarded(name: string, inputs: Inputs, result: string, total = false): string {
     const list = Object.entries(inputs).map(([input, type]) => `${input}: ${type.wgsl.type}`);
+    this.hasGuards ||= !total;
     const guard = total ? '' : `if (!real) { return ${result}(); } `;
     this.declare(`fn ${name}_if(real: bool, ${list}) -> ${result} { ${guard}return ${name}(${Object.keys(inputs)}); }`);
     return `${name}_if`;

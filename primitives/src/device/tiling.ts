@@ -75,7 +75,7 @@ export function tilingConfig<Full extends TilingConfig>(
   };
   const excess = (config: Full): string | undefined => {
     const { kind, threads, lanes } = groupsFor(traits, config);
-    const values = 1 + threads / lanes + (kind === 'portable' ? threads : 0);
+    const values = 3 + (2 * threads) / lanes + (kind === 'portable' ? threads : 0);
     return workgroupExcess(traits, config, values * bytesInWorkgroup(carrier) + 128 + (moreBytes?.(config) ?? 0));
   };
   const fitted = usual.bs > traits.usualThreads ? { ...usual, bs: traits.usualThreads } : usual;

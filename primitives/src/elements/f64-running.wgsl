@@ -45,6 +45,11 @@ fn stays_near(before: vec2u, items: array<vec2u, PACK>) -> bool {
   return (exponent - 0x08000000u < 0x77f00000u) & (fraction >= reach) & (fraction + reach <= 0xfffffu);
 }
 
+// The carries out of each bit, where `a`, `b` and perhaps 1 add up to `sum`.
+fn pb_carries(a: u32, b: u32, sum: u32) -> u32 {
+  return (a & b) | ((a | b) & ~sum);
+}
+
 // Each such item is rounded to the sum's last place, and added to its bits.
 fn sums_near(before: vec2u, items: array<vec2u, PACK>, exclusive: bool) -> array<vec2u, PACK> {
   var sums = items;

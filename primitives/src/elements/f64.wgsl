@@ -7,11 +7,6 @@ fn pb_f64_round(bits: vec2u, rest: u32) -> vec2u {
   return vec2u(bits.x + up, bits.y + u32(bits.x + up < up));
 }
 
-// The carries out of each bit, where `a`, `b` and perhaps 1 add up to `sum`.
-fn pb_carries(a: u32, b: u32, sum: u32) -> u32 {
-  return (a & b) | ((a | b) & ~sum);
-}
-
 // Dawn spells WGSL's own out in some twenty instructions.
 fn pb_leading_zeros(word: u32) -> u32 {
   let reversed = reverseBits(word);
@@ -37,20 +32,6 @@ fn pb_f64_significand(x: vec2u, exponent: u32) -> vec2u {
   return pb_long_left(vec2u(x.x, (x.y & 0x7fffffffu) - ((exponent - 1u) << 20u)), 9u);
 }
 
-// `big` less the size of `small`, where both are normal and not far apart. It gives 0 where the high words cancel.
-fn pb_f64_difference(big: vec2u, small: vec2u, gap: u32) -> vec2u {
-  let top = (small.y & 0xfffffu) | 0x100000u;
-  let factor = 2u << (31u - gap);
-  let rest = 0u - small.x * factor;
-  let taken = (small.x >> gap) + top * factor;
-  let low = big.x - taken - min(rest, 1u);
-  let high = ((big.y & 0xfffffu) | 0x100000u) - (top >> gap) - (pb_carries(~big.x, taken, ~low) >> 31u);
-  let shift = 147u - (bitcast<u32>(f32(high | 1u)) >> 23u);
-  let head = (big.y & 0xfff00000u) - ((shift + 1u) << 20u);
-  let cut = (vec2u(low, high) << vec2u(shift)) + ((vec2u(rest, low) >> vec2u(1u)) >> vec2u(31u - shift)) + vec2u(0u, head);
-  return select(pb_f64_round(cut, rest << shift), vec2u(), high == 0u);
-}
-
 fn pb_f64_add_any(a: vec2u, b: vec2u) -> vec2u {
   let swaps = (a.y & 0x7fffffffu) < (b.y & 0x7fffffffu) + u32(a.x < b.x);
   let big = select(a, b, swaps);
@@ -59,13 +40,6 @@ fn pb_f64_add_any(a: vec2u, b: vec2u) -> vec2u {
   let exponents = max((vec2u(big.y, small.y) >> vec2u(20u)) & vec2u(0x7ffu), vec2u(1u));
   if (exponents.x == 0x7ffu) {
     return select(big, vec2u(0u, 0x7ff80000u), opposed & (exponents.y == 0x7ffu));
-  }
-  let gap = exponents.x - exponents.y;
-  if (opposed & (gap < 32u) & (exponents.y > 21u)) {
-    let difference = pb_f64_difference(big, small, gap);
-    if (difference.y != 0u) {
-      return difference;
-    }
   }
   let x = pb_f64_significand(big, exponents.x);
   let y = pb_long_right_sticky(pb_f64_significand(small, exponents.y), min(exponents.x - exponents.y, 63u));

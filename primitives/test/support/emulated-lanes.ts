@@ -55,6 +55,8 @@ function emulated(code, inOrder) {
     .replace('enable subgroups;', '')
     .replace('subgroup_invocation_id) index: u32) {', entry(inOrder))
     .replace(SHUFFLE, shuffle)
+    // These shuffles have barriers, so no group may skip them.
+    .replace('return is_needed;', 'return true;')
     .replace(/\bsubgroup(?=[A-Z]\w+\()/g, 'emulated');
   return replaced + FUNCTIONS;
 }

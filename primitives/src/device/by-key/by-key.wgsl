@@ -1,13 +1,6 @@
 // Totals within runs of equal keys, in one pass. A tile finds the first key of each run, its head, as `unique` does.
 // Then it scans its values as pairs: f0 counts heads, and f1 totals the items since the last.
 
-// Of the items before a tile, before this thread's group, and up to the tile's end.
-struct Totals {
-  before: Value,
-  before_group: Value,
-  after: Value,
-}
-
 // A bit for each head of this thread's packs.
 var<private> pack_heads: array<u32, ROUNDS>;
 var<workgroup> heads_in_tile: u32;
@@ -54,23 +47,26 @@ fn work(tile: u32) {
   offer_tile(tile, count);
   open_states();
   workgroupBarrier();
-  let groups = take_group_scan();
+  let total = scan_groups();
   if (thread == 0u) {
-    tell_total(tile, groups.total);
-    heads_in_tile = groups.total.f0;
-  }
-  var heads = 0u;
-  if (REDUCES) {
-    heads = workgroupUniformLoad(&heads_in_tile);
+    tell_total(tile, total);
+    heads_in_tile = total.f0;
   }
 
-  let before = before_tile(tile, carry, groups.total);
-  let after = combine(before, groups.total);
+  let before = tell_all(before_tile(tile, carry, total));
+  var heads: u32;
+  if (REDUCES) {
+    heads = workgroupUniformLoad(&heads_in_tile);
+  } else {
+    heads = heads_in_tile;
+  }
   if (thread == 0u && tile == last_tile(count)) {
+    let after = combine(before, total);
     finish_partition(after.f0);
     leave_run(after);
+    finish_input(after);
   }
   if (!ONLY_TOTALS) {
-    write_results(tile, count, heads, Totals(before, combine(before, groups.before), after));
+    write_results(tile, count, heads, before.f0, combine(before, before_groups[group]));
   }
 }

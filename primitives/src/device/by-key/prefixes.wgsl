@@ -7,14 +7,12 @@ fn work(workgroup: u32) {
   for (var tile = first; tile < end; tile++) {
     total = combine(total, noted_total(tile));
   }
-  let inclusive = scan_lanes(total);
-  let earlier_lanes = shuffle_value(inclusive, (lane - 1u) % LANES);
-  offer_group_total(inclusive);
+  let in_group = scan_group(total);
+  offer_group_total(in_group.total);
   workgroupBarrier();
-  var running = take_group_scan().before;
-  if (lane > 0u) {
-    running = combine(running, earlier_lanes);
-  }
+  scan_groups();
+  workgroupBarrier();
+  var running = combine(before_groups[group], in_group.before);
   for (var tile = first; tile < end; tile++) {
     let own = noted_total(tile);
     note_total(tile, running);

@@ -18,22 +18,29 @@ fn gather_heads(pack: u32, heads: u32, slot: u32) {
   }
 }
 
-fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
-  // The very last run has no head after it, and the very first head no run before it.
-  let skipped = max(least_carry(), 1u);
-  if (ENDS_INPUT && thread == 0u && tile == last_tile(count) && scanned.after.f0 > 0u) {
-    store_last(store_last_Results(scanned.after.f1), scanned.after.f0 - skipped, 1u);
+// The very last run has no head after it.
+fn finish_input(all: Value) {
+  if (ENDS_INPUT && !ONLY_TOTALS && all.f0 > 0u) {
+    store_last(store_last_Results(all.f1), all.f0 - skipped_totals(), 1u);
   }
+}
+
+// The very first head has no run before it.
+fn skipped_totals() -> u32 {
+  return max(least_carry(), 1u);
+}
+
+fn write_results(tile: u32, count: u32, all_heads: u32, heads_before: u32, before_group: Value) {
   for (var done = 0u; done < all_heads; done += SLOTS) {
     if (done > 0u) {
       workgroupBarrier();
     }
-    let first = scanned.before.f0 + done;
+    let first = heads_before + done;
     for (var k = 0u; k < ROUNDS; k++) { // unrolled
       // This adds 0, but keeps a compiler from working out every item's total before the loop, in a register each.
       let heads = pack_heads[k] + done * parameters.lead;
       if (heads != 0u) {
-        let before = combine(scanned.before_group, in_group[k]);
+        let before = combine(before_group, in_group[k]);
         gather_heads(pack_of(tile, k), heads, before.f0 - first);
         gather_totals(tile, k, count, heads, Value(before.f0 - first, before.f1));
       }
@@ -41,6 +48,6 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     workgroupBarrier();
     let slots = min(all_heads - done, SLOTS);
     keys_drain(first - least_carry(), 0u, slots);
-    totals_drain(first - skipped, u32(first == 0u), slots);
+    totals_drain(first - skipped_totals(), u32(first == 0u), slots);
   }
 }

@@ -1,17 +1,19 @@
 // The second sweep of a scan by key.
-fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
+
+fn finish_input(all: Value) {}
+
+fn write_results(tile: u32, count: u32, all_heads: u32, heads_before: u32, before_group: Value) {
   for (var k = 0u; k < ROUNDS; k++) { // unrolled
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
     var results: array<Total, PACK>;
-    var total = combine(scanned.before_group, in_group[k]).f1;
+    var total = combine(before_group, in_group[k]).f1;
     if (HAS_INITIAL) {
       total = combine_items(first_total(), total);
     }
     if (ROLLS) {
       // In a tile with heads, most groups would have lanes that are near and lanes that are not, and take both ways.
-      let has_none = scanned.after.f0 == scanned.before.f0;
-      results = running_totals(total, bare(items), EXCLUSIVE, has_none, heads, EXCLUSIVE || HAS_INITIAL, first_total());
+      results = running_totals(total, bare(items), EXCLUSIVE, all_heads == 0u, heads, EXCLUSIVE || HAS_INITIAL, first_total());
     } else {
       for (var j = 0u; j < PACK; j++) { // unrolled
         if (EXCLUSIVE || HAS_INITIAL) {

@@ -23,7 +23,7 @@ fn main(
   @builtin(num_workgroups) grid: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
-  let begin = parameters.first_byte;
+  let begin = first_byte();
   let end = begin + count_items() * SIZE;
   // Workgroups start on a line of 128 bytes wherever the range does, so that no line is written in two parts.
   let origin = begin / 128u * (128u / WIDTH);

@@ -2,6 +2,7 @@ import { itemCount } from '../../block/count.js';
 import { part, verbatim } from '../../codegen/part.js';
 import type { Limit, VectorOperand } from '../../codegen/shape.js';
 import { unitOfWords, unitType } from '../../codegen/span.js';
+import { wordsOf } from '../../elements/words.js';
 import { splitAtEdges } from '../../iterators/ranges.js';
 import type { DeviceLeaf } from '../../iterators/sequence.js';
 import { Arguments, edgesOf } from '../../launch/arguments.js';
@@ -43,7 +44,7 @@ interface Shape {
   readonly width: number;
   readonly stores: number;
   readonly output: VectorOperand;
-  /** The first of the pattern's four words. */
+  /** The parameter with the pattern's first word. */
   readonly pattern: number;
   readonly limit: Limit | undefined;
 }
@@ -53,7 +54,7 @@ const kernel: Generator<Shape> = {
   generate(program, { threads, width, stores, output, pattern, limit }) {
     const span = program.span(output);
     const { size } = output.type;
-    const words = `vec4u(${[0, 1, 2, 3].map((word) => program.word(pattern + word))})`;
+    const words = `vec4u(${[0, 1, 2, 3].map((word) => program.word(pattern + (word % wordsOf(output.type))))})`;
     const period = Math.max(1, size / width);
     const patternWord = (word: number): string => `${words}[unit % ${period}u * ${width / 4}u + ${word}u]`;
     // No other thread writes a unit at an end, so bytes of the vector's own can be read and put back.
@@ -62,6 +63,7 @@ const kernel: Generator<Shape> = {
         ? `store(unit, (value & mask) | (${span.load(width, 'unit')} & ~mask));`
         : span.storeMasked(width, 'unit', 'mask', 'value');
     const units = verbatim(`alias Unit = ${unitType(width)};
+fn first_byte() -> u32 { return ${span.base(1)}; }
 fn unit_of(words: array<u32, WORDS>) -> Unit { return ${unitOfWords(width, (word) => `words[${word}]`)}; }
 fn pattern(unit: u32) -> Unit { return ${unitOfWords(width, patternWord)}; }
 fn store_part(unit: u32, mask: Unit, value: Unit) { ${storePart} }
@@ -91,11 +93,11 @@ export function fillOnDevice(call: Call, leaf: DeviceLeaf, count: number, value:
     // This may move the output's binding, so it comes before the output is looked at.
     const limit = args.count(range, call.limit);
     const firstByte = (args.values[operand.word] ?? 0) * operand.alignment;
-    args.parameter('first_byte', firstByte);
+    args.values[operand.word] = firstByte;
     // The kernel copes with any start, so one shape serves all.
     const output = { ...operand, alignment: 1 };
     const pattern = args.parameters(
-      ...[0, 4, 8, 12].map((at) => repeated.getUint32((at + 16 - (offset % 16)) % 16, true)),
+      ...[0, 4, 8, 12].slice(0, wordsOf(type)).map((at) => repeated.getUint32((at + 16 - (offset % 16)) % 16, true)),
     );
     const shape = { threads: full.tpb, width, stores: (4 * words) / width, output, pattern, limit };
     const bytes = (firstByte % 128) + range.count * type.size;

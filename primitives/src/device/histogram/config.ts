@@ -36,7 +36,9 @@ export interface Demand {
 }
 
 /** For bytes, a workgroup has so many of the first bins beside its tallies by value. */
-export const MERGED_BINS = 128;
+export const MERGED_BINS = 256;
+/** The most bins, and the most workgroups, that need no dispatch to clear the bins. */
+export const MOST_COLLECTED = 1024;
 
 /** More would leave a multiprocessor one workgroup. */
 const WORDS_FOR_COPIES = 4096;
@@ -63,7 +65,7 @@ const HOPPER_SHARED_WORDS = 6144;
 export function histogramConfig(traits: Traits, demand: Demand, given?: Config): HistogramConfig {
   const isSmall = demand.packs <= 2 ** 16 && !traits.anyLength;
   const hasFewBins = demand.slots <= 1024 && !traits.anyLength;
-  // One workgroup needs no dispatch to clear the bins.
+  // One workgroup stores the bins itself.
   const isTiny = hasFewBins && demand.packs <= (traits.isHopper ? 1024 : 512);
   const wgs = isTiny ? 1 : hasFewBins && !demand.byValue ? 1024 : 512;
   // NVIDIA's GPUs gain more from the room for further workgroups than from copies of many bins.

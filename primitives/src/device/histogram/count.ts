@@ -9,10 +9,10 @@ import type { Call } from '../../launch/call.js';
 import type { Generator } from '../../launch/kernels.js';
 import type { Config } from '../../tuning/config.js';
 import { groupsFor } from '../../tuning/traits.js';
-import { stretchesOf, vectorsFor } from '../tiling.js';
+import { type Stretch, stretchesOf, vectorsFor } from '../tiling.js';
 import { assignOnDevice } from '../transform/on-device.js';
-import { histogramConfig, MERGED_BINS, talliesFor } from './config.js';
-import type { CountShape } from './kernel.js';
+import { histogramConfig, MERGED_BINS, MOST_COLLECTED, talliesFor } from './config.js';
+import type { CountShape, Ending } from './kernel.js';
 
 /** A way to find the bins of an item. */
 export interface Binning<Shape> {
@@ -28,9 +28,6 @@ export interface Counting {
   /** Words that lie in one or two chunks. */
   readonly output: DeviceLeaf;
 }
-
-/** A lone workgroup clears up to so many bins itself, which saves a dispatch. */
-const MOST_CLEARED = 4096;
 
 export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Shape>, given?: Config): void {
   const { input, count, output } = job;
@@ -51,24 +48,33 @@ export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Sh
 
   const stretches = stretchesOf(vectors, count, tiling, Infinity);
   const mostSharers = Math.floor(Math.min(config.wgs, call.traits.mostWorkgroups) / slices) || 1;
-  const isAlone = mostSharers === 1 && stretches.length === 1 && tallies.kind === 'whole' && bins <= MOST_CLEARED;
-  if (!isAlone) assignOnDevice(call, [constantIterator(u32, 0).sequence, output], bins);
-  for (const stretch of stretches) {
-    const sharers = Math.min(stretch.tiles, mostSharers);
+  const sharersOf = ({ tiles }: Stretch): number => Math.min(tiles, mostSharers);
+
+  function prepare(stretch: Stretch, ending: Ending): [Arguments, CountShape<Shape>] {
     const args = new Arguments();
     args.parameter('lead', stretch.lead);
     args.parameter('bins', bins);
     args.parameter('slices', slices);
-    args.parameter('sharers', sharers);
-    const shape = {
-      tiling,
-      tallies,
-      isAlone,
+    args.parameter('sharers', sharersOf(stretch));
+    if (ending === 'collected') args.atomics('sums', call.scratch.buffer('sums of bins', 12 * MOST_COLLECTED));
+    const operands = {
       input: args.operand(input, stretch),
       bins: args.operand(output, { start: 0, count: bins }) as VectorOperand,
       limit: args.count(stretch, call.limit),
-      binning: binning.shape(args),
     };
-    call.dispatch(binning.kernel, args, shape, sharers * slices);
+    return [args, { tiling, tallies, ending, ...operands, binning: binning.shape(args) }];
   }
+
+  // Both other endings need each workgroup to give each bin one tally.
+  const [only] = stretches.length === 1 && tallies.kind === 'whole' && !call.standsIn ? stretches : [];
+  if (only && bins <= (byValue ? MERGED_BINS : MOST_COLLECTED)) {
+    const sharers = sharersOf(only);
+    // New memory would have to be cleared too.
+    if (sharers === 1 || (sharers <= MOST_COLLECTED && call.options.workspace)) {
+      const [args, shape] = prepare(only, sharers === 1 ? 'alone' : 'collected');
+      if (call.fits(args)) return call.dispatch(binning.kernel, args, shape, sharers);
+    }
+  }
+  assignOnDevice(call, [constantIterator(u32, 0).sequence, output], bins);
+  for (const stretch of stretches) call.dispatch(binning.kernel, ...prepare(stretch, 'added'), sharersOf(stretch) * slices);
 }

@@ -1,6 +1,5 @@
-// Counts items into bins that were cleared before, unless one workgroup is ALONE.
-// A few workgroups share all tiles, since each ends by adding what it
-// has tallied to the bins. An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM.
+// Counts items into bins. A few workgroups share all tiles, since each ends by adding what it has tallied to the bins.
+// An item goes into `bin_of(item, which)` for each `which` below BINS_OF_ITEM, unless that is `parameters.bins` or more.
 alias Item = array<u32, ITEM_WORDS>;
 const NO_BIN = 0xffffffffu;
 
@@ -13,23 +12,25 @@ fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
   }
 }
 
+// The last tile comes first, since a tile that is not whole takes longer.
+fn tile_in_turn(turn: u32, tiles: u32) -> u32 {
+  return min(turn - 1u, tiles - 1u);
+}
+
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
-  if (ALONE) {
-    for (var bin = thread; bin < parameters.bins; bin += THREADS) {
-      clear_bin(bin);
-    }
-  }
   let slices = select(1u, parameters.slices, SLICED);
   let first = workgroup / slices;
+  let end = parameters.lead + count_items();
+  let tiles = (end + TILE - 1u) / TILE;
   // These arrive while the bins are prepared.
-  load_tile(first);
+  load_tile(tile_in_turn(first, tiles));
   prepare_bins();
   open_tallies(workgroup % slices);
-  let end = parameters.lead + count_items();
-  for (var tile = first; tile * TILE < end; tile += parameters.sharers) {
+  for (var turn = first; turn < tiles; turn += parameters.sharers) {
+    let tile = tile_in_turn(turn, tiles);
     if (is_whole(tile, end)) {
-      if (tile != first) {
+      if (turn != first) {
         load_tile(tile);
       }
       for (var k = 0u; k < ROUNDS; k++) { // unrolled
@@ -41,9 +42,6 @@ fn work(workgroup: u32) {
         count_pack(input_load(pack), pack, real_in(pack, end));
       }
     }
-  }
-  if (ALONE) {
-    storageBarrier();
   }
   workgroupBarrier();
   close_tallies();

@@ -40,7 +40,7 @@ fn as_edge(item: Item) -> Key { return ${isSameType(from, to) ? 'item' : `Key(${
 
 /** `edges` lie in one or two chunks. */
 export function rangeBinning(traits: Traits, edges: Sequence, bins: number): Binning<RangeShape> {
-  const [levels, words] = [Math.ceil(Math.log2(bins)), wordsOf(edges.type)];
+  const [levels, words] = [Math.ceil(Math.log2(bins + 2)), wordsOf(edges.type)];
   // The tree gets up to a sixth of workgroup memory.
   const nearLevels = Math.min(
     levels,

@@ -8,7 +8,7 @@ var<workgroup> tallies: array<atomic<u32>, SLOTS>;
 fn open_tallies(slice: u32) {}
 
 fn tally(bin: u32) {
-  if (bin == NO_BIN) {
+  if (bin >= parameters.bins) {
     return;
   }
   let slot = ((bin * 0x9e3779b9u) >> 16u) % SLOTS;

@@ -8,7 +8,9 @@ fn open_tallies(slice: u32) {
 }
 
 fn tally(bin: u32) {
-  if (HAS_SPARE) {
+  if (BY_VALUE) {
+    atomicAdd(&tallies[bin % SLOTS * COPIES + thread % COPIES], 1u);
+  } else if (HAS_SPARE) {
     atomicAdd(&tallies[min(bin, SLOTS) * COPIES + thread % COPIES], 1u);
   } else if (bin - first_bin < SLOTS) {
     atomicAdd(&tallies[(bin - first_bin) * COPIES + thread % COPIES], 1u);

@@ -28,10 +28,7 @@ fn in_any_order(first: u32, last: u32, end: u32) -> Value {
   }
   offer_to_total(total, THREADS);
   workgroupBarrier();
-  if (thread == 0u) {
-    total = take_total(THREADS);
-  }
-  return total;
+  return take_total(THREADS);
 }
 
 // The same for an operator that does not commute: the threads meet after every tile.
@@ -41,15 +38,16 @@ fn in_order(first: u32, last: u32, end: u32) -> Value {
     load_tile(tile);
     var of_group = identity();
     for (var k = 0u; k < ROUNDS; k++) { // unrolled
-      let of_round = scan_lanes(round_total(tile, k, end));
+      let of_round = total_of_group(round_total(tile, k, end), true);
       if (lane == LANES - 1u) {
         of_group = combine(of_group, of_round);
       }
     }
     offer_group_total(of_group);
     workgroupBarrier();
+    let of_tile = take_total(THREADS);
     if (thread == 0u) {
-      total = combine(total, take_total(THREADS));
+      total = combine(total, of_tile);
     }
     workgroupBarrier();
   }

@@ -37,10 +37,11 @@ fn work(workgroup: u32) {
     }
     offer_to_total(awaited.value, THREADS);
     workgroupBarrier();
+    let all = take_total(THREADS);
     if (thread == 0u) {
       agreed_late = atomicExchange(&some_late, 0u);
       if (agreed_late == 0u) {
-        store_total(0u, take_total(THREADS));
+        store_total(0u, all);
       }
     }
     let late = workgroupUniformLoad(&agreed_late);

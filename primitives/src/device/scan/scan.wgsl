@@ -42,16 +42,16 @@ fn work(tile: u32) {
   offer_tile(tile, end);
   open_states();
   workgroupBarrier();
-  let groups = take_group_scan();
+  let total = scan_groups();
   if (thread == 0u) {
-    post_total(tile, groups.total);
+    post_total(tile, total);
   }
 
-  let before = before_tile(tile, groups.total);
+  let before = tell_all(before_tile(tile, total));
   if (thread == 0u && (tile + 1u) * TILE >= end) {
-    leave_carry(combine(before, groups.total));
+    leave_carry(combine(before, total));
   }
-  let before_group = combine(before, groups.before);
+  let before_group = combine(before, before_groups[group]);
   for (var k = 0u; k < ROUNDS; k++) { // unrolled
     if (!HOLDS_VALUES) {
       tile_values[k] = values_of(tile, k, end);

@@ -4,10 +4,10 @@ import type { Traits } from '../../tuning/traits.js';
 import { type Fold, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
 
 /**
- * `wgs` is the most workgroups that share long segments, and `ppl` the most packs for each lane of a short one. Up to `one` tiles
- * take one dispatch, unless the segments are long on average. A huge one among them is then left to one workgroup.
+ * `wgs` is the most workgroups that share long segments, and `ppl` the most packs for each lane of a short one. A workgroup may
+ * be left with up to `one` tiles, unless the segments are long on average.
  */
-export type SegmentsConfig = TilingConfig & { wgs: number; ppl: number; one: number };
+export type SegmentsConfig = TilingConfig & { wgs: number; ppl: number; one: number; hf: number; hc: number; ms: number };
 
 export function segmentsConfig(
   traits: Traits,
@@ -19,9 +19,9 @@ export function segmentsConfig(
   // Totals of f64 take long to add, so threads sum many items at once, and where there is work for all, few share a segment.
   const sumsMany = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia;
   const bs = sumsMany && count > 2 ** 22 ? 64 : 256;
-  const ppt = sumsMany ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
-  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
-  return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => 16 * bs }, given);
+  const ppt = sumsMany && count > 2 ** 14 ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
+  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, hf: 1024, hc: 512, ms: 4, subgroups: Number(traits.hasSubgroups) };
+  return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => (isCostly ? 24 : 16) * bs }, given);
 }
 
 /** Which segments go to which kernel. Lengths are in items. */
@@ -29,29 +29,22 @@ export interface Sharing {
   /** The lanes that share a short segment, and its greatest length. */
   readonly team: number;
   readonly short: number;
-  /** The tiles of a block, and the greatest length of a segment that needs no blocks. */
-  readonly share: number;
+  /** The length of a block, and the greatest of a segment that is not shared out in blocks. */
+  readonly block: number;
   readonly long: number;
   /** The segments of a workgroup. */
   readonly each: number;
-  /** Those that are queued for later dispatches. A workgroup totals the others of its own at once. */
-  readonly queued: 'none' | 'huge' | 'long';
+  /** Whether those that are not short wait for a second dispatch, since too many could fall to one workgroup. */
+  readonly queues: boolean;
 }
 
-/** With this many, the blocks are quickly made, and quickly read by one workgroup. */
-const MOST_BLOCKS = 4096;
-/** A workgroup reads this many blocks of items in about the time that the whole GPU takes for all. */
-const BLOCKS_OF_LONG = 16;
-/** With a queue the blocks are seldom made. Larger ones leave that dispatch fewer workgroups to start in vain. */
-const BLOCKS_JOINED = 4;
-/** The most long segments that could fall to one workgroup, and the most packs that are cheap to read twice. */
-const MOST_OWN = 32;
-const CACHED_PACKS = 1_048_576;
+/** About the workgroups that a large GPU runs at once. */
+export const MOST_BLOCKS = 1024;
 /** A large GPU has a group of lanes for each of this many at once. */
 const FEW_SEGMENTS = 4096;
 
 export function sharingOf(
-  { bs, ppt, ipp, ppl, one }: SegmentsConfig,
+  { bs, ppt, ipp, ppl, one, hf, hc, ms }: SegmentsConfig,
   lanes: number,
   count: number,
   segments: number,
@@ -63,13 +56,11 @@ export function sharingOf(
   const isWhole = Math.min(load, 2 * packs) > bs;
   // In few steps, since each is a kernel to compile.
   const team = isWhole ? 1 : Math.min(lanes, load > 64 ? 32 : load > 8 ? 8 : load > 2 ? 2 : 1);
-  const share = Math.ceil(count / tile / MOST_BLOCKS);
-  const [short, block] = [isWhole ? 0 : team * ppl * ipp, share * tile];
-  const [long, each] = [BLOCKS_OF_LONG * block, isWhole ? 1 : Math.floor(bs / team)];
-  if (isSmall && packs * ipp <= 4 * tile) return { team, short, share, long: count, each, queued: 'none' };
-  const keepsOwn = packs * ipp >= long || (count <= CACHED_PACKS * ipp && Math.min(each, count / short) <= MOST_OWN);
-  if (!keepsOwn) return { team, short, share: share * BLOCKS_JOINED, long, each, queued: each === 1 ? 'huge' : 'long' };
-  // Without a queue the blocks are made whether or not a segment is huge, so any that spans some may as well use them.
-  const hasBlocks = count > long || packs * ipp > 4 * block;
-  return { team, short, share, long: hasBlocks ? 2 * block : long, each, queued: 'none' };
+  const [short, each] = isWhole ? [0, 1] : [team * ppl * ipp, Math.floor(bs / team)];
+  // Where segments alone would leave the GPU idle, blocks are small. Otherwise most would be looked at in vain.
+  const needsBlocks = segments < MOST_BLOCKS / 2 && packs * ipp > 4 * tile;
+  const tiles = count / tile;
+  const block = tile * (needsBlocks ? Math.ceil(tiles / hf) : Math.max(ms, Math.ceil(tiles / hc)));
+  const long = isSmall && !needsBlocks ? count : 2 * block;
+  return { team, short, block, long, each, queues: !isWhole && Math.min(count, each * long) > one * tile };
 }

@@ -1,13 +1,16 @@
 import { itemCount, positionIn } from '../../block/count.js';
 import { uniformly } from '../../block/groups.js';
+import { tileStates } from '../../block/states.js';
 import { packStore } from '../../block/tile-scan.js';
-import { type TileInput, tileLoad } from '../../block/tile.js';
+import { summedIn, type TileInput, tileLoad } from '../../block/tile.js';
 import { lifted, monoidValues, valueAt } from '../../block/values.js';
 import { type Part, part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
 import type { ConstantOperand, Limit, Operand } from '../../codegen/shape.js';
 import { onCarrier } from '../../iterators/monoids.js';
 import type { Generator } from '../../launch/kernels.js';
+import type { StatesShape } from '../../launch/states.js';
+import blocks from './blocks.wgsl';
 import listing from './listing.wgsl';
 import long from './long.wgsl';
 import mixed from './mixed.wgsl';
@@ -43,14 +46,15 @@ function segments(program: Program, shape: SegmentsShape): Part {
   );
   const bounds = [positionIn(program, 'begin_at', shape.begins), positionIn(program, 'end_at', shape.ends)];
   return part(source, {
-    constants: { ROUNDS: tiling.rounds, COMMUTES: shape.commutes },
+    constants: { ROUNDS: tiling.rounds, PACK: tiling.items, COMMUTES: shape.commutes },
     needs: [tileLoad(program, shape, values), storing, ...bounds, itemCount(program, shape.limit)],
   });
 }
 
 /** Without `team`, a parameter has the lanes of a team. */
 type WithTeams = SegmentsShape & { readonly team: number | undefined };
-type WithBlocks = SegmentsShape & { readonly blocks: Operand | undefined };
+/** Without `states`, no segment is huge. */
+type WithBlocks = SegmentsShape & { readonly states: StatesShape | undefined };
 
 function byTeams({ team, tiling }: WithTeams, shared: Part): Part {
   const constants = { LEAST_TEAM: team ?? 1, TEAM_STEPS: Math.log2(team ?? Math.min(32, tiling.groups.lanes)) };
@@ -58,11 +62,17 @@ function byTeams({ team, tiling }: WithTeams, shared: Part): Part {
   return part(short, { constants, needs: [shared, lanes] });
 }
 
-const NO_BLOCKS = 'fn block_at(block: u32) -> Value { return identity(); }';
+const NO_BLOCKS = `fn is_left_to_blocks(segment: u32, bounds: vec2u) -> bool { return false; }
+fn work(workgroup: u32) { work_on_segments(workgroup); }`;
 
-function byWorkgroups(program: Program, { monoid, blocks }: WithBlocks, shared: Part): Part {
-  const totals = blocks ? valueAt(program, 'block_at', onCarrier(monoid), blocks) : verbatim(NO_BLOCKS);
-  return part(whole, { constants: { HAS_BLOCKS: blocks !== undefined }, needs: [shared, totals] });
+/** `work`, around `work_on_segments`. */
+function byWorkgroups(program: Program, { monoid, tiling, states }: WithBlocks, shared: Part): Part {
+  const { groups } = tiling;
+  const agreeing = ['found_segment', 'late_block'].map((name) => uniformly(name, groups));
+  const sharing = states
+    ? part(blocks, { needs: [tileStates(states, monoidValues(program, monoid, groups)), ...agreeing] })
+    : verbatim(NO_BLOCKS);
+  return part(whole, { constants: { SUMMED: summedIn(tiling) }, needs: [shared, sharing] });
 }
 
 export const shortKernel: Generator<WithTeams> = {
@@ -76,29 +86,16 @@ export const longKernel: Generator<WithBlocks> = {
     part(long, { needs: [byWorkgroups(program, shape, segments(program, shape)), part(queue)] }),
 };
 
-const NO_QUEUE = 'fn enqueue(segment: u32, bounds: vec2u) {}';
-
-export const singleKernel: Generator<WithBlocks & { readonly queuesHuge: boolean }> = {
+export const singleKernel: Generator<WithBlocks> = {
   name: 'segmented reduce: single',
-  generate: (program, shape) =>
-    part(single, {
-      constants: { QUEUES_HUGE: shape.queuesHuge },
-      needs: [
-        byWorkgroups(program, shape, segments(program, shape)),
-        shape.queuesHuge ? part(queue) : verbatim(NO_QUEUE),
-      ],
-    }),
+  generate: (program, shape) => part(single, { needs: [byWorkgroups(program, shape, segments(program, shape))] }),
 };
 
-export const mixedKernel: Generator<WithTeams & WithBlocks & { readonly queuesHuge: boolean }> = {
+export const mixedKernel: Generator<WithTeams & WithBlocks> = {
   name: 'segmented reduce',
   generate(program, shape) {
     const shared = segments(program, shape);
     const agreeing = uniformly('long_count', shape.tiling.groups);
-    const queuing = shape.queuesHuge ? part(queue) : verbatim(NO_QUEUE);
-    return part(mixed, {
-      constants: { QUEUES_HUGE: shape.queuesHuge },
-      needs: [byTeams(shape, shared), byWorkgroups(program, shape, shared), agreeing, queuing],
-    });
+    return part(mixed, { needs: [byTeams(shape, shared), byWorkgroups(program, shape, shared), agreeing] });
   },
 };

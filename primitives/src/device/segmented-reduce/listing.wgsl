@@ -3,6 +3,6 @@ fn work(workgroup: u32) {
   let segment = (workgroup * THREADS + thread) / team_lanes();
   let left = total_if_short(segment, segment < parameters.segments);
   if (left.y > left.x) {
-    enqueue(segment, left);
+    enqueue(segment);
   }
 }

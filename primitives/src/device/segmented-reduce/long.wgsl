@@ -8,7 +8,7 @@ struct Entry {
 
 var<workgroup> shared_entry: Entry;
 
-fn work(workgroup: u32) {
+fn work_on_segments(workgroup: u32) {
   var place = workgroup;
   for (; place < parameters.segments; place += parameters.workgroups) {
     if (thread == 0u) {
@@ -19,10 +19,7 @@ fn work(workgroup: u32) {
     if (entry.is_real == 0u) {
       break;
     }
-    let total = total_of(entry.bounds);
-    if (thread == 0u) {
-      store_total(entry.segment, total);
-    }
+    work_on_segment(entry.segment, entry.bounds);
   }
   if (thread == 0u && place != workgroup) {
     leave_queue(parameters.workgroups);

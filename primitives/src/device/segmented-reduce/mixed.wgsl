@@ -4,21 +4,16 @@
 var<workgroup> longs: array<vec3u, THREADS / LEAST_TEAM>;
 var<workgroup> long_count: atomic<u32>;
 
-fn work(workgroup: u32) {
+fn work_on_segments(workgroup: u32) {
   let team = thread / team_lanes();
   let segment = workgroup * parameters.each + team;
   let left = total_if_short(segment, (team < parameters.each) & (segment < parameters.segments));
-  if (QUEUES_HUGE && left.y - left.x > parameters.long) {
-    enqueue(segment, left);
-  } else if (left.y > left.x) {
+  if (left.y > left.x) {
     longs[atomicAdd(&long_count, 1u)] = vec3u(left, segment);
   }
   let count = uniform_long_count();
   for (var place = 0u; place < count; place++) {
     let entry = workgroupUniformLoad(&longs[place]);
-    let total = total_of(entry.xy);
-    if (thread == 0u) {
-      store_total(entry.z, total);
-    }
+    work_on_segment(entry.z, entry.xy);
   }
 }

@@ -1,17 +1,11 @@
 // The segments that are left to a later dispatch. The words before them are zero between calls.
-
-// If one is huge, the end of the items, up to which the totals of blocks are then made.
-const BLOCKS_END = 0u;
-const QUEUED = 1u;
+const QUEUED = 0u;
 // The workgroups that are done with theirs.
-const FINISHED = 2u;
-const FIRST_QUEUED = 3u;
+const FINISHED = 1u;
+const FIRST_QUEUED = 2u;
 
-fn enqueue(segment: u32, bounds: vec2u) {
+fn enqueue(segment: u32) {
   atomicStore(&queue[FIRST_QUEUED + atomicAdd(&queue[QUEUED], 1u)], segment);
-  if (bounds.y - bounds.x > parameters.long) {
-    atomicStore(&queue[BLOCKS_END], parameters.start + count_items());
-  }
 }
 
 // One thread of each workgroup that had a segment calls this. Those that had none may find the queue empty.

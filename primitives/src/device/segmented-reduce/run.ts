@@ -1,5 +1,5 @@
-import { itemsInTile, type Tiling } from '../../block/packs.js';
-import type { Operand } from '../../codegen/shape.js';
+import type { Tiling } from '../../block/packs.js';
+import { isEmulated } from '../../block/values.js';
 import { u32 } from '../../elements/integers.js';
 import { passMonoid } from '../../fusion/operators.js';
 import { deviceLeaves, readAccesses, writeAccesses } from '../../iterators/accesses.js';
@@ -11,10 +11,10 @@ import { Arguments, memoryOf } from '../../launch/arguments.js';
 import type { Call } from '../../launch/call.js';
 import type { AlgorithmOptions } from '../../launch/options.js';
 import type { Recorder } from '../../launch/recorder.js';
+import { reserveStates, type StatesShape } from '../../launch/states.js';
 import { beginOnDevice, checkCount } from '../begin.js';
-import { partialTotals } from '../reduce/run.js';
 import { type Fold, type Stretch, stretchesOf, tilingOf, vectorsFor } from '../tiling.js';
-import { segmentsConfig, type SegmentsConfig, type Sharing, sharingOf } from './config.js';
+import { MOST_BLOCKS, segmentsConfig, type SegmentsConfig, type Sharing, sharingOf } from './config.js';
 import { longKernel, mixedKernel, type SegmentsShape, shortKernel, singleKernel } from './kernels.js';
 
 export interface Segments extends Fold {
@@ -27,7 +27,7 @@ export interface Segments extends Fold {
 /** Of one dispatch, so that their queue fits any device's binding. */
 const MOST_SEGMENTS = 16_777_216;
 /** The words of queue.wgsl before the first segment. */
-const QUEUE_HEADER = 3;
+const QUEUE_HEADER = 2;
 
 /** Some of the segments, within one stretch of the items. */
 interface Step {
@@ -44,15 +44,17 @@ interface Step {
 function dispatchStep(call: Call, job: Segments, step: Step): void {
   const { input, monoid, initial, offsets } = job;
   const { config, tiling, sharing, stretch, range, earlier, later } = step;
-  const { team, share, each, short, long } = sharing;
+  const { team, each, short, block, long } = sharing;
+  const workgroups = Math.ceil(range.count / each);
   // A segment is totalled in the same order with or without a queue, so a stand-in does without.
-  const queued = call.standsIn ? 'none' : sharing.queued;
-  const queue = queued === 'none' ? undefined : call.scratch.vector('long segments', u32, QUEUE_HEADER + range.count);
+  const isQueued = sharing.queues && !call.standsIn && stretch.count > short;
+  const queue = isQueued ? call.scratch.vector('long segments', u32, QUEUE_HEADER + range.count) : undefined;
+  // A stand-in's kernel serves any length, so it always has a block.
+  const blocks = stretch.count > long ? Math.ceil((stretch.lead + stretch.count) / block) : Number(call.standsIn);
 
-  function prepare(rounds: number, blocks?: Fold): [Arguments, SegmentsShape & { blocks: Operand | undefined }] {
+  function prepare(rounds: number): [Arguments, SegmentsShape] {
     const args = new Arguments();
-    const { lead, start } = stretch;
-    const numbers = { lead, start, segments: range.count, short, long, block: share * itemsInTile(tiling) };
+    const numbers = { lead: stretch.lead, segments: range.count, short, each };
     for (const [name, value] of Object.entries(numbers)) args.parameter(name, value);
     if (queue) args.atomics('queue', memoryOf(queue));
     const shape = {
@@ -67,47 +69,39 @@ function dispatchStep(call: Call, job: Segments, step: Step): void {
       output: args.output(later ?? job.output, range),
       isContinued: later !== undefined,
       limit: args.count(stretch, job.limit),
-      blocks: blocks && args.operand(blocks.input, { start: 0, count: blocks.count }),
     };
     return [args, shape];
   }
 
-  function totalBlocks(limit: Sequence | undefined): Fold | undefined {
-    call.step('blocks');
-    if (stretch.count <= (call.standsIn ? 0 : long)) return undefined;
-    return partialTotals(call, 'blocks', { ...job, limit }, { tiling, stretches: [stretch], share });
+  function passBlocks(args: Arguments): StatesShape | undefined {
+    if (blocks === 0) return undefined;
+    args.parameter('block', block);
+    args.parameter('long', long);
+    return reserveStates(call, { type: monoid.carrier, tiles: [blocks] })(args, 0);
   }
 
-  if (queued === 'long') {
-    const [args, shape] = prepare(Math.min(2, tiling.rounds));
+  if (queue) {
+    // How f64 rounds depends on the packs that are summed at once.
+    const [args, shape] = prepare(isEmulated(monoid.carrier) ? tiling.rounds : Math.min(2, tiling.rounds));
     call.step('short segments');
-    call.dispatch(shortKernel, args, { ...shape, team }, Math.ceil(range.count / each));
-  } else {
-    const [args, shape] = prepare(tiling.rounds, queue ? undefined : totalBlocks(job.limit));
-    args.parameter('each', each);
-    if (call.standsIn) args.parameter('team', team);
-    call.step('segments');
-    const mixed = { ...shape, team: call.standsIn ? undefined : team, queuesHuge: queued === 'huge' };
-    call.dispatch(
-      each === 1 && !call.standsIn ? singleKernel : mixedKernel,
-      args,
-      mixed,
-      Math.ceil(range.count / each),
-    );
+    call.dispatch(shortKernel, args, { ...shape, team }, workgroups);
   }
-  const longestUnqueued = queued === 'long' ? short : long;
-  if (!queue || stretch.count <= longestUnqueued) return;
-
-  const [ofLong, longShape] = prepare(tiling.rounds, totalBlocks(queue));
-  const workgroups = Math.min(
-    range.count,
-    Math.ceil(stretch.count / longestUnqueued),
-    config.wgs,
-    call.traits.mostWorkgroups,
-  );
-  ofLong.parameter('workgroups', workgroups);
-  call.step('long segments');
-  call.dispatch(longKernel, ofLong, longShape, workgroups);
+  call.step(queue ? 'long segments' : 'segments');
+  const [args, prepared] = prepare(tiling.rounds);
+  const shape = { ...prepared, states: passBlocks(args) };
+  if (queue) {
+    const room = call.traits.mostWorkgroups - blocks;
+    const takers = Math.min(range.count, Math.ceil(stretch.count / short), config.wgs, room);
+    args.parameter('workgroups', takers);
+    call.dispatch(longKernel, args, shape, blocks + takers);
+  } else if (call.standsIn) {
+    args.parameter('team', team);
+    call.dispatch(mixedKernel, args, { ...shape, team: undefined }, blocks + workgroups);
+  } else if (each === 1) {
+    call.dispatch(singleKernel, args, shape, blocks + workgroups);
+  } else {
+    call.dispatch(mixedKernel, args, { ...shape, team }, blocks + workgroups);
+  }
 }
 
 function reduceSegments(call: Call, job: Segments): void {
@@ -125,7 +119,7 @@ function reduceSegments(call: Call, job: Segments): void {
     offsets,
     readAccesses(advance(offsets, 1), writeAccesses(job.output, carried && readAccesses(carried))),
   );
-  const mostSegments = Math.min(MOST_SEGMENTS, sharing.each * call.traits.mostWorkgroups);
+  const mostSegments = Math.min(MOST_SEGMENTS, sharing.each * (call.traits.mostWorkgroups - 2 * MOST_BLOCKS));
   const ranges = splitAtChunks(deviceLeaves(inStep), segments, mostSegments);
   stretches.forEach((stretch, index) => {
     const [earlier, later] = [index > 0 ? carried : undefined, index < stretches.length - 1 ? carried : undefined];

@@ -1,6 +1,6 @@
 import { itemCount, positionIn } from '../../block/count.js';
 import { threadGroups } from '../../block/groups.js';
-import { fourRuns, mergePath, slotTile, type SlotTile } from '../../block/merge.js';
+import { fourShares, mergePath, slotTile, type SlotTile } from '../../block/merge.js';
 import { type Part, part } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
 import type { Limit, Operand } from '../../codegen/shape.js';
@@ -63,5 +63,5 @@ export const piecesKernel: Generator<PiecesShape> = {
 
 export const mergeKernel: Generator<TileShape> = {
   name: 'segmented sort: merge',
-  generate: (program, shape) => part(merging, { needs: [shared(program, shape, true), mergePath('keys'), fourRuns()] }),
+  generate: (program, shape) => part(merging, { needs: [shared(program, shape, true), mergePath('keys'), fourShares()] }),
 };

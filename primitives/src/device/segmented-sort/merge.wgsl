@@ -1,14 +1,6 @@
 // Merges the sorted runs of the long segments, four into one. A segment that needs m merges takes part in the last m
 // dispatches. So all move in one direction, and end in the output.
 
-// Where the items of one piece of the output begin and end in each run.
-struct Share {
-  begins: vec4u,
-  ends: vec4u,
-  position: u32,
-}
-
-var<workgroup> shared_share: Share;
 var<workgroup> shared_pieces: u32;
 
 fn keys_precedes(a: u32, b: u32) -> bool {
@@ -23,8 +15,7 @@ fn precedes_if(real: bool, a: Slot, b: Slot) -> bool {
   return slot_precedes(real, a, b);
 }
 
-// Two threads search for a piece: one where its items begin, and one where they end. Each gets that as `begins`.
-fn search(entry: u32, finds_end: bool) -> Share {
+fn search(entry: u32, side: u32) -> Share {
   let word = 2u * HEADER + ENTRY * entry;
   let segment = vec2u(atomicLoad(&list[word]), atomicLoad(&list[word + 1u]));
   let position = atomicLoad(&list[word + 2u]);
@@ -34,7 +25,7 @@ fn search(entry: u32, finds_end: bool) -> Share {
     let run = PIECE << (2u * (merges - 1u - parameters.later));
     let begin = segment.x + (position - segment.x) / run / 4u * 4u * run;
     let ends = begin + min(vec4u(1u, 2u, 3u, 4u) * run, vec4u(segment.y - begin));
-    let sought = position + select(0u, PIECE, finds_end);
+    let sought = position + side * PIECE;
     found = ends;
     if (sought < ends.w) {
       // Two runs take half the steps.
@@ -77,23 +68,5 @@ fn work(workgroup: u32) {
     shared_pieces = read_header(workgroup);
   }
   let pieces = workgroupUniformLoad(&shared_pieces);
-  let step = parameters.workgroups;
-  // The searches of many pieces wait for memory together.
-  for (var first = workgroup; first < pieces; first += THREADS / 2u * step) {
-    let turns = min((pieces - first + step - 1u) / step, THREADS / 2u);
-    var found: Share;
-    if (thread / 2u < turns) {
-      found = search(first + thread / 2u * step, (thread & 1u) == 1u);
-    }
-    for (var turn = 0u; turn < turns; turn++) {
-      if (thread == 2u * turn) {
-        shared_share.begins = found.begins;
-        shared_share.position = found.position;
-      } else if (thread == 2u * turn + 1u) {
-        shared_share.ends = found.ends;
-      }
-      let share = workgroupUniformLoad(&shared_share);
-      merge_share(share);
-    }
-  }
+  merge_tiles(workgroup, pieces, parameters.workgroups);
 }

@@ -46,7 +46,7 @@ function bytesFor({ columns }: Job, { bs, ipt, tpi, swt }: SelectConfig): number
   const movers = columns.map((column) => moverOf(column, ipt));
   const lists = movers.filter((mover) => mover === 'gather').length;
   const otherRanks = isTwoWay(columns) ? ipt / 16 : 0;
-  return workgroupBytes(bs, ipt, (movers.includes('stage') ? swt : 0) + (lists * ipt) / tpi + otherRanks);
+  return workgroupBytes(bs, ipt, (movers.includes('stage') ? (swt * 33) / 32 : 0) + (lists * ipt) / tpi + otherRanks);
 }
 
 /** The key of the tuned tables: how items are decided, then the widths of the decider and of the other columns. */

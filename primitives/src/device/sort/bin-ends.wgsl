@@ -7,8 +7,12 @@ var<workgroup> own: array<u32, THREADS>;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) bin: vec3u, @builtin(local_invocation_index) thread: u32) {
   var sum = 0u;
-  for (var earlier = thread; earlier < bin.x; earlier += THREADS) {
-    sum += atomicLoad(&counts[earlier]);
+  for (var first = thread; first < bin.x; first += LOADS * THREADS) {
+    // Without a branch the loads overlap.
+    for (var k = 0u; k < LOADS; k++) { // unrolled
+      let earlier = first + k * THREADS;
+      sum += select(0u, atomicLoad(&counts[min(earlier, bin.x)]), earlier < bin.x);
+    }
   }
   atomicAdd(&before[0], sum);
   own[thread] = atomicLoad(&counts[bin.x]);

@@ -41,7 +41,7 @@ const countKernel: Generator<CountShape<unknown>> = {
 
 const endsKernel: Generator<number> = {
   name: 'sort: sums',
-  generate: (_, threads) => part(binEnds, { constants: { THREADS: threads } }),
+  generate: (_, threads) => part(binEnds, { constants: { THREADS: threads, LOADS: 16 } }),
 };
 
 const writeKernel: Generator<PackShape<{ readonly type: ElementType; readonly ends: Operand }>> = {

@@ -1,6 +1,6 @@
 import { itemCount } from '../../block/count.js';
 import { threadGroups, uniformly } from '../../block/groups.js';
-import { fourRuns, slotTile } from '../../block/merge.js';
+import { fourShares, slotTile } from '../../block/merge.js';
 import { orderedForm } from '../../block/ordered.js';
 import { part, verbatim } from '../../codegen/part.js';
 import type { Program } from '../../codegen/program.js';
@@ -105,7 +105,7 @@ function kernel(name: string, source: string): Generator<TopKShape> {
       ];
       const needs = [
         slotTile({ threads, items, words }, threadGroups(groups)),
-        fourRuns(),
+        fourShares(),
         uniformly('passed', groups),
         part(entries, { constants: { ...sizes, INFINITY: INFINITIES[type.size] ?? 0 }, needs: [orderedForm(type)] }),
         part(rows, {

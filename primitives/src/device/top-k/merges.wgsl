@@ -3,15 +3,6 @@
 // A merge of four runs needs a spare thread.
 const TILE = (THREADS - 1u) * ITEMS;
 
-// Where a tile's entries begin and end in each run, and its place in the output.
-struct Share {
-  begins: vec4u,
-  ends: vec4u,
-  first: u32,
-}
-
-var<workgroup> shared_share: Share;
-
 fn run_key(index: u32, real: bool) -> Slot {
   return stored_at(index);
 }
@@ -20,7 +11,6 @@ fn precedes_if(real: bool, a: Slot, b: Slot) -> bool {
   return slot_precedes(real, a, b);
 }
 
-// Two threads search for a tile: one where its entries begin, and one where they end.
 fn search(job: u32, side: u32) -> Share {
   let span = job / parameters.tiles % parameters.spans;
   let row = job / parameters.tiles / parameters.spans;
@@ -49,28 +39,10 @@ fn merge_share(share: Share) {
   workgroupBarrier();
   merge_four(starts, count, vec4u());
   for (var place = thread; place < count; place += THREADS) {
-    put(share.first + place, slots[place]);
+    put(share.position + place, slots[place]);
   }
 }
 
 fn work(workgroup: u32) {
-  let jobs = parameters.rows * parameters.spans * parameters.tiles;
-  let step = parameters.workgroups;
-  // The searches of many tiles wait for memory together.
-  for (var first = parameters.first_workgroup + workgroup; first < jobs; first += THREADS / 2u * step) {
-    let turns = min((jobs - first + step - 1u) / step, THREADS / 2u);
-    var found: Share;
-    if (thread / 2u < turns) {
-      found = search(first + thread / 2u * step, thread & 1u);
-    }
-    for (var turn = 0u; turn < turns; turn++) {
-      if (thread == 2u * turn) {
-        shared_share.begins = found.begins;
-        shared_share.first = found.first;
-      } else if (thread == 2u * turn + 1u) {
-        shared_share.ends = found.ends;
-      }
-      merge_share(workgroupUniformLoad(&shared_share));
-    }
-  }
+  merge_tiles(parameters.first_workgroup + workgroup, parameters.rows * parameters.spans * parameters.tiles, parameters.workgroups);
 }

@@ -14,7 +14,8 @@ export function isFiltered({ config }: Search, { rows, length }: Rows, k: number
 interface Plan extends Omit<Step, 'from' | 'to' | 'workgroups'> {
   readonly kernel: Generator<TopKShape>;
   readonly span: number;
-  readonly workgroups: number;
+  /** For so many spans in all rows. */
+  workgroupsFor(spans: number): number;
 }
 
 function filtering(search: Search, from: Rows, k: number): Plan {
@@ -29,7 +30,7 @@ function filtering(search: Search, from: Rows, k: number): Plan {
   return {
     kernel: filterKernel,
     span,
-    workgroups: rows * Math.ceil(length / span),
+    workgroupsFor: (spans) => spans,
     numbers,
     threads,
     items,
@@ -40,7 +41,7 @@ function filtering(search: Search, from: Rows, k: number): Plan {
 /** Sorts tiles, or with a `run` merges sorted runs of that length in pairs. */
 function merging(
   { config: { bs: threads, ipt: items }, tile }: Search,
-  { rows, length, split }: Rows,
+  { length, split }: Rows,
   k: number,
   run: number,
 ): Plan {
@@ -53,7 +54,7 @@ function merging(
   return {
     kernel: tilesKernel,
     span,
-    workgroups: Math.ceil((rows * Math.ceil(length / span) * tiles) / Math.floor(threads / team)),
+    workgroupsFor: (spans) => Math.ceil((spans * tiles) / Math.floor(threads / team)),
     numbers: { team, tiles, run, step },
     threads,
     items,
@@ -61,12 +62,13 @@ function merging(
   };
 }
 
-function mergingFour({ config: { bs: threads, ipt: items, wgs } }: Search, from: Rows, k: number, run: number): Plan {
+function mergingFour({ config: { bs: threads, ipt: items, wgs } }: Search, _: Rows, k: number, run: number): Plan {
   const span = 4 * run;
   const tiles = Math.ceil(Math.min(k, span) / (threads - 1) / items);
   // Each workgroup begins by waiting for its searches, so there are only as many as run at once.
-  const workgroups = Math.min(from.rows * Math.ceil(from.length / span) * tiles, Math.ceil(wgs / 2));
-  return { kernel: mergesKernel, span, workgroups, numbers: { tiles, run, workgroups }, threads, items };
+  const most = Math.ceil(wgs / 2);
+  const workgroupsFor = (spans: number): number => Math.min(spans * tiles, most);
+  return { kernel: mergesKernel, span, workgroupsFor, numbers: { tiles, run, workgroups: most }, threads, items };
 }
 
 /** Writes the best `k` entries of each row in order. Each step keeps the best of each span, until one is left. */
@@ -76,13 +78,14 @@ export function sortInto(search: Search, given: Rows, k: number, target: Stored 
     const filters = !run && isFiltered(search, from, k);
     const isLong = !search.call.standsIn && !from.split && rows * from.length >= search.config.four;
     const plan = filters ? filtering : isLong && run && from.length > 2 * run ? mergingFour : merging;
-    const { kernel, span, numbers, ...variant } = plan(search, from, k, run);
+    const { kernel, span, workgroupsFor, numbers, ...variant } = plan(search, from, k, run);
     const [kept, spans] = [Math.min(k, span), Math.ceil(from.length / span)];
     const stride = (spans - 1) * kept + Math.min(kept, from.length - (spans - 1) * span);
     const next = spans > 1 ? search.scratch(`runs ${turn % 2}`, rows, stride) : undefined;
     search.call.step(filters ? 'filter' : run ? 'merges' : 'tiles');
     search.dispatch(kernel, {
       ...variant,
+      workgroups: workgroupsFor(rows * spans),
       from,
       to: next ?? target,
       numbers: { ...numbers, spans, span, kept, stride },

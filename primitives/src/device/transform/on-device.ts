@@ -30,7 +30,8 @@ export function packWriting(program: Program, shape: PackShape<unknown>, sourceA
   const site = { program, body: new Body(), fetch: new Fetch('input'), items, pack: 'pack', real: 'real' };
   writeItems(site, output, sourceAt(site));
   const moving = `${site.fetch}\nfn output_store(loaded: input_Loaded, pack: u32, real: u32) {\n${site.body}\n}`;
-  const constants = { THREADS: bs, PACKS: ppt, PACK: items };
+  // With one path for all packs, each of so many items would be checked before a user's operator gets it.
+  const constants = { THREADS: bs, PACKS: ppt, PACK: items, SPARES_CHECKS: items > 8 && program.hasGuards };
   return part(source, { constants, needs: [verbatim(moving), itemCount(program, limit)] });
 }
 

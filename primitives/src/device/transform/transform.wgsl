@@ -16,7 +16,9 @@ fn main(
   for (var k = 0u; k < PACKS; k++) { // unrolled
     let pack = first + k * THREADS;
     let start = pack * PACK;
-    if (start < end) {
+    if (SPARES_CHECKS && start >= parameters.lead && start + PACK <= end) {
+      output_store(batch[k], pack, pb_low_bits(PACK));
+    } else if (start < end) {
       let real = pb_low_bits(end - start) & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
       output_store(batch[k], pack, real);
     }
