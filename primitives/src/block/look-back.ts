@@ -32,10 +32,10 @@ export interface LookBack {
   /** The tiles that one round polls. */
   readonly window: number;
   /** Whether the threads combine what they have polled only after the last round. The operator must commute. */
-  readonly meetsOnce?: boolean;
+  readonly defers?: boolean;
   /**
-   * `recompute(tile) -> Value`, which all threads call for a late tile. It gives the thread's share of the tile's
-   * total, in the threads' order, or with several digits the total of the thread's digit.
+   * For a late tile, `recompute(tile)` gives this thread's share of its count, or with several digits the count of the thread's
+   * digit. With values, `recompute(begin, end)` gives the total of those items.
    */
   readonly recompute: Part;
 }
@@ -43,12 +43,13 @@ export interface LookBack {
 /** `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`. */
 export function lookBack(
   walk: string,
-  { groups, values, states, window, meetsOnce = false, recompute }: LookBack,
+  { groups, values, states, window, defers = false, recompute }: LookBack,
 ): Part {
   const needs = [verbatim(SKIP), values.part, threadGroups(groups)];
   if (!states) return verbatim(ALONE, ...needs);
+  const [WINDOW, SUMMERS] = [window, Math.max(window, 64)].map((threads) => Math.min(threads, groups.threads)) as [number, number];
   return part(walk, {
-    constants: { WINDOW: Math.min(window, groups.threads), MEETS_ONCE: meetsOnce },
+    constants: { WINDOW, SUMMERS, DEFERRED: defers },
     needs: [...needs, tileStates(states, values), uniformly('nearest_stop', groups), recompute],
   });
 }

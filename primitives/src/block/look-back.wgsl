@@ -1,5 +1,6 @@
 // Decoupled look-back with a fallback (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025), for one value a tile.
-// The first WINDOW threads each poll one earlier tile, in the tiles' order.
+// The first WINDOW threads each poll one earlier tile, in the tiles' order. The first SUMMERS total what they found, or a late
+// tile, in the same code, since a cold kernel waits for each kilobyte.
 
 // The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
 var<workgroup> nearest_stop: atomic<u32>;
@@ -12,78 +13,76 @@ fn post_total(tile: u32, total: Value) {
 }
 
 // WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
-fn help(tile: u32) -> Value {
-  workgroupBarrier();
-  offer_to_total(recompute(tile), THREADS);
-  if (thread == 0u) {
-    atomicStore(&nearest_stop, 0u);
-  }
-  workgroupBarrier();
-  let total = take_total(THREADS);
-  if (thread == 0u) {
-    post(tile, 0u, HELPED, total);
-  }
-  return total;
+fn share_of_late(tile: u32) -> Value {
+  const SHARE = (TILE + SUMMERS - 1u) / SUMMERS;
+  return recompute(tile * TILE + min(thread * SHARE, TILE), tile * TILE + min((thread + 1u) * SHARE, TILE));
 }
 
-fn prepend(earlier: Value, before: Value) -> Value {
-  if (thread > 0u) {
-    return before;
+// What a thread adds to a round through the window before the tile `end`.
+fn share_of_window(end: u32, patience: u32) -> Value {
+  let reach = end + thread + 1u - WINDOW;
+  // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
+  var state = State(0u, identity());
+  if (thread < WINDOW && end + thread >= WINDOW) {
+    state = poll(reach - 1u, 0u, patience);
+    if (state.status == 0u || state.status == INCLUSIVE) {
+      atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
+    }
   }
-  return combine(earlier, before);
+  workgroupBarrier();
+  let nearest = atomicLoad(&nearest_stop);
+  if (thread == 0u) {
+    agreed_stop = nearest;
+  }
+  if (state.status == 0u || reach < nearest / 2u) {
+    state.value = identity();
+  }
+  return state.value;
 }
 
 // Only thread 0 needs the tile's `total`, and only it gets the total of the tiles before this one.
 fn look_back(tile: u32, total: Value) -> Value {
   var patience = PATIENCE;
   var before = identity();
-  var polled = identity();
-  // The tiles from `end` on are in `before`, or in the threads' `polled`.
-  // Every round ends the walk, passes a window, or settles a late tile.
+  // The tiles from `end` on are in `before`: in that of thread 0, or where the operator is DEFERRED, in those of all.
+  // Every round ends the walk, passes a window, finds a late tile, or totals it.
   var end = tile;
+  var is_late = false;
   while (end > 0u) {
-    let polls = thread < WINDOW && end + thread >= WINDOW;
-    let reach = end + thread + 1u - WINDOW;
-    // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
-    var state = State(0u, identity());
-    if (polls) {
-      state = poll(reach - 1u, 0u, patience);
-      if (state.status == 0u || state.status == INCLUSIVE) {
-        atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
-      }
-    }
-    workgroupBarrier();
-    let nearest = atomicLoad(&nearest_stop);
-    if (thread == 0u) {
-      agreed_stop = nearest;
-    }
-    if (state.status == 0u || reach < nearest / 2u) {
-      state.value = identity();
-    }
-    if (MEETS_ONCE) {
-      polled = combine(state.value, polled);
+    var found: Value;
+    if (is_late) {
+      found = share_of_late(end - 1u);
+      atomicStore(&nearest_stop, 0u);
+      workgroupBarrier();
     } else {
-      offer_to_total(state.value, WINDOW);
+      found = share_of_window(end, patience);
+    }
+    if (!DEFERRED) {
+      offer_to_total(found, SUMMERS);
     }
     let stop = workgroupUniformLoad(&agreed_stop);
-    if (!MEETS_ONCE) {
-      before = prepend(take_total(WINDOW), before);
+    if (!DEFERRED) {
+      found = take_total(SUMMERS);
+      if (is_late && thread == 0u) {
+        post(end - 1u, 0u, HELPED, found);
+      }
     }
-    if (stop == 0u) {
+    before = combine(found, before);
+    if (is_late) {
+      end--;
+      is_late = false;
+    } else if (stop == 0u) {
       end -= min(end, WINDOW);
-    } else if (stop % 2u == 1u) {
-      end = 0u;
     } else {
-      end = stop / 2u - 1u;
+      is_late = stop % 2u == 0u;
+      end = select(0u, stop / 2u, is_late);
       patience = 1u;
-      before = prepend(help(end), before);
     }
   }
-  if (MEETS_ONCE && tile > 0u) {
+  if (DEFERRED && tile > 0u) {
+    offer_to_total(before, SUMMERS);
     workgroupBarrier();
-    offer_to_total(polled, WINDOW);
-    workgroupBarrier();
-    before = prepend(take_total(WINDOW), before);
+    before = take_total(SUMMERS);
   }
   if (thread == 0u) {
     post(tile, 0u, INCLUSIVE, combine(before, total));

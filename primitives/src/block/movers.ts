@@ -63,8 +63,9 @@ interface Mover {
 // All staged columns share it. The margins take what a pack of 32 items writes outside the window.
 // A gap after every 32 words keeps lanes off each other's banks where all of their items stay.
 const STAGE = `const STAGE_WINDOW = THREADS * STAGE_WORDS;
-const STAGE_MARGIN = 17u;
-var<workgroup> stage: array<atomic<u32>, (STAGE_WINDOW + 2u * STAGE_MARGIN) * 33u / 32u>;
+const STAGE_MARGIN = 32u;
+const STAGE_REACHED = 4u * STAGE_MARGIN - 68u;
+var<workgroup> stage: array<atomic<u32>, (STAGE_MARGIN + STAGE_WINDOW) / 32u * 33u + 18u>;
 fn staged_at(word: u32) -> u32 { return word + word / 32u; }`;
 
 /** `NAME_address`, `NAME_store` and `NAME_merge`, through which items of 1 or 2 bytes leave as words. */
@@ -86,7 +87,7 @@ ${from.body}
   return array<u32, ${count}>(${list});
 }
 ${wordWriters(from.program, name, output as VectorOperand)}`;
-  const constants = { column_SIZE: size, column_PER_WORD: 4 / size, column_PACK: from.items, column_WORDS: count };
+  const constants = { column_SIZE: size, BYTES_IN_WORD: 4, column_PACK: from.items, column_WORDS: count };
   return { source: stageSource, functions, constants, needs: [verbatim(STAGE)] };
 }
 

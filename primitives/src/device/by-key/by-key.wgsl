@@ -22,11 +22,10 @@ fn find_heads(tile: u32, end: u32) {
   }
 }
 
-// This thread's share of another, whole tile. Slow but small, since it seldom runs.
-fn recompute(tile: u32) -> Value {
-  let first = tile * TILE + thread * (ROUNDS * PACK);
+// The total of some items of another, whole tile. Slow but small, since it seldom runs.
+fn recompute(begin: u32, end: u32) -> Value {
   var total = identity();
-  for (var item = first; item < first + ROUNDS * PACK; item++) {
+  for (var item = begin; item < end; item++) {
     let is_head = keeps(true, item_before(item), item_at(item)) | (KEEPS_FIRST && item == 0u);
     total = combine(total, Value(u32(is_head), value_at(item)));
   }

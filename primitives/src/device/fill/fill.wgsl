@@ -7,12 +7,13 @@
 // %RANGE% ITEMS_PER_THREAD ipt 1:32:1
 // %RANGE% VECTOR_SIZE_POW2 vsp2 1:2:1
 
-// All bits of the bytes in `unit` that lie before `byte`.
-fn bytes_before(unit: u32, byte: u32) -> Unit {
+// All bits of the bytes in `unit` that lie from `begin` to `end`.
+fn bytes_within(unit: u32, begin: u32, end: u32) -> Unit {
+  let bytes = (1u << min(end - unit * WIDTH, WIDTH)) - (1u << (begin - min(begin, unit * WIDTH)));
   var mask: array<u32, WORDS>;
   for (var word = 0u; word < WORDS; word++) { // unrolled
-    let start = unit * WIDTH + word * 4u;
-    mask[word] = pb_low_bits(min(byte - min(byte, start), 4u) * 8u);
+    // The product takes each of four bits to a byte of its own.
+    mask[word] = ((((bytes >> (4u * word)) & 15u) * 0x204081u) & 0x01010101u) * 255u;
   }
   return unit_of(mask);
 }
@@ -37,10 +38,11 @@ fn main(
   }
   // A unit that is partly outside must be read first. The first workgroup does that, so the wait is not at the fill's end.
   if (workgroup.x + workgroup.y == 0u && end != begin) {
-    for (var side = thread; side < 2u; side += THREADS) {
+    for (var turn = 0u; turn < TURNS; turn++) { // unrolled
+      let side = thread + turn;
       let unit = select(begin, end, side > 0u) / WIDTH;
-      if (select((unit < whole.x), (end % WIDTH != 0u) & (unit >= whole.x), side > 0u)) {
-        store_part(unit, bytes_before(unit, end) & ~bytes_before(unit, begin), pattern(unit));
+      if ((side < 2u) & select((unit < whole.x), (end % WIDTH != 0u) & (unit >= whole.x), side > 0u)) {
+        store_part(unit, bytes_within(unit, begin, end), pattern(unit));
       }
     }
   }

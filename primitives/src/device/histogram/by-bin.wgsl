@@ -1,7 +1,15 @@
 // Items are tallied by their bins.
-fn count_item(item: Item) {
+fn first_slot(item: Item) -> u32 {
+  return bin_of(item, 0u);
+}
+
+fn tally_item(item: Item, first: u32) {
   for (var which = 0u; which < BINS_OF_ITEM; which++) { // unrolled
-    tally(bin_of(item, which));
+    if (which == 0u) {
+      tally(first);
+    } else {
+      tally(bin_of(item, which));
+    }
   }
 }
 

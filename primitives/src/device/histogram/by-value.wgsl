@@ -1,6 +1,10 @@
 // Bytes are tallied by their value, and only the 256 values are put into bins.
-fn count_item(item: Item) {
-  tally(item[0] & 255u);
+fn first_slot(item: Item) -> u32 {
+  return item[0] & 255u;
+}
+
+fn tally_item(item: Item, first: u32) {
+  tally(first);
 }
 
 // Where many values share a few bins, their tallies meet here first. In the output they would queue at one line.

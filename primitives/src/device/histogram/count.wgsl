@@ -5,9 +5,14 @@ const NO_BIN = 0xffffffffu;
 
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
   let items = input_items(loaded, pack, real);
+  // Searches for bins overlap only where no tally lies between them.
+  var slots: array<u32, PACK>;
+  for (var j = 0u; j < PACK; j++) { // unrolled
+    slots[j] = first_slot(items[j]);
+  }
   for (var j = 0u; j < PACK; j++) { // unrolled
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 }

@@ -23,7 +23,7 @@ export interface ScanShape extends TileInput, Storing {
   readonly prefixes: Operand | undefined;
   readonly states: StatesShape | undefined;
   readonly window: number;
-  readonly meetsOnce: boolean;
+  readonly defers: boolean;
   /** Whether items wait in registers as values, or as the words that were loaded. */
   readonly holdsValues: boolean;
   /** Whether a dispatch has left its total for this one, and whether this one leaves its own. */
@@ -52,12 +52,12 @@ fn leave_carry(total: Value) { ${stores.join(' ')} }`,
 export const scanKernel: Generator<ScanShape> = {
   name: 'scan',
   generate(program, shape) {
-    const { tiling, monoid, input, states, window, meetsOnce, limit } = shape;
+    const { tiling, monoid, input, states, window, defers, limit } = shape;
     const { groups } = tiling;
     const values = monoidValues(program, monoid, groups);
     const tiles = tileScan(program, shape, values);
     const helper = part(recompute, { needs: [tiles, valueAt(program, 'item_at', monoid, input)] });
-    const prefix = lookBack(walkOfValues, { groups, values, states, window, meetsOnce, recompute: helper });
+    const prefix = lookBack(walkOfValues, { groups, values, states, window, defers, recompute: helper });
     const storing = roundStore(program, shape, shape.output);
     return part(source, {
       constants: {

@@ -1,8 +1,7 @@
-// This thread's share of another tile's total. Slow but small, since it seldom runs. Only the last tile ends early.
-fn recompute(tile: u32) -> Value {
-  let first = tile * TILE + thread * (ROUNDS * PACK);
+// The total of some items of another tile. Slow but small, since it seldom runs. Only the last tile ends early.
+fn recompute(begin: u32, end: u32) -> Value {
   var total = identity();
-  for (var item = max(first, parameters.lead); item < first + ROUNDS * PACK; item++) {
+  for (var item = max(begin, parameters.lead); item < end; item++) {
     total = combine(total, item_at(item));
   }
   return total;

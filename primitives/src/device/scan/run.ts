@@ -62,7 +62,7 @@ function scanLevel(call: Call, scan: Scan, level: number, given?: Config): void 
       prefixes: prefixes && args.operand(prefixes, { start: firstTile, count: stretch.tiles }),
       states: passStates?.(args, index),
       window: config.lb,
-      meetsOnce: monoid.commutes && isEmulated(monoid.carrier),
+      defers: monoid.commutes && isEmulated(monoid.carrier),
       holdsValues: config.hold !== 0,
       stages: config.stage !== 0,
       continues,

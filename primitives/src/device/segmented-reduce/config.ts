@@ -18,9 +18,9 @@ export function segmentsConfig(
   const isCostly = isEmulated(carrier);
   // Totals of f64 take long to add, so threads sum many items at once, and where there is work for all, few share a segment.
   const sumsMany = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia;
-  const bs = sumsMany && count > 2 ** 22 ? 64 : 256;
+  const bs = sumsMany && count > 2 ** 22 ? 128 : 256;
   const ppt = sumsMany && count > 2 ** 14 ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
-  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, hf: 1024, hc: 512, ms: 4, subgroups: Number(traits.hasSubgroups) };
+  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, hf: 2000, hc: 1024, ms: 4, subgroups: Number(traits.hasSubgroups) };
   return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => (isCostly ? 24 : 16) * bs }, given);
 }
 
@@ -39,7 +39,7 @@ export interface Sharing {
 }
 
 /** About the workgroups that a large GPU runs at once. */
-export const MOST_BLOCKS = 1024;
+export const MOST_BLOCKS = 2000;
 /** A large GPU has a group of lanes for each of this many at once. */
 const FEW_SEGMENTS = 4096;
 
@@ -58,9 +58,9 @@ export function sharingOf(
   const team = isWhole ? 1 : Math.min(lanes, load > 64 ? 32 : load > 8 ? 8 : load > 2 ? 2 : 1);
   const [short, each] = isWhole ? [0, 1] : [team * ppl * ipp, Math.floor(bs / team)];
   // Where segments alone would leave the GPU idle, blocks are small. Otherwise most would be looked at in vain.
-  const needsBlocks = segments < MOST_BLOCKS / 2 && packs * ipp > 4 * tile;
+  const needsBlocks = segments < 512 && packs * ipp > 4 * tile;
   const tiles = count / tile;
-  const block = tile * (needsBlocks ? Math.ceil(tiles / hf) : Math.max(ms, Math.ceil(tiles / hc)));
+  const block = tile * (needsBlocks ? Math.ceil(tiles / Math.min(hf, Math.max(512, 20 * segments))) : Math.max(ms, Math.ceil(tiles / hc)));
   const long = isSmall && !needsBlocks ? count : 2 * block;
   return { team, short, block, long, each, queues: !isWhole && Math.min(count, each * long) > one * tile };
 }

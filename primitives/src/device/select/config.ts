@@ -32,7 +32,7 @@ export const tileOf = ({ bs, ipt, tpi }: SelectConfig): number => (bs * ipt) / t
 
 /** An upper bound: marks and ranks, the columns' words for each thread, and about two more for the scan and the marks. */
 export function workgroupBytes(bs: number, ipt: number, columnWords: number): number {
-  return bs * ((ipt * 12) / 32 + columnWords * 4 + 9) + 256;
+  return bs * ((ipt * 12) / 32 + columnWords * 4 + 9) + 320;
 }
 
 function flaw(config: SelectConfig): string | undefined {
