@@ -14,6 +14,8 @@ const ALONE = `fn request_states(tile: u32) {}
 fn open_states() {}
 fn close_states(tile: u32) {}
 fn post_total(tile: u32, total: Value) {}
+fn post_inclusive(tile: u32, before: Value, total: Value) {}
+fn total_before(tile: u32) -> Value { return identity(); }
 fn look_back(tile: u32, total: Value) -> Value { return identity(); }`;
 
 /** For a workgroup that has no work, but whose dispatch counts on it. */
@@ -40,7 +42,10 @@ export interface LookBack {
   readonly recompute: Part;
 }
 
-/** `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`. */
+/**
+ * `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`.
+ * For values, `total_before`, `post_inclusive` and `close_states` take the place of `look_back`, so that no thread waits for the last two.
+ */
 export function lookBack(
   walk: string,
   { groups, values, states, window, defers = false, recompute }: LookBack,

@@ -7,9 +7,13 @@ var<workgroup> nearest_stop: atomic<u32>;
 // The same as a plain word, for workgroupUniformLoad.
 var<workgroup> agreed_stop: u32;
 
-// One thread calls this, as early as it can.
+// One thread calls these two, the first as early as it can.
 fn post_total(tile: u32, total: Value) {
   post(tile, 0u, OWN, total);
+}
+
+fn post_inclusive(tile: u32, before: Value, total: Value) {
+  post(tile, 0u, INCLUSIVE, combine(before, total));
 }
 
 // WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
@@ -40,8 +44,8 @@ fn share_of_window(end: u32, patience: u32) -> Value {
   return state.value;
 }
 
-// Only thread 0 needs the tile's `total`, and only it gets the total of the tiles before this one.
-fn look_back(tile: u32, total: Value) -> Value {
+// Only thread 0 gets it.
+fn total_before(tile: u32) -> Value {
   var patience = PATIENCE;
   var before = identity();
   // The tiles from `end` on are in `before`: in that of thread 0, or where the operator is DEFERRED, in those of all.
@@ -84,9 +88,5 @@ fn look_back(tile: u32, total: Value) -> Value {
     workgroupBarrier();
     before = take_total(SUMMERS);
   }
-  if (thread == 0u) {
-    post(tile, 0u, INCLUSIVE, combine(before, total));
-  }
-  close_states(tile);
   return before;
 }

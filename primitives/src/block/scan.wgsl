@@ -42,52 +42,13 @@ fn scan_lanes(value: Value, lanes: u32, takes_part: bool) -> Value {
   return inclusive;
 }
 
-// Without subgroups this takes three barriers, where shuffles take fourteen. A few threads scan a row of 8 values each.
-fn scan_by_rows(value: Value) -> Scanned {
-  shuffle_value_lanes[thread] = value;
-  workgroupBarrier();
-  if (thread < THREADS / 8u) {
-    var total = shuffle_value_lanes[8u * thread];
-    for (var at = 1u; at < 8u; at++) {
-      total = combine(total, shuffle_value_lanes[8u * thread + at]);
-      shuffle_value_lanes[8u * thread + at] = total;
-    }
-  }
-  workgroupBarrier();
-  var sums = Scanned(identity(), shuffle_value_lanes[group * LANES + 7u]);
-  for (var row = 1u; row < LANES / 8u; row++) {
-    if (row == lane / 8u) {
-      sums.before = sums.total;
-    }
-    sums.total = combine(sums.total, shuffle_value_lanes[group * LANES + 8u * row + 7u]);
-  }
-  if (lane % 8u > 0u) {
-    sums.before = combine(sums.before, shuffle_value_lanes[thread - 1u]);
-  }
-  workgroupBarrier();
-  return sums;
-}
-
 fn scan_group(value: Value) -> Scanned {
-  if (BY_ROWS) {
-    return scan_by_rows(value);
-  } else {
-    let inclusive = scan_lanes(value, LANES, true);
-    var before = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      before = identity();
-    }
-    return Scanned(before, shuffle_value(inclusive, LANES - 1u));
+  let inclusive = scan_lanes(value, LANES, true);
+  var before = shuffle_value(inclusive, (lane - 1u) % LANES);
+  if (lane == 0u) {
+    before = identity();
   }
-}
-
-// Only the last lane gets it, and only in a group that `takes_part`.
-fn total_of_group(value: Value, takes_part: bool) -> Value {
-  if (BY_ROWS) {
-    return scan_by_rows(value).total;
-  } else {
-    return scan_lanes(value, LANES, takes_part);
-  }
+  return Scanned(before, shuffle_value(inclusive, LANES - 1u));
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
@@ -105,7 +66,7 @@ fn offer_group_total(total: Value) {
 fn offer_to_total(value: Value, threads: u32) {
   let counts = (threads == THREADS) | (group * LANES < threads);
   if (group_runs(counts)) {
-    offer_group_total(total_of_group(value, counts));
+    offer_group_total(scan_lanes(value, LANES, counts));
   }
 }
 

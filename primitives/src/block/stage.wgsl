@@ -98,8 +98,9 @@ fn column_finish(tile: u32, position: u32, kept: u32) {
     for (var k = 0u; k < column_ROUNDS; k++) { // unrolled
       let start = begin + places[k].before * column_SIZE + 4u * (STAGE_MARGIN - first);
       left_over[k] = vec2u();
+      let has_items = (places[k].marks << (32u - column_PACK)) != 0u;
       // Only packs that can touch the window, or the word on either side.
-      if (start - STAGE_REACHED < 4u * (STAGE_MARGIN + STAGE_WINDOW + 1u) - STAGE_REACHED) {
+      if (has_items & (start - STAGE_REACHED < 4u * (STAGE_MARGIN + STAGE_WINDOW + 1u) - STAGE_REACHED)) {
         let words = column_words(column_packs[k], tile * (TILE / column_PACK) + column_pack(k), places[k].marks);
         if (column_SIZE == 1u) {
           left_over[k] = column_append_bytes(words, places[k].marks, start);

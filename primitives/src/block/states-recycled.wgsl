@@ -35,7 +35,8 @@ fn open_states() {
 fn close_states(tile: u32) {
   let first = HEADER_WORDS + (~shared_ticket >> 31u) * HALF_WORDS;
   let dirty = (shared_ticket >> 16u) & 0x7fffu;
-  for (var word = thread; tile + word / HALF_WORDS * parameters.tiles < dirty; word += THREADS) {
+  // From the last thread, since the first has the state to post.
+  for (var word = THREADS - 1u - thread; tile + word / HALF_WORDS * parameters.tiles < dirty; word += THREADS) {
     let state = tile + word / HALF_WORDS * parameters.tiles;
     atomicStore(&states[first + state * STATE_STRIDE + word % HALF_WORDS], 0u);
   }

@@ -59,12 +59,11 @@ function scannable(program: Program, type: ElementType, definitions: Part, group
   const constants = {
     STEPS: Math.log2(lanes),
     HAS_SUBGROUPS: hasSubgroups,
-    BY_ROWS: !hasSubgroups && !isEmulated(type) && type.size <= 32,
     SCANS_BY_LANE: byLane,
     // One thread adds a few words sooner than shuffles do.
     TOTALS_BY_LANE: byLane && (type.size > 4 || threads > 16 * lanes),
     // Unrolled, those would save little, and take a compiler long.
-    HAS_LONG_STEPS: !hasSubgroups || isEmulated(type),
+    HAS_LONG_STEPS: (!hasSubgroups && type.size > 4) || isEmulated(type),
   };
   const directives = hasSubgroups ? ['diagnostic(off, subgroup_uniformity);'] : [];
   return { type, narrow: false, part: { ...part(scan, { needs, constants }), directives } };

@@ -6,17 +6,19 @@ fn tell_total(tile: u32, total: Value) {
   post(tile, 0u, select(OWN, INCLUSIVE, total.f0 > 0u), total);
 }
 
-fn before_tile(tile: u32, carry: Value, total: Value) -> Value {
+fn before_tile(tile: u32) -> Value {
   if (thread == 0u && tile > 0u) {
     tile_before = poll(tile - 1u, 0u, PATIENCE);
   }
   let nearest = workgroupUniformLoad(&tile_before);
   if (nearest.status != INCLUSIVE) {
-    return combine(carry, look_back(tile, total));
+    return total_before(tile);
   }
-  if (thread == 0u && total.f0 == 0u) {
-    post(tile, 0u, INCLUSIVE, combine(nearest.value, total));
+  return nearest.value;
+}
+
+fn tell_inclusive(tile: u32, before: Value, total: Value) {
+  if (total.f0 == 0u) {
+    post_inclusive(tile, before, total);
   }
-  close_states(tile);
-  return combine(carry, nearest.value);
 }

@@ -52,12 +52,19 @@ fn work(tile: u32) {
     heads_in_tile = total.f0;
   }
 
-  let before = tell_all(before_tile(tile, carry, total));
+  var before = tell_all(before_tile(tile));
   var heads: u32;
   if (REDUCES) {
     heads = workgroupUniformLoad(&heads_in_tile);
   } else {
     heads = heads_in_tile;
+  }
+  if (thread == 0u) {
+    tell_inclusive(tile, before, total);
+  }
+  close_states(tile);
+  if (ADDS_CARRY) {
+    before = combine(carry, before);
   }
   if (thread == 0u && tile == last_tile(count)) {
     let after = combine(before, total);

@@ -56,7 +56,10 @@ export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, give
       ? entry
       : undefined;
   const isMedium = job.count * (valueBytes + (reduces ? keyBytes : 0)) <= MEDIUM_BYTES;
-  const entries = { large: fitting(large), medium: fitting(medium), isMedium };
+  // NVIDIA's GPUs have the registers for twice the tile, and a reduce waits for its look-back half as often.
+  const isDoubled = traits.isNvidia && reduces && !isCostly && carrier.size <= 16 && (!isCounting || keyBytes <= 2);
+  const doubled = isDoubled ? { ppt: 2, rpt: isCounting ? 8 : usual.rpt } : undefined;
+  const entries = { large: fitting(large) ?? doubled, medium: fitting(medium), isMedium };
   const fitted = sized(traits, { usual, small, ...entries }, ({ bs, ppt, ipp }) => job.count / (bs * ppt * ipp));
   // Without subgroups, a thread's last key reaches its neighbour through workgroup memory.
   const moreBytes = ({ bs, rpt, stage }: ByKeyConfig): number =>

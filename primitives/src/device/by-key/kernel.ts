@@ -41,17 +41,18 @@ function carriedRun({ frame, monoid: { carrier } }: ByKeyShape): Part {
 fn leave_run(run: Value) { ${frame.keptCount ? '' : stores.join(' ')} }`);
 }
 
-/** `tell_total` and `before_tile`. */
+/** `tell_total`, `before_tile` and `tell_inclusive`. */
 function amongTiles({ frame, step }: ByKeyShape, values: Values, reduces: boolean): Part {
   if (!step && !reduces && frame.states) return part(amongScans);
   const [tell, before] = {
-    whole: ['post_total(tile, total);', 'return combine(carry, look_back(tile, total));'],
-    totals: ['note_total(tile, total);', 'close_states(tile); return carry;'],
-    results: ['', 'close_states(tile); return noted_total(tile);'],
+    whole: ['post_total(tile, total);', 'total_before(tile)'],
+    totals: ['note_total(tile, total);', 'identity()'],
+    results: ['', 'noted_total(tile)'],
   }[step ?? 'whole'];
   return verbatim(
     `fn tell_total(tile: u32, total: Value) { ${tell} }
-fn before_tile(tile: u32, carry: Value, total: Value) -> Value { ${before} }`,
+fn before_tile(tile: u32) -> Value { return ${before}; }
+fn tell_inclusive(tile: u32, before: Value, total: Value) { ${step ? '' : 'post_inclusive(tile, before, total);'} }`,
     ...(step ? [notedTotals(values)] : []),
   );
 }
@@ -70,7 +71,7 @@ export function byKey(program: Program, shape: ByKeyShape, writing: Part): Part 
   const { input = frame.decider, side } = frame.columns.at(-1) as Frame['columns'][number];
   const values = runValues(program, monoid, groups);
   return part(source, {
-    constants: { ROUNDS: tiling.rounds, ONLY_TOTALS: step === 'totals', REDUCES: side === 'runs' },
+    constants: { ROUNDS: tiling.rounds, ONLY_TOTALS: step === 'totals', REDUCES: side === 'runs', ADDS_CARRY: frame.continues && step !== 'results' },
     needs: [
       runningTotals(shape),
       framing(program, frame),

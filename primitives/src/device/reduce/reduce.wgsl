@@ -38,7 +38,7 @@ fn in_order(first: u32, last: u32, end: u32) -> Value {
     load_tile(tile);
     var of_group = identity();
     for (var k = 0u; k < ROUNDS; k++) { // unrolled
-      let of_round = total_of_group(round_total(tile, k, end), true);
+      let of_round = scan_lanes(round_total(tile, k, end), LANES, true);
       if (lane == LANES - 1u) {
         of_group = combine(of_group, of_round);
       }

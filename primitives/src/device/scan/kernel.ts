@@ -32,10 +32,10 @@ export interface ScanShape extends TileInput, Storing {
   readonly limit: Limit | undefined;
 }
 
-/** `before_tile(tile, total)` and `leave_carry(total)`. */
+/** `before_tile(tile)`, `from_start(total)` and `leave_carry(total)`. */
 function ends(program: Program, { monoid, initial, prefixes, continues, isContinued }: ScanShape): Part {
   const { carrier } = monoid;
-  const within = prefixes ? 'prefix_at(tile)' : 'look_back(tile, total)';
+  const within = prefixes ? 'prefix_at(tile)' : 'total_before(tile)';
   const start = continues
     ? fromWords(carrier, (word) => `header_word(${word}u)`)
     : initial && lifted(program, monoid, initial.type, program.constant(initial));
@@ -43,7 +43,8 @@ function ends(program: Program, { monoid, initial, prefixes, continues, isContin
     ? toWords(carrier, 'total').map((bits, word) => `leave_header_word(${word}u, ${bits});`)
     : [];
   return verbatim(
-    `fn before_tile(tile: u32, total: Value) -> Value { return ${start ? `combine(${start}, ${within})` : within}; }
+    `fn before_tile(tile: u32) -> Value { return ${within}; }
+fn from_start(total: Value) -> Value { return ${start ? `combine(${start}, total)` : 'total'}; }
 fn leave_carry(total: Value) { ${stores.join(' ')} }`,
     ...(prefixes ? [valueAt(program, 'prefix_at', onCarrier(monoid), prefixes)] : []),
   );

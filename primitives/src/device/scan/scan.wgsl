@@ -47,7 +47,12 @@ fn work(tile: u32) {
     post_total(tile, total);
   }
 
-  let before = tell_all(before_tile(tile, total));
+  let in_dispatch = tell_all(before_tile(tile));
+  if (thread == 0u) {
+    post_inclusive(tile, in_dispatch, total);
+  }
+  close_states(tile);
+  let before = from_start(in_dispatch);
   if (thread == 0u && (tile + 1u) * TILE >= end) {
     leave_carry(combine(before, total));
   }

@@ -19,8 +19,8 @@ export function segmentsConfig(
   // Totals of f64 take long to add, so threads sum many items at once, and where there is work for all, few share a segment.
   const sumsMany = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia;
   const bs = sumsMany && count > 2 ** 22 ? 128 : 256;
-  const ppt = sumsMany && count > 2 ** 14 ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
-  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, hf: 2000, hc: 1024, ms: 4, subgroups: Number(traits.hasSubgroups) };
+  const ppt = sumsMany && count > 2 ** 14 && count <= 2 ** 22 ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
+  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, hf: 2000, hc: 512, ms: 4, subgroups: Number(traits.hasSubgroups) };
   return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => (isCostly ? 24 : 16) * bs }, given);
 }
 
@@ -60,7 +60,7 @@ export function sharingOf(
   // Where segments alone would leave the GPU idle, blocks are small. Otherwise most would be looked at in vain.
   const needsBlocks = segments < 512 && packs * ipp > 4 * tile;
   const tiles = count / tile;
-  const block = tile * (needsBlocks ? Math.ceil(tiles / Math.min(hf, Math.max(512, 20 * segments))) : Math.max(ms, Math.ceil(tiles / hc)));
+  const block = tile * (needsBlocks ? Math.ceil(tiles / Math.min(hf, 1000 * segments)) : Math.max(ms, Math.ceil(tiles / hc)));
   const long = isSmall && !needsBlocks ? count : 2 * block;
   return { team, short, block, long, each, queues: !isWhole && Math.min(count, each * long) > one * tile };
 }
