@@ -82,6 +82,12 @@ export function tilingConfig<Full extends TilingConfig>(
   return chooseConfig({ algorithm, usual: fitted, tuned, yields: 'bs', flaw, excess }, given);
 }
 
+/** An entry of 512 threads or more has just room for all its tiles at once, so half of the input wants half of the tile. */
+export function halveTile(entry: Config): Config {
+  const { bs = 0, ipp = 0 } = entry;
+  return bs > 512 ? { ...entry, bs: bs / 2 } : bs === 512 ? { ...entry, ipp: ipp / 2 } : entry;
+}
+
 export function tilingOf(traits: Traits, config: TilingConfig): Tiling {
   return { groups: groupsFor(traits, config), rounds: config.ppt, items: config.ipp };
 }

@@ -82,20 +82,29 @@ const MEDIUM_TILES = 1024;
 /** Small tiles compile quickest. Beyond this many usual ones, their states would take much memory. */
 const MOST_FOR_SMALL = 8192;
 
+interface Sizes<Full> extends Entries {
+  readonly usual: Full;
+  readonly small: Partial<Full>;
+  /** Makes the tile of a medium entry smaller, for an input that would have too few. */
+  readonly halve?: (entry: Config) => Config;
+}
+
 /**
  * Fits the parameters to the length of the input, in few steps, since each is a kernel to compile. An input of a few
  * tiles gets `small` ones, unless a single tile holds it, and a table's entries are for inputs of more.
  */
 export function sized<Full extends Config>(
   { anyLength }: Pick<Traits, 'anyLength'>,
-  { usual, small, medium, large, isMedium }: Entries & { readonly usual: Full; readonly small: Partial<Full> },
+  { usual, small, medium, large, isMedium, halve }: Sizes<Full>,
   tilesWith: (config: Full) => number,
 ): Pick<Choice<Full>, 'usual' | 'tuned'> {
   const tiles = tilesWith(usual);
   if (anyLength) return { usual: tiles <= MOST_FOR_SMALL ? { ...usual, ...small } : usual };
   if (tiles < FEW_TILES) return { usual: tiles > 1 ? { ...usual, ...small } : usual };
-  if (medium && (isMedium ?? tiles <= MEDIUM_TILES) && tilesWith({ ...usual, ...medium }) >= FEW_TILES)
-    return { usual, tuned: medium };
+  if (medium && (isMedium ?? tiles <= MEDIUM_TILES)) {
+    const tuned = halve && tilesWith({ ...usual, ...medium }) < ENOUGH_TILES ? halve(medium) : medium;
+    if (tilesWith({ ...usual, ...tuned }) >= FEW_TILES) return { usual, tuned };
+  }
   return large && tilesWith({ ...usual, ...large }) >= ENOUGH_TILES ? { usual, tuned: large } : { usual };
 }
 

@@ -5,7 +5,7 @@ import { type Config, entriesOf, sized } from '../../tuning/config.js';
 import type { Traits } from '../../tuning/traits.js';
 import type { Job, SidedColumn } from '../select/job.js';
 import { STAGED_BYTES } from '../staging.js';
-import { bytesInWorkgroup, floorPower, MOST_IN_PACK, tilingConfig, type TilingConfig } from '../tiling.js';
+import { bytesInWorkgroup, floorPower, halveTile, MOST_IN_PACK, tilingConfig, type TilingConfig } from '../tiling.js';
 
 /**
  * `lb` is the tiles that one round of the look-back polls, and `rpt` the runs for each thread that a reduce gathers at a time. With
@@ -59,7 +59,7 @@ export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, give
   // NVIDIA's GPUs have the registers for twice the tile, and a reduce waits for its look-back half as often.
   const isDoubled = traits.isNvidia && reduces && !isCostly && carrier.size <= 16 && (!isCounting || keyBytes <= 2);
   const doubled = isDoubled ? { ppt: 2, rpt: isCounting ? 8 : usual.rpt } : undefined;
-  const entries = { large: fitting(large) ?? doubled, medium: fitting(medium), isMedium };
+  const entries = { large: fitting(large) ?? doubled, medium: fitting(medium), isMedium, halve: halveTile };
   const fitted = sized(traits, { usual, small, ...entries }, ({ bs, ppt, ipp }) => job.count / (bs * ppt * ipp));
   // Without subgroups, a thread's last key reaches its neighbour through workgroup memory.
   const moreBytes = ({ bs, rpt, stage }: ByKeyConfig): number =>

@@ -3,7 +3,7 @@ import { type Config, entriesOf, sized } from '../../tuning/config.js';
 import { hopperScan } from '../../tuning/scan.js';
 import type { Traits } from '../../tuning/traits.js';
 import { STAGED_BYTES } from '../staging.js';
-import { type Fold, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
+import { type Fold, halveTile, MOST_IN_PACK, tilingConfig, type TilingConfig, type Vectors } from '../tiling.js';
 
 /**
  * `lb` is the tiles that one round of the look-back polls. With `hold` 0, items are unpacked a second time, and with `stage` 1,
@@ -34,7 +34,7 @@ export function scanConfig(traits: Traits, fold: Fold, { unit, pacer }: Vectors,
   const entries =
     traits.isHopper && !portable && isPlain ? entriesOf(hopperScan, `${type.layout.kind} ${type.size}`) : {};
   const tilesWith = ({ bs, ppt, ipp }: ScanConfig): number => fold.count / (bs * ppt * ipp);
-  const fitted = sized(traits, { usual, small, ...entries }, tilesWith);
+  const fitted = sized(traits, { usual, small, ...entries, halve: halveTile }, tilesWith);
   return tilingConfig(
     'scan',
     traits,

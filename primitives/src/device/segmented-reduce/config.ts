@@ -16,10 +16,11 @@ export function segmentsConfig(
   given?: Config,
 ): SegmentsConfig {
   const isCostly = isEmulated(carrier);
-  // Totals of f64 take long to add, so threads sum many items at once, and where there is work for all, few share a segment.
+  // Totals of f64 take long to add. So few threads share a segment, and in a middling input each sums many items at once.
   const sumsMany = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia;
-  const bs = sumsMany && count > 2 ** 22 ? 128 : 256;
-  const ppt = sumsMany && count > 2 ** 14 && count <= 2 ** 22 ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
+  const isMiddling = count > 2 ** 14 && count <= 2 ** 22;
+  const bs = sumsMany && !isMiddling ? 128 : 256;
+  const ppt = sumsMany && isMiddling ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
   const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, hf: 2000, hc: 512, ms: 4, subgroups: Number(traits.hasSubgroups) };
   return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => (isCostly ? 24 : 16) * bs }, given);
 }
