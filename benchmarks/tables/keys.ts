@@ -50,10 +50,9 @@ function selecting({ subalgo: { name }, probability, data_type: data, flag_type:
     : data
       ? `${name.replace('two_way_', '')} ${isTwoWay ? data.size : widthOf(data)}`
       : `unique ${pair.key_type.size} ${pair.value_type.size}`;
-  const hasSizes = data?.size <= 16 && data !== f64 && (flags?.size ?? 1) === 1;
-  return (
-    [0.05, 0.75].includes(probability) && { table: 'select', key: `${isTwoWay ? 'two-way ' : ''}${shape}`, hasSizes }
-  );
+  const key = `${isTwoWay ? 'two-way ' : ''}${shape}`;
+  const hasSizes = data ? data.size <= 16 && data !== f64 && (flags?.size ?? 1) === 1 : MEDIUM + key in hopperSelect;
+  return [0.05, 0.75].includes(probability) && { table: 'select', key, hasSizes };
 }
 
 /** Narrow keys and values are sorted in words, and narrow integers alone by counting. */

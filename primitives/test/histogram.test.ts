@@ -18,9 +18,10 @@ import {
   u32,
   u64,
   u8,
+  Workspace,
 } from '@primbench/primitives';
 import { expect, test } from 'vitest';
-import { callsOn, plainDevice } from './support/devices.js';
+import { callsOn, edited, plainDevice } from './support/devices.js';
 import {
   callOptions,
   outputOnDevice,
@@ -30,7 +31,7 @@ import {
   someOf,
   surroundedOnDevice,
 } from './support/elements.js';
-import { testDevice } from './support/gpu.js';
+import { freshDevice, testDevice } from './support/gpu.js';
 
 const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
@@ -179,9 +180,10 @@ test.each([10, 4096, 9000, 40_000])('%i bins count random and equal items within
   expect(counts.at(-1)).toBeGreaterThanOrEqual(4000);
 });
 
-test('one workgroup clears the bins itself, and leaves what lies around them', async () => {
+test('one workgroup stores the bins itself, and leaves what lies around them', async () => {
   const random = seeded(116);
   for (const [type, bins] of [
+    [u8, 256],
     [u8, 700],
     [i16, 5],
   ]) {
@@ -192,6 +194,53 @@ test('one workgroup clears the bins itself, and leaves what lies around them', a
   const [items, bins] = [vector(u32, 1000), vector(u32, 10)];
   const count = (stream) => histogramEven(stream, items.begin(), items.end(), bins.begin(), bins.end(), 0, 10);
   expect(await callsOn(device, count)).toMatchObject({ dispatchWorkgroups: 1 });
+});
+
+test('with a workspace, many workgroups need no dispatch to clear the bins, call after call', async () => {
+  const [random, workspace] = [seeded(117), new Workspace()];
+  for (const [type, bins] of [
+    [u8, 256],
+    [i16, 1024],
+    [i16, 3],
+  ]) {
+    const items = randomVector(type, 40_000, random);
+    for (const limit of [39_000, 0, 700])
+      await expectCounts(device, histogramEven, items, even(-20_000, 20_000, bins), random, {
+        workspace,
+        shift: 1,
+        limit,
+      });
+  }
+  const [items, bins] = [vector(u32, 100_000), vector(u32, 10)];
+  const count = (stream) =>
+    histogramEven(stream, items.begin(), items.end(), bins.begin(), bins.end(), 0, 10, { workspace });
+  expect(await callsOn(device, count)).toMatchObject({ dispatchWorkgroups: 1 });
+  expect((await bins.toArray())[0]).toBe(100_000);
+});
+
+test('a bin is right where two workgroups are the last at one of its words each', async () => {
+  // No device does that on request, so each workgroup adds to its two words in separate turns, in an order of its own.
+  const apart = (code) =>
+    code
+      .replace(
+        'fn add_to_bin(bin: u32, amount: u32) {',
+        `fn add_to_bin(bin: u32, amount: u32) { add_one(bin, amount, 0u); add_one(bin, amount, 1u); }
+fn add_one(bin: u32, amount: u32, turn: u32) {`,
+      )
+      .replace(
+        /let words = added \+ vec2u\(.*/,
+        `let which = (turn + amount) % 2u;
+  var words = vec2u();
+  words[which] = added[which] + atomicAdd(&sums[which * MOST_COLLECTED + bin], added[which]);`,
+      );
+  const changed = [];
+  const own = edited(await freshDevice(), (code) => (changed.push(apart(code).includes('let which')), apart(code)));
+  const [random, workspace] = [seeded(118), new Workspace()];
+  for (let call = 0; call < 2; call++)
+    await expectCounts(own, histogramEven, randomVector(u32, 90_000, random), even(0, 2 ** 32, 5), random, {
+      workspace,
+    });
+  expect(changed).toContain(true);
 });
 
 test('iterators stand in for items, edges and bins, and no items give zeros', async () => {

@@ -21,8 +21,8 @@ test.each([
   ['inclusiveScan', u32, 1, 13, 22],
   ['selectIf', u32, 1, 14, 21],
   ['reduceByKey', u32, 1, 27, 29],
-  ['sortPairs', u32, 3, 27, 51],
-  ['sortPairs of indices', f32, 3, 28, 53],
+  ['sortPairs', u32, 3, 27, 52],
+  ['sortPairs of indices', f32, 3, 28, 54],
 ])('%s stays small', (name, type, count, ...limits) => {
   for (const kind of ['hopper', 'nvidia', 'default']) {
     [true, false].forEach((standIns, at) => {

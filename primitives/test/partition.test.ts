@@ -93,3 +93,19 @@ test('an output that is too short or overlaps the other is refused', () => {
   expect(into(long.begin(), short.begin())).toThrow('Cannot write the elements from 0 to 4 of a vector of 3');
   expect(into(long.begin(), long.begin().plus(3))).toThrow('overlaps another output');
 });
+
+test.each([u8, i16])(
+  '$name is right where a side ends around the edge of a window, from within a word',
+  async (type) => {
+    const [random, config] = [seeded(29), { ...small, ipt: 32 }];
+    const [window, tile] = [(4 * config.bs) / type.size, config.bs * config.ipt];
+    // A first tile of random flags moves the start of the second, which keeps a given number.
+    for (let round = 0; round < 60; round++) {
+      const problem = partitions.flag(type, u8, 2 * tile, 0.5, random);
+      const kept = window * random(3) + random(7) - (round % 2) * 6;
+      const [from, marks] = [tile + random(tile / 2), problem.inputs[1].bytes];
+      marks.fill(0, tile).fill(1, from, from + Math.max(0, kept));
+      await expectSelect(device, problem, random, { config });
+    }
+  },
+);

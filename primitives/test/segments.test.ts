@@ -17,6 +17,7 @@ import {
   Workspace,
 } from '@primbench/primitives';
 import { expect, test } from 'vitest';
+import { SILENT_TILES } from '../src/launch/options.js';
 import { callsOn, plainDevice } from './support/devices.js';
 import { callOptions, outputOnDevice, seeded, surroundedOnDevice } from './support/elements.js';
 import { affine, summands } from './support/folds.js';
@@ -24,7 +25,7 @@ import { testDevice } from './support/gpu.js';
 
 const device = await testDevice();
 const vector = (type, contents) => new DeviceVector(device, type, contents);
-// A block has 128 items, and a segment of over 2,048 is made of blocks.
+// A tile has 128 items. A segment of over 1,024 is shared out in blocks, or of over 256 if the mean length is over 512.
 const small = { bs: 32, ppt: 2, ipp: 2, ppl: 4, wgs: 3, one: 8 };
 
 async function expectSegments(on, items, offsets, operator, random, settings = {}) {
@@ -50,7 +51,6 @@ const mixes = {
   'a skewed mix': (random) => [...some(300, 3, random), 2049, 0, 2048, 700, ...some(50, 40, random), 2600],
 };
 
-// A workgroup of 32 never has too many long segments of its own, so only the larger one queues them.
 const cases = [...Object.keys(mixes).map((mix) => [mix, 32]), ['many tiny ones', 64]];
 
 test.each(cases)('%s in workgroups of %i, with an operator that does not commute', async (mix, bs) => {
@@ -88,7 +88,7 @@ test('offsets that fall make an empty segment, and those outside the items stop 
 test.each([
   ['long', { ...small, bs: 64 }, (random) => some(3000, 2, random)],
   ['huge', { ...small, ipp: 1 }, (random) => some(2200, 1000, random)],
-])('a workspace has an empty queue of %s segments after each call', async (_, config, others) => {
+])('a workspace is left clean by each call with %s segments', async (_, config, others) => {
   const [random, settings] = [seeded(107), { config, workspace: new Workspace() }];
   for (const queued of [[9000, 0, 7000, 5200, 6000], [], [8000]]) {
     const offsets = offsetsOf([...others(random), ...queued, 3]);
@@ -98,8 +98,8 @@ test.each([
 
 test.each([
   ['one dispatch for a few tiles', [70, 0, 3, 200, 41, 90, 130], 1],
-  ['two where each workgroup can take its own long segments', [3000, 0, 3, 257, 256, 41, 1300], 2],
-  ['three where many could fall to one', [...Array(3000).fill(0), 4200, ...Array(40).fill(9)], 3],
+  ['one where the long segments have a workgroup each, or blocks', [3000, 0, 3, 257, 256, 41, 1300], 1],
+  ['two where many could fall to one workgroup', [...Array(3000).fill(0), 4200, ...Array(40).fill(9)], 2],
 ])('%s', async (_, lengths, dispatches) => {
   const [random, { operator, items }] = [seeded(106), affine(u32)];
   const [offsets, config] = [offsetsOf(lengths), { ...small, bs: lengths.length > 10 ? 64 : 32 }];
@@ -108,6 +108,47 @@ test.each([
   const ranges = [input.begin(), input.end(), marks.begin(), marks.end(), output.begin()];
   const calls = await callsOn(device, (stream) => segmentedReduce(stream, ...ranges, sum(u32), { config }));
   expect(calls.dispatchWorkgroups).toBe(dispatches);
+});
+
+test.each([1, 7])('the last block of a segment totals the late ones itself: one in %i', async (silent) => {
+  const [random, { operator, items }] = [seeded(109), affine(u32)];
+  const offsets = offsetsOf([70, 9001, 0, 300, 4100], 3);
+  const settings = { config: small, shift: 1, [SILENT_TILES]: silent };
+  await expectSegments(device, items(offsets.at(-1), random), offsets, operator, random, settings);
+});
+
+test('huge segments that overlap, or that falling offsets hide from the blocks, are right', async () => {
+  const [random, { operator, items }] = [seeded(110), affine(u32)];
+  const settings = { config: small, shift: 1, workspace: new Workspace() };
+  for (let round = 0; round < 8; round++) {
+    const offsets = some(7, 70, random).map((offset) => 128 * offset - random(3));
+    await expectSegments(device, items(9000, random), offsets, operator, random, settings);
+  }
+});
+
+/** The bytes of the sums of some inexact numbers. */
+async function sumsWith(type, offsets, options) {
+  const random = seeded(111);
+  const input = vector(
+    type,
+    Array.from({ length: offsets.at(-1) }, () => random(1e6) / 7),
+  );
+  const [marks, output] = [vector(u32, offsets), vector(type, offsets.length - 1)];
+  segmentedReduce(input.begin(), input.end(), marks.begin(), marks.end(), output.begin(), sum(type), options);
+  return Buffer.from((await output.read()).bytes).toString('hex');
+}
+
+test('a sum of floats has the same bits whichever blocks are late', async () => {
+  const offsets = offsetsOf([5000, 3, 2900]);
+  const inTime = await sumsWith(f32, offsets, { config: small });
+  expect(await sumsWith(f32, offsets, { config: small, [SILENT_TILES]: 2 })).toBe(inTime);
+});
+
+test('short segments of f64 have the same bits with a queue, and without as in a stand-in', async () => {
+  const offsets = offsetsOf(Array.from({ length: 4100 }, (_, at) => (at % 20 ? 1 : 16)));
+  const config = { ...small, ppt: 4, ppl: 8 };
+  const queued = await sumsWith(f64, offsets, { config });
+  expect(await sumsWith(f64, offsets, { config: { ...config, one: 256 } })).toBe(queued);
 });
 
 test('a small input takes one dispatch, even with a huge segment among many', async () => {

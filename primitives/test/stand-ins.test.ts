@@ -4,10 +4,9 @@ import { expect, test, vi } from 'vitest';
 import { BEST_KERNELS_ONLY } from '../src/support/best-kernels.js';
 import { CALLS, repeatable } from './support/calls.js';
 import { callsOn, holdCompiles, plainDevice } from './support/devices.js';
-import { seeded } from './support/elements.js';
+import { ALL_CASES, seeded } from './support/elements.js';
 import { freshDevice } from './support/gpu.js';
 
-const ALL = process.env.TEST_ALL_CASES === '1';
 const [device, plain] = [await freshDevice(), await plainDevice()];
 const { isFallbackAdapter } = device.adapterInfo;
 const LONGEST = isFallbackAdapter ? 20_000 : 2 ** 21;
@@ -16,7 +15,7 @@ const LENGTHS = isFallbackAdapter ? [9001] : [1, 1500, 70_001, LONGEST - 5];
 /** These promise equal bits for floats too. */
 const ROUND_ALIKE = /^(reduce|segmentedReduce)\b|deterministic/;
 const ofName = (name) => [name, ROUND_ALIKE.test(name) ? f32 : u32, device];
-const CASES = ALL
+const CASES = ALL_CASES
   ? Object.keys(CALLS).flatMap((name) => [ofName(name), [name, u8, plain]])
   : [
       ...['reduce', 'segmentedReduce', 'exclusiveScan, deterministic', 'sortPairs of indices'].map(ofName),

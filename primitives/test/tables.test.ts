@@ -43,11 +43,11 @@ const leaf = (type) => ({ kind: 'device', type, index: 0, inputs: [], vector: {}
 const BY_SIZE = { 1: i8, 2: i16, 4: i32, 8: i64, 16: i128, f64, 1024: huge(1024, { x: f32, y: f32 }) };
 
 /** The entries with the bytes of an input that each is for, and their keys without the size. */
-const entriesIn = (table) =>
+const entriesIn = (table, mebibytes = 7) =>
   Object.entries(table).map(([key, entry]) => [
     key.replace(MEDIUM, ''),
     entry,
-    key.startsWith(MEDIUM) ? 7 * 2 ** 20 : 2 ** 27,
+    key.startsWith(MEDIUM) ? mebibytes * 2 ** 20 : 2 ** 27,
   ]);
 
 const selects = entriesIn(hopperSelect).map(([key, entry, bytes]) => {
@@ -71,7 +71,7 @@ const selects = entriesIn(hopperSelect).map(([key, entry, bytes]) => {
 });
 
 const SUMMED = [i8, i16, half, i32, f32, i64, struct({ x: f32, y: f32 }), f64, i128];
-const scans = entriesIn(hopperScan).map(([key, entry, bytes]) => {
+const scans = entriesIn(hopperScan, 15).map(([key, entry, bytes]) => {
   const type = SUMMED.find(({ layout, size }) => `${layout.kind} ${size}` === key);
   const input = leaf(type);
   const fold = { input, count: bytes / type.size, monoid: monoidOf(sum(type), type) };
@@ -84,7 +84,7 @@ const sorts = entriesIn(hopperSort).map(([key, entry, bytes]) => {
   return { key, entry, types, config: sortConfig(h100, { keys, values }, bytes / types[0].size) };
 });
 
-const byKeys = entriesIn(hopperByKey).map(([key, entry, inputBytes]) => {
+const byKeys = entriesIn(hopperByKey, 15).map(([key, entry, inputBytes]) => {
   const [name, bytes] = key.split(' ');
   const sizes = [1, 2, 4, 8, 16];
   const keyBytes =
@@ -191,6 +191,8 @@ test('each size has its own parameters, and an entry that would leave the GPU id
   };
   expect([10, 11, 639, 640, 1280, 10_240, 10_241].map((count) => tileFor(count))).toEqual([10, 2, 2, 10, 20, 20, 40]);
   expect([5119, 5120].map((count) => tileFor(count, { medium: undefined }))).toEqual([10, 40]);
+  const halve = ({ tile }) => ({ tile: tile / 2 + 1 });
+  expect([703, 704, 2559, 2560].map((count) => tileFor(count, { halve }))).toEqual([10, 11, 11, 20]);
 });
 
 test.each([

@@ -98,7 +98,12 @@ test.each([
   ['a sum', f64, (range, out) => library.inclusiveScan(...range, out(), sum(f64)), []],
   // It adds only numbers whose sum is normal, and tells those by their bits.
   ['plus', f32, (range, out) => library.transform(...range, out(), plus(f32, 1)), ['pb_f32_add']],
-  ['histogramEven of few bins', f32, (range, out, bins = out(u32)) => library.histogramEven(...range, bins, bins.plus(9), 0, 1), []],
+  [
+    'histogramEven of few bins',
+    f32,
+    (range, out, bins = out(u32)) => library.histogramEven(...range, bins, bins.plus(9), 0, 1),
+    [],
+  ],
   // Only so many bins have an estimate in f32. It is finite, leaves room for any rounding, and is corrected in integers.
   [
     'histogramEven',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, firefox, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { ALL_CASES } from '../../primitives/test/support/elements.js';
 import { PREFERENCES } from '../../src/host/runtimes/web/programs/firefox.js';
 import { scratchFolder } from '../support/cli.js';
 import { inProcess } from '../support/command.js';
@@ -28,7 +29,7 @@ let browser = 'chromium';
 
 /** Defines the same tests for each browser. Firefox is slow to drive, so it is among all cases only. */
 export const inEachBrowser = (define: () => void) =>
-  describe.each(process.env.TEST_ALL_CASES === '1' ? Object.keys(LAUNCHERS) : ['chromium'])('in %s', (name) => {
+  describe.each(ALL_CASES ? Object.keys(LAUNCHERS) : ['chromium'])('in %s', (name) => {
     beforeAll(() => void (browser = name));
     define();
   });

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
+import { ALL_CASES } from '../../primitives/test/support/elements.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { endings, fixture, start, steps } from './runs.js';
 
@@ -13,16 +14,18 @@ const has = (text) => expect.stringContaining(text);
 const BRIEF = ['--quick', '--noise-timeout-secs', '0.01'];
 
 const RUNTIMES = ['chrome', 'firefox', 'deno'];
-const ALL_CASES = process.env.TEST_ALL_CASES === '1';
+
+const SHARED_PLUGINS = { device_scatter: 'device-gather', topk: 'device-topk' };
+const pluginOf = (algo) => SHARED_PLUGINS[algo] ?? algo.replace(/_radix_sort_\w+/, '_sort').replaceAll('_', '-');
 
 describe.each(RUNTIMES)('--runtime %s', (runtime) => {
   const on = ['--runtime', runtime, '--adapter', 'software'];
 
   it('verifies rows of the built-in plugins', async () => {
     const listed = JSON.parse((await primbench(['list', '--json'])).stdout);
-    // Short of all cases, the runtimes share the algorithms out.
+    // Short of all cases, the runtimes share the algorithms out, but each saves the transform's shader.
     const algos = [...new Set(listed.map(({ meta }) => meta.algo))].filter(
-      (_, at) => ALL_CASES || RUNTIMES[at % RUNTIMES.length] === runtime,
+      (algo, at) => ALL_CASES || algo === 'predicate_iterator' || RUNTIMES[at % RUNTIMES.length] === runtime,
     );
     const ids = algos.map((algo) => {
       const rows = listed.filter(({ meta }) => meta.algo === algo && !(meta.elements > 2 ** 16));
@@ -41,15 +44,14 @@ describe.each(RUNTIMES)('--runtime %s', (runtime) => {
     ).toEqual(ids.sort());
     const kernels = specializations.flatMap((row) => row.kernels);
     expect([kernels.length >= ids.length, kernels.every(({ compile_ns }) => compile_ns > 0)]).toEqual([true, true]);
-    const [saved] = readdirSync(join(run.cwd, 'wgsl'));
-    expect(readFileSync(join(run.cwd, 'wgsl', saved), 'utf8')).toContain('@compute');
+    expect(readFileSync(join(run.cwd, 'wgsl', 'transform.wgsl'), 'utf8')).toContain('@compute');
     expect(context.general).toMatchObject({
       runtime: { name: runtime, version: expect.stringMatching(/^\d/) },
       gpu: { is_software: true },
     });
     const builtIn = readdirSync('plugins').filter((name) => existsSync(join('plugins', name, 'index.ts')));
     const used = context.plugins.map(({ name }) => name);
-    expect(used).toEqual(builtIn.filter((name) => ALL_CASES || used.includes(name)));
+    expect(used).toEqual(builtIn.filter((name) => ALL_CASES || algos.map(pluginOf).includes(name)));
     expect([run.processes(), run.files()]).toEqual([[], []]);
   });
 

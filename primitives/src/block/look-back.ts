@@ -46,13 +46,13 @@ export interface LookBack {
  * `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`.
  * For values, `total_before`, `post_inclusive` and `close_states` take the place of `look_back`, so that no thread waits for the last two.
  */
-export function lookBack(
-  walk: string,
-  { groups, values, states, window, defers = false, recompute }: LookBack,
-): Part {
+export function lookBack(walk: string, { groups, values, states, window, defers = false, recompute }: LookBack): Part {
   const needs = [verbatim(SKIP), values.part, threadGroups(groups)];
   if (!states) return verbatim(ALONE, ...needs);
-  const [WINDOW, SUMMERS] = [window, Math.max(window, 64)].map((threads) => Math.min(threads, groups.threads)) as [number, number];
+  const [WINDOW, SUMMERS] = [window, Math.max(window, 64)].map((threads) => Math.min(threads, groups.threads)) as [
+    number,
+    number,
+  ];
   return part(walk, {
     constants: { WINDOW, SUMMERS, DEFERRED: defers },
     needs: [...needs, tileStates(states, values), uniformly('nearest_stop', groups), recompute],

@@ -65,6 +65,8 @@ export function plainLimits(
 export type Table = Readonly<Record<string, Config>>;
 
 export const MEDIUM = 'medium ';
+/** Up to here, a Hopper card has about all tiles of a medium entry at once. Beyond, those lose. */
+export const MEDIUM_BYTES = 16_777_216;
 
 export interface Entries {
   readonly large?: Config;

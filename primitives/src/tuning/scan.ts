@@ -7,7 +7,7 @@ export const hopperScan: Table = {
   'integer 2': { bs: 384, ipp: 8, ppt: 4, lb: 128 },
   'float 2': { bs: 256, ipp: 8, ppt: 6, lb: 128 },
   'integer 4': { bs: 256, ipp: 4, ppt: 8, lb: 64 },
-  'float 4': { bs: 512, ipp: 4, ppt: 4, lb: 128 },
+  'float 4': { bs: 256, ipp: 4, ppt: 8, lb: 64 },
   'integer 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
   'struct 8': { bs: 384, ipp: 2, ppt: 6, lb: 128 },
   'float 8': { bs: 192, ipp: 16, ppt: 1, lb: 64 },

@@ -74,56 +74,70 @@ fn pb_span4_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0
 fn pb_span5_add(index: u32, amount: u32) { if (amount != 0u) { atomicAdd(&pb_chunk1[index], amount); } }
 
 
-// A word with its lowest `count` bits set.
-fn pb_low_bits(count: u32) -> u32 {
-  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
-
 // Without the bit below the highest, no rounding reaches the next exponent.
 fn pb_highest_bit(word: u32) -> u32 {
   return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
 }
 
 
-const NO_BIN = 0xffffffffu;
 
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
   let items = input_items(loaded, pack, real);
+  // Searches for bins overlap only where no tally lies between them.
+  var slots: array<u32, PACK>;
+  { const j = 0u;
+    slots[j] = first_slot(items[j]);
+  }
+{ const j = 1u;
+    slots[j] = first_slot(items[j]);
+  }
+{ const j = 2u;
+    slots[j] = first_slot(items[j]);
+  }
+{ const j = 3u;
+    slots[j] = first_slot(items[j]);
+  }
   { const j = 0u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 { const j = 1u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 { const j = 2u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 { const j = 3u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 }
 
+// The last tile comes first, since a tile that is not whole takes longer.
+fn tile_in_turn(turn: u32, tiles: u32) -> u32 {
+  return min(turn - 1u, tiles - 1u);
+}
+
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
-  
   let slices = select(1u, parameters.slices, SLICED);
   let first = workgroup / slices;
+  let end = parameters.lead + count_items();
+  let tiles = (end + TILE - 1u) / TILE;
   // These arrive while the bins are prepared.
-  load_tile(first);
+  load_tile(tile_in_turn(first, tiles));
   prepare_bins();
   open_tallies(workgroup % slices);
-  let end = parameters.lead + count_items();
-  for (var tile = first; tile * TILE < end; tile += parameters.sharers) {
+  for (var turn = first; turn < tiles; turn += parameters.sharers) {
+    let tile = tile_in_turn(turn, tiles);
     if (is_whole(tile, end)) {
-      if (tile != first) {
+      if (turn != first) {
         load_tile(tile);
       }
       { const k = 0u;
@@ -139,7 +153,6 @@ fn work(workgroup: u32) {
       }
     }
   }
-  
   workgroupBarrier();
   close_tallies();
   close_bins();
@@ -159,8 +172,9 @@ fn pack_of(tile: u32, round: u32) -> u32 {
 
 // A bit for each real item of a pack.
 fn real_in(pack: u32, end: u32) -> u32 {
-  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
-  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+  let items = min(end - min(end, pack * PACK), PACK);
+  let after_lead = select(0xffffffffu, 0xffffffffu << parameters.lead, pack == 0u);
+  return select((1u << items) - 1u, 0xffffffffu, PACK == 32u && items == 32u) & after_lead;
 }
 
 fn is_whole(tile: u32, end: u32) -> bool {
@@ -180,7 +194,8 @@ fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<array<u32, I
 
   return array<array<u32, ITEM_WORDS>, PACK>(array<u32, ITEM_WORDS>(loaded.m0[0] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[1] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[2] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[3] >> 0u));
 }
-fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
+fn write_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
+fn add_to_bin(bin: u32, amount: u32) { write_bin(bin, amount); }
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
 // banks of their own.
 var<workgroup> tallies: array<atomic<u32>, (SLOTS + u32(HAS_SPARE)) * COPIES>;
@@ -207,9 +222,15 @@ fn close_tallies() {
 }
 
 // Items are tallied by their bins.
-fn count_item(item: array<u32, ITEM_WORDS>) {
+fn first_slot(item: array<u32, ITEM_WORDS>) -> u32 {
+  return bin_of(item, 0u);
+}
+
+fn tally_item(item: array<u32, ITEM_WORDS>, first: u32) {
   { const which = 0u;
-    tally(bin_of(item, which));
+    {
+      tally(first);
+    }
   }
 }
 
@@ -221,54 +242,55 @@ fn settle(bin: u32, amount: u32) {
 
 fn close_bins() {}
 
-// Bins between given edges, found by a binary search. Node n of its tree has the children 2n and 2n + 1, and the leaves
-// below LEVELS of nodes are the bins. The first NEAR_LEVELS are copied to workgroup memory in that order, which spreads
-// each level over the banks.
+// Bins between given edges, found by a binary search whose LEVELS tell how many edges an item reaches. The first
+// NEAR_LEVELS are copied to workgroup memory one after the other, which spreads each over the banks. Node n has the
+// children 2n and 2n + 1.
 var<workgroup> near_nodes: array<array<u32, KEY_WORDS>, (1u << NEAR_LEVELS)>;
-var<private> outer_edges: array<array<u32, KEY_WORDS>, 2>;
 
-// Nodes beyond the bins have the last edge, which no counted item reaches.
+// Nodes beyond the last edge repeat it.
 fn edge_of(node: u32, level: u32) -> array<u32, KEY_WORDS> {
-  let edge = (2u * (node - (1u << level)) + 1u) << (LEVELS - 1u - level);
-  return ordered(edge_at(min(edge, parameters.bins)));
+  let reached = (2u * (node - (1u << level)) + 1u) << (LEVELS - 1u - level);
+  return ordered(edge_at(min(reached - 1u, parameters.bins)));
 }
 
 fn prepare_bins() {
   for (var node = thread + 1u; node < (1u << NEAR_LEVELS); node += THREADS) {
     near_nodes[node] = edge_of(node, pb_highest_bit(node));
   }
-  outer_edges = array(ordered(edge_at(0u)), ordered(edge_at(parameters.bins)));
   workgroupBarrier();
 }
 
+// An item below the first edge wraps around to NO_BIN.
 fn bin_of(item: array<u32, ITEM_WORDS>, which: u32) -> u32 {
   let form = ordered(as_edge(item));
-  var node = 1u;
+  // Four times the node, which saves a shift at each level.
+  var at = 4u;
   { const level = 0u;
-    node = 2u * node + u32(!is_below(form, near_nodes[node]));
+    at = 2u * at + select(4u, 0u, is_below(form, near_nodes[at / 4u % (1u << NEAR_LEVELS)]));
   }
 { const level = 1u;
-    node = 2u * node + u32(!is_below(form, near_nodes[node]));
+    at = 2u * at + select(4u, 0u, is_below(form, near_nodes[at / 4u % (1u << NEAR_LEVELS)]));
   }
 { const level = 2u;
-    node = 2u * node + u32(!is_below(form, near_nodes[node]));
+    at = 2u * at + select(4u, 0u, is_below(form, near_nodes[at / 4u % (1u << NEAR_LEVELS)]));
   }
 { const level = 3u;
-    node = 2u * node + u32(!is_below(form, near_nodes[node]));
+    at = 2u * at + select(4u, 0u, is_below(form, near_nodes[at / 4u % (1u << NEAR_LEVELS)]));
   }
 { const level = 4u;
-    node = 2u * node + u32(!is_below(form, near_nodes[node]));
+    at = 2u * at + select(4u, 0u, is_below(form, near_nodes[at / 4u % (1u << NEAR_LEVELS)]));
   }
 { const level = 5u;
-    node = 2u * node + u32(!is_below(form, near_nodes[node]));
+    at = 2u * at + select(4u, 0u, is_below(form, near_nodes[at / 4u % (1u << NEAR_LEVELS)]));
   }
 { const level = 6u;
-    node = 2u * node + u32(!is_below(form, near_nodes[node]));
+    at = 2u * at + select(4u, 0u, is_below(form, near_nodes[at / 4u % (1u << NEAR_LEVELS)]));
   }
+  var node = at / 4u;
   for (var level = NEAR_LEVELS; level < LEVELS; level++) {
     node = 2u * node + u32(!is_below(form, edge_of(node, level)));
   }
-  return select(node - (1u << LEVELS), NO_BIN, is_below(form, outer_edges[0]) | !is_below(form, outer_edges[1]));
+  return node - (1u << LEVELS) - 1u;
 }
 
 fn count_items() -> u32 { return parameters.count; }

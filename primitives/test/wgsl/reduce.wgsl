@@ -1,5 +1,6 @@
 // Kernel 1: reduce
 
+diagnostic(off, subgroup_uniformity);
 enable subgroups;
 struct pb_Parameters { lead: u32, share: u32, p2: u32, tiles: u32, header: u32, p5: u32, count: u32 }
 var<immediate> parameters: pb_Parameters;
@@ -8,13 +9,6 @@ var<immediate> parameters: pb_Parameters;
 @group(0) @binding(2) var<storage, read_write> pb_chunk2: array<u32>;
 fn pb_span5_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
 fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)]; }
-
-
-// A word with its lowest `count` bits set.
-fn pb_low_bits(count: u32) -> u32 {
-  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
-
 
 fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
 fn pb_operator0(a: u32, b: u32) -> u32 {
@@ -62,10 +56,11 @@ fn work(workgroup: u32) {
     }
     offer_to_total(awaited.value, THREADS);
     workgroupBarrier();
+    let all = take_total(THREADS);
     if (thread == 0u) {
       agreed_late = atomicExchange(&some_late, 0u);
       if (agreed_late == 0u) {
-        store_total(0u, take_total(THREADS));
+        store_total(0u, all);
       }
     }
     let late = workgroupUniformLoad(&agreed_late);
@@ -105,10 +100,7 @@ fn in_any_order(first: u32, last: u32, end: u32) -> u32 {
   }
   offer_to_total(total, THREADS);
   workgroupBarrier();
-  if (thread == 0u) {
-    total = take_total(THREADS);
-  }
-  return total;
+  return take_total(THREADS);
 }
 
 // Only thread 0 gets the result.
@@ -233,8 +225,15 @@ fn pack_total(values: array<u32, PACK>) -> u32 {
   }
 }
 
-// Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
-// All threads must call them together.
+
+
+// A subgroup skips the shuffles that it does not need, which leaves the multiprocessor to the one that all wait for.
+// Other groups shuffle with barriers, so the code behind this must do no harm where it is not needed.
+fn group_runs(is_needed: bool) -> bool {
+  {
+    return is_needed;
+  }
+}
 
 fn scan_step(value: u32, distance: u32, takes_part: bool) -> u32 {
   let earlier = shuffle_value(value, (lane - distance) % LANES);
@@ -246,8 +245,8 @@ fn scan_step(value: u32, distance: u32, takes_part: bool) -> u32 {
   return both;
 }
 
-// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
+// Inclusive, and right for the first `lanes` that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
   {
     { const step = 0u;
@@ -282,15 +281,23 @@ fn offer_group_total(total: u32) {
 
 // Only the first `threads` count. The others must offer the identity.
 fn offer_to_total(value: u32, threads: u32) {
-  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
+  let counts = (threads == THREADS) | (group * LANES < threads);
+  if (group_runs(counts)) {
+    offer_group_total(scan_lanes(value, LANES, counts));
+  }
 }
 
+// Only thread 0 gets it.
 fn take_total(threads: u32) -> u32 {
-  var total = group_totals[0];
-  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other * LANES < threads) {
-      total = combine(total, group_totals[other]);
+  let groups = (threads + LANES - 1u) / LANES;
+  var total = identity();
+  if (thread == 0u) {
+    total = group_totals[0];
+    // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
+    for (var other = 1u; other < GROUPS; other++) {
+      if (other < groups) {
+        total = combine(total, group_totals[other]);
+      }
     }
   }
   return total;
@@ -342,8 +349,9 @@ fn pack_of(tile: u32, round: u32) -> u32 {
 
 // A bit for each real item of a pack.
 fn real_in(pack: u32, end: u32) -> u32 {
-  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
-  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+  let items = min(end - min(end, pack * PACK), PACK);
+  let after_lead = select(0xffffffffu, 0xffffffffu << parameters.lead, pack == 0u);
+  return select((1u << items) - 1u, 0xffffffffu, PACK == 32u && items == 32u) & after_lead;
 }
 
 fn is_whole(tile: u32, end: u32) -> bool {

@@ -1,5 +1,6 @@
 // Kernel 1: run-length encode
 
+diagnostic(off, subgroup_uniformity);
 enable subgroups;
 struct pb_Parameters { p0: u32, p1: u32, p2: u32, p3: u32, p4: u32, tiles: u32, header: u32, count: u32, lead: u32 }
 var<immediate> parameters: pb_Parameters;
@@ -14,11 +15,6 @@ fn pb_span0_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0
 fn pb_span3_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk2[index] = u32(value); } }
 fn pb_span4_store4(unit: u32, value: u32) { { let index = unit * 1u + 0u; pb_chunk3[index] = u32(value); } }
 
-
-// A word with its lowest `count` bits set.
-fn pb_low_bits(count: u32) -> u32 {
-  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
 
 // The places of the lowest and the highest bit of a word that is not zero. Dawn spells WGSL's own out in some twenty
 // instructions.
@@ -49,13 +45,6 @@ fn pb_operator2_if(real: bool, a: u32,b: u32) -> bool { return pb_operator2(a,b)
 // Totals within runs of equal keys, in one pass. A tile finds the first key of each run, its head, as `unique` does.
 // Then it scans its values as pairs: f0 counts heads, and f1 totals the items since the last.
 
-// Of the items before a tile, before this thread's group, and up to the tile's end.
-struct Totals {
-  before: pb_Struct0,
-  before_group: pb_Struct0,
-  after: pb_Struct0,
-}
-
 // A bit for each head of this thread's packs.
 var<private> pack_heads: array<u32, ROUNDS>;
 var<workgroup> heads_in_tile: u32;
@@ -77,11 +66,10 @@ fn find_heads(tile: u32, end: u32) {
   }
 }
 
-// This thread's share of another, whole tile. Slow but small, since it seldom runs.
-fn recompute(tile: u32) -> pb_Struct0 {
-  let first = tile * TILE + thread * (ROUNDS * PACK);
+// The total of some items of another, whole tile. Slow but small, since it seldom runs.
+fn recompute(begin: u32, end: u32) -> pb_Struct0 {
   var total = identity();
-  for (var item = first; item < first + ROUNDS * PACK; item++) {
+  for (var item = begin; item < end; item++) {
     let is_head = keeps(true, item_before(item), item_at(item)) | (KEEPS_FIRST && item == 0u);
     total = combine(total, pb_Struct0(u32(is_head), value_at(item)));
   }
@@ -100,30 +88,35 @@ fn work(tile: u32) {
   offer_tile(tile, count);
   open_states();
   workgroupBarrier();
-  let groups = take_group_scan();
+  let total = scan_groups();
   if (thread == 0u) {
-    tell_total(tile, groups.total);
-    heads_in_tile = groups.total.f0;
-  }
-  var heads = 0u;
-  if (REDUCES) {
-    heads = workgroupUniformLoad(&heads_in_tile);
+    tell_total(tile, total);
+    heads_in_tile = total.f0;
   }
 
-  let before = before_tile(tile, carry, groups.total);
-  let after = combine(before, groups.total);
+  var before = tell_all(before_tile(tile));
+  var heads: u32;
+  {
+    heads = workgroupUniformLoad(&heads_in_tile);
+  }
+  if (thread == 0u) {
+    tell_inclusive(tile, before, total);
+  }
+  close_states(tile);
+  
   if (thread == 0u && tile == last_tile(count)) {
+    let after = combine(before, total);
     finish_partition(after.f0);
     leave_run(after);
+    finish_input(after);
   }
   if (!ONLY_TOTALS) {
-    write_results(tile, count, heads, Totals(before, combine(before, groups.before), after));
+    write_results(tile, count, heads, before.f0, combine(before, before_groups[group]));
   }
 }
 
 const ROUNDS = 1u;
 const ONLY_TOTALS = false;
-const REDUCES = true;
 // Long inputs run as several partitions. Each leaves the number kept so far, the carry, in the header of the next.
 
 struct Opened {
@@ -167,100 +160,116 @@ fn item_before(item: u32) -> u32 {
 // What comes before each pack in its group's part of the tile.
 var<private> in_group: array<pb_Struct0, ROUNDS>;
 
-// A barrier and `take_group_scan` follow.
+// A barrier and `scan_groups` follow.
 fn offer_tile(tile: u32, end: u32) {
   var of_group: pb_Struct0;
   { const k = 0u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      of_group = of_round;
+      in_group[k] = of_round.before;
+      of_group = of_round.total;
     }
   }
   offer_group_total(of_group);
 }
 
+var<workgroup> shared_before: pb_Struct0;
+
+// Thread 0 tells the others what comes before the tile. They may then read `before_groups` too.
+fn tell_all(before: pb_Struct0) -> pb_Struct0 {
+  if (thread == 0u) {
+    shared_before = before;
+  }
+  workgroupBarrier();
+  return shared_before;
+}
+
 // Decoupled look-back with a fallback (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025), for one value a tile.
-// The first WINDOW threads each poll one earlier tile, in the tiles' order.
+// The first WINDOW threads each poll one earlier tile, in the tiles' order. The first SUMMERS total what they found, or a late
+// tile, in the same code, since a cold kernel waits for each kilobyte.
 
 // The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
 var<workgroup> nearest_stop: atomic<u32>;
 // The same as a plain word, for workgroupUniformLoad.
 var<workgroup> agreed_stop: u32;
 
-// One thread calls this, as early as it can.
+// One thread calls these two, the first as early as it can.
 fn post_total(tile: u32, total: pb_Struct0) {
   post(tile, 0u, OWN, total);
 }
 
-// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
-fn help(tile: u32) -> pb_Struct0 {
-  workgroupBarrier();
-  offer_to_total(recompute(tile), THREADS);
-  if (thread == 0u) {
-    atomicStore(&nearest_stop, 0u);
-  }
-  workgroupBarrier();
-  let total = take_total(THREADS);
-  if (thread == 0u) {
-    post(tile, 0u, HELPED, total);
-  }
-  return total;
+fn post_inclusive(tile: u32, before: pb_Struct0, total: pb_Struct0) {
+  post(tile, 0u, INCLUSIVE, combine(before, total));
 }
 
-// Returns the total of the tiles before this one.
-fn look_back(tile: u32, total: pb_Struct0) -> pb_Struct0 {
+// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
+fn share_of_late(tile: u32) -> pb_Struct0 {
+  const SHARE = (TILE + SUMMERS - 1u) / SUMMERS;
+  return recompute(tile * TILE + min(thread * SHARE, TILE), tile * TILE + min((thread + 1u) * SHARE, TILE));
+}
+
+// What a thread adds to a round through the window before the tile `end`.
+fn share_of_window(end: u32, patience: u32) -> pb_Struct0 {
+  let reach = end + thread + 1u - WINDOW;
+  // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
+  var state = State(0u, identity());
+  if (thread < WINDOW && end + thread >= WINDOW) {
+    state = poll(reach - 1u, 0u, patience);
+    if (state.status == 0u || state.status == INCLUSIVE) {
+      atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
+    }
+  }
+  workgroupBarrier();
+  let nearest = atomicLoad(&nearest_stop);
+  if (thread == 0u) {
+    agreed_stop = nearest;
+  }
+  if (state.status == 0u || reach < nearest / 2u) {
+    state.value = identity();
+  }
+  return state.value;
+}
+
+// Only thread 0 gets it.
+fn total_before(tile: u32) -> pb_Struct0 {
   var patience = PATIENCE;
   var before = identity();
-  var polled = identity();
-  // The tiles from `end` on are in `before`, or in the threads' `polled`.
-  // Every round ends the walk, passes a window, or settles a late tile.
+  // The tiles from `end` on are in `before`: in that of thread 0, or where the operator is DEFERRED, in those of all.
+  // Every round ends the walk, passes a window, finds a late tile, or totals it.
   var end = tile;
+  var is_late = false;
   while (end > 0u) {
-    let polls = thread < WINDOW && end + thread >= WINDOW;
-    let reach = end + thread + 1u - WINDOW;
-    // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
-    var state = State(0u, identity());
-    if (polls) {
-      state = poll(reach - 1u, 0u, patience);
-      if (state.status == 0u || state.status == INCLUSIVE) {
-        atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
-      }
+    var found: pb_Struct0;
+    if (is_late) {
+      found = share_of_late(end - 1u);
+      atomicStore(&nearest_stop, 0u);
+      workgroupBarrier();
+    } else {
+      found = share_of_window(end, patience);
     }
-    workgroupBarrier();
-    let nearest = atomicLoad(&nearest_stop);
-    if (thread == 0u) {
-      agreed_stop = nearest;
-    }
-    if (state.status == 0u || reach < nearest / 2u) {
-      state.value = identity();
-    }
-    {
-      offer_to_total(state.value, WINDOW);
+    if (!DEFERRED) {
+      offer_to_total(found, SUMMERS);
     }
     let stop = workgroupUniformLoad(&agreed_stop);
-    if (!MEETS_ONCE) {
-      before = combine(take_total(WINDOW), before);
+    if (!DEFERRED) {
+      found = take_total(SUMMERS);
+      if (is_late && thread == 0u) {
+        post(end - 1u, 0u, HELPED, found);
+      }
     }
-    if (stop == 0u) {
+    before = combine(found, before);
+    if (is_late) {
+      end--;
+      is_late = false;
+    } else if (stop == 0u) {
       end -= min(end, WINDOW);
-    } else if (stop % 2u == 1u) {
-      end = 0u;
     } else {
-      end = stop / 2u - 1u;
+      is_late = stop % 2u == 0u;
+      end = select(0u, stop / 2u, is_late);
       patience = 1u;
-      before = combine(help(end), before);
     }
   }
   
-  if (thread == 0u) {
-    post(tile, 0u, INCLUSIVE, combine(before, total));
-  }
-  close_states(tile);
   return before;
 }
 
@@ -271,7 +280,8 @@ fn value_at(position: u32) -> u32 {
 fn carried_run() -> pb_Struct0 { return pb_Struct0(carried_count(), no_items()); }
 fn leave_run(run: pb_Struct0) {  }
 fn tell_total(tile: u32, total: pb_Struct0) { post_total(tile, total); }
-fn before_tile(tile: u32, carry: pb_Struct0, total: pb_Struct0) -> pb_Struct0 { return combine(carry, look_back(tile, total)); }
+fn before_tile(tile: u32) -> pb_Struct0 { return total_before(tile); }
+fn tell_inclusive(tile: u32, before: pb_Struct0, total: pb_Struct0) { post_inclusive(tile, before, total); }
 // The second sweep of a reduce by key. At each head the run before it is complete. The heads gather in the slots of
 // workgroup memory, a window at a time, so that their keys and those totals leave side by side.
 const SLOTS = THREADS * SLOTS_OF_THREAD;
@@ -292,22 +302,29 @@ fn gather_heads(pack: u32, heads: u32, slot: u32) {
   }
 }
 
-fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
-  // The very last run has no head after it, and the very first head no run before it.
-  let skipped = max(least_carry(), 1u);
-  if (ENDS_INPUT && thread == 0u && tile == last_tile(count) && scanned.after.f0 > 0u) {
-    store_last(array<u32, 1>(scanned.after.f1), scanned.after.f0 - skipped, 1u);
+// The very last run has no head after it.
+fn finish_input(all: pb_Struct0) {
+  if (ENDS_INPUT && !ONLY_TOTALS && all.f0 > 0u) {
+    store_last(array<u32, 1>(all.f1), all.f0 - skipped_totals(), 1u);
   }
+}
+
+// The very first head has no run before it.
+fn skipped_totals() -> u32 {
+  return max(least_carry(), 1u);
+}
+
+fn write_results(tile: u32, count: u32, all_heads: u32, heads_before: u32, before_group: pb_Struct0) {
   for (var done = 0u; done < all_heads; done += SLOTS) {
     if (done > 0u) {
       workgroupBarrier();
     }
-    let first = scanned.before.f0 + done;
+    let first = heads_before + done;
     { const k = 0u;
       // This adds 0, but keeps a compiler from working out every item's total before the loop, in a register each.
       let heads = pack_heads[k] + done * parameters.lead;
       if (heads != 0u) {
-        let before = combine(scanned.before_group, in_group[k]);
+        let before = combine(before_group, in_group[k]);
         gather_heads(pack_of(tile, k), heads, before.f0 - first);
         gather_totals(tile, k, count, heads, pb_Struct0(before.f0 - first, before.f1));
       }
@@ -315,7 +332,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     workgroupBarrier();
     let slots = min(all_heads - done, SLOTS);
     keys_drain(first - least_carry(), 0u, slots);
-    totals_drain(first - skipped, u32(first == 0u), slots);
+    totals_drain(first - skipped_totals(), u32(first == 0u), slots);
   }
 }
 
@@ -532,9 +549,24 @@ fn kept_bits(loaded: decider_Loaded, pack: u32, real: u32, behind: ptr<function,
 }
 
 const WINDOW = 64u;
-const MEETS_ONCE = false;
+const SUMMERS = 64u;
+const DEFERRED = false;
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
+
+// What the earlier lanes have, and what all do.
+struct Scanned {
+  before: pb_Struct0,
+  total: pb_Struct0,
+}
+
+// A subgroup skips the shuffles that it does not need, which leaves the multiprocessor to the one that all wait for.
+// Other groups shuffle with barriers, so the code behind this must do no harm where it is not needed.
+fn group_runs(is_needed: bool) -> bool {
+  {
+    return is_needed;
+  }
+}
 
 fn scan_step(value: pb_Struct0, distance: u32, takes_part: bool) -> pb_Struct0 {
   let earlier = shuffle_value(value, (lane - distance) % LANES);
@@ -546,8 +578,8 @@ fn scan_step(value: pb_Struct0, distance: u32, takes_part: bool) -> pb_Struct0 {
   return both;
 }
 
-// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
+// Inclusive, and right for the first `lanes` that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
   var inclusive = value;
   {
     { const step = 0u;
@@ -569,8 +601,13 @@ fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct
   return inclusive;
 }
 
-fn scan_lanes(value: pb_Struct0) -> pb_Struct0 {
-  return scan_some_lanes(value, LANES, true);
+fn scan_group(value: pb_Struct0) -> Scanned {
+  let inclusive = scan_lanes(value, LANES, true);
+  var before = shuffle_value(inclusive, (lane - 1u) % LANES);
+  if (lane == 0u) {
+    before = identity();
+  }
+  return Scanned(before, shuffle_value(inclusive, LANES - 1u));
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
@@ -586,43 +623,43 @@ fn offer_group_total(total: pb_Struct0) {
 
 // Only the first `threads` count. The others must offer the identity.
 fn offer_to_total(value: pb_Struct0, threads: u32) {
-  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
+  let counts = (threads == THREADS) | (group * LANES < threads);
+  if (group_runs(counts)) {
+    offer_group_total(scan_lanes(value, LANES, counts));
+  }
 }
 
+// Only thread 0 gets it.
 fn take_total(threads: u32) -> pb_Struct0 {
-  var total = group_totals[0];
-  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other * LANES < threads) {
-      total = combine(total, group_totals[other]);
+  let groups = (threads + LANES - 1u) / LANES;
+  var total = identity();
+  {
+    if (group_runs(group == 0u)) {
+      total = shuffle_value(scan_lanes(group_totals[min(lane, GROUPS - 1u)], groups, thread < groups), groups - 1u);
     }
   }
   return total;
 }
 
-struct GroupScan {
-  before: pb_Struct0,
-  total: pb_Struct0,
-}
+// What the groups before each one offered, and then what all did. A barrier must follow `scan_groups`.
+var<workgroup> before_groups: array<pb_Struct0, GROUPS + 1u>;
 
-// What the groups before this one offered, and what all did.
-fn take_group_scan() -> GroupScan {
-  var sums = GroupScan(identity(), group_totals[0]);
-  if (SCANS_GROUPS_BY_LANE) {
-    let inclusive = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, lane < GROUPS);
-    let before = shuffle_value(inclusive, max(group, 1u) - 1u);
-    if (group > 0u) {
-      sums.before = before;
-    }
-    return GroupScan(sums.before, shuffle_value(inclusive, GROUPS - 1u));
+// Thread 0 gets the total at once.
+fn scan_groups() -> pb_Struct0 {
+  var total = identity();
+  if (thread == 0u) {
+    before_groups[0] = total;
   }
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other == group) {
-      sums.before = sums.total;
+  {
+    if (group_runs(group == 0u)) {
+      let inclusive = scan_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, thread < GROUPS);
+      if (thread < GROUPS) {
+        before_groups[thread + 1u] = inclusive;
+      }
+      total = shuffle_value(inclusive, GROUPS - 1u);
     }
-    sums.total = combine(sums.total, group_totals[other]);
   }
-  return sums;
+  return total;
 }
 
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
@@ -841,8 +878,9 @@ fn pack_of(tile: u32, round: u32) -> u32 {
 
 // A bit for each real item of a pack.
 fn real_in(pack: u32, end: u32) -> u32 {
-  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
-  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+  let items = min(end - min(end, pack * PACK), PACK);
+  let after_lead = select(0xffffffffu, 0xffffffffu << parameters.lead, pack == 0u);
+  return select((1u << items) - 1u, 0xffffffffu, PACK == 32u && items == 32u) & after_lead;
 }
 
 fn load_tile(tile: u32) {
@@ -851,7 +889,6 @@ fn load_tile(tile: u32) {
   }
 }
 
-const SCANS_GROUPS_BY_LANE = true;
 fn identity() -> pb_Struct0 { return pb_Struct0(0u, no_items()); }
 fn combine(earlier: pb_Struct0, later: pb_Struct0) -> pb_Struct0 {
   var total = combine_items(earlier.f1, later.f1); if (later.f0 > 0u) { total = later.f1; }

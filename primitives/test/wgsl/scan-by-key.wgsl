@@ -1,5 +1,6 @@
 // Kernel 1: scan by key
 
+diagnostic(off, subgroup_uniformity);
 enable subgroups;
 struct pb_Parameters { p0: u32, p1: u32, p2: u32, tiles: u32, header: u32, count: u32, lead: u32 }
 var<immediate> parameters: pb_Parameters;
@@ -13,13 +14,6 @@ fn pb_span0_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0
 fn pb_span0_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)][unit % 4u]; }
 fn pb_span1_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
 fn pb_span1_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)][unit % 4u]; }
-
-
-// A word with its lowest `count` bits set.
-fn pb_low_bits(count: u32) -> u32 {
-  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
-
 fn pb_u32_equal(a: u32, b: u32) -> bool { return a == b; }
 fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
 fn pb_operator0(x: u32) -> u32 {
@@ -37,13 +31,6 @@ return (pb_u32_equal(a, b)
 fn pb_operator2_if(real: bool, a: u32,b: u32) -> bool { return pb_operator2(a,b); }
 // Totals within runs of equal keys, in one pass. A tile finds the first key of each run, its head, as `unique` does.
 // Then it scans its values as pairs: f0 counts heads, and f1 totals the items since the last.
-
-// Of the items before a tile, before this thread's group, and up to the tile's end.
-struct Totals {
-  before: pb_Struct0,
-  before_group: pb_Struct0,
-  after: pb_Struct0,
-}
 
 // A bit for each head of this thread's packs.
 var<private> pack_heads: array<u32, ROUNDS>;
@@ -90,11 +77,10 @@ fn find_heads(tile: u32, end: u32) {
   }
 }
 
-// This thread's share of another, whole tile. Slow but small, since it seldom runs.
-fn recompute(tile: u32) -> pb_Struct0 {
-  let first = tile * TILE + thread * (ROUNDS * PACK);
+// The total of some items of another, whole tile. Slow but small, since it seldom runs.
+fn recompute(begin: u32, end: u32) -> pb_Struct0 {
   var total = identity();
-  for (var item = first; item < first + ROUNDS * PACK; item++) {
+  for (var item = begin; item < end; item++) {
     let is_head = keeps(true, item_before(item), item_at(item)) | (KEEPS_FIRST && item == 0u);
     total = combine(total, pb_Struct0(u32(is_head), value_at(item)));
   }
@@ -113,22 +99,30 @@ fn work(tile: u32) {
   offer_tile(tile, count);
   open_states();
   workgroupBarrier();
-  let groups = take_group_scan();
+  let total = scan_groups();
   if (thread == 0u) {
-    tell_total(tile, groups.total);
-    heads_in_tile = groups.total.f0;
+    tell_total(tile, total);
+    heads_in_tile = total.f0;
   }
-  var heads = 0u;
-  
 
-  let before = before_tile(tile, carry, groups.total);
-  let after = combine(before, groups.total);
+  var before = tell_all(before_tile(tile));
+  var heads: u32;
+  {
+    heads = heads_in_tile;
+  }
+  if (thread == 0u) {
+    tell_inclusive(tile, before, total);
+  }
+  close_states(tile);
+  
   if (thread == 0u && tile == last_tile(count)) {
+    let after = combine(before, total);
     finish_partition(after.f0);
     leave_run(after);
+    finish_input(after);
   }
   if (!ONLY_TOTALS) {
-    write_results(tile, count, heads, Totals(before, combine(before, groups.before), after));
+    write_results(tile, count, heads, before.f0, combine(before, before_groups[group]));
   }
 }
 
@@ -177,131 +171,132 @@ fn item_before(item: u32) -> u32 {
 // What comes before each pack in its group's part of the tile.
 var<private> in_group: array<pb_Struct0, ROUNDS>;
 
-// A barrier and `take_group_scan` follow.
+// A barrier and `scan_groups` follow.
 fn offer_tile(tile: u32, end: u32) {
   var of_group: pb_Struct0;
   { const k = 0u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      of_group = of_round;
+      in_group[k] = of_round.before;
+      of_group = of_round.total;
     }
   }
 { const k = 1u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
+      in_group[k] = combine(of_group, of_round.before);
+      of_group = combine(of_group, of_round.total);
     }
   }
 { const k = 2u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
+      in_group[k] = combine(of_group, of_round.before);
+      of_group = combine(of_group, of_round.total);
     }
   }
 { const k = 3u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
+      in_group[k] = combine(of_group, of_round.before);
+      of_group = combine(of_group, of_round.total);
     }
   }
   offer_group_total(of_group);
 }
 
+var<workgroup> shared_before: pb_Struct0;
+
+// Thread 0 tells the others what comes before the tile. They may then read `before_groups` too.
+fn tell_all(before: pb_Struct0) -> pb_Struct0 {
+  if (thread == 0u) {
+    shared_before = before;
+  }
+  workgroupBarrier();
+  return shared_before;
+}
+
 // Decoupled look-back with a fallback (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025), for one value a tile.
-// The first WINDOW threads each poll one earlier tile, in the tiles' order.
+// The first WINDOW threads each poll one earlier tile, in the tiles' order. The first SUMMERS total what they found, or a late
+// tile, in the same code, since a cold kernel waits for each kilobyte.
 
 // The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
 var<workgroup> nearest_stop: atomic<u32>;
 // The same as a plain word, for workgroupUniformLoad.
 var<workgroup> agreed_stop: u32;
 
-// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
-fn help(tile: u32) -> pb_Struct0 {
-  workgroupBarrier();
-  offer_to_total(recompute(tile), THREADS);
-  if (thread == 0u) {
-    atomicStore(&nearest_stop, 0u);
-  }
-  workgroupBarrier();
-  let total = take_total(THREADS);
-  if (thread == 0u) {
-    post(tile, 0u, HELPED, total);
-  }
-  return total;
+fn post_inclusive(tile: u32, before: pb_Struct0, total: pb_Struct0) {
+  post(tile, 0u, INCLUSIVE, combine(before, total));
 }
 
-// Returns the total of the tiles before this one.
-fn look_back(tile: u32, total: pb_Struct0) -> pb_Struct0 {
+// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
+fn share_of_late(tile: u32) -> pb_Struct0 {
+  const SHARE = (TILE + SUMMERS - 1u) / SUMMERS;
+  return recompute(tile * TILE + min(thread * SHARE, TILE), tile * TILE + min((thread + 1u) * SHARE, TILE));
+}
+
+// What a thread adds to a round through the window before the tile `end`.
+fn share_of_window(end: u32, patience: u32) -> pb_Struct0 {
+  let reach = end + thread + 1u - WINDOW;
+  // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
+  var state = State(0u, identity());
+  if (thread < WINDOW && end + thread >= WINDOW) {
+    state = poll(reach - 1u, 0u, patience);
+    if (state.status == 0u || state.status == INCLUSIVE) {
+      atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
+    }
+  }
+  workgroupBarrier();
+  let nearest = atomicLoad(&nearest_stop);
+  if (thread == 0u) {
+    agreed_stop = nearest;
+  }
+  if (state.status == 0u || reach < nearest / 2u) {
+    state.value = identity();
+  }
+  return state.value;
+}
+
+// Only thread 0 gets it.
+fn total_before(tile: u32) -> pb_Struct0 {
   var patience = PATIENCE;
   var before = identity();
-  var polled = identity();
-  // The tiles from `end` on are in `before`, or in the threads' `polled`.
-  // Every round ends the walk, passes a window, or settles a late tile.
+  // The tiles from `end` on are in `before`: in that of thread 0, or where the operator is DEFERRED, in those of all.
+  // Every round ends the walk, passes a window, finds a late tile, or totals it.
   var end = tile;
+  var is_late = false;
   while (end > 0u) {
-    let polls = thread < WINDOW && end + thread >= WINDOW;
-    let reach = end + thread + 1u - WINDOW;
-    // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
-    var state = State(0u, identity());
-    if (polls) {
-      state = poll(reach - 1u, 0u, patience);
-      if (state.status == 0u || state.status == INCLUSIVE) {
-        atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
-      }
+    var found: pb_Struct0;
+    if (is_late) {
+      found = share_of_late(end - 1u);
+      atomicStore(&nearest_stop, 0u);
+      workgroupBarrier();
+    } else {
+      found = share_of_window(end, patience);
     }
-    workgroupBarrier();
-    let nearest = atomicLoad(&nearest_stop);
-    if (thread == 0u) {
-      agreed_stop = nearest;
-    }
-    if (state.status == 0u || reach < nearest / 2u) {
-      state.value = identity();
-    }
-    {
-      offer_to_total(state.value, WINDOW);
+    if (!DEFERRED) {
+      offer_to_total(found, SUMMERS);
     }
     let stop = workgroupUniformLoad(&agreed_stop);
-    if (!MEETS_ONCE) {
-      before = combine(take_total(WINDOW), before);
+    if (!DEFERRED) {
+      found = take_total(SUMMERS);
+      if (is_late && thread == 0u) {
+        post(end - 1u, 0u, HELPED, found);
+      }
     }
-    if (stop == 0u) {
+    before = combine(found, before);
+    if (is_late) {
+      end--;
+      is_late = false;
+    } else if (stop == 0u) {
       end -= min(end, WINDOW);
-    } else if (stop % 2u == 1u) {
-      end = 0u;
     } else {
-      end = stop / 2u - 1u;
+      is_late = stop % 2u == 0u;
+      end = select(0u, stop / 2u, is_late);
       patience = 1u;
-      before = combine(help(end), before);
     }
   }
   
-  if (thread == 0u) {
-    post(tile, 0u, INCLUSIVE, combine(before, total));
-  }
-  close_states(tile);
   return before;
 }
 
@@ -319,28 +314,33 @@ fn tell_total(tile: u32, total: pb_Struct0) {
   post(tile, 0u, select(OWN, INCLUSIVE, total.f0 > 0u), total);
 }
 
-fn before_tile(tile: u32, carry: pb_Struct0, total: pb_Struct0) -> pb_Struct0 {
+fn before_tile(tile: u32) -> pb_Struct0 {
   if (thread == 0u && tile > 0u) {
     tile_before = poll(tile - 1u, 0u, PATIENCE);
   }
   let nearest = workgroupUniformLoad(&tile_before);
   if (nearest.status != INCLUSIVE) {
-    return combine(carry, look_back(tile, total));
+    return total_before(tile);
   }
-  if (thread == 0u && total.f0 == 0u) {
-    post(tile, 0u, INCLUSIVE, combine(nearest.value, total));
+  return nearest.value;
+}
+
+fn tell_inclusive(tile: u32, before: pb_Struct0, total: pb_Struct0) {
+  if (total.f0 == 0u) {
+    post_inclusive(tile, before, total);
   }
-  close_states(tile);
-  return combine(carry, nearest.value);
 }
 
 // The second sweep of a scan by key.
-fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
+
+fn finish_input(all: pb_Struct0) {}
+
+fn write_results(tile: u32, count: u32, all_heads: u32, heads_before: u32, before_group: pb_Struct0) {
   { const k = 0u;
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
     var results: array<u32, PACK>;
-    var total = combine(scanned.before_group, in_group[k]).f1;
+    var total = combine(before_group, in_group[k]).f1;
     
     {
       { const j = 0u;
@@ -382,7 +382,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
     var results: array<u32, PACK>;
-    var total = combine(scanned.before_group, in_group[k]).f1;
+    var total = combine(before_group, in_group[k]).f1;
     
     {
       { const j = 0u;
@@ -424,7 +424,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
     var results: array<u32, PACK>;
-    var total = combine(scanned.before_group, in_group[k]).f1;
+    var total = combine(before_group, in_group[k]).f1;
     
     {
       { const j = 0u;
@@ -466,7 +466,7 @@ fn write_results(tile: u32, count: u32, all_heads: u32, scanned: Totals) {
     let heads = pack_heads[k];
     let items = values_of(tile, k, count);
     var results: array<u32, PACK>;
-    var total = combine(scanned.before_group, in_group[k]).f1;
+    var total = combine(before_group, in_group[k]).f1;
     
     {
       { const j = 0u;
@@ -611,9 +611,24 @@ fn pack_values(loaded: input_Loaded, pack: u32, end: u32, whole: bool) -> array<
 }
 
 const WINDOW = 8u;
-const MEETS_ONCE = false;
+const SUMMERS = 64u;
+const DEFERRED = false;
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
+
+// What the earlier lanes have, and what all do.
+struct Scanned {
+  before: pb_Struct0,
+  total: pb_Struct0,
+}
+
+// A subgroup skips the shuffles that it does not need, which leaves the multiprocessor to the one that all wait for.
+// Other groups shuffle with barriers, so the code behind this must do no harm where it is not needed.
+fn group_runs(is_needed: bool) -> bool {
+  {
+    return is_needed;
+  }
+}
 
 fn scan_step(value: pb_Struct0, distance: u32, takes_part: bool) -> pb_Struct0 {
   let earlier = shuffle_value(value, (lane - distance) % LANES);
@@ -625,8 +640,8 @@ fn scan_step(value: pb_Struct0, distance: u32, takes_part: bool) -> pb_Struct0 {
   return both;
 }
 
-// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
+// Inclusive, and right for the first `lanes` that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct0 {
   var inclusive = value;
   {
     { const step = 0u;
@@ -648,8 +663,13 @@ fn scan_some_lanes(value: pb_Struct0, lanes: u32, takes_part: bool) -> pb_Struct
   return inclusive;
 }
 
-fn scan_lanes(value: pb_Struct0) -> pb_Struct0 {
-  return scan_some_lanes(value, LANES, true);
+fn scan_group(value: pb_Struct0) -> Scanned {
+  let inclusive = scan_lanes(value, LANES, true);
+  var before = shuffle_value(inclusive, (lane - 1u) % LANES);
+  if (lane == 0u) {
+    before = identity();
+  }
+  return Scanned(before, shuffle_value(inclusive, LANES - 1u));
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
@@ -665,43 +685,43 @@ fn offer_group_total(total: pb_Struct0) {
 
 // Only the first `threads` count. The others must offer the identity.
 fn offer_to_total(value: pb_Struct0, threads: u32) {
-  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
+  let counts = (threads == THREADS) | (group * LANES < threads);
+  if (group_runs(counts)) {
+    offer_group_total(scan_lanes(value, LANES, counts));
+  }
 }
 
+// Only thread 0 gets it.
 fn take_total(threads: u32) -> pb_Struct0 {
-  var total = group_totals[0];
-  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other * LANES < threads) {
-      total = combine(total, group_totals[other]);
+  let groups = (threads + LANES - 1u) / LANES;
+  var total = identity();
+  {
+    if (group_runs(group == 0u)) {
+      total = shuffle_value(scan_lanes(group_totals[min(lane, GROUPS - 1u)], groups, thread < groups), groups - 1u);
     }
   }
   return total;
 }
 
-struct GroupScan {
-  before: pb_Struct0,
-  total: pb_Struct0,
-}
+// What the groups before each one offered, and then what all did. A barrier must follow `scan_groups`.
+var<workgroup> before_groups: array<pb_Struct0, GROUPS + 1u>;
 
-// What the groups before this one offered, and what all did.
-fn take_group_scan() -> GroupScan {
-  var sums = GroupScan(identity(), group_totals[0]);
-  if (SCANS_GROUPS_BY_LANE) {
-    let inclusive = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, lane < GROUPS);
-    let before = shuffle_value(inclusive, max(group, 1u) - 1u);
-    if (group > 0u) {
-      sums.before = before;
-    }
-    return GroupScan(sums.before, shuffle_value(inclusive, GROUPS - 1u));
+// Thread 0 gets the total at once.
+fn scan_groups() -> pb_Struct0 {
+  var total = identity();
+  if (thread == 0u) {
+    before_groups[0] = total;
   }
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other == group) {
-      sums.before = sums.total;
+  {
+    if (group_runs(group == 0u)) {
+      let inclusive = scan_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, thread < GROUPS);
+      if (thread < GROUPS) {
+        before_groups[thread + 1u] = inclusive;
+      }
+      total = shuffle_value(inclusive, GROUPS - 1u);
     }
-    sums.total = combine(sums.total, group_totals[other]);
   }
-  return sums;
+  return total;
 }
 
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
@@ -851,8 +871,9 @@ fn pack_of(tile: u32, round: u32) -> u32 {
 
 // A bit for each real item of a pack.
 fn real_in(pack: u32, end: u32) -> u32 {
-  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
-  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+  let items = min(end - min(end, pack * PACK), PACK);
+  let after_lead = select(0xffffffffu, 0xffffffffu << parameters.lead, pack == 0u);
+  return select((1u << items) - 1u, 0xffffffffu, PACK == 32u && items == 32u) & after_lead;
 }
 
 fn is_whole(tile: u32, end: u32) -> bool {
@@ -874,7 +895,6 @@ fn load_tile(tile: u32) {
   }
 }
 
-const SCANS_GROUPS_BY_LANE = true;
 fn identity() -> pb_Struct0 { return pb_Struct0(0u, no_items()); }
 fn combine(earlier: pb_Struct0, later: pb_Struct0) -> pb_Struct0 {
   var total = combine_items(earlier.f1, later.f1); if (later.f0 > 0u) { total = later.f1; }

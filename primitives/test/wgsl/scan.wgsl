@@ -1,5 +1,6 @@
 // Kernel 1: scan
 
+diagnostic(off, subgroup_uniformity);
 enable subgroups;
 struct pb_Parameters { lead: u32, p1: u32, p2: u32, tiles: u32, header: u32, count: u32 }
 var<immediate> parameters: pb_Parameters;
@@ -10,13 +11,6 @@ fn pb_span1_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk0
 fn pb_span1_load4(unit: u32) -> u32 { let index = unit / 4u; return pb_chunk0[min(index, arrayLength(&pb_chunk0) - 1u)][unit % 4u]; }
 fn pb_span2_store16(unit: u32, value: vec4u) { { let index = unit * 1u + 0u; pb_chunk1[index] = vec4u(value[0],value[1],value[2],value[3]); } }
 fn pb_span2_load16(unit: u32) -> vec4u { let index = unit / 1u; return pb_chunk1[min(index, arrayLength(&pb_chunk1) - 1u)]; }
-
-
-// A word with its lowest `count` bits set.
-fn pb_low_bits(count: u32) -> u32 {
-  return select((1u << count) - 1u, 0xffffffffu, count >= 32u);
-}
-
 
 fn pb_u32_add(a: u32, b: u32) -> u32 { return ((a + b) << 0u) >> 0u; }
 fn pb_operator0(a: u32, b: u32) -> u32 {
@@ -83,16 +77,21 @@ fn work(tile: u32) {
   offer_tile(tile, end);
   open_states();
   workgroupBarrier();
-  let groups = take_group_scan();
+  let total = scan_groups();
   if (thread == 0u) {
-    post_total(tile, groups.total);
+    post_total(tile, total);
   }
 
-  let before = before_tile(tile, groups.total);
-  if (thread == 0u && (tile + 1u) * TILE >= end) {
-    leave_carry(combine(before, groups.total));
+  let in_dispatch = tell_all(before_tile(tile));
+  if (thread == 0u) {
+    post_inclusive(tile, in_dispatch, total);
   }
-  let before_group = combine(before, groups.before);
+  close_states(tile);
+  let before = from_start(in_dispatch);
+  if (thread == 0u && (tile + 1u) * TILE >= end) {
+    leave_carry(combine(before, total));
+  }
+  let before_group = combine(before, before_groups[group]);
   { const k = 0u;
     
     store_round(scan_pack(tile_values[k], combine(before_group, in_group[k])), tile, k, end);
@@ -119,61 +118,67 @@ const EXCLUSIVE = false;
 // What comes before each pack in its group's part of the tile.
 var<private> in_group: array<u32, ROUNDS>;
 
-// A barrier and `take_group_scan` follow.
+// A barrier and `scan_groups` follow.
 fn offer_tile(tile: u32, end: u32) {
   var of_group: u32;
   { const k = 0u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      of_group = of_round;
+      in_group[k] = of_round.before;
+      of_group = of_round.total;
     }
   }
 { const k = 1u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
+      in_group[k] = combine(of_group, of_round.before);
+      of_group = combine(of_group, of_round.total);
     }
   }
 { const k = 2u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
+      in_group[k] = combine(of_group, of_round.before);
+      of_group = combine(of_group, of_round.total);
     }
   }
 { const k = 3u;
-    let inclusive = scan_lanes(total_of(tile, k, end));
-    let of_round = shuffle_value(inclusive, LANES - 1u);
-    in_group[k] = shuffle_value(inclusive, (lane - 1u) % LANES);
-    if (lane == 0u) {
-      in_group[k] = identity();
-    }
+    let of_round = scan_group(total_of(tile, k, end));
     {
-      in_group[k] = combine(of_group, in_group[k]);
-      of_group = combine(of_group, of_round);
+      in_group[k] = combine(of_group, of_round.before);
+      of_group = combine(of_group, of_round.total);
     }
   }
   offer_group_total(of_group);
 }
 
+var<workgroup> shared_before: u32;
+
+// Thread 0 tells the others what comes before the tile. They may then read `before_groups` too.
+fn tell_all(before: u32) -> u32 {
+  if (thread == 0u) {
+    shared_before = before;
+  }
+  workgroupBarrier();
+  return shared_before;
+}
+
 // Scans over the lanes of a group and the groups of a workgroup. They keep the order, so `combine` need not commute.
 // All threads must call them together.
+
+// What the earlier lanes have, and what all do.
+struct Scanned {
+  before: u32,
+  total: u32,
+}
+
+// A subgroup skips the shuffles that it does not need, which leaves the multiprocessor to the one that all wait for.
+// Other groups shuffle with barriers, so the code behind this must do no harm where it is not needed.
+fn group_runs(is_needed: bool) -> bool {
+  {
+    return is_needed;
+  }
+}
 
 fn scan_step(value: u32, distance: u32, takes_part: bool) -> u32 {
   let earlier = shuffle_value(value, (lane - distance) % LANES);
@@ -185,8 +190,8 @@ fn scan_step(value: u32, distance: u32, takes_part: bool) -> u32 {
   return both;
 }
 
-// Right for the first `lanes` of a group that `takes_part`. The others are spared the operator, which may be costly.
-fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
+// Inclusive, and right for the first `lanes` that `takes_part`. The others are spared the operator, which may be costly.
+fn scan_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   var inclusive = value;
   {
     { const step = 0u;
@@ -208,8 +213,13 @@ fn scan_some_lanes(value: u32, lanes: u32, takes_part: bool) -> u32 {
   return inclusive;
 }
 
-fn scan_lanes(value: u32) -> u32 {
-  return scan_some_lanes(value, LANES, true);
+fn scan_group(value: u32) -> Scanned {
+  let inclusive = scan_lanes(value, LANES, true);
+  var before = shuffle_value(inclusive, (lane - 1u) % LANES);
+  if (lane == 0u) {
+    before = identity();
+  }
+  return Scanned(before, shuffle_value(inclusive, LANES - 1u));
 }
 
 // A total over the workgroup has two steps: offer and take. The caller puts a barrier between them, and another
@@ -225,126 +235,140 @@ fn offer_group_total(total: u32) {
 
 // Only the first `threads` count. The others must offer the identity.
 fn offer_to_total(value: u32, threads: u32) {
-  offer_group_total(scan_some_lanes(value, LANES, (threads == THREADS) | (group * LANES < threads)));
+  let counts = (threads == THREADS) | (group * LANES < threads);
+  if (group_runs(counts)) {
+    offer_group_total(scan_lanes(value, LANES, counts));
+  }
 }
 
+// Only thread 0 gets it.
 fn take_total(threads: u32) -> u32 {
-  var total = group_totals[0];
-  // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other * LANES < threads) {
-      total = combine(total, group_totals[other]);
+  let groups = (threads + LANES - 1u) / LANES;
+  var total = identity();
+  if (thread == 0u) {
+    total = group_totals[0];
+    // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
+    for (var other = 1u; other < GROUPS; other++) {
+      if (other < groups) {
+        total = combine(total, group_totals[other]);
+      }
     }
   }
   return total;
 }
 
-struct GroupScan {
-  before: u32,
-  total: u32,
-}
+// What the groups before each one offered, and then what all did. A barrier must follow `scan_groups`.
+var<workgroup> before_groups: array<u32, GROUPS + 1u>;
 
-// What the groups before this one offered, and what all did.
-fn take_group_scan() -> GroupScan {
-  var sums = GroupScan(identity(), group_totals[0]);
-  if (SCANS_GROUPS_BY_LANE) {
-    let inclusive = scan_some_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, lane < GROUPS);
-    let before = shuffle_value(inclusive, max(group, 1u) - 1u);
-    if (group > 0u) {
-      sums.before = before;
-    }
-    return GroupScan(sums.before, shuffle_value(inclusive, GROUPS - 1u));
+// Thread 0 gets the total at once.
+fn scan_groups() -> u32 {
+  var total = identity();
+  if (thread == 0u) {
+    before_groups[0] = total;
   }
-  for (var other = 1u; other < GROUPS; other++) {
-    if (other == group) {
-      sums.before = sums.total;
+  {
+    if (group_runs(group == 0u)) {
+      let inclusive = scan_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, thread < GROUPS);
+      if (thread < GROUPS) {
+        before_groups[thread + 1u] = inclusive;
+      }
+      total = shuffle_value(inclusive, GROUPS - 1u);
     }
-    sums.total = combine(sums.total, group_totals[other]);
   }
-  return sums;
+  return total;
 }
 
 // Decoupled look-back with a fallback (Smith, Levien and Owens, "Decoupled Fallback", SPAA 2025), for one value a tile.
-// The first WINDOW threads each poll one earlier tile, in the tiles' order.
+// The first WINDOW threads each poll one earlier tile, in the tiles' order. The first SUMMERS total what they found, or a late
+// tile, in the same code, since a cold kernel waits for each kilobyte.
 
 // The nearest tile of a window that ends the walk through it: (its index + 1) * 2 + whether it is INCLUSIVE. 0 if none.
 var<workgroup> nearest_stop: atomic<u32>;
 // The same as a plain word, for workgroupUniformLoad.
 var<workgroup> agreed_stop: u32;
 
-// One thread calls this, as early as it can.
+// One thread calls these two, the first as early as it can.
 fn post_total(tile: u32, total: u32) {
   post(tile, 0u, OWN, total);
 }
 
-// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
-fn help(tile: u32) -> u32 {
-  workgroupBarrier();
-  offer_to_total(recompute(tile), THREADS);
-  if (thread == 0u) {
-    atomicStore(&nearest_stop, 0u);
-  }
-  workgroupBarrier();
-  let total = take_total(THREADS);
-  if (thread == 0u) {
-    post(tile, 0u, HELPED, total);
-  }
-  return total;
+fn post_inclusive(tile: u32, before: u32, total: u32) {
+  post(tile, 0u, INCLUSIVE, combine(before, total));
 }
 
-// Returns the total of the tiles before this one.
-fn look_back(tile: u32, total: u32) -> u32 {
+// WebGPU does not promise that an earlier workgroup runs while this one waits, so this one does its work.
+fn share_of_late(tile: u32) -> u32 {
+  const SHARE = (TILE + SUMMERS - 1u) / SUMMERS;
+  return recompute(tile * TILE + min(thread * SHARE, TILE), tile * TILE + min((thread + 1u) * SHARE, TILE));
+}
+
+// What a thread adds to a round through the window before the tile `end`.
+fn share_of_window(end: u32, patience: u32) -> u32 {
+  let reach = end + thread + 1u - WINDOW;
+  // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
+  var state = State(0u, identity());
+  if (thread < WINDOW && end + thread >= WINDOW) {
+    state = poll(reach - 1u, 0u, patience);
+    if (state.status == 0u || state.status == INCLUSIVE) {
+      atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
+    }
+  }
+  workgroupBarrier();
+  let nearest = atomicLoad(&nearest_stop);
+  if (thread == 0u) {
+    agreed_stop = nearest;
+  }
+  if (state.status == 0u || reach < nearest / 2u) {
+    state.value = identity();
+  }
+  return state.value;
+}
+
+// Only thread 0 gets it.
+fn total_before(tile: u32) -> u32 {
   var patience = PATIENCE;
   var before = identity();
-  var polled = identity();
-  // The tiles from `end` on are in `before`, or in the threads' `polled`.
-  // Every round ends the walk, passes a window, or settles a late tile.
+  // The tiles from `end` on are in `before`: in that of thread 0, or where the operator is DEFERRED, in those of all.
+  // Every round ends the walk, passes a window, finds a late tile, or totals it.
   var end = tile;
+  var is_late = false;
   while (end > 0u) {
-    let polls = thread < WINDOW && end + thread >= WINDOW;
-    let reach = end + thread + 1u - WINDOW;
-    // Without a value of its own, a variable in a loop has been seen to keep that of the round before.
-    var state = State(0u, identity());
-    if (polls) {
-      state = poll(reach - 1u, 0u, patience);
-      if (state.status == 0u || state.status == INCLUSIVE) {
-        atomicMax(&nearest_stop, reach * 2u + u32(state.status != 0u));
-      }
+    var found: u32;
+    if (is_late) {
+      found = share_of_late(end - 1u);
+      atomicStore(&nearest_stop, 0u);
+      workgroupBarrier();
+    } else {
+      found = share_of_window(end, patience);
     }
-    workgroupBarrier();
-    let nearest = atomicLoad(&nearest_stop);
-    if (thread == 0u) {
-      agreed_stop = nearest;
-    }
-    if (state.status == 0u || reach < nearest / 2u) {
-      state.value = identity();
-    }
-    {
-      offer_to_total(state.value, WINDOW);
+    if (!DEFERRED) {
+      offer_to_total(found, SUMMERS);
     }
     let stop = workgroupUniformLoad(&agreed_stop);
-    if (!MEETS_ONCE) {
-      before = combine(take_total(WINDOW), before);
+    if (!DEFERRED) {
+      found = take_total(SUMMERS);
+      if (is_late && thread == 0u) {
+        post(end - 1u, 0u, HELPED, found);
+      }
     }
-    if (stop == 0u) {
+    before = combine(found, before);
+    if (is_late) {
+      end--;
+      is_late = false;
+    } else if (stop == 0u) {
       end -= min(end, WINDOW);
-    } else if (stop % 2u == 1u) {
-      end = 0u;
     } else {
-      end = stop / 2u - 1u;
+      is_late = stop % 2u == 0u;
+      end = select(0u, stop / 2u, is_late);
       patience = 1u;
-      before = combine(help(end), before);
     }
   }
   
-  if (thread == 0u) {
-    post(tile, 0u, INCLUSIVE, combine(before, total));
-  }
-  close_states(tile);
   return before;
 }
 
-fn before_tile(tile: u32, total: u32) -> u32 { return look_back(tile, total); }
+fn before_tile(tile: u32) -> u32 { return total_before(tile); }
+fn from_start(total: u32) -> u32 { return total; }
 fn leave_carry(total: u32) {  }
 fn store_round(results: array<u32, PACK>, tile: u32, round: u32, end: u32) {
   let pack = pack_of(tile, round);
@@ -413,12 +437,12 @@ fn pack_total(values: array<u32, PACK>) -> u32 {
   }
 }
 
-const SCANS_GROUPS_BY_LANE = true;
 fn identity() -> u32 { return no_items(); }
 fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }
 const WINDOW = 128u;
-const MEETS_ONCE = false;
+const SUMMERS = 128u;
+const DEFERRED = false;
 // A workgroup's threads form groups of LANES, which are its subgroups where those are sure to be full.
 const GROUPS = THREADS / LANES;
 
@@ -485,11 +509,10 @@ fn poll(tile: u32, digit: u32, patience: u32) -> State {
   return State(status, decode_state(words));
 }
 
-// This thread's share of another tile's total. Slow but small, since it seldom runs. Only the last tile ends early.
-fn recompute(tile: u32) -> u32 {
-  let first = tile * TILE + thread * (ROUNDS * PACK);
+// The total of some items of another tile. Slow but small, since it seldom runs. Only the last tile ends early.
+fn recompute(begin: u32, end: u32) -> u32 {
   var total = identity();
-  for (var item = max(first, parameters.lead); item < first + ROUNDS * PACK; item++) {
+  for (var item = max(begin, parameters.lead); item < end; item++) {
     total = combine(total, item_at(item));
   }
   return total;
@@ -532,8 +555,9 @@ fn pack_of(tile: u32, round: u32) -> u32 {
 
 // A bit for each real item of a pack.
 fn real_in(pack: u32, end: u32) -> u32 {
-  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
-  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+  let items = min(end - min(end, pack * PACK), PACK);
+  let after_lead = select(0xffffffffu, 0xffffffffu << parameters.lead, pack == 0u);
+  return select((1u << items) - 1u, 0xffffffffu, PACK == 32u && items == 32u) & after_lead;
 }
 
 fn is_whole(tile: u32, end: u32) -> bool {

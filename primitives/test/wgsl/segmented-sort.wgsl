@@ -18,29 +18,8 @@ fn pb_highest_bit(word: u32) -> u32 {
   return (bitcast<u32>(f32(word & ~(word >> 1u))) >> 23u) - 127u;
 }
 
-// Unsigned 128-bit arithmetic. The least significant word comes first, as in memory.
-
-fn pb_wide_add(a: vec4u, b: vec4u) -> vec4u {
-  let sum = a + b;
-  let carry_x = sum.x < a.x;
-  let carry_y = (sum.y < a.y) | (carry_x & (sum.y == 0xffffffffu));
-  let carry_z = (sum.z < a.z) | (carry_y & (sum.z == 0xffffffffu));
-  return sum + vec4u(0u, u32(carry_x), u32(carry_y), u32(carry_z));
-}
-
-fn pb_wide_negate(a: vec4u) -> vec4u {
-  return pb_wide_add(~a, vec4u(1u, 0u, 0u, 0u));
-}
-
-fn pb_wide_less(a: vec4u, b: vec4u) -> bool {
-  let less = a < b;
-  let same = a == b;
-  return less.w | (same.w & (less.z | (same.z & (less.y | (same.y & less.x)))));
-}
-
 
 fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
-fn pb_u32_to_wide(x: u32) -> vec4u { return vec4u(u32(x), vec3u(0u)); }
 // Sorts the short segments, and the pieces of the long ones.
 //
 // Threads take seats in one long row, ITEMS items to a seat. Segment s has the seats from its offset / ITEMS + s on,
@@ -512,11 +491,8 @@ fn spare_write(position: u32, first: u32, end: u32) {
 
 fn offset_at(index: u32) -> u32 {
   let v0 = bitcast<u32>(pb_span9_load4((parameters.p9 * 1u) + index * 1u + 0u));
-  let limit = pb_u32_to_wide(v0);
-  let start = vec4u(parameters.p10, parameters.p11, 0u, 0u);
-  if (pb_u32_less(v0, u32()) || pb_wide_less(limit, start)) { return 0u; }
-  let left = pb_wide_add(limit, pb_wide_negate(start));
-  return select(min(left.x, parameters.count), parameters.count, any(left.yzw != vec3u()));
+  let limit = u32(max(v0, 0));
+  return select(min(limit - min(limit, parameters.p10), parameters.count), 0u, parameters.p11 != 0u);
 }
 fn count_items() -> u32 { return parameters.count; }
 const ITEMS = 15u;
@@ -1242,14 +1218,6 @@ fn pb_u32_less(a: u32, b: u32) -> bool { return a < b; }
 // Merges the sorted runs of the long segments, four into one. A segment that needs m merges takes part in the last m
 // dispatches. So all move in one direction, and end in the output.
 
-// Where the items of one piece of the output begin and end in each run.
-struct Share {
-  begins: vec4u,
-  ends: vec4u,
-  position: u32,
-}
-
-var<workgroup> shared_share: Share;
 var<workgroup> shared_pieces: u32;
 
 fn keys_precedes(a: u32, b: u32) -> bool {
@@ -1264,8 +1232,7 @@ fn precedes_if(real: bool, a: array<u32, 1>, b: array<u32, 1>) -> bool {
   return slot_precedes(real, a, b);
 }
 
-// Two threads search for a piece: one where its items begin, and one where they end. Each gets that as `begins`.
-fn search(entry: u32, finds_end: bool) -> Share {
+fn search(entry: u32, side: u32) -> Share {
   let word = 2u * HEADER + ENTRY * entry;
   let segment = vec2u(atomicLoad(&list[word]), atomicLoad(&list[word + 1u]));
   let position = atomicLoad(&list[word + 2u]);
@@ -1275,7 +1242,7 @@ fn search(entry: u32, finds_end: bool) -> Share {
     let run = PIECE << (2u * (merges - 1u - parameters.later));
     let begin = segment.x + (position - segment.x) / run / 4u * 4u * run;
     let ends = begin + min(vec4u(1u, 2u, 3u, 4u) * run, vec4u(segment.y - begin));
-    let sought = position + select(0u, PIECE, finds_end);
+    let sought = position + side * PIECE;
     found = ends;
     if (sought < ends.w) {
       // Two runs take half the steps.
@@ -1318,25 +1285,7 @@ fn work(workgroup: u32) {
     shared_pieces = read_header(workgroup);
   }
   let pieces = workgroupUniformLoad(&shared_pieces);
-  let step = parameters.workgroups;
-  // The searches of many pieces wait for memory together.
-  for (var first = workgroup; first < pieces; first += THREADS / 2u * step) {
-    let turns = min((pieces - first + step - 1u) / step, THREADS / 2u);
-    var found: Share;
-    if (thread / 2u < turns) {
-      found = search(first + thread / 2u * step, (thread & 1u) == 1u);
-    }
-    for (var turn = 0u; turn < turns; turn++) {
-      if (thread == 2u * turn) {
-        shared_share.begins = found.begins;
-        shared_share.position = found.position;
-      } else if (thread == 2u * turn + 1u) {
-        shared_share.ends = found.ends;
-      }
-      let share = workgroupUniformLoad(&shared_share);
-      merge_share(share);
-    }
-  }
+  merge_tiles(workgroup, pieces, parameters.workgroups);
 }
 
 // What both kernels share. A segment of more than PIECE items is long, and is sorted in pieces that are then merged.
@@ -1567,46 +1516,37 @@ fn keys_path(begin: u32, middle: u32, end: u32, position: u32) -> u32 {
   return low;
 }
 
-// The stable merge of four sorted runs.
+// A workgroup merges tiles of four runs in turn. The algorithm has `search(tile, side)`, which finds where the tile's items
+// begin in each run, or with side 1 where they end, and `merge_share(share)`.
 
-// Where each run goes on, once their merge has filled the places from `begins.x` up to `position`. With `left` places to
-// fill, the least of the runs' items at `stride` is among them, and so are those before it.
-fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
-  var next = begins;
-  var left = position - next.x;
-  while (left > 0u) {
-    let stride = 1u << pb_highest_bit((left + 3u) / 4u);
-    let at = next + stride - 1u;
-    let real = at < ends;
-    var a = run_key(at.x, real.x);
-    let b = run_key(at.y, real.y);
-    var c = run_key(at.z, real.z);
-    let d = run_key(at.w, real.w);
-    var least = vec2u(0u, 2u);
-    if (precedes_if(real.x & real.y, b, a) | !real.x) {
-      a = b;
-      least.x = 1u;
-    }
-    if (precedes_if(real.z & real.w, d, c) | !real.z) {
-      c = d;
-      least.y = 3u;
-    }
-    let takes_c = precedes_if(any(real.xy) & any(real.zw), c, a) | !any(real.xy);
-    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(least.x, least.y, takes_c)));
-    left -= stride;
-  }
-  return next;
+struct Share {
+  begins: vec4u,
+  ends: vec4u,
+  // In the output.
+  position: u32,
 }
 
-// Merges the slots of the runs that start at `starts` and lie `shifts` further on. The threads that the first two do not
-// need merge the other two, so `count` must leave one thread spare.
-fn merge_four(starts: vec4u, count: u32, shifts: vec4u) {
-  let first = min(thread, THREADS - 1u) * ITEMS;
-  let unused = (starts.z + ITEMS - 1u) / ITEMS * ITEMS - starts.z;
-  let is_early = first < starts.z;
-  let runs = select(vec3u(starts.zw, count) + unused, starts.xyz, is_early);
-  merge_shifted(runs.x, runs.y, runs.z, first, select(shifts.zw - unused, shifts.xy, is_early));
-  merge_shifted(0u, starts.z, count, first, vec2u(0u, unused));
+var<workgroup> shared_share: Share;
+
+// Two threads search for each tile, and the searches of many tiles wait for memory together.
+fn merge_tiles(first_tile: u32, tiles: u32, step: u32) {
+  for (var first = first_tile; first < tiles; first += THREADS / 2u * step) {
+    let turns = min((tiles - first + step - 1u) / step, THREADS / 2u);
+    var found: Share;
+    if (thread / 2u < turns) {
+      found = search(first + thread / 2u * step, thread & 1u);
+    }
+    for (var turn = 0u; turn < turns; turn++) {
+      if (thread == 2u * turn) {
+        shared_share.begins = found.begins;
+        shared_share.position = found.position;
+      } else if (thread == 2u * turn + 1u) {
+        shared_share.ends = found.ends;
+      }
+      let share = workgroupUniformLoad(&shared_share);
+      merge_share(share);
+    }
+  }
 }
 
 const ITEMS = 15u;
@@ -2066,6 +2006,48 @@ fn output_write(position: u32, first: u32, end: u32) {
       }
     }
   }
+}
+
+// The stable merge of four sorted runs.
+
+// Where each run goes on, once their merge has filled the places from `begins.x` up to `position`. With `left` places to
+// fill, the least of the runs' items at `stride` is among them, and so are those before it.
+fn split_four(begins: vec4u, ends: vec4u, position: u32) -> vec4u {
+  var next = begins;
+  var left = position - next.x;
+  while (left > 0u) {
+    let stride = 1u << pb_highest_bit((left + 3u) / 4u);
+    let at = next + stride - 1u;
+    let real = at < ends;
+    var a = run_key(at.x, real.x);
+    let b = run_key(at.y, real.y);
+    var c = run_key(at.z, real.z);
+    let d = run_key(at.w, real.w);
+    var least = vec2u(0u, 2u);
+    if (precedes_if(real.x & real.y, b, a) | !real.x) {
+      a = b;
+      least.x = 1u;
+    }
+    if (precedes_if(real.z & real.w, d, c) | !real.z) {
+      c = d;
+      least.y = 3u;
+    }
+    let takes_c = precedes_if(any(real.xy) & any(real.zw), c, a) | !any(real.xy);
+    next += stride * vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(select(least.x, least.y, takes_c)));
+    left -= stride;
+  }
+  return next;
+}
+
+// Merges the slots of the runs that start at `starts` and lie `shifts` further on. The threads that the first two do not
+// need merge the other two, so `count` must leave one thread spare.
+fn merge_four(starts: vec4u, count: u32, shifts: vec4u) {
+  let first = min(thread, THREADS - 1u) * ITEMS;
+  let unused = (starts.z + ITEMS - 1u) / ITEMS * ITEMS - starts.z;
+  let is_early = first < starts.z;
+  let runs = select(vec3u(starts.zw, count) + unused, starts.xyz, is_early);
+  merge_shifted(runs.x, runs.y, runs.z, first, select(shifts.zw - unused, shifts.xy, is_early));
+  merge_shifted(0u, starts.z, count, first, vec2u(0u, unused));
 }
 
 const GUARDS = false;

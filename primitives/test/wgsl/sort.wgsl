@@ -81,41 +81,61 @@ fn pb_low_bits(count: u32) -> u32 {
 
 fn count_pack(loaded: input_Loaded, pack: u32, real: u32) {
   let items = input_items(loaded, pack, real);
+  // Searches for bins overlap only where no tally lies between them.
+  var slots: array<u32, PACK>;
+  { const j = 0u;
+    slots[j] = first_slot(items[j]);
+  }
+{ const j = 1u;
+    slots[j] = first_slot(items[j]);
+  }
+{ const j = 2u;
+    slots[j] = first_slot(items[j]);
+  }
+{ const j = 3u;
+    slots[j] = first_slot(items[j]);
+  }
   { const j = 0u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 { const j = 1u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 { const j = 2u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 { const j = 3u;
     if ((real & (1u << j)) != 0u) {
-      count_item(items[j]);
+      tally_item(items[j], slots[j]);
     }
   }
 }
 
+// The last tile comes first, since a tile that is not whole takes longer.
+fn tile_in_turn(turn: u32, tiles: u32) -> u32 {
+  return min(turn - 1u, tiles - 1u);
+}
+
 // Neighbouring workgroups have the slices of the same tiles, so that all but one find them in the cache.
 fn work(workgroup: u32) {
-  
   let slices = select(1u, parameters.slices, SLICED);
   let first = workgroup / slices;
+  let end = parameters.lead + count_items();
+  let tiles = (end + TILE - 1u) / TILE;
   // These arrive while the bins are prepared.
-  load_tile(first);
+  load_tile(tile_in_turn(first, tiles));
   prepare_bins();
   open_tallies(workgroup % slices);
-  let end = parameters.lead + count_items();
-  for (var tile = first; tile * TILE < end; tile += parameters.sharers) {
+  for (var turn = first; turn < tiles; turn += parameters.sharers) {
+    let tile = tile_in_turn(turn, tiles);
     if (is_whole(tile, end)) {
-      if (tile != first) {
+      if (turn != first) {
         load_tile(tile);
       }
       { const k = 0u;
@@ -131,7 +151,6 @@ fn work(workgroup: u32) {
       }
     }
   }
-  
   workgroupBarrier();
   close_tallies();
   close_bins();
@@ -151,8 +170,9 @@ fn pack_of(tile: u32, round: u32) -> u32 {
 
 // A bit for each real item of a pack.
 fn real_in(pack: u32, end: u32) -> u32 {
-  let before_end = pb_low_bits(min(end - min(end, pack * PACK), PACK));
-  return before_end & ~pb_low_bits(select(0u, parameters.lead, pack == 0u));
+  let items = min(end - min(end, pack * PACK), PACK);
+  let after_lead = select(0xffffffffu, 0xffffffffu << parameters.lead, pack == 0u);
+  return select((1u << items) - 1u, 0xffffffffu, PACK == 32u && items == 32u) & after_lead;
 }
 
 fn is_whole(tile: u32, end: u32) -> bool {
@@ -172,7 +192,8 @@ fn input_items(loaded: input_Loaded, pack: u32, real: u32) -> array<array<u32, I
 
   return array<array<u32, ITEM_WORDS>, PACK>(array<u32, ITEM_WORDS>(loaded.m0[0] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[1] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[2] >> 0u),array<u32, ITEM_WORDS>(loaded.m0[3] >> 0u));
 }
-fn add_to_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
+fn write_bin(bin: u32, amount: u32) { pb_span5_add((parameters.p5 * 4u) + bin, amount); }
+fn add_to_bin(bin: u32, amount: u32) { write_bin(bin, amount); }
 // Tallies in workgroup memory for one slice of SLOTS bins. Where there is room, lanes have copies of their own, in
 // banks of their own.
 var<workgroup> tallies: array<atomic<u32>, (SLOTS + u32(HAS_SPARE)) * COPIES>;
@@ -199,18 +220,30 @@ fn close_tallies() {
 }
 
 // Items are tallied by their bins.
-fn count_item(item: array<u32, ITEM_WORDS>) {
+fn first_slot(item: array<u32, ITEM_WORDS>) -> u32 {
+  return bin_of(item, 0u);
+}
+
+fn tally_item(item: array<u32, ITEM_WORDS>, first: u32) {
   { const which = 0u;
-    tally(bin_of(item, which));
+    {
+      tally(first);
+    }
   }
 { const which = 1u;
-    tally(bin_of(item, which));
+    {
+      tally(bin_of(item, which));
+    }
   }
 { const which = 2u;
-    tally(bin_of(item, which));
+    {
+      tally(bin_of(item, which));
+    }
   }
 { const which = 3u;
-    tally(bin_of(item, which));
+    {
+      tally(bin_of(item, which));
+    }
   }
 }
 

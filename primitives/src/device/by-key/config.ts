@@ -1,7 +1,7 @@
 import { isEmulated, runType } from '../../block/values.js';
 import type { ElementType } from '../../elements/element-type.js';
 import { hopperByKey } from '../../tuning/by-key.js';
-import { type Config, entriesOf, sized } from '../../tuning/config.js';
+import { type Config, entriesOf, MEDIUM_BYTES, sized } from '../../tuning/config.js';
 import type { Traits } from '../../tuning/traits.js';
 import type { Job, SidedColumn } from '../select/job.js';
 import { STAGED_BYTES } from '../staging.js';
@@ -17,8 +17,6 @@ export type ByKeyConfig = TilingConfig & { lb: number; rpt: number; hold: number
 const BYTES_OF_THREAD = 128;
 /** Keys only pass through them. */
 const MOST_KEY_BYTES = 512;
-/** Up to here, a Hopper card has about all tiles of a medium entry at once. Beyond, those lose. */
-const MEDIUM_BYTES = 16 * 2 ** 20;
 
 export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, given?: Config): ByKeyConfig {
   const { input, side } = job.columns.at(-1) as SidedColumn;

@@ -71,7 +71,12 @@ export function byKey(program: Program, shape: ByKeyShape, writing: Part): Part 
   const { input = frame.decider, side } = frame.columns.at(-1) as Frame['columns'][number];
   const values = runValues(program, monoid, groups);
   return part(source, {
-    constants: { ROUNDS: tiling.rounds, ONLY_TOTALS: step === 'totals', REDUCES: side === 'runs', ADDS_CARRY: frame.continues && step !== 'results' },
+    constants: {
+      ROUNDS: tiling.rounds,
+      ONLY_TOTALS: step === 'totals',
+      REDUCES: side === 'runs',
+      ADDS_CARRY: frame.continues && step !== 'results',
+    },
     needs: [
       runningTotals(shape),
       framing(program, frame),

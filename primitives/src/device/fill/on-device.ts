@@ -68,7 +68,14 @@ fn unit_of(words: array<u32, WORDS>) -> Unit { return ${unitOfWords(width, (word
 fn pattern(unit: u32) -> Unit { return ${unitOfWords(width, patternWord)}; }
 fn store_part(unit: u32, mask: Unit, value: Unit) { ${storePart} }
 fn store(unit: u32, value: Unit) { ${span.store(width, 'unit', 'value')} }`);
-    const constants = { THREADS: threads, TURNS: threads > 1 ? 1 : 2, STORES: stores, WIDTH: width, WORDS: width / 4, SIZE: size };
+    const constants = {
+      THREADS: threads,
+      TURNS: threads > 1 ? 1 : 2,
+      STORES: stores,
+      WIDTH: width,
+      WORDS: width / 4,
+      SIZE: size,
+    };
     return part(source, { constants, needs: [units, itemCount(program, limit)] });
   },
 };

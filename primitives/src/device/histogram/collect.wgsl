@@ -23,6 +23,6 @@ fn add_to_bin(bin: u32, amount: u32) {
     }
   }
   if (is_done) {
-    store_bin(bin, total);
+    write_bin(bin, total);
   }
 }

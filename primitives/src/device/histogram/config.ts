@@ -1,4 +1,4 @@
-import { chooseConfig, type Config } from '../../tuning/config.js';
+import { chooseConfig, type Config, MEDIUM_BYTES } from '../../tuning/config.js';
 import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
 import { floorPower } from '../tiling.js';
 
@@ -65,7 +65,7 @@ const HOPPER_SHARED_WORDS = 6144;
 export function histogramConfig(traits: Traits, demand: Demand, given?: Config): HistogramConfig {
   const isSmall = demand.packs <= 2 ** 16 && !traits.anyLength;
   const hasFewBins = demand.slots <= 1024 && !traits.anyLength;
-  // One workgroup stores the bins itself.
+  // One workgroup has no others to meet at the bins.
   const isTiny = hasFewBins && demand.packs <= (traits.isHopper ? 1024 : 512);
   const wgs = isTiny ? 1 : hasFewBins && !demand.byValue ? 1024 : 512;
   // NVIDIA's GPUs gain more from the room for further workgroups than from copies of many bins.
@@ -73,7 +73,12 @@ export function histogramConfig(traits: Traits, demand: Demand, given?: Config):
   const usual = { bs: 256, ppt: isSmall ? 1 : 2, wgs, copies, slices: 8, subgroups: 0 };
   const isAlone = demand.slots > WORDS_FOR_COPIES || WORDS_FOR_COPIES + demand.reservedWords > HOPPER_SHARED_WORDS;
   // Hopper adds the ones of a whole subgroup to a bin at once, so copies only help where bins share banks.
-  const large = { bs: 1024, ppt: isAlone ? 4 : 2, wgs: isAlone ? 132 : 264, copies: demand.slots > 128 ? 16 : 1 };
+  const large = {
+    bs: 1024,
+    ppt: isAlone ? 4 : 16 * demand.packs > MEDIUM_BYTES ? 2 : 1,
+    wgs: isAlone ? 132 : 264,
+    copies: demand.slots > 128 ? 16 : 1,
+  };
   const small = isTiny && demand.packs > 256 ? { bs: 1024 } : undefined;
   const tuned = !traits.isHopper || traits.anyLength ? undefined : isSmall ? small : large;
   const excess = (config: HistogramConfig): string | undefined => workgroupExcess(traits, config, 0);

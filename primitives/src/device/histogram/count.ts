@@ -65,7 +65,7 @@ export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Sh
     return [args, { tiling, tallies, ending, ...operands, binning: binning.shape(args) }];
   }
 
-  // Both other endings need each workgroup to give each bin one tally.
+  // The bins need no clear if each workgroup of one dispatch gives each of them one tally.
   const [only] = stretches.length === 1 && tallies.kind === 'whole' && !call.standsIn ? stretches : [];
   if (only && bins <= (byValue ? MERGED_BINS : MOST_COLLECTED)) {
     const sharers = sharersOf(only);
@@ -76,5 +76,6 @@ export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Sh
     }
   }
   assignOnDevice(call, [constantIterator(u32, 0).sequence, output], bins);
-  for (const stretch of stretches) call.dispatch(binning.kernel, ...prepare(stretch, 'added'), sharersOf(stretch) * slices);
+  for (const stretch of stretches)
+    call.dispatch(binning.kernel, ...prepare(stretch, 'added'), sharersOf(stretch) * slices);
 }

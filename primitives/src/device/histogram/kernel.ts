@@ -47,12 +47,11 @@ export function counting(program: Program, shape: CountShape<unknown>, binning: 
 ${site.body}
   return array<Item, PACK>(${items});
 }
-${
-    ending === 'added'
-      ? `fn add_to_bin(bin: u32, amount: u32) { ${bins.add(word, 'amount')} }`
-      : `fn ${ending === 'alone' ? 'add_to_bin' : 'store_bin'}(bin: u32, amount: u32) { ${bins.store(4, word, 'amount')} }`
-  }`);
-  const collecting = ending === 'collected' ? [part(collect, { constants: { MOST_COLLECTED } })] : [];
+fn write_bin(bin: u32, amount: u32) { ${ending === 'added' ? bins.add(word, 'amount') : bins.store(4, word, 'amount')} }`);
+  const adding =
+    ending === 'collected'
+      ? part(collect, { constants: { MOST_COLLECTED } })
+      : verbatim('fn add_to_bin(bin: u32, amount: u32) { write_bin(bin, amount); }');
   const memory = part(tallies.kind === 'cached' ? cached : sliced, {
     constants: {
       SLOTS: tallies.slots,
@@ -65,6 +64,6 @@ ${
   const keying = part(size === 1 ? byValue : byBin, { constants: { MERGED_BINS, BINS_OF_ITEM: binsOfItem } });
   return part(source, {
     constants: { ROUNDS: tiling.rounds, PACK: tiling.items, ITEM_WORDS: words },
-    needs: [packLoad(fetch, tiling), ends, ...collecting, memory, keying, binning, itemCount(program, shape.limit)],
+    needs: [packLoad(fetch, tiling), ends, adding, memory, keying, binning, itemCount(program, shape.limit)],
   });
 }

@@ -1,5 +1,5 @@
 import { isEmulated } from '../../block/values.js';
-import { type Config, entriesOf, sized } from '../../tuning/config.js';
+import { type Config, entriesOf, MEDIUM_BYTES, sized } from '../../tuning/config.js';
 import { hopperScan } from '../../tuning/scan.js';
 import type { Traits } from '../../tuning/traits.js';
 import { STAGED_BYTES } from '../staging.js';
@@ -33,8 +33,9 @@ export function scanConfig(traits: Traits, fold: Fold, { unit, pacer }: Vectors,
   const isPlain = pacer?.type.size === type.size && carrier.size <= Math.max(4, type.size);
   const entries =
     traits.isHopper && !portable && isPlain ? entriesOf(hopperScan, `${type.layout.kind} ${type.size}`) : {};
+  const isMedium = fold.count * type.size <= MEDIUM_BYTES;
   const tilesWith = ({ bs, ppt, ipp }: ScanConfig): number => fold.count / (bs * ppt * ipp);
-  const fitted = sized(traits, { usual, small, ...entries, halve: halveTile }, tilesWith);
+  const fitted = sized(traits, { usual, small, ...entries, isMedium, halve: halveTile }, tilesWith);
   return tilingConfig(
     'scan',
     traits,

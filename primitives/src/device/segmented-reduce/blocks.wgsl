@@ -1,28 +1,30 @@
 // Huge segments are shared out in blocks of items. The first `parameters.tiles` workgroups have one block each, and
 // mostly find that it starts in no huge segment. That costs less than a further dispatch would.
 
-var<workgroup> found_segment: atomic<u32>;
+// The segments from the first that is known to begin too late.
+var<workgroup> too_late: atomic<u32>;
 // A block that has not posted its total plus one, or 0.
 var<workgroup> late_block: atomic<u32>;
 var<workgroup> worked_out: Value;
 
-// The last segment that begins no later than the block. Offsets that fall may hide it, but alike from all workgroups.
+// The segment before the first that begins after the block does. Offsets that fall may hide it, but alike from all workgroups.
 fn segment_at(block: u32) -> u32 {
-  var found = 0u;
-  var candidates = parameters.segments;
-  while (candidates > 1u) {
-    let step = (candidates + THREADS - 1u) / THREADS;
-    if (thread * step < candidates && parameters.lead + begin_at(found + thread * step) <= block * parameters.block) {
-      atomicMax(&found_segment, found + thread * step);
+  var low = 0u;
+  var high = parameters.segments;
+  while (high - low > 1u) {
+    let step = (high - low + THREADS - 1u) / THREADS;
+    let segment = low + thread * step;
+    if (thread > 0u && segment < high && parameters.lead + begin_at(segment) > block * parameters.block) {
+      atomicMax(&too_late, parameters.segments - segment);
     }
-    found = uniform_found_segment();
-    candidates = min(step, parameters.segments - found);
+    high = parameters.segments - uniform_too_late();
+    low += (high - 1u - low) / step * step;
   }
   if (thread == 0u) {
-    atomicStore(&found_segment, 0u);
+    atomicStore(&too_late, 0u);
   }
   workgroupBarrier();
-  return found;
+  return low;
 }
 
 fn is_huge(bounds: vec2u) -> bool {

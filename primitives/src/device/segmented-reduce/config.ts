@@ -7,7 +7,7 @@ import { type Fold, tilingConfig, type TilingConfig, type Vectors } from '../til
  * `wgs` is the most workgroups that share long segments, and `ppl` the most packs for each lane of a short one. A workgroup may
  * be left with up to `one` tiles, unless the segments are long on average.
  */
-export type SegmentsConfig = TilingConfig & { wgs: number; ppl: number; one: number; hf: number; hc: number; ms: number };
+export type SegmentsConfig = TilingConfig & { wgs: number; ppl: number; one: number };
 
 export function segmentsConfig(
   traits: Traits,
@@ -21,8 +21,14 @@ export function segmentsConfig(
   const isMiddling = count > 2 ** 14 && count <= 2 ** 22;
   const bs = sumsMany && !isMiddling ? 128 : 256;
   const ppt = sumsMany && isMiddling ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
-  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, hf: 2000, hc: 512, ms: 4, subgroups: Number(traits.hasSubgroups) };
-  return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes: ({ bs }) => (isCostly ? 24 : 16) * bs }, given);
+  const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
+  return tilingConfig(
+    'segmented reduce',
+    traits,
+    carrier,
+    { usual, moreBytes: ({ bs }) => (isCostly ? 24 : 16) * bs },
+    given,
+  );
 }
 
 /** Which segments go to which kernel. Lengths are in items. */
@@ -39,13 +45,19 @@ export interface Sharing {
   readonly queues: boolean;
 }
 
-/** About the workgroups that a large GPU runs at once. */
+/** Where most segments are shared out: with more blocks, a workspace's states would need a clear. */
 export const MOST_BLOCKS = 2000;
+/** One workgroup awaits all blocks of a segment. */
+const MOST_BLOCKS_OF_SEGMENT = 1000;
+/** With this many segments, the GPU is busy without blocks. Most blocks are then looked at in vain, so there are no more of them. */
+const MANY_SEGMENTS = 512;
+/** A segment of up to so many tiles is done sooner than it is shared out. */
+const FEW_TILES = 4;
 /** A large GPU has a group of lanes for each of this many at once. */
 const FEW_SEGMENTS = 4096;
 
 export function sharingOf(
-  { bs, ppt, ipp, ppl, one, hf, hc, ms }: SegmentsConfig,
+  { bs, ppt, ipp, ppl, one }: SegmentsConfig,
   lanes: number,
   count: number,
   segments: number,
@@ -58,10 +70,9 @@ export function sharingOf(
   // In few steps, since each is a kernel to compile.
   const team = isWhole ? 1 : Math.min(lanes, load > 64 ? 32 : load > 8 ? 8 : load > 2 ? 2 : 1);
   const [short, each] = isWhole ? [0, 1] : [team * ppl * ipp, Math.floor(bs / team)];
-  // Where segments alone would leave the GPU idle, blocks are small. Otherwise most would be looked at in vain.
-  const needsBlocks = segments < 512 && packs * ipp > 4 * tile;
-  const tiles = count / tile;
-  const block = tile * (needsBlocks ? Math.ceil(tiles / Math.min(hf, 1000 * segments)) : Math.max(ms, Math.ceil(tiles / hc)));
+  const needsBlocks = segments < MANY_SEGMENTS && packs * ipp > FEW_TILES * tile;
+  const blocks = needsBlocks ? Math.min(MOST_BLOCKS, MOST_BLOCKS_OF_SEGMENT * segments) : MANY_SEGMENTS;
+  const block = tile * Math.max(needsBlocks ? 1 : FEW_TILES, Math.ceil(count / tile / blocks));
   const long = isSmall && !needsBlocks ? count : 2 * block;
   return { team, short, block, long, each, queues: !isWhole && Math.min(count, each * long) > one * tile };
 }

@@ -68,7 +68,7 @@ fn work(workgroup: u32) { work_on_segments(workgroup); }`;
 /** `work`, around `work_on_segments`. */
 function byWorkgroups(program: Program, { monoid, tiling, states }: WithBlocks, shared: Part): Part {
   const { groups } = tiling;
-  const agreeing = ['found_segment', 'late_block'].map((name) => uniformly(name, groups));
+  const agreeing = ['too_late', 'late_block'].map((name) => uniformly(name, groups));
   const sharing = states
     ? part(blocks, { needs: [tileStates(states, monoidValues(program, monoid, groups)), ...agreeing] })
     : verbatim(NO_BLOCKS);

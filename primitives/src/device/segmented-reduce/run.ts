@@ -119,7 +119,7 @@ function reduceSegments(call: Call, job: Segments): void {
     offsets,
     readAccesses(advance(offsets, 1), writeAccesses(job.output, carried && readAccesses(carried))),
   );
-  const mostSegments = Math.min(MOST_SEGMENTS, sharing.each * (call.traits.mostWorkgroups - 2 * MOST_BLOCKS));
+  const mostSegments = Math.min(MOST_SEGMENTS, sharing.each * (call.traits.mostWorkgroups - MOST_BLOCKS - 1));
   const ranges = splitAtChunks(deviceLeaves(inStep), segments, mostSegments);
   stretches.forEach((stretch, index) => {
     const [earlier, later] = [index > 0 ? carried : undefined, index < stretches.length - 1 ? carried : undefined];

@@ -63,5 +63,6 @@ export const piecesKernel: Generator<PiecesShape> = {
 
 export const mergeKernel: Generator<TileShape> = {
   name: 'segmented sort: merge',
-  generate: (program, shape) => part(merging, { needs: [shared(program, shape, true), mergePath('keys'), fourShares()] }),
+  generate: (program, shape) =>
+    part(merging, { needs: [shared(program, shape, true), mergePath('keys'), fourShares()] }),
 };

@@ -1,5 +1,5 @@
 import { moverOf } from '../../block/movers.js';
-import { chooseConfig, type Config, entriesOf, sized } from '../../tuning/config.js';
+import { chooseConfig, type Config, entriesOf, MEDIUM_BYTES, sized } from '../../tuning/config.js';
 import { hopperSelect } from '../../tuning/select.js';
 import { type Traits, workgroupExcess, workgroupFlaw } from '../../tuning/traits.js';
 import { isDecider, isTwoWay, type Job } from './job.js';
@@ -87,7 +87,7 @@ export function selectConfig(traits: Traits, job: Job, given?: Config): SelectCo
   const excess = (config: SelectConfig): string | undefined => workgroupExcess(traits, config, bytesFor(job, config));
   const fitted = sized(
     traits,
-    { usual, ...entries, small: { ipt: Math.min(ipt, 4) } },
+    { usual, ...entries, isMedium: job.count * widest <= MEDIUM_BYTES, small: { ipt: Math.min(ipt, 4) } },
     (config) => job.count / tileOf(config),
   );
   // A lone tile is done sooner by more threads.
