@@ -200,12 +200,13 @@ test('with a workspace, many workgroups need no dispatch to clear the bins, call
   const [random, workspace] = [seeded(117), new Workspace()];
   for (const [type, bins] of [
     [u8, 256],
-    [i16, 1024],
+    [i16, 256],
     [i16, 3],
   ]) {
     const items = randomVector(type, 40_000, random);
     for (const limit of [39_000, 0, 700])
       await expectCounts(device, histogramEven, items, even(-20_000, 20_000, bins), random, {
+        config: { wgs: 6 },
         workspace,
         shift: 1,
         limit,

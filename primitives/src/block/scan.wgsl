@@ -74,7 +74,7 @@ fn offer_to_total(value: Value, threads: u32) {
 fn take_total(threads: u32) -> Value {
   let groups = (threads + LANES - 1u) / LANES;
   var total = identity();
-  if (TOTALS_BY_LANE) {
+  if (BY_LANE && groups > FEW_GROUPS) {
     if (group_runs(group == 0u)) {
       total = shuffle_value(scan_lanes(group_totals[min(lane, GROUPS - 1u)], groups, thread < groups), groups - 1u);
     }
@@ -99,7 +99,7 @@ fn scan_groups() -> Value {
   if (thread == 0u) {
     before_groups[0] = total;
   }
-  if (SCANS_BY_LANE) {
+  if (BY_LANE) {
     if (group_runs(group == 0u)) {
       let inclusive = scan_lanes(group_totals[min(lane, GROUPS - 1u)], GROUPS, thread < GROUPS);
       if (thread < GROUPS) {

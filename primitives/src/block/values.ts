@@ -55,13 +55,12 @@ function scannable(program: Program, type: ElementType, definitions: Part, group
   const needs = [verbatim(`alias Value = ${program.use(type)};`), definitions, shuffle('shuffle_value', type, groups)];
   const { kind, lanes, threads } = groups;
   const hasSubgroups = kind !== 'portable';
-  const byLane = hasSubgroups && threads <= lanes ** 2;
   const constants = {
     STEPS: Math.log2(lanes),
     HAS_SUBGROUPS: hasSubgroups,
-    SCANS_BY_LANE: byLane,
-    // One thread adds a few words sooner than shuffles do.
-    TOTALS_BY_LANE: byLane && (type.size > 4 || threads > 16 * lanes),
+    BY_LANE: hasSubgroups && threads <= lanes ** 2,
+    // One thread adds so many totals sooner than shuffles do.
+    FEW_GROUPS: isEmulated(type) ? 2 : Math.max(4, Math.floor(64 / Math.max(4, type.size))),
     // Unrolled, those would save little, and take a compiler long.
     HAS_LONG_STEPS: (!hasSubgroups && type.size > 4) || isEmulated(type),
   };

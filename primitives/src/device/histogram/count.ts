@@ -69,8 +69,8 @@ export function countItems<Shape>(call: Call, job: Counting, binning: Binning<Sh
   const [only] = stretches.length === 1 && tallies.kind === 'whole' && !call.standsIn ? stretches : [];
   if (only && bins <= (byValue ? MERGED_BINS : MOST_COLLECTED)) {
     const sharers = sharersOf(only);
-    // New memory would have to be cleared too.
-    if (sharers === 1 || (sharers <= MOST_COLLECTED && call.options.workspace)) {
+    // A thread would wait for each of several bins in turn, and new memory would have to be cleared too.
+    if (sharers === 1 || (sharers <= MOST_COLLECTED && bins <= config.bs && call.options.workspace)) {
       const [args, shape] = prepare(only, sharers === 1 ? 'alone' : 'collected');
       if (call.fits(args)) return call.dispatch(binning.kernel, args, shape, sharers);
     }
