@@ -13,7 +13,7 @@ export const hopperByKey: Table = {
   'reduce 4': { bs: 256, ppt: 2, ipp: 16, rpt: 7, lb: 128 },
   'reduce 5': { bs: 256, ppt: 2, ipp: 16, rpt: 7, lb: 128 },
   'reduce 6': { bs: 256, ppt: 2, ipp: 16, rpt: 6, lb: 64 },
-  'reduce 8': { bs: 256, ppt: 2, ipp: 16, rpt: 6, lb: 64 },
+  'reduce 8': { bs: 384, ppt: 1, ipp: 24, rpt: 5, lb: 64, hold: 1 },
   'reduce 9': { bs: 256, ppt: 2, ipp: 12, rpt: 5, lb: 64, hold: 1 },
   'reduce 10': { bs: 256, ppt: 3, ipp: 8, rpt: 4, lb: 64 },
   'reduce 12': { bs: 384, ppt: 2, ipp: 8, rpt: 3, lb: 64 },

@@ -9,12 +9,17 @@ export type DifferenceConfig = { bs: number; ppt: number };
 export function differenceConfig(
   traits: Traits,
   type: ElementType,
+  count: number,
   inPlace: boolean,
   given?: Config,
 ): DifferenceConfig {
   const usual = { bs: 256, ppt: type.size > 16 ? 1 : inPlace && !isEmulated(type) ? 4 : 2 };
+  const tuned =
+    traits.isHopper && !traits.anyLength && inPlace && type.size === 8 && isEmulated(type) && count > 2 ** 21
+      ? { bs: 128, ppt: 4 }
+      : undefined;
   return chooseConfig<DifferenceConfig>(
-    { algorithm: 'adjacentDifference', usual, yields: 'bs', ...plainLimits(traits, ['bs', 'ppt']) },
+    { algorithm: 'adjacentDifference', usual, tuned, yields: 'bs', ...plainLimits(traits, ['bs', 'ppt']) },
     given,
   );
 }

@@ -24,7 +24,7 @@ function writeDifferences(call: Call, { input, output, count, monoid }: Differen
   const written = writeAccesses(output);
   const leaves = deviceLeaves(readAccesses(input, [...written]));
   const { pacer, unit: items } = vectorsFor(leaves, deviceLeaves(written.filter(({ writes }) => writes)));
-  const { bs, ppt } = differenceConfig(call.traits, input.type, inPlace, call.options.config);
+  const { bs, ppt } = differenceConfig(call.traits, input.type, count, inPlace, call.options.config);
   const tile = bs * ppt * items;
   let allTiles = 0;
   const stretches = splitAtEdges(leaves, count).map((range) => {

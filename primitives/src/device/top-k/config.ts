@@ -28,7 +28,7 @@ export type TopKConfig = {
   subgroups: number;
 };
 
-export function topKConfig({ traits, options }: Call, type: ElementType): TopKConfig {
+export function topKConfig({ traits, options }: Call, type: ElementType, k: number): TopKConfig {
   const words = entryWords(type);
   const { usualThreads: threads, mostThreads, mostWorkgroupBytes } = traits;
   const usual = {
@@ -44,6 +44,9 @@ export function topKConfig({ traits, options }: Call, type: ElementType): TopKCo
     four: 2 ** 21,
     subgroups: 0,
   };
+  // Millions of results are mostly merged, where fewer threads wait less for each other at barriers.
+  const tuned =
+    traits.isHopper && !traits.anyLength && words <= 2 && k >= usual.four ? { bs: 128, ipt: 9, wgs: 1320 } : undefined;
   function flaw({ bs, ipt, ppt, list, alone, wide, wgs }: TopKConfig): string | undefined {
     if (bs < 8 || Math.min(ipt, alone, wgs) < 1) return 'bs is at least 8, and ipt, alone and wgs at least 1';
     if (Math.log2(ppt) % 1 !== 0 || Math.log2(wide / threads) % 1 !== 0 || wide < threads)
@@ -55,5 +58,5 @@ export function topKConfig({ traits, options }: Call, type: ElementType): TopKCo
   const excess = ({ bs, ipt, wide }: TopKConfig): string | undefined =>
     workgroupExcess(traits, { bs, subgroups: 0 }, slotTileBytes({ threads: bs, items: ipt, words }) + 16) ??
     workgroupExcess(traits, { bs: wide, subgroups: 0 }, 4 * (words * (wide + threads) + threads) + 64);
-  return chooseConfig({ algorithm: 'topK', usual, yields: 'bs', flaw, excess }, options.config);
+  return chooseConfig({ algorithm: 'topK', usual, tuned, yields: 'bs', flaw, excess }, options.config);
 }

@@ -109,7 +109,7 @@ export function runTopK(recorder: Recorder | undefined, job: TopKJob, options: A
   checkCount('top k', Math.max(count, rows * k));
   const written = outputs.flatMap((output) => over(writeAccesses(output), rows * k));
   const call = beginOnDevice('topK', [...over(readAccesses(job.input), count, 'anyhow'), ...written], options);
-  const config = topKConfig(call, job.input.type);
+  const config = topKConfig(call, job.input.type, k);
   if (k > 0) searchAll(new Search(call, config, preserved(call, 'keys', job.input, count), length, smallest), job);
   call.finish(recorder);
 }
