@@ -291,7 +291,11 @@ fn offer_to_total(value: u32, threads: u32) {
 fn take_total(threads: u32) -> u32 {
   let groups = (threads + LANES - 1u) / LANES;
   var total = identity();
-  if (thread == 0u) {
+  if (BY_LANE && groups > FEW_GROUPS) {
+    if (group_runs(group == 0u)) {
+      total = shuffle_value(scan_lanes(group_totals[min(lane, GROUPS - 1u)], groups, thread < groups), groups - 1u);
+    }
+  } else if (thread == 0u) {
     total = group_totals[0];
     // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
     for (var other = 1u; other < GROUPS; other++) {
@@ -373,6 +377,8 @@ fn load_tile(tile: u32) {
   }
 }
 
+const BY_LANE = true;
+const FEW_GROUPS = 16u;
 fn identity() -> u32 { return no_items(); }
 fn combine(earlier: u32, later: u32) -> u32 { return combine_items(earlier, later); }
 fn shuffle_value(value: u32, source: u32) -> u32 { var moved: u32; moved = subgroupShuffle(value, source); return moved; }

@@ -695,9 +695,17 @@ fn offer_to_total(value: pb_Struct0, threads: u32) {
 fn take_total(threads: u32) -> pb_Struct0 {
   let groups = (threads + LANES - 1u) / LANES;
   var total = identity();
-  {
+  if (BY_LANE && groups > FEW_GROUPS) {
     if (group_runs(group == 0u)) {
       total = shuffle_value(scan_lanes(group_totals[min(lane, GROUPS - 1u)], groups, thread < groups), groups - 1u);
+    }
+  } else if (thread == 0u) {
+    total = group_totals[0];
+    // With a plain bound, Dawn sees that the loop ends, and a compiler can unroll it.
+    for (var other = 1u; other < GROUPS; other++) {
+      if (other < groups) {
+        total = combine(total, group_totals[other]);
+      }
     }
   }
   return total;
@@ -895,6 +903,8 @@ fn load_tile(tile: u32) {
   }
 }
 
+const BY_LANE = true;
+const FEW_GROUPS = 8u;
 fn identity() -> pb_Struct0 { return pb_Struct0(0u, no_items()); }
 fn combine(earlier: pb_Struct0, later: pb_Struct0) -> pb_Struct0 {
   var total = combine_items(earlier.f1, later.f1); if (later.f0 > 0u) { total = later.f1; }

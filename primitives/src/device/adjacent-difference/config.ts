@@ -14,10 +14,8 @@ export function differenceConfig(
   given?: Config,
 ): DifferenceConfig {
   const usual = { bs: 256, ppt: type.size > 16 ? 1 : inPlace && !isEmulated(type) ? 4 : 2 };
-  const tuned =
-    traits.isHopper && !traits.anyLength && inPlace && type.size === 8 && isEmulated(type) && count > 2 ** 21
-      ? { bs: 128, ppt: 4 }
-      : undefined;
+  const isLongOfF64 = inPlace && type.size === 8 && isEmulated(type) && count > 2 ** 24;
+  const tuned = traits.isHopper && !traits.anyLength && isLongOfF64 ? { bs: 128, ppt: 4 } : undefined;
   return chooseConfig<DifferenceConfig>(
     { algorithm: 'adjacentDifference', usual, tuned, yields: 'bs', ...plainLimits(traits, ['bs', 'ppt']) },
     given,

@@ -20,7 +20,7 @@ export function segmentsConfig(
   const sumsMany = isCostly && carrier.size === 8 && unit === 2 && traits.isNvidia;
   const isMiddling = count > 2 ** 14 && count <= 2 ** 22;
   const bs = sumsMany && !isMiddling ? 128 : 256;
-  const ppt = sumsMany && isMiddling ? 8 : unit > 4 || (isCostly && carrier.size > 8) ? 2 : 4;
+  const ppt = sumsMany && isMiddling ? 8 : unit > 4 || carrier.size > 8 ? 2 : 4;
   const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
   return tilingConfig(
     'segmented reduce',
