@@ -26,6 +26,9 @@ const SKIP = `fn skip_tile(tile: u32) {
   close_states(tile);
 }`;
 
+/** Fewer threads would take long to total a late tile. */
+const LEAST_SUMMERS = 64;
+
 export interface LookBack {
   readonly groups: Groups;
   readonly values: Values;
@@ -43,18 +46,15 @@ export interface LookBack {
 }
 
 /**
- * `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`.
- * For values, `total_before`, `post_inclusive` and `close_states` take the place of `look_back`, so that no thread waits for the last two.
+ * `request_states`, `open_states`, `post_total` and `look_back`, to be called in that order, or else `skip_tile`. For values,
+ * `total_before`, `post_inclusive` and `close_states` replace `look_back`, so that no thread waits for the last two.
  */
 export function lookBack(walk: string, { groups, values, states, window, defers = false, recompute }: LookBack): Part {
   const needs = [verbatim(SKIP), values.part, threadGroups(groups)];
   if (!states) return verbatim(ALONE, ...needs);
-  const [WINDOW, SUMMERS] = [window, Math.max(window, 64)].map((threads) => Math.min(threads, groups.threads)) as [
-    number,
-    number,
-  ];
+  const atMost = (threads: number): number => Math.min(threads, groups.threads);
   return part(walk, {
-    constants: { WINDOW, SUMMERS, DEFERRED: defers },
+    constants: { WINDOW: atMost(window), SUMMERS: atMost(Math.max(window, LEAST_SUMMERS)), DEFERRED: defers },
     needs: [...needs, tileStates(states, values), uniformly('nearest_stop', groups), recompute],
   });
 }

@@ -64,7 +64,8 @@ interface Mover {
 // A gap after every 32 words keeps lanes off each other's banks where all of their items stay.
 const STAGE = `const STAGE_WINDOW = THREADS * STAGE_WORDS;
 const STAGE_MARGIN = 32u;
-const STAGE_REACHED = 4u * STAGE_MARGIN - 68u;
+// The first byte from which a pack of 64 reaches the word before the window.
+const STAGE_REACHED = 4u * (STAGE_MARGIN - 1u) - 64u;
 var<workgroup> stage: array<atomic<u32>, (STAGE_MARGIN + STAGE_WINDOW) / 32u * 33u + 18u>;
 fn staged_at(word: u32) -> u32 { return word + word / 32u; }`;
 

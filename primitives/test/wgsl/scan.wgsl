@@ -332,7 +332,7 @@ fn share_of_window(end: u32, patience: u32) -> u32 {
 fn total_before(tile: u32) -> u32 {
   var patience = PATIENCE;
   var before = identity();
-  // The tiles from `end` on are in `before`: in that of thread 0, or where the operator is DEFERRED, in those of all.
+  // The tiles from `end` on are in `before`: in that of thread 0, or if DEFERRED in those of all threads.
   // Every round ends the walk, passes a window, finds a late tile, or totals it.
   var end = tile;
   var is_late = false;

@@ -55,7 +55,7 @@ export function byKeyConfig(traits: Traits, job: Job, carrier: ElementType, give
       : undefined;
   const isMedium = job.count * (valueBytes + (reduces ? keyBytes : 0)) <= MEDIUM_BYTES;
   // NVIDIA's GPUs have the registers for twice the tile, and a reduce waits for its look-back half as often.
-  const isDoubled = traits.isNvidia && reduces && !isCostly && carrier.size <= 16 && (!isCounting || keyBytes <= 2);
+  const isDoubled = traits.isNvidia && reduces && !isCostly && heldBytes <= 32 && (!isCounting || keyBytes <= 2);
   const doubled = isDoubled ? { ppt: 2, rpt: isCounting ? 8 : usual.rpt } : undefined;
   const entries = { large: fitting(large) ?? doubled, medium: fitting(medium), isMedium, halve: halveTile };
   const fitted = sized(traits, { usual, small, ...entries }, ({ bs, ppt, ipp }) => job.count / (bs * ppt * ipp));

@@ -22,13 +22,8 @@ export function segmentsConfig(
   const bs = sumsMany && !isMiddling ? 128 : 256;
   const ppt = sumsMany && isMiddling ? 8 : unit > 4 || carrier.size > 8 ? 2 : 4;
   const usual = { bs, ppt, ipp: unit, wgs: 4096, ppl: 32, one: 256, subgroups: Number(traits.hasSubgroups) };
-  return tilingConfig(
-    'segmented reduce',
-    traits,
-    carrier,
-    { usual, moreBytes: ({ bs }) => (isCostly ? 24 : 16) * bs },
-    given,
-  );
+  const moreBytes = ({ bs }: SegmentsConfig): number => (isCostly ? 24 : 16) * bs;
+  return tilingConfig('segmented reduce', traits, carrier, { usual, moreBytes }, given);
 }
 
 /** Which segments go to which kernel. Lengths are in items. */
@@ -45,11 +40,11 @@ export interface Sharing {
   readonly queues: boolean;
 }
 
-/** Where most segments are shared out: with more blocks, a workspace's states would need a clear. */
+/** With more, a workspace's states would need a clear. */
 export const MOST_BLOCKS = 2000;
 /** One workgroup awaits all blocks of a segment. */
 const MOST_BLOCKS_OF_SEGMENT = 1000;
-/** With this many segments, the GPU is busy without blocks. Most blocks are then looked at in vain, so there are no more of them. */
+/** So many segments keep the GPU busy. Most blocks then have nothing to do, so there are only as many. */
 const MANY_SEGMENTS = 512;
 /** A segment of up to so many tiles is done sooner than it is shared out. */
 const FEW_TILES = 4;
