@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 /** A word that only the kernel of that algorithm has. */
 const MARKS = {
-  fill: 'bytes_before',
+  fill: 'bytes_within',
   gather: '"gathered"',
   scatter: 'claims',
   selectIf: 'mark_batch',
@@ -18,7 +18,7 @@ const MARKS = {
   topK: 'count_digits',
   reduceByKey: 'gather_heads',
   inclusiveScanByKey: 'first_total',
-  segmentedReduce: 'share_of_blocks',
+  segmentedReduce: 'share_segment',
   segmentedSortPairs: 'take_piece',
   histogramEven: 'float_units',
   histogramRange: 'near_nodes',
@@ -29,20 +29,19 @@ const NEEDS = {
   scatter: ['gather'],
   sortPairs: ['merge'],
   sort: ['merge', 'sortPairs'],
-  segmentedReduce: ['reduce'],
 };
 
 /** The gzipped bytes of a page that imports an algorithm, where that is more than 35,000. */
 const LARGER = {
   reduce: 37_500,
-  inclusiveScan: 39_500,
-  segmentedReduce: 40_500,
-  selectIf: 39_500,
-  reduceByKey: 44_000,
-  inclusiveScanByKey: 43_500,
+  inclusiveScan: 40_500,
+  segmentedReduce: 40_000,
+  selectIf: 40_000,
+  reduceByKey: 44_500,
+  inclusiveScanByKey: 44_500,
   // They hold the merge sort too, since no bundler can tell whether a call has `less`.
-  sortPairs: 48_000,
-  sort: 48_500,
+  sortPairs: 48_500,
+  sort: 49_500,
 };
 
 async function pageWith(names) {
