@@ -25,7 +25,8 @@ import {
 import { expect, test } from 'vitest';
 import { partitionsOf, writtenBy } from '../src/device/select/partitions.js';
 import { SILENT_TILES } from '../src/launch/options.js';
-import { ALL_CASES, allTypes, kibibyte, seeded, someOf } from './support/elements.js';
+import { ALL_CASES } from './support/all-cases.js';
+import { allTypes, kibibyte, seeded, someOf } from './support/elements.js';
 import { freshAdapter, testDevice } from './support/gpu.js';
 import { algorithms, expectSelect } from './support/select.js';
 

@@ -4,7 +4,8 @@ import { expect, test, vi } from 'vitest';
 import { BEST_KERNELS_ONLY } from '../src/support/best-kernels.js';
 import { CALLS, repeatable } from './support/calls.js';
 import { callsOn, holdCompiles, plainDevice } from './support/devices.js';
-import { ALL_CASES, seeded } from './support/elements.js';
+import { ALL_CASES } from './support/all-cases.js';
+import { seeded } from './support/elements.js';
 import { freshDevice } from './support/gpu.js';
 
 const [device, plain] = [await freshDevice(), await plainDevice()];

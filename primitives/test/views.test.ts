@@ -3,7 +3,8 @@ import * as library from '@primbench/primitives';
 import { describe, expect, test } from 'vitest';
 import { BEST_KERNELS_ONLY } from '../src/support/best-kernels.js';
 import { disguised } from './support/devices.js';
-import { ALL_CASES, randomVector, seeded, someOf, threeBytes, twelveBytes } from './support/elements.js';
+import { ALL_CASES } from './support/all-cases.js';
+import { randomVector, seeded, someOf, threeBytes, twelveBytes } from './support/elements.js';
 import { freshDevice, testDevice } from './support/gpu.js';
 import { mockDevice } from './support/mock-device.js';
 

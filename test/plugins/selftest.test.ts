@@ -5,7 +5,7 @@ import { caseOf } from '../../plugins/selftest/cases.js';
 import selftest from '../../plugins/selftest/plugin.js';
 import * as real from '../../primitives/src/index.js';
 import { SIGNATURES } from '../../primitives/test/support/signatures.js';
-import { ALL_CASES } from '../../primitives/test/support/elements.js';
+import { ALL_CASES } from '../../primitives/test/support/all-cases.js';
 import { mockDevice } from '../../primitives/test/support/mock-device.js';
 import { runPlugin } from '../support/built-ins.js';
 

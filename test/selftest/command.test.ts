@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ALL_CASES } from '../../primitives/test/support/elements.js';
+import { ALL_CASES } from '../../primitives/test/support/all-cases.js';
 import { inProcess, scripted } from '../support/command.js';
 
 // With 36, each algorithm has one.

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, firefox, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
-import { ALL_CASES } from '../../primitives/test/support/elements.js';
+import { ALL_CASES } from '../../primitives/test/support/all-cases.js';
 import { PREFERENCES } from '../../src/host/runtimes/web/programs/firefox.js';
 import { scratchFolder } from '../support/cli.js';
 import { inProcess } from '../support/command.js';

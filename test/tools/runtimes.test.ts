@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { ALL_CASES } from '../../primitives/test/support/elements.js';
+import { ALL_CASES } from '../../primitives/test/support/all-cases.js';
 import { primbench, scratchFolder } from '../support/cli.js';
 import { endings, fixture, start, steps } from './runs.js';
 

@@ -19,6 +19,7 @@ import {
   u8,
 } from '@primbench/primitives';
 import { expect } from 'vitest';
+import { ALL_CASES } from './all-cases.js';
 import { scalarParts } from '../../src/elements/words.js';
 
 export const integers = [i8, u8, i16, u16, i32, u32, i64, u64, i128, u128];
@@ -81,8 +82,6 @@ export function sample(values, count, random) {
   const left = [...values];
   return Array.from({ length: count }, () => left.splice(random(left.length), 1)[0]);
 }
-
-export const ALL_CASES = process.env.TEST_ALL_CASES === '1';
 
 /** For cases that each compile kernels of their own: a seeded sample, or all of them under `TEST_ALL_CASES=1`. */
 export function someOf(cases, count, seed) {
