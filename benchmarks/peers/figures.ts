@@ -39,23 +39,23 @@ const fixed = (ratio: number | undefined): string => ratio?.toFixed(2) ?? '';
 
 function headline(columns: Columns, saved: SavedParts): Block[] {
   const rows = COLUMNS.map((part) => {
-    const pairs = columns[part];
-    const scores = MAIN_FAMILIES.map((family) => ({ family, score: scoreOf(pairs, family) ?? Infinity }));
+    const [pairs, cut] = [columns[part], capped(columns[part])];
+    const scores = MAIN_FAMILIES.map((family) => ({ family, score: scoreOf(cut, family) ?? Infinity }));
     const worst = scores.reduce((least, each) => (each.score < least.score ? each : least));
-    const means = [capped(pairs), pairs].map((each) => fixed(scoreOf(each, MAIN)));
-    return [INPUTS[part], ...means, `${worst.family}, ${fixed(worst.score)}`];
+    const [mean, uncapped] = [fixed(scoreOf(cut, MAIN)), fixed(scoreOf(pairs, MAIN))];
+    return [INPUTS[part], mean, `${worst.family}, ${fixed(worst.score)}`, uncapped];
   });
   const [expected, onPage] = [capped(columns.untuned), slowdownsIn(saved, 'page')].map((all) =>
     fixed(scoreOf(all, MAIN)),
   );
   return [
     paragraph(
-      `On inputs that it was not tuned on, the library is ${expected} times as fast as CUB. `,
+      `On inputs that it was not tuned on, the library is ${expected} times as fast as CUB on an ${saved.untuned?.ours.context.general.gpu.name}. `,
       onPage
         ? `On a page's default device, which has no subgroups and lower limits, it takes ${onPage} times as long as with all that the GPU offers.`
         : '',
     ),
-    table(['Inputs', `>Mean, no ratio above ${CAP}`, '>Plain mean', 'Worst family'], rows),
+    table(['Inputs', `>Mean, capped at ${CAP}`, 'Its worst family', '>Mean, uncapped'], rows),
   ];
 }
 

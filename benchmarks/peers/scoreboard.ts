@@ -65,7 +65,7 @@ function besideBlocks(saved: SavedParts, { cold }: Columns): Block[] {
   return [
     heading('Beside the ratios, cold'),
     paragraph(
-      "The first three are our time over that of the cold column: on a page's default device, without the tuned tables, and in Chrome.",
+      "Each factor is our time over that of the cold column: on a page's default device, without the tuned tables, or in Chrome.",
     ),
     table(
       ['family', '>page', '>no tables', '>Chrome', '>of the copy ceiling', '>CPU, a call'],

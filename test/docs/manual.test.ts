@@ -45,3 +45,13 @@ test('the figures are those of the saved results, as `node benchmarks/figures.js
     expect(readFileSync(path, 'utf8')).toBe(text);
   }
 });
+
+test("the README's worst families have the capped figures of the scoreboard", () => {
+  const scoreboard = readFileSync('docs/reference/performance.md', 'utf8').split('\n');
+  const worst = [...readFileSync('README.md', 'utf8').matchAll(/\| ([a-z ]+), (\d\.\d\d) +\|/g)];
+  expect(worst).toHaveLength(3);
+  worst.forEach(([, family, ratio], column) => {
+    const cells = scoreboard.find((line) => line.startsWith(`| ${family} `))?.split('|');
+    expect(cells?.[column + 2].trim().split(' ')[0]).toBe(ratio);
+  });
+});
