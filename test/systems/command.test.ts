@@ -113,7 +113,7 @@ test('ab takes BASE from git, which gives it CRLF', async () => {
   const plugin = await attempt('ab', 'doubler', '-a', 'threads=64', ...QUICK);
   expect([plugin.exitCode, plugin.stdout + plugin.stderr]).toEqual([
     1,
-    expect.stringMatching(/Now .*\nfailed +doubler/),
+    expect.stringMatching(/Lost .*\nfailed +doubler/),
   ]);
   const shader = await attempt('ab', 'shaders\\smooth.wgsl', ...QUICK);
   expect([shader.exitCode, shader.stdout + shader.stderr]).toEqual([1, expect.stringMatching(/output.* differ/)]);

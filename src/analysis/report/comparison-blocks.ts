@@ -72,7 +72,7 @@ function lostTable(comparison: Comparison): Table {
   const cell = (reason: string): Span =>
     long.includes(reason) ? `See ${long.length > 1 ? `(${long.indexOf(reason) + 1}) ` : ''}below.` : literal(reason);
   return table(
-    ['Now', 'Row', 'Reason'],
+    ['Lost', 'Row', 'Reason'],
     comparison.lost.map(({ id, state, reason }) => [toned('bad', state), literal(id), cell(reason)]),
   );
 }
