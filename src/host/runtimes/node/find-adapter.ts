@@ -60,7 +60,8 @@ export async function tryAdapter(
   await connection.close();
   if (opening.loadError === undefined) return { names: opening.names, output };
   throw noAdapter(
-    `The webgpu package did not load. It needs glibc 2.34 or later on Linux, and macOS 26 or later.\n${opening.loadError}`,
+    'The webgpu package did not load. It needs Linux with glibc 2.34 or later, macOS 26 or later, or Windows with ' +
+      `Microsoft's Visual C++ Redistributable.\n${opening.loadError}`,
   );
 }
 
