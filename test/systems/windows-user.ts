@@ -53,7 +53,8 @@ export function workplace(name = '日本 #1 (100%) & ') {
     /** Gives the function that lets go of all held files. */
     async hold(file, share) {
       const holder = run(windowsPath(bystander), 'hold', file, String(share));
-      await once(holder.stdout, 'data');
+      const ended = await Promise.race([once(holder.stdout, 'data').then(() => undefined), holder]);
+      if (ended) throw new Error(`The holder of ${file} ended with ${ended.exitCode}.\n${ended.stderr}`);
       return () => (writeFileSync(join(cwd, 'release'), ''), holder);
     },
   };
