@@ -1,6 +1,8 @@
 // What others do to a command on Windows, and Node cannot:
 //   bystander hold FILE SHARE          keeps FILE open with that FILE_SHARE_ mask, until the file "release" exists
 //   bystander interrupt FILE COMMAND   runs COMMAND in a console, and presses Ctrl-C there once FILE exists
+//   bystander await FILE               does nothing until FILE exists
+//   bystander abandon FILE             starts `bystander await FILE`, prints its own process id, and ends
 #include <stdio.h>
 #include <windows.h>
 
@@ -38,6 +40,17 @@ static int interrupt(const wchar_t *path, wchar_t *command) {
   return code;
 }
 
+static int abandon(const wchar_t *self, const wchar_t *path) {
+  STARTUPINFOW start = {.cb = sizeof start};
+  PROCESS_INFORMATION child;
+  wchar_t command[MAX_PATH];
+  swprintf(command, MAX_PATH, L"bystander await %ls", path);
+  printf("%lu", GetCurrentProcessId());
+  return !CreateProcessW(self, command, NULL, NULL, FALSE, DETACHED_PROCESS, NULL, NULL, &start, &child);
+}
+
 int wmain(int count, wchar_t **args) {
+  if (wcscmp(args[1], L"await") == 0) return await_file(args[2], GetCurrentProcess()), 0;
+  if (wcscmp(args[1], L"abandon") == 0) return abandon(args[0], args[2]);
   return wcscmp(args[1], L"hold") == 0 ? hold(args[2], _wtoi(args[3])) : interrupt(args[2], args[3]);
 }

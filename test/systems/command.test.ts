@@ -1,10 +1,12 @@
 // The command's main jobs, on Windows' Node under Wine.
+import { execa } from 'execa';
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { eventually, readJson, stepsOf } from '../run/support.js';
 import { writeFiles, writePackage } from '../support/plugins.js';
-import { install, localAppData, processesWith, temporary, workplace } from './windows-user.js';
+import { bystander, install, localAppData, processesWith, temporary, workplace } from './windows-user.js';
+import { windowsPath } from './wine.js';
 
 const QUICK = ['--quick', '--size', '16KiB'];
 const SHARE = { nothing: 0, read: 1, readAndWrite: 3, all: 7 };
@@ -30,6 +32,26 @@ const STUCK = `
     })),
   };`;
 const LINGERER = "require('node:fs').writeFileSync('started', ''); setInterval(() => {}, 1000);";
+
+// It starts programs until one gets one of these process ids, and leaves that one running.
+const reusing = (ids) => `
+  import { spawn } from 'node:child_process';
+  import { once } from 'node:events';
+  const start = () => spawn(${JSON.stringify(windowsPath(bystander))}, ['await', 'never'], { stdio: 'ignore', detached: true });
+  export default {
+    name: 'reusing',
+    register: (executor) => executor.queue({
+      meta: () => ({ algo: 'reusing' }),
+      async run(state) {
+        for (let child = start(); ![${ids}].includes(child.pid); child = start()) {
+          child.kill();
+          await once(child, 'exit');
+        }
+        const output = state.buffer(64);
+        await state.run((stream) => stream.encoder.clearBuffer(output));
+      },
+    }),
+  };`;
 
 const SCRIPT = `
   const device = await (await navigator.gpu.requestAdapter()).requestDevice();
@@ -132,6 +154,31 @@ test('Ctrl-C ends the whole tree of the worker, and --resume goes on', async () 
   await primbench('run', 'stuck.mjs', ...QUICK, '--resume');
   expect(stepsOf(rowsIn(cwd, 'results.json'))).toEqual([1, 2, 3]);
   expect(rowsIn(cwd, 'results.json')[0]).toEqual(first);
+});
+
+test('a command that is killed leaves nothing of its stuck worker', async () => {
+  const { cwd, attempt } = workplace();
+  writeFiles(cwd, { 'killed.mjs': STUCK, 'lingerer.cjs': LINGERER });
+  const running = attempt('run', 'killed.mjs', ...QUICK);
+  await eventually(() => existsSync(join(cwd, 'started'))).toBe(true);
+  // The newest is the command itself. The older ones are Wine's starter and pipes.js.
+  await execa`pkill --signal KILL --newest --full killed.mjs`;
+  await expect.poll(() => processesWith('lingerer.cjs|worker.js'), { timeout: 20_000 }).toBe('');
+  await running;
+});
+
+test('a run ends its own programs, and none whose ended parent had the same id', async () => {
+  const { cwd, primbench, abandon } = workplace();
+  try {
+    const ids = [];
+    while (ids.length < 20) ids.push(await abandon('the-end'));
+    writeFiles(cwd, { 'reusing.mjs': reusing(ids) });
+    await primbench('run', 'reusing.mjs', ...QUICK, '--timeout', '600');
+    expect(await processesWith('await never')).toBe('');
+    expect((await processesWith('await the-end')).split('\n')).toHaveLength(ids.length);
+  } finally {
+    writeFiles(cwd, { 'the-end': '' });
+  }
 });
 
 test('ab --watch hears a save', async () => {

@@ -8,7 +8,7 @@ import { onWindows, windowsPath } from './wine.js';
 // Dawn finds the libraries beside it only under a path that fits the system's code page.
 const home = mkdtempSync(join(process.env.WINEPREFIX, 'drive_c', 'Zoë Müller '));
 const clone = join(home, 'primbench');
-const bystander = join(home, 'bystander.exe');
+export const bystander = join(home, 'bystander.exe');
 export const temporary = join(home, 'temp');
 export const localAppData = join(home, 'local');
 export const executable = windowsPath(join(clone, 'bin/run.js'));
@@ -50,6 +50,9 @@ export function workplace(name = '日本 #1 (100%) & ') {
     /** Presses Ctrl-C once that file exists. */
     interrupt: (file, ...args) =>
       run(windowsPath(bystander), 'interrupt', file, ['node', executable, ...args].map((arg) => `"${arg}"`).join(' ')),
+    /** Leaves a program that waits for that file, and gives the id of its ended parent. It would keep stderr open. */
+    abandon: async (file) =>
+      Number((await execa('wine', [bystander, 'abandon', file], { cwd, stderr: 'ignore' })).stdout),
     /** Gives the function that lets go of all held files. */
     async hold(file, share) {
       const holder = run(windowsPath(bystander), 'hold', file, String(share));

@@ -2,7 +2,7 @@
 import { execa } from 'execa';
 import { createInterface } from 'node:readline';
 import type { Recorded, RecorderSettings, Report } from '../../protocol/recorder.js';
-import { endOf, HAS_GROUPS, killChild } from '../runtimes/kill.js';
+import { endOf, startTree } from '../runtimes/kill.js';
 import { environments, findAdapter } from '../runtimes/node/find-adapter.js';
 import { type Environment, NOISE } from '../runtimes/node/launch.js';
 import { failure } from './endings.js';
@@ -26,15 +26,17 @@ async function run(path: string, env: Environment, job: Job): Promise<Recorded |
   const { settings, folder, options, signal } = job;
   const charge: ScriptCharge = { settings, choice: options.adapter, folder, parent: process.pid };
   const loaders = /ts$/i.test(path) ? ['--import', import.meta.resolve('jiti/register')] : [];
-  const child = execa(process.execPath, ['--import', PRELOAD.href, ...loaders, path, ...(options.scriptArgs ?? [])], {
-    env: { ...env, PRIMBENCH_RECORDER: JSON.stringify(charge) },
-    detached: HAS_GROUPS,
-    ipc: true,
-    serialization: 'json',
-    stdin: 'ignore',
-    buffer: false,
-    reject: false,
-  });
+  const { child, kill } = startTree((detached) =>
+    execa(process.execPath, ['--import', PRELOAD.href, ...loaders, path, ...(options.scriptArgs ?? [])], {
+      env: { ...env, PRIMBENCH_RECORDER: JSON.stringify(charge) },
+      detached,
+      ipc: true,
+      serialization: 'json',
+      stdin: 'ignore',
+      buffer: false,
+      reject: false,
+    }),
+  );
   let watcher: Watcher | undefined;
   const peer: Peer = { order: (order) => void child.send({ primbench: order }, () => {}) };
   for (const input of [child.stdout, child.stderr])
@@ -56,7 +58,7 @@ async function run(path: string, env: Environment, job: Job): Promise<Recorded |
       });
     });
   } finally {
-    killChild(child);
+    kill();
     await child;
   }
 }

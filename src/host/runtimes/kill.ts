@@ -1,25 +1,45 @@
-import { type ChildProcess, spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import type { ChildProcess } from 'node:child_process';
+import { createJobObject } from './job-object.js';
 
-/** Where it can, a worker leads a process group of its own, which holds whatever it starts. */
-export const HAS_GROUPS = process.platform !== 'win32';
+const HAS_GROUPS = process.platform !== 'win32';
 
-/** Dawn can hang as it shuts down, so a worker is never asked nicely. */
-export function killTree(pid: number): void {
-  if (!HAS_GROUPS) {
-    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-    if (spawnSync(taskkill, ['/pid', String(pid), '/t', '/f'], { windowsHide: true }).status === 0) return;
-  }
+/** A child and all that it starts. */
+export interface ProcessTree<Child> {
+  readonly child: Child;
+  /** It also ends what an ended child has left. Dawn can hang as it shuts down, so nobody is asked nicely. */
+  readonly kill: () => void;
+}
+
+/** `start` passes `detached` on, so that the child leads a process group. On Windows it gets a job object. */
+export function startTree<Child extends Pick<ChildProcess, 'pid'> & { kill(signal: 'SIGKILL'): boolean }>(
+  start: (detached: boolean) => Child,
+): ProcessTree<Child> {
+  const job = HAS_GROUPS ? undefined : createJobObject();
+  const child = start(HAS_GROUPS);
+  const { pid } = child;
+  if (pid !== undefined) job?.add(pid);
+  const kill = (): void => {
+    job?.close();
+    if (pid === undefined) return;
+    // Windows may have refused to add it to the job.
+    if (job) child.kill('SIGKILL');
+    else killGroup(pid);
+  };
+  return { child, kill };
+}
+
+/** For the child of `startTree`. On Windows the rest of its tree ends with the parent. */
+export function killOwnTree(): void {
+  if (HAS_GROUPS) killGroup(process.pid);
+  else process.kill(process.pid, 'SIGKILL');
+}
+
+function killGroup(leader: number): void {
   try {
-    process.kill(HAS_GROUPS ? -pid : pid, 'SIGKILL');
+    process.kill(-leader, 'SIGKILL');
   } catch {
     // It has ended already.
   }
-}
-
-/** A group outlives its leader, and keeps its id from others. Windows soon gives an ended child's id to a stranger. */
-export function killChild({ pid, exitCode, signalCode }: Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>): void {
-  if (pid !== undefined && (HAS_GROUPS || (exitCode === null && signalCode === null))) killTree(pid);
 }
 
 /** The end of a sentence about a process. Windows tells of a crash by a code that is known in hexadecimal. */

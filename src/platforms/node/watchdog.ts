@@ -1,16 +1,8 @@
 // A thread of the worker. It ends the worker when the parent has gone, even if the main thread is stuck.
+// Windows never changes a process's parent id, and there the parent's job object does this.
 import { workerData } from 'node:worker_threads';
-import { killTree } from '../../host/runtimes/kill.js';
+import { killOwnTree } from '../../host/runtimes/kill.js';
 
 const parent = workerData as number;
 
-function parentIsAlive(): boolean {
-  try {
-    // Windows never changes a process's parent id, so there only the signal tells.
-    return process.ppid === parent && process.kill(parent, 0);
-  } catch {
-    return false;
-  }
-}
-
-setInterval(() => parentIsAlive() || killTree(process.pid), 200);
+setInterval(() => process.ppid === parent || killOwnTree(), 200);

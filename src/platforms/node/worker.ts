@@ -5,7 +5,7 @@ import { reasonOf } from '../../base/reason.js';
 import { loadPlan } from '../../host/discovery/load-plan.js';
 import { defineNavigator } from '../../host/discovery/navigator.js';
 import { nodeRealm } from '../../host/discovery/node-realm.js';
-import { killTree } from '../../host/runtimes/kill.js';
+import { killOwnTree } from '../../host/runtimes/kill.js';
 import { identityOf, infoOf } from '../../protocol/identity.js';
 import { requestDevice } from '../../worker/device/open.js';
 import { serve, type WorkerHost } from '../../worker/serve.js';
@@ -43,7 +43,7 @@ const host: WorkerHost = {
 };
 
 new Worker(new URL('watchdog.js', import.meta.url), { workerData: Number(process.argv[2]), execArgv: [] }).unref();
-process.on('disconnect', () => killTree(process.pid));
+process.on('disconnect', killOwnTree);
 process.on('uncaughtException', (error) =>
   host.send({ type: 'fault', reason: reasonOf(error), rowId: rowOfRunningCode() }),
 );

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { sleep } from '../../../base/sleep.js';
 import { type WorkerEvents, type WorkerHandle, WorkerLost } from '../connection.js';
-import { endOf, HAS_GROUPS, killChild } from '../kill.js';
+import { endOf, startTree } from '../kill.js';
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -12,24 +12,23 @@ export const NOISE = /^Warning: \w+ artificially reduced/;
 
 /** Starts the worker as a child process. Dawn writes to stdout from C, so the child never gets ours. */
 export function launchChild(env: Environment, events: WorkerEvents): WorkerHandle {
+  const worker = fileURLToPath(new URL('../../../platforms/node/worker.js', import.meta.url));
   // Detached, it does not get the terminal's Ctrl-C, which is for the parent to act on.
-  const child = execaNode(
-    fileURLToPath(new URL('../../../platforms/node/worker.js', import.meta.url)),
-    [String(process.pid)],
-    {
+  const { child, kill: killTree } = startTree((detached) =>
+    execaNode(worker, [String(process.pid)], {
       env,
       nodeOptions: ['--expose-gc'],
-      detached: HAS_GROUPS,
+      detached,
       stdin: 'ignore',
       buffer: false,
       reject: false,
-    },
+    }),
   );
   let [heapIsFull, isKilled] = [false, false];
   const kill = (): void => {
     isKilled = true;
     process.off('exit', kill);
-    killChild(child);
+    killTree();
   };
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on('line', (line) => {

@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { endOf, HAS_GROUPS, killChild } from '../../kill.js';
+import { endOf, startTree } from '../../kill.js';
 import type { Start } from './program.js';
 
 export interface Charge extends Omit<Start, 'piped'> {
@@ -13,7 +13,7 @@ export interface Charge extends Omit<Start, 'piped'> {
 
 const { path, profile, args, env, files = {}, isConsole } = JSON.parse(process.env.PRIMBENCH_CHARGE ?? '') as Charge;
 
-const stop = (): void => killChild(browser);
+const stop = (): void => browser.kill();
 
 function end(how: string): never {
   stop();
@@ -26,13 +26,15 @@ function end(how: string): never {
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
 mkdirSync(profile, { mode: 0o700 });
 for (const [name, text] of Object.entries(files)) writeFileSync(join(profile, name), text, { mode: 0o600 });
-const browser = spawn(path, args, {
-  env: { ...process.env, ...env, TMPDIR: profile, TEMP: profile, TMP: profile, PRIMBENCH_CHARGE: undefined },
-  detached: HAS_GROUPS,
-  windowsHide: isConsole,
-  // The last two lead to the command. Chrome speaks its DevTools protocol over them, and ends if they close.
-  stdio: ['ignore', 2, 2, 3, 4],
-});
-browser.on('error', ({ message }) => end(`could not be run: ${message}`));
-browser.on('exit', (code, signal) => end(endOf(code, signal)));
+const browser = startTree((detached) =>
+  spawn(path, args, {
+    env: { ...process.env, ...env, TMPDIR: profile, TEMP: profile, TMP: profile, PRIMBENCH_CHARGE: undefined },
+    detached,
+    windowsHide: isConsole,
+    // The last two lead to the command. Chrome speaks its DevTools protocol over them, and ends if they close.
+    stdio: ['ignore', 2, 2, 3, 4],
+  }),
+);
+browser.child.on('error', ({ message }) => end(`could not be run: ${message}`));
+browser.child.on('exit', (code, signal) => end(endOf(code, signal)));
 process.stdin.on('close', stop).resume();
