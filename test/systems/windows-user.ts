@@ -50,7 +50,7 @@ export function workplace(name = '日本 #1 (100%) & ') {
     /** Presses Ctrl-C once that file exists. */
     interrupt: (file, ...args) =>
       run(windowsPath(bystander), 'interrupt', file, ['node', executable, ...args].map((arg) => `"${arg}"`).join(' ')),
-    /** Leaves a program that waits for that file, and gives the id of its ended parent. It would keep stderr open. */
+    /** Leaves a program that waits for that file, and gives its ended parent's id. It gets no stderr to keep open. */
     abandon: async (file) =>
       Number((await execa('wine', [bystander, 'abandon', file], { cwd, stderr: 'ignore' })).stdout),
     /** Gives the function that lets go of all held files. */

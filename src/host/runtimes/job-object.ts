@@ -18,7 +18,7 @@ export interface JobObject {
   close(): void;
 }
 
-/** No other system needs it, and its binary is an optional package. */
+/** It is loaded late, since only Windows needs it. An install with --omit=optional lacks its binary. */
 function loadKoffi(): typeof Koffi {
   try {
     return createRequire(import.meta.url)('koffi') as typeof Koffi;

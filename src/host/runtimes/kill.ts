@@ -6,7 +6,7 @@ const HAS_GROUPS = process.platform !== 'win32';
 /** A child and all that it starts. */
 export interface ProcessTree<Child> {
   readonly child: Child;
-  /** It also ends what an ended child has left. Dawn can hang as it shuts down, so nobody is asked nicely. */
+  /** It also ends what an ended child has left. It uses force, because Dawn can hang as it shuts down. */
   readonly kill: () => void;
 }
 
